@@ -1,0 +1,26 @@
+const swc = (module) => [
+  '@swc/jest',
+  {
+    jsc: {
+      target: 'es2023',
+      parser: { syntax: 'typescript', decorators: true },
+      transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
+    },
+    module: { type: module },
+  },
+];
+
+// ES modules that Fastify's CommonJS code loads with require(), which jest cannot do on Node 20.
+const requiredEsm = '(path-to-regexp|cookie|content-type)';
+
+export default {
+  roots: ['<rootDir>/test'],
+  testMatch: ['**/*.test.ts'],
+  globalSetup: '<rootDir>/test/support/build-bins.js',
+  // A bound for hangs only: tests wait on events.
+  testTimeout: 60_000,
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: { '^nestjs-gitlab-mcp$': '<rootDir>/src/index.ts', '^(\\.{1,2}/.*)\\.js$': '$1' },
+  transform: { '\\.ts$': swc('es6'), [`/node_modules/${requiredEsm}/.*\\.js$`]: swc('commonjs') },
+  transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?${requiredEsm}/)`],
+};
