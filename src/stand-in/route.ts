@@ -1,0 +1,72 @@
+import type { Reply } from './reply.js';
+import type { LoggedRequest } from './request.js';
+import { pathMatcher } from './script.js';
+import type { State, Token, User } from './state.js';
+
+export interface Call {
+  request: LoggedRequest;
+  /** The `:name` segments of the path, decoded, and `rest` for a final `*`. */
+  at: Record<string, string>;
+  /** The query and the JSON body together, with `[]` taken off the names. */
+  params: Record<string, unknown>;
+  /** Where an uploaded body is on disk. */
+  file?: string;
+  user: User;
+  token: Token;
+  state: State;
+  /** The instance's address. */
+  url: string;
+}
+
+export interface Route {
+  method: string;
+  path: RegExp;
+  params: string[];
+  handle: (call: Call) => Reply | Promise<Reply>;
+}
+
+/** `params` names every parameter that the route accepts, separated by spaces, with `*` after the required ones. */
+export function route(methodAndPath: string, params: string, handle: Route['handle']): Route {
+  const [method = '', path = ''] = methodAndPath.split(' ');
+  return { method, path: pathMatcher(path), params: params.split(/\s+/).filter(Boolean), handle };
+}
+
+export class Refusal extends Error {
+  constructor(readonly reply: Reply) {
+    super(`Refused with ${reply.status}`);
+  }
+}
+
+export function refuse(status: number, message: unknown): never {
+  throw new Refusal({ status, json: { message } });
+}
+
+/** GitLab words a bad parameter differently from other errors. */
+export function badParameter(error: string): never {
+  throw new Refusal({ status: 400, json: { error } });
+}
+
+export const found = <T>(thing: T | undefined, what?: string): T =>
+  thing ?? refuse(404, what ? `404 ${what} Not Found` : '404 Not found');
+
+export const ok = (json: unknown): Reply => ({ json });
+export const created = (json: unknown): Reply => ({ status: 201, json });
+
+export function text({ params }: Call, name: string): string | undefined {
+  const value = params[name] ?? undefined;
+  if (typeof value === 'number') return String(value);
+  return value === undefined || typeof value === 'string' ? value : badParameter(`${name} is invalid`);
+}
+
+export function flag({ params }: Call, name: string): boolean {
+  const value = params[name] ?? false;
+  if (![true, false, 'true', 'false'].includes(value as boolean)) badParameter(`${name} is invalid`);
+  return value === true || value === 'true';
+}
+
+export function oneOf(call: Call, name: string, values: string[]): string | undefined {
+  const value = text(call, name);
+  return value === undefined || values.includes(value) ? value : badParameter(`${name} does not have a valid value`);
+}
+
+export const now = (): string => new Date().toISOString();

@@ -1,0 +1,43 @@
+import type { Instance } from './exchange.js';
+import type { Reply } from './reply.js';
+import type { LoggedRequest } from './request.js';
+import { badParameter, found, Refusal, refuse, type Route } from './route.js';
+import { routes } from './routes/index.js';
+import type { State, Token } from './state.js';
+
+/** GitLab's own answer to a request. */
+export async function dispatch({ state, url }: Instance, request: LoggedRequest, file?: string): Promise<Reply> {
+  if (!request.api) return { status: 404, html: '<!DOCTYPE html><title>Not Found</title><h1>404: Page not found</h1>' };
+  const route = routes.find(({ method, path }) => method === request.method && path.test(request.path));
+  if (!route) return { status: 404, json: { error: '404 Not Found' } };
+  try {
+    const token = authorize(state, request);
+    const user = found(state.users.find(({ id }) => id === token.user_id));
+    const match = route.path.exec(request.path);
+    const segments = Object.entries({ ...match?.groups, rest: match?.at(-1) ?? '' });
+    const at = Object.fromEntries(segments.map(([name, value]) => [name, decodeURIComponent(value)]));
+    return await route.handle({ request, at, params: checkedParams(route, request), file, user, token, state, url });
+  } catch (error) {
+    if (error instanceof Refusal) return error.reply;
+    throw error;
+  }
+}
+
+function authorize(state: State, { method, headers }: LoggedRequest): Token {
+  const secret = headers['private-token'] ?? /^Bearer (.+)$/.exec(headers.authorization ?? '')?.[1];
+  const token = state.tokens.find((each) => each.token === secret) ?? refuse(401, '401 Unauthorized');
+  const enough = method === 'GET' ? ['api', 'read_api'] : ['api'];
+  if (token.scopes.some((scope) => enough.includes(scope))) return token;
+  const error_description = 'The request requires higher privileges than provided by the access token.';
+  throw new Refusal({ status: 403, json: { error: 'insufficient_scope', error_description, scope: enough.join(' ') } });
+}
+
+/** GitLab ignores a parameter that it does not know. We refuse it, so that a misspelt one cannot pass a test. */
+function checkedParams(route: Route, { query, body }: LoggedRequest): Record<string, unknown> {
+  const given = Object.entries({ ...query, ...(body as object) });
+  const params = Object.fromEntries<unknown>(given.map(([name, value]) => [name.replace(/\[\]$/, ''), value]));
+  const missing = route.params.filter((name) => name.endsWith('*') && params[name.slice(0, -1)] == null);
+  const unknown = Object.keys(params).filter((name) => !route.params.some((p) => p === name || p === `${name}*`));
+  const faults = [...missing.map((n) => `${n.slice(0, -1)} is missing`), ...unknown.map((n) => `${n} is unknown`)];
+  return faults.length > 0 ? badParameter(faults.join(', ')) : params;
+}

@@ -1,0 +1,63 @@
+import { projectOf, shaOf, showCommit, showUser, webUrl } from '../lookup.js';
+import { page } from '../paging.js';
+import { type Call, found, ok, route } from '../route.js';
+import { type Job, type Json, type Pipeline, SEEDED_AT } from '../state.js';
+
+function byId<T extends { id: number }>(rows: T[], id: string | number | undefined): T {
+  return found(rows.find((row) => String(row.id) === String(id)));
+}
+
+/** Shows the pipeline or job, then moves it on to its next status. */
+function poll<T extends Pipeline | Job>(call: Call, subject: T, show: (call: Call, subject: T) => Json): Json {
+  const shown = show(call, subject);
+  if (subject.statuses.length > 1) subject.statuses.shift();
+  return shown;
+}
+
+function run(call: Call, { id, statuses: [status = ''] }: Pipeline | Job, ref: string): Json {
+  const finished = ['success', 'failed', 'canceled'].includes(status);
+  const started_at = finished || status === 'running' ? SEEDED_AT : null;
+  const end = { finished_at: finished ? '2026-03-02T09:16:34.000Z' : null, duration: finished ? 94 : null };
+  return { id, status, ref, tag: false, user: showUser(call), created_at: SEEDED_AT, started_at, ...end };
+}
+
+const showPipeline = (call: Call, pipeline: Pipeline): Json => ({
+  ...run(call, pipeline, pipeline.ref),
+  iid: projectOf(call).pipelines.indexOf(pipeline) + 1,
+  project_id: projectOf(call).id,
+  sha: shaOf(pipeline.ref),
+  source: 'push',
+  yaml_errors: null,
+  coverage: null,
+  updated_at: SEEDED_AT,
+  web_url: webUrl(call, `pipelines/${pipeline.id}`),
+});
+
+function showJob(call: Call, job: Job): Json {
+  const { id, ref, statuses } = byId(projectOf(call).pipelines, job.pipeline_id);
+  return {
+    ...run(call, job, ref),
+    name: job.name,
+    stage: job.stage,
+    allow_failure: false,
+    failure_reason: job.statuses[0] === 'failed' ? 'script_failure' : undefined,
+    commit: showCommit(call, ref),
+    pipeline: { id, project_id: projectOf(call).id, ref, sha: shaOf(ref), status: statuses[0] },
+    web_url: webUrl(call, `jobs/${job.id}`),
+  };
+}
+
+export const ci = [
+  route('GET /projects/:id/pipelines/:pipeline', '', (call) =>
+    ok(poll(call, byId(projectOf(call).pipelines, call.at.pipeline), showPipeline)),
+  ),
+
+  route('GET /projects/:id/pipelines/:pipeline/jobs', 'scope include_retried page per_page', (call) => {
+    const { id } = byId(projectOf(call).pipelines, call.at.pipeline);
+    const inScope = ({ statuses }: Job): boolean => [call.params.scope ?? statuses].flat().includes(statuses[0] ?? '');
+    const jobs = projectOf(call).jobs.filter((job) => job.pipeline_id === id && inScope(job));
+    return page(call, jobs.reverse(), (job) => showJob(call, job));
+  }),
+
+  route('GET /projects/:id/jobs/:job', '', (call) => ok(poll(call, byId(projectOf(call).jobs, call.at.job), showJob))),
+];

@@ -1,0 +1,23 @@
+import type { Route } from '../route.js';
+import { ci } from './ci.js';
+import { issues } from './issues.js';
+import { namespaces } from './namespaces.js';
+import { packages } from './packages.js';
+import { projects } from './projects.js';
+import { releases } from './releases.js';
+import { repository } from './repository.js';
+import { uploads } from './uploads.js';
+import { users } from './users.js';
+
+/** One file for each area of GitLab. The first route that matches answers. */
+export const routes: Route[] = [
+  ci,
+  issues,
+  namespaces,
+  packages,
+  projects,
+  releases,
+  repository,
+  uploads,
+  users,
+].flat();

@@ -1,0 +1,120 @@
+/** What the stand-in remembers, and what it holds at the start. Routes dress these records as GitLab's objects. */
+
+export const tokens = {
+  api: 'glpat-stand-in-demo-api-0001',
+  /** The user `reviewer`, with scope `api`. */
+  otherUser: 'glpat-stand-in-reviewer-0002',
+  /** The user `demo`, with scope `read_api`. */
+  readOnly: 'glpat-stand-in-demo-read-0003',
+};
+
+export const SEEDED_AT = '2026-03-02T09:15:00.000Z';
+
+export type User = { id: number; username: string; name: string };
+export type Token = { id: number; token: string; user_id: number; scopes: string[] };
+export type Namespace = { id: number; path: string; kind: 'user' | 'group'; parent_id: number | null };
+export type Link = { id: number; name: string; url: string; link_type: string; direct_asset_path?: string };
+export type Release = { tag_name: string; name: string; description: string | null; created_at: string; links: Link[] };
+export type Upload = { id: number; filename: string; size: number; sha256: string };
+/** `file` is where its bytes are on disk; an empty file has none. */
+export type PackageFile = Upload & { file?: string; created_at: string };
+export type Package = { id: number; name: string; version: string; status: string; files: PackageFile[] };
+/** Each read takes the first of `statuses`; the last one stays. */
+export type Pipeline = { id: number; ref: string; statuses: string[] };
+export type Job = { id: number; name: string; stage: string; pipeline_id: number; statuses: string[] };
+export type Json = Record<string, unknown>;
+
+export interface Project {
+  id: number;
+  name: string;
+  path: string;
+  namespace_id: number;
+  description: string | null;
+  visibility: string;
+  default_branch: string;
+  branches: string[];
+  tags: { name: string; message: string }[];
+  releases: Release[];
+  uploads: Upload[];
+  packages: Package[];
+  issues: Json[];
+  mergeRequests: Json[];
+  pipelines: Pipeline[];
+  jobs: Job[];
+}
+
+export interface State {
+  users: User[];
+  tokens: Token[];
+  namespaces: Namespace[];
+  projects: Project[];
+  todos: Json[];
+  settings: {
+    /** A `queued` transfer lands, and a `failed` one leaves its to-do, at the `transferReads`-th read of the object. */
+    transfer: 'immediate' | 'queued' | 'failed';
+    transferReads: number;
+    maxAttachmentBytes: number;
+    maxPackageFileBytes: number;
+    duplicatePackageFiles: boolean;
+  };
+  transfers: Map<Project | Namespace, { readsLeft: number; settle: () => void }>;
+  lastId: number;
+}
+
+export function emptyProject(id: number, path: string, namespace_id: number): Project {
+  const about = { id, name: path, path, namespace_id, description: null, visibility: 'private' };
+  const repository = { default_branch: 'main', branches: [], tags: [], releases: [] };
+  return { ...about, ...repository, uploads: [], packages: [], issues: [], mergeRequests: [], pipelines: [], jobs: [] };
+}
+
+const features = Array.from({ length: 41 }, (_, i) => `feature/task-${String(i + 1).padStart(2, '0')}`);
+
+const demoApp = (): Project => ({
+  ...emptyProject(1, 'app', 10),
+  description: 'A project to try things on',
+  branches: ['develop', 'feature/login', ...features, 'main', 'release/1.0'],
+  // v1.0.0 has a release; v1.1.0 is free for one.
+  tags: ['v1.0.0', 'v1.1.0'].map((name) => ({ name, message: '' })),
+  releases: [{ tag_name: 'v1.0.0', name: 'Version 1.0', description: null, created_at: SEEDED_AT, links: [] }],
+  pipelines: [
+    { id: 41557, ref: 'main', statuses: ['pending', 'running', 'success'] },
+    { id: 41558, ref: 'develop', statuses: ['running'] },
+    { id: 41559, ref: 'feature/login', statuses: ['failed'] },
+  ],
+  jobs: [
+    { id: 9001, name: 'build', stage: 'build', pipeline_id: 41557, statuses: ['pending', 'running', 'success'] },
+    { id: 9002, name: 'soak', stage: 'test', pipeline_id: 41558, statuses: ['running'] },
+    { id: 9003, name: 'unit', stage: 'test', pipeline_id: 41559, statuses: ['failed'] },
+    { id: 9004, name: 'deploy', stage: 'deploy', pipeline_id: 41557, statuses: ['manual'] },
+  ],
+});
+
+export const seed = (): State => ({
+  users: [
+    { id: 1, username: 'demo', name: 'Demo User' },
+    { id: 2, username: 'reviewer', name: 'Demo Reviewer' },
+  ],
+  tokens: [
+    { id: 1, token: tokens.api, user_id: 1, scopes: ['api'] },
+    { id: 2, token: tokens.otherUser, user_id: 2, scopes: ['api'] },
+    { id: 3, token: tokens.readOnly, user_id: 1, scopes: ['read_api'] },
+  ],
+  namespaces: [
+    { id: 10, path: 'demo', kind: 'user', parent_id: null },
+    { id: 11, path: 'reviewer', kind: 'user', parent_id: null },
+    { id: 20, path: 'platform', kind: 'group', parent_id: null },
+    { id: 21, path: 'tools', kind: 'group', parent_id: 20 },
+    { id: 22, path: 'archive', kind: 'group', parent_id: null },
+  ],
+  projects: [demoApp(), { ...emptyProject(2, 'cli', 21), branches: ['main'] }],
+  todos: [],
+  settings: {
+    transfer: 'immediate',
+    transferReads: 2,
+    maxAttachmentBytes: 100 * 2 ** 20,
+    maxPackageFileBytes: 5 * 2 ** 30,
+    duplicatePackageFiles: true,
+  },
+  transfers: new Map(),
+  lastId: 100,
+});
