@@ -5,7 +5,7 @@ import type { Json } from '../state.js';
 
 function commonFields(call: Call, iid: number, page: string): Json {
   const title = text(call, 'title')?.trim() || refuse(400, { title: ["can't be blank"] });
-  const labels = [call.params.labels ?? []].flat().join(',').split(',');
+  const labels = [(call.params.labels ?? []) as string | string[]].flat().join(',').split(',');
   return {
     id: ++call.state.lastId,
     iid,
