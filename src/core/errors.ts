@@ -1,0 +1,50 @@
+export type ErrorKind =
+  /** The arguments are wrong. */
+  | 'input'
+  /** Policy, a limit or the user said no. */
+  | 'refused'
+  /** No connection to GitLab was made. */
+  | 'unreachable'
+  /** GitLab refused, or its reply was unusable. */
+  | 'gitlab'
+  /** The work ran and did not succeed. */
+  | 'failed';
+
+/** A failure that the caller may read. The message names the cause and the next step; any other error is masked. */
+export class ActionError extends Error {
+  constructor(
+    readonly kind: ErrorKind,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface GitLabFault {
+  /** The HTTP status, where a reply came. */
+  readonly status?: number;
+  /** Whether a read may succeed if tried again. */
+  readonly transient?: boolean;
+  readonly retryAfterMs?: number;
+}
+
+export class GitLabError extends ActionError {
+  constructor(
+    kind: 'unreachable' | 'gitlab',
+    message: string,
+    readonly fault: GitLabFault = {},
+  ) {
+    super(kind, message);
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is GitLabError {
+  return error instanceof GitLabError && statuses.includes(error.fault.status ?? 0);
+}
+
+/** Not a failure: the call stops here, and its driver answers for it, for instance with a question for the user. */
+export class Suspension extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,60 @@
+import { GitLabError } from '../errors.js';
+import { isObject, type JsonObject, objectsIn } from '../json.js';
+import type { Access, GitLab, GitLabReply, GitLabRequest } from '../ports/gitlab.js';
+import { pageTokenQuery, paginationOf } from './paging.js';
+import type { ApiPath } from './path.js';
+
+/** GitLab as one call sees it: with its caller's token, and stopped by its cancel. */
+export class GitLabApi {
+  constructor(
+    private readonly port: GitLab,
+    private readonly access: Access,
+    private readonly defaults: Pick<GitLabRequest, 'retry'> = {},
+  ) {}
+
+  /** For one attempt of a loop that has its own deadline and does its own retrying. */
+  singleAttempt(signal: AbortSignal): GitLabApi {
+    return new GitLabApi(this.port, { ...this.access, signal }, { retry: false });
+  }
+
+  request(request: GitLabRequest): Promise<GitLabReply<unknown>> {
+    return this.port.request({ ...this.defaults, ...request }, this.access);
+  }
+
+  open(request: GitLabRequest): Promise<GitLabReply<AsyncIterable<Uint8Array>>> {
+    return this.port.open({ ...this.defaults, ...request }, this.access);
+  }
+
+  /** Reads one object. */
+  async get(path: ApiPath, query?: JsonObject): Promise<JsonObject> {
+    return objectIn(await this.request({ method: 'GET', path, query }));
+  }
+
+  /** Reads a whole list, a page at a time as the loop advances. */
+  async *all(path: ApiPath, query: JsonObject = {}): AsyncGenerator<JsonObject> {
+    for (let position: JsonObject | undefined = {}; position;) {
+      const pageQuery: JsonObject = { per_page: 100, ...query, ...position };
+      const reply = await this.request({ method: 'GET', path, query: pageQuery });
+      const rows = rowsIn(reply);
+      yield* objectsIn(rows);
+      const { page, next_page, next_page_token } = paginationOf(reply, pageQuery);
+      if (next_page > page) position = { page: next_page };
+      else position = next_page_token && rows.length > 0 ? pageTokenQuery(next_page_token) : undefined;
+    }
+  }
+}
+
+export function objectIn({ body, status }: GitLabReply<unknown>): JsonObject {
+  if (isObject(body)) return body;
+  throw unexpected('an object', status);
+}
+
+export function rowsIn({ body, status }: GitLabReply<unknown>): unknown[] {
+  if (Array.isArray(body)) return body;
+  throw unexpected('a list', status);
+}
+
+function unexpected(expected: string, status: number): GitLabError {
+  const advice = 'Check that GITLAB_URL names a GitLab instance; if this was a write, check whether it took effect.';
+  return new GitLabError('gitlab', `GitLab answered ${status} without ${expected}. ${advice}`, { status });
+}

@@ -1,0 +1,54 @@
+import type { JsonObject } from '../json.js';
+import type { GitLabReply } from '../ports/gitlab.js';
+
+export interface Pagination {
+  page: number;
+  per_page: number;
+  /** Null where GitLab does not count: above 10,000 rows, and on keyset pages. */
+  total_items: number | null;
+  total_pages: number | null;
+  next_page: number;
+  prev_page: number;
+  has_more: boolean;
+  next_page_token?: string;
+}
+
+const DEFAULT_PAGE_SIZE = 20;
+
+/** Each keyset list names its cursor in its own way. Nothing else is taken from a link or from a caller's token. */
+const CURSOR_NAMES = ['cursor', 'id_after', 'id_before'];
+
+export function paginationOf({ headers }: GitLabReply<unknown>, query: JsonObject): Pagination {
+  const count = (name: string): number | undefined => (headers[name] ? Number(headers[name]) : undefined);
+  const next = nextLinkQuery(headers.link);
+  const token = next && pageTokenOf(next);
+  const nextPage = count('x-next-page') ?? (token ? 0 : Number(next?.get('page') ?? 0));
+  return {
+    page: count('x-page') ?? Number(query.page ?? 1),
+    per_page: count('x-per-page') ?? Number(query.per_page ?? DEFAULT_PAGE_SIZE),
+    total_items: count('x-total') ?? null,
+    total_pages: count('x-total-pages') ?? null,
+    next_page: nextPage,
+    prev_page: count('x-prev-page') ?? 0,
+    has_more: nextPage > 0 || token !== undefined,
+    ...(token && { next_page_token: token }),
+  };
+}
+
+/** The query that asks for the page behind a `next_page_token`. */
+export function pageTokenQuery(token: string): JsonObject {
+  const name = CURSOR_NAMES.find((cursor) => token.startsWith(`${cursor}:`));
+  return { pagination: 'keyset', ...(name ? { [name]: token.slice(name.length + 1) } : { page_token: token }) };
+}
+
+/** Links may name another host than the one called, so only their query is used. */
+function nextLinkQuery(link: string | undefined): URLSearchParams | undefined {
+  const target = link?.split(/,\s*(?=<)/).find((entry) => entry.includes('rel="next"'));
+  return target === undefined ? undefined : new URLSearchParams(target.slice(target.indexOf('?'), target.indexOf('>')));
+}
+
+function pageTokenOf(query: URLSearchParams): string | undefined {
+  const name = CURSOR_NAMES.find((cursor) => query.has(cursor));
+  if (name && query.get('pagination') !== 'offset' && !query.has('page_token')) return `${name}:${query.get(name)}`;
+  return query.get('page_token') ?? undefined;
+}

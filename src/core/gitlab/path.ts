@@ -1,0 +1,51 @@
+import { ActionError } from '../errors.js';
+import { quote } from '../text.js';
+
+/** A path below `/api/v4` whose variable parts are encoded. Only `path` and `fillPath` make one. */
+export type ApiPath = string & { readonly encoded: unique symbol };
+
+/** A string or number is one segment. An array is several, for the few routes that take folders. */
+type Part = string | number | readonly string[];
+
+/** ``path`/projects/${id}/issues` ``: no value can change the route. */
+export function path(literals: TemplateStringsArray, ...parts: Part[]): ApiPath {
+  return String.raw({ raw: literals }, ...parts.map(encodePart)) as ApiPath;
+}
+
+/** Fills a template from `values`: `:name` is one segment, and `*name` keeps its slashes. */
+export function fillPath(template: string, values: Record<string, unknown>): ApiPath {
+  return template.replace(/([:*])(\w+)/g, (_match, kind: string, name: string) => {
+    const value = values[name] as string | number | undefined;
+    if (value === undefined) throw new ActionError('input', `${name} is required.`);
+    return encodePart(kind === '*' ? decodedOnce(String(value)).split('/') : value);
+  }) as ApiPath;
+}
+
+export function namesInPath(template: string): string[] {
+  return template.match(/(?<=[:*])\w+/g) ?? [];
+}
+
+/** People paste `team%2Fapp` as often as `team/app`. A name with a real slash was not encoded, and stays as it is. */
+export function decodedOnce(name: string): string {
+  if (name.includes('/') || !/%2f/i.test(name)) return name;
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}
+
+function encodePart(part: Part): string {
+  return typeof part === 'object' ? part.map(encodeSegment).join('/') : encodeSegment(decodedOnce(String(part)));
+}
+
+function encodeSegment(segment: string): string {
+  // URL parsers and proxies collapse dot segments, even encoded ones.
+  if (segment === '' || /(^|\/)\.\.?(\/|$)/.test(segment) || /\p{Surrogate}/u.test(segment)) {
+    throw new ActionError(
+      'input',
+      `${quote(segment)} is not a usable name: it is empty, malformed, or has a "." or ".." part.`,
+    );
+  }
+  return encodeURIComponent(segment);
+}

@@ -1,0 +1,52 @@
+import { ActionError } from '../errors.js';
+
+export interface WebAddress {
+  /** The full path of the project or group. */
+  readonly path: string;
+  /** What follows `/-/`, such as `['merge_requests', '12', 'diffs']`. */
+  readonly rest: readonly string[];
+}
+
+const SCP_STYLE = /^[\w.-]+@([\w.-]+):\/?(.+)$/;
+
+export function looksLikeUrl(value: string): boolean {
+  return /^\s*(https?|ssh|git):\/\//i.test(value) || SCP_STYLE.test(value.trim());
+}
+
+/** Reads a pasted web or clone URL of the configured instance. */
+export function parseWebUrl(pasted: string, gitlabUrl: string): WebAddress {
+  const instance = new URL(gitlabUrl);
+  const address = pasted.trim().replace(SCP_STYLE, 'ssh://$1/$2');
+  if (!URL.canParse(address))
+    throw new ActionError('input', 'That URL is malformed. Give the path, as in group/project.');
+  const url = new URL(address);
+  const onWeb = url.protocol.startsWith('http');
+  // Neither message repeats the URL: a clone URL may hold a password.
+  if (url.hostname.toLowerCase() !== instance.hostname || (onWeb && url.port !== instance.port)) {
+    throw new ActionError('input', `That URL is on ${url.host}, but this server works with ${gitlabUrl} only.`);
+  }
+  const prefix = instance.pathname.replace(/\/?$/, '/');
+  if (onWeb && !url.pathname.startsWith(prefix)) throw new ActionError('input', `That URL is not under ${gitlabUrl}.`);
+
+  const segments = url.pathname
+    .slice(onWeb ? prefix.length : 1)
+    .split('/')
+    .filter(Boolean);
+  if (segments[0] === 'groups') segments.shift();
+  const end = endOfPath(segments);
+  const path = segments
+    .slice(0, end)
+    .join('/')
+    .replace(/\.git$/, '');
+  if (!path) throw new ActionError('input', 'That URL names no project or group.');
+  return { path, rest: segments.slice(segments[end] === '-' ? end + 1 : end) };
+}
+
+/** Links from before GitLab 13 have no `/-/` between the project and the object. */
+function endOfPath(segments: string[]): number {
+  const dash = segments.indexOf('-');
+  if (dash >= 0) return dash;
+  const isObjectLink =
+    segments.length > 3 && /^(issues|merge_requests|pipelines)\/\d+$/.test(segments.slice(-2).join('/'));
+  return isObjectLink ? segments.length - 2 : segments.length;
+}

@@ -1,0 +1,58 @@
+import { ActionError, messageOf } from '../errors.js';
+import type { ParamSpec } from './param.js';
+
+const BOOLEANS = new Map([
+  ...['true', 'yes', '1'].map((word) => [word, true] as const),
+  ...['false', 'no', '0'].map((word) => [word, false] as const),
+]);
+
+export function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || value === '';
+}
+
+export function asBoolean(value: unknown): boolean | undefined {
+  return typeof value === 'object' ? undefined : BOOLEANS.get(`${value as string}`.trim().toLowerCase());
+}
+
+/** Reads a value by its meaning. One that has none in this type comes back as it is, for validation to name. */
+export function coerce(value: unknown, spec: ParamSpec, name: string): unknown {
+  switch (spec.type) {
+    case 'string':
+      return asText(value, spec.enum);
+    case 'integer':
+    case 'number':
+      return typeof value === 'string' && /^[+-]?\d+(\.\d+)?$/.test(value.trim()) ? Number(value) : value;
+    case 'boolean':
+      return asBoolean(value) ?? value;
+    case 'array':
+      return asArray(value, spec, name);
+    case 'object':
+      return typeof value === 'string' ? parseJson(value, name) : value;
+  }
+}
+
+function asText(value: unknown, choices: readonly string[] | undefined): unknown {
+  if (typeof value === 'object') return value;
+  const text = `${value as string}`;
+  return choices?.find((choice) => choice.toLowerCase() === text.trim().toLowerCase()) ?? text;
+}
+
+function asArray(value: unknown, spec: ParamSpec, name: string): unknown[] {
+  if (Array.isArray(value)) return value;
+  if (typeof value !== 'string') return [value];
+  // A label such as "[WIP] docs" starts with a bracket too, but not like JSON.
+  if (spec.items?.spec.type === 'object' || /^\s*\[\s*(["'{\d\]-]|$)/.test(value))
+    return [parseJson(value, name)].flat();
+  return value.split(',').map((item) => item.trim());
+}
+
+function parseJson(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new ActionError(
+      'input',
+      `${name} is text, and not valid JSON (${messageOf(error)}). Send it as a JSON value.`,
+    );
+  }
+}

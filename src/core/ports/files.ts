@@ -1,0 +1,2 @@
+/** The local disk, confined to the folders that the operator allows. */
+export abstract class Files {}

@@ -1,0 +1,46 @@
+import type { ApiPath } from '../gitlab/path.js';
+import type { JsonObject } from '../json.js';
+
+export type Method = 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+export interface Upload {
+  readonly contentType: string;
+  readonly length: number;
+  /** Pulled at the connection's pace. Opened again if a request that GitLab did not act on is repeated. */
+  open(): AsyncIterable<Uint8Array>;
+}
+
+export interface GitLabRequest {
+  readonly method: Method;
+  /** Below `/api/v4`. */
+  readonly path: ApiPath;
+  /** Arrays go as `a[]=1`, objects as `a[b]=1`; `undefined` is left out. */
+  readonly query?: JsonObject;
+  readonly json?: JsonObject;
+  readonly upload?: Upload;
+  /** False where the caller repeats the request itself, as a poll does. */
+  readonly retry?: boolean;
+}
+
+export interface Access {
+  readonly token: string;
+  readonly signal: AbortSignal;
+}
+
+export interface GitLabReply<Body> {
+  readonly status: number;
+  /** Names are in lower case. */
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  readonly body: Body;
+}
+
+/**
+ * GitLab's REST API. Both methods resolve for 2xx and 304 and throw `GitLabError` otherwise, or the signal's reason
+ * once it aborts. Neither sends a write twice.
+ */
+export abstract class GitLab {
+  /** The body as parsed JSON; `undefined` if there is none. */
+  abstract request(request: GitLabRequest, access: Access): Promise<GitLabReply<unknown>>;
+  /** The body as it arrives. Iteration throws if it is cut short; leaving the loop closes the connection. */
+  abstract open(request: GitLabRequest, access: Access): Promise<GitLabReply<AsyncIterable<Uint8Array>>>;
+}

@@ -1,0 +1,153 @@
+import type { Action } from './action.js';
+import type { Catalog } from './catalog.js';
+import { confirmed } from './confirm.js';
+import { ActionError, Suspension } from './errors.js';
+import type { CallHook, Invocation } from './hook.js';
+import { disarmInput } from './input/quick-actions.js';
+import { readInput } from './input/read-input.js';
+import type { JsonObject } from './json.js';
+import type { Policy } from './policy.js';
+import { previewOf } from './result/preview.js';
+import { withoutSecrets, withoutToken } from './result/secrets.js';
+import { capSize, MAX_RESULT_BYTES } from './result/size-cap.js';
+import { type CallOrigin, type Ports, RunningCall } from './running-call.js';
+import type { Settings } from './settings.js';
+import { shorten } from './text.js';
+
+export interface CallRequest extends CallOrigin {
+  readonly action: Action;
+  readonly params: JsonObject;
+  /** The tool that was called, for messages. */
+  readonly tool: string;
+  /** The caller sent `confirm: true`. */
+  readonly confirmed: boolean;
+  /** How a question names this call. Without it, an unconfirmed call is refused and nobody is asked. */
+  readonly confirmAs?: string;
+}
+
+export interface Outcome {
+  readonly data: JsonObject;
+  readonly notes: string[];
+  readonly nextSteps: string[];
+  /** False where `data` is a preview or a fragment, not what the action returned. */
+  readonly whole: boolean;
+}
+
+/** The one way to run an action: policy, input, confirmation, progress and the shape of the result. */
+export class Runner {
+  readonly hooks: CallHook[] = [];
+  private readonly running = new Set<RunningCall>();
+  private windingDown = false;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly policy: Policy,
+    private readonly ports: Ports,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Throws an `ActionError`, a `Suspension`, or after a cancel the signal's reason. */
+  async run(request: CallRequest): Promise<Outcome> {
+    const { action } = request;
+    const call: RunningCall = new RunningCall(request, this.ports, this.settings, async (id, params) =>
+      this.perform(await this.catalog.get(id), params, call, request, action),
+    );
+    if (this.windingDown) call.windDown();
+    this.running.add(call);
+    try {
+      const { continue_at: continueAt, ...withoutCursor } = request.params;
+      const repeatable = action.kind === 'read';
+      const result = await this.perform(action, repeatable ? withoutCursor : request.params, call, request);
+      const cursor = typeof continueAt === 'string' && continueAt ? continueAt : undefined;
+      const { data, notes } = capSize(result, repeatable, cursor);
+      const whole = cursor === undefined && (repeatable || !this.settings.safeMode);
+      return { data, notes: [...call.notes, ...notes], nextSteps: [...call.nextSteps], whole };
+    } catch (error) {
+      throw this.presentable(call.signal.aborted ? call.signal.reason : error, request);
+    } finally {
+      this.running.delete(call);
+      call.end();
+    }
+  }
+
+  /** Has every wait answer now with what it has. Other calls go on. */
+  windDown(): void {
+    this.windingDown = true;
+    for (const call of this.running) call.windDown();
+  }
+
+  abortAll(reason: ActionError): void {
+    for (const call of this.running) call.abort(reason);
+  }
+
+  private async perform(
+    action: Action,
+    params: JsonObject,
+    call: RunningCall,
+    request: CallRequest,
+    parent?: Action,
+  ): Promise<JsonObject> {
+    const objection = await this.policy.objection(action);
+    if (objection) throw new ActionError('refused', objection);
+    const invocation: Invocation = { action, input: readInput(params, action, call), call, parent };
+    const proceed = (index: number): Promise<JsonObject> =>
+      this.hooks[index]?.around(invocation, () => proceed(index + 1)) ?? this.execute(invocation, request);
+    return proceed(0);
+  }
+
+  private async execute(invocation: Invocation, request: CallRequest): Promise<JsonObject> {
+    const { action, input, call } = invocation;
+    if (this.settings.safeMode && action.kind !== 'read')
+      return withoutSecrets(previewOf(action, input), call.caller.token, []);
+
+    await this.confirm(invocation, request);
+    if (action.params.quick_actions && input.quick_actions !== true) {
+      const commands = [...new Set(await disarmInput(input, action.params))];
+      if (commands.length > 0) {
+        call.note(
+          `Kept as text, not run: ${shorten(commands.join(', '), 200)}. To run quick actions, pass quick_actions: true.`,
+        );
+      }
+    }
+    call.signal.throwIfAborted();
+    const result = (await action.run(input, call)) as JsonObject | undefined;
+    const revealed = [...(action.reveals ?? []), ...(input.reveal === true ? ['value'] : [])];
+    return withoutSecrets(
+      Array.isArray(result) ? { items: result } : (result ?? { status: 'success' }),
+      call.caller.token,
+      revealed,
+    );
+  }
+
+  private async confirm({ action, input, call, parent }: Invocation, request: CallRequest): Promise<void> {
+    const runsCommands = input.quick_actions === true;
+    if ((action.kind !== 'destructive' && !runsCommands) || request.confirmed || this.settings.yoloMode) return;
+    // The user's yes to a destructive action covers its steps.
+    if (parent?.kind === 'destructive') return;
+
+    if (request.confirmAs === undefined || call.dialogue.obstacle !== undefined) {
+      const danger = action.kind === 'destructive' ? 'is destructive' : 'would run quick actions';
+      const advice = 'Re-send with confirm=true only after the user explicitly approves this operation.';
+      throw new ActionError('refused', `${request.tool}: action "${action.id}" ${danger}. ${advice}`);
+    }
+    if (
+      !(await confirmed(call.dialogue, 'confirm', `Confirm ${request.confirmAs}? This action may be irreversible.`))
+    ) {
+      throw new ActionError('refused', `The user did not confirm ${action.id}. Nothing was changed.`);
+    }
+  }
+
+  private presentable(error: unknown, { action, caller, signal }: CallRequest): unknown {
+    if (signal.aborted || error instanceof Suspension) return error;
+    if (error instanceof ActionError) {
+      error.message = shorten(withoutToken(error.message, caller.token), MAX_RESULT_BYTES / 4);
+      return error;
+    }
+    const detail = error instanceof Error ? (error.stack ?? error.message) : String(error);
+    this.ports.log.write('error', 'an action failed unexpectedly', {
+      action: action.id,
+      error: withoutToken(detail, caller.token),
+    });
+    return new ActionError('failed', `${action.id} failed inside the server. The cause is in the server's log.`);
+  }
+}

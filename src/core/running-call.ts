@@ -1,0 +1,137 @@
+import type { Call } from './call.js';
+import type { Caller } from './caller.js';
+import { ActionError } from './errors.js';
+import { GitLabApi } from './gitlab/api.js';
+import type { Clock } from './ports/clock.js';
+import type { Dialogue } from './ports/dialogue.js';
+import type { Files } from './ports/files.js';
+import type { GitLab } from './ports/gitlab.js';
+import type { Log } from './ports/log.js';
+import type { ProgressSink } from './ports/progress-sink.js';
+import { Reporter } from './progress/reporter.js';
+import type { Settings } from './settings.js';
+import { formatDuration } from './text.js';
+
+export interface Ports {
+  readonly gitlab: GitLab;
+  readonly files: Files;
+  readonly clock: Clock;
+  readonly log: Log;
+}
+
+/** What a driver knows of a call before it knows the action. */
+export interface CallOrigin {
+  readonly caller: Caller;
+  /** Aborts when the client cancels. */
+  readonly signal: AbortSignal;
+  readonly sink?: ProgressSink;
+  readonly dialogue: Dialogue;
+}
+
+/** One shared reason: the default one captures a stack trace at the end of every call. */
+const ENDED = new Error('The call has ended.');
+
+/** The lifetime of one call: its signal, its timers, its reporter and what it adds to the result. */
+export class RunningCall implements Call {
+  readonly notes = new Set<string>();
+  readonly nextSteps = new Set<string>();
+  readonly caller: Caller;
+  readonly signal: AbortSignal;
+  readonly gitlab: GitLabApi;
+  readonly files: Files;
+  readonly clock: Clock;
+  readonly progress: Reporter;
+  readonly dialogue: Dialogue;
+  windingDown = false;
+
+  private readonly controller = new AbortController();
+  /** Ends each pause and bounded piece of work under way. */
+  private readonly interrupts = new Set<() => void>();
+  private readonly stopTimeout: () => void;
+  private readonly onCancel = (): void => this.abort(this.origin.signal.reason);
+
+  constructor(
+    private readonly origin: CallOrigin,
+    ports: Ports,
+    readonly settings: Settings,
+    readonly invoke: Call['invoke'],
+  ) {
+    ({ caller: this.caller, dialogue: this.dialogue } = origin);
+    ({ files: this.files, clock: this.clock } = ports);
+    this.signal = this.controller.signal;
+    this.gitlab = new GitLabApi(ports.gitlab, { token: origin.caller.token, signal: this.signal });
+    this.progress = new Reporter(origin.sink, this.signal, ports.log);
+    this.stopTimeout = ports.clock.after(settings.actionTimeout, () => {
+      const limit = formatDuration(settings.actionTimeout);
+      this.abort(
+        new ActionError(
+          'failed',
+          `Stopped at the server's limit of ${limit} (--action-timeout). A write may have taken effect: check before trying again.`,
+        ),
+      );
+    });
+    if (origin.signal.aborted) this.onCancel();
+    else origin.signal.addEventListener('abort', this.onCancel);
+  }
+
+  note(text: string): void {
+    this.notes.add(text);
+  }
+
+  suggest(text: string): void {
+    this.nextSteps.add(text);
+  }
+
+  async pause(ms: number): Promise<void> {
+    if (ms > 0 && !this.windingDown && !this.signal.aborted)
+      await new Promise<void>((wake) => this.interruptAfter(ms, wake));
+    this.signal.throwIfAborted();
+  }
+
+  async within<Value>(ms: number, work: (signal: AbortSignal) => Promise<Value>): Promise<Value | undefined> {
+    this.signal.throwIfAborted();
+    const attempt = new AbortController();
+    const release = this.interruptAfter(ms, () => attempt.abort(ENDED));
+    try {
+      return await work(attempt.signal);
+    } catch (error) {
+      this.signal.throwIfAborted();
+      if (attempt.signal.aborted) return undefined;
+      throw error;
+    } finally {
+      release();
+    }
+  }
+
+  windDown(): void {
+    this.windingDown = true;
+    for (const interrupt of this.interrupts) interrupt();
+  }
+
+  abort(reason: unknown): void {
+    this.controller.abort(reason);
+    for (const interrupt of this.interrupts) interrupt();
+  }
+
+  /** Also stops whatever the action left running, such as the siblings of a request that failed. */
+  end(): void {
+    this.progress.close();
+    this.stopTimeout();
+    this.origin.signal.removeEventListener('abort', this.onCancel);
+    this.abort(ENDED);
+  }
+
+  private interruptAfter(ms: number, callback: () => void): () => void {
+    const release = (): void => {
+      stopTimer();
+      this.interrupts.delete(interrupt);
+    };
+    const interrupt = (): void => {
+      release();
+      callback();
+    };
+    const stopTimer = this.clock.after(ms, interrupt);
+    this.interrupts.add(interrupt);
+    return release;
+  }
+}

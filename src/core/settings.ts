@@ -1,0 +1,16 @@
+/** The part of the configuration that the core and the actions read. */
+export interface Settings {
+  /** The instance's root with its sub-path, if any, and no final slash. */
+  readonly gitlabUrl: string;
+  readonly defaultProject?: string;
+  readonly readOnly: boolean;
+  readonly safeMode: boolean;
+  readonly yoloMode: boolean;
+  readonly excludeTools: readonly string[];
+  /** Milliseconds. */
+  readonly actionTimeout: number;
+  /** Milliseconds that a wait lasts when the caller gives no timeout. */
+  readonly waitTimeout: number;
+  /** Bytes. */
+  readonly uploadMaxFileSize: number;
+}

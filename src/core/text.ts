@@ -1,0 +1,43 @@
+import { distance } from 'fastest-levenshtein';
+
+/** The first `length` UTF-16 units, or one fewer where the cut would split a character. */
+export function cutAt(text: string, length: number): string {
+  const splitsPair = length > 0 && (text.codePointAt(length - 1) ?? 0) > 0xffff;
+  return text.slice(0, splitsPair ? length - 1 : length);
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${cutAt(text, length)}…`;
+}
+
+/** A caller's value as an error message shows it. */
+export function quote(value: unknown): string {
+  return shorten(JSON.stringify(value) ?? 'nothing', 80);
+}
+
+/** The name that `typed` most likely means, if one is within `maxEdits`. */
+export function nearest(
+  typed: string,
+  names: Iterable<string>,
+  maxEdits = Math.max(2, typed.length / 2),
+): string | undefined {
+  const wanted = typed.slice(0, 100).toLowerCase();
+  let best: { name: string; edits: number } | undefined;
+  for (const name of names) {
+    const edits = distance(wanted, name.toLowerCase());
+    if (edits <= maxEdits && (!best || edits < best.edits)) best = { name, edits };
+  }
+  return best?.name;
+}
+
+export function didYouMean(typed: string, names: Iterable<string>): string {
+  const name = nearest(typed, names);
+  return name ? ` Did you mean "${name}"?` : '';
+}
+
+/** Whole seconds as `1m30s`. */
+export function formatDuration(ms: number): string {
+  const total = Math.floor(ms / 1000);
+  const [hours, minutes, seconds] = [Math.floor(total / 3600), Math.floor(total / 60) % 60, total % 60];
+  return `${hours ? `${hours}h` : ''}${hours || minutes ? `${minutes}m` : ''}${seconds}s`;
+}
