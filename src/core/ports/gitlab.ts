@@ -6,7 +6,10 @@ export type Method = 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 export interface Upload {
   readonly contentType: string;
   readonly length: number;
-  /** Pulled at the connection's pace. Opened again if a request that GitLab did not act on is repeated. */
+  /**
+   * Pulled at the connection's pace: a chunk has left before the next is asked for, so its memory may then be reused.
+   * Opened again if a request that GitLab did not act on is repeated.
+   */
   open(): AsyncIterable<Uint8Array>;
 }
 

@@ -1,0 +1,102 @@
+import { readFile } from 'node:fs/promises';
+import http, { type Agent, type AgentOptions, type ClientRequest, type RequestOptions } from 'node:http';
+import type { ConnectionOptions } from 'node:tls';
+import { urlToHttpOptions } from 'node:url';
+import { getProxyForUrl } from 'proxy-from-env';
+import { GitLabError, messageOf } from '../../core/errors.js';
+
+export interface Trust {
+  readonly caFile?: string;
+  readonly skipTlsVerify?: boolean;
+}
+
+/** The way to one origin. */
+export interface Line {
+  readonly origin: string;
+  /** The proxy's host, if one is in between. */
+  readonly proxy?: string;
+  start(options: RequestOptions, isRead: boolean): ClientRequest;
+}
+
+interface Pools {
+  readonly reads: Agent;
+  readonly writes: Agent;
+}
+
+const READ_POOL: AgentOptions = { keepAlive: true, timeout: 50_000 };
+
+/**
+ * A server may close an idle connection just as a request sets out on it. A read is then repeated, but a write could
+ * not be, so writes reuse only connections that are too fresh for any server's idle limit.
+ */
+const WRITE_POOL: AgentOptions = { keepAlive: true, timeout: 1000 };
+
+/** Keep-alive connections, direct or through the proxy that the environment names. TLS and proxy code load on demand. */
+export class Connections {
+  private readonly pools = new Map<string, Promise<Pools>>();
+  private tlsOptions?: Promise<ConnectionOptions>;
+
+  constructor(private readonly trust: Trust) {}
+
+  async lineTo(url: URL): Promise<Line> {
+    const secure = url.protocol === 'https:';
+    const proxy = proxyFor(url);
+    const tls = secure || proxy?.protocol === 'https:' ? await (this.tlsOptions ??= tlsOptionsFor(this.trust)) : {};
+    const client = secure ? (await import('node:https')).default : http;
+
+    const key = `${url.protocol}${proxy?.href}`;
+    const pools = this.pools.get(key) ?? createPools(client.Agent, secure, proxy, tls);
+    this.pools.set(key, pools);
+    const { reads, writes } = await pools;
+
+    const { protocol, hostname, port } = urlToHttpOptions(url);
+    return {
+      origin: url.origin,
+      proxy: proxy?.host,
+      start: (options, isRead) =>
+        client.request({ protocol, hostname, port, agent: isRead ? reads : writes, ...tls, ...options }),
+    };
+  }
+
+  async close(): Promise<void> {
+    for (const { reads, writes } of await Promise.all(this.pools.values())) {
+      reads.destroy();
+      writes.destroy();
+    }
+  }
+}
+
+function proxyFor(url: URL): URL | undefined {
+  const address = getProxyForUrl(url.origin);
+  if (!address) return undefined;
+  if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
+  throw new GitLabError('unreachable', 'HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http:// or https:// URL.');
+}
+
+async function createPools(
+  DirectAgent: typeof Agent,
+  secure: boolean,
+  proxy: URL | undefined,
+  tls: ConnectionOptions,
+): Promise<Pools> {
+  if (!proxy) return { reads: new DirectAgent(READ_POOL), writes: new DirectAgent(WRITE_POOL) };
+  const ProxyAgent = secure
+    ? (await import('https-proxy-agent')).HttpsProxyAgent
+    : (await import('http-proxy-agent')).HttpProxyAgent;
+  const create = (pool: AgentOptions): Agent => new ProxyAgent(proxy, { ...tls, ...pool });
+  return { reads: create(READ_POOL), writes: create(WRITE_POOL) };
+}
+
+async function tlsOptionsFor({ caFile, skipTlsVerify }: Trust): Promise<ConnectionOptions> {
+  if (skipTlsVerify) return { rejectUnauthorized: false };
+  if (!caFile) return {};
+  const { createSecureContext, rootCertificates } = await import('node:tls');
+  try {
+    // Naming any CA replaces all that Node would have trusted, so those are named again.
+    const files = [caFile, process.env.NODE_EXTRA_CA_CERTS].filter((file): file is string => Boolean(file));
+    const added = await Promise.all(files.map((file) => readFile(file, 'utf8')));
+    return { secureContext: createSecureContext({ ca: [...rootCertificates, ...added] }) };
+  } catch (error) {
+    throw new GitLabError('unreachable', `Cannot load the CA certificates: ${messageOf(error)}. Check --ca-file.`);
+  }
+}

@@ -1,0 +1,158 @@
+import type { ClientRequest, IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
+import type { TLSSocket } from 'node:tls';
+import type { Clock } from '../../core/ports/clock.js';
+import type { Upload } from '../../core/ports/gitlab.js';
+import { keepReadingAfterFailedWrite } from './early-answer.js';
+
+/** How far an exchange had come. Only while `connecting` is it certain that the server saw nothing. */
+export type Stage = 'connecting' | 'waiting' | 'reading';
+
+/** The connection failed, broke or fell silent. */
+export class NetworkFault extends Error {
+  constructor(
+    readonly stage: Stage,
+    message: string,
+    readonly code = '',
+  ) {
+    super(message);
+  }
+}
+
+const CONNECT_LIMIT_MS = 10_000;
+
+/** One request and its reply, ended by a cancel or by silence. */
+export class Exchange {
+  /** The bytes of the upload that have not been handed to the connection. */
+  unsent = 0;
+
+  private stage: Stage = 'connecting';
+  private lastActivity: number;
+  private stopTimer: () => void;
+  private response?: IncomingMessage;
+  private failure?: Error;
+  private ended = false;
+  /** Fails whichever of `send` and `text` is awaited. */
+  private reject?: (error: Error) => void;
+  private resumeUpload?: () => void;
+  private readonly onAbort = (): void => this.fail(this.signal.reason as Error);
+  private readonly onError = (error: NodeJS.ErrnoException): void =>
+    this.fail(new NetworkFault(this.stage, error.message, error.code));
+
+  constructor(
+    private readonly request: ClientRequest,
+    private readonly signal: AbortSignal,
+    private readonly clock: Clock,
+    private readonly silenceLimitMs: number,
+  ) {
+    this.lastActivity = clock.now();
+    this.stopTimer = clock.after(CONNECT_LIMIT_MS, () => this.checkSilence());
+    signal.addEventListener('abort', this.onAbort);
+    request.on('error', this.onError);
+    request.on('socket', (socket) => this.awaitConnection(socket));
+    request.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+      if (statusCode !== 200) this.fail(new NetworkFault('connecting', `the proxy answered ${statusCode}`, 'EPROXY'));
+    });
+  }
+
+  /** Resolves with the reply's head, which may come before an upload is over. */
+  send(body?: string | Upload): Promise<IncomingMessage> {
+    return new Promise((resolve, reject) => {
+      this.reject = reject;
+      this.request.on('response', (response) => {
+        this.response = response.on('error', this.onError);
+        this.stage = 'reading';
+        this.lastActivity = this.clock.now();
+        resolve(response);
+      });
+      if (typeof body === 'object') this.upload(body).catch((error: Error) => this.fail(error));
+      else this.request.end(body);
+    });
+  }
+
+  /** The reply's whole body, or `undefined` if it has more than `limit` bytes. */
+  text(response: IncomingMessage, limit: number): Promise<string | undefined> {
+    return new Promise((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      this.reject = reject;
+      const chunks: Buffer[] = [];
+      let size = 0;
+      const finish = (text?: string): void => {
+        this.end();
+        resolve(text);
+      };
+      response.on('data', (chunk: Buffer) => {
+        this.lastActivity = this.clock.now();
+        if ((size += chunk.length) > limit) finish();
+        else chunks.push(chunk);
+      });
+      response.on('end', () => finish(Buffer.concat(chunks).toString()));
+    });
+  }
+
+  async *chunks(response: IncomingMessage): AsyncGenerator<Uint8Array> {
+    try {
+      for await (const chunk of response) {
+        this.lastActivity = this.clock.now();
+        yield chunk as Buffer;
+      }
+    } catch (error) {
+      this.onError(error as Error);
+    } finally {
+      this.end();
+    }
+    if (this.failure) throw this.failure;
+  }
+
+  /** Leaves the connection to its pool if both sides had their say, and closes it otherwise. */
+  end(): void {
+    if (this.ended) return;
+    this.ended = true;
+    this.stopTimer();
+    this.signal.removeEventListener('abort', this.onAbort);
+    if (!this.response?.readableEnded || this.unsent > 0) this.request.destroy();
+    this.resumeUpload?.();
+  }
+
+  private fail(error: Error): void {
+    if (this.ended) return;
+    // A server that hangs up after a whole reply, as it may during an upload, has still answered.
+    if (error instanceof NetworkFault && this.response?.complete && error.code !== 'ETIMEDOUT') return;
+    this.failure = error;
+    this.end();
+    this.reject?.(error);
+  }
+
+  private async upload(upload: Upload): Promise<void> {
+    this.unsent = upload.length;
+    this.request.on('socket', keepReadingAfterFailedWrite);
+    for await (const chunk of upload.open()) {
+      if (this.response || this.ended) return;
+      this.unsent -= chunk.length;
+      await new Promise<void>((resume) => {
+        this.resumeUpload = resume;
+        this.request.write(chunk, () => resume());
+      });
+      if (this.unsent > 0 && (this.response || this.ended)) return;
+      this.lastActivity = this.clock.now();
+    }
+    this.request.end();
+  }
+
+  private awaitConnection(socket: Socket | TLSSocket): void {
+    const connected = (): void => {
+      if (this.stage === 'connecting') this.stage = 'waiting';
+    };
+    // alpnProtocol is null until the TLS handshake is over.
+    if ('alpnProtocol' in socket && socket.alpnProtocol === null) socket.once('secureConnect', connected);
+    else if (socket.connecting) socket.once('connect', connected);
+    else connected();
+  }
+
+  private checkSilence(): void {
+    const limit = this.stage === 'connecting' ? CONNECT_LIMIT_MS : this.silenceLimitMs;
+    const left = this.stage === 'connecting' ? 0 : this.lastActivity + limit - this.clock.now();
+    if (left > 0) this.stopTimer = this.clock.after(left, () => this.checkSilence());
+    else this.fail(new NetworkFault(this.stage, `silent for ${limit / 1000} s`, 'ETIMEDOUT'));
+  }
+}

@@ -1,0 +1,161 @@
+import type { IncomingMessage } from 'node:http';
+import { GitLabError } from '../../core/errors.js';
+import { isObject, textAt, valueAt } from '../../core/json.js';
+import { shorten } from '../../core/text.js';
+import type { Line } from './connections.js';
+import type { NetworkFault } from './exchange.js';
+
+/** Who was asked, and how. */
+export interface Asked {
+  readonly line: Line;
+  readonly isRead: boolean;
+  /** Absent once a redirect has led away from GitLab. */
+  readonly token?: string;
+}
+
+const MAY_HAVE_SUCCEEDED = 'The write may have succeeded and was not sent again: check before repeating it.';
+const CHECK_URL = 'Check GITLAB_URL, and any proxy or sign-in gateway in front of GitLab.';
+const TRANSIENT_STATUSES = [429, 500, 502, 503, 504];
+const MAX_DETAIL_LENGTH = 400;
+
+const ADVICE: Record<number, string> = {
+  400: 'Correct the parameters and try again.',
+  401: 'The token may be wrong, expired or revoked, or its user may not do this. Check the token.',
+  403: "The token's user lacks the role for this, or the feature is off or unlicensed.",
+  404: 'Check the id or path. GitLab also answers 404 where the token has no access.',
+  407: 'The proxy wants credentials: put them in HTTPS_PROXY or HTTP_PROXY.',
+  409: 'That conflicts with the current state: read it before trying again.',
+  413: 'That is more than GitLab, or a proxy in front of it, accepts. Send less, or ask its administrator.',
+  414: 'The parameters are too long for a URL. Send fewer or shorter ones.',
+};
+
+/** GitLab, or the storage that it redirected to, answered with an error status. */
+export function refusal(asked: Asked, response: IncomingMessage, text: string, now: number): GitLabError {
+  const status = response.statusCode ?? 0;
+  const retryAfterMs = retryAfterOf(response, now);
+  const fault = { status, transient: TRANSIENT_STATUSES.includes(status), retryAfterMs };
+  // Storage errors repeat the signed URL, so their bodies are left out.
+  if (asked.token === undefined) {
+    const advice = "Try again; if it lasts, tell GitLab's administrator.";
+    return new GitLabError('gitlab', `${nameOf(asked)} answered ${status}. ${advice}`, fault);
+  }
+
+  const isPage = isHtml(response) || looksLikeMarkup(text);
+  const body = isPage ? undefined : parsed(text);
+  const detail = shorten(withoutSecrets(detailOf(body), asked.token), MAX_DETAIL_LENGTH).replace(`${status} `, '');
+  const what = isPage ? ' with an HTML page' : detail && `: ${detail.replace(/\.$/, '')}`;
+  const advice =
+    isPage && status < 500 && ![407, 413, 414, 429].includes(status)
+      ? `That is not GitLab's API speaking. ${CHECK_URL}`
+      : adviceFor(asked, status, body, retryAfterMs);
+  return new GitLabError('gitlab', `GitLab answered ${status}${what}. ${advice}`.trim(), fault);
+}
+
+/** A reply that claims success but cannot be used. `problem` follows "GitLab answered 200". */
+export function unusable(asked: Asked, status: number, problem: string, advice = CHECK_URL): GitLabError {
+  const outcome = asked.isRead ? '' : ` ${MAY_HAVE_SUCCEEDED}`;
+  return new GitLabError('gitlab', `${nameOf(asked)} answered ${status} ${problem}. ${advice}${outcome}`, { status });
+}
+
+export function networkError(asked: Asked, fault: NetworkFault): GitLabError {
+  if (fault.stage === 'connecting') return unreachable(asked, fault);
+  const cause = fault.code === 'ETIMEDOUT' || !fault.code ? fault.message : fault.code;
+  const what =
+    fault.stage === 'waiting' ? `${nameOf(asked)} gave no answer` : `${nameOf(asked)} sent a reply that was cut short`;
+  const isHttp = !fault.code.startsWith('HPE_');
+  const advice = asked.isRead ? (isHttp ? 'Try again.' : CHECK_URL) : MAY_HAVE_SUCCEEDED;
+  return new GitLabError('gitlab', `${what} (${cause}). ${advice}`, { transient: isHttp });
+}
+
+export function isHtml(response: IncomingMessage): boolean {
+  return /^text\/html/i.test(response.headers['content-type'] ?? '');
+}
+
+export function looksLikeMarkup(text: string): boolean {
+  return text.trimStart().startsWith('<');
+}
+
+function unreachable(asked: Asked, { code, message }: NetworkFault): GitLabError {
+  const { origin, proxy } = asked.line;
+  const name = asked.token === undefined ? "GitLab's file storage" : 'GitLab';
+  const failed = (cause: string, advice: string, transient = false): GitLabError => {
+    const where = `${name} at ${origin}${proxy ? ` through the proxy ${proxy}` : ''}`;
+    return new GitLabError('unreachable', `Cannot reach ${where}: ${cause}. ${advice}`, { transient });
+  };
+  const check = proxy ? 'Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.' : 'Check GITLAB_URL and the network.';
+
+  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return failed(`the host name does not resolve (${code})`, check);
+  if (code === 'EPROXY') return failed(message, check);
+  if (/CERT|SIGNATURE|_CA$/.test(code)) {
+    const advice = 'If a private CA signed it, name that CA with --ca-file.';
+    return failed(`its TLS certificate is not trusted (${code})`, advice);
+  }
+  if (/^EPROTO$|SSL|TLS/.test(code)) {
+    return failed(`the TLS handshake failed (${code})`, `It may speak plain http://. ${check}`);
+  }
+  return failed(code === 'ETIMEDOUT' ? 'the connection timed out' : code || message, check, true);
+}
+
+function nameOf({ line, token }: Asked): string {
+  return token === undefined ? `GitLab's file storage at ${line.origin}` : 'GitLab';
+}
+
+function adviceFor({ isRead }: Asked, status: number, body: unknown, retryAfterMs?: number): string {
+  if (/^insufficient_(granular_)?scope$/.test(textAt(body, 'error') ?? '')) {
+    return `Use a token with the scope ${shorten(textAt(body, 'scope') ?? 'that this needs', 80)}.`;
+  }
+  if (status === 429) {
+    return `That is its rate limit. Try again in ${retryAfterMs ? `${Math.ceil(retryAfterMs / 1000)} s` : 'a minute'}.`;
+  }
+  if (status >= 500) return isRead ? 'Try again later.' : MAY_HAVE_SUCCEEDED;
+  if (status === 405) {
+    return isRead
+      ? 'If the page number is very high, narrow the list or use keyset pagination.'
+      : 'If the project was moved or renamed, use its new path or numeric id; otherwise its state does not allow this.';
+  }
+  return ADVICE[status] ?? '';
+}
+
+function retryAfterOf({ headers, statusCode }: IncomingMessage, now: number): number | undefined {
+  const header = headers['retry-after'];
+  const serverNow = Date.parse(headers.date ?? '') || now;
+  let ms = NaN;
+  if (header) ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - serverNow;
+  else if (statusCode === 429) ms = Number(headers['ratelimit-reset']) * 1000 - serverNow;
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function detailOf(body: unknown): string {
+  const parts = ['message', 'error', 'error_description'].map((key) => valueAt(body, key)).filter(Boolean);
+  return (parts.length > 0 ? parts : [body])
+    .map((part) => flatten(part))
+    .join(': ')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** `{name: ['is taken', 'is long']}` reads "name is taken, is long". */
+function flatten(value: unknown, depth = 0): string {
+  if (typeof value === 'string' || typeof value === 'number') return String(value);
+  if (depth > 5) return '';
+  if (Array.isArray(value)) return value.map((item) => flatten(item, depth + 1)).join(', ');
+  if (!isObject(value)) return '';
+  return Object.entries(value)
+    .map(([key, item]) => `${key === 'base' || key === 'error' ? '' : `${key} `}${flatten(item, depth + 1)}`)
+    .join('; ');
+}
+
+/** Drops our token, and the password and query of any URL. */
+function withoutSecrets(text: string, token: string): string {
+  return (token ? text.replaceAll(token, '[token]') : text).replace(/:\/\/\S+/g, (url) =>
+    url.replace(/^:\/\/[^/]*@/, '://').replace(/\?.*/, ''),
+  );
+}

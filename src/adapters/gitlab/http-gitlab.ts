@@ -1,0 +1,175 @@
+import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import { ActionError } from '../../core/errors.js';
+import { nestsDeeperThan } from '../../core/json.js';
+import type { Clock } from '../../core/ports/clock.js';
+import { type Access, GitLab, type GitLabReply, type GitLabRequest } from '../../core/ports/gitlab.js';
+import { Connections, type Line, type Trust } from './connections.js';
+import { Exchange, NetworkFault } from './exchange.js';
+import { type Asked, isHtml, looksLikeMarkup, networkError, refusal, unusable } from './faults.js';
+import { queryString } from './query.js';
+import { isRead, withRetries } from './retry.js';
+
+export interface HttpGitLabOptions extends Trust {
+  readonly gitlabUrl: string;
+}
+
+/** One stop on the way to the reply. */
+interface Hop extends Asked {
+  readonly path: string;
+}
+
+/** A success whose body is still to be read. */
+interface Answer {
+  readonly hop: Hop;
+  readonly exchange: Exchange;
+  readonly response: IncomingMessage;
+  readonly status: number;
+}
+
+const MAX_JSON_MIB = 32;
+const MAX_JSON_DEPTH = 64;
+const MAX_ERROR_BYTES = 64 * 1024;
+const MAX_REDIRECTS = 5;
+const REDIRECTS = [301, 302, 303, 307, 308];
+
+/** GitLab ends its own work on a request after 60 s, but first moves an upload into its storage. */
+const SILENCE_LIMIT_MS = { read: 30_000, other: 75_000, upload: 300_000 };
+
+export class HttpGitLab extends GitLab {
+  private readonly instance: URL;
+  private readonly apiRoot: string;
+  private readonly connections: Connections;
+  private home?: Line;
+
+  constructor(
+    options: HttpGitLabOptions,
+    private readonly clock: Clock,
+  ) {
+    super();
+    this.instance = new URL(options.gitlabUrl);
+    this.apiRoot = `${this.instance.pathname.replace(/\/$/, '')}/api/v4`;
+    this.connections = new Connections(options);
+  }
+
+  request(request: GitLabRequest, access: Access): Promise<GitLabReply<unknown>> {
+    return withRetries(request, access.signal, this.clock, async () => {
+      const answer = await this.follow(request, access, false);
+      return replyOf(answer, await jsonOf(answer));
+    });
+  }
+
+  open(request: GitLabRequest, access: Access): Promise<GitLabReply<AsyncIterable<Uint8Array>>> {
+    return withRetries(request, access.signal, this.clock, async () => {
+      const answer = await this.follow(request, access, true);
+      const { headers } = answer.response;
+      // A stored HTML file comes as an attachment; a sign-in page does not.
+      if (isHtml(answer.response) && !headers['content-disposition'] && !headers['x-checksum-sha256']) {
+        answer.exchange.end();
+        throw unusable(answer.hop, answer.status, 'with an HTML page in place of the content');
+      }
+      return replyOf(answer, chunksOf(answer));
+    });
+  }
+
+  close(): Promise<void> {
+    return this.connections.close();
+  }
+
+  /** One attempt: the request, and the redirects that it leads to. */
+  private async follow(request: GitLabRequest, { token, signal }: Access, isDownload: boolean): Promise<Answer> {
+    const line = (this.home ??= await this.connections.lineTo(this.instance));
+    const path = this.apiRoot + request.path + queryString(request.query);
+    let hop: Hop = { line, path, token, isRead: isRead(request) };
+    const kind = request.upload ? 'upload' : hop.isRead && !isDownload ? 'read' : 'other';
+
+    for (let redirects = 0; ; redirects++) {
+      const answer = await this.send(request, hop, signal, SILENCE_LIMIT_MS[kind]);
+      const { exchange, response, status } = answer;
+      if (status < 300 || status === 304) {
+        if (exchange.unsent === 0) return answer;
+        exchange.end();
+        throw unusable(hop, status, 'before it had the whole upload');
+      }
+
+      // The status tells enough if the body is lost.
+      const text = await exchange.text(response, MAX_ERROR_BYTES).catch(() => signal.throwIfAborted());
+      const { location } = response.headers;
+      if (!location || !REDIRECTS.includes(status)) throw refusal(hop, response, text ?? '', this.clock.now());
+      if (redirects === MAX_REDIRECTS) throw unusable(hop, status, `after ${MAX_REDIRECTS} redirects`);
+      hop = await this.nextHop(hop, status, location, isDownload);
+    }
+  }
+
+  private async send(request: GitLabRequest, hop: Hop, signal: AbortSignal, silenceLimitMs: number): Promise<Answer> {
+    signal.throwIfAborted();
+    const body = request.upload ?? (request.json && JSON.stringify(request.json));
+    const headers: OutgoingHttpHeaders = { 'user-agent': 'nestjs-gitlab-mcp' };
+    if (hop.token) headers.authorization = bearer(hop.token);
+    if (body) {
+      headers['content-type'] = typeof body === 'string' ? 'application/json' : body.contentType;
+      headers['content-length'] = typeof body === 'string' ? Buffer.byteLength(body) : body.length;
+    }
+    const outgoing = hop.line.start({ method: request.method, path: hop.path, headers }, hop.isRead);
+    const exchange = new Exchange(outgoing, signal, this.clock, silenceLimitMs);
+    try {
+      const response = await exchange.send(body);
+      return { hop, exchange, response, status: response.statusCode ?? 0 };
+    } catch (error) {
+      throw worded(hop, error);
+    }
+  }
+
+  /** Only downloads leave GitLab's origin, and the token never does. */
+  private async nextHop(from: Hop, status: number, location: string, isDownload: boolean): Promise<Hop> {
+    const here = from.line.origin + from.path;
+    const target = URL.canParse(location, here) ? new URL(location, here) : undefined;
+    if (!target || !/^https?:$/.test(target.protocol)) throw unusable(from, status, 'with an unusable redirect');
+    const path = target.pathname + target.search;
+
+    if (from.isRead) {
+      if (target.origin === from.line.origin) return { ...from, path };
+      // GitLab names a moved project's new place under its public address, which need not be the one that we call.
+      const moved = status === 301 && /\/api\/v4(\/projects\/\d+\b.*)/.exec(path)?.[1];
+      if (moved && this.apiRoot + moved !== from.path) return { ...from, path: this.apiRoot + moved };
+      if (isDownload) return { line: await this.connections.lineTo(target), path, isRead: true };
+    }
+    const advice = "Set GITLAB_URL to GitLab's own address, and check for a sign-in gateway in front of it.";
+    throw unusable(from, status, `with a redirect to ${target.origin}, which was not followed`, advice);
+  }
+}
+
+function bearer(token: string): string {
+  if (/^[\x20-\x7e]+$/.test(token)) return `Bearer ${token}`;
+  throw new ActionError('input', 'The GitLab token holds a line break or another stray character. Copy it again.');
+}
+
+function replyOf<Body>({ status, response }: Answer, body: Body): GitLabReply<Body> {
+  return { status, headers: response.headers as GitLabReply<Body>['headers'], body };
+}
+
+function worded(hop: Hop, error: unknown): unknown {
+  return error instanceof NetworkFault ? networkError(hop, error) : error;
+}
+
+async function jsonOf({ hop, exchange, response, status }: Answer): Promise<unknown> {
+  try {
+    const text = await exchange.text(response, MAX_JSON_MIB * 2 ** 20);
+    if (text === undefined) {
+      throw unusable(hop, status, `with more than the limit of ${MAX_JSON_MIB} MiB`, 'Ask for less at a time.');
+    }
+    if (looksLikeMarkup(text)) throw unusable(hop, status, 'with an HTML page, not JSON');
+    const body: unknown = text.trim() ? JSON.parse(text) : undefined;
+    if (!nestsDeeperThan(body, MAX_JSON_DEPTH)) return body;
+    throw unusable(hop, status, `with JSON nested more than ${MAX_JSON_DEPTH} deep`);
+  } catch (error) {
+    throw error instanceof SyntaxError ? unusable(hop, status, 'with something other than JSON') : worded(hop, error);
+  }
+}
+
+async function* chunksOf({ hop, exchange, response }: Answer): AsyncGenerator<Uint8Array> {
+  try {
+    yield* exchange.chunks(response);
+  } catch (error) {
+    throw worded(hop, error);
+  }
+}

@@ -1,0 +1,14 @@
+import { isObject, type JsonObject } from '../../core/json.js';
+
+/** A query as Rails reads it, with its `?`; empty if there is nothing to send. */
+export function queryString(query: JsonObject = {}): string {
+  const params = new URLSearchParams();
+  for (const name in query) append(params, name, query[name]);
+  return params.size > 0 ? `?${params.toString()}` : '';
+}
+
+function append(params: URLSearchParams, name: string, value: unknown): void {
+  if (Array.isArray(value)) for (const item of value) append(params, `${name}[]`, item);
+  else if (isObject(value)) for (const key in value) append(params, `${name}[${key}]`, value[key]);
+  else if (value !== undefined) params.append(name, (value as string | number | boolean | null)?.toString() ?? '');
+}
