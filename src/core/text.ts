@@ -41,3 +41,9 @@ export function formatDuration(ms: number): string {
   const [hours, minutes, seconds] = [Math.floor(total / 3600), Math.floor(total / 60) % 60, total % 60];
   return `${hours ? `${hours}h` : ''}${hours || minutes ? `${minutes}m` : ''}${seconds}s`;
 }
+
+/** The first `limit` items, and how many more there are. */
+export function listed(items: readonly string[], limit: number, separator = ', '): string {
+  const more = items.length > limit ? ` and ${items.length - limit} more` : '';
+  return items.slice(0, limit).join(separator) + more;
+}

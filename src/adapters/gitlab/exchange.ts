@@ -126,6 +126,9 @@ export class Exchange {
   private async upload(upload: Upload): Promise<void> {
     this.unsent = upload.length;
     this.request.on('socket', keepReadingAfterFailedWrite);
+    // Nothing is read, and so no progress reported, until there is a connection to take it.
+    await new Promise<void>((resume) => (this.resumeUpload = resume));
+    if (this.ended) return;
     for await (const chunk of upload.open()) {
       if (this.response || this.ended) return;
       this.unsent -= chunk.length;
@@ -142,6 +145,7 @@ export class Exchange {
   private awaitConnection(socket: Socket | TLSSocket): void {
     const connected = (): void => {
       if (this.stage === 'connecting') this.stage = 'waiting';
+      this.resumeUpload?.();
     };
     // alpnProtocol is null until the TLS handshake is over.
     if ('alpnProtocol' in socket && socket.alpnProtocol === null) socket.once('secureConnect', connected);

@@ -103,7 +103,7 @@ export class HttpGitLab extends GitLab {
   private async send(request: GitLabRequest, hop: Hop, signal: AbortSignal, silenceLimitMs: number): Promise<Answer> {
     signal.throwIfAborted();
     const body = request.upload ?? (request.json && JSON.stringify(request.json));
-    const headers: OutgoingHttpHeaders = { 'user-agent': 'nestjs-gitlab-mcp' };
+    const headers: OutgoingHttpHeaders = { 'user-agent': 'nestjs-gitlab-mcp', 'accept-encoding': 'identity' };
     if (hop.token) headers.authorization = bearer(hop.token);
     if (body) {
       headers['content-type'] = typeof body === 'string' ? 'application/json' : body.contentType;

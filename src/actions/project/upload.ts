@@ -1,0 +1,42 @@
+import { defineAction } from '../../core/action.js';
+import { GitLabError } from '../../core/errors.js';
+import { objectIn } from '../../core/gitlab/api.js';
+import { path } from '../../core/gitlab/path.js';
+import { inProject, text } from '../../core/input/params.js';
+import { textAt } from '../../core/json.js';
+import { project } from '../../core/result/view.js';
+import { oneSource, sourceOf, sourceParams } from '../../core/transfer/source.js';
+import { multipartUpload, withUploadFrames } from '../../core/transfer/upload.js';
+
+export const upload = defineAction({
+  id: 'project.upload',
+  kind: 'write',
+  description: 'Upload a file to a project, to attach it to an issue, merge request or comment. Returns its Markdown.',
+  keywords: 'attachment image screenshot',
+  params: { ...inProject, filename: text("Default: the file's own name"), ...sourceParams },
+  exactlyOne: oneSource,
+  async run(input, call) {
+    const route = path`/projects/${input.project_id}/uploads`;
+    const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
+    const form = multipartUpload(withUploadFrames(call, source));
+    const stored = objectIn(await call.gitlab.request({ method: 'POST', path: route, upload: form }));
+    if (!textAt(stored, 'url') && !textAt(stored, 'markdown')) {
+      throw new GitLabError(
+        'gitlab',
+        'The reply names no address for the file, so it cannot be used. Check GITLAB_URL.',
+      );
+    }
+    call.suggest('Put the markdown in a description or comment of this project; until then the file shows nowhere.');
+    const fullPath = textAt(stored, 'full_path');
+    return {
+      ...project(stored, ['id', 'alt', 'url', 'full_path', 'markdown']),
+      ...(fullPath && { full_url: fullUrl(call.settings.gitlabUrl, fullPath) }),
+    };
+  },
+});
+
+/** An instance under a sub-path may give `full_path` with that prefix or without. */
+function fullUrl(gitlabUrl: string, fullPath: string): string {
+  const { origin, pathname } = new URL(gitlabUrl);
+  return (fullPath.startsWith(`${pathname}/`) ? origin : gitlabUrl) + fullPath;
+}
