@@ -50,11 +50,11 @@ export class Connections {
     const { reads, writes } = await pools;
 
     const { protocol, hostname, port } = urlToHttpOptions(url);
+    const target = { protocol, hostname, port, ...tls, ...(secure && proxy && (await identityCheck(hostname ?? ''))) };
     return {
       origin: url.origin,
       proxy: proxy?.host,
-      start: (options, isRead) =>
-        client.request({ protocol, hostname, port, agent: isRead ? reads : writes, ...tls, ...options }),
+      start: (options, isRead) => client.request({ ...target, agent: isRead ? reads : writes, ...options }),
     };
   }
 
@@ -67,8 +67,11 @@ export class Connections {
 }
 
 function proxyFor(url: URL): URL | undefined {
-  const address = getProxyForUrl(url.origin);
-  if (!address) return undefined;
+  const found = getProxyForUrl(url.origin);
+  if (!found) return undefined;
+  // A bare host:port is a plain HTTP proxy, as for curl and git; the library gives it the target's scheme.
+  const bare = found.replace(/^https:\/\//, '');
+  const address = Object.values(process.env).includes(found) || bare === found ? found : `http://${bare}`;
   if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
   throw new GitLabError('unreachable', 'HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http:// or https:// URL.');
 }
@@ -99,4 +102,10 @@ async function tlsOptionsFor({ caFile, skipTlsVerify }: Trust): Promise<Connecti
   } catch (error) {
     throw new GitLabError('unreachable', `Cannot load the CA certificates: ${messageOf(error)}. Check --ca-file.`);
   }
+}
+
+/** The proxy agent does not pass an IP address on to TLS, which would then check the certificate for "localhost". */
+async function identityCheck(hostname: string): Promise<ConnectionOptions> {
+  const { checkServerIdentity } = await import('node:tls');
+  return { checkServerIdentity: (_name, certificate) => checkServerIdentity(hostname, certificate) };
 }
