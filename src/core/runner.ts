@@ -33,10 +33,14 @@ export interface Outcome {
   readonly whole: boolean;
 }
 
+/** Time for an aborted action to remove its temporary files. */
+const CLEAN_UP_MS = 500;
+
 /** The one way to run an action: policy, input, confirmation, progress and the shape of the result. */
 export class Runner {
   readonly hooks: CallHook[] = [];
   private readonly running = new Set<RunningCall>();
+  private readonly awaitingIdle: (() => void)[] = [];
   private windingDown = false;
 
   constructor(
@@ -67,17 +71,26 @@ export class Runner {
     } finally {
       this.running.delete(call);
       call.end();
+      if (this.running.size === 0) for (const resolve of this.awaitingIdle.splice(0)) resolve();
     }
   }
 
-  /** Has every wait answer now with what it has. Other calls go on. */
-  windDown(): void {
+  /** Has every wait answer now with what it has, gives other calls `graceMs` to finish, and then stops them. */
+  async drain(graceMs: number): Promise<void> {
     this.windingDown = true;
     for (const call of this.running) call.windDown();
+    await this.idle(graceMs);
+    const reason = 'The server is shutting down. A write may have taken effect: check before trying again.';
+    for (const call of this.running) call.abort(new ActionError('failed', reason));
+    await this.idle(CLEAN_UP_MS);
   }
 
-  abortAll(reason: ActionError): void {
-    for (const call of this.running) call.abort(reason);
+  private idle(limitMs: number): Promise<void> {
+    if (this.running.size === 0) return Promise.resolve();
+    return new Promise((resolve) => {
+      const stopTimer = this.ports.clock.after(limitMs, resolve);
+      this.awaitingIdle.push(stopTimer, resolve);
+    });
   }
 
   private async perform(

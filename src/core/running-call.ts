@@ -3,7 +3,7 @@ import type { Caller } from './caller.js';
 import { ActionError } from './errors.js';
 import { GitLabApi } from './gitlab/api.js';
 import type { Clock } from './ports/clock.js';
-import type { Dialogue } from './ports/dialogue.js';
+import { ANSWER_LIMIT_MS, type Dialogue } from './ports/dialogue.js';
 import type { Files } from './ports/files.js';
 import type { GitLab } from './ports/gitlab.js';
 import type { Log } from './ports/log.js';
@@ -41,7 +41,6 @@ export class RunningCall implements Call {
   readonly files: Files;
   readonly clock: Clock;
   readonly progress: Reporter;
-  readonly dialogue: Dialogue;
   windingDown = false;
 
   private readonly controller = new AbortController();
@@ -56,7 +55,7 @@ export class RunningCall implements Call {
     readonly settings: Settings,
     readonly invoke: Call['invoke'],
   ) {
-    ({ caller: this.caller, dialogue: this.dialogue } = origin);
+    this.caller = origin.caller;
     ({ files: this.files, clock: this.clock } = ports);
     this.signal = this.controller.signal;
     this.gitlab = new GitLabApi(ports.gitlab, { token: origin.caller.token, signal: this.signal });
@@ -72,6 +71,17 @@ export class RunningCall implements Call {
     });
     if (origin.signal.aborted) this.onCancel();
     else origin.signal.addEventListener('abort', this.onCancel);
+  }
+
+  /** The driver's dialogue, with each question bound to this call's life and to a time limit. */
+  get dialogue(): Dialogue {
+    const { dialogue } = this.origin;
+    return {
+      obstacle: dialogue.obstacle,
+      ask: async (key, form) =>
+        (await this.within(ANSWER_LIMIT_MS, (signal) => dialogue.ask(key, form, signal))) ?? { action: 'unanswered' },
+      conclude: () => dialogue.conclude(),
+    };
   }
 
   note(text: string): void {

@@ -71,6 +71,7 @@ async function askPhase({ fields }: Phase, call: Call, stop: (reason: string) =>
   const message = entries.map(([, field]) => field.description).join('\n');
   const answer = await call.dialogue.ask(Object.keys(fields).join('+'), { message, fields });
   if (answer.action === 'cancel') throw stop('The user cancelled.');
+  if (answer.action === 'unanswered') throw stop('No answer came from the client.');
 
   const values: Record<string, string | boolean> = {};
   for (const [name, field] of entries) {

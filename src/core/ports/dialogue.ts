@@ -1,5 +1,8 @@
 import type { JsonObject } from '../json.js';
 
+/** How long a person has for one form. */
+export const ANSWER_LIMIT_MS = 10 * 60_000;
+
 export interface Field {
   readonly type: 'string' | 'boolean';
   readonly description: string;
@@ -13,7 +16,8 @@ export interface Form {
 }
 
 export interface Answer {
-  readonly action: 'accept' | 'decline' | 'cancel';
+  /** `unanswered`: the time ran out, or the client failed to put the question. */
+  readonly action: 'accept' | 'decline' | 'cancel' | 'unanswered';
   readonly content?: JsonObject;
 }
 
@@ -25,7 +29,7 @@ export interface Dialogue {
   /** Why this call cannot ask, if it cannot. */
   readonly obstacle?: string;
   /** `key` names the question, and is the same each time that the call runs. */
-  ask(key: string, form: Form): Promise<Answer>;
+  ask(key: string, form: Form, signal?: AbortSignal): Promise<Answer>;
   /** Spends the answers: it succeeds once, however often a client replays them. */
   conclude(): Promise<void>;
 }

@@ -1,0 +1,108 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { CLIENT_CAPABILITIES_META_KEY, type ClientCapabilities, inputRequired, type InputRequiredResult, inputResponse, type ServerContext } from '@modelcontextprotocol/server';
+import { ActionError, Suspension } from '../../../core/errors.js';
+import { isObject } from '../../../core/json.js';
+import type { Clock } from '../../../core/ports/clock.js';
+import type { Cluster } from '../../../core/ports/cluster.js';
+import { type Answer, ANSWER_LIMIT_MS, type Dialogue, type Form } from '../../../core/ports/dialogue.js';
+import { showsForms } from '../link.js';
+import type { Signer } from '../signer.js';
+import { elicitation, NO_FORMS } from './form.js';
+
+export interface RoundServices {
+  readonly signer: Signer;
+  readonly cluster: Cluster;
+  readonly clock: Clock;
+}
+
+/** What the client carries from one round to the next. */
+interface Flow {
+  readonly id: string;
+  /** A hash of the caller, the action and its arguments. */
+  readonly subject: string;
+  readonly startedAt: number;
+  readonly askedAt: number;
+  readonly asked: string;
+  readonly answers: Record<string, Answer>;
+  /** How many points earlier rounds have claimed. */
+  readonly conclusions: number;
+  readonly lastProgress?: number;
+}
+
+/** No round is valid past this, so the replay guard need not remember a flow for longer. */
+const FLOW_LIFE_MS = 2 * 3600_000;
+
+export class Question extends Suspension {
+  constructor(
+    readonly key: string,
+    readonly form: Form,
+  ) {
+    super('The call waits for an answer.');
+  }
+}
+
+/** From 2026-07-28: a question ends the request, and the client calls again with the answer and our signed state. */
+export class RoundDialogue implements Dialogue {
+  private flow?: Flow;
+  private conclusions = 0;
+
+  /** `subject` is whatever the answers are good for: other arguments or another caller start afresh. */
+  constructor(
+    private readonly context: ServerContext,
+    private readonly subject: unknown,
+    private readonly services: RoundServices,
+  ) {}
+
+  get obstacle(): string | undefined {
+    const envelope = this.context.mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
+    return showsForms(envelope?.[CLIENT_CAPABILITIES_META_KEY]) ? undefined : NO_FORMS;
+  }
+
+  /** Takes up the earlier rounds, if there were any. Returns the last progress that they sent. */
+  async resume(): Promise<number | undefined> {
+    const signed = this.context.mcpReq.requestState<string>();
+    if (signed === undefined) return undefined;
+    const flow = await this.services.signer.open<Flow>('rounds', signed);
+    if (!flow) {
+      throw new ActionError('input', 'requestState was not signed by this server, or the server has restarted. Nothing was changed. Start the call again.');
+    }
+    const now = this.services.clock.now();
+    if (flow.subject !== this.fingerprint() || now > flow.askedAt + ANSWER_LIMIT_MS || now > flow.startedAt + FLOW_LIFE_MS) return undefined;
+
+    // Only the question that was asked can be answered: nobody confirms a summary that was never shown.
+    const response = inputResponse(this.context.mcpReq.inputResponses, flow.asked);
+    if (response.kind === 'elicit') flow.answers[flow.asked] = { action: response.action, content: response.content };
+    this.flow = flow;
+    return flow.lastProgress;
+  }
+
+  ask(key: string, form: Form): Promise<Answer> {
+    const answer = this.flow && Object.hasOwn(this.flow.answers, key) ? this.flow.answers[key] : undefined;
+    return answer ? Promise.resolve(answer) : Promise.reject(new Question(key, form));
+  }
+
+  /** A call may conclude twice, as a wizard does whose final action wants confirming. Each point is claimed once. */
+  async conclude(): Promise<void> {
+    if (!this.flow || ++this.conclusions <= this.flow.conclusions) return;
+    if (!(await this.services.cluster.claim(`flow:${this.flow.id}:${this.conclusions}`, FLOW_LIFE_MS))) {
+      throw new ActionError('refused', 'These answers were already used, and nothing was done again. Check GitLab for the result, or start a new call.');
+    }
+  }
+
+  async nextRound({ key, form }: Question, lastProgress: number | undefined): Promise<InputRequiredResult> {
+    const now = this.services.clock.now();
+    const earlier = this.flow ?? { id: randomUUID(), subject: this.fingerprint(), startedAt: now, answers: {} };
+    const flow: Flow = { ...earlier, askedAt: now, asked: key, conclusions: this.conclusions, lastProgress };
+    return inputRequired({
+      inputRequests: { [key]: inputRequired.elicit(elicitation(form)) },
+      requestState: await this.services.signer.sign('rounds', flow),
+    });
+  }
+
+  private fingerprint(): string {
+    // A client may write the same arguments in another order.
+    const sortKeys = (_key: string, value: unknown): unknown =>
+      isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+    return createHash('sha256').update(JSON.stringify(this.subject, sortKeys)).digest('base64url');
+  }
+}

@@ -1,0 +1,33 @@
+import type { Transport } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { tokenCaller } from '../../core/caller.js';
+import type { Log } from '../../core/ports/log.js';
+import { showsForms } from './link.js';
+import { ProtocolServer } from './protocol-server.js';
+import type { ToolCalls } from './tool-calls.js';
+
+export interface Connection {
+  close(): Promise<void>;
+}
+
+/** Serves one client on a transport that is a connection, such as stdio or the SDK's in-memory pair. */
+export class GitLabMcpServer {
+  constructor(
+    private readonly calls: ToolCalls,
+    private readonly log: Log,
+  ) {}
+
+  /** The client's first message picks the era. All its calls use `token`. */
+  connect(transport: Transport, token: string): Connection {
+    const caller = tokenCaller(token);
+    const createServer = ({ era }: { era: 'legacy' | 'modern' }): ProtocolServer => {
+      const server: ProtocolServer = new ProtocolServer(era, this.calls, this.log, () => ({
+        caller,
+        showsForms: showsForms(server.getClientCapabilities()),
+        framesRaceResult: true,
+      }));
+      return server;
+    };
+    return serveStdio(createServer, { transport, onerror: (error) => this.log.write('debug', 'transport error', { error: error.message }) });
+  }
+}

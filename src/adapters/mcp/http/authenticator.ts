@@ -1,0 +1,27 @@
+import type { IncomingMessage } from 'node:http';
+import { type Caller, tokenCaller } from '../../../core/caller.js';
+import { Rejection, TRANSPORT_ERROR } from '../wire.js';
+
+/** Says who an HTTP request is from, or throws a `Rejection`. */
+export abstract class Authenticator {
+  abstract authenticate(request: IncomingMessage): Promise<Caller> | Caller;
+}
+
+export function tokenIn({ headers }: IncomingMessage): string | undefined {
+  return /^([!-~]+)$/.exec(headers['private-token']?.toString() ?? '')?.[1] ?? /^Bearer +([!-~]+)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
+/** Each caller sends its own GitLab token, and GitLab judges it. */
+export class TokenAuthenticator extends Authenticator {
+  /** `fallbackToken` is for the demo, whose stand-in has nothing to protect. */
+  constructor(private readonly fallbackToken?: string) {
+    super();
+  }
+
+  authenticate(request: IncomingMessage): Caller {
+    const token = tokenIn(request) ?? this.fallbackToken;
+    if (token) return tokenCaller(token);
+    const message = 'No GitLab token. Send yours as "Authorization: Bearer <token>" or "PRIVATE-TOKEN: <token>".';
+    throw new Rejection(401, TRANSPORT_ERROR, message, { headers: { 'WWW-Authenticate': 'Bearer realm="gitlab-mcp"' } });
+  }
+}

@@ -1,0 +1,148 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { type ClientCapabilities, type JSONRPCMessage, type JSONRPCRequest, type JSONRPCResponse, ProtocolErrorCode, type RequestId } from '@modelcontextprotocol/server';
+import type { Config } from '../../../config/options.js';
+import type { Caller } from '../../../core/caller.js';
+import { messageOf } from '../../../core/errors.js';
+import type { Clock } from '../../../core/ports/clock.js';
+import type { Cluster } from '../../../core/ports/cluster.js';
+import type { Log } from '../../../core/ports/log.js';
+import { showsForms } from '../link.js';
+import { ProtocolServer } from '../protocol-server.js';
+import type { Era, ToolCalls } from '../tool-calls.js';
+import { Rejection, requestIdOf, TRANSPORT_ERROR } from '../wire.js';
+import type { Authenticator } from './authenticator.js';
+import { EventStream } from './event-stream.js';
+import { Exchange, sendJson } from './exchange.js';
+import { OriginCheck } from './origin-check.js';
+import { classify, header, readBody } from './read-post.js';
+import { SelfDescribingSessions, type Session, type Sessions, StoredSessions } from './sessions.js';
+import { Switchboard } from './switchboard.js';
+
+/** A POST that is meant for a call already running, perhaps on another replica. */
+type Signal = { callerId: string } & ({ answer: JSONRPCResponse } | { sessionId: string; cancel: RequestId });
+
+export interface HttpServices {
+  readonly calls: ToolCalls;
+  readonly authenticator: Authenticator;
+  readonly cluster: Cluster;
+  readonly clock: Clock;
+  readonly log: Log;
+}
+
+/** MCP's Streamable HTTP transport on Node's own request and response, so it mounts on any framework. */
+export class HttpEndpoint {
+  private readonly originCheck: OriginCheck;
+  private readonly sessions: Sessions;
+  private readonly switchboards: Partial<Record<Era, Switchboard>> = {};
+
+  constructor(
+    private readonly config: Config,
+    private readonly services: HttpServices,
+  ) {
+    this.originCheck = new OriginCheck(config);
+    this.sessions = config.stateless ? new SelfDescribingSessions() : new StoredSessions(config, services.clock);
+    services.cluster.onBroadcast((signal) => this.deliver(JSON.parse(signal) as Signal));
+  }
+
+  async handle(request: IncomingMessage, response: ServerResponse, parsedBody?: unknown): Promise<void> {
+    let body: unknown;
+    try {
+      this.originCheck.check(request, response);
+      if (request.method === 'OPTIONS') return void response.writeHead(204).end();
+      if (request.method !== 'POST') return await this.serveSession(request, response);
+      const caller = await this.services.authenticator.authenticate(request);
+      body = await readBody(request, parsedBody, this.config.maxRequestBodyBytes);
+      await this.post(request, response, caller, body);
+    } catch (error) {
+      if (response.destroyed) return;
+      const rejection = error instanceof Rejection ? error : this.masked(error);
+      sendJson(response, rejection.status, rejection.toResponse(requestIdOf(body)), rejection.extra.headers);
+    }
+  }
+
+  /** Ends every call and stream. */
+  async close(): Promise<void> {
+    for (const switchboard of Object.values(this.switchboards)) await switchboard.close();
+    if (this.sessions instanceof StoredSessions) this.sessions.endAll();
+  }
+
+  private async post(request: IncomingMessage, response: ServerResponse, caller: Caller, body: unknown): Promise<void> {
+    const { era, messages } = classify(request, body);
+    const requests = messages.filter((message): message is JSONRPCRequest => 'method' in message && 'id' in message);
+    const session = era === 'legacy' ? this.sessionFor(request, response, caller, requests) : undefined;
+    for (const message of messages) {
+      const signal = signalIn(message, caller, session);
+      if (signal && !this.deliver(signal)) await this.services.cluster.broadcast(JSON.stringify(signal));
+    }
+    if (requests.length === 0) return void response.writeHead(202).end();
+
+    const switchboard = this.switchboards[era] ?? (await this.connect(era));
+    // The client left while it was being identified; its close event will not come again.
+    if (response.destroyed) return;
+    const json = this.config.jsonResponse || !acceptsEvents(request);
+    const exchange = new Exchange(response, { era, caller, session, json, batch: Array.isArray(body), requestCount: requests.length });
+    const ids = requests.map((message) => switchboard.open(message, exchange));
+    // In 2026-07-28 that is the cancel. In stateless mode nobody could get the result.
+    if (!session?.outlivesStreams) response.once('close', () => ids.forEach((id) => switchboard.hangUp(id)));
+  }
+
+  private sessionFor(request: IncomingMessage, response: ServerResponse, caller: Caller, requests: JSONRPCRequest[]): Session | undefined {
+    const initialize = requests.find(({ method }) => method === 'initialize');
+    if (!initialize) return this.sessions.find(caller, header(request, 'mcp-session-id'));
+    const session = this.sessions.open(caller, showsForms(initialize.params?.capabilities as ClientCapabilities | undefined));
+    response.setHeader('Mcp-Session-Id', session.id);
+    return session;
+  }
+
+  /** GET opens a session's standalone stream, and DELETE ends the session. */
+  private async serveSession(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { sessions } = this;
+    const isStored = sessions instanceof StoredSessions;
+    if (!isStored || (request.method !== 'GET' && request.method !== 'DELETE')) {
+      throw new Rejection(405, TRANSPORT_ERROR, 'Method not allowed: send MCP messages by POST.', { headers: { Allow: isStored ? 'GET, POST, DELETE' : 'POST' } });
+    }
+    const caller = await this.services.authenticator.authenticate(request);
+    const session = sessions.find(caller, header(request, 'mcp-session-id'));
+    if (request.method === 'DELETE') {
+      this.switchboards.legacy?.cancel(caller.id, session.id);
+      session.end();
+      return void response.writeHead(200).end();
+    }
+    if (response.destroyed) return;
+    // A client that reconnects may not know that its old stream is dead, and neither do we.
+    session.stream?.end();
+    session.stream = new EventStream(response);
+    session.stream.start();
+    session.hold();
+    response.once('close', () => session.release());
+  }
+
+  private deliver(signal: Signal): boolean {
+    const { legacy } = this.switchboards;
+    if (!legacy) return false;
+    return 'answer' in signal ? legacy.answer(signal.callerId, signal.answer) : legacy.cancel(signal.callerId, signal.sessionId, signal.cancel);
+  }
+
+  private async connect(era: Era): Promise<Switchboard> {
+    const switchboard = new Switchboard();
+    const { calls, log } = this.services;
+    await new ProtocolServer(era, calls, log, (context) => switchboard.exchangeOf(context.mcpReq.id)).connect(switchboard);
+    // Two first requests may race; the loser's server is never used.
+    return (this.switchboards[era] ??= switchboard);
+  }
+
+  private masked(error: unknown): Rejection {
+    this.services.log.write('error', 'an HTTP request failed unexpectedly', { error: messageOf(error) });
+    return new Rejection(500, ProtocolErrorCode.InternalError, "Internal error. The cause is in the server's log.");
+  }
+}
+
+function signalIn(message: JSONRPCMessage, { id: callerId }: Caller, session: Session | undefined): Signal | undefined {
+  if (!('method' in message)) return { callerId, answer: message };
+  const cancel = message.method === 'notifications/cancelled' ? (message.params?.requestId as RequestId | undefined) : undefined;
+  return session && cancel !== undefined ? { callerId, sessionId: session.id, cancel } : undefined;
+}
+
+function acceptsEvents(request: IncomingMessage): boolean {
+  return /text\/(event-stream|\*)|\*\/\*/i.test(header(request, 'accept') ?? '*/*');
+}

@@ -1,0 +1,19 @@
+import type { ClientCapabilities } from '@modelcontextprotocol/server';
+import type { Caller } from '../../core/caller.js';
+
+/** What a transport knows of the client behind one request. */
+export interface Link {
+  readonly caller: Caller;
+  /** Whether a client from before 2026-07-28 said that it can show forms. Later ones say so in each request. */
+  readonly showsForms: boolean;
+  /** Why the server cannot send this client a request, if it cannot. */
+  readonly noWayBack?: string;
+  /** A frame and the result can reach the client at the same moment, or in the wrong order. */
+  readonly framesRaceResult: boolean;
+}
+
+export function showsForms(capabilities: ClientCapabilities | undefined): boolean {
+  const elicitation = capabilities?.elicitation;
+  // An empty declaration means forms: it predates the URL mode.
+  return !!elicitation && (elicitation.form !== undefined || elicitation.url === undefined);
+}

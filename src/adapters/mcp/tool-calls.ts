@@ -1,0 +1,56 @@
+import { type CallToolRequestParams, type CallToolResult, type InputRequiredResult, ProtocolError, ProtocolErrorCode, type ServerContext, type Tool } from '@modelcontextprotocol/server';
+import { ActionError } from '../../core/errors.js';
+import type { Runner } from '../../core/runner.js';
+import { didYouMean, quote } from '../../core/text.js';
+import { LiveDialogue } from './dialogue/live-dialogue.js';
+import { Question, RoundDialogue, type RoundServices } from './dialogue/round-dialogue.js';
+import { FrameSink } from './frame-sink.js';
+import type { Link } from './link.js';
+import type { Surface } from './surfaces/surface.js';
+import { errorResult, successResult } from './tool-result.js';
+
+/** `legacy` is 2025-03-26 to 2025-11-25, and `modern` 2026-07-28. */
+export type Era = 'legacy' | 'modern';
+
+/** Turns `tools/list` and `tools/call` into calls on the surface and the runner, whatever the transport. */
+export class ToolCalls {
+  constructor(
+    private readonly surface: Surface,
+    private readonly runner: Runner,
+    private readonly services: RoundServices,
+  ) {}
+
+  list(link: Link): Promise<Tool[]> {
+    return this.surface.tools(link.caller);
+  }
+
+  async call(params: CallToolRequestParams, context: ServerContext, link: Link, era: Era): Promise<CallToolResult | InputRequiredResult> {
+    const { caller } = link;
+    const { signal, _meta } = context.mcpReq;
+    let sink: FrameSink | undefined;
+    let rounds: RoundDialogue | undefined;
+    try {
+      const target = (await this.surface.resolve(params.name, params.arguments ?? {}, caller)) ?? (await this.refuseTool(params.name, link));
+      if (era === 'modern') rounds = new RoundDialogue(context, [caller.id, target.action.id, target.params], this.services);
+      const resumeAfter = await rounds?.resume();
+      if (_meta?.progressToken !== undefined) sink = new FrameSink(context, _meta.progressToken, resumeAfter);
+      const dialogue = rounds ?? new LiveDialogue(context, link);
+      return successResult(target.action, await this.runner.run({ ...target, tool: params.name, caller, signal, sink, dialogue }));
+    } catch (error) {
+      if (error instanceof Question && rounds) return await rounds.nextRound(error, sink?.lastProgress).catch(asResult);
+      return asResult(error);
+    } finally {
+      if (era === 'legacy' && link.framesRaceResult) await sink?.awaitReceipt();
+    }
+  }
+
+  private async refuseTool(name: string, link: Link): Promise<never> {
+    const hint = didYouMean(name, (await this.list(link)).map((tool) => tool.name));
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(name)}.${hint}`);
+  }
+}
+
+function asResult(error: unknown): CallToolResult {
+  if (error instanceof ActionError) return errorResult(error);
+  throw error;
+}

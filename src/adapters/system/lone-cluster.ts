@@ -1,0 +1,33 @@
+import { randomBytes } from 'node:crypto';
+import type { Clock } from '../../core/ports/clock.js';
+import { Cluster } from '../../core/ports/cluster.js';
+
+/** A deployment of one process. */
+export class LoneCluster extends Cluster {
+  /** When each claim lapses, oldest claim first. */
+  private readonly claims = new Map<string, number>();
+  private key?: string;
+
+  constructor(private readonly clock: Clock) {
+    super();
+  }
+
+  claim(key: string, ttlMs: number): Promise<boolean> {
+    const now = this.clock.now();
+    for (const [claimed, lapses] of this.claims) {
+      if (lapses > now) break;
+      this.claims.delete(claimed);
+    }
+    const isFree = (this.claims.get(key) ?? 0) <= now;
+    if (isFree) this.claims.set(key, now + ttlMs);
+    return Promise.resolve(isFree);
+  }
+
+  signingKey(): Promise<string> {
+    return Promise.resolve((this.key ??= randomBytes(32).toString('base64url')));
+  }
+
+  // There is nobody to tell, and nobody to hear from.
+  async broadcast(): Promise<void> {}
+  onBroadcast(): void {}
+}

@@ -1,0 +1,34 @@
+import { readCommandLine } from '../config/command-line.js';
+import { ConfigError } from '../config/config.js';
+import type { Config } from '../config/options.js';
+import { messageOf } from '../core/errors.js';
+import { VERSION } from '../version.js';
+import { helpText } from './help.js';
+import { serveStdio } from './serve-stdio.js';
+
+/** Exits 2 for a mistake in the configuration, and 1 if the server cannot start. */
+export async function run(args: string[]): Promise<void> {
+  if (args.some((arg) => /^--?(h|help)$/.test(arg))) return void process.stdout.write(helpText());
+  if (args.some((arg) => /^--?version$/.test(arg))) return void process.stdout.write(`${VERSION}\n`);
+  try {
+    const config = await configure(args);
+    if (config.transport === 'stdio') await serveStdio(config);
+    else await (await import('./serve-http.js')).serveHttp(config);
+  } catch (error) {
+    process.stderr.write(`gitlab-mcp: ${messageOf(error)}\n`, () => process.exit(error instanceof ConfigError ? 2 : 1));
+  }
+}
+
+async function configure(args: string[]): Promise<Config> {
+  const { config, written } = readCommandLine(args, process.env);
+  if (config.demo) {
+    const { startStandIn } = await import('../stand-in/index.js');
+    const { url, token } = await startStandIn({ demo: true });
+    return { ...config, gitlabUrl: url, token };
+  }
+  // A default would send the tokens of a company's own GitLab to gitlab.com.
+  if (config.transport === 'http' && written.gitlabUrl === undefined) {
+    throw new ConfigError('Over HTTP, name the GitLab instance: set GITLAB_URL or --gitlab-url, or try --demo.');
+  }
+  return config;
+}

@@ -1,0 +1,24 @@
+import { didYouMean, quote } from '../core/text.js';
+import { type Config, type GivenOptions, OPTION_ENTRIES, type OptionName, OPTIONS } from './options.js';
+
+/** A mistake in the configuration, worded for the operator. */
+export class ConfigError extends Error {}
+
+/** Checks the given options and fills in the defaults. `sourceOf` names an option as its user wrote it. */
+export function resolveConfig(given: GivenOptions, sourceOf: (name: OptionName) => string = (name) => name): Config {
+  const unknown = Object.keys(given).find((name) => !Object.hasOwn(OPTIONS, name));
+  if (unknown) throw new ConfigError(`Unknown option "${unknown}".${didYouMean(unknown, Object.keys(OPTIONS))}`);
+
+  const entries = OPTION_ENTRIES.map(([name, option]) => {
+    const written = given[name] ?? option.default;
+    const value = written === undefined ? undefined : option.kind.read(written);
+    if (written !== undefined && value === undefined) {
+      // A URL may hold a password.
+      const got = option.secret || quote(written).includes('@') ? '' : ` (got ${quote(written)})`;
+      throw new ConfigError(`${sourceOf(name)} must be ${option.kind.expected}${got}.`);
+    }
+    return [name, value];
+  });
+  const config = Object.fromEntries(entries) as Config;
+  return given.transport === undefined && config.http ? { ...config, transport: 'http' } : config;
+}

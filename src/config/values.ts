@@ -1,0 +1,103 @@
+// Readers for the values of options. Each takes text, or the typed value that a host application passes.
+import { delimiter } from 'node:path';
+import bytes from 'bytes';
+import parseDuration from 'parse-duration';
+import { asBoolean } from '../core/input/coerce.js';
+
+export interface ValueKind<Value> {
+  /** Completes "<option> must be ...". */
+  readonly expected: string;
+  /** `undefined` for a value that is not of this kind. */
+  read(given: unknown): Value | undefined;
+}
+
+/** Node's timers overflow past 24 days. */
+const MAX_DURATION_MS = 2 ** 31 - 1;
+
+const trimmed = (given: unknown): string => `${given as string}`.trim();
+
+export const boolean: ValueKind<boolean> = { expected: 'true or false', read: asBoolean };
+
+export const text: ValueKind<string> = { expected: 'text', read: trimmed };
+
+export function matching(pattern: RegExp, expected: string): ValueKind<string> {
+  return { expected, read: (given) => (pattern.test(trimmed(given)) ? trimmed(given) : undefined) };
+}
+
+export const count: ValueKind<number> = {
+  expected: 'a whole number, 0 or more',
+  read: (given) => (/^\d{1,15}$/.test(trimmed(given)) ? Number(given) : undefined),
+};
+
+export function oneOf<const Choice extends string>(...choices: readonly Choice[]): ValueKind<Choice> {
+  return { expected: `one of ${choices.join(', ')}`, read: (given) => choices.find((choice) => choice === trimmed(given).toLowerCase()) };
+}
+
+/** In milliseconds. Text needs its unit, since "30" could be seconds or minutes. */
+export const duration: ValueKind<number> = {
+  expected: 'a duration such as 90s or 1h30m, of at most 24 days',
+  read(given) {
+    const hasUnits = /^(0|(\d+(\.\d+)?(ms|s|m|h|d))+)$/i.test(trimmed(given));
+    const ms = typeof given === 'number' ? given : hasUnits ? parseDuration(trimmed(given)) : null;
+    return ms !== null && ms >= 0 && ms <= MAX_DURATION_MS ? ms : undefined;
+  },
+};
+
+export const size: ValueKind<number> = {
+  expected: 'a size such as 500MB or 2GB',
+  read(given) {
+    const [, amount, prefix] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])i?b|b)?$/i.exec(trimmed(given)) ?? [];
+    return amount === undefined ? undefined : (bytes.parse(prefix ? `${amount}${prefix}b` : amount) ?? undefined);
+  },
+};
+
+export function aboveZero(kind: ValueKind<number>): ValueKind<number> {
+  return { expected: `${kind.expected}, above 0`, read: (given) => kind.read(given) || undefined };
+}
+
+function listSplitBy(separator: string): ValueKind<readonly string[]> {
+  return {
+    expected: `a list separated by "${separator}"`,
+    read: (given) => (Array.isArray(given) ? given : trimmed(given).split(separator)).map(trimmed).filter(Boolean),
+  };
+}
+
+export const list = listSplitBy(',');
+export const folders = listSplitBy(delimiter);
+
+/** Without its final slash. */
+export const webUrl: ValueKind<string> = {
+  expected: 'one http:// or https:// URL, with no user, password or query',
+  read(given) {
+    const url = URL.canParse(trimmed(given)) ? new URL(trimmed(given)) : undefined;
+    const isPlain = url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search && !url.href.includes(',');
+    return isPlain ? url.origin + url.pathname.replace(/\/+$/, '') : undefined;
+  },
+};
+
+/** The instance's root, whether or not it was written with a scheme or with `/api/v4`. */
+export const instanceUrl: ValueKind<string> = {
+  expected: webUrl.expected,
+  read: (given) => webUrl.read(trimmed(given).includes('://') ? given : `https://${trimmed(given)}`)?.replace(/\/api\/v4$/, ''),
+};
+
+export const webUrls: ValueKind<readonly string[]> = {
+  expected: 'a comma-separated list of origins such as https://app.example.com',
+  read(given) {
+    const urls = list.read(given)?.map((entry) => webUrl.read(entry));
+    return urls?.every((url) => url !== undefined) ? urls : undefined;
+  },
+};
+
+export interface Address {
+  readonly host: string;
+  readonly port: number;
+}
+
+export const address: ValueKind<Address> = {
+  expected: 'host:port, such as 127.0.0.1:8080, or :8080 for every interface',
+  read(given) {
+    const [, host, port] = /^(?:\[?([\w.:-]*?)\]?:)?(\d{1,5})$/.exec(trimmed(given)) ?? [];
+    return port && Number(port) <= 65_535 ? { host: host === '' ? '0.0.0.0' : (host ?? '127.0.0.1'), port: Number(port) } : undefined;
+  },
+};

@@ -1,0 +1,58 @@
+import { setImmediate } from 'node:timers/promises';
+import { type BeforeApplicationShutdown, Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { HttpEndpoint } from '../adapters/mcp/http/http-endpoint.js';
+import { ConfigError } from '../config/config.js';
+import type { Config } from '../config/options.js';
+import { Catalog } from '../core/catalog.js';
+import { namesOf } from '../core/policy.js';
+import { Log } from '../core/ports/log.js';
+import { Runner } from '../core/runner.js';
+import { nearest } from '../core/text.js';
+import { CONFIG } from './tokens.js';
+
+const SURFACE_TOOLS = ['gitlab_find_action', 'gitlab_execute_action'];
+
+/** What happens once at start, and once at shutdown. */
+@Injectable()
+export class Lifecycle implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  draining = false;
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    @Inject(Catalog) private readonly catalog: Catalog,
+    @Inject(Runner) private readonly runner: Runner,
+    @Inject(HttpEndpoint) private readonly endpoint: HttpEndpoint,
+    @Inject(Log) private readonly log: Log,
+  ) {}
+
+  async onApplicationBootstrap(): Promise<void> {
+    const { transport, jsonResponse, stateless, skipTlsVerify, excludeTools } = this.config;
+    if (transport === 'http' && jsonResponse) {
+      const fate = stateless ? 'are dropped' : 'reach only clients that hold a GET stream open';
+      this.log.write('warn', `--json-response is set: progress notifications ${fate}`);
+    }
+    if (skipTlsVerify) this.log.write('warn', "--skip-tls-verify is set: GitLab's certificate is not checked. Prefer --ca-file");
+    if (excludeTools.length > 0) await this.checkExclusions();
+  }
+
+  /** Runs while the listener is still open, so that results reach their callers. */
+  async beforeApplicationShutdown(): Promise<void> {
+    this.draining = true;
+    await this.runner.drain(this.config.shutdownGrace);
+    // The last results are still on their way through the SDK.
+    await setImmediate();
+    await this.endpoint.close();
+  }
+
+  /** A misspelt exclusion would leave its action on. A name that resembles none is of an action that we lack. */
+  private async checkExclusions(): Promise<void> {
+    const names = new Set([...SURFACE_TOOLS, ...(await this.catalog.all()).flatMap(namesOf)]);
+    for (const entry of this.config.excludeTools.filter((name) => !names.has(name))) {
+      const meant = nearest(entry, names, 2);
+      if (meant || entry.includes('*') || /\s/.test(entry)) {
+        throw new ConfigError(`--exclude-tools: nothing is called "${entry}".${meant ? ` Did you mean "${meant}"?` : ' List ids, tool names or domains, separated by commas.'}`);
+      }
+      this.log.write('warn', '--exclude-tools names something that this server does not have', { entry });
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** The checked `Config`. Ports need no token of their own: each is injected by its abstract class. */
+export const CONFIG = Symbol('GitLabMcpConfig');

@@ -1,0 +1,59 @@
+import type { FactoryProvider, InjectionToken, Provider } from '@nestjs/common';
+import { DOMAINS } from '../actions/index.js';
+import { DiskFiles } from '../adapters/files/disk-files.js';
+import { HttpGitLab } from '../adapters/gitlab/http-gitlab.js';
+import { GitLabMcpServer } from '../adapters/mcp/gitlab-mcp-server.js';
+import { Authenticator, TokenAuthenticator } from '../adapters/mcp/http/authenticator.js';
+import { HttpEndpoint } from '../adapters/mcp/http/http-endpoint.js';
+import { Signer } from '../adapters/mcp/signer.js';
+import { DynamicSurface } from '../adapters/mcp/surfaces/dynamic.js';
+import { IndividualSurface } from '../adapters/mcp/surfaces/individual.js';
+import { MetaSurface } from '../adapters/mcp/surfaces/meta.js';
+import { ToolCalls } from '../adapters/mcp/tool-calls.js';
+import { JsonLog } from '../adapters/system/json-log.js';
+import { LoneCluster } from '../adapters/system/lone-cluster.js';
+import { SystemClock } from '../adapters/system/system-clock.js';
+import type { Config } from '../config/options.js';
+import { Catalog } from '../core/catalog.js';
+import { Policy } from '../core/policy.js';
+import { Clock } from '../core/ports/clock.js';
+import { Cluster } from '../core/ports/cluster.js';
+import { Files } from '../core/ports/files.js';
+import { GitLab } from '../core/ports/gitlab.js';
+import { Log } from '../core/ports/log.js';
+import { Runner } from '../core/runner.js';
+import { CONFIG } from './tokens.js';
+
+type Injected<Token> = Token extends typeof CONFIG ? Config : Token extends abstract new (...args: never) => infer Instance ? Instance : never;
+
+/** A factory provider whose arguments take their types from the tokens. It keeps Nest's decorators out of the core. */
+function provide<Token extends InjectionToken, const Needs extends InjectionToken[]>(
+  token: Token,
+  inject: Needs,
+  useFactory: (...needs: { [Index in keyof Needs]: Injected<Needs[Index]> }) => Injected<Token> | Promise<Injected<Token>>,
+): FactoryProvider {
+  return { provide: token, inject, useFactory: useFactory as FactoryProvider['useFactory'] };
+}
+
+const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: IndividualSurface };
+
+export const PORTS: Provider[] = [
+  provide(Clock, [], () => new SystemClock()),
+  provide(Log, [CONFIG], (config) => new JsonLog(config.logLevel)),
+  provide(GitLab, [CONFIG, Clock], (config, clock) => new HttpGitLab(config, clock)),
+  provide(Files, [CONFIG], (config) => new DiskFiles(config)),
+  provide(Cluster, [Clock], (clock) => new LoneCluster(clock)),
+  provide(Authenticator, [CONFIG], (config) => new TokenAuthenticator(config.demo ? config.token : undefined)),
+];
+
+export const SERVICES: Provider[] = [
+  provide(Catalog, [], () => new Catalog(DOMAINS)),
+  provide(Policy, [Catalog, CONFIG], (catalog, config) => new Policy(catalog, config)),
+  provide(Runner, [Catalog, Policy, CONFIG, GitLab, Files, Clock, Log], (catalog, policy, config, gitlab, files, clock, log) => new Runner(catalog, policy, { gitlab, files, clock, log }, config)),
+  provide(Signer, [CONFIG, Cluster], (config, cluster) => new Signer(config.signingKey, cluster)),
+  provide(ToolCalls, [CONFIG, Catalog, Policy, Runner, Signer, Cluster, Clock], (config, catalog, policy, runner, signer, cluster, clock) =>
+    new ToolCalls(new SURFACES[config.toolSurface](catalog, policy, config), runner, { signer, cluster, clock })),
+  provide(GitLabMcpServer, [ToolCalls, Log], (calls, log) => new GitLabMcpServer(calls, log)),
+  provide(HttpEndpoint, [CONFIG, ToolCalls, Authenticator, Cluster, Clock, Log], (config, calls, authenticator, cluster, clock, log) =>
+    new HttpEndpoint(config, { calls, authenticator, cluster, clock, log })),
+];
