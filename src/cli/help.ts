@@ -5,5 +5,13 @@ export function helpText(): string {
     const names = option.secret ? variableOf(name) : `${flagOf(name)}, ${variableOf(name)}`;
     return `  ${names}\n      ${option.help}${option.default ? ` (default ${option.default})` : ''}`;
   });
-  return ['Usage: gitlab-mcp [flags]', '', 'An MCP server for GitLab. A flag wins over its variable.', '', ...options, '  --help, --version', ''].join('\n');
+  return [
+    'Usage: gitlab-mcp [flags]',
+    '',
+    'An MCP server for GitLab. A flag wins over its variable.',
+    '',
+    ...options,
+    '  --help, --version',
+    '',
+  ].join('\n');
 }

@@ -32,14 +32,24 @@ export async function serveHttp(config: Config): Promise<void> {
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', (_request, _body, done) => done(null));
 
-  const root = { module: HttpApplication, imports: [mount(config, { path: ['mcp', '/'] })], controllers: [HealthController] };
-  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, { ...nestOptions(config), bodyParser: false });
+  const root = {
+    module: HttpApplication,
+    imports: [mount(config, { path: ['mcp', '/'] })],
+    controllers: [HealthController],
+  };
+  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
+    ...nestOptions(config),
+    bodyParser: false,
+  });
   await app.init();
   const { host, port } = config.httpAddr;
   await app.listen(port, host).catch((error: unknown) => {
     throw new Error(`Cannot listen on ${host}:${port} (${messageOf(error)}). Choose another address with --http-addr.`);
   });
-  new JsonLog(config.logLevel).write('info', 'listening', { url: `${await app.getUrl()}/mcp`, gitlab: config.gitlabUrl });
+  new JsonLog(config.logLevel).write('info', 'listening', {
+    url: `${await app.getUrl()}/mcp`,
+    gitlab: config.gitlabUrl,
+  });
 
   const stop = (): void => void app.close().then(() => process.exit(0));
   process.once('SIGTERM', stop).once('SIGINT', stop);

@@ -13,9 +13,14 @@ const EXIT_LIMIT_MS = 1800;
 
 export async function serveStdio(config: Config): Promise<void> {
   if (!config.token) {
-    throw new ConfigError('GITLAB_TOKEN is not set. Set it to a GitLab access token with the api or read_api scope, or try --demo.');
+    throw new ConfigError(
+      'GITLAB_TOKEN is not set. Set it to a GitLab access token with the api or read_api scope, or try --demo.',
+    );
   }
-  const app = await NestFactory.createApplicationContext(mount({ ...config, shutdownGrace: 0 }, { path: false }), nestOptions(config));
+  const app = await NestFactory.createApplicationContext(
+    mount({ ...config, shutdownGrace: 0 }, { path: false }),
+    nestOptions(config),
+  );
   const transport = new LineTransport(process.stdin, process.stdout, config.stdioMaxLineBytes);
   const connection = app.get(GitLabMcpServer).connect(transport, config.token);
 

@@ -31,16 +31,19 @@ export function readCommandLine(args: readonly string[], environment: Variables)
 
 function readFlags(args: readonly string[]): Written {
   const flags: Written = {};
-  for (const rest = [...args]; rest.length > 0; ) {
+  for (const rest = [...args]; rest.length > 0;) {
     const [, typed, inline] = /^--?([^=]+)(?:=(.*))?$/s.exec(rest.shift() ?? '') ?? [];
     if (typed === undefined) {
       // The word is not repeated: it may be a token.
-      throw new ConfigError(`Argument ${args.length - rest.length} is not a flag. A true-or-false flag takes its value after "=", as in --stateless=false.`);
+      throw new ConfigError(
+        `Argument ${args.length - rest.length} is not a flag. A true-or-false flag takes its value after "=", as in --stateless=false.`,
+      );
     }
     const flag = `--${typed}`;
     const [name, option] = FLAGS.get(flag) ?? refuseFlag(flag);
     const value = inline ?? (option.kind === boolean ? 'true' : rest.shift());
-    if (value === undefined || (inline === undefined && value.startsWith('-'))) throw new ConfigError(`${flag} needs a value: ${option.kind.expected}.`);
+    if (value === undefined || (inline === undefined && value.startsWith('-')))
+      throw new ConfigError(`${flag} needs a value: ${option.kind.expected}.`);
     // A repeated list adds to the earlier one: dropping an exclusion silently would be dangerous.
     const isList = option.kind === list || option.kind === folders;
     flags[name] = isList && flags[name] ? [flags[name], value].join(option.kind === list ? ',' : delimiter) : value;
@@ -50,8 +53,10 @@ function readFlags(args: readonly string[]): Written {
 
 function refuseFlag(flag: string): never {
   const secret = OPTION_ENTRIES.find(([name]) => [flagOf(name), flagOf(`gitlab-${name}`)].includes(flag));
-  if (secret) throw new ConfigError(`${flag} would show in the process list. Set the variable ${variableOf(secret[0])}.`);
-  if (UNSUPPORTED_FLAGS.includes(flag)) throw new ConfigError(`${flag} is not supported by this server. Remove it; --help lists the flags.`);
+  if (secret)
+    throw new ConfigError(`${flag} would show in the process list. Set the variable ${variableOf(secret[0])}.`);
+  if (UNSUPPORTED_FLAGS.includes(flag))
+    throw new ConfigError(`${flag} is not supported by this server. Remove it; --help lists the flags.`);
   throw new ConfigError(`Unknown flag ${quote(flag)}.${didYouMean(flag, FLAGS.keys())} --help lists the flags.`);
 }
 
@@ -69,7 +74,8 @@ function readVariables(variables: Variables): Written {
 
 /** Other names pass: Kubernetes sets GITLAB_MCP_PORT and the like for a service of that name. */
 function refuseIfMeantForUs(variable: string, known: Iterable<string>): void {
-  if (UNSUPPORTED_FLAGS.some((flag) => variableFor(flag) === variable)) throw new ConfigError(`${variable} is not supported by this server. Unset it.`);
+  if (UNSUPPORTED_FLAGS.some((flag) => variableFor(flag) === variable))
+    throw new ConfigError(`${variable} is not supported by this server. Unset it.`);
   const meant = nearest(variable, known, 2);
   if (meant) throw new ConfigError(`Unknown variable ${variable}. Did you mean ${meant}?`);
 }

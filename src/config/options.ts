@@ -14,8 +14,18 @@ export interface Option<Value> {
 
 /** Every setting, once. The flags, the variables, `--help`, the module's options and the reference derive from it. */
 export const OPTIONS = {
-  gitlabUrl: { kind: value.instanceUrl, default: 'https://gitlab.com', variable: 'GITLAB_URL', help: 'The GitLab instance, with its sub-path if any. Required over HTTP' },
-  token: { kind: value.matching(/^[!-~]+$/, 'a token alone, with no spaces'), variable: 'GITLAB_TOKEN', secret: true, help: 'The GitLab token, on stdio. Over HTTP each caller sends its own' },
+  gitlabUrl: {
+    kind: value.instanceUrl,
+    default: 'https://gitlab.com',
+    variable: 'GITLAB_URL',
+    help: 'The GitLab instance, with its sub-path if any. Required over HTTP',
+  },
+  token: {
+    kind: value.matching(/^[!-~]+$/, 'a token alone, with no spaces'),
+    variable: 'GITLAB_TOKEN',
+    secret: true,
+    help: 'The GitLab token, on stdio. Over HTTP each caller sends its own',
+  },
   demo: { kind: value.boolean, default: 'false', help: 'Run on a built-in stand-in GitLab; needs no account' },
   envFile: { kind: value.text, help: 'A file of variables, read before ~/.gitlab-mcp-server.env' },
   defaultProject: { kind: value.text, help: 'The project for calls that name none' },
@@ -23,41 +33,87 @@ export const OPTIONS = {
   skipTlsVerify: { kind: value.boolean, default: 'false', help: "Do not check GitLab's certificate" },
   logLevel: { kind: value.oneOf(...LOG_LEVELS), default: 'info', help: 'debug, info, warn or error' },
 
-  toolSurface: { kind: value.oneOf('dynamic', 'meta', 'individual'), default: 'dynamic', help: 'dynamic (find and execute), meta (a tool for each domain) or individual (a tool for each action)' },
+  toolSurface: {
+    kind: value.oneOf('dynamic', 'meta', 'individual'),
+    default: 'dynamic',
+    help: 'dynamic (find and execute), meta (a tool for each domain) or individual (a tool for each action)',
+  },
   readOnly: { kind: value.boolean, default: 'false', help: 'Offer only actions that read' },
   safeMode: { kind: value.boolean, default: 'false', help: 'Answer each write with a preview, and send nothing' },
-  excludeTools: { kind: value.list, default: '', help: 'Action ids, tool names or domains to turn off, separated by commas' },
+  excludeTools: {
+    kind: value.list,
+    default: '',
+    help: 'Action ids, tool names or domains to turn off, separated by commas',
+  },
   yoloMode: { kind: value.boolean, default: 'false', help: 'Run destructive actions without confirmation' },
   actionTimeout: { kind: value.aboveZero(value.duration), default: '65m', help: 'The longest that any call runs' },
-  waitTimeout: { kind: value.aboveZero(value.duration), default: '50s', help: 'How long a wait lasts when the caller gives no timeout_seconds' },
-  signingKey: { kind: value.matching(/^.{32,}$/, 'at least 32 characters long'), secret: true, help: 'Signs the state that clients carry between rounds. Unset, a random key is used' },
+  waitTimeout: {
+    kind: value.aboveZero(value.duration),
+    default: '50s',
+    help: 'How long a wait lasts when the caller gives no timeout_seconds',
+  },
+  signingKey: {
+    kind: value.matching(/^.{32,}$/, 'at least 32 characters long'),
+    secret: true,
+    help: 'Signs the state that clients carry between rounds. Unset, a random key is used',
+  },
 
   uploadMaxFileSize: { kind: value.aboveZero(value.size), default: '2GB', help: 'The largest file to upload' },
   allowedUploadDirs: { kind: value.folders, default: '', help: 'More folders to upload from, separated like PATH' },
   allowedDownloadDirs: { kind: value.folders, default: '', help: 'More folders to download to, separated like PATH' },
-  allowedImportDirs: { kind: value.folders, default: '', help: 'More folders to import project archives from, separated like PATH' },
+  allowedImportDirs: {
+    kind: value.folders,
+    default: '',
+    help: 'More folders to import project archives from, separated like PATH',
+  },
 
   transport: { kind: value.oneOf('stdio', 'http'), default: 'stdio', help: 'stdio or http' },
   http: { kind: value.boolean, default: 'false', help: 'Short for --transport=http' },
   stdioMaxLineBytes: { kind: value.aboveZero(value.size), default: '4MB', help: 'The largest message on stdio' },
   httpAddr: { kind: value.address, default: '127.0.0.1:8080', help: 'Where HTTP listens' },
-  stateless: { kind: value.boolean, default: 'true', help: 'Keep no MCP sessions, so that any replica can serve any request' },
-  jsonResponse: { kind: value.boolean, default: 'false', help: 'Answer with JSON in place of SSE. Progress is then dropped, or sent on the GET stream' },
-  publicUrl: { kind: value.webUrl, help: 'The URL at which clients reach the MCP endpoint. Its host is accepted in Host and Origin' },
+  stateless: {
+    kind: value.boolean,
+    default: 'true',
+    help: 'Keep no MCP sessions, so that any replica can serve any request',
+  },
+  jsonResponse: {
+    kind: value.boolean,
+    default: 'false',
+    help: 'Answer with JSON in place of SSE. Progress is then dropped, or sent on the GET stream',
+  },
+  publicUrl: {
+    kind: value.webUrl,
+    help: 'The URL at which clients reach the MCP endpoint. Its host is accepted in Host and Origin',
+  },
   allowedHosts: { kind: value.list, default: '', help: 'More host names to accept in Host, separated by commas' },
-  trustedOrigins: { kind: value.webUrls, default: '', help: 'Origins of web pages that may call the server, separated by commas' },
+  trustedOrigins: {
+    kind: value.webUrls,
+    default: '',
+    help: 'Origins of web pages that may call the server, separated by commas',
+  },
   maxRequestBodyBytes: { kind: value.aboveZero(value.size), default: '4MB', help: 'The largest HTTP request' },
-  sessionTimeout: { kind: value.aboveZero(value.duration), default: '30m', help: 'With --stateless=false, how long an idle MCP session lives' },
-  maxSessions: { kind: value.aboveZero(value.count), default: '10000', help: 'With --stateless=false, the most MCP sessions at once' },
+  sessionTimeout: {
+    kind: value.aboveZero(value.duration),
+    default: '30m',
+    help: 'With --stateless=false, how long an idle MCP session lives',
+  },
+  maxSessions: {
+    kind: value.aboveZero(value.count),
+    default: '10000',
+    help: 'With --stateless=false, the most MCP sessions at once',
+  },
   shutdownGrace: { kind: value.duration, default: '20s', help: 'How long running calls get to finish at shutdown' },
 } as const satisfies Record<string, Option<unknown>>;
 
 export type OptionName = keyof typeof OPTIONS;
 
-type ValueOf<Name extends OptionName> = (typeof OPTIONS)[Name]['kind'] extends value.ValueKind<infer Value> ? Value : never;
+type ValueOf<Name extends OptionName> =
+  (typeof OPTIONS)[Name]['kind'] extends value.ValueKind<infer Value> ? Value : never;
 
 export type Config = {
-  readonly [Name in OptionName]: (typeof OPTIONS)[Name] extends { default: string } ? ValueOf<Name> : ValueOf<Name> | undefined;
+  readonly [Name in OptionName]: (typeof OPTIONS)[Name] extends { default: string }
+    ? ValueOf<Name>
+    : ValueOf<Name> | undefined;
 };
 
 /** Each option takes its typed value (milliseconds, bytes, an array) or the text that its flag takes. */

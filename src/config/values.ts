@@ -30,7 +30,10 @@ export const count: ValueKind<number> = {
 };
 
 export function oneOf<const Choice extends string>(...choices: readonly Choice[]): ValueKind<Choice> {
-  return { expected: `one of ${choices.join(', ')}`, read: (given) => choices.find((choice) => choice === trimmed(given).toLowerCase()) };
+  return {
+    expected: `one of ${choices.join(', ')}`,
+    read: (given) => choices.find((choice) => choice === trimmed(given).toLowerCase()),
+  };
 }
 
 /** In milliseconds. Text needs its unit, since "30" could be seconds or minutes. */
@@ -70,7 +73,8 @@ export const webUrl: ValueKind<string> = {
   expected: 'one http:// or https:// URL, with no user, password or query',
   read(given) {
     const url = URL.canParse(trimmed(given)) ? new URL(trimmed(given)) : undefined;
-    const isPlain = url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search && !url.href.includes(',');
+    const isPlain =
+      url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search && !url.href.includes(',');
     return isPlain ? url.origin + url.pathname.replace(/\/+$/, '') : undefined;
   },
 };
@@ -78,7 +82,8 @@ export const webUrl: ValueKind<string> = {
 /** The instance's root, whether or not it was written with a scheme or with `/api/v4`. */
 export const instanceUrl: ValueKind<string> = {
   expected: webUrl.expected,
-  read: (given) => webUrl.read(trimmed(given).includes('://') ? given : `https://${trimmed(given)}`)?.replace(/\/api\/v4$/, ''),
+  read: (given) =>
+    webUrl.read(trimmed(given).includes('://') ? given : `https://${trimmed(given)}`)?.replace(/\/api\/v4$/, ''),
 };
 
 export const webUrls: ValueKind<readonly string[]> = {
@@ -98,6 +103,8 @@ export const address: ValueKind<Address> = {
   expected: 'host:port, such as 127.0.0.1:8080, or :8080 for every interface',
   read(given) {
     const [, host, port] = /^(?:\[?([\w.:-]*?)\]?:)?(\d{1,5})$/.exec(trimmed(given)) ?? [];
-    return port && Number(port) <= 65_535 ? { host: host === '' ? '0.0.0.0' : (host ?? '127.0.0.1'), port: Number(port) } : undefined;
+    return port && Number(port) <= 65_535
+      ? { host: host === '' ? '0.0.0.0' : (host ?? '127.0.0.1'), port: Number(port) }
+      : undefined;
   },
 };

@@ -31,7 +31,8 @@ export class Lifecycle implements OnApplicationBootstrap, BeforeApplicationShutd
       const fate = stateless ? 'are dropped' : 'reach only clients that hold a GET stream open';
       this.log.write('warn', `--json-response is set: progress notifications ${fate}`);
     }
-    if (skipTlsVerify) this.log.write('warn', "--skip-tls-verify is set: GitLab's certificate is not checked. Prefer --ca-file");
+    if (skipTlsVerify)
+      this.log.write('warn', "--skip-tls-verify is set: GitLab's certificate is not checked. Prefer --ca-file");
     if (excludeTools.length > 0) await this.checkExclusions();
   }
 
@@ -50,7 +51,9 @@ export class Lifecycle implements OnApplicationBootstrap, BeforeApplicationShutd
     for (const entry of this.config.excludeTools.filter((name) => !names.has(name))) {
       const meant = nearest(entry, names, 2);
       if (meant || entry.includes('*') || /\s/.test(entry)) {
-        throw new ConfigError(`--exclude-tools: nothing is called "${entry}".${meant ? ` Did you mean "${meant}"?` : ' List ids, tool names or domains, separated by commas.'}`);
+        throw new ConfigError(
+          `--exclude-tools: nothing is called "${entry}".${meant ? ` Did you mean "${meant}"?` : ' List ids, tool names or domains, separated by commas.'}`,
+        );
       }
       this.log.write('warn', '--exclude-tools names something that this server does not have', { entry });
     }

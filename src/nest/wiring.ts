@@ -24,13 +24,19 @@ import { Log } from '../core/ports/log.js';
 import { Runner } from '../core/runner.js';
 import { CONFIG } from './tokens.js';
 
-type Injected<Token> = Token extends typeof CONFIG ? Config : Token extends abstract new (...args: never) => infer Instance ? Instance : never;
+type Injected<Token> = Token extends typeof CONFIG
+  ? Config
+  : Token extends abstract new (...args: never) => infer Instance
+    ? Instance
+    : never;
 
 /** A factory provider whose arguments take their types from the tokens. It keeps Nest's decorators out of the core. */
 function provide<Token extends InjectionToken, const Needs extends InjectionToken[]>(
   token: Token,
   inject: Needs,
-  useFactory: (...needs: { [Index in keyof Needs]: Injected<Needs[Index]> }) => Injected<Token> | Promise<Injected<Token>>,
+  useFactory: (
+    ...needs: { [Index in keyof Needs]: Injected<Needs[Index]> }
+  ) => Injected<Token> | Promise<Injected<Token>>,
 ): FactoryProvider {
   return { provide: token, inject, useFactory: useFactory as FactoryProvider['useFactory'] };
 }
@@ -49,11 +55,24 @@ export const PORTS: Provider[] = [
 export const SERVICES: Provider[] = [
   provide(Catalog, [], () => new Catalog(DOMAINS)),
   provide(Policy, [Catalog, CONFIG], (catalog, config) => new Policy(catalog, config)),
-  provide(Runner, [Catalog, Policy, CONFIG, GitLab, Files, Clock, Log], (catalog, policy, config, gitlab, files, clock, log) => new Runner(catalog, policy, { gitlab, files, clock, log }, config)),
+  provide(
+    Runner,
+    [Catalog, Policy, CONFIG, GitLab, Files, Clock, Log],
+    (catalog, policy, config, gitlab, files, clock, log) =>
+      new Runner(catalog, policy, { gitlab, files, clock, log }, config),
+  ),
   provide(Signer, [CONFIG, Cluster], (config, cluster) => new Signer(config.signingKey, cluster)),
-  provide(ToolCalls, [CONFIG, Catalog, Policy, Runner, Signer, Cluster, Clock], (config, catalog, policy, runner, signer, cluster, clock) =>
-    new ToolCalls(new SURFACES[config.toolSurface](catalog, policy, config), runner, { signer, cluster, clock })),
+  provide(
+    ToolCalls,
+    [CONFIG, Catalog, Policy, Runner, Signer, Cluster, Clock],
+    (config, catalog, policy, runner, signer, cluster, clock) =>
+      new ToolCalls(new SURFACES[config.toolSurface](catalog, policy, config), runner, { signer, cluster, clock }),
+  ),
   provide(GitLabMcpServer, [ToolCalls, Log], (calls, log) => new GitLabMcpServer(calls, log)),
-  provide(HttpEndpoint, [CONFIG, ToolCalls, Authenticator, Cluster, Clock, Log], (config, calls, authenticator, cluster, clock, log) =>
-    new HttpEndpoint(config, { calls, authenticator, cluster, clock, log })),
+  provide(
+    HttpEndpoint,
+    [CONFIG, ToolCalls, Authenticator, Cluster, Clock, Log],
+    (config, calls, authenticator, cluster, clock, log) =>
+      new HttpEndpoint(config, { calls, authenticator, cluster, clock, log }),
+  ),
 ];

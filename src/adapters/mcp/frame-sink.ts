@@ -19,7 +19,12 @@ export class FrameSink implements ProgressSink {
 
   send({ progress, total, message }: Frame): Promise<void> {
     this.lastProgress = progress;
-    const params = { progressToken: this.progressToken, progress, ...(total !== undefined && { total }), ...(message !== undefined && { message }) };
+    const params = {
+      progressToken: this.progressToken,
+      progress,
+      ...(total !== undefined && { total }),
+      ...(message !== undefined && { message }),
+    };
     return (this.lastSend = this.context.mcpReq.notify({ method: 'notifications/progress', params }));
   }
 

@@ -28,6 +28,9 @@ export class GitLabMcpServer {
       }));
       return server;
     };
-    return serveStdio(createServer, { transport, onerror: (error) => this.log.write('debug', 'transport error', { error: error.message }) });
+    return serveStdio(createServer, {
+      transport,
+      onerror: (error) => this.log.write('debug', 'transport error', { error: error.message }),
+    });
   }
 }

@@ -9,7 +9,10 @@ export const MODERN_REVISION = '2026-07-28';
 /** The SDK's server for one era. It keeps nothing about a caller, so over HTTP one instance serves them all. */
 export class ProtocolServer extends Server {
   constructor(era: Era, calls: ToolCalls, log: Log, linkOf: (context: ServerContext) => Link) {
-    super({ name: 'nestjs-gitlab-mcp', version: VERSION }, { capabilities: { tools: {} }, ...(era === 'modern' && { supportedProtocolVersions: [MODERN_REVISION] }) });
+    super(
+      { name: 'nestjs-gitlab-mcp', version: VERSION },
+      { capabilities: { tools: {} }, ...(era === 'modern' && { supportedProtocolVersions: [MODERN_REVISION] }) },
+    );
     // That era has no handshake to settle the revision.
     if (era === 'modern') this._negotiatedProtocolVersion = MODERN_REVISION;
     // The SDK's messages may quote a progress token, which belongs in no log above debug.

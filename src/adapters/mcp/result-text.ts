@@ -28,7 +28,9 @@ export function fenced(text: string): string {
 
 function pageLine({ page, per_page, total_items, total_pages, has_more }: Pagination): string {
   const position = total_pages ? `Page ${page} of ${total_pages}` : `Page ${page}${has_more ? '' : ' (the last)'}`;
-  return [position, ...(total_items === null ? [] : [`${total_items} items total`]), `${per_page} per page`].join(' | ');
+  return [position, ...(total_items === null ? [] : [`${total_items} items total`]), `${per_page} per page`].join(
+    ' | ',
+  );
 }
 
 function flatten(object: JsonObject, inRow: boolean, prefix = '', flat: Flat = new Map()): Flat {
@@ -40,7 +42,11 @@ function flatten(object: JsonObject, inRow: boolean, prefix = '', flat: Flat = n
       // `[{username}, {username}]` reads best as `assignees.username: a, b`.
       const only = (inRow || Object.keys(object).length > 1) && isRows(value) ? onlyKey(value) : undefined;
       if (only === undefined) flat.set(prefix + key, value);
-      else flat.set(`${prefix}${key}.${only}`, (value as JsonObject[]).map((row) => row[only]));
+      else
+        flat.set(
+          `${prefix}${key}.${only}`,
+          (value as JsonObject[]).map((row) => row[only]),
+        );
     }
   }
   return flat;
@@ -64,7 +70,8 @@ function recordLines(flat: Flat, depth: number): string[] {
   const blocks: string[] = [];
   for (const [key, value] of flat) {
     const name = inline(key);
-    if (isRows(value)) blocks.push('', `${'#'.repeat(depth)} ${name} (${value.length})`, ...rowLines(name, value, depth + 1));
+    if (isRows(value))
+      blocks.push('', `${'#'.repeat(depth)} ${name} (${value.length})`, ...rowLines(name, value, depth + 1));
     else if (isBlock(value)) blocks.push(`${name}:`, fenced(value as string));
     else lines.push(`${name}: ${inline(value)}`);
   }
@@ -101,6 +108,7 @@ function cell(value: unknown): string {
 /** On one line. Where plain text would be ambiguous, JSON is used. */
 function inline(value: unknown): string {
   if (typeof value === 'string' && !isBlock(value)) return value;
-  const isPlain = (item: unknown): boolean => typeof item === 'number' || (typeof item === 'string' && !/[,\r\n]/.test(item));
+  const isPlain = (item: unknown): boolean =>
+    typeof item === 'number' || (typeof item === 'string' && !/[,\r\n]/.test(item));
   return Array.isArray(value) && value.length > 0 && value.every(isPlain) ? value.join(', ') : JSON.stringify(value);
 }

@@ -1,4 +1,12 @@
-import { type CallToolRequestParams, type CallToolResult, type InputRequiredResult, ProtocolError, ProtocolErrorCode, type ServerContext, type Tool } from '@modelcontextprotocol/server';
+import {
+  type CallToolRequestParams,
+  type CallToolResult,
+  type InputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  type ServerContext,
+  type Tool,
+} from '@modelcontextprotocol/server';
 import { ActionError } from '../../core/errors.js';
 import type { Runner } from '../../core/runner.js';
 import { didYouMean, quote } from '../../core/text.js';
@@ -24,18 +32,29 @@ export class ToolCalls {
     return this.surface.tools(link.caller);
   }
 
-  async call(params: CallToolRequestParams, context: ServerContext, link: Link, era: Era): Promise<CallToolResult | InputRequiredResult> {
+  async call(
+    params: CallToolRequestParams,
+    context: ServerContext,
+    link: Link,
+    era: Era,
+  ): Promise<CallToolResult | InputRequiredResult> {
     const { caller } = link;
     const { signal, _meta } = context.mcpReq;
     let sink: FrameSink | undefined;
     let rounds: RoundDialogue | undefined;
     try {
-      const target = (await this.surface.resolve(params.name, params.arguments ?? {}, caller)) ?? (await this.refuseTool(params.name, link));
-      if (era === 'modern') rounds = new RoundDialogue(context, [caller.id, target.action.id, target.params], this.services);
+      const target =
+        (await this.surface.resolve(params.name, params.arguments ?? {}, caller)) ??
+        (await this.refuseTool(params.name, link));
+      if (era === 'modern')
+        rounds = new RoundDialogue(context, [caller.id, target.action.id, target.params], this.services);
       const resumeAfter = await rounds?.resume();
       if (_meta?.progressToken !== undefined) sink = new FrameSink(context, _meta.progressToken, resumeAfter);
       const dialogue = rounds ?? new LiveDialogue(context, link);
-      return successResult(target.action, await this.runner.run({ ...target, tool: params.name, caller, signal, sink, dialogue }));
+      return successResult(
+        target.action,
+        await this.runner.run({ ...target, tool: params.name, caller, signal, sink, dialogue }),
+      );
     } catch (error) {
       if (error instanceof Question && rounds) return await rounds.nextRound(error, sink?.lastProgress).catch(asResult);
       return asResult(error);
@@ -45,7 +64,10 @@ export class ToolCalls {
   }
 
   private async refuseTool(name: string, link: Link): Promise<never> {
-    const hint = didYouMean(name, (await this.list(link)).map((tool) => tool.name));
+    const hint = didYouMean(
+      name,
+      (await this.list(link)).map((tool) => tool.name),
+    );
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(name)}.${hint}`);
   }
 }

@@ -12,7 +12,11 @@ export function successResult(action: Action, { data, notes, nextSteps, whole }:
   return {
     content: [{ type: 'text', text: parts.join('\n\n') }],
     // Not `notes`, which is GitLab's word for comments.
-    structuredContent: { ...data, ...(notes.length > 0 && { warnings: notes }), ...(nextSteps.length > 0 && { next_steps: nextSteps }) },
+    structuredContent: {
+      ...data,
+      ...(notes.length > 0 && { warnings: notes }),
+      ...(nextSteps.length > 0 && { next_steps: nextSteps }),
+    },
   };
 }
 

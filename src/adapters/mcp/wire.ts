@@ -24,7 +24,11 @@ export class Rejection extends Error {
 
   toResponse(id: RequestId | undefined): JSONRPCErrorResponse {
     const { data } = this.extra;
-    return { jsonrpc: '2.0', ...(id !== undefined && { id }), error: { code: this.code, message: this.message, ...(data !== undefined && { data }) } };
+    return {
+      jsonrpc: '2.0',
+      ...(id !== undefined && { id }),
+      error: { code: this.code, message: this.message, ...(data !== undefined && { data }) },
+    };
   }
 }
 
@@ -41,7 +45,11 @@ export function parseJson(bytes: Uint8Array): unknown {
 
 export function checkNesting(message: unknown): void {
   if (nestsDeeperThan(message, MAX_NESTING)) {
-    throw new Rejection(400, ProtocolErrorCode.InvalidRequest, `The message nests more than ${MAX_NESTING} levels deep.`);
+    throw new Rejection(
+      400,
+      ProtocolErrorCode.InvalidRequest,
+      `The message nests more than ${MAX_NESTING} levels deep.`,
+    );
   }
 }
 

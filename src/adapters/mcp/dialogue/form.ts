@@ -5,8 +5,15 @@ export const NO_FORMS = 'This client did not declare it.';
 
 export function elicitation({ message, fields }: Form): ElicitRequestFormParams {
   const entries = Object.entries(fields);
-  const properties = entries.map(([name, { type, description, enum: choices }]) => [name, { type, description, ...(choices && { enum: choices }) }] as const);
+  const properties = entries.map(
+    ([name, { type, description, enum: choices }]) =>
+      [name, { type, description, ...(choices && { enum: choices }) }] as const,
+  );
   const required = entries.filter(([, field]) => field.required).map(([name]) => name);
-  const requestedSchema = { type: 'object', properties: Object.fromEntries(properties), ...(required.length > 0 && { required }) };
+  const requestedSchema = {
+    type: 'object',
+    properties: Object.fromEntries(properties),
+    ...(required.length > 0 && { required }),
+  };
   return { message, requestedSchema } as ElicitRequestFormParams;
 }

@@ -17,7 +17,10 @@ export class LiveDialogue implements Dialogue {
   async ask(_key: string, form: Form, signal?: AbortSignal): Promise<Answer> {
     try {
       // The SDK's own limit, 60 s, is too short for a person.
-      return await this.context.mcpReq.send({ method: 'elicitation/create', params: elicitation(form) }, { signal, timeout: ANSWER_LIMIT_MS });
+      return await this.context.mcpReq.send(
+        { method: 'elicitation/create', params: elicitation(form) },
+        { signal, timeout: ANSWER_LIMIT_MS },
+      );
     } catch {
       signal?.throwIfAborted();
       return { action: 'unanswered' };

@@ -1,5 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { CLIENT_CAPABILITIES_META_KEY, type ClientCapabilities, inputRequired, type InputRequiredResult, inputResponse, type ServerContext } from '@modelcontextprotocol/server';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  inputRequired,
+  type InputRequiredResult,
+  inputResponse,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { ActionError, Suspension } from '../../../core/errors.js';
 import { isObject } from '../../../core/json.js';
 import type { Clock } from '../../../core/ports/clock.js';
@@ -64,10 +71,18 @@ export class RoundDialogue implements Dialogue {
     if (signed === undefined) return undefined;
     const flow = await this.services.signer.open<Flow>('rounds', signed);
     if (!flow) {
-      throw new ActionError('input', 'requestState was not signed by this server, or the server has restarted. Nothing was changed. Start the call again.');
+      throw new ActionError(
+        'input',
+        'requestState was not signed by this server, or the server has restarted. Nothing was changed. Start the call again.',
+      );
     }
     const now = this.services.clock.now();
-    if (flow.subject !== this.fingerprint() || now > flow.askedAt + ANSWER_LIMIT_MS || now > flow.startedAt + FLOW_LIFE_MS) return undefined;
+    if (
+      flow.subject !== this.fingerprint() ||
+      now > flow.askedAt + ANSWER_LIMIT_MS ||
+      now > flow.startedAt + FLOW_LIFE_MS
+    )
+      return undefined;
 
     // Only the question that was asked can be answered: nobody confirms a summary that was never shown.
     const response = inputResponse(this.context.mcpReq.inputResponses, flow.asked);
@@ -85,7 +100,10 @@ export class RoundDialogue implements Dialogue {
   async conclude(): Promise<void> {
     if (!this.flow || ++this.conclusions <= this.flow.conclusions) return;
     if (!(await this.services.cluster.claim(`flow:${this.flow.id}:${this.conclusions}`, FLOW_LIFE_MS))) {
-      throw new ActionError('refused', 'These answers were already used, and nothing was done again. Check GitLab for the result, or start a new call.');
+      throw new ActionError(
+        'refused',
+        'These answers were already used, and nothing was done again. Check GitLab for the result, or start a new call.',
+      );
     }
   }
 

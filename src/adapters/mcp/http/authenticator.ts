@@ -8,7 +8,10 @@ export abstract class Authenticator {
 }
 
 export function tokenIn({ headers }: IncomingMessage): string | undefined {
-  return /^([!-~]+)$/.exec(headers['private-token']?.toString() ?? '')?.[1] ?? /^Bearer +([!-~]+)$/i.exec(headers.authorization ?? '')?.[1];
+  return (
+    /^([!-~]+)$/.exec(headers['private-token']?.toString() ?? '')?.[1] ??
+    /^Bearer +([!-~]+)$/i.exec(headers.authorization ?? '')?.[1]
+  );
 }
 
 /** Each caller sends its own GitLab token, and GitLab judges it. */
@@ -22,6 +25,8 @@ export class TokenAuthenticator extends Authenticator {
     const token = tokenIn(request) ?? this.fallbackToken;
     if (token) return tokenCaller(token);
     const message = 'No GitLab token. Send yours as "Authorization: Bearer <token>" or "PRIVATE-TOKEN: <token>".';
-    throw new Rejection(401, TRANSPORT_ERROR, message, { headers: { 'WWW-Authenticate': 'Bearer realm="gitlab-mcp"' } });
+    throw new Rejection(401, TRANSPORT_ERROR, message, {
+      headers: { 'WWW-Authenticate': 'Bearer realm="gitlab-mcp"' },
+    });
   }
 }

@@ -25,9 +25,16 @@ export interface ExchangeOptions {
   readonly requestCount: number;
 }
 
-export function sendJson(response: ServerResponse, status: number, body: unknown, headers?: Record<string, string>): void {
+export function sendJson(
+  response: ServerResponse,
+  status: number,
+  body: unknown,
+  headers?: Record<string, string>,
+): void {
   const text = JSON.stringify(body);
-  response.writeHead(status, { ...headers, 'Content-Type': 'application/json', 'Content-Length': Buffer.byteLength(text) }).end(text);
+  response
+    .writeHead(status, { ...headers, 'Content-Type': 'application/json', 'Content-Length': Buffer.byteLength(text) })
+    .end(text);
 }
 
 /** The reply to one POST that carries requests. It decides where the messages of those calls travel. */
@@ -78,7 +85,10 @@ export class Exchange implements Link {
     this.session?.release();
     if (this.response.destroyed) return;
 
-    const status = this.options.era === 'modern' && answer && 'error' in answer ? MODERN_ERROR_STATUS.get(answer.error.code) : undefined;
+    const status =
+      this.options.era === 'modern' && answer && 'error' in answer
+        ? MODERN_ERROR_STATUS.get(answer.error.code)
+        : undefined;
     if (status && !this.response.headersSent) sendJson(this.response, status, answer);
     else if (this.stream) this.stream.end(this.unsent);
     else if (this.unsent.length === 0) this.response.writeHead(202).end();

@@ -1,5 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { type ClientCapabilities, type JSONRPCMessage, type JSONRPCRequest, type JSONRPCResponse, ProtocolErrorCode, type RequestId } from '@modelcontextprotocol/server';
+import {
+  type ClientCapabilities,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type JSONRPCResponse,
+  ProtocolErrorCode,
+  type RequestId,
+} from '@modelcontextprotocol/server';
 import type { Config } from '../../../config/options.js';
 import type { Caller } from '../../../core/caller.js';
 import { messageOf } from '../../../core/errors.js';
@@ -80,16 +87,31 @@ export class HttpEndpoint {
     // The client left while it was being identified; its close event will not come again.
     if (response.destroyed) return;
     const json = this.config.jsonResponse || !acceptsEvents(request);
-    const exchange = new Exchange(response, { era, caller, session, json, batch: Array.isArray(body), requestCount: requests.length });
+    const exchange = new Exchange(response, {
+      era,
+      caller,
+      session,
+      json,
+      batch: Array.isArray(body),
+      requestCount: requests.length,
+    });
     const ids = requests.map((message) => switchboard.open(message, exchange));
     // In 2026-07-28 that is the cancel. In stateless mode nobody could get the result.
     if (!session?.outlivesStreams) response.once('close', () => ids.forEach((id) => switchboard.hangUp(id)));
   }
 
-  private sessionFor(request: IncomingMessage, response: ServerResponse, caller: Caller, requests: JSONRPCRequest[]): Session | undefined {
+  private sessionFor(
+    request: IncomingMessage,
+    response: ServerResponse,
+    caller: Caller,
+    requests: JSONRPCRequest[],
+  ): Session | undefined {
     const initialize = requests.find(({ method }) => method === 'initialize');
     if (!initialize) return this.sessions.find(caller, header(request, 'mcp-session-id'));
-    const session = this.sessions.open(caller, showsForms(initialize.params?.capabilities as ClientCapabilities | undefined));
+    const session = this.sessions.open(
+      caller,
+      showsForms(initialize.params?.capabilities as ClientCapabilities | undefined),
+    );
     response.setHeader('Mcp-Session-Id', session.id);
     return session;
   }
@@ -99,7 +121,9 @@ export class HttpEndpoint {
     const { sessions } = this;
     const isStored = sessions instanceof StoredSessions;
     if (!isStored || (request.method !== 'GET' && request.method !== 'DELETE')) {
-      throw new Rejection(405, TRANSPORT_ERROR, 'Method not allowed: send MCP messages by POST.', { headers: { Allow: isStored ? 'GET, POST, DELETE' : 'POST' } });
+      throw new Rejection(405, TRANSPORT_ERROR, 'Method not allowed: send MCP messages by POST.', {
+        headers: { Allow: isStored ? 'GET, POST, DELETE' : 'POST' },
+      });
     }
     const caller = await this.services.authenticator.authenticate(request);
     const session = sessions.find(caller, header(request, 'mcp-session-id'));
@@ -120,13 +144,17 @@ export class HttpEndpoint {
   private deliver(signal: Signal): boolean {
     const { legacy } = this.switchboards;
     if (!legacy) return false;
-    return 'answer' in signal ? legacy.answer(signal.callerId, signal.answer) : legacy.cancel(signal.callerId, signal.sessionId, signal.cancel);
+    return 'answer' in signal
+      ? legacy.answer(signal.callerId, signal.answer)
+      : legacy.cancel(signal.callerId, signal.sessionId, signal.cancel);
   }
 
   private async connect(era: Era): Promise<Switchboard> {
     const switchboard = new Switchboard();
     const { calls, log } = this.services;
-    await new ProtocolServer(era, calls, log, (context) => switchboard.exchangeOf(context.mcpReq.id)).connect(switchboard);
+    await new ProtocolServer(era, calls, log, (context) => switchboard.exchangeOf(context.mcpReq.id)).connect(
+      switchboard,
+    );
     // Two first requests may race; the loser's server is never used.
     return (this.switchboards[era] ??= switchboard);
   }
@@ -139,7 +167,8 @@ export class HttpEndpoint {
 
 function signalIn(message: JSONRPCMessage, { id: callerId }: Caller, session: Session | undefined): Signal | undefined {
   if (!('method' in message)) return { callerId, answer: message };
-  const cancel = message.method === 'notifications/cancelled' ? (message.params?.requestId as RequestId | undefined) : undefined;
+  const cancel =
+    message.method === 'notifications/cancelled' ? (message.params?.requestId as RequestId | undefined) : undefined;
   return session && cancel !== undefined ? { callerId, sessionId: session.id, cancel } : undefined;
 }
 

@@ -1,5 +1,13 @@
 import type { IncomingMessage } from 'node:http';
-import { classifyInboundRequest, isJsonContentType, type JSONRPCMessage, type JSONRPCRequest, ProtocolErrorCode, SUPPORTED_PROTOCOL_VERSIONS, UnsupportedProtocolVersionError } from '@modelcontextprotocol/server';
+import {
+  classifyInboundRequest,
+  isJsonContentType,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  ProtocolErrorCode,
+  SUPPORTED_PROTOCOL_VERSIONS,
+  UnsupportedProtocolVersionError,
+} from '@modelcontextprotocol/server';
 import { MODERN_REVISION } from '../protocol-server.js';
 import type { Era } from '../tool-calls.js';
 import { checkNesting, parseJson, Rejection, tooLarge, TRANSPORT_ERROR } from '../wire.js';
@@ -13,7 +21,8 @@ export function header(request: IncomingMessage, name: string): string | undefin
 
 /** `parsed` is the body where a host application's parser has already read it. */
 export async function readBody(request: IncomingMessage, parsed: unknown, limit: number): Promise<unknown> {
-  if (!isJsonContentType(header(request, 'content-type') ?? null)) throw new Rejection(415, TRANSPORT_ERROR, 'Content-Type must be application/json.');
+  if (!isJsonContentType(header(request, 'content-type') ?? null))
+    throw new Rejection(415, TRANSPORT_ERROR, 'Content-Type must be application/json.');
   if (Number(header(request, 'content-length')) > limit) throw tooLarge(limit, '--max-request-body-bytes');
   return parsed ?? parseJson(await readBytes(request, limit));
 }
@@ -35,9 +44,15 @@ function readBytes(request: IncomingMessage, limit: number): Promise<Buffer> {
 /** The messages of a POST and their era, as the SDK judges them. */
 export function classify(request: IncomingMessage, body: unknown): { era: Era; messages: JSONRPCMessage[] } {
   checkNesting(body);
-  if (Array.isArray(body) && body.length > MAX_BATCH) throw new Rejection(400, ProtocolErrorCode.InvalidRequest, `A batch holds at most ${MAX_BATCH} messages.`);
+  if (Array.isArray(body) && body.length > MAX_BATCH)
+    throw new Rejection(400, ProtocolErrorCode.InvalidRequest, `A batch holds at most ${MAX_BATCH} messages.`);
   const protocolVersionHeader = header(request, 'mcp-protocol-version');
-  const route = classifyInboundRequest({ httpMethod: 'POST', protocolVersionHeader, mcpMethodHeader: header(request, 'mcp-method'), body });
+  const route = classifyInboundRequest({
+    httpMethod: 'POST',
+    protocolVersionHeader,
+    mcpMethodHeader: header(request, 'mcp-method'),
+    body,
+  });
   if (route.kind === 'reject') throw new Rejection(route.httpStatus, route.code, route.message, { data: route.data });
 
   if (route.kind === 'modern') {
@@ -57,10 +72,20 @@ function requireRevision(requested: string, supported: string[]): void {
 
 /** Gateways route and authorise by these headers, so they must say what the body does. The SDK keeps its check private. */
 function checkRoutingHeaders(request: IncomingMessage, { method, params }: JSONRPCRequest): void {
-  const missing = ['MCP-Protocol-Version', 'Mcp-Method'].find((name) => header(request, name.toLowerCase()) === undefined);
-  if (missing) throw new Rejection(400, HEADER_MISMATCH, `The ${missing} header is required in protocol revision ${MODERN_REVISION}.`);
+  const missing = ['MCP-Protocol-Version', 'Mcp-Method'].find(
+    (name) => header(request, name.toLowerCase()) === undefined,
+  );
+  if (missing)
+    throw new Rejection(
+      400,
+      HEADER_MISMATCH,
+      `The ${missing} header is required in protocol revision ${MODERN_REVISION}.`,
+    );
 
   const name = method === 'tools/call' ? params?.name : method.startsWith('tasks/') ? params?.taskId : undefined;
-  const sent = header(request, 'mcp-name')?.replace(/^=\?base64\?(.*)\?=$/, (_all, encoded: string) => Buffer.from(encoded, 'base64').toString());
-  if (typeof name === 'string' && sent !== name) throw new Rejection(400, HEADER_MISMATCH, 'The Mcp-Name header must name what the body names.');
+  const sent = header(request, 'mcp-name')?.replace(/^=\?base64\?(.*)\?=$/, (_all, encoded: string) =>
+    Buffer.from(encoded, 'base64').toString(),
+  );
+  if (typeof name === 'string' && sent !== name)
+    throw new Rejection(400, HEADER_MISMATCH, 'The Mcp-Name header must name what the body names.');
 }

@@ -56,18 +56,31 @@ export class StoredSessions implements Sessions {
     const own = [...(this.byCaller.get(caller.id)?.values() ?? [])];
     if (own.length >= this.limits.maxSessions * CALLER_SHARE) own.find((session) => session.isIdle)?.end();
     if (this.count >= this.limits.maxSessions) {
-      throw new Rejection(503, TRANSPORT_ERROR, `The server holds its limit of ${this.limits.maxSessions} MCP sessions (--max-sessions). Try again later.`);
+      throw new Rejection(
+        503,
+        TRANSPORT_ERROR,
+        `The server holds its limit of ${this.limits.maxSessions} MCP sessions (--max-sessions). Try again later.`,
+      );
     }
-    const session: StoredSession = new StoredSession(showsForms, (expire) => this.clock.after(this.limits.sessionTimeout, expire), () => this.forget(caller.id, session));
-    this.byCaller.set(caller.id, (this.byCaller.get(caller.id) ?? new Map<string, StoredSession>()).set(session.id, session));
+    const session: StoredSession = new StoredSession(
+      showsForms,
+      (expire) => this.clock.after(this.limits.sessionTimeout, expire),
+      () => this.forget(caller.id, session),
+    );
+    this.byCaller.set(
+      caller.id,
+      (this.byCaller.get(caller.id) ?? new Map<string, StoredSession>()).set(session.id, session),
+    );
     this.count++;
     return session;
   }
 
   find(caller: Caller, id: string | undefined): StoredSession {
-    if (id === undefined) throw new Rejection(400, TRANSPORT_ERROR, 'The Mcp-Session-Id header is required. Send initialize first.');
+    if (id === undefined)
+      throw new Rejection(400, TRANSPORT_ERROR, 'The Mcp-Session-Id header is required. Send initialize first.');
     const session = this.byCaller.get(caller.id)?.get(id);
-    if (!session) throw new Rejection(404, TRANSPORT_ERROR, 'Session not found: it has expired or ended. Send initialize again.');
+    if (!session)
+      throw new Rejection(404, TRANSPORT_ERROR, 'Session not found: it has expired or ended. Send initialize again.');
     session.hold();
     session.release();
     return session;

@@ -1,5 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import type { JSONRPCMessage, JSONRPCRequest, JSONRPCResponse, RequestId, Transport, TransportSendOptions } from '@modelcontextprotocol/server';
+import type {
+  JSONRPCMessage,
+  JSONRPCRequest,
+  JSONRPCResponse,
+  RequestId,
+  Transport,
+  TransportSendOptions,
+} from '@modelcontextprotocol/server';
 import type { Exchange } from './exchange.js';
 
 interface Line {
@@ -88,7 +95,10 @@ export class Switchboard implements Transport {
       return { ...message, id };
     }
     if (message.method !== 'notifications/cancelled') return message;
-    return { ...message, params: { ...message.params, requestId: line.questions?.get(message.params?.requestId as RequestId) } };
+    return {
+      ...message,
+      params: { ...message.params, requestId: line.questions?.get(message.params?.requestId as RequestId) },
+    };
   }
 
   private release(id: RequestId): Line | undefined {

@@ -1,5 +1,11 @@
 import type { Readable, Writable } from 'node:stream';
-import { type JSONRPCMessage, parseJSONRPCMessage, ProtocolErrorCode, type RequestId, type Transport } from '@modelcontextprotocol/server';
+import {
+  type JSONRPCMessage,
+  parseJSONRPCMessage,
+  ProtocolErrorCode,
+  type RequestId,
+  type Transport,
+} from '@modelcontextprotocol/server';
 import { checkNesting, MAX_BACKLOG_BYTES, parseJson, Rejection, requestIdOf, tooLarge } from '../wire.js';
 
 const NEWLINE = 0x0a;
@@ -35,7 +41,8 @@ export class LineTransport implements Transport {
   /** Resolves once the line has left the process. */
   send(message: JSONRPCMessage): Promise<void> {
     const isFrame = 'method' in message && message.method === 'notifications/progress';
-    if (isFrame && this.output.writableLength > MAX_BACKLOG_BYTES) return Promise.reject(new Error('The client is not reading.'));
+    if (isFrame && this.output.writableLength > MAX_BACKLOG_BYTES)
+      return Promise.reject(new Error('The client is not reading.'));
     if (!('method' in message)) this.settle(message.id);
     return new Promise((resolve, reject) => {
       this.output.write(`${JSON.stringify(message)}\n`, (error) => (error ? reject(error) : resolve()));
@@ -75,7 +82,8 @@ export class LineTransport implements Transport {
     const line = Buffer.concat(this.pieces);
     const isOversized = this.length > this.maxLineBytes;
     [this.pieces, this.length] = [[], 0];
-    if (isOversized) return this.refuse(tooLarge(this.maxLineBytes, '--stdio-max-line-bytes'), idAtEitherEnd(line.toString()));
+    if (isOversized)
+      return this.refuse(tooLarge(this.maxLineBytes, '--stdio-max-line-bytes'), idAtEitherEnd(line.toString()));
     if (line.length < END_BYTES && line.toString().trim() === '') return;
     try {
       // 2025-03-26 allows a batch.
@@ -94,7 +102,8 @@ export class LineTransport implements Transport {
       return this.refuse(error, requestIdOf(value));
     }
     if ('method' in message && 'id' in message) this.unanswered.add(message.id);
-    else if ('method' in message && message.method === 'notifications/cancelled') this.settle(message.params?.requestId as RequestId);
+    else if ('method' in message && message.method === 'notifications/cancelled')
+      this.settle(message.params?.requestId as RequestId);
     this.onmessage?.(message);
   }
 
@@ -104,7 +113,10 @@ export class LineTransport implements Transport {
   }
 
   private refuse(error: unknown, id: RequestId | undefined): void {
-    const rejection = error instanceof Rejection ? error : new Rejection(400, ProtocolErrorCode.InvalidRequest, 'The message is not valid JSON-RPC for MCP.');
+    const rejection =
+      error instanceof Rejection
+        ? error
+        : new Rejection(400, ProtocolErrorCode.InvalidRequest, 'The message is not valid JSON-RPC for MCP.');
     this.send(rejection.toResponse(id)).catch((failure: Error) => this.onerror?.(failure));
   }
 }
@@ -112,6 +124,7 @@ export class LineTransport implements Transport {
 /** Clients write the id before `params` or last of all. Without it, the caller would wait for its timeout. */
 function idAtEitherEnd(ends: string): RequestId | undefined {
   const id = /"id"\s*:\s*(\d+|"[\w.:-]*")/;
-  const found = new RegExp(`^\\s*\\{[^{]*?${id.source}`).exec(ends) ?? new RegExp(`${id.source}[^{}]*\\}\\s*$`).exec(ends);
+  const found =
+    new RegExp(`^\\s*\\{[^{]*?${id.source}`).exec(ends) ?? new RegExp(`${id.source}[^{}]*\\}\\s*$`).exec(ends);
   return found?.[1]?.startsWith('"') ? found[1].slice(1, -1) : found ? Number(found[1]) : undefined;
 }

@@ -7,7 +7,16 @@ import type { JsonObject } from '../../../core/json.js';
 import type { Policy } from '../../../core/policy.js';
 import type { Settings } from '../../../core/settings.js';
 import { findAction } from './find.js';
-import { type ActionCall, actionNameIn, annotationsFor, confirmParam, nestedCall, ownTool, ownToolCall, type Surface } from './surface.js';
+import {
+  type ActionCall,
+  actionNameIn,
+  annotationsFor,
+  confirmParam,
+  nestedCall,
+  ownTool,
+  ownToolCall,
+  type Surface,
+} from './surface.js';
 
 const EXECUTE_TOOL = 'gitlab_execute_action';
 

@@ -8,7 +8,15 @@ import type { JsonObject } from '../../../core/json.js';
 import type { Policy } from '../../../core/policy.js';
 import type { Settings } from '../../../core/settings.js';
 import { didYouMean, quote } from '../../../core/text.js';
-import { type ActionCall, actionNameIn, annotationsFor, nestedCall, ownTool, ownToolCall, type Surface } from './surface.js';
+import {
+  type ActionCall,
+  actionNameIn,
+  annotationsFor,
+  nestedCall,
+  ownTool,
+  ownToolCall,
+  type Surface,
+} from './surface.js';
 
 /** One tool for each domain, with the action as an argument. */
 export class MetaSurface implements Surface {
@@ -24,7 +32,8 @@ export class MetaSurface implements Surface {
     const tools: Tool[] = [];
     for (const [name, all] of await this.groups()) {
       const actions = await this.policy.offered(all);
-      if (actions[0]) tools.push(actions[0].standalone ? ownTool(actions[0], this.settings) : this.domainTool(name, actions));
+      if (actions[0])
+        tools.push(actions[0].standalone ? ownTool(actions[0], this.settings) : this.domainTool(name, actions));
     }
     return tools;
   }
@@ -38,18 +47,27 @@ export class MetaSurface implements Surface {
     const wanted = actionNameIn(args, advice).toLowerCase();
     const action = actions.find(({ name, id }) => name === wanted || id === wanted);
     if (action) return { ...nestedCall(action, args), confirmAs: `${tool}/${action.name}` };
-    const hint = didYouMean(wanted, actions.map(({ name }) => name)) || ` ${advice}`;
+    const hint =
+      didYouMean(
+        wanted,
+        actions.map(({ name }) => name),
+      ) || ` ${advice}`;
     throw new ActionError('input', `Unknown action ${quote(wanted)}.${hint}`);
   }
 
   private domainTool(name: string, actions: Action[]): Tool {
     const params = {
       action: choice(actions.map((action) => action.name)).required(),
-      params: freeForm("The action's parameters. A destructive action (!) also needs confirm: true, once the user has approved it"),
+      params: freeForm(
+        "The action's parameters. A destructive action (!) also needs confirm: true, once the user has approved it",
+      ),
     };
     return {
       name,
-      description: ['Actions, with their parameters (* required):', ...actions.map((action) => this.summary(action))].join('\n'),
+      description: [
+        'Actions, with their parameters (* required):',
+        ...actions.map((action) => this.summary(action)),
+      ].join('\n'),
       inputSchema: inputSchema(params, this.settings) as Tool['inputSchema'],
       annotations: annotationsFor(actions),
     };

@@ -1,0 +1,3 @@
+import { transferGroup } from './transfer.js';
+
+export default [transferGroup];

@@ -1,0 +1,15 @@
+import type { Domains } from '../core/catalog.js';
+
+/** One folder for each domain of action ids. Each is loaded when it is first needed. */
+export const DOMAINS: Domains = {
+  branch: () => import('./branch/index.js'),
+  group: () => import('./group/index.js'),
+  interactive: () => import('./interactive/index.js'),
+  issue: () => import('./issue/index.js'),
+  job: () => import('./job/index.js'),
+  merge_request: () => import('./merge_request/index.js'),
+  package: () => import('./package/index.js'),
+  pipeline: () => import('./pipeline/index.js'),
+  project: () => import('./project/index.js'),
+  release: () => import('./release/index.js'),
+};

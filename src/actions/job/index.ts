@@ -1,0 +1,12 @@
+import { inJob } from '../../core/input/params.js';
+import { jobView } from '../shared/views.js';
+import { ciWait } from '../shared/wait.js';
+
+export default [
+  ciWait({
+    subject: 'job',
+    description: 'Wait until a CI job finishes or needs a person, with progress.',
+    params: inJob,
+    show: jobView,
+  }),
+];

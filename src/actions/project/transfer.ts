@@ -1,0 +1,28 @@
+import { defineAction } from '../../core/action.js';
+import { path } from '../../core/gitlab/path.js';
+import { idOrPath, inProject } from '../../core/input/params.js';
+import { numberAt, textAt } from '../../core/json.js';
+import { shown } from '../../core/rest.js';
+import { fieldsParam } from '../../core/result/view.js';
+import { transfer } from '../shared/transfer.js';
+import { projectView } from '../shared/views.js';
+
+export const transferProject = defineAction({
+  id: 'project.transfer',
+  kind: 'destructive',
+  description: 'Move a project to another group or user namespace, and wait until it has moved. Its URL changes.',
+  params: { ...inProject, namespace: idOrPath('Id or path of the destination').required(), ...fieldsParam },
+  async run(input, call) {
+    const { project_id, namespace } = input;
+    const { state, queued } = await transfer(call, {
+      subject: 'project',
+      request: { method: 'PUT', path: path`/projects/${project_id}/transfer`, json: { namespace } },
+      readBack: (id) => ({ path: path`/projects/${id}` }),
+      hasLanded: (project) =>
+        String(numberAt(project, 'namespace.id')) === namespace ||
+        textAt(project, 'namespace.full_path')?.toLowerCase() === namespace.toLowerCase(),
+      frame: `Waiting for GitLab to move the project to ${namespace}`,
+    });
+    return { ...shown(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
+  },
+});

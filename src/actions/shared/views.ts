@@ -1,0 +1,30 @@
+// The fields worth showing of the objects that several domains return.
+import type { View } from '../../core/result/view.js';
+
+const fields = (names: string): View => names.trim().split(/\s+/);
+
+export const projectView = fields(`
+  id name path_with_namespace description visibility default_branch web_url namespace.id namespace.full_path
+  archived last_activity_at`);
+
+export const groupView = fields('id name full_path description visibility parent_id web_url');
+
+export const issueView = fields(`
+  id iid project_id title description state confidential labels author.username assignees.username milestone.title
+  due_date created_at updated_at web_url`);
+
+export const mergeRequestView = fields(`
+  id iid project_id title description state draft source_branch target_branch sha detailed_merge_status labels
+  author.username assignees.username reviewers.username milestone.title created_at updated_at web_url`);
+
+export const releaseView = fields(`
+  tag_name name description released_at author.username commit.short_id assets.links.id assets.links.name
+  assets.links.url _links.self`);
+
+export const pipelineView = fields(
+  'id project_id status ref sha source duration yaml_errors created_at finished_at web_url',
+);
+
+export const jobView = fields(
+  'id name stage status ref allow_failure failure_reason duration pipeline.id finished_at web_url',
+);
