@@ -1,4 +1,5 @@
 /** What the stand-in remembers, and what it holds at the start. Routes dress these records as GitLab's objects. */
+import * as failedPipeline from './failed-pipeline.js';
 
 export const tokens = {
   api: 'glpat-stand-in-demo-api-0001',
@@ -20,8 +21,22 @@ export type Upload = { id: number; filename: string; size: number; sha256: strin
 export type PackageFile = Upload & { file?: string; created_at: string };
 export type Package = { id: number; name: string; version: string; status: string; files: PackageFile[] };
 /** Each read takes the first of `statuses`; the last one stays. */
-export type Pipeline = { id: number; ref: string; statuses: string[] };
-export type Job = { id: number; name: string; stage: string; pipeline_id: number; statuses: string[] };
+export type Pipeline = { id: number; ref: string; statuses: string[]; yaml_errors?: string; source?: string };
+export type Job = {
+  id: number;
+  name: string;
+  stage: string;
+  pipeline_id: number;
+  statuses: string[];
+  allow_failure?: boolean;
+  failure_reason?: string;
+  /** An old attempt. */
+  retried?: boolean;
+  log?: string;
+  tests?: { status: string; name: string; classname: string; system_output?: string }[];
+  /** Makes it a trigger job. `null` if the pipeline could not be created. */
+  downstream?: { project_id: number; id: number } | null;
+};
 export type Json = Record<string, unknown>;
 
 export interface Project {
@@ -80,12 +95,14 @@ const demoApp = (): Project => ({
     { id: 41557, ref: 'main', statuses: ['pending', 'running', 'success'] },
     { id: 41558, ref: 'develop', statuses: ['running'] },
     { id: 41559, ref: 'feature/login', statuses: ['failed'] },
+    ...failedPipeline.pipelines(),
   ],
   jobs: [
     { id: 9001, name: 'build', stage: 'build', pipeline_id: 41557, statuses: ['pending', 'running', 'success'] },
     { id: 9002, name: 'soak', stage: 'test', pipeline_id: 41558, statuses: ['running'] },
-    { id: 9003, name: 'unit', stage: 'test', pipeline_id: 41559, statuses: ['failed'] },
+    { id: 9003, name: 'unit', stage: 'test', pipeline_id: 41559, statuses: ['failed'], log: failedPipeline.unitLog },
     { id: 9004, name: 'deploy', stage: 'deploy', pipeline_id: 41557, statuses: ['manual'] },
+    ...failedPipeline.jobs(),
   ],
 });
 

@@ -1,9 +1,9 @@
 import { projectOf, shaOf, showCommit, showUser, webUrl } from '../lookup.js';
 import { page } from '../paging.js';
-import { type Call, found, ok, route } from '../route.js';
+import { type Call, flag, found, ok, route } from '../route.js';
 import { type Job, type Json, type Pipeline, SEEDED_AT } from '../state.js';
 
-function byId<T extends { id: number }>(rows: T[], id: string | number | undefined): T {
+export function byId<T extends { id: number }>(rows: T[], id: string | number | undefined): T {
   return found(rows.find((row) => String(row.id) === String(id)));
 }
 
@@ -26,8 +26,8 @@ const showPipeline = (call: Call, pipeline: Pipeline): Json => ({
   iid: projectOf(call).pipelines.indexOf(pipeline) + 1,
   project_id: projectOf(call).id,
   sha: shaOf(pipeline.ref),
-  source: 'push',
-  yaml_errors: null,
+  source: pipeline.source ?? 'push',
+  yaml_errors: pipeline.yaml_errors ?? null,
   coverage: null,
   updated_at: SEEDED_AT,
   web_url: webUrl(call, `pipelines/${pipeline.id}`),
@@ -39,24 +39,49 @@ function showJob(call: Call, job: Job): Json {
     ...run(call, job, ref),
     name: job.name,
     stage: job.stage,
-    allow_failure: false,
-    failure_reason: job.statuses[0] === 'failed' ? 'script_failure' : undefined,
+    allow_failure: job.allow_failure ?? false,
+    failure_reason: job.statuses[0] === 'failed' ? (job.failure_reason ?? 'script_failure') : undefined,
     commit: showCommit(call, ref),
     pipeline: { id, project_id: projectOf(call).id, ref, sha: shaOf(ref), status: statuses[0] },
     web_url: webUrl(call, `jobs/${job.id}`),
   };
 }
 
+function showDownstream(call: Call, { downstream }: Job): Json | null {
+  if (!downstream) return null;
+  const pipelines = call.state.projects.find(({ id }) => id === downstream.project_id)?.pipelines;
+  const pipeline = pipelines?.find(({ id }) => id === downstream.id);
+  return { ...downstream, ref: pipeline?.ref, status: pipeline?.statuses[0] };
+}
+
+/** The jobs and trigger jobs that a request asks for, newest first. */
+export function jobsOf(call: Call): Job[] {
+  const { id } = byId(projectOf(call).pipelines, call.at.pipeline);
+  const inScope = ({ statuses }: Job): boolean => [call.params.scope ?? statuses].flat().includes(statuses[0] ?? '');
+  const jobs = projectOf(call).jobs.filter((job) => job.pipeline_id === id && inScope(job));
+  return jobs.filter(({ retried }) => !retried || flag(call, 'include_retried')).reverse();
+}
+
 export const ci = [
+  route('GET /projects/:id/pipelines', 'ref status page per_page', (call) => {
+    const { ref, status } = call.params;
+    const listed = projectOf(call).pipelines.filter(({ source }) => source !== 'parent_pipeline');
+    const wanted = listed.filter((each) => (!ref || each.ref === ref) && (!status || each.statuses[0] === status));
+    return page(call, wanted.reverse(), (pipeline) => showPipeline(call, pipeline));
+  }),
+
   route('GET /projects/:id/pipelines/:pipeline', '', (call) =>
     ok(poll(call, byId(projectOf(call).pipelines, call.at.pipeline), showPipeline)),
   ),
 
   route('GET /projects/:id/pipelines/:pipeline/jobs', 'scope include_retried page per_page', (call) => {
-    const { id } = byId(projectOf(call).pipelines, call.at.pipeline);
-    const inScope = ({ statuses }: Job): boolean => [call.params.scope ?? statuses].flat().includes(statuses[0] ?? '');
-    const jobs = projectOf(call).jobs.filter((job) => job.pipeline_id === id && inScope(job));
-    return page(call, jobs.reverse(), (job) => showJob(call, job));
+    const jobs = jobsOf(call).filter(({ downstream }) => downstream === undefined);
+    return page(call, jobs, (job) => showJob(call, job));
+  }),
+
+  route('GET /projects/:id/pipelines/:pipeline/bridges', 'scope page per_page', (call) => {
+    const triggers = jobsOf(call).filter(({ downstream }) => downstream !== undefined);
+    return page(call, triggers, (job) => ({ ...showJob(call, job), downstream_pipeline: showDownstream(call, job) }));
   }),
 
   route('GET /projects/:id/jobs/:job', '', (call) => ok(poll(call, byId(projectOf(call).jobs, call.at.job), showJob))),

@@ -1,5 +1,6 @@
 import type { Route } from '../route.js';
 import { ci } from './ci.js';
+import { ciResults } from './ci-results.js';
 import { issues } from './issues.js';
 import { namespaces } from './namespaces.js';
 import { packages } from './packages.js';
@@ -12,6 +13,7 @@ import { users } from './users.js';
 /** One file for each area of GitLab. The first route that matches answers. */
 export const routes: Route[] = [
   ci,
+  ciResults,
   issues,
   namespaces,
   packages,
