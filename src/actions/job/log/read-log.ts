@@ -1,0 +1,29 @@
+import { StringDecoder } from 'node:string_decoder';
+import type { Call } from '../../../core/call.js';
+import { hasStatus } from '../../../core/errors.js';
+import { path } from '../../../core/gitlab/path.js';
+import { LogCleaner, type LogLine } from './cleaner.js';
+
+/** Streams a job's log through the cleaner, and returns how many lines it has: 0 where GitLab has none. */
+export async function readLog(
+  call: Call,
+  project: string,
+  job: number,
+  onLine: (line: LogLine) => void,
+): Promise<number> {
+  const reply = await call.gitlab
+    .open({ method: 'GET', path: path`/projects/${project}/jobs/${job}/trace` })
+    .catch((error: unknown) => {
+      if (!hasStatus(error, 404)) throw error;
+    });
+  const decoder = new StringDecoder();
+  const cleaner = new LogCleaner(onLine);
+  for await (const chunk of reply?.body ?? []) cleaner.write(decoder.write(chunk));
+  cleaner.write(decoder.end());
+  cleaner.end();
+  return cleaner.count;
+}
+
+export function numbered({ number, text }: LogLine): string {
+  return `${number}: ${text}`;
+}

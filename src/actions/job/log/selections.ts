@@ -1,0 +1,92 @@
+// The three ways to read a log. Each sees every line once, and holds no more than a result can.
+import { MAX_RESULT_BYTES } from '../../../core/result/size-cap.js';
+import type { LogLine } from './cleaner.js';
+import { numbered } from './read-log.js';
+
+/** Leaves room for the result's other fields. */
+const MAX_BYTES = MAX_RESULT_BYTES - 2000;
+
+const sizeOf = (line: LogLine): number => Buffer.byteLength(JSON.stringify(numbered(line)));
+
+export interface Selection {
+  add(line: LogLine): void;
+  lines(): LogLine[];
+}
+
+/** The last `limit` lines that fit. */
+export class Tail implements Selection {
+  private recent: LogLine[] = [];
+
+  constructor(private readonly limit: number) {}
+
+  add(line: LogLine): void {
+    if (this.recent.push(line) >= 2 * this.limit) this.recent = this.recent.slice(-this.limit);
+  }
+
+  lines(): LogLine[] {
+    let bytes = 0;
+    const last = this.recent.slice(-this.limit);
+    return last.slice(last.findLastIndex((line) => (bytes += sizeOf(line)) > MAX_BYTES) + 1);
+  }
+}
+
+/** The first `limit` lines from `start` on that fit. */
+export class Page implements Selection {
+  isFull = false;
+
+  private readonly kept: LogLine[] = [];
+  private bytes = 0;
+
+  constructor(
+    private readonly start: number,
+    private readonly limit: number,
+  ) {}
+
+  add(line: LogLine): void {
+    if (this.isFull || line.number < this.start) return;
+    this.bytes += sizeOf(line);
+    this.isFull = this.bytes > MAX_BYTES || this.kept.length === this.limit;
+    if (!this.isFull) this.kept.push(line);
+  }
+
+  lines(): LogLine[] {
+    return this.kept;
+  }
+}
+
+/** A page of the lines that hold a text, in any letter case, with the lines around them. */
+export class Search implements Selection {
+  matches = 0;
+  /** The first match that did not fit. */
+  nextMatch?: number;
+
+  private readonly wanted: string;
+  private readonly page: Page;
+  private before: LogLine[] = [];
+  private afterLeft = 0;
+
+  constructor(
+    text: string,
+    private readonly context: number,
+    private readonly start: number,
+    limit: number,
+  ) {
+    this.wanted = text.toLowerCase();
+    this.page = new Page(start, limit);
+  }
+
+  add(line: LogLine): void {
+    if (line.number >= this.start && line.text.toLowerCase().includes(this.wanted)) {
+      this.matches++;
+      for (const each of [...this.before, line]) this.page.add(each);
+      if (this.page.isFull) this.nextMatch ??= line.number;
+      this.before = [];
+      this.afterLeft = this.context;
+    } else if (this.afterLeft-- > 0) this.page.add(line);
+    else if (this.before.push(line) > this.context) this.before.shift();
+  }
+
+  lines(): LogLine[] {
+    return this.page.lines();
+  }
+}
