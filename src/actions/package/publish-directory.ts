@@ -4,7 +4,7 @@ import { folderOf, folderParams, skippedResult } from '../../core/transfer/folde
 import { inPackage, statusParam } from '../../core/transfer/generic-package.js';
 import { publishFiles, totalSize } from '../../core/transfer/publish-files.js';
 
-const MAX_FILES_SHOWN = 50;
+const MAX_FILES_SHOWN = 25;
 
 export const publishDirectory = defineAction({
   id: 'package.publish_directory',

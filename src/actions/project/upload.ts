@@ -1,12 +1,11 @@
 import { defineAction } from '../../core/action.js';
-import { GitLabError } from '../../core/errors.js';
 import { objectIn } from '../../core/gitlab/api.js';
 import { path } from '../../core/gitlab/path.js';
 import { inProject, text } from '../../core/input/params.js';
 import { textAt } from '../../core/json.js';
 import { project } from '../../core/result/view.js';
 import { oneSource, sourceOf, sourceParams } from '../../core/transfer/source.js';
-import { multipartUpload, withUploadFrames } from '../../core/transfer/upload.js';
+import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../../core/transfer/upload.js';
 
 export const upload = defineAction({
   id: 'project.upload',
@@ -20,12 +19,7 @@ export const upload = defineAction({
     const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
     const form = multipartUpload(withUploadFrames(call, source));
     const stored = objectIn(await call.gitlab.request({ method: 'POST', path: route, upload: form }));
-    if (!textAt(stored, 'url') && !textAt(stored, 'markdown')) {
-      throw new GitLabError(
-        'gitlab',
-        'The reply names no address for the file, so it cannot be used. Check GITLAB_URL.',
-      );
-    }
+    if (!textAt(stored, 'url') && !textAt(stored, 'markdown')) throw unconfirmedUpload();
     call.suggest('Put the markdown in a description or comment of this project; until then the file shows nowhere.');
     const fullPath = textAt(stored, 'full_path');
     return {

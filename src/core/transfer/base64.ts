@@ -13,7 +13,7 @@ export function decodeBase64(given: string, param: string): Buffer {
     .map((line) => line.trim())
     .join('')
     .split(/[ \t]+/);
-  const text = groups.join('').replace(/={1,2}$/, '');
+  const text = groups.join('').replace(/(?<=[^=])={1,2}$/, '');
   const bytes = Buffer.from(text, 'base64');
   // A space inside a group of four is prose, or a "+" that was lost on the way.
   const isSpacedEvenly = groups.slice(0, -1).every((group) => group.length % 4 === 0);

@@ -9,7 +9,7 @@ import { type JsonObject, numberAt, textAt } from '../json.js';
 import type { Source } from '../ports/files.js';
 import { project } from '../result/view.js';
 import { quote } from '../text.js';
-import { rawUpload } from './upload.js';
+import { rawUpload, unconfirmedUpload } from './upload.js';
 
 export const inPackage = {
   ...inProject,
@@ -65,9 +65,10 @@ export async function publishFile(call: Call, version: PackageVersion, source: S
   const { name, size } = source;
   const upload = rawUpload(source);
   const query = { select: 'package_file', status: version.status };
-  const stored = objectIn(
-    await call.gitlab.request({ method: 'PUT', path: packageFilePath(version, name), query, upload }),
-  );
+  const reply = await call.gitlab.request({ method: 'PUT', path: packageFilePath(version, name), query, upload });
+  const stored = objectIn(reply);
+  // A GitLab that ignores `select` answers 201 with only a message.
+  if (stored.id === undefined && reply.status !== 201) throw unconfirmedUpload();
 
   const sha256 = upload.sha256();
   const id = numberAt(stored, 'id');

@@ -1,6 +1,7 @@
 // Sources become request bodies, and report their bytes as the connection takes them.
 import { createHash, randomUUID } from 'node:crypto';
 import type { Call } from '../call.js';
+import { GitLabError } from '../errors.js';
 import type { Source } from '../ports/files.js';
 import type { Upload } from '../ports/gitlab.js';
 import { ByteSeries } from '../progress/byte-series.js';
@@ -74,6 +75,12 @@ export function multipartUpload(
       yield tail;
     },
   };
+}
+
+/** For a success that names no stored file, as a gateway in front of GitLab might send. */
+export function unconfirmedUpload(): GitLabError {
+  const advice = 'Check GITLAB_URL, and whether the file is there before sending it again.';
+  return new GitLabError('gitlab', `The reply does not confirm that GitLab stored the file. ${advice}`);
 }
 
 /** What could end the header or name a folder becomes `_`, as GitLab would make it anyway. */
