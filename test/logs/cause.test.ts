@@ -36,6 +36,13 @@ test('the first of thousands of errors is kept', () => {
   expect(excerpt(failedJobLog({ script: `$ make\n${errors.join('')}` }))).toContain('a.c:1:1:');
 });
 
+test('a log with one more failure is not alike', () => {
+  const signature = (...names) =>
+    causeIn(failedJobLog({ script: `$ make\n${names.map((name) => `a.c:1: error: no ${name}\n`).join('')}` }))
+      .signature;
+  expect(signature('u', 'v', 'w', 'x', 'y')).not.toBe(signature('u', 'v', 'w', 'x', 'y', 'z'));
+});
+
 test('the signature ignores numbers and noise, but not the message', () => {
   const signature = (line, lines) => causeIn(WRAPPINGS['after noisy commands'](`$ make\n${line}\n`, lines)).signature;
   expect(signature('a.c:3: error: no x', 10)).toBe(signature('a.c:41: error: no x', 90));

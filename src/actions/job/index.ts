@@ -1,6 +1,7 @@
 import { inJob } from '../../core/input/params.js';
 import { jobView } from '../shared/views.js';
 import { ciWait } from '../shared/wait.js';
+import { trace } from './trace.js';
 
 export default [
   ciWait({
@@ -9,4 +10,5 @@ export default [
     params: inJob,
     show: jobView,
   }),
+  trace,
 ];

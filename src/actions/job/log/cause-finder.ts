@@ -50,10 +50,10 @@ export class CauseFinder {
     const verdict = this.verdict && shorten(this.verdict.text.replace(VERDICT, ''), 300);
     const ranked = this.evidence(verdict ?? '');
     const lines = [step.command ?? [], ranked.map(({ line }) => line)].flat();
-    const suspects = ranked.filter(({ isSuspect }) => isSuspect).map(({ line }) => line);
-    const telling = (suspects.length > 0 ? suspects : lines).slice(0, 4);
+    const suspects = ranked.filter(({ isSuspect, value }) => isSuspect && value >= (ranked[0]?.value ?? 0) - 4);
+    const telling = suspects.length > 0 ? suspects.map(({ line }) => line) : lines.slice(0, 4);
     return {
-      lines: [...new Map(lines.map((line) => [line.text, line])).values()],
+      lines: lines.filter((line, place) => lines.findIndex(({ text }) => text === line.text) === place),
       signature: [verdict ?? '', ...telling.map(({ text }) => text)].map(shapeOf).sort().join('\n'),
       inScript: SCRIPT.test(step.phase),
       verdict,

@@ -54,7 +54,7 @@ function summaryOf(status: string, { failed, rejected }: Findings): string {
   const sentences = [
     rejected.length > 0 && `GitLab rejected the CI configuration of ${counted(rejected.length, 'pipeline')}.`,
     failed.length > 0 && `${counted(failed.length, 'job')} failed.`,
-    hidden > 0 && `${counted(hidden, 'failure')} downstream did not fail this pipeline: the trigger job did not fail.`,
+    hidden > 0 && `${counted(hidden, 'failure')} downstream did not fail this pipeline: the trigger job passed.`,
   ].filter(Boolean);
   if (sentences.length > 0) return sentences.join(' ');
   if (status !== 'failed') return `No job has failed it. Its status is ${status}.`;

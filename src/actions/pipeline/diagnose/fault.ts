@@ -34,6 +34,8 @@ export function faultOf({ reason, cause }: Examined): Fault {
   if (verdict.startsWith('execution took longer')) return 'timeout';
   if (!inScript && NO_SUCH_IMAGE.test(evidence)) return 'ci_file';
   if (!inScript && /too large/i.test(evidence)) return 'settings';
+  // A deleted branch or a bad submodule stops the checkout on any runner.
+  if (!inScript && /submodule|remote ref|not a tree/i.test(evidence)) return 'unknown';
   // 137 is a kill from outside, mostly for want of memory.
   return !inScript || MACHINE.test(evidence) || verdict.endsWith('exit code 137') ? 'runner' : stated;
 }

@@ -5,9 +5,10 @@ import type { Examined } from './evidence.js';
 import { type Fault, faultOf } from './fault.js';
 import type { Pipeline } from './walk.js';
 
-/** Tokens that the failures share. Each gets its least, so more than three can go over. */
+/** The failures share these tokens and test names. Each gets its least, so more than three can go over. */
 const TOKENS = 1200;
 const EXCERPT_TOKENS = { least: 150, most: 500 };
+const TESTS = 8;
 const MAX_GROUPS = 8;
 const MAX_NAMES = 8;
 
@@ -41,7 +42,7 @@ export function groupAlike(jobs: Examined[]): Group[] {
 export function describeGroups(groups: Group[], root: string): JsonObject {
   const shown = groups.slice(0, MAX_GROUPS);
   const all = groups.flatMap(({ jobs }) => jobs);
-  const facts = shown.map((group) => factsOf(group, all, root, shown.length < 3 ? 5 : 2));
+  const facts = shown.map((group) => factsOf(group, all, root, Math.ceil(TESTS / shown.length)));
   const share = (TOKENS - estimateTokens(JSON.stringify(facts))) / shown.filter(({ jobs }) => jobs[0].cause).length;
   const tokens = Math.min(EXCERPT_TOKENS.most, Math.max(EXCERPT_TOKENS.least, share));
   const others = groups.slice(MAX_GROUPS).flatMap(({ jobs }) => jobs);

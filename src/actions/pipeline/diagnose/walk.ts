@@ -127,7 +127,7 @@ export class Walk {
           id: below.id,
           project,
           via: [...pipeline.via, name],
-          failsRoot: pipeline.failsRoot && hasFailed,
+          failsRoot: pipeline.failsRoot && row.status !== 'success',
         };
         branches.push({ pipeline: next, trigger: hasFailed ? job : undefined });
       } else if (hasFailed) failed.push(job);
