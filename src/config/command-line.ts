@@ -82,7 +82,7 @@ function refuseIfMeantForUs(variable: string, known: Iterable<string>): void {
 
 function readEnvFile(file: string): Variables {
   try {
-    return parseEnv(new TextDecoder().decode(readFileSync(file))) as Variables;
+    return parseEnv(new TextDecoder().decode(readFileSync(file)));
   } catch (error) {
     throw new ConfigError(`The env file cannot be read: ${messageOf(error)}`);
   }

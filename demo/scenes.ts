@@ -1,0 +1,96 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { type CallToolResult, ElicitRequestSchema, type Progress } from '@modelcontextprotocol/sdk/types.js';
+import type { Screen } from './screen.js';
+
+export interface Stage {
+  readonly client: Client;
+  readonly screen: Screen;
+}
+
+const project_id = 'demo/app';
+
+/** Runs an action with its progress on the screen, and returns the text of its result. */
+async function execute(
+  { client, screen }: Stage,
+  action: string,
+  params: object,
+  cancelAt?: (frame: Progress) => boolean,
+): Promise<string> {
+  const cancel = new AbortController();
+  const onprogress = (frame: Progress): void => {
+    screen.frame(frame);
+    if (cancelAt?.(frame)) cancel.abort();
+  };
+  try {
+    const request = { name: 'gitlab_execute_action', arguments: { action, params } };
+    const { content, isError } = (await client.callTool(request, undefined, {
+      onprogress,
+      signal: cancel.signal,
+    })) as CallToolResult;
+    const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('\n');
+    if (isError) throw new Error(`${action} failed: ${text}`);
+    return text;
+  } catch (error) {
+    if (cancel.signal.aborted) return 'Cancelled: the polling stops, and no further frame comes.';
+    throw error;
+  }
+}
+
+function linesOf(text: string, ...keys: string[]): string {
+  return text
+    .split('\n')
+    .filter((line) => keys.some((key) => line.startsWith(`${key}:`)))
+    .join('\n');
+}
+
+async function upload(stage: Stage): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), 'gitlab-mcp-demo-'));
+  try {
+    const file_path = join(folder, 'recording.bin');
+    await writeFile(file_path, Buffer.alloc(20 * 1024 * 1024));
+    return linesOf(await execute(stage, 'project.upload', { project_id, file_path }), 'markdown');
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+async function wait(stage: Stage): Promise<string> {
+  const text = await execute(stage, 'pipeline.wait', { project_id, pipeline_id: 41557, interval_seconds: 1 });
+  return linesOf(text, 'final_status', 'poll_count');
+}
+
+async function wizard(stage: Stage): Promise<string> {
+  const answers: Record<string, string | boolean> = {
+    title: 'Login fails on Safari',
+    labels: 'bug, ui',
+    confirmed: true,
+  };
+  stage.client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
+    const asked = 'requestedSchema' in params ? Object.entries(params.requestedSchema.properties) : [];
+    const answered = asked.flatMap(([name, { description }]) =>
+      answers[name] === undefined ? [] : [{ name, description, value: answers[name] }],
+    );
+    for (const { description, value } of answered) stage.screen.say(`? ${description} > ${value}`);
+    return { action: 'accept', content: Object.fromEntries(answered.map(({ name, value }) => [name, value])) };
+  });
+  return linesOf(await execute(stage, 'interactive.issue_create', { project_id }), 'web_url');
+}
+
+function cancelledWait(stage: Stage): Promise<string> {
+  return execute(
+    stage,
+    'pipeline.wait',
+    { project_id, pipeline_id: 41558, interval_seconds: 1 },
+    ({ progress }) => progress === 3,
+  );
+}
+
+export const SCENES: [title: string, play: (stage: Stage) => Promise<string>][] = [
+  ['Upload a 20 MiB file', upload],
+  ['Wait for a pipeline', wait],
+  ['Create an issue with the wizard', wizard],
+  ['Cancel a wait on a pipeline that never ends', cancelledWait],
+];

@@ -1,0 +1,82 @@
+// The module inside the test's own process, for tests that must control time.
+import { InMemoryTransport } from '@modelcontextprotocol/client';
+import { NestFactory } from '@nestjs/core';
+import { Clock, GitLabMcpModule, GitLabMcpServer } from 'nestjs-gitlab-mcp';
+import { HttpGitLab } from '../../src/adapters/gitlab/http-gitlab.js';
+import { SystemClock } from '../../src/adapters/system/system-clock.js';
+import { GitLab } from '../../src/core/ports/gitlab.js';
+import { connect, type Setup } from './server.js';
+
+/** Time passes only when a test says so. */
+export class ManualClock extends Clock {
+  time = Date.now();
+  private timers = new Set<{ due: number; callback: () => void }>();
+
+  now() {
+    return this.time;
+  }
+
+  after(ms: number, callback: () => void) {
+    const timer = { due: this.time + ms, callback };
+    this.timers.add(timer);
+    return () => void this.timers.delete(timer);
+  }
+
+  /** The timers that are due within a quarter of an hour, which leaves out the action timeout. */
+  get pauses() {
+    return [...this.timers].filter(({ due }) => due - this.time <= 15 * 60_000).length;
+  }
+
+  /** Jumps to the next timer and fires it. */
+  tick() {
+    const [next] = [...this.timers].sort((a, b) => a.due - b.due);
+    this.timers.delete(next);
+    this.time = next.due;
+    next.callback();
+  }
+}
+
+export async function startInProcess(gitlab: { url: string; token: string }, options: any = {}, setup: Setup = {}) {
+  const clock = new ManualClock();
+  const port = new HttpGitLab({ gitlabUrl: gitlab.url }, new SystemClock());
+  let requesting = 0;
+  const counted = {
+    request: (request, access) => (requesting++, port.request(request, access).finally(() => requesting--)),
+    open: (request, access) => port.open(request, access),
+  };
+  const providers = [
+    { provide: Clock, useValue: clock },
+    { provide: GitLab, useValue: counted },
+  ];
+  const module = GitLabMcpModule.forRoot({
+    gitlabUrl: gitlab.url,
+    logLevel: 'error',
+    shutdownGrace: 0,
+    providers,
+    ...options,
+  });
+  const app = await NestFactory.createApplicationContext(module, { logger: false });
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  app.get(GitLabMcpServer).connect(serverEnd, gitlab.token);
+  const connection = await connect(clientEnd, setup);
+
+  return {
+    ...connection,
+    clock,
+    /** Lets time jump ahead whenever the server has nothing to wait for but a timer, until `call` settles. */
+    async fastForward<Value>(call: Promise<Value>): Promise<Value> {
+      let settled = false;
+      const stop = () => (settled = true);
+      call.then(stop, stop);
+      for (const turn = () => new Promise(setImmediate); await turn(), !settled;) {
+        if (requesting === 0 && clock.pauses > 0) clock.tick();
+      }
+      return call;
+    },
+    async close() {
+      await connection.client.close();
+      await app.close();
+      port.close();
+    },
+  };
+}
