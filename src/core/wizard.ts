@@ -4,7 +4,7 @@ import { confirmed } from './confirm.js';
 import { ActionError } from './errors.js';
 import { asBoolean } from './input/coerce.js';
 import type { Params } from './input/param.js';
-import { isObject, type JsonObject } from './json.js';
+import type { JsonObject } from './json.js';
 import type { Field } from './ports/dialogue.js';
 
 export interface Phase {
@@ -90,8 +90,9 @@ async function askPhase({ fields }: Phase, call: Call, stop: (reason: string) =>
 /** `undefined` for an empty answer, `null` for one that does not fit the field. */
 function readAnswer(given: unknown, field: Field): string | boolean | undefined | null {
   if (given === undefined || given === null) return undefined;
-  if (isObject(given)) return null;
-  const typed = ([given].flat() as string[]).join(',');
+  const parts = [given].flat() as string[];
+  if (parts.some((part) => typeof part === 'object')) return null;
+  const typed = parts.join(',');
   const text = typed.trim();
   if (text === '') return undefined;
   if (field.type === 'boolean') return asBoolean(text) ?? null;

@@ -35,7 +35,7 @@ export function resolveLocators(given: JsonObject, params: Params, settings: Set
     if (named) values[locator.param] = named.number;
     if (named?.project) {
       // A numeric id cannot be compared with a path; the reference names its object in full, so it wins.
-      if (/^\d+$/.test(String(values.project_id))) delete values.project_id;
+      if (/^\d+$/.test(textOf(values.project_id))) delete values.project_id;
       settle(values, 'project_id', named.project);
     }
     const number = fromProject && numberIn(fromProject.rest, locator);
@@ -71,11 +71,15 @@ function numberIn([page = '', number = '']: readonly string[], locator: Locator)
 
 function settle(values: JsonObject, name: string, found: string): void {
   const given = values[name];
-  if (!isBlank(given) && decodedOnce(String(given).trim()).toLowerCase() !== found.toLowerCase()) {
+  if (!isBlank(given) && decodedOnce(textOf(given).trim()).toLowerCase() !== found.toLowerCase()) {
     throw new ActionError(
       'input',
       `${name} is ${quote(given)}, but the link or reference says ${quote(found)}. Give one of them.`,
     );
   }
   values[name] = found;
+}
+
+function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
 }

@@ -1,0 +1,40 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { cleanEnv, launchHttp, MAIN } from '../support/process.js';
+import { useGitLab } from '../support/server.js';
+
+const gitlab = useGitLab();
+const home = mkdtempSync(join(tmpdir(), 'inspector-'));
+let http;
+beforeAll(async () => void (http = await launchHttp([], { GITLAB_URL: gitlab.url })));
+afterAll(async () => {
+  await http.stop();
+  rmSync(home, { recursive: true });
+});
+
+const targets = {
+  stdio: () => [process.execPath, MAIN, '-e', `GITLAB_URL=${gitlab.url}`, '-e', `GITLAB_TOKEN=${gitlab.token}`],
+  http: () => [http.url, '--transport', 'http', '--header', `Authorization: Bearer ${gitlab.token}`],
+};
+
+it.each(['stdio', 'http'])("Inspector's CLI lists and calls tools over %s", async (transport) => {
+  const inspect = async (...args) => {
+    const command = ['node_modules/.bin/mcp-inspector', '--cli', ...targets[transport](), ...args];
+    return JSON.parse((await promisify(execFile)(process.execPath, command, { env: cleanEnv({ HOME: home }) })).stdout);
+  };
+  const { tools } = await inspect('--method', 'tools/list');
+  expect(tools.map(({ name }) => name)).toEqual(['gitlab_find_action', 'gitlab_execute_action']);
+
+  const call = [
+    '--tool-name',
+    'gitlab_execute_action',
+    '--tool-arg',
+    'action=branch.list',
+    '--tool-arg',
+    'params={"project_id":"demo/app"}',
+  ];
+  expect((await inspect('--method', 'tools/call', ...call)).structuredContent.branches).toHaveLength(20);
+});
