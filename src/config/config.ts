@@ -1,5 +1,5 @@
 import { didYouMean, quote } from '../core/text.js';
-import { type Config, type GivenOptions, OPTION_ENTRIES, type OptionName, OPTIONS } from './options.js';
+import { type Config, type GivenOptions, type Option, OPTION_ENTRIES, type OptionName, OPTIONS } from './options.js';
 
 /** A mistake in the configuration, worded for the operator. */
 export class ConfigError extends Error {}
@@ -9,16 +9,21 @@ export function resolveConfig(given: GivenOptions, sourceOf: (name: OptionName) 
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(OPTIONS, name));
   if (unknown) throw new ConfigError(`Unknown option "${unknown}".${didYouMean(unknown, Object.keys(OPTIONS))}`);
 
-  const entries = OPTION_ENTRIES.map(([name, option]) => {
-    const written = given[name] ?? option.default;
+  const read = (name: OptionName, fallback: string | undefined): unknown => {
+    const option: Option<unknown> = OPTIONS[name];
+    const written = given[name] ?? fallback;
     const value = written === undefined ? undefined : option.kind.read(written);
     if (written !== undefined && value === undefined) {
       // A URL may hold a password.
-      const got = option.secret || quote(written).includes('@') ? '' : ` (got ${quote(written)})`;
+      const got = option.secret || /[@?]/.test(JSON.stringify(written)) ? '' : ` (got ${quote(written)})`;
       throw new ConfigError(`${sourceOf(name)} must be ${option.kind.expected}${got}.`);
     }
-    return [name, value];
-  });
-  const config = Object.fromEntries(entries) as Config;
-  return given.transport === undefined && config.http ? { ...config, transport: 'http' } : config;
+    return value;
+  };
+  const transport = read('transport', read('http', 'false') ? 'http' : 'stdio');
+  const entries = OPTION_ENTRIES.map(([name, option]) => [
+    name,
+    read(name, transport === 'stdio' ? (option.stdioDefault ?? option.default) : option.default),
+  ]);
+  return { ...Object.fromEntries(entries), transport } as Config;
 }

@@ -6,6 +6,8 @@ export interface Option<Value> {
   readonly help: string;
   /** As a user would type it. */
   readonly default?: string;
+  /** The default on stdio, where that differs. */
+  readonly stdioDefault?: string;
   /** By default `GITLAB_MCP_` and the flag's name in upper snake case. */
   readonly variable?: string;
   /** Has no flag, since other users can read a command line, and its value is never repeated in a message. */
@@ -56,6 +58,24 @@ export const OPTIONS = {
     kind: value.matching(/^.{32,}$/, 'at least 32 characters long'),
     secret: true,
     help: 'Signs the state that clients carry between rounds. Unset, a random key is used',
+  },
+
+  rateLimitRps: {
+    kind: value.decimal,
+    default: '100',
+    stdioDefault: '0',
+    help: 'Calls a second for each credential. 0, the default on stdio, turns the limit off',
+  },
+  rateLimitBurst: {
+    kind: value.aboveZero(value.count),
+    default: '1000',
+    help: 'Calls that a credential may start at once before the rate applies',
+  },
+  maxRunningCalls: {
+    kind: value.count,
+    default: '1000',
+    stdioDefault: '0',
+    help: 'Calls that one credential may have running. 0, the default on stdio, turns the limit off',
   },
 
   uploadMaxFileSize: { kind: value.aboveZero(value.size), default: '2GB', help: 'The largest file to upload' },

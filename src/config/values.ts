@@ -29,6 +29,11 @@ export const count: ValueKind<number> = {
   read: (given) => (/^\d{1,15}$/.test(trimmed(given)) ? Number(given) : undefined),
 };
 
+export const decimal: ValueKind<number> = {
+  expected: 'a number, 0 or more',
+  read: (given) => (/^\d{1,9}(\.\d{1,6})?$/.test(trimmed(given)) ? Number(given) : undefined),
+};
+
 export function oneOf<const Choice extends string>(...choices: readonly Choice[]): ValueKind<Choice> {
   return {
     expected: `one of ${choices.join(', ')}`,

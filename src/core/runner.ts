@@ -38,7 +38,6 @@ const CLEAN_UP_MS = 500;
 
 /** The one way to run an action: policy, input, confirmation, progress and the shape of the result. */
 export class Runner {
-  readonly hooks: CallHook[] = [];
   private readonly running = new Set<RunningCall>();
   private readonly awaitingIdle: (() => void)[] = [];
   private windingDown = false;
@@ -48,6 +47,8 @@ export class Runner {
     private readonly policy: Policy,
     private readonly ports: Ports,
     private readonly settings: Settings,
+    /** The first is the outermost. */
+    readonly hooks: CallHook[] = [],
   ) {}
 
   /** Throws an `ActionError`, a `Suspension`, or after a cancel the signal's reason. */

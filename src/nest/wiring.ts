@@ -14,6 +14,7 @@ import { JsonLog } from '../adapters/system/json-log.js';
 import { LoneCluster } from '../adapters/system/lone-cluster.js';
 import { SystemClock } from '../adapters/system/system-clock.js';
 import type { Config } from '../config/options.js';
+import { CallLimits } from '../core/call-limits.js';
 import { Catalog } from '../core/catalog.js';
 import { Policy } from '../core/policy.js';
 import { Clock } from '../core/ports/clock.js';
@@ -56,10 +57,16 @@ export const SERVICES: Provider[] = [
   provide(Catalog, [], () => new Catalog(DOMAINS)),
   provide(Policy, [Catalog, CONFIG], (catalog, config) => new Policy(catalog, config)),
   provide(
+    CallLimits,
+    [CONFIG, Cluster],
+    ({ rateLimitRps: perSecond, rateLimitBurst: burst, maxRunningCalls: running }, cluster) =>
+      new CallLimits(cluster, { perSecond, burst, running }),
+  ),
+  provide(
     Runner,
-    [Catalog, Policy, CONFIG, GitLab, Files, Clock, Log],
-    (catalog, policy, config, gitlab, files, clock, log) =>
-      new Runner(catalog, policy, { gitlab, files, clock, log }, config),
+    [Catalog, Policy, CONFIG, GitLab, Files, Clock, Log, CallLimits],
+    (catalog, policy, config, gitlab, files, clock, log, ...hooks) =>
+      new Runner(catalog, policy, { gitlab, files, clock, log }, config, hooks),
   ),
   provide(Signer, [CONFIG, Cluster], (config, cluster) => new Signer(config.signingKey, cluster)),
   provide(

@@ -1,15 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import type { Clock } from '../../core/ports/clock.js';
-import { Cluster } from '../../core/ports/cluster.js';
+import { type Admission, Cluster, type Limits } from '../../core/ports/cluster.js';
+import { LocalUsage } from './local-usage.js';
 
 /** A deployment of one process. */
 export class LoneCluster extends Cluster {
   /** When each claim lapses, oldest claim first. */
   private readonly claims = new Map<string, number>();
+  private readonly usage: LocalUsage;
   private key?: string;
 
   constructor(private readonly clock: Clock) {
     super();
+    this.usage = new LocalUsage(clock);
+  }
+
+  admit(callerId: string, limits: Limits): Admission {
+    return this.usage.admit(callerId, limits);
   }
 
   claim(key: string, ttlMs: number): Promise<boolean> {

@@ -1,5 +1,20 @@
+/** What one caller may use. 0 turns a limit off. */
+export interface Limits {
+  readonly perSecond: number;
+  /** Calls that may start at once after a quiet spell. */
+  readonly burst: number;
+  readonly running: number;
+}
+
+export type Admission =
+  | { readonly over?: undefined; release(): void }
+  | { readonly over: 'rate'; readonly retryAfterMs: number }
+  | { readonly over: 'running' };
+
 /** What the replicas of one deployment share. A lone process keeps it in memory. */
 export abstract class Cluster {
+  /** Counts a call against its caller's limits. An admitted call is released once, when it ends. */
+  abstract admit(callerId: string, limits: Limits): Admission | Promise<Admission>;
   /** True for the first claim of `key` within `ttlMs`, and for no other. */
   abstract claim(key: string, ttlMs: number): Promise<boolean>;
   /** A random key for signed state, the same on every replica. */
