@@ -17,6 +17,7 @@ export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
   globalSetup: '<rootDir>/test/support/build-bins.js',
+  reporters: ['default', '<rootDir>/test/support/skip-reporter.js'],
   // A bound for hangs only: tests wait on events.
   testTimeout: 60_000,
   extensionsToTreatAsEsm: ['.ts'],
