@@ -13,6 +13,7 @@ export class FrameSink implements ProgressSink {
     private readonly context: ServerContext,
     private readonly progressToken: ProgressToken,
     readonly resumeAfter?: number,
+    private readonly notify = context.mcpReq.notify,
   ) {
     this.lastProgress = resumeAfter;
   }
@@ -25,7 +26,7 @@ export class FrameSink implements ProgressSink {
       ...(total !== undefined && { total }),
       ...(message !== undefined && { message }),
     };
-    return (this.lastSend = this.context.mcpReq.notify({ method: 'notifications/progress', params }));
+    return (this.lastSend = this.notify({ method: 'notifications/progress', params }));
   }
 
   /**

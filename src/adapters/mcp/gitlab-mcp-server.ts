@@ -25,6 +25,7 @@ export class GitLabMcpServer {
         caller,
         showsForms: showsForms(server.getClientCapabilities()),
         framesRaceResult: true,
+        notify: (notification) => transport.send({ jsonrpc: '2.0', ...notification }),
       }));
       return server;
     };

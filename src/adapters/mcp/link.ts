@@ -1,4 +1,4 @@
-import type { ClientCapabilities } from '@modelcontextprotocol/server';
+import type { ClientCapabilities, Notification } from '@modelcontextprotocol/server';
 import type { Caller } from '../../core/caller.js';
 
 /** What a transport knows of the client behind one request. */
@@ -10,6 +10,8 @@ export interface Link {
   readonly noWayBack?: string;
   /** A frame and the result can reach the client at the same moment, or in the wrong order. */
   readonly framesRaceResult: boolean;
+  /** A way past the SDK's connection, which tries two schemas on each message: too much for a download's frames. */
+  readonly notify?: (notification: Notification) => Promise<void>;
 }
 
 export function showsForms(capabilities: ClientCapabilities | undefined): boolean {
