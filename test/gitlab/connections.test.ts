@@ -109,6 +109,14 @@ describe('connections', () => {
     expect((await failureOf(chunks.next())).message).toContain('cut short (silent for 75 s)');
   });
 
+  it('a reader that is slow is not blamed on GitLab', async () => {
+    const { url } = await serve((_request, response) => response.end('all of it'));
+    const { open, clock } = adapterFor(url);
+    const { body } = await open();
+    clock.advance(100_000);
+    expect(String(await buffer(body))).toBe('all of it');
+  });
+
   it('a cancel closes the connection and throws its reason', async () => {
     const { url, server } = await serve(() => {});
     const { request, cancel } = adapterFor(url);
@@ -141,6 +149,13 @@ describe('an upload', () => {
     const { url } = await serve((_request, response) => response.end('{}'));
     const { message } = await failureOf(adapterFor(url).request({ method: 'PUT', upload: zeros(2000) }));
     expect(message).toContain('before it had the whole upload');
+  });
+
+  it('that GitLab takes and never answers is given up, and not sent again', async () => {
+    const { url, seen } = await serve((request) => buffer(request).then(() => clock.advance(300_000)));
+    const { request, clock } = adapterFor(url);
+    const { message } = await failureOf(request({ method: 'PUT', upload: zeros(1, 10) }));
+    expect([seen.requests, message]).toEqual([1, expect.stringMatching(/silent for 300 s.*may have succeeded/)]);
   });
 
   it('starts again after an early 429', async () => {

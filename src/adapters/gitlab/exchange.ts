@@ -37,8 +37,10 @@ export class Exchange {
   private reject?: (error: Error) => void;
   private resumeUpload?: () => void;
   private readonly onAbort = (): void => this.fail(this.signal.reason as Error);
-  private readonly onError = (error: NodeJS.ErrnoException): void =>
-    this.fail(new NetworkFault(this.stage, error.message, error.code));
+  private readonly onError = (error: Error): void => {
+    // A server that hangs up after a whole reply, as it may during an upload, has still answered.
+    if (!this.response?.complete) this.fail(this.faultOf(error));
+  };
 
   constructor(
     private readonly request: ClientRequest,
@@ -99,7 +101,7 @@ export class Exchange {
         sweepAfter((chunk as Buffer).length);
       }
     } catch (error) {
-      this.onError(error as Error);
+      this.failure ??= this.faultOf(error as Error);
     } finally {
       this.end();
     }
@@ -112,14 +114,16 @@ export class Exchange {
     this.ended = true;
     this.stopTimer();
     this.signal.removeEventListener('abort', this.onAbort);
-    if (!this.response?.readableEnded || this.unsent > 0) this.request.destroy();
+    if (!this.response?.readableEnded || this.unsent > 0 || this.request.writableLength > 0) this.request.destroy();
     this.resumeUpload?.();
+  }
+
+  private faultOf({ message, code }: NodeJS.ErrnoException): NetworkFault {
+    return new NetworkFault(this.stage, message, code);
   }
 
   private fail(error: Error): void {
     if (this.ended) return;
-    // A server that hangs up after a whole reply, as it may during an upload, has still answered.
-    if (error instanceof NetworkFault && this.response?.complete && error.code !== 'ETIMEDOUT') return;
     this.failure = error;
     this.end();
     this.reject?.(error);
@@ -156,6 +160,8 @@ export class Exchange {
   }
 
   private checkSilence(): void {
+    // While bytes wait for us to take them, the silence is ours.
+    if (this.response?.readableLength) this.lastActivity = this.clock.now();
     const limit = this.stage === 'connecting' ? CONNECT_LIMIT_MS : this.silenceLimitMs;
     const left = this.stage === 'connecting' ? 0 : this.lastActivity + limit - this.clock.now();
     if (left > 0) this.stopTimer = this.clock.after(left, () => this.checkSilence());

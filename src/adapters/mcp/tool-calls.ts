@@ -49,7 +49,8 @@ export class ToolCalls {
       if (era === 'modern')
         rounds = new RoundDialogue(context, [caller.id, target.action.id, target.params], this.services);
       const resumeAfter = await rounds?.resume();
-      if (_meta?.progressToken !== undefined) sink = new FrameSink(context, _meta.progressToken, resumeAfter, link.notify);
+      if (_meta?.progressToken !== undefined)
+        sink = new FrameSink(context, _meta.progressToken, resumeAfter, link.notify);
       const dialogue = rounds ?? new LiveDialogue(context, link);
       return successResult(
         target.action,
