@@ -1,7 +1,7 @@
 // The fields worth showing of the objects that several domains return.
 import type { View } from '../../core/result/view.js';
 
-const fields = (names: string): View => names.trim().split(/\s+/);
+export const fields = (names: string): View => names.trim().split(/\s+/);
 
 export const projectView = fields(`
   id name path_with_namespace description visibility default_branch web_url namespace.id namespace.full_path
