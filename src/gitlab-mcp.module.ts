@@ -5,6 +5,7 @@ import { resolveConfig } from './config/config.js';
 import type { Config, GivenOptions } from './config/options.js';
 import { Lifecycle } from './nest/lifecycle.js';
 import { mcpController } from './nest/mcp.controller.js';
+import { OAuthMetadataRoute } from './nest/oauth-metadata-route.js';
 import { ProvidedActions } from './nest/provided-actions.js';
 import { CONFIG } from './nest/tokens.js';
 import { PORTS, SERVICES } from './nest/wiring.js';
@@ -33,7 +34,15 @@ export function mount(config: Config, { path = 'mcp', providers = [] }: MountOpt
     module: GitLabMcpModule,
     imports: [DiscoveryModule],
     controllers: path === false ? [] : [mcpController(path)],
-    providers: [{ provide: CONFIG, useValue: config }, ...PORTS, ...SERVICES, ProvidedActions, Lifecycle, ...providers],
+    providers: [
+      { provide: CONFIG, useValue: config },
+      ...PORTS,
+      ...SERVICES,
+      ProvidedActions,
+      OAuthMetadataRoute,
+      Lifecycle,
+      ...providers,
+    ],
     exports: [GitLabMcpServer, Lifecycle],
   };
 }

@@ -26,7 +26,9 @@ export function readCommandLine(args: readonly string[], environment: Variables)
     ...flags,
   };
   if (flags.http !== undefined && flags.transport === undefined) delete written.transport;
-  return { config: resolveConfig(written, (name) => (name in flags ? flagOf(name) : variableOf(name))), written };
+  const sourceOf = (name: OptionName): string =>
+    name in written && !(name in flags) ? variableOf(name) : flagOf(name);
+  return { config: resolveConfig(written, sourceOf), written };
 }
 
 function readFlags(args: readonly string[]): Written {

@@ -25,5 +25,23 @@ export function resolveConfig(given: GivenOptions, sourceOf: (name: OptionName) 
     name,
     read(name, transport === 'stdio' ? (option.stdioDefault ?? option.default) : option.default),
   ]);
-  return { ...Object.fromEntries(entries), transport } as Config;
+  const config = { ...Object.fromEntries(entries), transport } as Config;
+  if (config.transport === 'http') checkSignIn(config, sourceOf);
+  return config;
+}
+
+function checkSignIn({ authMode, publicUrl, oauthClientUid }: Config, sourceOf: (name: OptionName) => string): void {
+  if (authMode === 'legacy') {
+    // The operator would believe that other tokens are kept out.
+    if (oauthClientUid.length > 0)
+      throw new ConfigError(`${sourceOf('oauthClientUid')} has no effect unless ${sourceOf('authMode')} is oauth.`);
+  } else if (oauthClientUid.length === 0) {
+    throw new ConfigError(
+      `OAuth needs ${sourceOf('oauthClientUid')}: the Application ID of this deployment's GitLab application. Without it, a token given to any other application would get in.`,
+    );
+  } else if (!publicUrl) {
+    throw new ConfigError(
+      `OAuth needs ${sourceOf('publicUrl')}: the URL that clients are given, such as https://mcp.example.com/mcp.`,
+    );
+  }
 }

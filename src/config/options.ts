@@ -41,6 +41,7 @@ export const OPTIONS = {
     help: 'dynamic (find and execute), meta (a tool for each domain) or individual (a tool for each action)',
   },
   readOnly: { kind: value.boolean, default: 'false', help: 'Offer only actions that read' },
+  ignoreScopes: { kind: value.boolean, default: 'false', help: "Offer every action, whatever the token's scopes" },
   safeMode: { kind: value.boolean, default: 'false', help: 'Answer each write with a preview, and send nothing' },
   excludeTools: {
     kind: value.list,
@@ -104,6 +105,21 @@ export const OPTIONS = {
   publicUrl: {
     kind: value.webUrl,
     help: 'The URL at which clients reach the MCP endpoint. Its host is accepted in Host and Origin',
+  },
+  authMode: {
+    kind: value.oneOf('legacy', 'oauth'),
+    default: 'legacy',
+    help: 'legacy (each caller sends any GitLab token) or oauth (callers sign in with GitLab)',
+  },
+  oauthClientUid: {
+    kind: value.list,
+    default: '',
+    help: 'For oauth: the Application IDs of the GitLab applications whose tokens are accepted, separated by commas',
+  },
+  oauthCacheTtl: {
+    kind: value.duration,
+    default: '15m',
+    help: 'For oauth: how long a checked token is trusted, unless it expires first',
   },
   allowedHosts: { kind: value.list, default: '', help: 'More host names to accept in Host, separated by commas' },
   trustedOrigins: {

@@ -6,6 +6,8 @@ export interface Caller {
   readonly id: string;
   /** The GitLab token. It goes to GitLab and nowhere else. */
   readonly token: string;
+  /** The token's scopes, where signing in has shown them. */
+  readonly scopes?: readonly string[];
 }
 
 /** A caller known only by its token. */

@@ -1,6 +1,12 @@
 import { type Action, metaToolOf } from './action.js';
+import type { Caller } from './caller.js';
 import type { Catalog } from './catalog.js';
+import { ActionError } from './errors.js';
 import type { Settings } from './settings.js';
+import type { Reach, TokenScopes } from './token-scopes.js';
+
+const NO_SCOPE =
+  'The GitLab token has neither the api nor the read_api scope. Use a token with api, or with read_api to only read.';
 
 /** Every name by which `--exclude-tools` can mean an action. */
 export function namesOf(action: Action): string[] {
@@ -8,22 +14,27 @@ export function namesOf(action: Action): string[] {
   return [id, tool, domain, `${domain}.*`, `gitlab_${domain}`, metaToolOf(action)];
 }
 
-/** Which actions this server offers. Listing, search and dispatch all ask here. */
+/** Which actions this server offers, and to whom. Listing, search and dispatch all ask here. */
 export class Policy {
   private readonly excluded: ReadonlySet<string>;
 
   constructor(
     private readonly catalog: Catalog,
     private readonly settings: Settings,
+    private readonly scopes: TokenScopes,
   ) {
     this.excluded = new Set(settings.excludeTools);
   }
 
-  /** Why the action is off, if it is. */
-  async objection(action: Action): Promise<string | undefined> {
+  /** Why the action is off, if it is. Scopes count where they are already known: this asks GitLab nothing. */
+  async objection(action: Action, caller?: Caller): Promise<string | undefined> {
+    const reach = this.reachOf(caller);
+    if (reach === 'none') return NO_SCOPE;
     if (this.settings.readOnly && action.kind !== 'read') {
       return `${action.id} changes data, and this server is in read-only mode. Only the operator can change that.`;
     }
+    if (reach === 'read' && action.kind !== 'read')
+      return `${action.id} changes data, and the GitLab token has only the read_api scope. Use a token with the api scope.`;
     if (this.excluded.size === 0) return undefined;
     if (namesOf(action).some((name) => this.excluded.has(name)))
       return `${action.id} is excluded on this server (--exclude-tools).`;
@@ -35,8 +46,26 @@ export class Policy {
     return undefined;
   }
 
-  async offered(actions: readonly Action[]): Promise<Action[]> {
+  /** With a caller, its token's scopes are looked up first. Throws for a token that can do nothing. */
+  async offered(actions: readonly Action[], caller?: Caller): Promise<Action[]> {
+    const mayWrite = !caller || (await this.mayWrite(caller));
     const objections = await Promise.all(actions.map((action) => this.objection(action)));
-    return actions.filter((_action, index) => objections[index] === undefined);
+    return actions.filter(({ kind }, index) => objections[index] === undefined && (mayWrite || kind === 'read'));
+  }
+
+  /** Looks the token's scopes up, once. Throws for a token that can do nothing. */
+  async mayWrite(caller: Caller): Promise<boolean> {
+    if (!this.settings.ignoreScopes) await this.scopes.lookUp(caller);
+    if (this.reachOf(caller) === 'none') throw new ActionError('refused', NO_SCOPE);
+    return !this.isKnownToOnlyRead(caller);
+  }
+
+  /** Asks GitLab nothing. */
+  isKnownToOnlyRead(caller: Caller): boolean {
+    return this.settings.readOnly || this.reachOf(caller) === 'read';
+  }
+
+  private reachOf(caller: Caller | undefined): Reach {
+    return caller && !this.settings.ignoreScopes ? this.scopes.known(caller) : 'unknown';
   }
 }

@@ -101,7 +101,7 @@ export class Runner {
     request: CallRequest,
     parent?: Action,
   ): Promise<JsonObject> {
-    const objection = await this.policy.objection(action);
+    const objection = await this.policy.objection(action, call.caller);
     if (objection) throw new ActionError('refused', objection);
     const invocation: Invocation = { action, input: readInput(params, action, call), call, parent };
     const proceed = (index: number): Promise<JsonObject> =>

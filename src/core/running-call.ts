@@ -58,7 +58,13 @@ export class RunningCall implements Call {
     this.caller = origin.caller;
     ({ files: this.files, clock: this.clock } = ports);
     this.signal = this.controller.signal;
-    this.gitlab = new GitLabApi(ports.gitlab, { token: origin.caller.token, signal: this.signal });
+    this.gitlab = new GitLabApi(ports.gitlab, {
+      // Read for each request: the token may be refreshed while a question is open.
+      get token() {
+        return origin.caller.token;
+      },
+      signal: this.signal,
+    });
     this.progress = new Reporter(origin.sink, this.signal, ports.log);
     this.stopTimeout = ports.clock.after(settings.actionTimeout, () => {
       const limit = formatDuration(settings.actionTimeout);

@@ -4,6 +4,7 @@ export interface Settings {
   readonly gitlabUrl: string;
   readonly defaultProject?: string;
   readonly readOnly: boolean;
+  readonly ignoreScopes: boolean;
   readonly safeMode: boolean;
   readonly yoloMode: boolean;
   readonly excludeTools: readonly string[];

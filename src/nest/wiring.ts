@@ -5,6 +5,8 @@ import { HttpGitLab } from '../adapters/gitlab/http-gitlab.js';
 import { GitLabMcpServer } from '../adapters/mcp/gitlab-mcp-server.js';
 import { Authenticator, TokenAuthenticator } from '../adapters/mcp/http/authenticator.js';
 import { HttpEndpoint } from '../adapters/mcp/http/http-endpoint.js';
+import { OAuthAuthenticator } from '../adapters/mcp/http/oauth-authenticator.js';
+import { ProtectedResource } from '../adapters/mcp/http/protected-resource.js';
 import { Signer } from '../adapters/mcp/signer.js';
 import { DynamicSurface } from '../adapters/mcp/surfaces/dynamic.js';
 import { IndividualSurface } from '../adapters/mcp/surfaces/individual.js';
@@ -23,6 +25,7 @@ import { Files } from '../core/ports/files.js';
 import { GitLab } from '../core/ports/gitlab.js';
 import { Log } from '../core/ports/log.js';
 import { Runner } from '../core/runner.js';
+import { TokenScopes } from '../core/token-scopes.js';
 import { CONFIG } from './tokens.js';
 
 type Injected<Token> = Token extends typeof CONFIG
@@ -50,12 +53,20 @@ export const PORTS: Provider[] = [
   provide(GitLab, [CONFIG, Clock], (config, clock) => new HttpGitLab(config, clock)),
   provide(Files, [CONFIG], (config) => new DiskFiles(config)),
   provide(Cluster, [Clock], (clock) => new LoneCluster(clock)),
-  provide(Authenticator, [CONFIG], (config) => new TokenAuthenticator(config.demo ? config.token : undefined)),
+  provide(Authenticator, [CONFIG, GitLab, Clock, Log], (config, gitlab, clock, log) => {
+    const resource = ProtectedResource.of(config);
+    if (resource) return new OAuthAuthenticator(resource, config, { gitlab, clock, log });
+    return new TokenAuthenticator(config.demo ? config.token : undefined);
+  }),
 ];
 
 export const SERVICES: Provider[] = [
   provide(Catalog, [], () => new Catalog(DOMAINS)),
-  provide(Policy, [Catalog, CONFIG], (catalog, config) => new Policy(catalog, config)),
+  provide(
+    Policy,
+    [Catalog, CONFIG, GitLab, Clock],
+    (catalog, config, gitlab, clock) => new Policy(catalog, config, new TokenScopes(gitlab, clock)),
+  ),
   provide(
     CallLimits,
     [CONFIG, Cluster],
@@ -64,7 +75,7 @@ export const SERVICES: Provider[] = [
   ),
   provide(
     Runner,
-    [Catalog, Policy, CONFIG, GitLab, Files, Clock, Log, CallLimits],
+    [Catalog, Policy, CONFIG, GitLab, Files, Clock, Log, CallLimits, Authenticator],
     (catalog, policy, config, gitlab, files, clock, log, ...hooks) =>
       new Runner(catalog, policy, { gitlab, files, clock, log }, config, hooks),
   ),

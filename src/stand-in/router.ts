@@ -1,13 +1,17 @@
 import type { Instance } from './exchange.js';
+import { oauthReply } from './oauth.js';
 import type { Reply } from './reply.js';
 import type { LoggedRequest } from './request.js';
 import { badParameter, found, Refusal, refuse, type Route } from './route.js';
 import { routes } from './routes/index.js';
 import type { State, Token } from './state.js';
 
+const NO_PAGE: Reply = { status: 404, html: '<!DOCTYPE html><title>Not Found</title><h1>404: Page not found</h1>' };
+
 /** GitLab's own answer to a request. */
-export async function dispatch({ state, url }: Instance, request: LoggedRequest, file?: string): Promise<Reply> {
-  if (!request.api) return { status: 404, html: '<!DOCTYPE html><title>Not Found</title><h1>404: Page not found</h1>' };
+export async function dispatch(instance: Instance, request: LoggedRequest, file?: string): Promise<Reply> {
+  if (!request.api) return (await oauthReply(instance, request, file)) ?? NO_PAGE;
+  const { state, url } = instance;
   const route = routes.find(({ method, path }) => method === request.method && path.test(request.path));
   if (!route) return { status: 404, json: { error: '404 Not Found' } };
   try {
@@ -23,9 +27,12 @@ export async function dispatch({ state, url }: Instance, request: LoggedRequest,
   }
 }
 
-function authorize(state: State, { method, headers }: LoggedRequest): Token {
+function authorize(state: State, { method, path, headers }: LoggedRequest): Token {
   const secret = headers['private-token'] ?? /^Bearer (.+)$/.exec(headers.authorization ?? '')?.[1];
-  const token = state.tokens.find((each) => each.token === secret) ?? refuse(401, '401 Unauthorized');
+  const token =
+    state.tokens.find((each) => each.token === secret && each.expires_in !== 0) ?? refuse(401, '401 Unauthorized');
+  // A token of any scope may describe itself.
+  if (path === '/personal_access_tokens/self') return token;
   const enough = method === 'GET' ? ['api', 'read_api'] : ['api'];
   if (token.scopes.some((scope) => enough.includes(scope))) return token;
   const error_description = 'The request requires higher privileges than provided by the access token.';

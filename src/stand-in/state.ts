@@ -12,7 +12,11 @@ export const tokens = {
 export const SEEDED_AT = '2026-03-02T09:15:00.000Z';
 
 export type User = { id: number; username: string; name: string };
-export type Token = { id: number; token: string; user_id: number; scopes: string[] };
+/** `application` is the uid of the OAuth application that it was given to. A personal token has none. */
+export type Grant = { user_id: number; scopes: string[]; application?: string };
+/** Time does not pass for a token: it has expired once `expires_in` is set to 0. */
+export type Token = Grant & { id: number; token: string; refresh_token?: string; expires_in?: number };
+export type Application = { uid: string; redirect_uri: string; scopes: string[] };
 export type Namespace = { id: number; path: string; kind: 'user' | 'group'; parent_id: number | null };
 export type Link = { id: number; name: string; url: string; link_type: string; direct_asset_path?: string };
 export type Release = { tag_name: string; name: string; description: string | null; created_at: string; links: Link[] };
@@ -61,6 +65,7 @@ export interface Project {
 export interface State {
   users: User[];
   tokens: Token[];
+  oauth: { applications: Application[]; codes: Map<string, Grant & { challenge: string }> };
   namespaces: Namespace[];
   projects: Project[];
   todos: Json[];
@@ -116,6 +121,10 @@ export const seed = (): State => ({
     { id: 2, token: tokens.otherUser, user_id: 2, scopes: ['api'] },
     { id: 3, token: tokens.readOnly, user_id: 1, scopes: ['read_api'] },
   ],
+  oauth: {
+    applications: [{ uid: 'stand-in-app', redirect_uri: 'http://127.0.0.1/callback', scopes: ['api', 'read_api'] }],
+    codes: new Map(),
+  },
   namespaces: [
     { id: 10, path: 'demo', kind: 'user', parent_id: null },
     { id: 11, path: 'reviewer', kind: 'user', parent_id: null },

@@ -37,6 +37,7 @@ const SILENCE_LIMIT_MS = { read: 30_000, other: 75_000, upload: 300_000 };
 
 export class HttpGitLab extends GitLab {
   private readonly instance: URL;
+  private readonly root: string;
   private readonly apiRoot: string;
   private readonly connections: Connections;
   private home?: Line;
@@ -47,7 +48,8 @@ export class HttpGitLab extends GitLab {
   ) {
     super();
     this.instance = new URL(options.gitlabUrl);
-    this.apiRoot = `${this.instance.pathname.replace(/\/$/, '')}/api/v4`;
+    this.root = this.instance.pathname.replace(/\/$/, '');
+    this.apiRoot = `${this.root}/api/v4`;
     this.connections = new Connections(options);
   }
 
@@ -78,7 +80,7 @@ export class HttpGitLab extends GitLab {
   /** One attempt: the request, and the redirects that it leads to. */
   private async follow(request: GitLabRequest, { token, signal }: Access, isDownload: boolean): Promise<Answer> {
     const line = (this.home ??= await this.connections.lineTo(this.instance));
-    const path = this.apiRoot + request.path + queryString(request.query);
+    const path = (request.outsideApi ? this.root : this.apiRoot) + request.path + queryString(request.query);
     let hop: Hop = { line, path, token, isRead: isRead(request) };
     const kind = request.upload ? 'upload' : hop.isRead && !isDownload ? 'read' : 'other';
 

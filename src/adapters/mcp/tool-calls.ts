@@ -20,6 +20,9 @@ import { errorResult, successResult } from './tool-result.js';
 /** `legacy` is 2025-03-26 to 2025-11-25, and `modern` 2026-07-28. */
 export type Era = 'legacy' | 'modern';
 
+/** The reference server's code for a token that may do nothing. */
+const FORBIDDEN = -40300;
+
 /** Turns `tools/list` and `tools/call` into calls on the surface and the runner, whatever the transport. */
 export class ToolCalls {
   constructor(
@@ -29,7 +32,11 @@ export class ToolCalls {
   ) {}
 
   list(link: Link): Promise<Tool[]> {
-    return this.surface.tools(link.caller);
+    return this.surface.tools(link.caller).catch((error: unknown) => {
+      throw error instanceof ActionError && error.kind === 'refused'
+        ? new ProtocolError(FORBIDDEN, error.message)
+        : error;
+    });
   }
 
   async call(

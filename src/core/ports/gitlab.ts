@@ -17,6 +17,8 @@ export interface GitLabRequest {
   readonly method: Method;
   /** Below `/api/v4`. */
   readonly path: ApiPath;
+  /** The path is below the instance's root instead, as OAuth's routes are. */
+  readonly outsideApi?: boolean;
   /** Arrays go as `a[]=1`, objects as `a[b]=1`; `undefined` is left out. */
   readonly query?: JsonObject;
   readonly json?: JsonObject;

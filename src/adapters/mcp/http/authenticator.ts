@@ -1,17 +1,25 @@
 import type { IncomingMessage } from 'node:http';
 import { type Caller, tokenCaller } from '../../../core/caller.js';
+import type { CallHook, Invocation } from '../../../core/hook.js';
+import type { JsonObject } from '../../../core/json.js';
 import { Rejection, TRANSPORT_ERROR } from '../wire.js';
 
 /** Says who an HTTP request is from, or throws a `Rejection`. */
-export abstract class Authenticator {
+export abstract class Authenticator implements CallHook {
   abstract authenticate(request: IncomingMessage): Promise<Caller> | Caller;
+
+  /** Sees each call end, for an authenticator that must learn of a token that GitLab has stopped accepting. */
+  around(_invocation: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {
+    return proceed();
+  }
 }
 
-export function tokenIn({ headers }: IncomingMessage): string | undefined {
-  return (
-    /^([!-~]+)$/.exec(headers['private-token']?.toString() ?? '')?.[1] ??
-    /^Bearer +([!-~]+)$/i.exec(headers.authorization ?? '')?.[1]
-  );
+export function bearerTokenIn({ headers }: IncomingMessage): string | undefined {
+  return /^Bearer +([!-~]+)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
+export function tokenIn(request: IncomingMessage): string | undefined {
+  return /^([!-~]+)$/.exec(request.headers['private-token']?.toString() ?? '')?.[1] ?? bearerTokenIn(request);
 }
 
 /** Each caller sends its own GitLab token, and GitLab judges it. */

@@ -39,7 +39,8 @@ export function sendJson(
 
 /** The reply to one POST that carries requests. It decides where the messages of those calls travel. */
 export class Exchange implements Link {
-  readonly caller: Caller;
+  /** A copy, since its token is replaced if the client answers a question with a refreshed one. */
+  readonly caller: Caller & { token: string };
   readonly session: Session | undefined;
   private readonly stream: EventStream | undefined;
   private readonly headerTimer: NodeJS.Timeout | undefined;
@@ -50,7 +51,8 @@ export class Exchange implements Link {
     private readonly response: ServerResponse,
     private readonly options: ExchangeOptions,
   ) {
-    ({ caller: this.caller, session: this.session, requestCount: this.awaited } = options);
+    this.caller = { ...options.caller };
+    ({ session: this.session, requestCount: this.awaited } = options);
     this.stream = options.json ? undefined : new EventStream(response);
     this.headerTimer = this.stream && setTimeout(() => this.stream?.start(), HEADER_DELAY_MS);
     this.session?.hold();

@@ -79,7 +79,7 @@ export class HttpEndpoint {
     const session = era === 'legacy' ? this.sessionFor(request, response, caller, requests) : undefined;
     for (const message of messages) {
       const signal = signalIn(message, caller, session);
-      if (signal && !this.deliver(signal)) await this.services.cluster.broadcast(JSON.stringify(signal));
+      if (signal && !this.deliver(signal, caller.token)) await this.services.cluster.broadcast(JSON.stringify(signal));
     }
     if (requests.length === 0) return void response.writeHead(202).end();
 
@@ -141,11 +141,11 @@ export class HttpEndpoint {
     response.once('close', () => session.release());
   }
 
-  private deliver(signal: Signal): boolean {
+  private deliver(signal: Signal, token?: string): boolean {
     const { legacy } = this.switchboards;
     if (!legacy) return false;
     return 'answer' in signal
-      ? legacy.answer(signal.callerId, signal.answer)
+      ? legacy.answer(signal.callerId, signal.answer, token)
       : legacy.cancel(signal.callerId, signal.sessionId, signal.cancel);
   }
 

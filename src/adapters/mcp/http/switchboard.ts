@@ -26,7 +26,7 @@ export class Switchboard implements Transport {
 
   private readonly lines = new Map<RequestId, Line>();
   private readonly linesBySession = new Map<string, Set<RequestId>>();
-  private readonly questions = new Map<RequestId, { sdkId: RequestId; callerId: string }>();
+  private readonly questions = new Map<RequestId, { sdkId: RequestId; exchange: Exchange }>();
   private lastId = 0;
 
   async start(): Promise<void> {}
@@ -70,9 +70,11 @@ export class Switchboard implements Transport {
   }
 
   /** Passes a client's response to the call that asked. False if no call here asked this caller. */
-  answer(callerId: string, response: JSONRPCResponse): boolean {
+  answer(callerId: string, response: JSONRPCResponse, token?: string): boolean {
     const question = response.id === undefined ? undefined : this.questions.get(response.id);
-    if (question?.callerId !== callerId) return false;
+    if (question?.exchange.caller.id !== callerId) return false;
+    // A refresh has ended the token that the call began with.
+    if (token) question.exchange.caller.token = token;
     this.onmessage?.({ ...response, id: question.sdkId });
     return true;
   }
@@ -91,7 +93,7 @@ export class Switchboard implements Transport {
     if ('id' in message) {
       const id = randomUUID();
       (line.questions ??= new Map()).set(message.id, id);
-      this.questions.set(id, { sdkId: message.id, callerId: line.exchange.caller.id });
+      this.questions.set(id, { sdkId: message.id, exchange: line.exchange });
       return { ...message, id };
     }
     if (message.method !== 'notifications/cancelled') return message;

@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import type { Action } from '../../../core/action.js';
+import type { Caller } from '../../../core/caller.js';
 import type { Catalog } from '../../../core/catalog.js';
 import { freeForm, text } from '../../../core/input/params.js';
 import { inputSchema } from '../../../core/input/schema.js';
@@ -38,14 +39,18 @@ export class DynamicSurface implements Surface {
     this.find = findAction(catalog, policy);
   }
 
-  async tools(): Promise<Tool[]> {
+  async tools(caller: Caller): Promise<Tool[]> {
+    // This list is a client's first request, so it does not wait for GitLab to tell the token's scopes.
+    const onlyReads = this.policy.isKnownToOnlyRead(caller);
     const execute: Tool = {
       name: EXECUTE_TOOL,
       description: 'Run a GitLab action. Long actions report progress and can be cancelled.',
       inputSchema: inputSchema(executeParams, this.settings) as Tool['inputSchema'],
-      annotations: annotationsFor([{ kind: this.settings.readOnly ? 'read' : 'destructive' }]),
+      annotations: annotationsFor([{ kind: onlyReads ? 'read' : 'destructive' }]),
     };
-    const own = (await this.policy.offered(this.standalone())).map((action) => ownTool(action, this.settings));
+    const own = (await this.policy.offered(this.standalone()))
+      .filter(({ kind }) => kind === 'read' || !onlyReads)
+      .map((action) => ownTool(action, this.settings));
     return this.isExecuteExcluded() ? own : [...own, execute];
   }
 

@@ -22,7 +22,11 @@ export function findAction(catalog: Catalog, policy: Policy): Action {
     description: 'Find the GitLab action for a task. Returns ids and input schemas for gitlab_execute_action.',
     params: { query: text('The task, in plain words').required(), limit: bounded(`Default ${DEFAULT_LIMIT}`, 1, 50) },
     async run({ query, limit = DEFAULT_LIMIT }, call) {
-      const matches = (await (index ??= buildIndex())).search(query).slice(0, limit);
+      const [mayWrite, actions] = await Promise.all([policy.mayWrite(call.caller), (index ??= buildIndex())]);
+      const matches = actions
+        .search(query)
+        .filter(({ action }) => mayWrite || action.kind === 'read')
+        .slice(0, limit);
       const results = matches.map(({ action, score }) => ({
         id: action.id,
         description: action.description,

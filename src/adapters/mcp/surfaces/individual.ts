@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import type { Action } from '../../../core/action.js';
+import type { Caller } from '../../../core/caller.js';
 import type { Catalog } from '../../../core/catalog.js';
 import type { JsonObject } from '../../../core/json.js';
 import type { Policy } from '../../../core/policy.js';
@@ -16,8 +17,8 @@ export class IndividualSurface implements Surface {
     private readonly settings: Settings,
   ) {}
 
-  async tools(): Promise<Tool[]> {
-    const actions = await this.policy.offered([...(await this.actions()).values()]);
+  async tools(caller: Caller): Promise<Tool[]> {
+    const actions = await this.policy.offered([...(await this.actions()).values()], caller);
     return actions.map((action) => ownTool(action, this.settings));
   }
 

@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import { type Action, metaToolOf } from '../../../core/action.js';
+import type { Caller } from '../../../core/caller.js';
 import type { Catalog } from '../../../core/catalog.js';
 import { ActionError } from '../../../core/errors.js';
 import { choice, freeForm } from '../../../core/input/params.js';
@@ -28,10 +29,10 @@ export class MetaSurface implements Surface {
     private readonly settings: Settings,
   ) {}
 
-  async tools(): Promise<Tool[]> {
+  async tools(caller: Caller): Promise<Tool[]> {
     const tools: Tool[] = [];
     for (const [name, all] of await this.groups()) {
-      const actions = await this.policy.offered(all);
+      const actions = await this.policy.offered(all, caller);
       if (actions[0])
         tools.push(actions[0].standalone ? ownTool(actions[0], this.settings) : this.domainTool(name, actions));
     }

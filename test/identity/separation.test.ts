@@ -1,0 +1,66 @@
+// Two people on one server, with the same request ids, progress tokens and even session ids.
+import { accept, cancelCall, initialized, post, startCall, textOf } from '../support/by-hand.js';
+import { ANSWERS, confirm, startWizard, upToSummary } from '../support/issue-wizard.js';
+import { launchHttp } from '../support/process.js';
+import { useGitLab, writes } from '../support/server.js';
+
+const gitlab = useGitLab();
+const OAUTH = ['--auth-mode=oauth', '--oauth-client-uid=stand-in-app', '--public-url=https://mcp.example.com/mcp'];
+
+describe.each([
+  { mode: 'stateless, with personal tokens', args: [], stateless: true },
+  { mode: 'stateless, with OAuth', args: OAUTH, stateless: true },
+  { mode: 'with sessions and OAuth', args: [...OAUTH, '--stateless=false'], stateless: false },
+])('callers, $mode,', ({ args, stateless }) => {
+  let server, owner, other;
+  beforeAll(async () => void (server = await launchHttp(args, { GITLAB_URL: gitlab.url })));
+  afterAll(() => server.stop());
+  beforeEach(async () => {
+    for (const token of gitlab.state.tokens) token.application = 'stand-in-app';
+    owner = await initialized({ url: server.url, token: gitlab.token });
+    other = { ...owner, token: gitlab.tokens.otherUser };
+    if (!stateless) other = await initialized(other);
+  });
+
+  it('get their own frames and results, and cancel only their own calls', async () => {
+    gitlab.state.projects[0].pipelines[0].statuses = ['success'];
+    const polls = [41557, 41558].map((id) => gitlab.hold('GET', `/projects/1/pipelines/${id}`));
+    const owners = await startCall(owner, 'pipeline.wait', { project_id: 1, pipeline_id: 41557 }, 'same');
+    const others = await startCall(other, 'pipeline.wait', { project_id: 1, pipeline_id: 41558 }, 'same');
+    const senders = await Promise.all(polls.map(async ({ arrived }) => (await arrived).headers.authorization));
+    expect(senders).toEqual([`Bearer ${owner.token}`, `Bearer ${other.token}`]);
+
+    await cancelCall({ ...other, session: owner.session });
+    await cancelCall(other);
+    await polls[1].aborted;
+    polls[0].release();
+    expect([(await others()).params.message, await others()]).toEqual([expect.stringContaining('#41558'), undefined]);
+    expect((await owners()).params.message).toContain('#41557');
+    expect((await owners()).result.structuredContent.pipeline.id).toBe(41557);
+  });
+
+  it("cannot answer each other's questions", async () => {
+    const next = await startWizard(owner);
+    for (const content of ANSWERS) {
+      const question = await next();
+      await accept(other, question, { title: 'Not mine', confirmed: false });
+      await accept(owner, question, content);
+    }
+    expect((await next()).result.structuredContent.title).toBe(ANSWERS[0].title);
+    expect(writes(gitlab).map(({ headers }) => headers.authorization)).toEqual([`Bearer ${owner.token}`]);
+  });
+
+  it("cannot use or spend each other's wizard state", async () => {
+    const [mine, theirs] = [owner, other].map(({ url, token }) => ({ url, token }));
+    const summary = await upToSummary(mine);
+    expect(Object.keys((await confirm(theirs, summary)).inputRequests)).toEqual(['title+description']);
+    expect(writes(gitlab)).toEqual([]);
+    expect(textOf(await confirm(mine, summary))).toContain(ANSWERS[0].title);
+  });
+
+  if (stateless) return;
+  it("cannot enter each other's sessions, while a refreshed token keeps its own", async () => {
+    const statusWith = async (token) => (await post({ ...owner, token }, { id: 1, method: 'ping' })).status;
+    expect([await statusWith(other.token), await statusWith(gitlab.tokens.readOnly)]).toEqual([404, 200]);
+  });
+});
