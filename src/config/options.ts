@@ -48,6 +48,11 @@ export const OPTIONS = {
     default: '',
     help: 'Action ids, tool names or domains to turn off, separated by commas',
   },
+  allowedProjects: {
+    kind: value.fullPaths,
+    default: '',
+    help: 'Reach only these projects and groups, with all below them: full paths, separated by commas',
+  },
   yoloMode: { kind: value.boolean, default: 'false', help: 'Run destructive actions without confirmation' },
   actionTimeout: { kind: value.aboveZero(value.duration), default: '65m', help: 'The longest that any call runs' },
   waitTimeout: {

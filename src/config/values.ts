@@ -73,6 +73,17 @@ function listSplitBy(separator: string): ValueKind<readonly string[]> {
 export const list = listSplitBy(',');
 export const folders = listSplitBy(delimiter);
 
+/** `team`, `team/` and `team/*` say the same. Separators alone are refused, since they would lift the limit. */
+export const fullPaths: ValueKind<readonly string[]> = {
+  expected: 'a comma-separated list of full paths such as team/app or team, not ids or URLs',
+  read(given) {
+    const paths = (list.read(given) ?? []).map((entry) => entry.replace(/^\/|\/\*{0,2}$|\.git$/g, ''));
+    const isPath = (entry: string): boolean =>
+      /\D/.test(entry) && entry.split('/').every((part) => /^\.?\w[\w.+-]*$/.test(part));
+    return paths.every(isPath) && (paths.length > 0 || trimmed(given) === '') ? paths : undefined;
+  },
+};
+
 /** Without its final slash. */
 export const webUrl: ValueKind<string> = {
   expected: 'one http:// or https:// URL, with no user, password or query',

@@ -1,6 +1,7 @@
 import { type Action, metaToolOf } from './action.js';
 import type { Caller } from './caller.js';
 import type { Catalog } from './catalog.js';
+import { canBeConfined } from './confinement/routes.js';
 import { ActionError } from './errors.js';
 import type { Settings } from './settings.js';
 import type { Reach, TokenScopes } from './token-scopes.js';
@@ -35,6 +36,8 @@ export class Policy {
     }
     if (reach === 'read' && action.kind !== 'read')
       return `${action.id} changes data, and the GitLab token has only the read_api scope. Use a token with the api scope.`;
+    if (this.settings.allowedProjects.length > 0 && !canBeConfined(action))
+      return `${action.id} reaches beyond any one project, and this server is confined to some (--allowed-projects).`;
     if (this.excluded.size === 0) return undefined;
     if (namesOf(action).some((name) => this.excluded.has(name)))
       return `${action.id} is excluded on this server (--exclude-tools).`;

@@ -1,5 +1,7 @@
 import type { Action } from './action.js';
 import type { Catalog } from './catalog.js';
+import { AllowedPlaces } from './confinement/allowed-places.js';
+import { ConfinedGitLab } from './confinement/confined-gitlab.js';
 import { confirmed } from './confirm.js';
 import { ActionError, Suspension } from './errors.js';
 import type { CallHook, Invocation } from './hook.js';
@@ -41,6 +43,7 @@ export class Runner {
   private readonly running = new Set<RunningCall>();
   private readonly awaitingIdle: (() => void)[] = [];
   private windingDown = false;
+  private allowed?: AllowedPlaces;
 
   constructor(
     private readonly catalog: Catalog,
@@ -54,7 +57,8 @@ export class Runner {
   /** Throws an `ActionError`, a `Suspension`, or after a cancel the signal's reason. */
   async run(request: CallRequest): Promise<Outcome> {
     const { action } = request;
-    const call: RunningCall = new RunningCall(request, this.ports, this.settings, async (id, params) =>
+    const ports = this.confinedPorts((text) => call.note(text));
+    const call: RunningCall = new RunningCall(request, ports, this.settings, async (id, params) =>
       this.perform(await this.catalog.get(id), params, call, request, action),
     );
     if (this.windingDown) call.windDown();
@@ -86,6 +90,12 @@ export class Runner {
     await this.idle(CLEAN_UP_MS);
   }
 
+  private confinedPorts(note: (text: string) => void): Ports {
+    if (this.settings.allowedProjects.length === 0) return this.ports;
+    this.allowed ??= new AllowedPlaces(this.settings.allowedProjects);
+    return { ...this.ports, gitlab: new ConfinedGitLab(this.ports.gitlab, this.allowed, note) };
+  }
+
   private idle(limitMs: number): Promise<void> {
     if (this.running.size === 0) return Promise.resolve();
     return new Promise((resolve) => {
@@ -114,6 +124,10 @@ export class Runner {
     if (this.settings.safeMode && action.kind !== 'read')
       return withoutSecrets(previewOf(action, input), call.caller.token, []);
 
+    if (this.allowed && input.quick_actions === true) {
+      const cause = 'Quick actions such as /move can reach other projects. Leave quick_actions out, and use an action.';
+      throw new ActionError('refused', `${this.allowed.description} ${cause}`);
+    }
     await this.confirm(invocation, request);
     if (action.params.quick_actions && input.quick_actions !== true) {
       const commands = [...new Set(await disarmInput(input, action.params))];

@@ -8,6 +8,8 @@ export interface Settings {
   readonly safeMode: boolean;
   readonly yoloMode: boolean;
   readonly excludeTools: readonly string[];
+  /** Full paths of projects and groups. If there are any, nothing outside them is reached. */
+  readonly allowedProjects: readonly string[];
   /** Milliseconds. */
   readonly actionTimeout: number;
   /** Milliseconds that a wait lasts when the caller gives no timeout. */
