@@ -29,6 +29,10 @@ export interface ActionInfo extends Combinations {
   readonly keywords?: string;
   /** The actions whose work it does. It is off when any of them is. */
   readonly uses?: readonly string[];
+  /** The same by parameter: that parameter is refused when the action it names is off. */
+  readonly usesWith?: Readonly<Record<string, string>>;
+  /** Other ids in its domain that run it with some parameters set. They are not listed, and have its policy. */
+  readonly aliases?: Readonly<Record<string, JsonObject>>;
   /** Secret fields that it exists to return, such as a new token. */
   readonly reveals?: readonly string[];
   /** The request that it makes and the fields that it shows, where it is one REST call. */
@@ -42,6 +46,8 @@ export interface Action extends ActionInfo {
   readonly name: string;
   readonly tool: string;
   readonly params: Params;
+  /** The parameters set by the alias that it was called by. */
+  readonly preset?: JsonObject;
   run(input: JsonObject, call: Call): Promise<object> | object;
 }
 

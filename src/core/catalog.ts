@@ -25,7 +25,7 @@ export class Catalog {
     return this.added.get(id) ?? (await this.load(id.split('.')[0] ?? ''))?.get(id);
   }
 
-  /** By id, or by the individual tool's name, which models often give in its place. */
+  /** By id, by alias, or by the individual tool's name, which models often give in its place. */
   async get(name: string): Promise<Action> {
     const exact = await this.find(name);
     if (exact) return exact;
@@ -33,6 +33,8 @@ export class Catalog {
     const wanted = name.trim().toLowerCase();
     const action = all.find(({ id, tool }) => id === wanted || tool === wanted);
     if (action) return action;
+    const aliased = all.find(({ aliases }) => aliases && Object.hasOwn(aliases, wanted));
+    if (aliased) return { ...aliased, preset: aliased.aliases?.[wanted] };
     const hint =
       didYouMean(
         wanted,

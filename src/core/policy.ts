@@ -3,6 +3,7 @@ import type { Caller } from './caller.js';
 import type { Catalog } from './catalog.js';
 import { canBeConfined } from './confinement/routes.js';
 import { ActionError } from './errors.js';
+import type { JsonObject } from './json.js';
 import type { Settings } from './settings.js';
 import type { Reach, TokenScopes } from './token-scopes.js';
 
@@ -47,6 +48,14 @@ export class Policy {
       if (objection) return `${action.id} does the work of ${id}, and ${objection}`;
     }
     return undefined;
+  }
+
+  /** Refuses a parameter that would have the action do the work of one that is off. */
+  async checkInput(action: Action, input: JsonObject): Promise<void> {
+    for (const [name, id] of Object.entries(action.usesWith ?? {})) {
+      const objection = input[name] !== undefined && (await this.objection({ ...action, uses: [id] }));
+      if (objection) throw new ActionError('refused', `With ${name}, ${objection} Nothing was changed.`);
+    }
   }
 
   /** With a caller, its token's scopes are looked up first. Throws for a token that can do nothing. */

@@ -1,5 +1,6 @@
 import { type Action, type ActionInfo, defineAction, type Kind, type Route } from './action.js';
 import type { Call } from './call.js';
+import { GitLabError } from './errors.js';
 import { objectIn, rowsIn } from './gitlab/api.js';
 import { pageTokenQuery, paginationOf } from './gitlab/paging.js';
 import { fillPath, namesInPath } from './gitlab/path.js';
@@ -25,6 +26,8 @@ export interface RestAction<P extends Params> extends Omit<ActionInfo, 'kind' | 
   readonly paging?: 'offset' | 'keyset' | 'none';
   /** Returns changes to the input, for instance an id that had to be looked up. */
   prepare?(input: InputOf<P>, call: Call): Promise<JsonObject> | JsonObject;
+  /** By status, what a refusal means on this route. It is added to the error. */
+  readonly explain?: Readonly<Record<number, (input: JsonObject, call: Call) => Promise<string | undefined> | string>>;
   /** Reworks the reply's body before its fields are chosen. */
   reshape?(body: unknown, input: InputOf<P>, call: Call): unknown;
 }
@@ -58,7 +61,9 @@ export function rest<P extends Params>(declared: RestAction<P>): Action {
       const input = { ...given, ...(await declared.prepare?.(given as InputOf<P>, call)) };
       const cursor = paging === 'keyset' && input.page_token ? pageTokenQuery(input.page_token as string) : {};
       const request = requestFor(route, params, input, { ...fixed, ...cursor });
-      const raw = await call.gitlab.request(request);
+      const raw = await call.gitlab.request(request).catch(async (error: unknown) => {
+        throw await explained(error, declared.explain, input, call);
+      });
       const reply = declared.reshape
         ? { ...raw, body: await declared.reshape(raw.body, input as InputOf<P>, call) }
         : raw;
@@ -90,6 +95,18 @@ export function shown<Value>(value: Value, show: View | undefined, input: { fiel
   if (missing.length > 0)
     call.note(`GitLab's reply has no field ${missing.join(', ')}. fields: ["*"] shows all that it has.`);
   return project(value, show, fields);
+}
+
+async function explained(
+  error: unknown,
+  explain: RestAction<Params>['explain'],
+  input: JsonObject,
+  call: Call,
+): Promise<unknown> {
+  if (!(error instanceof GitLabError)) return error;
+  // A look-up that fails must not hide the refusal itself.
+  const meaning = await Promise.resolve(explain?.[error.fault.status ?? 0]?.(input, call)).catch(() => undefined);
+  return meaning ? new GitLabError('gitlab', `${error.message} ${meaning}`, error.fault) : error;
 }
 
 function splitRoute(route: Route): { method: Method; template: string } {

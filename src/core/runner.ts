@@ -113,7 +113,9 @@ export class Runner {
   ): Promise<JsonObject> {
     const objection = await this.policy.objection(action, call.caller);
     if (objection) throw new ActionError('refused', objection);
-    const invocation: Invocation = { action, input: readInput(params, action, call), call, parent };
+    const input = readInput(action.preset ? { ...params, ...action.preset } : params, action, call);
+    if (action.usesWith) await this.policy.checkInput(action, input);
+    const invocation: Invocation = { action, input, call, parent };
     const proceed = (index: number): Promise<JsonObject> =>
       this.hooks[index]?.around(invocation, () => proceed(index + 1)) ?? this.execute(invocation, request);
     return proceed(0);
