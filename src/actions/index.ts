@@ -8,6 +8,7 @@ export const DOMAINS: Domains = {
   issue: () => import('./issue/index.js'),
   job: () => import('./job/index.js'),
   merge_request: () => import('./merge_request/index.js'),
+  mr_review: () => import('./mr_review/index.js'),
   package: () => import('./package/index.js'),
   pipeline: () => import('./pipeline/index.js'),
   project: () => import('./project/index.js'),

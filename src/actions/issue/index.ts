@@ -1,29 +1,37 @@
-import { choice, commaList, flag, inProject, integer, list, markdown, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { issueView } from '../shared/views.js';
+import { discussionActions } from '../shared/discussions.js';
+import { emojiActions } from '../shared/emoji.js';
+import { noteActions } from '../shared/notes.js';
+import { issue } from '../shared/parents.js';
+import { eventActions } from '../shared/resource-events.js';
+import { subscriptionActions } from '../shared/subscriptions.js';
+import { timeActions } from '../shared/time-tracking.js';
+import issues from './issues.js';
+import links from './links.js';
+import lists from './lists.js';
 
 export default [
-  rest({
-    id: 'issue.create',
-    description: 'Create an issue.',
-    route: 'POST /projects/:project_id/issues',
-    params: {
-      ...inProject,
-      title: text().required(),
-      description: markdown(),
-      labels: commaList('Unknown labels are created'),
-      assignee_id: integer(),
-      assignee_ids: list(integer()),
-      milestone_id: integer(),
-      confidential: flag(),
-      due_date: text('YYYY-MM-DD'),
-      issue_type: choice(['issue', 'incident', 'test_case', 'task']),
-      weight: integer(),
-      epic_id: integer(),
-      created_at: text('ISO 8601; owners only'),
-      merge_request_to_resolve_discussions_of: integer('Merge request number'),
-      discussion_to_resolve: text(),
+  ...lists,
+  ...issues,
+  ...links,
+  ...noteActions(issue, 'issue'),
+  ...discussionActions(issue, {
+    list: { id: 'issue.discussion_list', tool: 'gitlab_list_issue_discussions' },
+    get: { id: 'issue.discussion_get', tool: 'gitlab_get_issue_discussion' },
+    create: { id: 'issue.discussion_create', tool: 'gitlab_create_issue_discussion' },
+    reply: { id: 'issue.discussion_add_note', tool: 'gitlab_add_issue_discussion_note' },
+    update: {
+      id: 'issue.discussion_update_note',
+      tool: 'gitlab_update_issue_discussion_note',
+      uses: ['issue.note_update'],
     },
-    show: issueView,
+    delete: {
+      id: 'issue.discussion_delete_note',
+      tool: 'gitlab_delete_issue_discussion_note',
+      uses: ['issue.note_delete'],
+    },
   }),
+  ...subscriptionActions(issue),
+  ...timeActions(issue, { id: 'issue.time_stats_get' }),
+  ...emojiActions(issue),
+  ...eventActions(issue),
 ];

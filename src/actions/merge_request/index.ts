@@ -1,29 +1,31 @@
-import { commaList, flag, inProject, integer, list, markdown, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { mergeRequestView } from '../shared/views.js';
+import { emojiActions } from '../shared/emoji.js';
+import { mergeRequest } from '../shared/parents.js';
+import { eventActions } from '../shared/resource-events.js';
+import { subscriptionActions } from '../shared/subscriptions.js';
+import { timeActions } from '../shared/time-tracking.js';
+import approvals from './approvals.js';
+import lists from './lists.js';
+import mergeRequests from './merge-requests.js';
+import merging from './merging.js';
+import related from './related.js';
 
 export default [
-  rest({
-    id: 'merge_request.create',
-    tool: 'gitlab_mr_create',
-    description: 'Open a merge request from one branch into another.',
-    route: 'POST /projects/:project_id/merge_requests',
-    params: {
-      ...inProject,
-      source_branch: text().required(),
-      target_branch: text().required(),
-      title: text('Start it with "Draft:" for a draft').required(),
-      description: markdown(),
-      labels: commaList('Unknown labels are created'),
-      assignee_id: integer(),
-      assignee_ids: list(integer()),
-      reviewer_ids: list(integer()),
-      milestone_id: integer(),
-      remove_source_branch: flag(),
-      squash: flag(),
-      allow_collaboration: flag(),
-      target_project_id: integer('From a fork, the upstream project'),
+  ...lists,
+  ...mergeRequests,
+  ...merging,
+  ...approvals,
+  ...related,
+  ...subscriptionActions(mergeRequest),
+  ...timeActions(
+    mergeRequest,
+    { id: 'merge_request.time_stats', tool: 'gitlab_mr_time_stats' },
+    {
+      estimate: 'gitlab_mr_set_time_estimate',
+      resetEstimate: 'gitlab_mr_reset_time_estimate',
+      spend: 'gitlab_mr_add_spent_time',
+      resetSpent: 'gitlab_mr_reset_spent_time',
     },
-    show: mergeRequestView,
-  }),
+  ),
+  ...emojiActions(mergeRequest),
+  ...eventActions(mergeRequest),
 ];

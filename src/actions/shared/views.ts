@@ -28,3 +28,10 @@ export const pipelineView = fields(
 export const jobView = fields(
   'id name stage status ref allow_failure failure_reason duration pipeline.id finished_at web_url',
 );
+
+export const issueRowView = fields('iid title state labels assignees.username updated_at');
+
+export const mergeRequestRowView = fields('iid title state draft author.username source_branch target_branch');
+
+/** A row of a list that spans projects. `references.full` reads `team/app#12`, which every action takes as a number. */
+export const acrossProjects = (row: View): View => [...row, 'project_id', 'references.full'];

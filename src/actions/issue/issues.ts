@@ -1,0 +1,123 @@
+import { path } from '../../core/gitlab/path.js';
+import {
+  commaList,
+  flag,
+  idOrPath,
+  inIssue,
+  inProject,
+  integer,
+  list,
+  markdown,
+  text,
+} from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { commonChanges, stateAliases } from '../shared/issuable-params.js';
+import { issue } from '../shared/parents.js';
+import { fields, issueView } from '../shared/views.js';
+import { issueType } from './lists.js';
+
+const detailView = [
+  ...issueView,
+  ...fields('issue_type weight user_notes_count closed_at closed_by.username moved_to_id'),
+];
+const changedView = [
+  ...issueView.filter((field) => field !== 'description'),
+  ...fields('issue_type weight discussion_locked'),
+];
+
+const changes = {
+  title: text(),
+  ...commonChanges,
+  confidential: flag(),
+  due_date: text('YYYY-MM-DD; "" clears').keepingEmpty(),
+  issue_type: issueType,
+  weight: integer(),
+  epic_id: integer(),
+};
+
+export default [
+  rest({
+    id: 'issue.create',
+    description: 'Create an issue.',
+    keywords: 'open file report new bug ticket task incident',
+    route: 'POST /projects/:project_id/issues',
+    params: {
+      ...inProject,
+      title: text().required(),
+      description: markdown(),
+      labels: commaList('Unknown labels are created'),
+      assignee_id: integer(),
+      assignee_ids: list(integer()),
+      milestone_id: integer(),
+      confidential: flag(),
+      due_date: text('YYYY-MM-DD'),
+      issue_type: issueType,
+      weight: integer(),
+      epic_id: integer(),
+      created_at: text('ISO 8601; owners only'),
+      merge_request_to_resolve_discussions_of: integer('Merge request number'),
+      discussion_to_resolve: text(),
+    },
+    show: issueView,
+  }),
+
+  rest({
+    id: 'issue.get',
+    description: 'Get an issue by its number, with description, state, labels and assignees.',
+    keywords: 'read show details ticket bug',
+    route: `GET ${issue.path}`,
+    params: inIssue,
+    show: detailView,
+  }),
+  rest({
+    id: 'issue.get_by_id',
+    description: 'Get an issue by its instance-wide id, not its number. For administrators only.',
+    keywords: 'global',
+    route: 'GET /issues/:issue_id',
+    params: { issue_id: integer().required() },
+    show: detailView,
+  }),
+  rest({
+    id: 'issue.update',
+    description:
+      'Edit an issue: close or reopen it, assign it, or change its title, description, labels, milestone or due date.',
+    keywords: 'rename add remove label unassign lock confidential weight ticket bug',
+    aliases: stateAliases('issue'),
+    route: `PUT ${issue.path}`,
+    params: { ...inIssue, ...changes },
+    atLeastOne: [Object.keys(changes)],
+    show: changedView,
+  }),
+  rest({
+    id: 'issue.delete',
+    description: 'Delete an issue for good.',
+    keywords: 'remove permanently ticket',
+    route: `DELETE ${issue.path}`,
+    params: inIssue,
+  }),
+  rest({
+    id: 'issue.move',
+    description: 'Move an issue to another project, where it gets a new number. The original is closed.',
+    keywords: 'transfer ticket',
+    route: `POST ${issue.path}/move`,
+    params: { ...inIssue, to_project_id: idOrPath('Project id, path or URL').required() },
+    // This route takes only a number.
+    prepare: async ({ to_project_id: target }, call) => ({
+      to_project_id: /^\d+$/.test(target) ? Number(target) : (await call.gitlab.get(path`/projects/${target}`)).id,
+    }),
+    show: changedView,
+  }),
+  rest({
+    id: 'issue.reorder',
+    description: "Change an issue's place in manually sorted lists and boards.",
+    keywords: 'rank position prioritize',
+    route: `PUT ${issue.path}/reorder`,
+    params: {
+      ...inIssue,
+      move_after_id: integer('id (not number) of the issue that should come after this one'),
+      move_before_id: integer('id (not number) of the issue that should come before this one'),
+    },
+    atLeastOne: [['move_after_id', 'move_before_id']],
+    show: fields('id iid title web_url'),
+  }),
+];

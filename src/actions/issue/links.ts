@@ -1,0 +1,67 @@
+import { choice, idOrPath, inIssue, integer } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { issue } from '../shared/parents.js';
+import { acrossProjects, fields, mergeRequestRowView } from '../shared/views.js';
+
+const inLink = { ...inIssue, issue_link_id: integer('From issue.link_list').required() };
+
+const linkView = fields(`
+  id link_type source_issue.project_id source_issue.iid source_issue.title
+  target_issue.project_id target_issue.iid target_issue.title`);
+
+const mergeRequests = { params: inIssue, list: 'merge_requests', show: acrossProjects(mergeRequestRowView) };
+
+export default [
+  rest({
+    id: 'issue.link_list',
+    description: 'List the issues linked to an issue: related, blocking or blocked.',
+    keywords: 'dependencies blockers',
+    route: `GET ${issue.path}/links`,
+    params: inIssue,
+    list: 'relations',
+    paging: 'none',
+    show: acrossProjects(fields('issue_link_id link_type iid title state')),
+  }),
+  rest({
+    id: 'issue.link_get',
+    description: 'Get one link between two issues.',
+    route: `GET ${issue.path}/links/:issue_link_id`,
+    params: inLink,
+    show: linkView,
+  }),
+  rest({
+    id: 'issue.link_create',
+    description: 'Link two issues as related, or mark one as blocking the other.',
+    keywords: 'relate depends dependency blocked by',
+    route: `POST ${issue.path}/links`,
+    params: {
+      ...inIssue,
+      target_project_id: idOrPath('Project id, path or URL').required(),
+      target_issue_iid: integer().required(),
+      link_type: choice(['relates_to', 'blocks', 'is_blocked_by'], 'Default relates_to'),
+    },
+    show: linkView,
+  }),
+  rest({
+    id: 'issue.link_delete',
+    description: 'Remove the link between two issues.',
+    keywords: 'unlink dependency',
+    route: `DELETE ${issue.path}/links/:issue_link_id`,
+    params: inLink,
+    show: linkView,
+  }),
+  rest({
+    ...mergeRequests,
+    id: 'issue.mrs_closing',
+    description: 'List the merge requests that close an issue when they are merged.',
+    keywords: 'fixes resolves closed by',
+    route: `GET ${issue.path}/closed_by`,
+  }),
+  rest({
+    ...mergeRequests,
+    id: 'issue.mrs_related',
+    description: 'List the merge requests that mention an issue.',
+    keywords: 'linked referenced',
+    route: `GET ${issue.path}/related_merge_requests`,
+  }),
+];

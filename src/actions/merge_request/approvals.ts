@@ -1,0 +1,53 @@
+import { inMergeRequest, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { mergeRequest } from '../shared/parents.js';
+import { fields } from '../shared/views.js';
+
+const show = fields(
+  'approved approvals_required approvals_left approved_by.user.username user_has_approved user_can_approve',
+);
+
+export default [
+  rest({
+    id: 'merge_request.approval_config',
+    tool: 'gitlab_mr_approval_config',
+    description: 'Get who has approved a merge request, and how many approvals it still needs.',
+    keywords: 'approvers status required',
+    route: `GET ${mergeRequest.path}/approvals`,
+    params: inMergeRequest,
+    show,
+  }),
+  rest({
+    id: 'merge_request.approve',
+    tool: 'gitlab_mr_approve',
+    description: 'Approve a merge request.',
+    keywords: 'LGTM sign off pull request',
+    route: `POST ${mergeRequest.path}/approve`,
+    params: { ...inMergeRequest, sha: text('Approve only if this is still its head') },
+    explain: {
+      401: () =>
+        'GitLab also answers so if you have approved already or may not approve: see merge_request.approval_config.',
+    },
+    show,
+  }),
+  rest({
+    id: 'merge_request.unapprove',
+    tool: 'gitlab_mr_unapprove',
+    kind: 'destructive',
+    description: 'Withdraw your approval of a merge request.',
+    keywords: 'revoke remove undo take back',
+    route: `POST ${mergeRequest.path}/unapprove`,
+    params: inMergeRequest,
+    explain: { 404: () => 'GitLab also answers so if you have not approved it.' },
+    show,
+  }),
+  rest({
+    id: 'merge_request.approval_reset',
+    tool: 'gitlab_mr_approval_reset',
+    kind: 'destructive',
+    description: "Clear everyone's approvals of a merge request. Only a project or group token may do this.",
+    keywords: 'dismiss reviews',
+    route: `PUT ${mergeRequest.path}/reset_approvals`,
+    params: inMergeRequest,
+  }),
+];

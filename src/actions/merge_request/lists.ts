@@ -1,0 +1,68 @@
+import { choice, flag, inGroup, inProject, integer, list, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { commonFilters, sameUserTwice, stateFilter, username, widenScope } from '../shared/issuable-params.js';
+import { acrossProjects, mergeRequestRowView } from '../shared/views.js';
+
+const filters = {
+  state: stateFilter('merged', 'locked'),
+  ...commonFilters,
+  reviewer_id: text('A user id; None or Any'),
+  reviewer_username: username(),
+  scope: choice(['created_by_me', 'assigned_to_me', 'reviews_for_me', 'all']),
+  source_branch: text(),
+  target_branch: text(),
+  // Older servers ignore `draft`, and all know `wip`.
+  draft: flag()
+    .sentAs('wip')
+    .encoded((draft) => (draft ? 'yes' : 'no')),
+  order_by: choice([
+    'created_at',
+    'updated_at',
+    'merged_at',
+    'title',
+    'priority',
+    'label_priority',
+    'milestone_due',
+    'popularity',
+  ]),
+  sort: choice(['asc', 'desc']),
+};
+
+const lists = {
+  list: 'merge_requests',
+  atMostOne: [...sameUserTwice, ['reviewer_id', 'reviewer_username']],
+  show: acrossProjects(mergeRequestRowView),
+};
+
+export default [
+  rest({
+    ...lists,
+    id: 'merge_request.list',
+    tool: 'gitlab_mr_list',
+    description: "List a project's merge requests, filtered by state, author, reviewer, label or branch.",
+    keywords: 'open merged find pull requests',
+    route: 'GET /projects/:project_id/merge_requests',
+    params: { ...inProject, ...filters, iids: list(integer()) },
+    show: mergeRequestRowView,
+  }),
+  rest({
+    ...lists,
+    id: 'merge_request.list_group',
+    tool: 'gitlab_mr_list_group',
+    description: 'List the merge requests of all projects in a group.',
+    keywords: 'open organization pull requests',
+    route: 'GET /groups/:group_id/merge_requests',
+    params: { ...inGroup, ...filters },
+  }),
+  rest({
+    ...lists,
+    id: 'merge_request.list_global',
+    tool: 'gitlab_mr_list_global',
+    description:
+      'List merge requests across all projects: yours, those assigned to you, or those waiting for your review.',
+    keywords: 'my mine me everywhere queue pull requests',
+    route: 'GET /merge_requests',
+    params: { ...filters, scope: filters.scope.described('Default created_by_me, or all if a person is named') },
+    prepare: widenScope,
+  }),
+];

@@ -1,0 +1,80 @@
+import { commaList, flag, inMergeRequest, inProject, integer, list, markdown, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { commonChanges, stateAliases } from '../shared/issuable-params.js';
+import { mergeRequest } from '../shared/parents.js';
+import { fields, mergeRequestView } from '../shared/views.js';
+
+const changes = {
+  title: text('"Draft:" at its start makes a draft; without, it is ready'),
+  ...commonChanges,
+  reviewer_ids: list(integer(), 'Replaces all; [] clears'),
+  target_branch: text(),
+  remove_source_branch: flag(),
+  squash: flag(),
+  allow_collaboration: flag(),
+};
+
+export default [
+  rest({
+    id: 'merge_request.create',
+    tool: 'gitlab_mr_create',
+    description: 'Open a merge request from one branch into another.',
+    keywords: 'new pull request propose',
+    route: 'POST /projects/:project_id/merge_requests',
+    params: {
+      ...inProject,
+      source_branch: text().required(),
+      target_branch: text().required(),
+      title: text('Start it with "Draft:" for a draft').required(),
+      description: markdown(),
+      labels: commaList('Unknown labels are created'),
+      assignee_id: integer(),
+      assignee_ids: list(integer()),
+      reviewer_ids: list(integer()),
+      milestone_id: integer(),
+      remove_source_branch: flag(),
+      squash: flag(),
+      allow_collaboration: flag(),
+      target_project_id: integer('From a fork, the upstream project'),
+    },
+    show: mergeRequestView,
+  }),
+
+  rest({
+    id: 'merge_request.get',
+    tool: 'gitlab_mr_get',
+    description: 'Get a merge request by its number, with description, state, merge status and latest pipeline.',
+    keywords: 'read show details conflicts mergeable pull request',
+    route: `GET ${mergeRequest.path}`,
+    params: { ...inMergeRequest, include_diverged_commits_count: flag(), include_rebase_in_progress: flag() },
+    show: [
+      ...mergeRequestView,
+      ...fields(`
+        head_pipeline.id head_pipeline.status has_conflicts changes_count user_notes_count merge_when_pipeline_succeeds
+        merge_error merged_at merge_user.username merge_commit_sha diverged_commits_count rebase_in_progress`),
+    ],
+  }),
+  rest({
+    id: 'merge_request.update',
+    tool: 'gitlab_mr_update',
+    description:
+      'Edit a merge request: close or reopen it, assign it, request reviewers, or change its title, description, labels or target branch.',
+    keywords: 'rename mark ready draft retarget add remove label milestone pull request',
+    aliases: stateAliases('merge_request'),
+    route: `PUT ${mergeRequest.path}`,
+    params: { ...inMergeRequest, ...changes },
+    atLeastOne: [Object.keys(changes)],
+    show: [
+      ...mergeRequestView.filter((field) => field !== 'description'),
+      ...fields('squash force_remove_source_branch discussion_locked'),
+    ],
+  }),
+  rest({
+    id: 'merge_request.delete',
+    tool: 'gitlab_mr_delete',
+    description: 'Delete a merge request for good.',
+    keywords: 'remove permanently pull request',
+    route: `DELETE ${mergeRequest.path}`,
+    params: inMergeRequest,
+  }),
+];

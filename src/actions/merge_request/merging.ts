@@ -1,0 +1,86 @@
+import type { Call } from '../../core/call.js';
+import { ActionError } from '../../core/errors.js';
+import { fillPath } from '../../core/gitlab/path.js';
+import { flag, inMergeRequest, text } from '../../core/input/params.js';
+import { isObject, type JsonObject, textAt } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { mergeRequest } from '../shared/parents.js';
+import { fields } from '../shared/views.js';
+import { blockerOf } from './blockers.js';
+
+const show = fields(
+  'iid title state sha merge_commit_sha squash_commit_sha merge_when_pipeline_succeeds merge_error web_url',
+);
+
+export default [
+  rest({
+    id: 'merge_request.merge',
+    tool: 'gitlab_mr_merge',
+    kind: 'destructive',
+    description: 'Merge a merge request now, or with auto_merge once its checks pass.',
+    keywords: 'accept land squash when pipeline succeeds pull request',
+    route: `PUT ${mergeRequest.path}/merge`,
+    params: {
+      ...inMergeRequest,
+      sha: text('Merge only if this is still its head'),
+      auto_merge: flag(),
+      squash: flag(),
+      should_remove_source_branch: flag(),
+      merge_commit_message: text(),
+      squash_commit_message: text(),
+    },
+    // Its name before 17.11.
+    prepare: ({ auto_merge }) => ({ merge_when_pipeline_succeeds: auto_merge }),
+    explain: {
+      401: () => 'GitLab also answers so if you may not merge into the target branch.',
+      405: whyNot,
+      422: whyNot,
+    },
+    reshape(body, _input, call) {
+      if (isObject(body) && body.state !== 'merged') {
+        call.note(
+          `Not merged yet${body.merge_when_pipeline_succeeds ? ': it is set to merge once its checks pass' : ''}.`,
+        );
+        call.suggest('Follow it with merge_request.wait.');
+      }
+      return body;
+    },
+    show,
+  }),
+  rest({
+    id: 'merge_request.cancel_auto_merge',
+    tool: 'gitlab_mr_cancel_auto_merge',
+    description: "Cancel a merge request's auto-merge, so that it does not merge when its checks pass.",
+    keywords: 'stop disable when pipeline succeeds',
+    route: `POST ${mergeRequest.path}/cancel_merge_when_pipeline_succeeds`,
+    params: inMergeRequest,
+    reshape(body) {
+      // GitLab reports this failure inside a 201.
+      if (textAt(body, 'status') !== 'error') return body;
+      const reason = textAt(body, 'message') ?? 'no reason given';
+      throw new ActionError(
+        'gitlab',
+        `GitLab did not cancel it: ${reason}. See with merge_request.get whether auto-merge is set.`,
+      );
+    },
+    show,
+  }),
+  rest({
+    id: 'merge_request.rebase',
+    tool: 'gitlab_mr_rebase',
+    description: "Start a rebase of a merge request's source branch onto its target branch.",
+    keywords: 'update branch behind catch up',
+    route: `PUT ${mergeRequest.path}/rebase`,
+    params: { ...inMergeRequest, skip_ci: flag() },
+    reshape(body, _input, call) {
+      call.note('The rebase is only queued, and can still fail.');
+      call.suggest('Follow it with merge_request.wait.');
+      return body;
+    },
+  }),
+];
+
+async function whyNot(input: JsonObject, call: Call): Promise<string | undefined> {
+  const blocker = blockerOf(await call.gitlab.get(fillPath(mergeRequest.path, input)));
+  return blocker && `It cannot be merged: ${blocker}.`;
+}

@@ -1,0 +1,93 @@
+import { defineAction } from '../../core/action.js';
+import type { Call } from '../../core/call.js';
+import { flag, inMergeRequest, integer } from '../../core/input/params.js';
+import { objectsIn, valueAt } from '../../core/json.js';
+import { requestFor, rest } from '../../core/rest.js';
+import { cutAt, listed } from '../../core/text.js';
+import { isWithheld } from '../shared/diff/changes.js';
+import { mergeRequest } from '../shared/parents.js';
+import { fields } from '../shared/views.js';
+
+const fileView = fields('old_path new_path new_file renamed_file deleted_file diff');
+const versionView = fields('id head_commit_sha base_commit_sha start_commit_sha real_size created_at');
+const unidiff = flag('Add file headers');
+
+const RAW_ROUTE = `GET ${mergeRequest.path}/raw_diffs` as const;
+const rawParams = { ...inMergeRequest, offset: integer('Characters to skip', { minimum: 0 }).notSent() };
+const RAW_CHARACTERS = 24_000;
+
+export default [
+  rest({
+    id: 'mr_review.changes_get',
+    tool: 'gitlab_mr_changes_get',
+    description: 'List the files that a merge request changes, each with its diff.',
+    keywords: 'changed modified pull request',
+    route: `GET ${mergeRequest.path}/diffs`,
+    params: { ...inMergeRequest, unidiff },
+    reshape: (body, _input, call) => noteWithheld(body, body, call),
+    list: 'changes',
+    show: fileView,
+  }),
+  defineAction({
+    id: 'mr_review.raw_diffs',
+    tool: 'gitlab_mr_raw_diffs',
+    kind: 'read',
+    description: "Get a merge request's whole diff as plain text, as git prints it.",
+    keywords: 'patch unified',
+    rest: { route: RAW_ROUTE },
+    params: rawParams,
+    async run(input, call) {
+      const { body } = await call.gitlab.open(requestFor(RAW_ROUTE, rawParams, input));
+      const { offset = 0 } = input;
+      const text = await textAfter(body, offset, RAW_CHARACTERS + 1);
+      const raw_diff = cutAt(text, RAW_CHARACTERS);
+      const has_more = raw_diff.length < text.length;
+      if (has_more) call.suggest(`More exists: call again with offset: ${offset + raw_diff.length}.`);
+      return { raw_diff, has_more };
+    },
+  }),
+  rest({
+    id: 'mr_review.diff_versions_list',
+    tool: 'gitlab_mr_diff_versions_list',
+    description: "List the versions of a merge request's diff, one for each push, newest first.",
+    keywords: 'revisions history',
+    route: `GET ${mergeRequest.path}/versions`,
+    params: inMergeRequest,
+    list: 'diff_versions',
+    show: fields('id head_commit_sha real_size created_at'),
+  }),
+  rest({
+    id: 'mr_review.diff_version_get',
+    tool: 'gitlab_mr_diff_version_get',
+    description: "Get one version of a merge request's diff, with its commits.",
+    keywords: 'revision earlier push',
+    route: `GET ${mergeRequest.path}/versions/:version_id`,
+    params: { ...inMergeRequest, version_id: integer().required(), unidiff },
+    reshape: (body, _input, call) => noteWithheld(body, valueAt(body, 'diffs'), call),
+    show: [...versionView, 'commits.short_id', 'commits.title', ...fileView.map((field) => `diffs.${field}`)],
+  }),
+];
+
+function noteWithheld(body: unknown, files: unknown, call: Call): unknown {
+  const paths = objectsIn(files)
+    .filter(isWithheld)
+    .map((file) => String(file.new_path));
+  if (paths.length > 0)
+    call.note(
+      `GitLab withheld the diff of ${listed(paths, 10)}. Try merge_request.review_context with files, or read the file.`,
+    );
+  return body;
+}
+
+/** At least `length` characters if there are that many. It holds no more, and stops the transfer there. */
+async function textAfter(body: AsyncIterable<Uint8Array>, offset: number, length: number): Promise<string> {
+  const decoder = new TextDecoder();
+  let [text, toSkip] = ['', offset];
+  for await (const chunk of body) {
+    const piece = decoder.decode(chunk, { stream: true });
+    text += piece.slice(toSkip);
+    toSkip = Math.max(0, toSkip - piece.length);
+    if (text.length >= length) break;
+  }
+  return text;
+}

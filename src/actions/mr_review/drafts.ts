@@ -1,0 +1,107 @@
+import { fillPath } from '../../core/gitlab/path.js';
+import { choice, flag, inMergeRequest, integer, markdown, text } from '../../core/input/params.js';
+import { numberAt, objectsIn, textAt } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { placeView } from '../shared/notes.js';
+import { mergeRequest } from '../shared/parents.js';
+import { onLine } from './threads.js';
+
+const drafts = `${mergeRequest.path}/draft_notes` as const;
+const inDraft = { ...inMergeRequest, note_id: integer("The draft's id").required() };
+
+const writtenView = ['id', 'discussion_id', 'resolve_discussion', ...placeView];
+const draftView = [...writtenView, 'note'];
+
+const named = (name: string): { id: string; tool: string; keywords: string } => ({
+  id: `mr_review.draft_note_${name}`,
+  tool: `gitlab_mr_draft_note_${name}`,
+  keywords: 'pending unpublished',
+});
+
+export default [
+  rest({
+    ...named('list'),
+    description: 'List your draft review comments on a merge request, all at once.',
+    route: `GET ${drafts}`,
+    // GitLab neither sorts nor pages this list.
+    params: {
+      ...inMergeRequest,
+      order_by: choice(['id', 'created_at']).notSent(),
+      sort: choice(['asc', 'desc']).notSent(),
+      page: integer('Only 1').notSent(),
+      per_page: integer('Has no effect').notSent(),
+    },
+    reshape(body, { sort, page = 1 }) {
+      if (!Array.isArray(body)) return body;
+      const oldestFirst = objectsIn(body).sort((a, b) => (numberAt(a, 'id') ?? 0) - (numberAt(b, 'id') ?? 0));
+      if (page > 1) return [];
+      return sort === 'desc' ? oldestFirst.reverse() : oldestFirst;
+    },
+    list: 'draft_notes',
+    paging: 'none',
+    show: draftView,
+  }),
+  rest({
+    ...named('get'),
+    description: 'Get one of your draft review comments on a merge request.',
+    route: `GET ${drafts}/:note_id`,
+    params: inDraft,
+    show: draftView,
+  }),
+  rest({
+    ...named('create'),
+    description:
+      'Add a draft review comment to a merge request, with file and line on its diff. Only you see it until it is published.',
+    route: `POST ${drafts}`,
+    ...onLine,
+    params: {
+      ...inMergeRequest,
+      note: markdown('Markdown').required(),
+      ...onLine.params,
+      in_reply_to_discussion_id: text(),
+      resolve_discussion: flag('Resolve that thread on publishing'),
+      commit_id: text(),
+    },
+    show: writtenView,
+  }),
+  rest({
+    ...named('update'),
+    description: 'Edit the text or the line of a draft review comment on a merge request.',
+    route: `PUT ${drafts}/:note_id`,
+    ...onLine,
+    params: { ...inDraft, note: markdown('Markdown'), ...onLine.params },
+    atLeastOne: [['note', 'file', 'position']],
+    // GitLab replaces both: it refuses a request without the text, and drops a position that is not sent again.
+    async prepare(input, call) {
+      const { position } = await onLine.prepare(input, call);
+      if (position && input.note) return { position };
+      const draft = await call.gitlab.get(fillPath(`${drafts}/:note_id`, input));
+      const kept = textAt(draft, 'position.head_sha') ? withoutNulls(draft.position) : undefined;
+      return { note: input.note ?? draft.note, position: position ?? kept };
+    },
+    show: writtenView,
+  }),
+  rest({
+    ...named('delete'),
+    description: 'Discard a draft review comment on a merge request.',
+    route: `DELETE ${drafts}/:note_id`,
+    params: inDraft,
+  }),
+  rest({
+    ...named('publish'),
+    description: 'Publish one draft review comment on a merge request.',
+    route: `PUT ${drafts}/:note_id/publish`,
+    params: inDraft,
+  }),
+  rest({
+    ...named('publish_all'),
+    description: 'Publish all your draft review comments on a merge request, older ones too.',
+    route: `POST ${drafts}/bulk_publish`,
+    uses: ['mr_review.draft_note_publish'],
+    params: inMergeRequest,
+  }),
+];
+
+function withoutNulls(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value, (_key, member: unknown) => member ?? undefined));
+}

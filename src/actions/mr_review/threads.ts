@@ -1,0 +1,43 @@
+import { flag, inMergeRequest, markdown } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { Changes } from '../shared/diff/changes.js';
+import { inline } from '../shared/diff/inline.js';
+import { discussionActions, threadParams } from '../shared/discussions.js';
+import { mergeRequest } from '../shared/parents.js';
+import { fields } from '../shared/views.js';
+
+export const onLine = inline((call, input) => Changes.ofMergeRequest(call, input));
+
+const named = (name: string): { id: string; tool: string } => ({
+  id: `mr_review.discussion_${name}`,
+  tool: `gitlab_mr_discussion_${name}`,
+});
+
+export default [
+  ...discussionActions(mergeRequest, {
+    list: { ...named('list'), keywords: 'unresolved review comments feedback pull request' },
+    get: named('get'),
+    create: {
+      ...named('create'),
+      description: 'Start a thread on a merge request, or with file and line an inline comment on its diff.',
+      keywords: 'code review pull request',
+      ...onLine,
+    },
+    reply: named('reply'),
+    update: {
+      ...named('note_update'),
+      params: { body: markdown('Markdown'), resolved: flag() },
+      exactlyOne: [['body', 'resolved']],
+      usesWith: { body: 'mr_review.note_update', resolved: 'mr_review.discussion_resolve' },
+    },
+    delete: { ...named('note_delete'), uses: ['mr_review.note_delete'] },
+  }),
+  rest({
+    ...named('resolve'),
+    description: 'Resolve a discussion thread on a merge request, or reopen it.',
+    keywords: 'unresolve mark done addressed review comment conversation',
+    route: `PUT ${mergeRequest.path}/discussions/:discussion_id`,
+    params: { ...inMergeRequest, ...threadParams, resolved: flag().required() },
+    show: fields('id notes.id notes.resolved'),
+  }),
+];
