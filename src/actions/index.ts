@@ -13,4 +13,6 @@ export const DOMAINS: Domains = {
   pipeline: () => import('./pipeline/index.js'),
   project: () => import('./project/index.js'),
   release: () => import('./release/index.js'),
+  repository: () => import('./repository/index.js'),
+  tag: () => import('./tag/index.js'),
 };

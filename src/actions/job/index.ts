@@ -1,6 +1,9 @@
 import { inJob } from '../../core/input/params.js';
 import { jobView } from '../shared/views.js';
 import { ciWait } from '../shared/wait.js';
+import { artifacts } from './artifacts.js';
+import { jobs } from './jobs.js';
+import { tokenScope } from './token-scope.js';
 import { trace } from './trace.js';
 
 export default [
@@ -11,4 +14,7 @@ export default [
     show: jobView,
   }),
   trace,
+  ...jobs,
+  ...artifacts,
+  ...tokenScope,
 ];

@@ -1,8 +1,12 @@
 import { inPipeline } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
 import { pipelineView } from '../shared/views.js';
 import { ciWait } from '../shared/wait.js';
 import { diagnose } from './diagnose/index.js';
+import { pipelines } from './pipelines.js';
+import { resourceGroups } from './resource-groups.js';
+import { schedules } from './schedules.js';
+import { testReports } from './test-reports.js';
+import { triggers } from './triggers.js';
 
 export default [
   ciWait({
@@ -11,12 +15,10 @@ export default [
     params: inPipeline,
     show: pipelineView,
   }),
-  rest({
-    id: 'pipeline.get',
-    description: 'Get one pipeline: its status, ref, commit and duration.',
-    route: 'GET /projects/:project_id/pipelines/:pipeline_id',
-    params: inPipeline,
-    show: pipelineView,
-  }),
   diagnose,
+  ...pipelines,
+  ...testReports,
+  ...schedules,
+  ...triggers,
+  ...resourceGroups,
 ];

@@ -36,6 +36,10 @@ export async function download(
   { output_path, overwrite = false }: InputOf<typeof downloadParams>,
   what: Download,
 ): Promise<Downloaded> {
+  // Some reads can save what they read. That changes the disk, which these modes promise not to do.
+  if (call.settings.readOnly || call.settings.safeMode) {
+    throw new ActionError('refused', 'In read-only or safe mode this server writes no files. Leave out output_path.');
+  }
   const target = await call.files.target({ path: output_path, param: 'output_path' });
   for (let attempt = 1; ; attempt++) {
     const reply = await call.gitlab.open({ method: 'GET', path: what.path, query: what.query });
@@ -46,6 +50,11 @@ export async function download(
       await call.pause(RETRY_DELAY_MS * attempt);
     }
   }
+}
+
+export function expectFile({ status }: GitLabReply<unknown>): void {
+  if (status === 200) return;
+  throw new GitLabError('gitlab', `GitLab answered ${status} without the file. Try again later.`, { status });
 }
 
 /** One attempt. A later one starts its series again, and the reporter drops the frames that were already sent. */
@@ -62,14 +71,11 @@ class Reception {
     private readonly reply: GitLabReply<AsyncIterable<Uint8Array>>,
   ) {
     this.series = new ByteSeries(call.progress, describe);
-    this.announced = reply.headers['x-checksum-sha256']?.toLowerCase();
+    this.announced = (reply.headers['x-checksum-sha256'] ?? reply.headers['x-gitlab-content-sha256'])?.toLowerCase();
   }
 
   async into(target: Target, overwrite: boolean): Promise<Downloaded> {
-    const { status } = this.reply;
-    if (status !== 200) {
-      throw new GitLabError('gitlab', `GitLab answered ${status} without the file. Try again later.`, { status });
-    }
+    expectFile(this.reply);
     if (!target.existing || overwrite) await target.save(this.checkedChunks(), { overwrite });
     else if (await this.equals(target.existing))
       this.call.note('The same file was already there, and was left as it is.');

@@ -1,0 +1,65 @@
+import { flag, inProject, integer, list, object, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { grantee, protectionLevel, protectionView } from '../shared/protection.js';
+
+const inRule = { ...inProject, branch_name: text('Name, or a wildcard such as release/*').required() };
+const switches = { allow_force_push: flag(), code_owner_approval_required: flag('Premium') };
+const grants = list(
+  object({ ...grantee, id: integer('Of the entry to change'), _destroy: flag('Remove that entry') }),
+  'Entries to add or change',
+);
+const ruleView = ['name', ...protectionView('push', 'merge'), ...Object.keys(switches)];
+const withEntryIds = [...ruleView, 'push_access_levels.id', 'merge_access_levels.id'];
+
+export const protection = [
+  rest({
+    id: 'branch.list_protected',
+    tool: 'gitlab_protected_branches_list',
+    description: "List a project's protected branches, with who may push and merge.",
+    keywords: 'protection rules',
+    route: 'GET /projects/:project_id/protected_branches',
+    params: { ...inProject, search: text() },
+    list: 'branches',
+    show: ruleView,
+  }),
+  rest({
+    id: 'branch.get_protected',
+    tool: 'gitlab_protected_branch_get',
+    description: 'Get the protection of one branch: who may push, merge and force-push.',
+    keywords: 'rule settings',
+    route: 'GET /projects/:project_id/protected_branches/:branch_name',
+    params: inRule,
+    show: withEntryIds,
+  }),
+  rest({
+    id: 'branch.protect',
+    description: 'Protect a branch, so that only some roles may push or merge to it.',
+    keywords: 'lock restrict protection rule',
+    route: 'POST /projects/:project_id/protected_branches',
+    params: {
+      ...inRule,
+      branch_name: inRule.branch_name.sentAs('name'),
+      push_access_level: protectionLevel,
+      merge_access_level: protectionLevel,
+      ...switches,
+    },
+    show: ruleView,
+  }),
+  rest({
+    id: 'branch.update_protected',
+    tool: 'gitlab_protected_branch_update',
+    description: 'Change the rules of a branch that is already protected, such as allowing force pushes.',
+    keywords: 'edit protection code owner',
+    route: 'PATCH /projects/:project_id/protected_branches/:branch_name',
+    params: { ...inRule, ...switches, allowed_to_push: grants, allowed_to_merge: grants },
+    atLeastOne: [[...Object.keys(switches), 'allowed_to_push', 'allowed_to_merge']],
+    show: withEntryIds,
+  }),
+  rest({
+    id: 'branch.unprotect',
+    description: "Remove a branch's protection. The branch stays.",
+    keywords: 'unlock rule',
+    route: 'DELETE /projects/:project_id/protected_branches/:branch_name',
+    params: inRule,
+  }),
+];

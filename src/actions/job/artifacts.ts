@@ -1,0 +1,76 @@
+import { inJob, inProject, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { contentAction } from '../shared/content.js';
+import { queued } from '../shared/queued.js';
+import { fields } from '../shared/views.js';
+
+const OF_JOB = '/projects/:project_id/jobs/:job_id/artifacts';
+const OF_REF = '/projects/:project_id/jobs/artifacts/:ref_name';
+
+const latestJob = {
+  ...inProject,
+  ref_name: text('Branch or tag, whose latest successful pipeline is used').required(),
+  job: text("The job's name").required(),
+};
+const artifact_path = text('Path in the archive')
+  .reading((given) => given.replace(/^\.?\//, ''))
+  .required();
+
+export const artifacts = [
+  contentAction({
+    id: 'job.artifacts',
+    description: "Download all of a job's artifacts as a zip to output_path, by job id, with progress.",
+    keywords: 'build output archive',
+    route: `GET ${OF_JOB}`,
+    params: inJob,
+    isArchive: true,
+  }),
+  contentAction({
+    id: 'job.download_artifacts',
+    description:
+      'Download the latest artifacts of a branch or tag as a zip to output_path, by job name, with progress.',
+    keywords: 'build output archive',
+    uses: ['job.artifacts'],
+    route: `GET ${OF_REF}/download`,
+    params: latestJob,
+    isArchive: true,
+  }),
+  contentAction({
+    id: 'job.download_single_artifact',
+    description: "Read or save one file from a job's artifacts, by job id.",
+    keywords: 'report coverage build output',
+    route: `GET ${OF_JOB}/*artifact_path`,
+    params: { ...inJob, artifact_path },
+  }),
+  contentAction({
+    id: 'job.download_single_artifact_by_ref',
+    description: 'Read or save one file from the latest artifacts of a branch or tag, by job name.',
+    keywords: 'report coverage build output',
+    uses: ['job.download_single_artifact'],
+    route: `GET ${OF_REF}/raw/*artifact_path`,
+    params: { ...latestJob, artifact_path },
+  }),
+  rest({
+    id: 'job.keep_artifacts',
+    description: "Keep a job's artifacts from expiring.",
+    keywords: 'retain preserve',
+    route: `POST ${OF_JOB}/keep`,
+    params: inJob,
+    show: fields('id name status artifacts_expire_at web_url'),
+  }),
+  rest({
+    id: 'job.delete_artifacts',
+    description: "Delete one job's artifacts. Its log stays.",
+    route: `DELETE ${OF_JOB}`,
+    params: inJob,
+  }),
+  rest({
+    id: 'job.delete_project_artifacts',
+    description: "Delete the artifacts of all of a project's jobs, to free storage.",
+    keywords: 'clean up bulk space',
+    uses: ['job.delete_artifacts'],
+    route: 'DELETE /projects/:project_id/artifacts',
+    params: inProject,
+    reshape: queued("GitLab deletes them in the background. It keeps logs and each ref's latest artifacts."),
+  }),
+];

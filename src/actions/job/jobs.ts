@@ -1,0 +1,127 @@
+import type { Action } from '../../core/action.js';
+import type { Call } from '../../core/call.js';
+import { GitLabError } from '../../core/errors.js';
+import { path } from '../../core/gitlab/path.js';
+import type { InputOf } from '../../core/input/param.js';
+import { choice, flag, inJob, inPipeline, inProject, list, object, text } from '../../core/input/params.js';
+import type { JsonObject } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { project } from '../../core/result/view.js';
+import { CI_STATUSES, ciVariable, noteCancel, suggestWait } from '../shared/ci.js';
+import { fields, jobView } from '../shared/views.js';
+
+const JOB = '/projects/:project_id/jobs/:job_id';
+const PIPELINE = '/projects/:project_id/pipelines/:pipeline_id';
+
+const scope = list(choice(CI_STATUSES), 'Only these statuses');
+const ofPipeline = { ...inPipeline, scope };
+
+const jobRow = fields('id name stage status allow_failure failure_reason');
+const triggerRow = [
+  ...jobRow,
+  ...fields('downstream_pipeline.id downstream_pipeline.project_id downstream_pipeline.status'),
+];
+
+const pipelineJobs = rest({
+  id: 'job.list',
+  description: "List a pipeline's jobs, and its trigger jobs with the pipelines that they started.",
+  keywords: 'builds stages failed steps',
+  uses: ['job.list_bridges'],
+  route: `GET ${PIPELINE}/jobs`,
+  params: { ...ofPipeline, include_retried: flag('Old attempts too') },
+  list: 'jobs',
+  show: [...jobRow, 'duration'],
+});
+
+/** GitLab lists trigger jobs apart, though one may be all that failed. They come with the first page. */
+async function triggerJobs(given: JsonObject, call: Call): Promise<JsonObject> {
+  const input = given as InputOf<typeof ofPipeline> & { page?: number; fields?: string[] };
+  if ((input.page ?? 1) > 1) return {};
+  const bridges = path`/projects/${input.project_id}/pipelines/${input.pipeline_id}/bridges`;
+  const rows: JsonObject[] = [];
+  try {
+    for await (const row of call.gitlab.all(bridges, { scope: input.scope })) rows.push(row);
+  } catch (error) {
+    if (!(error instanceof GitLabError)) throw error;
+    call.note(`Trigger jobs may be missing, as they could not be read. ${error.message}`);
+  }
+  return rows.length > 0 ? { trigger_jobs: project(rows, triggerRow, input.fields) } : {};
+}
+
+export const jobs: Action[] = [
+  {
+    ...pipelineJobs,
+    async run(input, call) {
+      const [page, triggers] = await Promise.all([pipelineJobs.run(input, call), triggerJobs(input, call)]);
+      return { ...page, ...triggers };
+    },
+  },
+  rest({
+    id: 'job.list_bridges',
+    description: "List only a pipeline's trigger jobs, with the child or downstream pipelines that they started.",
+    keywords: 'multi-project',
+    route: `GET ${PIPELINE}/bridges`,
+    params: ofPipeline,
+    list: 'bridges',
+    show: triggerRow,
+  }),
+  rest({
+    id: 'job.list_project',
+    description: 'List the jobs of a whole project, across its pipelines, the newest first.',
+    keywords: 'builds recent all',
+    route: 'GET /projects/:project_id/jobs',
+    params: { ...inProject, scope, ref: text(), include_retried: flag('Always in effect').notSent() },
+    list: 'jobs',
+    show: fields('id name status failure_reason ref pipeline.id'),
+  }),
+  rest({
+    id: 'job.get',
+    description: 'Get one CI job: its status, timing, runner and artifacts.',
+    keywords: 'build details',
+    route: `GET ${JOB}`,
+    params: inJob,
+    show: [
+      ...jobView,
+      ...fields(`
+        started_at queued_duration coverage commit.short_id user.username runner.id runner.description tag_list
+        artifacts.filename artifacts.size artifacts_expire_at`),
+    ],
+  }),
+  rest({
+    id: 'job.retry',
+    description: 'Run one finished job again. The new attempt has a new id.',
+    keywords: 'rerun restart build',
+    route: `POST ${JOB}/retry`,
+    params: inJob,
+    reshape: suggestWait('job'),
+    show: jobView,
+  }),
+  rest({
+    id: 'job.play',
+    description: 'Start a manual or delayed job.',
+    keywords: 'run trigger deploy',
+    route: `POST ${JOB}/play`,
+    params: { ...inJob, variables: list(object(ciVariable)).sentAs('job_variables_attributes') },
+    reshape: suggestWait('job'),
+    show: jobView,
+  }),
+  rest({
+    id: 'job.cancel',
+    description: 'Cancel one running or pending job.',
+    keywords: 'stop abort kill build',
+    route: `POST ${JOB}/cancel`,
+    params: { ...inJob, force: flag('End a job that is stuck in canceling') },
+    reshape: noteCancel,
+    show: jobView,
+  }),
+  rest({
+    id: 'job.erase',
+    kind: 'destructive',
+    description: "Erase a job's log and artifacts.",
+    keywords: 'delete wipe trace leaked',
+    uses: ['job.delete_artifacts'],
+    route: `POST ${JOB}/erase`,
+    params: inJob,
+    show: fields('id name status erased_at web_url'),
+  }),
+];

@@ -1,0 +1,81 @@
+// Whose CI_JOB_TOKEN may reach a project.
+import type { Action } from '../../core/action.js';
+import type { Call } from '../../core/call.js';
+import { path } from '../../core/gitlab/path.js';
+import { flag, idOrPath, inProject } from '../../core/input/params.js';
+import type { JsonObject } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { fields } from '../shared/views.js';
+
+const SCOPE = '/projects/:project_id/job_token_scope';
+const keywords = 'CI_JOB_TOKEN access whitelist';
+
+function allowlistChanges(kind: 'project' | 'group', route: `/${string}`): Action[] {
+  const target = `target_${kind}_id`;
+  const common = {
+    keywords,
+    params: { ...inProject, [target]: idOrPath(`Id or path of the ${kind}`).required() },
+    // These routes take a number only.
+    async prepare(input: JsonObject, call: Call): Promise<JsonObject> {
+      const given = input[target] as string;
+      return { [target]: /^\d+$/.test(given) ? Number(given) : (await call.gitlab.get(path`/${kind}s/${given}`)).id };
+    },
+  };
+  return [
+    rest({
+      id: `job.token_scope_add_${kind}`,
+      tool: `gitlab_add_${kind}_job_token_allowlist`,
+      description: `Add a ${kind} to the job token allowlist, so that its CI jobs can access this project.`,
+      route: `POST ${route}`,
+      ...common,
+    }),
+    rest({
+      id: `job.token_scope_remove_${kind}`,
+      tool: `gitlab_remove_${kind}_job_token_allowlist`,
+      description: `Remove a ${kind} from this project's job token allowlist.`,
+      route: `DELETE ${route}/:${target}`,
+      ...common,
+    }),
+  ];
+}
+
+export const tokenScope = [
+  rest({
+    id: 'job.token_scope_get',
+    tool: 'gitlab_get_job_token_access_settings',
+    description: 'Show whether a project limits job token access to its allowlist.',
+    keywords,
+    route: `GET ${SCOPE}`,
+    params: inProject,
+  }),
+  rest({
+    id: 'job.token_scope_patch',
+    tool: 'gitlab_patch_job_token_access_settings',
+    description: "Turn a project's job token allowlist on or off.",
+    keywords,
+    route: `PATCH ${SCOPE}`,
+    params: { ...inProject, enabled: flag('false lets the jobs of any project in').required() },
+  }),
+  rest({
+    id: 'job.token_scope_list_inbound',
+    tool: 'gitlab_list_job_token_inbound_allowlist',
+    description: "List the projects on a project's job token allowlist.",
+    keywords,
+    route: `GET ${SCOPE}/allowlist`,
+    params: inProject,
+    list: 'projects',
+    show: fields('id path_with_namespace'),
+  }),
+  rest({
+    id: 'job.token_scope_list_groups',
+    tool: 'gitlab_list_job_token_group_allowlist',
+    description: "List the groups on a project's job token allowlist.",
+    keywords,
+    route: `GET ${SCOPE}/groups_allowlist`,
+    params: inProject,
+    list: 'groups',
+    show: fields('id name web_url'),
+  }),
+  ...allowlistChanges('project', `${SCOPE}/allowlist`),
+  ...allowlistChanges('group', `${SCOPE}/groups_allowlist`),
+];

@@ -1,0 +1,101 @@
+import { flag, inGroup, inProject, integer, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { queued } from '../shared/queued.js';
+import { fields } from '../shared/views.js';
+
+const REPOSITORIES = '/projects/:project_id/registry/repositories';
+const TAGS = `${REPOSITORIES}/:repository_id/tags`;
+
+const repository_id = integer('From package.registry_list_project', { minimum: 1 }).required();
+const inRepository = { ...inProject, repository_id };
+const inImageTag = { ...inRepository, tag_name: text().required() };
+const withTags = { tags: flag('List its tags'), tags_count: flag('Count its tags') };
+const keywords = 'docker OCI';
+
+const repositoryRow = fields('id location project_id status tags_count tags.name');
+
+export const containerRegistry = [
+  rest({
+    id: 'package.registry_list_project',
+    tool: 'gitlab_registry_list_project',
+    description: "List the image repositories in a project's container registry.",
+    keywords,
+    route: `GET ${REPOSITORIES}`,
+    params: { ...inProject, ...withTags },
+    list: 'repositories',
+    show: repositoryRow,
+  }),
+  rest({
+    id: 'package.registry_list_group',
+    tool: 'gitlab_registry_list_group',
+    description: 'List the container image repositories of all projects in a group.',
+    keywords,
+    route: 'GET /groups/:group_id/registry/repositories',
+    params: inGroup,
+    list: 'repositories',
+    show: repositoryRow,
+  }),
+  rest({
+    id: 'package.registry_get',
+    tool: 'gitlab_registry_get_repository',
+    description: 'Get one container image repository.',
+    keywords,
+    route: 'GET /registry/repositories/:repository_id',
+    params: { repository_id, ...withTags, size: flag('Measure its size') },
+    show: [...repositoryRow, ...fields('path created_at size')],
+  }),
+  rest({
+    id: 'package.registry_delete',
+    tool: 'gitlab_registry_delete_repository',
+    description: 'Delete a container image repository with all its tags.',
+    keywords,
+    uses: ['package.registry_tag_delete'],
+    route: `DELETE ${REPOSITORIES}/:repository_id`,
+    params: inRepository,
+    reshape: queued('GitLab deletes the repository in the background.'),
+  }),
+  rest({
+    id: 'package.registry_tag_list',
+    tool: 'gitlab_registry_list_tags',
+    description: 'List the tags of a container image.',
+    keywords,
+    route: `GET ${TAGS}`,
+    params: inRepository,
+    list: 'tags',
+    show: fields('name'),
+  }),
+  rest({
+    id: 'package.registry_tag_get',
+    tool: 'gitlab_registry_get_tag',
+    description: 'Get one tag of a container image: its digest, size and date.',
+    keywords,
+    route: `GET ${TAGS}/:tag_name`,
+    params: inImageTag,
+    show: fields('name location digest total_size created_at'),
+  }),
+  rest({
+    id: 'package.registry_tag_delete',
+    tool: 'gitlab_registry_delete_tag',
+    description: 'Delete one tag of a container image.',
+    keywords,
+    route: `DELETE ${TAGS}/:tag_name`,
+    params: inImageTag,
+  }),
+  rest({
+    id: 'package.registry_tag_delete_bulk',
+    tool: 'gitlab_registry_delete_tags_bulk',
+    description: 'Delete many tags of a container image, by pattern and age. The tag latest is kept.',
+    keywords: `${keywords} clean up prune old`,
+    uses: ['package.registry_tag_delete'],
+    route: `DELETE ${TAGS}`,
+    params: {
+      ...inRepository,
+      name_regex_delete: text('RE2 pattern; .* for all'),
+      name_regex_keep: text('RE2 pattern'),
+      keep_n: integer('Keep this many of the newest', { minimum: 0 }),
+      older_than: text('Such as 1h, 7d or 1month'),
+    },
+    atLeastOne: [['name_regex_delete']],
+    reshape: queued('GitLab deletes the tags in the background, and takes one such request an hour.'),
+  }),
+];

@@ -1,0 +1,118 @@
+import { revealParam } from '../../core/action.js';
+import { choice, flag, inPipeline, inProject, list, object, text } from '../../core/input/params.js';
+import { textAt } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { CI_STATUSES, ciInputs, ENDED, noteCancel, suggestWait } from '../shared/ci.js';
+import { fields, pipelineView } from '../shared/views.js';
+import { pipelineRow, pipelineVariable } from './params.js';
+
+const PIPELINES = '/projects/:project_id/pipelines';
+const PIPELINE = `${PIPELINES}/:pipeline_id`;
+
+const time = text('ISO 8601');
+const pipelineDetail = [...pipelineView, ...fields('name user.username started_at queued_duration coverage')];
+
+export const pipelines = [
+  rest({
+    id: 'pipeline.list',
+    description: "List a project's CI pipelines, the newest first.",
+    keywords: 'builds workflow runs recent failed',
+    route: `GET ${PIPELINES}`,
+    params: {
+      ...inProject,
+      status: choice(CI_STATUSES),
+      scope: choice(['running', 'pending', 'finished', 'branches', 'tags']),
+      ref: text(),
+      sha: text('Full commit SHA'),
+      source: text('Such as push, schedule or merge_request_event. Child pipelines need parent_pipeline'),
+      name: text(),
+      username: text('Who started it'),
+      yaml_errors: flag(),
+      created_after: time,
+      created_before: time,
+      updated_after: time,
+      updated_before: time,
+      order_by: choice(['id', 'status', 'ref', 'updated_at', 'user_id']),
+      sort: choice(['asc', 'desc']),
+    },
+    list: 'pipelines',
+    show: pipelineRow,
+  }),
+  rest({
+    id: 'pipeline.get',
+    description: 'Get one pipeline as it is now: status, ref, duration and coverage.',
+    keywords: 'build workflow run details',
+    route: `GET ${PIPELINE}`,
+    params: inPipeline,
+    show: pipelineDetail,
+  }),
+  rest({
+    id: 'pipeline.latest',
+    description: 'Get the pipeline of the latest commit of a branch or tag. GitLab answers 403 if there is none.',
+    keywords: 'last current build status green passing',
+    route: `GET ${PIPELINES}/latest`,
+    params: { ...inProject, ref: text('Default: the default branch') },
+    show: pipelineDetail,
+  }),
+  rest({
+    id: 'pipeline.create',
+    description: 'Run a new pipeline on a branch or tag.',
+    keywords: 'start trigger kick off build workflow dispatch',
+    route: 'POST /projects/:project_id/pipeline',
+    params: {
+      ...inProject,
+      ref: text('Branch or tag').required(),
+      variables: list(object(pipelineVariable)),
+      inputs: ciInputs,
+    },
+    reshape: suggestWait('pipeline'),
+    show: pipelineView,
+  }),
+  rest({
+    id: 'pipeline.retry',
+    description: "Run a pipeline's failed and canceled jobs again.",
+    keywords: 'rerun restart build',
+    uses: ['job.retry'],
+    route: `POST ${PIPELINE}/retry`,
+    params: inPipeline,
+    reshape(pipeline, input, call) {
+      const status = textAt(pipeline, 'status') ?? '';
+      if (!ENDED.includes(status)) return suggestWait('pipeline')(pipeline, input, call);
+      call.note(`The status is still ${status}, so it may have had no job to retry. pipeline.create runs a new one.`);
+      return pipeline;
+    },
+    show: pipelineView,
+  }),
+  rest({
+    id: 'pipeline.cancel',
+    description: 'Cancel a pipeline and all its running jobs.',
+    keywords: 'stop abort kill build',
+    uses: ['job.cancel'],
+    route: `POST ${PIPELINE}/cancel`,
+    params: inPipeline,
+    reshape: noteCancel,
+    show: pipelineView,
+  }),
+  rest({
+    id: 'pipeline.update_metadata',
+    description: 'Rename a pipeline.',
+    route: `PUT ${PIPELINE}/metadata`,
+    params: { ...inPipeline, name: text().required() },
+    show: fields('id name status web_url'),
+  }),
+  rest({
+    id: 'pipeline.delete',
+    description: 'Delete a pipeline with its jobs, logs and artifacts.',
+    route: `DELETE ${PIPELINE}`,
+    params: inPipeline,
+  }),
+  rest({
+    id: 'pipeline.variables',
+    description: 'List the variables that one pipeline was started with.',
+    route: `GET ${PIPELINE}/variables`,
+    params: { ...inPipeline, ...revealParam },
+    list: 'variables',
+    paging: 'none',
+    show: fields('key variable_type value'),
+  }),
+];

@@ -1,0 +1,119 @@
+import { revealParam } from '../../core/action.js';
+import { choice, flag, inProject, integer, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { CI_STATUSES } from '../shared/ci.js';
+import { queued } from '../shared/queued.js';
+import { fields } from '../shared/views.js';
+import { pipelineRow, pipelineVariable } from './params.js';
+
+const SCHEDULES = '/projects/:project_id/pipeline_schedules';
+const SCHEDULE = `${SCHEDULES}/:schedule_id`;
+
+const inSchedule = { ...inProject, schedule_id: integer(undefined, { minimum: 1 }).required() };
+const settings = {
+  description: text(),
+  ref: text('Branch or tag'),
+  cron: text('Such as 0 2 * * *'),
+  cron_timezone: text('Such as Europe/Berlin; default: UTC'),
+  active: flag(),
+};
+
+const scheduleRow = fields('id description ref cron cron_timezone active next_run_at owner.username');
+const variableView = fields('key variable_type');
+
+export const schedules = [
+  rest({
+    id: 'pipeline.schedule_list',
+    description: "List a project's pipeline schedules.",
+    keywords: 'cron nightly scheduled',
+    route: `GET ${SCHEDULES}`,
+    params: { ...inProject, scope: choice(['active', 'inactive']) },
+    list: 'schedules',
+    show: scheduleRow,
+  }),
+  rest({
+    id: 'pipeline.schedule_get',
+    description: 'Get one pipeline schedule, with its variables and last pipeline.',
+    keywords: 'cron nightly',
+    route: `GET ${SCHEDULE}`,
+    params: { ...inSchedule, ...revealParam },
+    show: [...scheduleRow, ...fields('last_pipeline.id last_pipeline.status variables inputs')],
+  }),
+  rest({
+    id: 'pipeline.schedule_create',
+    description: 'Schedule a pipeline to run at set times.',
+    keywords: 'cron nightly weekly recurring',
+    route: `POST ${SCHEDULES}`,
+    params: {
+      ...inProject,
+      ...settings,
+      description: settings.description.required(),
+      ref: settings.ref.required(),
+      cron: settings.cron.required(),
+    },
+    show: scheduleRow,
+  }),
+  rest({
+    id: 'pipeline.schedule_update',
+    description: 'Change a pipeline schedule, or pause it with active: false.',
+    keywords: 'cron nightly edit disable enable',
+    route: `PUT ${SCHEDULE}`,
+    params: { ...inSchedule, ...settings },
+    atLeastOne: [Object.keys(settings)],
+    show: scheduleRow,
+  }),
+  rest({
+    id: 'pipeline.schedule_delete',
+    description: 'Delete a pipeline schedule.',
+    keywords: 'cron nightly',
+    route: `DELETE ${SCHEDULE}`,
+    params: inSchedule,
+    show: fields('id description'),
+  }),
+  rest({
+    id: 'pipeline.schedule_run',
+    description: 'Run a scheduled pipeline now. Its next run stays as planned.',
+    keywords: 'play trigger cron nightly immediately',
+    route: `POST ${SCHEDULE}/play`,
+    params: inSchedule,
+    reshape: queued('GitLab creates the pipeline in the background. pipeline.schedule_get then shows it.'),
+  }),
+  rest({
+    id: 'pipeline.schedule_take_ownership',
+    description: 'Become the owner of a pipeline schedule, so that it runs with your permissions.',
+    route: `POST ${SCHEDULE}/take_ownership`,
+    params: inSchedule,
+    show: scheduleRow,
+  }),
+  rest({
+    id: 'pipeline.schedule_list_triggered_pipelines',
+    description: 'List the pipelines that one schedule has started.',
+    keywords: 'cron nightly runs history',
+    route: `GET ${SCHEDULE}/pipelines`,
+    params: { ...inSchedule, status: choice(CI_STATUSES), sort: choice(['asc', 'desc'], 'Default: asc') },
+    list: 'pipelines',
+    show: pipelineRow,
+  }),
+  rest({
+    id: 'pipeline.schedule_create_variable',
+    description: 'Add a variable to a pipeline schedule.',
+    route: `POST ${SCHEDULE}/variables`,
+    params: { ...inSchedule, ...pipelineVariable },
+    show: variableView,
+  }),
+  rest({
+    id: 'pipeline.schedule_edit_variable',
+    description: "Change the value of a pipeline schedule's variable.",
+    keywords: 'update',
+    route: `PUT ${SCHEDULE}/variables/:key`,
+    params: { ...inSchedule, ...pipelineVariable },
+    show: variableView,
+  }),
+  rest({
+    id: 'pipeline.schedule_delete_variable',
+    description: 'Remove a variable from a pipeline schedule.',
+    route: `DELETE ${SCHEDULE}/variables/:key`,
+    params: { ...inSchedule, key: pipelineVariable.key },
+    show: variableView,
+  }),
+];

@@ -1,0 +1,73 @@
+import { freeForm, inProject, integer, text } from '../../core/input/params.js';
+import type { JsonObject } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { ciInputs, suggestWait } from '../shared/ci.js';
+import { fields, pipelineView } from '../shared/views.js';
+
+const TRIGGERS = '/projects/:project_id/triggers';
+const TRIGGER = `${TRIGGERS}/:trigger_id`;
+
+const inTrigger = { ...inProject, trigger_id: integer(undefined, { minimum: 1 }).required() };
+const triggerView = fields('id description owner.username created_at last_used expires_at');
+
+/** GitLab refuses a value that is not a string. */
+function asStrings(variables: JsonObject): JsonObject {
+  const asString = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  return Object.fromEntries(Object.entries(variables).map(([key, value]) => [key, asString(value ?? '')]));
+}
+
+export const triggers = [
+  rest({
+    id: 'pipeline.trigger_list',
+    description: "List a project's pipeline trigger tokens, without their values.",
+    route: `GET ${TRIGGERS}`,
+    params: inProject,
+    list: 'triggers',
+    show: triggerView,
+  }),
+  rest({
+    id: 'pipeline.trigger_get',
+    description: 'Get one pipeline trigger token, without its value.',
+    route: `GET ${TRIGGER}`,
+    params: inTrigger,
+    show: triggerView,
+  }),
+  rest({
+    id: 'pipeline.trigger_create',
+    description: 'Create a trigger token, with which other systems can start pipelines. Only this shows its value.',
+    route: `POST ${TRIGGERS}`,
+    params: { ...inProject, description: text().required(), expires_at: text('ISO 8601') },
+    reveals: ['token'],
+    show: [...triggerView, 'token'],
+  }),
+  rest({
+    id: 'pipeline.trigger_update',
+    description: "Change a pipeline trigger token's description.",
+    keywords: 'rename',
+    route: `PUT ${TRIGGER}`,
+    params: { ...inTrigger, description: text() },
+    atLeastOne: [['description']],
+    show: triggerView,
+  }),
+  rest({
+    id: 'pipeline.trigger_delete',
+    description: 'Revoke a pipeline trigger token.',
+    route: `DELETE ${TRIGGER}`,
+    params: inTrigger,
+  }),
+  rest({
+    id: 'pipeline.trigger_run',
+    description: 'Start a pipeline with a trigger token. Without one, use pipeline.create.',
+    uses: ['pipeline.create'],
+    route: 'POST /projects/:project_id/trigger/pipeline',
+    params: {
+      ...inProject,
+      ref: text('Branch or tag').required(),
+      token: text('The trigger token').required(),
+      variables: freeForm('Values by name').encoded(asStrings),
+      inputs: ciInputs,
+    },
+    reshape: suggestWait('pipeline'),
+    show: pipelineView,
+  }),
+];

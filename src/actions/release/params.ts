@@ -1,0 +1,15 @@
+import { inProject, list, text } from '../../core/input/params.js';
+
+export const inRelease = { ...inProject, tag_name: text("The release's tag").required() };
+
+export const releaseParams = {
+  name: text(),
+  description: text('Release notes, in Markdown'),
+  milestones: list(text(), 'Titles'),
+  released_at: text('ISO 8601'),
+};
+
+export const newTagParams = {
+  ref: text('Branch or commit to tag, if the tag does not exist yet'),
+  tag_message: text(),
+};

@@ -1,0 +1,60 @@
+import { choice, inProject } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { fields, releaseView } from '../shared/views.js';
+import { inRelease, newTagParams, releaseParams } from './params.js';
+
+const RELEASES = '/projects/:project_id/releases';
+
+const releaseDetail = [...releaseView, 'milestones.title'];
+
+export const releases = [
+  rest({
+    id: 'release.list',
+    description: "List a project's releases, the newest first.",
+    keywords: 'versions',
+    route: `GET ${RELEASES}`,
+    params: { ...inProject, order_by: choice(['released_at', 'created_at']), sort: choice(['asc', 'desc']) },
+    list: 'releases',
+    show: fields('tag_name name released_at author.username'),
+  }),
+  rest({
+    id: 'release.get',
+    description: 'Get the release of a tag, with its notes and asset links.',
+    route: `GET ${RELEASES}/:tag_name`,
+    params: inRelease,
+    show: releaseDetail,
+  }),
+  rest({
+    id: 'release.get_latest',
+    tool: 'gitlab_release_latest',
+    description: "Get a project's latest release, with its notes and asset links.",
+    keywords: 'newest current last version',
+    route: `GET ${RELEASES}/permalink/latest`,
+    params: inProject,
+    show: releaseDetail,
+  }),
+  rest({
+    id: 'release.create',
+    description: 'Create a release for a tag, without files.',
+    keywords: 'new cut version',
+    route: `POST ${RELEASES}`,
+    params: { ...inRelease, ...releaseParams, ...newTagParams },
+    show: releaseView,
+  }),
+  rest({
+    id: 'release.update',
+    description: "Change a release's name, notes, date or milestones.",
+    keywords: 'edit rename',
+    route: `PUT ${RELEASES}/:tag_name`,
+    params: { ...inRelease, ...releaseParams, description: releaseParams.description.keepingEmpty() },
+    atLeastOne: [Object.keys(releaseParams)],
+    show: fields('tag_name name released_at milestones.title _links.self'),
+  }),
+  rest({
+    id: 'release.delete',
+    description: 'Delete a release. Its tag stays.',
+    route: `DELETE ${RELEASES}/:tag_name`,
+    params: inRelease,
+    show: fields('tag_name name'),
+  }),
+];

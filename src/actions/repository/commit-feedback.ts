@@ -1,0 +1,85 @@
+// What people and checks have said of a commit.
+import { choice, decimal, flag, integer, markdown, text } from '../../core/input/params.js';
+import { ActionError } from '../../core/errors.js';
+import { textAt } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { fields } from '../shared/views.js';
+import { inCommit, repositoryPath } from './params.js';
+
+const COMMIT = '/projects/:project_id/repository/commits/:sha';
+
+const placeView = fields('author.username created_at path line line_type');
+const statusView = fields('id name status ref allow_failure description target_url');
+
+export const commitFeedback = [
+  rest({
+    id: 'repository.commit_comments',
+    tool: 'gitlab_commit_comments',
+    description: 'List the comments on a commit.',
+    keywords: 'notes',
+    route: `GET ${COMMIT}/comments`,
+    params: inCommit,
+    list: 'comments',
+    show: [...placeView, 'note'],
+  }),
+  rest({
+    id: 'repository.commit_comment_create',
+    tool: 'gitlab_commit_comment_create',
+    description: 'Comment on a commit, or on one line of it.',
+    keywords: 'note add',
+    route: `POST ${COMMIT}/comments`,
+    params: {
+      ...inCommit,
+      note: markdown().required(),
+      path: repositoryPath.described('With line'),
+      line: integer(undefined, { minimum: 1 }),
+      line_type: choice(['new', 'old'], 'old for a removed line; default: new'),
+    },
+    prepare({ path, line, line_type = 'new' }) {
+      if (!path !== !line) throw new ActionError('input', 'To comment on a line, give both path and line.');
+      return path ? { line_type } : {};
+    },
+    reshape(comment, { path }, call) {
+      if (path && !textAt(comment, 'path'))
+        call.note("That line is not in the commit's diff, so the comment is on the commit as a whole.");
+      return comment;
+    },
+    show: placeView,
+  }),
+  rest({
+    id: 'repository.commit_statuses',
+    tool: 'gitlab_commit_statuses',
+    description: 'List the statuses of a commit: its CI jobs and external checks.',
+    keywords: 'check runs',
+    route: `GET ${COMMIT}/statuses`,
+    params: {
+      ...inCommit,
+      ref: text(),
+      stage: text(),
+      name: text(),
+      pipeline_id: integer(),
+      all: flag('Old attempts too'),
+    },
+    list: 'statuses',
+    show: statusView,
+  }),
+  rest({
+    id: 'repository.commit_status_set',
+    tool: 'gitlab_commit_status_set',
+    description: 'Report the status of an external check or build on a commit.',
+    keywords: 'mark jenkins',
+    route: 'POST /projects/:project_id/statuses/:sha',
+    params: {
+      ...inCommit,
+      state: choice(['pending', 'running', 'success', 'failed', 'canceled', 'skipped']).required(),
+      name: text('Tells this check from others'),
+      context: text('Same as name'),
+      ref: text(),
+      description: text(),
+      target_url: text(),
+      coverage: decimal(),
+      pipeline_id: integer(),
+    },
+    show: [...statusView, 'sha'],
+  }),
+];

@@ -1,0 +1,161 @@
+import { ActionError } from '../../core/errors.js';
+import type { InputOf } from '../../core/input/param.js';
+import { choice, flag, inProject, list, object, text } from '../../core/input/params.js';
+import type { JsonObject } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { fields } from '../shared/views.js';
+import {
+  checkedContent,
+  commitParams,
+  commitRow,
+  inCommit,
+  lastCommitParam,
+  commitView,
+  newContentParams,
+  refParam,
+  repositoryPath,
+} from './params.js';
+
+const COMMITS = '/projects/:project_id/repository/commits';
+
+const history = {
+  route: `GET ${COMMITS}`,
+  params: {
+    ...inProject,
+    ref_name: refParam.described('Branch, tag or range such as v1..v2; default: the default branch'),
+    path: repositoryPath.described('Only commits that touch this file or folder'),
+    author: text('Name or email'),
+    since: text('ISO 8601'),
+    until: text('ISO 8601'),
+    all: flag('From every branch'),
+    first_parent: flag(),
+    with_stats: flag('Count added and removed lines'),
+  },
+  list: 'commits',
+  show: [...commitRow, 'stats.additions', 'stats.deletions'],
+} as const;
+
+const change = {
+  action: choice(['create', 'update', 'delete', 'move', 'chmod']).required(),
+  file_path: repositoryPath.required(),
+  previous_path: repositoryPath.described('For move'),
+  ...newContentParams,
+  ...lastCommitParam,
+};
+
+function checkedChange(given: InputOf<typeof change>, index: number): JsonObject {
+  const name = `actions[${index}].content`;
+  if (given.content === undefined && (given.action === 'create' || given.action === 'update')) {
+    throw new ActionError('input', `${name} is required to ${given.action} a file. For an empty file, pass "".`);
+  }
+  // Some clients fill every field. A move with "" would empty the file, which an update can do on purpose.
+  return { ...given, content: given.action === 'move' && !given.content ? undefined : checkedContent(given, name) };
+}
+
+const ontoBranch = {
+  ...inCommit,
+  branch: commitParams.branch,
+  dry_run: flag('Only check that it applies'),
+};
+
+export const commits = [
+  rest({
+    id: 'repository.commit_list',
+    tool: 'gitlab_commit_list',
+    description: 'List the commits of a branch or tag, the newest first.',
+    keywords: 'git log history recent',
+    ...history,
+  }),
+  rest({
+    id: 'repository.file_history',
+    description: 'List the commits that changed the file or folder in path.',
+    keywords: 'git log revisions',
+    uses: ['repository.commit_list'],
+    ...history,
+  }),
+  rest({
+    id: 'repository.commit_get',
+    tool: 'gitlab_commit_get',
+    description: 'Get one commit: its message, author, parents, line counts and pipeline.',
+    keywords: 'show sha details',
+    route: `GET ${COMMITS}/:sha`,
+    params: inCommit,
+    show: fields(`
+      id short_id title message author_name author_email authored_date committer_name committed_date parent_ids stats
+      last_pipeline.id last_pipeline.status web_url`),
+  }),
+  rest({
+    id: 'repository.commit_create',
+    tool: 'gitlab_commit_create',
+    description: 'Create, update, move or delete several files in one commit.',
+    keywords: 'push multiple changes rename',
+    uses: ['repository.file_create', 'repository.file_update', 'repository.file_delete'],
+    route: `POST ${COMMITS}`,
+    params: {
+      ...inProject,
+      ...commitParams,
+      actions: list(object(change)).required(),
+      start_sha: text('Create branch from this commit'),
+      force: flag("Discard the branch's own commits, and start again from start_branch or start_sha"),
+    },
+    atMostOne: [['start_branch', 'start_sha']],
+    prepare: ({ actions }) => ({ actions: actions.map(checkedChange) }),
+    show: [...commitView, 'stats'],
+  }),
+  rest({
+    id: 'repository.commit_cherry_pick',
+    tool: 'gitlab_commit_cherry_pick',
+    description: 'Cherry-pick a commit onto a branch.',
+    keywords: 'backport apply',
+    route: `POST ${COMMITS}/:sha/cherry_pick`,
+    params: { ...ontoBranch, message: text() },
+    show: commitView,
+  }),
+  rest({
+    id: 'repository.commit_revert',
+    tool: 'gitlab_commit_revert',
+    description: 'Revert a commit, with a new commit on a branch.',
+    keywords: 'undo roll back',
+    route: `POST ${COMMITS}/:sha/revert`,
+    params: ontoBranch,
+    show: commitView,
+  }),
+  rest({
+    id: 'repository.commit_refs',
+    tool: 'gitlab_commit_refs',
+    description: 'List the branches and tags that contain a commit.',
+    route: `GET ${COMMITS}/:sha/refs`,
+    params: { ...inCommit, type: choice(['branch', 'tag', 'all']) },
+    list: 'refs',
+    show: fields('type name'),
+  }),
+  rest({
+    id: 'repository.commit_merge_requests',
+    tool: 'gitlab_commit_merge_requests',
+    description: 'List the merge requests that brought in a commit.',
+    keywords: 'introduced associated',
+    route: `GET ${COMMITS}/:sha/merge_requests`,
+    params: { ...inCommit, state: choice(['opened', 'closed', 'locked', 'merged']) },
+    list: 'merge_requests',
+    show: fields('iid project_id title state author.username source_branch target_branch'),
+  }),
+  rest({
+    id: 'repository.commit_signature',
+    tool: 'gitlab_commit_signature',
+    description: "Get a commit's GPG, SSH or X.509 signature and whether it is verified. An unsigned commit gives 404.",
+    keywords: 'signed verify',
+    route: `GET ${COMMITS}/:sha/signature`,
+    params: inCommit,
+    show: fields(`
+      signature_type verification_status gpg_key_primary_keyid gpg_key_user_name gpg_key_user_email key.title
+      x509_certificate.subject x509_certificate.email`),
+  }),
+  rest({
+    id: 'repository.merge_base',
+    description: 'Find the common ancestor of two or more branches, tags or commits.',
+    keywords: 'diverged fork point',
+    route: 'GET /projects/:project_id/repository/merge_base',
+    params: { ...inProject, refs: list(text(), 'At least two').required() },
+    show: commitView,
+  }),
+];

@@ -1,0 +1,101 @@
+// The repository as a whole.
+import { choice, flag, idOrPath, inProject, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { contentAction } from '../shared/content.js';
+import { fields } from '../shared/views.js';
+import { commitParams, commitView, refParam, repositoryPath } from './params.js';
+
+const REPOSITORY = '/projects/:project_id/repository';
+
+const changelogParams = {
+  ...inProject,
+  version: text('Semantic version').required(),
+  from: text('Commit to start after; default: the tag of the version before'),
+  to: text('Last commit; default: the head of the branch'),
+  trailer: text('Git trailer that marks the commits to list; default: Changelog'),
+  config_file: text('Default: .gitlab/changelog_config.yml'),
+};
+
+export const contents = [
+  rest({
+    id: 'repository.tree',
+    description: 'List the files and folders of the repository, or of one folder in it.',
+    keywords: 'ls browse directory structure',
+    route: `GET ${REPOSITORY}/tree`,
+    params: { ...inProject, path: repositoryPath, ref: refParam, recursive: flag() },
+    // This route has another name for offset paging, which is its default.
+    prepare: (input) => ('pagination' in input && input.pagination === 'offset' ? { pagination: undefined } : {}),
+    list: 'tree',
+    paging: 'keyset',
+    show: fields('path type'),
+  }),
+  contentAction({
+    id: 'repository.archive',
+    description: 'Download the source code as an archive to output_path, with progress.',
+    keywords: 'zip tarball snapshot',
+    route: `GET ${REPOSITORY}/archive`,
+    params: {
+      ...inProject,
+      sha: refParam,
+      path: repositoryPath.described('Only this folder'),
+      format: choice(['tar.gz', 'tar.bz2', 'tbz', 'tbz2', 'tb2', 'bz2', 'tar', 'zip'], 'Default: tar.gz'),
+    },
+    isArchive: true,
+  }),
+  rest({
+    id: 'repository.contributors',
+    description: 'List who has committed to the repository, with their numbers of commits.',
+    keywords: 'authors committers top',
+    route: `GET ${REPOSITORY}/contributors`,
+    params: {
+      ...inProject,
+      ref: refParam,
+      order_by: choice(['email', 'name', 'commits']),
+      sort: choice(['asc', 'desc']),
+    },
+    list: 'contributors',
+    show: fields('name email commits'),
+  }),
+  rest({
+    id: 'repository.changelog_generate',
+    description: 'Generate the changelog of a version from commit trailers, without committing it.',
+    keywords: 'release notes preview',
+    route: `GET ${REPOSITORY}/changelog`,
+    params: changelogParams,
+  }),
+  rest({
+    id: 'repository.changelog_add',
+    description: 'Generate the changelog of a version from commit trailers, and commit it to the changelog file.',
+    keywords: 'release notes update',
+    route: `POST ${REPOSITORY}/changelog`,
+    params: { ...changelogParams, branch: text(), file: text('Default: CHANGELOG.md'), message: text('Of the commit') },
+  }),
+  rest({
+    id: 'repository.update_submodule',
+    tool: 'gitlab_update_repository_submodule',
+    description: 'Point a Git submodule at another commit.',
+    keywords: 'bump',
+    route: `PUT ${REPOSITORY}/submodules/:submodule`,
+    params: {
+      ...inProject,
+      submodule: repositoryPath.required(),
+      branch: commitParams.branch,
+      commit_sha: text("Full SHA in the submodule's repository").required(),
+      commit_message: text(),
+    },
+    show: commitView,
+  }),
+  rest({
+    id: 'repository.markdown_render',
+    tool: 'gitlab_render_markdown',
+    kind: 'read',
+    description: 'Render Markdown as HTML, as GitLab would show it.',
+    keywords: 'preview gfm',
+    route: 'POST /markdown',
+    params: {
+      text: text().required(),
+      gfm: flag('GitLab Flavored Markdown'),
+      project: idOrPath('Path of the project that references such as #12 belong to'),
+    },
+  }),
+];

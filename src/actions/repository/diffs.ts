@@ -1,0 +1,44 @@
+import { flag, inProject, text } from '../../core/input/params.js';
+import { valueAt } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { diffView, noteWithheld } from '../shared/diffs.js';
+import { commitRow, inCommit } from './params.js';
+
+const unidiff = flag('Add ---/+++ file headers');
+
+export const diffs = [
+  rest({
+    id: 'repository.commit_diff',
+    tool: 'gitlab_commit_diff',
+    description: 'Show what one commit changed, file by file.',
+    keywords: 'patch changes',
+    route: 'GET /projects/:project_id/repository/commits/:sha/diff',
+    params: { ...inCommit, unidiff },
+    reshape(files, _input, call) {
+      noteWithheld(files, call);
+      return files;
+    },
+    list: 'diffs',
+    show: diffView,
+  }),
+  rest({
+    id: 'repository.compare',
+    description: 'Compare two branches, tags or commits: the commits and the diff between them.',
+    keywords: 'difference changes since ahead behind',
+    route: 'GET /projects/:project_id/repository/compare',
+    params: {
+      ...inProject,
+      from: text('The base').required(),
+      to: text().required(),
+      straight: flag('from..to; by default it is from...to, from their merge base'),
+      unidiff,
+    },
+    reshape(comparison, _input, call) {
+      if (valueAt(comparison, 'compare_timeout'))
+        call.note('This is over the limits of GitLab, so files may be missing from diffs. Compare a shorter range.');
+      noteWithheld(valueAt(comparison, 'diffs'), call);
+      return comparison;
+    },
+    show: ['web_url', ...commitRow.map((field) => `commits.${field}`), ...diffView.map((field) => `diffs.${field}`)],
+  }),
+];

@@ -1,0 +1,150 @@
+import { type Action, type ActionInfo, defineAction, type Route } from '../../core/action.js';
+import { flag, inProject, integer, text } from '../../core/input/params.js';
+import { type JsonObject, objectsIn, textAt } from '../../core/json.js';
+import type { GitLabReply } from '../../core/ports/gitlab.js';
+import { requestFor, rest } from '../../core/rest.js';
+import { project } from '../../core/result/view.js';
+import { contentAction } from '../shared/content.js';
+import { fields } from '../shared/views.js';
+import { checkedContent, commitParams, inFile, lastCommitParam, newContentParams, refParam } from './params.js';
+
+type About = Omit<ActionInfo, 'kind'>;
+
+const FILE = '/projects/:project_id/repository/files/:file_path';
+const DEFAULT_BRANCH = 'HEAD';
+const BLAME_LINES = 200;
+
+const atRef = { ...inFile, ref: refParam };
+const writeParams = { ...inFile, ...commitParams, ...newContentParams, content: newContentParams.content.required() };
+
+function metadataIn(headers: GitLabReply<unknown>['headers']): JsonObject {
+  const header = (name: string): string | undefined => headers[`x-gitlab-${name}`];
+  return {
+    size: header('size') && Number(header('size')),
+    blob_id: header('blob-id'),
+    commit_id: header('commit-id'),
+    last_commit_id: header('last-commit-id'),
+    content_sha256: header('content-sha256'),
+    execute_filemode: header('execute-filemode') && header('execute-filemode') === 'true',
+  };
+}
+
+// The raw routes stream. The JSON ones would hold the whole file in memory, as base64.
+const readFile = (about: About): Action =>
+  contentAction({
+    ...about,
+    route: `GET ${FILE}/raw`,
+    params: { ...atRef, lfs: flag('Give the Git LFS file, not its pointer') },
+    about: (headers, { file_path }) => ({ file_path, ...project(metadataIn(headers), ['last_commit_id']) }),
+  });
+
+const readBlob = (about: About): Action =>
+  contentAction({
+    ...about,
+    route: 'GET /projects/:project_id/repository/blobs/:sha/raw',
+    params: { ...inProject, sha: text("The blob's id").required() },
+  });
+
+function readMetadata(about: About): Action {
+  const route: Route = `HEAD ${FILE}`;
+  return defineAction({
+    ...about,
+    kind: 'read',
+    params: atRef,
+    rest: { route },
+    async run(input, call) {
+      const { headers } = await call.gitlab.request(requestFor(route, atRef, { ref: DEFAULT_BRANCH, ...input }));
+      return { file_path: input.file_path, ...metadataIn(headers) };
+    },
+  });
+}
+
+/** Gives each run of lines its line number, and its commit a title in place of the whole message. */
+function numbered(ranges: unknown, firstLine: number): unknown {
+  if (!Array.isArray(ranges)) return ranges;
+  let next = firstLine;
+  return objectsIn(ranges).map((range) => {
+    const start_line = next;
+    next += Array.isArray(range.lines) ? range.lines.length : 0;
+    return { ...range, start_line, title: textAt(range, 'commit.message')?.split('\n', 1)[0] };
+  });
+}
+
+export const files = [
+  readFile({
+    id: 'repository.file_get',
+    tool: 'gitlab_file_get',
+    description: 'Read a file of the repository, or some of its lines. Text comes as text, anything else as base64.',
+    keywords: 'contents show open cat view source code readme download',
+  }),
+  readFile({
+    id: 'repository.file_raw',
+    tool: 'gitlab_file_raw',
+    description: 'Another name for repository.file_get.',
+    uses: ['repository.file_get'],
+  }),
+  readBlob({
+    id: 'repository.blob',
+    description: 'Read a Git blob by its SHA, which repository.tree gives with fields: ["id"].',
+    keywords: 'object',
+  }),
+  readBlob({ id: 'repository.raw_blob', description: 'Another name for repository.blob.', uses: ['repository.blob'] }),
+  readMetadata({
+    id: 'repository.file_metadata',
+    tool: 'gitlab_file_metadata',
+    description: "Get a file's size, SHA-256 and last commit, without its content.",
+    keywords: 'exists stat checksum big',
+  }),
+  readMetadata({
+    id: 'repository.file_raw_metadata',
+    tool: 'gitlab_file_raw_metadata',
+    description: 'Another name for repository.file_metadata.',
+    uses: ['repository.file_metadata'],
+  }),
+  rest({
+    id: 'repository.file_blame',
+    tool: 'gitlab_file_blame',
+    description: 'Show who last changed each line of a file, and in which commit.',
+    keywords: 'annotate author wrote',
+    route: `GET ${FILE}/blame`,
+    params: {
+      ...atRef,
+      range_start: integer('First line', { minimum: 1 }).notSent(),
+      range_end: integer(`Last line; default with range_start: ${BLAME_LINES} lines`, { minimum: 1 }).notSent(),
+    },
+    // GitLab wants both ends of a range, or none.
+    prepare: ({ ref = DEFAULT_BRANCH, range_start, range_end }) => {
+      const start = range_start ?? 1;
+      return { ref, range: (range_start ?? range_end) && { start, end: range_end ?? start + BLAME_LINES - 1 } };
+    },
+    reshape: (ranges, { range_start = 1 }) => numbered(ranges, range_start),
+    list: 'ranges',
+    paging: 'none',
+    show: fields('start_line commit.id commit.author_name commit.authored_date title lines'),
+  }),
+  rest({
+    id: 'repository.file_create',
+    tool: 'gitlab_file_create',
+    description: 'Add one new file to a branch, in a commit of its own.',
+    keywords: 'write',
+    route: `POST ${FILE}`,
+    params: writeParams,
+    prepare: (input) => ({ content: checkedContent(input) }),
+  }),
+  rest({
+    id: 'repository.file_update',
+    tool: 'gitlab_file_update',
+    description: 'Replace the whole content of one existing file, in a commit of its own.',
+    keywords: 'edit change modify write',
+    route: `PUT ${FILE}`,
+    params: { ...writeParams, ...lastCommitParam },
+    prepare: (input) => ({ content: checkedContent(input) }),
+  }),
+  rest({
+    id: 'repository.file_delete',
+    tool: 'gitlab_file_delete',
+    description: 'Delete one file from a branch, in a commit of its own.',
+    route: `DELETE ${FILE}`,
+    params: { ...inFile, ...commitParams, ...lastCommitParam },
+  }),
+];

@@ -1,0 +1,7 @@
+import { commitFeedback } from './commit-feedback.js';
+import { commits } from './commits.js';
+import { contents } from './contents.js';
+import { diffs } from './diffs.js';
+import { files } from './files.js';
+
+export default [...contents, ...files, ...commits, ...diffs, ...commitFeedback];

@@ -1,0 +1,40 @@
+import { choice, flag, inProject, text } from '../../core/input/params.js';
+import { decodeBase64 } from '../../core/transfer/base64.js';
+import { fields } from '../shared/views.js';
+
+/** GitLab finds nothing under `/src` or `./src`. */
+export const repositoryPath = text('Path from the root').reading(
+  (given) => given.replace(/^\.?\/|^\.$/, '') || undefined,
+);
+
+export const refParam = text('Branch, tag or commit; default: the default branch');
+
+export const inFile = { ...inProject, file_path: repositoryPath.required() };
+export const inCommit = { ...inProject, sha: text('Commit SHA, branch or tag').required() };
+
+export const commitParams = {
+  branch: text('Branch to commit to').required(),
+  commit_message: text().required(),
+  start_branch: text('Create branch from this one'),
+  author_name: text(),
+  author_email: text(),
+};
+
+export const newContentParams = {
+  content: text('The whole new content').keepingEmpty(),
+  encoding: choice(['text', 'base64'], 'Of content; default: text'),
+  execute_filemode: flag('Executable bit'),
+};
+
+export const lastCommitParam = { last_commit_id: text('Refuse if the file has changed since this commit') };
+
+/** GitLab skips what is not base64, and would commit the damaged rest. */
+export function checkedContent(
+  { content, encoding }: { content?: string; encoding?: string },
+  name = 'content',
+): string | undefined {
+  return content && encoding === 'base64' ? decodeBase64(content, name).toString('base64') : content;
+}
+
+export const commitRow = fields('short_id title author_name committed_date');
+export const commitView = fields('id short_id title author_name committed_date web_url');

@@ -1,0 +1,29 @@
+import { type Action, type ActionInfo, defineAction, type Route } from '../../core/action.js';
+import type { Params } from '../../core/input/param.js';
+import type { JsonObject } from '../../core/json.js';
+import type { GitLabReply } from '../../core/ports/gitlab.js';
+import { requestFor } from '../../core/rest.js';
+import { contentParams, partOrWhole, readContent, saveParams } from '../../core/transfer/content.js';
+
+interface ContentAction extends Omit<ActionInfo, 'kind' | 'rest'> {
+  readonly route: Route;
+  readonly params: Params;
+  /** It never has lines to choose from. */
+  readonly isArchive?: boolean;
+  /** What the result says of the file, beside its content. */
+  readonly about?: (headers: GitLabReply<unknown>['headers'], input: JsonObject) => JsonObject;
+}
+
+/** Declares an action whose one request gives a file. */
+export function contentAction({ route, isArchive, about, ...declared }: ContentAction): Action {
+  const params: Params = { ...declared.params, ...(isArchive ? saveParams : contentParams) };
+  return defineAction({
+    ...declared,
+    kind: 'read',
+    params,
+    ...(!isArchive && { atMostOne: partOrWhole }),
+    rest: { route },
+    run: (input: JsonObject, call) =>
+      readContent(call, input, requestFor(route, params, input), about && ((headers) => about(headers, input))),
+  });
+}

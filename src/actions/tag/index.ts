@@ -1,0 +1,94 @@
+import { choice, inProject, integer, list, object, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { grantee, protectionLevel, protectionView } from '../shared/protection.js';
+import { fields } from '../shared/views.js';
+
+const inTag = { ...inProject, tag_name: text().required() };
+const inRule = { ...inProject, tag_name: text('Name, or a wildcard such as v*').required() };
+
+const tagView = fields(`
+  name message protected created_at commit.id commit.title commit.author_name commit.committed_date release.tag_name`);
+const ruleView = ['name', ...protectionView('create')];
+
+export default [
+  rest({
+    id: 'tag.list',
+    description: "List a project's Git tags, the latest first.",
+    keywords: 'versions',
+    route: 'GET /projects/:project_id/repository/tags',
+    params: {
+      ...inProject,
+      search: text('Part of the name; ^start or end$ anchors it'),
+      order_by: choice(['name', 'updated', 'version']),
+      sort: choice(['asc', 'desc']),
+    },
+    list: 'tags',
+    show: fields('name protected commit.short_id commit.title'),
+  }),
+  rest({
+    id: 'tag.get',
+    description: 'Get one Git tag, with its message and commit.',
+    route: 'GET /projects/:project_id/repository/tags/:tag_name',
+    params: inTag,
+    show: tagView,
+  }),
+  rest({
+    id: 'tag.create',
+    description: 'Create a Git tag on a branch or commit, without a release.',
+    keywords: 'new version annotated',
+    route: 'POST /projects/:project_id/repository/tags',
+    params: { ...inTag, ref: text('Branch, tag or commit').required(), message: text('Makes it an annotated tag') },
+    show: tagView,
+  }),
+  rest({
+    id: 'tag.delete',
+    description: 'Delete a Git tag, and with it any release of that tag.',
+    route: 'DELETE /projects/:project_id/repository/tags/:tag_name',
+    params: inTag,
+  }),
+  rest({
+    id: 'tag.get_signature',
+    description: "Get a tag's X.509 signature and whether it is verified. An unsigned tag gives 404.",
+    keywords: 'signed verify',
+    route: 'GET /projects/:project_id/repository/tags/:tag_name/signature',
+    params: inTag,
+    show: fields('signature_type verification_status x509_certificate.subject x509_certificate.email'),
+  }),
+  rest({
+    id: 'tag.list_protected',
+    description: "List a project's protected tags, with who may create them.",
+    keywords: 'protection rules',
+    route: 'GET /projects/:project_id/protected_tags',
+    params: inProject,
+    list: 'tags',
+    show: ruleView,
+  }),
+  rest({
+    id: 'tag.get_protected',
+    description: 'Get the protection of one tag or wildcard: who may create it.',
+    keywords: 'rule',
+    route: 'GET /projects/:project_id/protected_tags/:tag_name',
+    params: inRule,
+    show: ruleView,
+  }),
+  rest({
+    id: 'tag.protect',
+    description: 'Protect a tag or wildcard, so that only some roles may create such tags.',
+    keywords: 'lock restrict protection rule',
+    route: 'POST /projects/:project_id/protected_tags',
+    params: {
+      ...inRule,
+      tag_name: inRule.tag_name.sentAs('name'),
+      create_access_level: protectionLevel,
+      allowed_to_create: list(object({ ...grantee, deploy_key_id: integer() }), 'Premium'),
+    },
+    show: ruleView,
+  }),
+  rest({
+    id: 'tag.unprotect',
+    description: "Remove a tag's protection. The tag stays.",
+    keywords: 'unlock rule',
+    route: 'DELETE /projects/:project_id/protected_tags/:tag_name',
+    params: inRule,
+  }),
+];
