@@ -3,6 +3,7 @@ import { DiscoveryModule } from '@nestjs/core';
 import { GitLabMcpServer } from './adapters/mcp/gitlab-mcp-server.js';
 import { resolveConfig } from './config/config.js';
 import type { Config, GivenOptions } from './config/options.js';
+import { Cluster } from './core/ports/cluster.js';
 import { Lifecycle } from './nest/lifecycle.js';
 import { mcpController } from './nest/mcp.controller.js';
 import { OAuthMetadataRoute } from './nest/oauth-metadata-route.js';
@@ -43,6 +44,6 @@ export function mount(config: Config, { path = 'mcp', providers = [] }: MountOpt
       Lifecycle,
       ...providers,
     ],
-    exports: [GitLabMcpServer, Lifecycle],
+    exports: [GitLabMcpServer, Lifecycle, Cluster],
   };
 }

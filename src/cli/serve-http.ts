@@ -4,6 +4,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import { JsonLog } from '../adapters/system/json-log.js';
 import type { Config } from '../config/options.js';
 import { messageOf } from '../core/errors.js';
+import { Cluster } from '../core/ports/cluster.js';
 import { mount } from '../gitlab-mcp.module.js';
 import { Lifecycle } from '../nest/lifecycle.js';
 import { VERSION } from '../version.js';
@@ -13,13 +14,17 @@ import { nestOptions } from './nest-options.js';
 class HealthController {
   private readonly startedAt = new Date().toISOString();
 
-  constructor(@Inject(Lifecycle) private readonly lifecycle: Lifecycle) {}
+  constructor(
+    @Inject(Lifecycle) private readonly lifecycle: Lifecycle,
+    @Inject(Cluster) private readonly cluster: Cluster,
+  ) {}
 
   @Get('health')
   health(): object {
     const facts = { version: VERSION, started_at: this.startedAt, uptime_seconds: Math.floor(process.uptime()) };
     if (this.lifecycle.draining) throw new ServiceUnavailableException({ status: 'draining', ...facts });
-    return { status: 'ok', ...facts };
+    // Still 200: without Redis every replica is as good as any other, and ordinary calls work.
+    return { status: this.cluster.obstacle ? 'degraded' : 'ok', ...facts };
   }
 }
 

@@ -18,7 +18,7 @@ export async function serveStdio(config: Config): Promise<void> {
     );
   }
   const app = await NestFactory.createApplicationContext(
-    mount({ ...config, shutdownGrace: 0 }, { path: false }),
+    mount({ ...config, drainDelay: 0, shutdownGrace: 0 }, { path: false }),
     nestOptions(config),
   );
   const transport = new LineTransport(process.stdin, process.stdout, config.stdioMaxLineBytes);

@@ -143,6 +143,19 @@ export const OPTIONS = {
     default: '10000',
     help: 'With --stateless=false, the most MCP sessions at once',
   },
+  redisUrl: {
+    kind: value.redisUrl,
+    help: 'The Redis or Valkey that replicas share. If the URL holds a password, use the variable',
+  },
+  redisNamespace: {
+    kind: value.matching(/^[\w.-]{1,64}$/, 'up to 64 letters, digits, dots, dashes or underscores'),
+    help: "Keeps this deployment's keys in Redis apart from others'. By default, a hash of the GitLab and public URLs",
+  },
+  drainDelay: {
+    kind: value.duration,
+    default: '0',
+    help: 'At shutdown, how long to go on serving while /health answers 503, so that a balancer notices',
+  },
   shutdownGrace: { kind: value.duration, default: '20s', help: 'How long running calls get to finish at shutdown' },
 } as const satisfies Record<string, Option<unknown>>;
 

@@ -110,6 +110,14 @@ export const webUrls: ValueKind<readonly string[]> = {
   },
 };
 
+export const redisUrl: ValueKind<string> = {
+  expected: 'a URL such as redis://host:6379/0, or rediss:// for TLS, with any password percent-encoded',
+  read(given) {
+    const isPlain = /^rediss?:\/\/([^/?#%]|%[\dA-Fa-f]{2})+(\/\d*)?$/.test(trimmed(given));
+    return isPlain && URL.canParse(trimmed(given)) ? trimmed(given) : undefined;
+  },
+};
+
 export interface Address {
   readonly host: string;
   readonly port: number;

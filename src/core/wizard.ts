@@ -49,7 +49,11 @@ async function runWizard(wizard: Wizard, tool: string, input: JsonObject, call: 
       `Tool "${tool}" requires the MCP elicitation capability. ${call.dialogue.obstacle} ${instead}`,
     );
   }
-  const stop = (reason: string): ActionError => new ActionError('refused', `${reason} Nothing was created. ${instead}`);
+  const stop = (reason: string): ActionError =>
+    new ActionError(
+      'refused',
+      `${call.windingDown ? 'The server is shutting down.' : reason} Nothing was created. ${instead}`,
+    );
   const report = (progress: number, message: string): void =>
     call.progress.report({ progress, total: phases.length + 2, message });
 

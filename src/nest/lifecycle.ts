@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { HttpEndpoint } from '../adapters/mcp/http/http-endpoint.js';
 import { ConfigError } from '../config/config.js';
@@ -31,6 +31,11 @@ export class Lifecycle implements OnApplicationBootstrap, BeforeApplicationShutd
       const fate = stateless ? 'are dropped' : 'reach only clients that hold a GET stream open';
       this.log.write('warn', `--json-response is set: progress notifications ${fate}`);
     }
+    if (this.config.redisUrl && !stateless)
+      this.log.write(
+        'warn',
+        "--stateless=false keeps each session in one process: send a client's requests to one replica",
+      );
     if (skipTlsVerify)
       this.log.write('warn', "--skip-tls-verify is set: GitLab's certificate is not checked. Prefer --ca-file");
     if (excludeTools.length > 0) await this.checkExclusions();
@@ -39,6 +44,8 @@ export class Lifecycle implements OnApplicationBootstrap, BeforeApplicationShutd
   /** Runs while the listener is still open, so that results reach their callers. */
   async beforeApplicationShutdown(): Promise<void> {
     this.draining = true;
+    if (this.config.transport === 'http') this.log.write('info', 'draining');
+    if (this.config.drainDelay > 0) await setTimeout(this.config.drainDelay);
     await this.runner.drain(this.config.shutdownGrace);
     // The last results are still on their way through the SDK.
     await setImmediate();

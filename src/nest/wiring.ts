@@ -52,7 +52,11 @@ export const PORTS: Provider[] = [
   provide(Log, [CONFIG], (config) => new JsonLog(config.logLevel)),
   provide(GitLab, [CONFIG, Clock], (config, clock) => new HttpGitLab(config, clock)),
   provide(Files, [CONFIG], (config) => new DiskFiles(config)),
-  provide(Cluster, [Clock], (clock) => new LoneCluster(clock)),
+  provide(Cluster, [CONFIG, Clock, Log], async (config, clock, log) => {
+    if (config.redisUrl === undefined) return new LoneCluster(clock);
+    const { RedisCluster } = await import('../adapters/redis/redis-cluster.js');
+    return RedisCluster.connect(config.redisUrl, config, clock, log);
+  }),
   provide(Authenticator, [CONFIG, GitLab, Clock, Log], (config, gitlab, clock, log) => {
     const resource = ProtectedResource.of(config);
     if (resource) return new OAuthAuthenticator(resource, config, { gitlab, clock, log });

@@ -116,9 +116,7 @@ it.each([
 ])('challenges %s', async (_case, send, status, error) => {
   const response = await send();
   expect(response.status).toBe(status);
-  expect(response.headers.get('www-authenticate')).toBe(
-    `Bearer ${error}resource_metadata="${metadataUrl}", scope="api"`,
-  );
+  expect(response.headers['www-authenticate']).toBe(`Bearer ${error}resource_metadata="${metadataUrl}", scope="api"`);
 });
 
 it.each([
@@ -131,7 +129,7 @@ it.each([
   await ping(known);
   arrange();
   const { status, headers } = await ping(issue().token);
-  expect([status, headers.get('retry-after'), headers.get('www-authenticate')]).toEqual([503, '5', null]);
+  expect([status, headers['retry-after'], headers['www-authenticate']]).toEqual([503, '5', undefined]);
   expect((await ping(known)).status).toBe(200);
 });
 

@@ -1,5 +1,5 @@
-// MCP over HTTP by hand, for tests that choose each request's token, session or replica.
-import { EventSourceParserStream } from 'eventsource-parser/stream';
+// Calls a step at a time, for tests that choose each request's token, session or replica.
+import { cancel, execute, initialize, modern, send } from './wire.js';
 
 export interface Sender {
   url: string;
@@ -7,49 +7,25 @@ export interface Sender {
   session?: string;
 }
 
-export function post({ url, token, session }: Sender, message: object, headers = {}) {
-  return fetch(url, {
-    method: 'POST',
-    headers: {
-      'Content-Type': 'application/json',
-      Accept: 'application/json, text/event-stream',
-      ...(token && { Authorization: `Bearer ${token}` }),
-      ...(session && { 'Mcp-Session-Id': session }),
-      ...headers,
-    },
-    body: JSON.stringify({ jsonrpc: '2.0', ...message }),
-  });
-}
+export const post = ({ url, token, session }: Sender, message: object, headers = {}) =>
+  send(url, token, { jsonrpc: '2.0', ...message }, { ...(session && { 'mcp-session-id': session }), ...headers });
 
 /** Opens a 2025-era session for a client that shows forms. */
 export async function initialized(sender: Sender): Promise<Sender> {
-  const clientInfo = { name: 'test', version: '1' };
-  const params = { protocolVersion: '2025-11-25', capabilities: { elicitation: {} }, clientInfo };
-  const response = await post(sender, { id: 0, method: 'initialize', params });
-  await response.text();
-  return { ...sender, session: response.headers.get('mcp-session-id')! };
+  return { ...sender, session: (await post(sender, initialize())).headers['mcp-session-id'] };
 }
 
-/** Gives a function that reads the stream's next message; `undefined` once it has ended. */
-export function messagesOf(response: Response) {
-  const events = response.body!.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
-  const reader = events.getReader();
-  return async () => {
-    const { value } = await reader.read();
-    return value && JSON.parse(value.data);
+/** Starts a 2025-era call with request id 2. Gives a function that reads its next message; `undefined` at the end. */
+export async function startCall(sender: Sender, action: string, params: object, progressToken?: string) {
+  const reply = await post(sender, execute(2, action, params, progressToken));
+  let read = 0;
+  return () => {
+    const index = read++;
+    return reply.next((message) => message === reply.messages[index]).catch(() => undefined);
   };
 }
 
-const execute = (action: string, params: object) => ({ name: 'gitlab_execute_action', arguments: { action, params } });
-
-/** Starts a 2025-era call. Its request id is 2. */
-export async function startCall(sender: Sender, action: string, params: object, progressToken?: string) {
-  const message = { id: 2, method: 'tools/call', params: { ...execute(action, params), _meta: { progressToken } } };
-  return messagesOf(await post(sender, message));
-}
-
-export const cancelCall = (sender: Sender) =>
-  post(sender, { method: 'notifications/cancelled', params: { requestId: 2 } });
+export const cancelCall = (sender: Sender) => post(sender, cancel(2));
 
 export const accept = (sender: Sender, { id }: { id: string }, content: object) =>
   post(sender, { id, result: { action: 'accept', content } });
@@ -60,18 +36,8 @@ export async function round(sender: Sender, action: string, params: object, prev
     requestState: previous.requestState,
     inputResponses: { [Object.keys(previous.inputRequests)[0]]: { action: 'accept', content } },
   };
-  const _meta = {
-    'io.modelcontextprotocol/protocolVersion': '2026-07-28',
-    'io.modelcontextprotocol/clientInfo': { name: 'test', version: '1' },
-    'io.modelcontextprotocol/clientCapabilities': { elicitation: {} },
-  };
-  const headers = {
-    'MCP-Protocol-Version': '2026-07-28',
-    'Mcp-Method': 'tools/call',
-    'Mcp-Name': 'gitlab_execute_action',
-  };
-  const message = { id: 2, method: 'tools/call', params: { ...execute(action, params), ...answer, _meta } };
-  return (await messagesOf(await post(sender, message, headers))()).result;
+  const reply = await post(sender, ...modern(execute(2, action, params), answer));
+  return (await reply.ended).at(-1)?.result;
 }
 
 export const textOf = (result: any): string => result.content[0].text;

@@ -8,6 +8,8 @@ export interface Link {
   readonly showsForms: boolean;
   /** Why the server cannot send this client a request, if it cannot. */
   readonly noWayBack?: string;
+  /** Why an answer might not find its way back to this call just now. */
+  readonly outage?: string;
   /** A frame and the result can reach the client at the same moment, or in the wrong order. */
   readonly framesRaceResult: boolean;
   /** A way past the SDK's connection, which tries two schemas on each message: too much for a download's frames. */

@@ -11,8 +11,18 @@ export type Admission =
   | { readonly over: 'rate'; readonly retryAfterMs: number }
   | { readonly over: 'running' };
 
-/** What the replicas of one deployment share. A lone process keeps it in memory. */
+/** What the replicas of one deployment share. A lone process keeps it in memory. Failures are `ActionError`s. */
 export abstract class Cluster {
+  /** Why the replicas cannot hear each other just now, if they cannot. */
+  get obstacle(): string | undefined {
+    return undefined;
+  }
+
+  /** Changes when the shared store has lost its claims, so that a free key no longer proves a first claim. */
+  generation(): Promise<string> {
+    return Promise.resolve('');
+  }
+
   /** Counts a call against its caller's limits. An admitted call is released once, when it ends. */
   abstract admit(callerId: string, limits: Limits): Admission | Promise<Admission>;
   /** True for the first claim of `key` within `ttlMs`, and for no other. */

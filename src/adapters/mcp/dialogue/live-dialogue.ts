@@ -1,4 +1,5 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
+import { ActionError } from '../../../core/errors.js';
 import { type Answer, ANSWER_LIMIT_MS, type Dialogue, type Form } from '../../../core/ports/dialogue.js';
 import type { Link } from '../link.js';
 import { elicitation, NO_FORMS } from './form.js';
@@ -15,6 +16,8 @@ export class LiveDialogue implements Dialogue {
   }
 
   async ask(_key: string, form: Form, signal?: AbortSignal): Promise<Answer> {
+    const { outage } = this.link;
+    if (outage) throw new ActionError('failed', `${outage} Nothing was changed. Try again shortly.`);
     try {
       // The SDK's own limit, 60 s, is too short for a person.
       return await this.context.mcpReq.send(

@@ -28,6 +28,8 @@ interface Flow {
   /** A hash of the caller, the action and its arguments. */
   readonly subject: string;
   readonly startedAt: number;
+  /** The replay guard's, at the start. */
+  readonly generation: string;
   readonly askedAt: number;
   readonly asked: string;
   readonly answers: Record<string, Answer>;
@@ -105,11 +107,24 @@ export class RoundDialogue implements Dialogue {
         'These answers were already used, and nothing was done again. Check GitLab for the result, or start a new call.',
       );
     }
+    // After the claim, so that a loss between the two cannot pass unseen.
+    if ((await this.services.cluster.generation()) !== this.flow.generation) {
+      throw new ActionError(
+        'refused',
+        'The server has lost its record of which answers were used, so it did not act on these. If you sent them before, check GitLab for the result; otherwise start a new call.',
+      );
+    }
   }
 
   async nextRound({ key, form }: Question, lastProgress: number | undefined): Promise<InputRequiredResult> {
     const now = this.services.clock.now();
-    const earlier = this.flow ?? { id: randomUUID(), subject: this.fingerprint(), startedAt: now, answers: {} };
+    const earlier = this.flow ?? {
+      id: randomUUID(),
+      subject: this.fingerprint(),
+      startedAt: now,
+      generation: await this.services.cluster.generation(),
+      answers: {},
+    };
     const flow: Flow = { ...earlier, askedAt: now, asked: key, conclusions: this.conclusions, lastProgress };
     return inputRequired({
       inputRequests: { [key]: inputRequired.elicit(elicitation(form)) },

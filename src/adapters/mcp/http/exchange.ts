@@ -1,6 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { type JSONRPCMessage, type JSONRPCResponse, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Caller } from '../../../core/caller.js';
+import type { Cluster } from '../../../core/ports/cluster.js';
 import type { Link } from '../link.js';
 import type { Era } from '../tool-calls.js';
 import { EventStream } from './event-stream.js';
@@ -23,6 +24,7 @@ export interface ExchangeOptions {
   readonly json: boolean;
   readonly batch: boolean;
   readonly requestCount: number;
+  readonly cluster: Cluster;
 }
 
 export function sendJson(
@@ -67,6 +69,11 @@ export class Exchange implements Link {
     return this.session?.outlivesStreams
       ? 'The server answers with JSON, and this client holds no GET stream that could carry a question.'
       : 'The server answers with JSON and keeps no sessions, so nothing can carry a question.';
+  }
+
+  get outage(): string | undefined {
+    // A stored session's requests all come to this process.
+    return this.session?.outlivesStreams ? undefined : this.options.cluster.obstacle;
   }
 
   get framesRaceResult(): boolean {

@@ -1,12 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import {
-  type ClientCapabilities,
-  type JSONRPCMessage,
-  type JSONRPCRequest,
-  type JSONRPCResponse,
-  ProtocolErrorCode,
-  type RequestId,
-} from '@modelcontextprotocol/server';
+import { type ClientCapabilities, type JSONRPCRequest, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Config } from '../../../config/options.js';
 import type { Caller } from '../../../core/caller.js';
 import { messageOf } from '../../../core/errors.js';
@@ -23,10 +16,8 @@ import { Exchange, sendJson } from './exchange.js';
 import { OriginCheck } from './origin-check.js';
 import { classify, header, readBody } from './read-post.js';
 import { SelfDescribingSessions, type Session, type Sessions, StoredSessions } from './sessions.js';
+import { Signals } from './signals.js';
 import { Switchboard } from './switchboard.js';
-
-/** A POST that is meant for a call already running, perhaps on another replica. */
-type Signal = { callerId: string } & ({ answer: JSONRPCResponse } | { sessionId: string; cancel: RequestId });
 
 export interface HttpServices {
   readonly calls: ToolCalls;
@@ -40,6 +31,7 @@ export interface HttpServices {
 export class HttpEndpoint {
   private readonly originCheck: OriginCheck;
   private readonly sessions: Sessions;
+  private readonly signals: Signals;
   private readonly switchboards: Partial<Record<Era, Switchboard>> = {};
 
   constructor(
@@ -48,7 +40,7 @@ export class HttpEndpoint {
   ) {
     this.originCheck = new OriginCheck(config);
     this.sessions = config.stateless ? new SelfDescribingSessions() : new StoredSessions(config, services.clock);
-    services.cluster.onBroadcast((signal) => this.deliver(JSON.parse(signal) as Signal));
+    this.signals = new Signals(() => this.switchboards.legacy, services.cluster, services.log);
   }
 
   async handle(request: IncomingMessage, response: ServerResponse, parsedBody?: unknown): Promise<void> {
@@ -77,10 +69,7 @@ export class HttpEndpoint {
     const { era, messages } = classify(request, body);
     const requests = messages.filter((message): message is JSONRPCRequest => 'method' in message && 'id' in message);
     const session = era === 'legacy' ? this.sessionFor(request, response, caller, requests) : undefined;
-    for (const message of messages) {
-      const signal = signalIn(message, caller, session);
-      if (signal && !this.deliver(signal, caller.token)) await this.services.cluster.broadcast(JSON.stringify(signal));
-    }
+    for (const message of messages) await this.signals.route(message, caller, session);
     if (requests.length === 0) return void response.writeHead(202).end();
 
     const switchboard = this.switchboards[era] ?? (await this.connect(era));
@@ -94,6 +83,7 @@ export class HttpEndpoint {
       json,
       batch: Array.isArray(body),
       requestCount: requests.length,
+      cluster: this.services.cluster,
     });
     const ids = requests.map((message) => switchboard.open(message, exchange));
     // In 2026-07-28 that is the cancel. In stateless mode nobody could get the result.
@@ -141,14 +131,6 @@ export class HttpEndpoint {
     response.once('close', () => session.release());
   }
 
-  private deliver(signal: Signal, token?: string): boolean {
-    const { legacy } = this.switchboards;
-    if (!legacy) return false;
-    return 'answer' in signal
-      ? legacy.answer(signal.callerId, signal.answer, token)
-      : legacy.cancel(signal.callerId, signal.sessionId, signal.cancel);
-  }
-
   private async connect(era: Era): Promise<Switchboard> {
     const switchboard = new Switchboard();
     const { calls, log } = this.services;
@@ -163,13 +145,6 @@ export class HttpEndpoint {
     this.services.log.write('error', 'an HTTP request failed unexpectedly', { error: messageOf(error) });
     return new Rejection(500, ProtocolErrorCode.InternalError, "Internal error. The cause is in the server's log.");
   }
-}
-
-function signalIn(message: JSONRPCMessage, { id: callerId }: Caller, session: Session | undefined): Signal | undefined {
-  if (!('method' in message)) return { callerId, answer: message };
-  const cancel =
-    message.method === 'notifications/cancelled' ? (message.params?.requestId as RequestId | undefined) : undefined;
-  return session && cancel !== undefined ? { callerId, sessionId: session.id, cancel } : undefined;
 }
 
 function acceptsEvents(request: IncomingMessage): boolean {

@@ -8,6 +8,7 @@ import type {
   TransportSendOptions,
 } from '@modelcontextprotocol/server';
 import type { Exchange } from './exchange.js';
+import { addressOf } from './sealed-answer.js';
 
 interface Line {
   readonly clientId: RequestId;
@@ -26,7 +27,8 @@ export class Switchboard implements Transport {
 
   private readonly lines = new Map<RequestId, Line>();
   private readonly linesBySession = new Map<string, Set<RequestId>>();
-  private readonly questions = new Map<RequestId, { sdkId: RequestId; exchange: Exchange }>();
+  /** By address. */
+  private readonly questions = new Map<string, { id: string; sdkId: RequestId; exchange: Exchange }>();
   private lastId = 0;
 
   async start(): Promise<void> {}
@@ -71,12 +73,17 @@ export class Switchboard implements Transport {
 
   /** Passes a client's response to the call that asked. False if no call here asked this caller. */
   answer(callerId: string, response: JSONRPCResponse, token?: string): boolean {
-    const question = response.id === undefined ? undefined : this.questions.get(response.id);
+    const question = this.questions.get(addressOf(response.id));
     if (question?.exchange.caller.id !== callerId) return false;
     // A refresh has ended the token that the call began with.
     if (token) question.exchange.caller.token = token;
     this.onmessage?.({ ...response, id: question.sdkId });
     return true;
+  }
+
+  /** The id that the client saw, if that question is open here. */
+  questionAt(address: string): string | undefined {
+    return this.questions.get(address)?.id;
   }
 
   send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
@@ -93,7 +100,7 @@ export class Switchboard implements Transport {
     if ('id' in message) {
       const id = randomUUID();
       (line.questions ??= new Map()).set(message.id, id);
-      this.questions.set(id, { sdkId: message.id, exchange: line.exchange });
+      this.questions.set(addressOf(id), { id, sdkId: message.id, exchange: line.exchange });
       return { ...message, id };
     }
     if (message.method !== 'notifications/cancelled') return message;
@@ -107,7 +114,7 @@ export class Switchboard implements Transport {
     const line = this.lines.get(id);
     if (!line) return undefined;
     this.lines.delete(id);
-    for (const question of line.questions?.values() ?? []) this.questions.delete(question);
+    for (const question of line.questions?.values() ?? []) this.questions.delete(addressOf(question));
     const key = sessionKeyOf(line.exchange);
     const siblings = key ? this.linesBySession.get(key) : undefined;
     siblings?.delete(id);
