@@ -84,6 +84,11 @@ export function defineAction(
   };
 }
 
+/** The flags that make an action destructive when they are true. */
+export function destructiveFlags({ params }: Action): string[] {
+  return Object.keys(params).filter((name) => params[name]?.spec.destructive);
+}
+
 export function metaToolOf(action: Action): string {
   return action.standalone ? action.tool : `gitlab_${action.domain}`;
 }

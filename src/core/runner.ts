@@ -1,4 +1,4 @@
-import type { Action } from './action.js';
+import { type Action, destructiveFlags } from './action.js';
 import type { Catalog } from './catalog.js';
 import { AllowedPlaces } from './confinement/allowed-places.js';
 import { ConfinedGitLab } from './confinement/confined-gitlab.js';
@@ -151,12 +151,13 @@ export class Runner {
 
   private async confirm({ action, input, call, parent }: Invocation, request: CallRequest): Promise<void> {
     const runsCommands = input.quick_actions === true;
-    if ((action.kind !== 'destructive' && !runsCommands) || request.confirmed || this.settings.yoloMode) return;
+    const destroys = action.kind === 'destructive' || destructiveFlags(action).some((name) => input[name] === true);
+    if ((!destroys && !runsCommands) || request.confirmed || this.settings.yoloMode) return;
     // The user's yes to a destructive action covers its steps.
     if (parent?.kind === 'destructive') return;
 
     if (request.confirmAs === undefined || call.dialogue.obstacle !== undefined) {
-      const danger = action.kind === 'destructive' ? 'is destructive' : 'would run quick actions';
+      const danger = destroys ? 'is destructive' : 'would run quick actions';
       const advice = 'Re-send with confirm=true only after the user explicitly approves this operation.';
       throw new ActionError('refused', `${request.tool}: action "${action.id}" ${danger}. ${advice}`);
     }

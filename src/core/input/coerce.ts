@@ -21,7 +21,7 @@ export function coerce(value: unknown, spec: ParamSpec, name: string): unknown {
       return asText(value, spec.enum);
     case 'integer':
     case 'number':
-      return typeof value === 'string' && /^[+-]?\d+(\.\d+)?$/.test(value.trim()) ? Number(value) : value;
+      return typeof value === 'string' ? asNumber(value, spec) : value;
     case 'boolean':
       return asBoolean(value) ?? value;
     case 'array':
@@ -29,6 +29,11 @@ export function coerce(value: unknown, spec: ParamSpec, name: string): unknown {
     case 'object':
       return typeof value === 'string' ? parseJson(value, name) : value;
   }
+}
+
+function asNumber(text: string, { names }: ParamSpec): number | string {
+  const word = text.trim().toLowerCase();
+  return /^[+-]?\d+(\.\d+)?$/.test(word) ? Number(word) : (names?.get(word) ?? text);
 }
 
 function asText(value: unknown, choices: readonly string[] | undefined): unknown {

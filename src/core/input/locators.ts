@@ -19,6 +19,7 @@ const LOCATORS: readonly Locator[] = [
   { param: 'issue_iid', pages: ['issues', 'work_items'], sigil: '#' },
   { param: 'merge_request_iid', pages: ['merge_requests'], sigil: '!' },
   { param: 'pipeline_id', pages: ['pipelines'], sigil: '#' },
+  { param: 'milestone_iid', pages: ['milestones'], sigil: '%' },
   { param: 'job_id', pages: ['jobs'], sigil: '#' },
 ];
 
@@ -56,7 +57,7 @@ function readReference(
     if (number) return { project: address.path, number };
     throw new ActionError('input', `${locator.param} is a URL without /${locator.pages[0]}/<number> in it.`);
   }
-  const [, project, sigil, number] = (typeof value === 'string' && /^([\w./-]*)([#!])(\d+)$/.exec(value.trim())) || [];
+  const [, project, sigil, number] = (typeof value === 'string' && /^([\w./-]*)([#!%])(\d+)$/.exec(value.trim())) || [];
   // People write "#12" for a merge request too, but "!12" is never anything else.
   return number && (sigil === '#' || sigil === locator.sigil) ? { project, number } : undefined;
 }

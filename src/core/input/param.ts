@@ -24,6 +24,10 @@ export interface ParamSpec {
   readonly keepsEmpty?: boolean;
   /** GitLab runs the quick actions in this text. */
   readonly runsQuickActions?: boolean;
+  /** Words that are accepted in place of a number, in lower case. */
+  readonly names?: ReadonlyMap<string, number>;
+  /** A flag that makes the call destructive when it is true. */
+  readonly destructive?: boolean;
   /** Accepts further spellings, once the value has its type. `undefined` leaves the parameter out. */
   readonly read?: (value: never, context: ReadContext, name: string) => unknown;
   /** GitLab's name for it; `null` if it is ours alone. */
@@ -56,6 +60,14 @@ export class Param<Value = unknown, Required extends boolean = boolean> {
 
   keepingEmpty(): Param<Value, Required> {
     return this.with({ keepsEmpty: true });
+  }
+
+  named(numbers: Readonly<Record<string, number>>): Param<Value, Required> {
+    return this.with({ names: new Map(Object.entries(numbers)) });
+  }
+
+  destructive(): Param<Value, Required> {
+    return this.with({ destructive: true });
   }
 
   reading(read: (value: Value, context: ReadContext, name: string) => Value | undefined): Param<Value, Required> {

@@ -1,5 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/server';
-import type { Action } from '../../../core/action.js';
+import { type Action, destructiveFlags } from '../../../core/action.js';
 import type { Caller } from '../../../core/caller.js';
 import { ActionError } from '../../../core/errors.js';
 import { asBoolean, coerce, isBlank } from '../../../core/input/coerce.js';
@@ -33,7 +33,8 @@ export function annotationsFor(actions: readonly Pick<Action, 'kind'>[]): Tool['
 
 /** An action as a tool of its own, whose arguments are the action's parameters. */
 export function ownTool(action: Action, settings: Settings): Tool {
-  const confirmable = action.kind === 'destructive' || action.params.quick_actions;
+  const confirmable =
+    action.kind === 'destructive' || action.params.quick_actions || destructiveFlags(action).length > 0;
   return {
     name: action.tool,
     description: action.description,
