@@ -1,13 +1,13 @@
 import { defineAction } from '../../core/action.js';
 import { path } from '../../core/gitlab/path.js';
-import { inGroup, integer } from '../../core/input/params.js';
+import { inGroup, inProject, integer, text } from '../../core/input/params.js';
 import { numberAt } from '../../core/json.js';
-import { shown } from '../../core/rest.js';
+import { requestFor, rest, shown } from '../../core/rest.js';
 import { fieldsParam } from '../../core/result/view.js';
-import { transfer } from '../shared/transfer.js';
-import { groupView } from '../shared/views.js';
+import { transfer, projectMove } from '../shared/transfer.js';
+import { fields, groupView, projectView } from '../shared/views.js';
 
-export const transferGroup = defineAction({
+const transferGroup = defineAction({
   id: 'group.transfer',
   kind: 'write',
   description: 'Move a group under another parent, or to the top level, and wait until it has moved. Its URLs change.',
@@ -28,3 +28,36 @@ export const transferGroup = defineAction({
     return { ...shown(state, groupView, input, call), ...(queued && { transfer_queued: true }) };
   },
 });
+
+const TRANSFER_PROJECT = 'POST /groups/:group_id/projects/:project_id';
+
+const transferProject = defineAction({
+  id: 'group.transfer_project',
+  kind: 'write',
+  description: 'As an administrator, move any project into a group. Everyone else uses project.transfer.',
+  uses: ['project.transfer'],
+  rest: { route: TRANSFER_PROJECT },
+  params: { ...inGroup, ...inProject, ...fieldsParam },
+  async run(input, call) {
+    const { state, queued } = await transfer(call, {
+      ...projectMove(input.group_id),
+      request: requestFor(TRANSFER_PROJECT, fieldsParam, input),
+      // GitLab answers with the group.
+      before: await call.gitlab.get(path`/projects/${input.project_id}`),
+    });
+    return { ...shown(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
+  },
+});
+
+export const transferActions = [
+  transferGroup,
+  transferProject,
+  rest({
+    id: 'group.transfer_locations',
+    description: 'List the parent groups that a group could be moved under.',
+    route: 'GET /groups/:group_id/transfer_locations',
+    params: { ...inGroup, search: text() },
+    list: 'groups',
+    show: fields('id name full_path'),
+  }),
+];

@@ -13,8 +13,8 @@ import {
 import { rest } from '../../core/rest.js';
 import { commonChanges, stateAliases } from '../shared/issuable-params.js';
 import { issue } from '../shared/parents.js';
+import { issueType } from '../shared/issue-lists.js';
 import { fields, issueView } from '../shared/views.js';
-import { issueType } from './lists.js';
 
 const detailView = [
   ...issueView,

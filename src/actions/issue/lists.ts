@@ -1,36 +1,10 @@
-import { choice, flag, inGroup, inProject, integer, list } from '../../core/input/params.js';
+import { inGroup, inProject } from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
-import { commonFilters, sameUserTwice, stateFilter, widenScope } from '../shared/issuable-params.js';
-import { acrossProjects, issueRowView } from '../shared/views.js';
+import { sameUserTwice, widenScope } from '../shared/issuable-params.js';
+import { filters, groupIssues, listParams, lists, scope } from '../shared/issue-lists.js';
+import { issueRowView } from '../shared/views.js';
 
-export const issueType = choice(['issue', 'incident', 'test_case', 'task']);
-
-const scope = choice(['created_by_me', 'assigned_to_me', 'all']);
 const ownScope = { scope: scope.described('Default created_by_me, or all if a person is named') };
-
-const filters = { ...commonFilters, scope, confidential: flag(), iids: list(integer()) };
-
-const listParams = {
-  state: stateFilter(),
-  ...filters,
-  issue_type: issueType,
-  due_date: choice(['overdue', 'today', 'tomorrow', 'week', 'month', 'any', '0'], '0 for none'),
-  order_by: choice([
-    'created_at',
-    'updated_at',
-    'due_date',
-    'priority',
-    'popularity',
-    'relative_position',
-    'title',
-    'label_priority',
-    'milestone_due',
-    'weight',
-  ]),
-  sort: choice(['asc', 'desc']),
-};
-
-const lists = { list: 'issues', atMostOne: sameUserTwice, show: acrossProjects(issueRowView) };
 const counts = { keywords: 'statistics how many number total tickets', atMostOne: sameUserTwice };
 
 export default [
@@ -43,14 +17,7 @@ export default [
     params: { ...inProject, ...listParams },
     show: issueRowView,
   }),
-  rest({
-    ...lists,
-    id: 'issue.list_group',
-    description: 'List the issues of all projects in a group.',
-    keywords: 'open bugs tickets organization',
-    route: 'GET /groups/:group_id/issues',
-    params: { ...inGroup, ...listParams },
-  }),
+  rest({ ...groupIssues, id: 'issue.list_group' }),
   rest({
     ...lists,
     id: 'issue.list_all',

@@ -1,26 +1,58 @@
-import { choice, flag, integer, list, text } from '../../core/input/params.js';
+import { inProject, integer } from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
-import { projectView } from '../shared/views.js';
+import { PROJECT } from '../shared/containers.js';
+import { labelActions } from '../shared/labels.js';
+import { memberActions } from '../shared/members.js';
+import { milestoneActions } from '../shared/milestones.js';
+import { labelParam, labelView } from '../shared/labels.js';
+import { oneMilestone } from '../shared/milestones.js';
+import { exportActions } from './export.js';
+import { findActions } from './find.js';
+import { hookActions } from './hooks.js';
+import { lifecycleActions } from './lifecycle.js';
+import { settingsActions } from './settings.js';
 import { transferProject } from './transfer.js';
 import { upload } from './upload.js';
+import { uploadedFileActions } from './uploaded-files.js';
 
 export default [
-  rest({
-    id: 'project.create',
-    description: 'Create a project (repository).',
-    route: 'POST /projects',
-    params: {
-      name: text().required(),
-      path: text('URL slug; by default made from the name'),
-      namespace_id: integer("The group's id; by default your own namespace"),
-      description: text(),
-      visibility: choice(['private', 'internal', 'public']),
-      initialize_with_readme: flag(),
-      default_branch: text(),
-      topics: list(text()),
-    },
-    show: projectView,
-  }),
+  ...findActions,
+  ...settingsActions,
+  ...lifecycleActions,
   transferProject,
+  ...exportActions,
+  ...hookActions,
   upload,
+  ...uploadedFileActions,
+  ...labelActions(PROJECT, {
+    id: 'project.label',
+    tool: 'gitlab_label',
+    attributes: { priority: integer('0 is the highest', { minimum: 0 }) },
+  }),
+  rest({
+    id: 'project.label_promote',
+    tool: 'gitlab_label_promote',
+    description:
+      "Promote a project label to a group label, merging those of the same name in the group's projects. It cannot be undone.",
+    route: 'PUT /projects/:project_id/labels/:label_id/promote',
+    params: { ...inProject, ...labelParam },
+    show: labelView,
+  }),
+  ...milestoneActions(PROJECT, { id: 'project.milestone', tool: 'gitlab_milestone' }),
+  rest({
+    id: 'project.milestone_promote',
+    tool: 'gitlab_milestone_promote',
+    description:
+      "Promote a project milestone to a group milestone, merging those of the same title in the group's projects. It cannot be undone.",
+    route: 'POST /projects/:project_id/milestones/:milestone_id/promote',
+    ...oneMilestone(PROJECT),
+  }),
+  ...memberActions(PROJECT, {
+    list: { id: 'project.members', tool: 'gitlab_project_members_list' },
+    get: { id: 'project.member_get' },
+    inherited: { id: 'project.member_inherited', tool: 'gitlab_project_member_get_inherited' },
+    add: { id: 'project.member_add' },
+    edit: { id: 'project.member_edit' },
+    remove: { id: 'project.member_delete' },
+  }),
 ];

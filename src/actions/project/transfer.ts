@@ -1,10 +1,9 @@
 import { defineAction } from '../../core/action.js';
 import { path } from '../../core/gitlab/path.js';
 import { idOrPath, inProject } from '../../core/input/params.js';
-import { numberAt, textAt } from '../../core/json.js';
 import { shown } from '../../core/rest.js';
 import { fieldsParam } from '../../core/result/view.js';
-import { transfer } from '../shared/transfer.js';
+import { projectMove, transfer } from '../shared/transfer.js';
 import { projectView } from '../shared/views.js';
 
 export const transferProject = defineAction({
@@ -15,13 +14,8 @@ export const transferProject = defineAction({
   async run(input, call) {
     const { project_id, namespace } = input;
     const { state, queued } = await transfer(call, {
-      subject: 'project',
+      ...projectMove(namespace),
       request: { method: 'PUT', path: path`/projects/${project_id}/transfer`, json: { namespace } },
-      readBack: (id) => ({ path: path`/projects/${id}` }),
-      hasLanded: (project) =>
-        String(numberAt(project, 'namespace.id')) === namespace ||
-        textAt(project, 'namespace.full_path')?.toLowerCase() === namespace.toLowerCase(),
-      frame: `Waiting for GitLab to move the project to ${namespace}`,
     });
     return { ...shown(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
   },

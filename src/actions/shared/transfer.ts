@@ -9,6 +9,8 @@ import { poll } from '../../core/progress/poll.js';
 export interface Move {
   readonly subject: 'project' | 'group';
   readonly request: GitLabRequest;
+  /** The object's state, where the reply is about something else. */
+  readonly before?: JsonObject;
   /** By numeric id, since the path is what changes. */
   readBack(id: number): { path: ApiPath; query?: JsonObject };
   hasLanded(state: JsonObject): boolean;
@@ -23,10 +25,22 @@ const CLOCK_SLACK_MS = 2000;
 
 const TODO_TYPES = { project: 'Project', group: 'Namespace' };
 
+/** What it takes to follow a project to a namespace, given by id or path. */
+export function projectMove(namespace: string): Omit<Move, 'request'> {
+  return {
+    subject: 'project',
+    readBack: (id) => ({ path: path`/projects/${id}` }),
+    hasLanded: (project) =>
+      String(numberAt(project, 'namespace.id')) === namespace ||
+      textAt(project, 'namespace.full_path')?.toLowerCase() === namespace.toLowerCase(),
+    frame: `Waiting for GitLab to move the project to ${namespace}`,
+  };
+}
+
 /** Asks for a move and follows it. Newer GitLabs queue it, and report a later failure only by a to-do. */
 export async function transfer(call: Call, move: Move): Promise<{ state: JsonObject; queued: boolean }> {
   const reply = await call.gitlab.request(move.request);
-  const first = objectIn(reply);
+  const first = move.before ?? objectIn(reply);
   const id = numberAt(first, 'id');
   if (id !== undefined && move.hasLanded(first)) return { state: first, queued: false };
 

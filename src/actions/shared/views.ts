@@ -5,9 +5,18 @@ export const fields = (names: string): View => names.trim().split(/\s+/);
 
 export const projectView = fields(`
   id name path_with_namespace description visibility default_branch web_url namespace.id namespace.full_path
-  archived last_activity_at`);
+  archived marked_for_deletion_on last_activity_at`);
 
-export const groupView = fields('id name full_path description visibility parent_id web_url');
+export const projectRowView = fields(`
+  id path_with_namespace visibility default_branch archived last_activity_at statistics.storage_size`);
+
+export const groupView = fields('id name full_path description visibility parent_id marked_for_deletion_on web_url');
+
+export const groupRowView = fields('id name full_path visibility statistics.storage_size custom_attributes');
+
+export const userRowView = fields('id username name state');
+
+export const milestoneRowView = fields('id iid title state start_date due_date group_id');
 
 export const issueView = fields(`
   id iid project_id title description state confidential labels author.username assignees.username milestone.title

@@ -1,0 +1,16 @@
+- reason: GitLab takes this setting only in an update, and project.update has it.
+  findings: [project.create lacks ci_forward_deployment_enabled]
+- reason: GitLab needs a name or a path. The reference requires the name.
+  findings: [project.create required name]
+- reason: The action derives it from the *_events flags that are on.
+  findings: ['project.hook_* field events']
+- reason: The file comes from file_path or content_base64.
+  findings: [project.import_from_file optional file]
+- reason: The reply is a group label. The view is shared with project labels, and absent fields are left out.
+  findings: ['project.label_promote field {priority,is_project_label}']
+- reason: GitLab describes the reply to a caller without a token; a signed-in caller gets these too.
+  findings: ['project.{list,list_user_projects} field {archived,statistics.storage_size}']
+- reason: GitLab takes an array of integers; its description names only the element's type.
+  findings: [project.milestone_list type iids]
+- reason: The reference's table gives no kind. It is a write, like promoting a label.
+  findings: [project.milestone_promote kind]

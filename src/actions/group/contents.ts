@@ -1,0 +1,42 @@
+import { flag, inGroup } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { groupIssues } from '../shared/issue-lists.js';
+import { groupFilters, projectFilters } from '../shared/namespace-params.js';
+import { direction } from '../shared/sorting.js';
+import { fields, groupRowView, projectRowView } from '../shared/views.js';
+
+export const contentActions = [
+  rest({
+    id: 'group.projects',
+    description: 'List the projects in a group.',
+    keywords: 'repositories organization',
+    route: 'GET /groups/:group_id/projects',
+    params: {
+      ...inGroup,
+      ...projectFilters,
+      include_subgroups: flag(),
+      with_shared: flag('Also projects shared with the group; default true'),
+    },
+    list: 'projects',
+    show: projectRowView,
+  }),
+  rest({
+    id: 'group.subgroups',
+    tool: 'gitlab_subgroups_list',
+    description: "List a group's direct subgroups.",
+    keywords: 'child nested',
+    route: 'GET /groups/:group_id/subgroups',
+    params: { ...inGroup, ...groupFilters },
+    list: 'groups',
+    show: groupRowView,
+  }),
+  rest({ ...groupIssues, id: 'group.issues', tool: 'gitlab_issue_list_group', uses: ['issue.list_group'] }),
+  rest({
+    id: 'group.release_list',
+    description: "List the releases of all of a group's projects.",
+    route: 'GET /groups/:group_id/releases',
+    params: { ...inGroup, simple: flag('Faster; fewer fields'), sort: direction },
+    list: 'releases',
+    show: fields('tag_name name released_at _links.self'),
+  }),
+];

@@ -1,0 +1,107 @@
+import { ActionError } from '../../core/errors.js';
+import { flag, idOrPath, inGroup, integer, list, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { quote } from '../../core/text.js';
+import { GROUP } from '../shared/containers.js';
+import { deletion } from '../shared/deletion.js';
+import { numericId } from '../shared/lookups.js';
+import { groupFilters, visibility } from '../shared/namespace-params.js';
+import { groupRowView, groupView } from '../shared/views.js';
+
+const settings = {
+  description: text().keepingEmpty(),
+  visibility,
+  default_branch: text('For its new projects'),
+  lfs_enabled: flag(),
+  request_access_enabled: flag(),
+};
+const changes = { name: text(), path: text('URL slug; changing it changes every URL in the group'), ...settings };
+
+const settingsView = [...groupView, 'default_branch', 'lfs_enabled', 'request_access_enabled'];
+
+export const groupActions = [
+  rest({
+    id: 'group.list',
+    description: 'List the groups that you belong to, or all that you can see.',
+    keywords: 'my organizations teams',
+    route: 'GET /groups',
+    params: {
+      ...groupFilters,
+      top_level_only: flag(),
+      visibility,
+      skip_groups: list(integer(), 'Ids to leave out'),
+      with_custom_attributes: flag(),
+    },
+    list: 'groups',
+    show: groupRowView,
+  }),
+  rest({
+    id: 'group.search',
+    description: 'Search for groups by name or path, among all that you can see.',
+    keywords: 'find organization team',
+    uses: ['group.list'],
+    route: 'GET /groups',
+    params: { query: text().required().sentAs('search') },
+    fixed: { all_available: true },
+    list: 'groups',
+    show: groupRowView,
+  }),
+  rest({
+    id: 'group.get',
+    description: "Get a group's details and settings.",
+    keywords: 'organization info',
+    route: 'GET /groups/:group_id',
+    params: inGroup,
+    fixed: { with_projects: false },
+    show: settingsView,
+  }),
+  rest({
+    id: 'group.create',
+    description: 'Create a group, or a subgroup of another.',
+    keywords: 'new organization team',
+    route: 'POST /groups',
+    params: {
+      name: text().required(),
+      path: text('URL slug; by default made from the name'),
+      parent_id: idOrPath('Id or path of the parent group'),
+      ...settings,
+    },
+    prepare: async (input, call) => ({
+      path: input.path ?? slugOf(input.name),
+      parent_id: await numericId(call, 'groups', input.parent_id),
+    }),
+    show: groupView,
+  }),
+  rest({
+    id: 'group.update',
+    description: 'Rename a group, or change its description, visibility or other settings.',
+    keywords: 'edit',
+    route: 'PUT /groups/:group_id',
+    params: { ...inGroup, ...changes },
+    atLeastOne: [Object.keys(changes)],
+    show: settingsView,
+  }),
+  deletion(GROUP, 'Delete a group with all its subgroups and projects. GitLab usually schedules this for later.'),
+  rest({
+    id: 'group.restore',
+    description: 'Restore a group that is scheduled for deletion.',
+    keywords: 'undelete undo recover',
+    route: 'POST /groups/:group_id/restore',
+    params: inGroup,
+    show: groupView,
+  }),
+];
+
+/** GitLab makes a project's path from its name, but not a group's. */
+function slugOf(name: string): string {
+  const words = name
+    .normalize('NFKD')
+    .replace(/\p{Mark}/gu, '')
+    .toLowerCase()
+    .match(/[a-z\d_]+/g);
+  if (words) return words.join('-');
+  throw new ActionError(
+    'input',
+    `No URL slug can be made from ${quote(name)}. Give path, in Latin letters and digits.`,
+  );
+}

@@ -1,0 +1,86 @@
+import { defineAction } from '../../core/action.js';
+import { ActionError } from '../../core/errors.js';
+import { objectIn } from '../../core/gitlab/api.js';
+import { choice, flag, idOrPath, inProject, text } from '../../core/input/params.js';
+import { requestFor, rest, shown } from '../../core/rest.js';
+import { download, downloadParams } from '../../core/transfer/download.js';
+import { oneSource, sourceOf, sourceParams } from '../../core/transfer/source.js';
+import { multipartUpload, withUploadFrames } from '../../core/transfer/upload.js';
+import { fields } from '../shared/views.js';
+import { notingImport } from './import-state.js';
+
+const DOWNLOAD = 'GET /projects/:project_id/export/download';
+const IMPORT = 'POST /projects/import';
+
+const importView = fields('id path_with_namespace import_status');
+
+export const exportActions = [
+  rest({
+    id: 'project.export_schedule',
+    tool: 'gitlab_schedule_project_export',
+    description: 'Start an export of a project, with its repository, issues and merge requests, to an archive file.',
+    keywords: 'backup migrate',
+    route: 'POST /projects/:project_id/export',
+    params: {
+      ...inProject,
+      description: text("Replaces the project's description in the export"),
+      upload_url: text('GitLab sends the finished archive there').notSent(),
+      upload_http_method: choice(['PUT', 'POST'], 'For upload_url; default PUT').notSent(),
+    },
+    prepare({ upload_url, upload_http_method }) {
+      if (upload_http_method && !upload_url) throw new ActionError('input', 'upload_http_method needs upload_url.');
+      return { upload: upload_url && { url: upload_url, http_method: upload_http_method } };
+    },
+    reshape: () => ({ status: 'scheduled', message: 'The export is ready once project.export_status says finished.' }),
+  }),
+  rest({
+    id: 'project.export_status',
+    tool: 'gitlab_get_project_export_status',
+    description: "Check whether a project's export has finished.",
+    route: 'GET /projects/:project_id/export',
+    params: inProject,
+    show: fields('id path_with_namespace export_status'),
+  }),
+  defineAction({
+    id: 'project.export_download',
+    tool: 'gitlab_download_project_export',
+    kind: 'read',
+    description: "Save a project's finished export (.tar.gz) to a local file.",
+    keywords: 'backup',
+    rest: { route: DOWNLOAD },
+    params: { ...inProject, ...downloadParams },
+    run: (input, call) => download(call, input, requestFor(DOWNLOAD, downloadParams, input)),
+  }),
+  defineAction({
+    id: 'project.import_from_file',
+    tool: 'gitlab_import_project_from_file',
+    kind: 'write',
+    description: 'Create a project by importing an export archive (.tar.gz).',
+    keywords: 'backup migrate upload',
+    rest: { route: IMPORT, show: importView },
+    params: {
+      path: text("The new project's URL slug").required(),
+      name: text('Default: the path'),
+      namespace: idOrPath('Id or path of the group; default: your own namespace'),
+      overwrite: flag('Delete and replace a project at that path; needs confirm').destructive(),
+      ...sourceParams,
+    },
+    exactlyOne: oneSource,
+    async run(input, call) {
+      const { name, namespace, overwrite } = input;
+      const { method, path } = requestFor(IMPORT, {}, {});
+      const source = await sourceOf(call, input, { name: 'export.tar.gz', nameParam: 'path', use: 'import' });
+      const upload = multipartUpload(withUploadFrames(call, source), { path: input.path, name, namespace, overwrite });
+      const project = objectIn(await call.gitlab.request({ method, path, upload }));
+      return shown(notingImport(project, call), importView, {}, call);
+    },
+  }),
+  rest({
+    id: 'project.import_status',
+    tool: 'gitlab_get_project_import_status',
+    description: "Check whether a project's import or fork has finished, and what failed.",
+    route: 'GET /projects/:project_id/import',
+    params: inProject,
+    show: [...importView, 'import_error', 'failed_relations.relation_name', 'failed_relations.exception_class'],
+  }),
+];

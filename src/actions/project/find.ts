@@ -1,0 +1,83 @@
+import { flag, inProject, integer, text } from '../../core/input/params.js';
+import { isObject } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { userParam } from '../shared/lookups.js';
+import { projectFilters } from '../shared/namespace-params.js';
+import { fields, projectRowView, projectView, userRowView } from '../shared/views.js';
+
+const projects = { list: 'projects', show: projectRowView };
+
+export const findActions = [
+  rest({
+    id: 'project.get',
+    description: "Get a project's details: default branch, visibility, clone URLs and merge settings.",
+    keywords: 'repository info about size',
+    route: 'GET /projects/:project_id',
+    params: { ...inProject, statistics: flag('Storage sizes'), license: flag(), with_custom_attributes: flag() },
+    show: [
+      ...projectView,
+      ...fields(`
+        topics ssh_url_to_repo http_url_to_repo star_count forks_count open_issues_count merge_method squash_option
+        only_allow_merge_if_pipeline_succeeds forked_from_project.path_with_namespace statistics license.name
+        custom_attributes`),
+    ],
+  }),
+  rest({
+    ...projects,
+    id: 'project.list',
+    description: 'List the projects that you can see, public ones too. For your own, pass membership: true.',
+    keywords: 'my repositories starred',
+    route: 'GET /projects',
+    params: {
+      membership: flag('Only those that you are a member of'),
+      ...projectFilters,
+      search_namespaces: flag("Also match search against the groups' paths"),
+      last_activity_after: text('ISO 8601'),
+      last_activity_before: text('ISO 8601'),
+      id_after: integer(),
+      id_before: integer(),
+      with_programming_language: text(),
+      with_issues_enabled: flag(),
+      with_merge_requests_enabled: flag(),
+      include_hidden: flag(),
+      include_pending_delete: flag(),
+      statistics: flag('Storage sizes'),
+    },
+    paging: 'keyset',
+  }),
+  rest({
+    ...projects,
+    id: 'project.list_user_projects',
+    description: "List the projects in a user's personal namespace.",
+    keywords: 'repositories owned by someone',
+    route: 'GET /users/:user_id/projects',
+    params: { user_id: userParam.required(), ...projectFilters },
+    prepare: ({ user_id }) => ({ user_id: user_id.replace(/^@/, '') }),
+  }),
+  rest({
+    ...projects,
+    id: 'project.list_forks',
+    description: "List a project's forks.",
+    route: 'GET /projects/:project_id/forks',
+    params: { ...inProject, ...projectFilters },
+  }),
+  rest({
+    id: 'project.list_users',
+    description:
+      'List the users of a project, for instance to choose an assignee. For their roles, use project.members.',
+    route: 'GET /projects/:project_id/users',
+    params: { ...inProject, search: text() },
+    list: 'users',
+    show: userRowView,
+  }),
+  rest({
+    id: 'project.languages',
+    description: "Get a project's programming languages, in percent.",
+    keywords: 'written in',
+    route: 'GET /projects/:project_id/languages',
+    params: inProject,
+    reshape: (shares) => ({
+      languages: Object.entries(isObject(shares) ? shares : {}).map(([name, percentage]) => ({ name, percentage })),
+    }),
+  }),
+];

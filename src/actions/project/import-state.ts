@@ -1,0 +1,12 @@
+import type { Call } from '../../core/call.js';
+import { textAt } from '../../core/json.js';
+
+/** A fork or an import is answered at once, while its repository is still being filled. */
+export function notingImport<Project>(project: Project, call: Call): Project {
+  const status = textAt(project, 'import_status') ?? 'none';
+  if (status === 'failed')
+    call.note('The project exists, but copying its content failed. project.import_status says why.');
+  else if (status !== 'none' && status !== 'finished')
+    call.note('GitLab is still copying the content. It is ready once project.import_status says finished.');
+  return project;
+}

@@ -1,0 +1,75 @@
+import { flag, idOrPath, inProject, integer, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { PROJECT } from '../shared/containers.js';
+import { deletion } from '../shared/deletion.js';
+import { visibility } from '../shared/namespace-params.js';
+import { fields, projectView } from '../shared/views.js';
+import { notingImport } from './import-state.js';
+
+const stateView = fields('id path_with_namespace archived marked_for_deletion_on web_url');
+const starView = fields('id path_with_namespace star_count');
+
+export const lifecycleActions = [
+  rest({
+    id: 'project.fork',
+    description: 'Fork a project into your own namespace or a group.',
+    keywords: 'copy repository',
+    route: 'POST /projects/:project_id/fork',
+    params: {
+      ...inProject,
+      namespace_id: integer(),
+      namespace_path: idOrPath('Default: your own namespace'),
+      name: text(),
+      path: text('URL slug'),
+      description: text(),
+      visibility,
+      branches: text('The one branch to fork; default all'),
+      mr_default_target_self: flag('Merge requests target the fork, not the original'),
+    },
+    atMostOne: [['namespace_id', 'namespace_path']],
+    reshape: (fork, _input, call) => notingImport(fork, call),
+    show: [...projectView, 'import_status'],
+  }),
+  rest({
+    id: 'project.archive',
+    description: 'Archive a project, which makes it read-only.',
+    route: 'POST /projects/:project_id/archive',
+    params: inProject,
+    show: stateView,
+  }),
+  rest({
+    id: 'project.unarchive',
+    description: 'Unarchive a project, so that it can be changed again.',
+    route: 'POST /projects/:project_id/unarchive',
+    params: inProject,
+    show: stateView,
+  }),
+  deletion(
+    PROJECT,
+    'Delete a project with its repository, issues and merge requests. GitLab usually schedules this for later.',
+  ),
+  rest({
+    id: 'project.restore',
+    description: 'Restore a project that is scheduled for deletion.',
+    keywords: 'undelete undo recover',
+    route: 'POST /projects/:project_id/restore',
+    params: inProject,
+    show: stateView,
+  }),
+  rest({
+    id: 'project.star',
+    description: 'Star a project.',
+    keywords: 'favorite bookmark',
+    route: 'POST /projects/:project_id/star',
+    params: inProject,
+    show: starView,
+  }),
+  rest({
+    id: 'project.unstar',
+    description: 'Remove your star from a project.',
+    keywords: 'favorite bookmark',
+    route: 'POST /projects/:project_id/unstar',
+    params: inProject,
+    show: starView,
+  }),
+];

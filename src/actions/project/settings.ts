@@ -1,0 +1,90 @@
+import { choice, flag, idOrPath, inProject, integer, list, text } from '../../core/input/params.js';
+import type { JsonObject } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { numericId } from '../shared/lookups.js';
+import { visibility } from '../shared/namespace-params.js';
+import { fields, projectView } from '../shared/views.js';
+import { notingImport } from './import-state.js';
+
+const audience = choice(['disabled', 'private', 'enabled']);
+const wideAudience = choice(['disabled', 'private', 'enabled', 'public']);
+
+const settings = {
+  description: text().keepingEmpty(),
+  visibility,
+  default_branch: text(),
+  topics: list(text(), 'The whole set'),
+  merge_method: choice(['merge', 'rebase_merge', 'ff']),
+  squash_option: choice(['never', 'always', 'default_on', 'default_off']),
+  only_allow_merge_if_pipeline_succeeds: flag(),
+  only_allow_merge_if_all_discussions_are_resolved: flag(),
+  allow_merge_on_skipped_pipeline: flag(),
+  remove_source_branch_after_merge: flag(),
+  autoclose_referenced_issues: flag(),
+  suggestion_commit_message: text().keepingEmpty(),
+  ci_config_path: text().keepingEmpty(),
+  build_timeout: integer('Seconds'),
+  public_builds: flag(),
+  shared_runners_enabled: flag(),
+  issues_enabled: flag(),
+  merge_requests_enabled: flag(),
+  jobs_enabled: flag(),
+  wiki_enabled: flag(),
+  lfs_enabled: flag(),
+  packages_enabled: flag(),
+  request_access_enabled: flag(),
+  container_registry_access_level: audience,
+  snippets_access_level: audience,
+  package_registry_access_level: wideAudience,
+  pages_access_level: wideAudience,
+};
+
+const changes = {
+  name: text(),
+  path: text("URL slug; changing it changes the project's URLs"),
+  ...settings,
+  approvals_before_merge: integer(),
+  ci_forward_deployment_enabled: flag(),
+  merge_commit_template: text().keepingEmpty(),
+  squash_commit_template: text().keepingEmpty(),
+  merge_request_title_regex: text().keepingEmpty(),
+  merge_request_title_regex_description: text().keepingEmpty(),
+  merge_pipelines_enabled: flag(),
+  merge_trains_enabled: flag(),
+  resolve_outdated_diff_discussions: flag(),
+};
+
+export const settingsActions = [
+  rest({
+    id: 'project.create',
+    description: 'Create a project (repository), empty or imported from a git URL.',
+    keywords: 'new',
+    route: 'POST /projects',
+    params: {
+      name: text().required(),
+      path: text('URL slug; by default made from the name'),
+      namespace_id: idOrPath("The group's id or path; by default your own namespace"),
+      initialize_with_readme: flag(),
+      import_url: text('Git URL to import from'),
+      ...settings,
+    },
+    prepare: async (input, call) => ({ namespace_id: await numericId(call, 'namespaces', input.namespace_id) }),
+    reshape: (project, _input, call) => notingImport(project, call),
+    show: projectView,
+  }),
+  rest({
+    id: 'project.update',
+    description: "Change a project's settings: name, description, visibility, default branch, merge rules or features.",
+    keywords: 'repository rename edit configure enable disable make private public topics',
+    route: 'PUT /projects/:project_id',
+    params: { ...inProject, ...changes },
+    atLeastOne: [Object.keys(changes)],
+    // The result shows each setting as GitLab now has it, since GitLab ignores those that the plan lacks.
+    prepare(input: JsonObject) {
+      const changed = Object.keys(changes).filter((name) => name in input);
+      const replyNames = changed.map((name) => (name === 'public_builds' ? 'public_jobs' : name));
+      return { fields: [...replyNames, ...((input.fields as string[] | undefined) ?? [])] };
+    },
+    show: fields('id path_with_namespace web_url'),
+  }),
+];

@@ -1,0 +1,21 @@
+import { inProject, integer } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { fields } from '../shared/views.js';
+
+export const uploadedFileActions = [
+  rest({
+    id: 'project.upload_list',
+    description: "List the files that were uploaded to a project's issues, merge requests and comments.",
+    keywords: 'attachments',
+    route: 'GET /projects/:project_id/uploads',
+    params: inProject,
+    list: 'uploads',
+    show: fields('id filename size created_at uploaded_by.username'),
+  }),
+  rest({
+    id: 'project.upload_delete',
+    description: 'Delete an uploaded attachment. Links to it stop working.',
+    route: 'DELETE /projects/:project_id/uploads/:upload_id',
+    params: { ...inProject, upload_id: integer().required() },
+  }),
+];
