@@ -1,0 +1,8 @@
+import { GROUP, PROJECT } from '../shared/containers.js';
+import { variableActions } from '../shared/variables.js';
+
+export default [
+  ...variableActions({ id: 'ci_variable.', tool: 'gitlab_ci_variable_', container: PROJECT }),
+  ...variableActions({ id: 'ci_variable.group_', tool: 'gitlab_group_variable_', container: GROUP }),
+  ...variableActions({ id: 'ci_variable.instance_', tool: 'gitlab_instance_variable_' }),
+];

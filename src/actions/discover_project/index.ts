@@ -1,0 +1,36 @@
+import { ActionError } from '../../core/errors.js';
+import { decodedOnce } from '../../core/gitlab/path.js';
+import { looksLikeUrl, parseWebUrl } from '../../core/gitlab/web-url.js';
+import { text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { projectView } from '../shared/views.js';
+
+export default [
+  rest({
+    id: 'discover_project.resolve',
+    tool: 'gitlab_discover_project',
+    standalone: true,
+    description: 'Find the project that a git remote URL points to, with its id, path and default branch.',
+    keywords: 'origin clone checkout local current repository which',
+    uses: ['project.get'],
+    route: 'GET /projects/:remote_url',
+    params: {
+      remote_url: text('HTTPS or SSH, as `git remote get-url origin` prints it')
+        .required()
+        .reading((remote, { settings }) => projectPathOf(remote, settings.gitlabUrl)),
+    },
+    show: [...projectView, 'ssh_url_to_repo', 'http_url_to_repo'],
+  }),
+];
+
+/** Also takes the output of `git remote -v`, an address without its scheme or user, and a bare path. */
+function projectPathOf(remote: string, gitlabUrl: string): string | undefined {
+  const { protocol, host, hostname } = new URL(gitlabUrl);
+  const urls = remote.split(/\s+/).map((word) => {
+    if (word.startsWith(`${host}/`)) return `${protocol}//${word}`;
+    return word.startsWith(`${hostname}:`) ? `git@${word}` : word;
+  });
+  const paths = [...new Set(urls.filter(looksLikeUrl).map((url) => parseWebUrl(url, gitlabUrl).path))];
+  if (paths.length > 1) throw new ActionError('input', `remote_url names ${paths.length} projects. Give one URL.`);
+  return paths[0] ?? (decodedOnce(remote.trim()).replace(/\.git$/, '') || undefined);
+}

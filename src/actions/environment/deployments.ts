@@ -1,0 +1,105 @@
+import { choice, flag, inProject, integer, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { stateFilter } from '../shared/issuable-params.js';
+import { sorting } from '../shared/sorting.js';
+import { fields, mergeRequestRowView } from '../shared/views.js';
+
+const deploymentRow = fields('id status environment.name ref user.username created_at');
+const deploymentView = [
+  ...deploymentRow,
+  ...fields('iid sha updated_at deployable.id deployable.name deployable.pipeline.id pending_approval_count'),
+];
+
+const one = { ...inProject, deployment_id: integer('Its id, not iid').required() };
+const status = choice(['running', 'success', 'failed', 'canceled']).required();
+
+export const deploymentActions = [
+  rest({
+    id: 'environment.deployment_list',
+    tool: 'gitlab_deployment_list',
+    description: "List a project's deployments, newest first.",
+    keywords: 'deploys history recent last rollout',
+    route: 'GET /projects/:project_id/deployments',
+    params: {
+      ...inProject,
+      environment: text("The environment's name"),
+      status: choice(['created', 'running', 'success', 'failed', 'canceled', 'skipped', 'blocked']),
+      updated_after: text('ISO 8601'),
+      updated_before: text('ISO 8601'),
+      ...sorting('id', 'iid', 'created_at', 'updated_at', 'finished_at'),
+    },
+    // GitLab starts with the oldest, and refuses a filter on updated_at in any other order.
+    prepare: ({ sort = 'desc', order_by, updated_after, updated_before }) => ({
+      sort,
+      order_by: order_by ?? ((updated_after ?? updated_before) && 'updated_at'),
+    }),
+    list: 'deployments',
+    show: deploymentRow,
+  }),
+  rest({
+    id: 'environment.deployment_get',
+    tool: 'gitlab_deployment_get',
+    description: 'Get one deployment, with its commit, job and pipeline.',
+    route: 'GET /projects/:project_id/deployments/:deployment_id',
+    params: one,
+    show: deploymentView,
+  }),
+  rest({
+    id: 'environment.deployment_create',
+    tool: 'gitlab_deployment_create',
+    description: 'Record a deployment that was made outside GitLab CI. It deploys nothing.',
+    route: 'POST /projects/:project_id/deployments',
+    params: {
+      ...inProject,
+      environment: text("The environment's name").required(),
+      ref: text('Branch or tag').required(),
+      sha: text().required(),
+      status,
+      tag: flag('Whether ref is a tag; default false'),
+    },
+    prepare: ({ tag = false }) => ({ tag }),
+    show: deploymentView,
+  }),
+  rest({
+    id: 'environment.deployment_update',
+    tool: 'gitlab_deployment_update',
+    description: "Set a deployment's status.",
+    keywords: 'mark',
+    route: 'PUT /projects/:project_id/deployments/:deployment_id',
+    params: { ...one, status },
+    show: deploymentView,
+  }),
+  rest({
+    id: 'environment.deployment_delete',
+    tool: 'gitlab_deployment_delete',
+    description: "Delete the record of a deployment that is neither running nor its environment's latest.",
+    route: 'DELETE /projects/:project_id/deployments/:deployment_id',
+    params: one,
+  }),
+  rest({
+    id: 'environment.deployment_approve_or_reject',
+    tool: 'gitlab_deployment_approve_or_reject',
+    description: 'Approve or reject a blocked deployment to a protected environment. Approving does not start its job.',
+    route: 'POST /projects/:project_id/deployments/:deployment_id/approval',
+    params: {
+      ...one,
+      status: choice(['approved', 'rejected']).required(),
+      comment: text(),
+      represented_as: text('The user, group or role to approve as, if several rules apply'),
+    },
+    show: fields('status user.username comment created_at'),
+  }),
+  rest({
+    id: 'environment.deployment_merge_requests',
+    tool: 'gitlab_list_deployment_merge_requests',
+    description: 'List the merge requests that a deployment shipped.',
+    route: 'GET /projects/:project_id/deployments/:deployment_id/merge_requests',
+    params: {
+      ...one,
+      state: stateFilter('locked', 'merged'),
+      ...sorting('created_at', 'updated_at', 'merged_at', 'title'),
+    },
+    list: 'merge_requests',
+    show: mergeRequestRowView,
+  }),
+];

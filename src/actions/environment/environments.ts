@@ -1,0 +1,77 @@
+import { choice, flag, inProject, integer, text } from '../../core/input/params.js';
+import { textAt } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { fields } from '../shared/views.js';
+
+const environmentRow = fields('id name state tier external_url');
+const environmentView = fields(`
+  id name state tier external_url description auto_stop_at updated_at last_deployment.id last_deployment.status
+  last_deployment.ref last_deployment.sha last_deployment.created_at last_deployment.user.username`);
+
+const one = { ...inProject, environment_id: integer().required() };
+
+const attributes = {
+  description: text().keepingEmpty(),
+  external_url: text().keepingEmpty(),
+  tier: choice(['production', 'staging', 'testing', 'development', 'other']),
+};
+
+export const environmentActions = [
+  rest({
+    id: 'environment.list',
+    description: "List a project's environments, such as production, staging and review apps.",
+    route: 'GET /projects/:project_id/environments',
+    params: {
+      ...inProject,
+      name: text('Exact name'),
+      search: text('Part of the name; at least 3 characters'),
+      states: choice(['available', 'stopping', 'stopped']),
+    },
+    atMostOne: [['name', 'search']],
+    list: 'environments',
+    show: environmentRow,
+  }),
+  rest({
+    id: 'environment.get',
+    description: 'Get an environment, with what was last deployed to it.',
+    keywords: 'live running version production staging',
+    route: 'GET /projects/:project_id/environments/:environment_id',
+    params: one,
+    show: environmentView,
+  }),
+  rest({
+    id: 'environment.create',
+    description: 'Create an environment to deploy to.',
+    route: 'POST /projects/:project_id/environments',
+    params: { ...inProject, name: text().required(), ...attributes },
+    show: environmentRow,
+  }),
+  rest({
+    id: 'environment.update',
+    description: "Change an environment's URL, tier or description. GitLab cannot rename one.",
+    route: 'PUT /projects/:project_id/environments/:environment_id',
+    params: { ...one, ...attributes },
+    atLeastOne: [Object.keys(attributes)],
+    show: environmentRow,
+  }),
+  rest({
+    id: 'environment.stop',
+    kind: 'destructive',
+    description: 'Stop an environment, running its on_stop job.',
+    keywords: 'shut tear down review app',
+    route: 'POST /projects/:project_id/environments/:environment_id/stop',
+    params: { ...one, force: flag('Skip the on_stop job') },
+    reshape(environment, _input, call) {
+      if (textAt(environment, 'state') !== 'stopped')
+        call.note('It has not stopped yet: that waits for its on_stop job. Check later with environment.get.');
+      return environment;
+    },
+    show: environmentRow,
+  }),
+  rest({
+    id: 'environment.delete',
+    description: 'Delete an environment. It must be stopped first.',
+    route: 'DELETE /projects/:project_id/environments/:environment_id',
+    params: one,
+  }),
+];

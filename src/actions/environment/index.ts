@@ -1,0 +1,5 @@
+import { deploymentActions } from './deployments.js';
+import { environmentActions } from './environments.js';
+import { freezeActions } from './freezes.js';
+
+export default [...environmentActions, ...deploymentActions, ...freezeActions];

@@ -1,0 +1,143 @@
+import type { Action, ActionInfo, Route } from '../../core/action.js';
+import { ActionError } from '../../core/errors.js';
+import type { Params } from '../../core/input/param.js';
+import { inGroup, inProject, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import type { View } from '../../core/result/view.js';
+import { stateFilter } from '../shared/issuable-params.js';
+import {
+  fields,
+  issueRowView,
+  mergeRequestRowView,
+  milestoneRowView,
+  projectRowView,
+  userRowView,
+} from '../shared/views.js';
+
+interface Search extends Pick<ActionInfo, 'id' | 'description' | 'keywords'> {
+  /** GitLab's name for what is searched. */
+  readonly scope: string;
+  readonly list: string;
+  readonly show: View;
+  readonly params: Params;
+}
+
+const ROUTES = {
+  project_id: 'GET /projects/:project_id/search',
+  group_id: 'GET /groups/:group_id/search',
+  everywhere: 'GET /search',
+} as const;
+
+const query = text().required().sentAs('search');
+const inAGroup = { query, group_id: inGroup.group_id.optional() };
+const anywhere = { ...inAGroup, project_id: inProject.project_id.optional() };
+
+const NEEDS_INDEX = 'Without project_id, it needs advanced search on the instance.';
+const matchRow = fields('project_id path ref startline data');
+
+/** One action over GitLab's three search routes: the project or group that is given picks the route. */
+function search({ scope, ...declared }: Search): Action {
+  const on = (route: Route): Action => rest({ ...declared, route, fixed: { scope } });
+  const [project, group, everywhere] = [on(ROUTES.project_id), on(ROUTES.group_id), on(ROUTES.everywhere)];
+  return {
+    // The narrowest route is the one that has all of the parameters.
+    ...(declared.params.project_id ? project : declared.params.group_id ? group : everywhere),
+    ...(declared.params.project_id && declared.params.group_id && { atMostOne: [['project_id', 'group_id']] }),
+    run(input, call) {
+      if (input.ref && !input.project_id) throw new ActionError('input', 'ref needs project_id.');
+      return (input.project_id ? project : input.group_id ? group : everywhere).run(input, call);
+    },
+  };
+}
+
+export default [
+  search({
+    id: 'search.code',
+    description: `Search the content of repository files. The query takes filename:, path: and extension: filters. ${NEEDS_INDEX}`,
+    keywords: 'grep find source text string function usage where defined',
+    scope: 'blobs',
+    params: { ...anywhere, ref: text('Branch or tag; default: the default branch') },
+    list: 'blobs',
+    show: matchRow,
+  }),
+  search({
+    id: 'search.commits',
+    description: `Search commit messages. ${NEEDS_INDEX}`,
+    keywords: 'find mention',
+    scope: 'commits',
+    params: { ...anywhere, ref: text('Branch or tag; default: the default branch') },
+    list: 'commits',
+    show: fields('short_id project_id title author_name committed_date'),
+  }),
+  search({
+    id: 'search.issues',
+    description: 'Search the titles and descriptions of issues, in a project, a group or everywhere.',
+    keywords: 'find keyword mention duplicate tickets bugs',
+    scope: 'issues',
+    params: { ...anywhere, state: stateFilter() },
+    list: 'issues',
+    show: ['project_id', ...issueRowView],
+  }),
+  search({
+    id: 'search.merge_requests',
+    description: 'Search the titles and descriptions of merge requests, in a project, a group or everywhere.',
+    keywords: 'find keyword mention',
+    scope: 'merge_requests',
+    params: { ...anywhere, state: stateFilter('merged') },
+    list: 'merge_requests',
+    show: ['project_id', ...mergeRequestRowView],
+  }),
+  search({
+    id: 'search.milestones',
+    description: 'Search milestones by title or description, in a project, a group or everywhere.',
+    scope: 'milestones',
+    params: anywhere,
+    list: 'milestones',
+    show: [...milestoneRowView, 'project_id'],
+  }),
+  search({
+    id: 'search.notes',
+    description: "Search the comments on a project's issues, merge requests and commits.",
+    keywords: 'find discussion said mention',
+    scope: 'notes',
+    params: { ...inProject, query },
+    list: 'notes',
+    show: fields('id noteable_type noteable_iid author.username created_at body'),
+  }),
+  search({
+    id: 'search.projects',
+    description: 'Search for projects by name, path or description, in a group or everywhere.',
+    keywords: 'find repositories called named',
+    scope: 'projects',
+    params: inAGroup,
+    list: 'projects',
+    show: projectRowView,
+  }),
+  search({
+    id: 'search.snippets',
+    description: 'Search snippets by title.',
+    keywords: 'find gists',
+    scope: 'snippet_titles',
+    params: { query },
+    list: 'snippets',
+    show: fields('id title file_name author.username project_id web_url'),
+  }),
+  search({
+    id: 'search.users',
+    description: 'Search for users by name or username, in a project, a group or everywhere.',
+    keywords: 'find people person',
+    scope: 'users',
+    params: anywhere,
+    list: 'users',
+    show: userRowView,
+  }),
+  search({
+    id: 'search.wiki',
+    description: `Search the text of wiki pages. ${NEEDS_INDEX}`,
+    keywords: 'find documentation docs',
+    scope: 'wiki_blobs',
+    params: anywhere,
+    list: 'wiki_blobs',
+    show: matchRow,
+  }),
+];

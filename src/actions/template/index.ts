@@ -1,0 +1,50 @@
+import { choice, flag, inProject, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { templateActions } from '../shared/templates.js';
+import { templateRow, templateView } from '../shared/templates.js';
+import { lintActions } from './lint.js';
+
+const ofType = {
+  ...inProject,
+  template_type: choice([
+    'issues',
+    'merge_requests',
+    'dockerfiles',
+    'gitignores',
+    'gitlab_ci_ymls',
+    'licenses',
+  ]).required(),
+};
+
+export default [
+  ...lintActions,
+  ...templateActions({ name: 'ci_yml', collection: 'gitlab_ci_ymls', noun: '.gitlab-ci.yml', exampleKey: 'Python' }),
+  ...templateActions({ name: 'dockerfile', collection: 'dockerfiles', noun: 'Dockerfile', exampleKey: 'Golang' }),
+  ...templateActions({ name: 'gitignore', collection: 'gitignores', noun: '.gitignore', exampleKey: 'Node' }),
+  ...templateActions({
+    name: 'license',
+    collection: 'licenses',
+    noun: 'open source license',
+    exampleKey: 'mit',
+    filters: { popular: flag() },
+    placeholders: { project: text('Name to write into the text'), fullname: text('Copyright holder') },
+  }),
+  rest({
+    id: 'template.project_template_list',
+    tool: 'gitlab_list_project_templates',
+    description:
+      "List a project's issue or merge request description templates, or the file templates that it can use.",
+    route: 'GET /projects/:project_id/templates/:template_type',
+    params: ofType,
+    list: 'templates',
+    show: templateRow,
+  }),
+  rest({
+    id: 'template.project_template_get',
+    tool: 'gitlab_get_project_template',
+    description: "Get the text of one of a project's issue, merge request or file templates.",
+    route: 'GET /projects/:project_id/templates/:template_type/:key',
+    params: { ...ofType, key: text('As listed').required() },
+    show: templateView,
+  }),
+];

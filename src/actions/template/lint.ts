@@ -1,0 +1,42 @@
+import { flag, inProject, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { fields } from '../shared/views.js';
+
+const lintView = fields('valid errors warnings jobs.name jobs.stage jobs.when jobs.allow_failure');
+
+const options = { dry_run: flag('Simulate a pipeline, which also checks rules and needs'), include_jobs: flag() };
+
+export const lintActions = [
+  rest({
+    id: 'template.lint',
+    tool: 'gitlab_ci_lint',
+    kind: 'read',
+    description:
+      'Validate .gitlab-ci.yml text that you supply, before it is committed. Answers valid: false with the errors.',
+    keywords: 'check CI config YAML syntax pipeline workflow',
+    route: 'POST /projects/:project_id/ci/lint',
+    params: { ...inProject, content: text('The YAML').required(), ...options, ref: text('Branch or tag for dry_run') },
+    show: lintView,
+  }),
+  rest({
+    id: 'template.lint_project',
+    tool: 'gitlab_ci_lint_project',
+    description:
+      'Validate the .gitlab-ci.yml that is committed in a project. fields: ["merged_yaml"] shows it with includes expanded.',
+    keywords: 'check current existing CI config YAML syntax pipeline',
+    route: 'GET /projects/:project_id/ci/lint',
+    params: {
+      ...inProject,
+      content_ref: text('Branch, tag or commit to read it from'),
+      ...options,
+      dry_run_ref: text('Branch or tag for dry_run'),
+      ref: text('Default for content_ref and dry_run_ref').notSent(),
+    },
+    // GitLab's own `ref` only sets the dry run's, so alone it would check the default branch's file.
+    prepare: ({ ref, content_ref = ref, dry_run, dry_run_ref }) => ({
+      content_ref,
+      dry_run_ref: dry_run_ref ?? (dry_run ? ref : undefined),
+    }),
+    show: lintView,
+  }),
+];

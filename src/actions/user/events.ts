@@ -1,0 +1,39 @@
+import { choice, inProject, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { direction } from '../shared/sorting.js';
+import { fields } from '../shared/views.js';
+
+const eventRow = fields(`
+  created_at action_name target_type target_iid target_title author_username project_id note.noteable_type
+  note.noteable_iid push_data.ref push_data.commit_count push_data.commit_title`);
+
+const filters = {
+  action: text('Such as pushed, created, commented, approved, merged or closed'),
+  target_type: choice(['issue', 'milestone', 'merge_request', 'note', 'project', 'snippet', 'user', 'wiki', 'design']),
+  after: text('YYYY-MM-DD; that day is left out'),
+  before: text('YYYY-MM-DD; that day is left out'),
+  sort: direction,
+};
+
+export const eventActions = [
+  rest({
+    id: 'user.event_list_contributions',
+    tool: 'gitlab_user_contribution_event_list',
+    description: 'List your own recent activity: pushes, comments, approvals, and what you opened or closed.',
+    keywords: 'my contributions events what did I do worked standup',
+    route: 'GET /events',
+    params: { ...filters, scope: choice(['all'], "Everyone's activity in your projects") },
+    list: 'events',
+    show: eventRow,
+  }),
+  rest({
+    id: 'user.event_list_project',
+    tool: 'gitlab_project_event_list',
+    description: "List a project's recent activity: who pushed, commented, opened or merged what.",
+    keywords: 'events feed happened',
+    route: 'GET /projects/:project_id/events',
+    params: { ...inProject, ...filters },
+    list: 'events',
+    show: eventRow,
+  }),
+];

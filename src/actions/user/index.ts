@@ -1,0 +1,6 @@
+import { eventActions } from './events.js';
+import { namespaceActions } from './namespaces.js';
+import { todoActions } from './todos.js';
+import { userActions } from './users.js';
+
+export default [...userActions, ...eventActions, ...namespaceActions, ...todoActions];

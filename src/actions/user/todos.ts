@@ -1,0 +1,48 @@
+import { choice, inGroup, inProject, integer, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { numericId } from '../shared/lookups.js';
+import { fields } from '../shared/views.js';
+
+const todoRow = fields(`
+  id action_name state target_type target.iid target.title project.path_with_namespace author.username created_at`);
+
+export const todoActions = [
+  rest({
+    id: 'user.todo_list',
+    tool: 'gitlab_todo_list',
+    description: 'List your to-do items: mentions, assignments, review requests and failed pipelines.',
+    keywords: 'my todos notifications inbox pending needs attention',
+    route: 'GET /todos',
+    params: {
+      state: choice(['pending', 'done'], 'Default pending'),
+      action: text('Such as assigned, mentioned, directly_addressed, review_requested or build_failed'),
+      type: text('Such as Issue, MergeRequest or Commit'),
+      author_id: integer(),
+      project_id: inProject.project_id.optional(),
+      group_id: inGroup.group_id.optional(),
+    },
+    prepare: async ({ project_id, group_id }, call) => ({
+      project_id: await numericId(call, 'projects', project_id),
+      group_id: await numericId(call, 'groups', group_id),
+    }),
+    list: 'todos',
+    show: todoRow,
+  }),
+  rest({
+    id: 'user.todo_mark_done',
+    tool: 'gitlab_todo_mark_done',
+    description: 'Mark one to-do item as done.',
+    keywords: 'todo notification dismiss read complete',
+    route: 'POST /todos/:id/mark_as_done',
+    params: { id: integer("The to-do item's id").required() },
+    show: todoRow,
+  }),
+  rest({
+    id: 'user.todo_mark_all_done',
+    tool: 'gitlab_todo_mark_all_done',
+    description: 'Mark all your pending to-do items as done.',
+    keywords: 'todos notifications inbox clear dismiss read',
+    route: 'POST /todos/mark_as_done',
+    params: {},
+  }),
+];

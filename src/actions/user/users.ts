@@ -1,0 +1,80 @@
+import { choice, flag, text } from '../../core/input/params.js';
+import { rest } from '../../core/rest.js';
+import { username } from '../shared/issuable-params.js';
+import { userIdOf, userParam } from '../shared/lookups.js';
+import { sorting } from '../shared/sorting.js';
+import { fields, userRowView } from '../shared/views.js';
+
+const userView = [...userRowView, ...fields('public_email bot job_title organization location created_at web_url')];
+const statusView = fields('emoji message availability clear_status_at');
+
+const current = {
+  tool: 'gitlab_user_current',
+  route: 'GET /user',
+  params: {},
+  show: [...userView, 'email', 'is_admin'],
+} as const;
+
+const oneUser = { user_id: userParam.required() };
+
+export const userActions = [
+  // The later of two ids lends its description to the tool that they share.
+  rest({ ...current, id: 'user.me', description: 'Another name for user.current.', uses: ['user.current'] }),
+  rest({
+    ...current,
+    id: 'user.current',
+    description: 'Get the signed-in user, whom the token belongs to.',
+    keywords: 'who am I whoami me my account profile authenticated logged',
+  }),
+  rest({
+    id: 'user.get',
+    tool: 'gitlab_get_user',
+    description: "Get a user's profile, by id or username.",
+    route: 'GET /users/:user_id',
+    params: oneUser,
+    prepare: async ({ user_id }, call) => ({ user_id: await userIdOf(call, user_id) }),
+    show: userView,
+  }),
+  rest({
+    id: 'user.list',
+    tool: 'gitlab_list_users',
+    description: "List the instance's users, or look one up by name, username or public email.",
+    keywords: 'accounts people',
+    route: 'GET /users',
+    params: {
+      search: text(),
+      username: username().described('Exact username'),
+      active: flag('Only true filters'),
+      blocked: flag('Only true filters'),
+      external: flag('Only true filters'),
+      ...sorting('id', 'name', 'username', 'created_at', 'updated_at'),
+    },
+    list: 'users',
+    paging: 'keyset',
+    show: userRowView,
+  }),
+  rest({
+    id: 'user.get_status',
+    tool: 'gitlab_get_user_status',
+    description: "Get a user's status message, and whether they are busy.",
+    keywords: 'away available vacation',
+    route: 'GET /users/:user_id/status',
+    params: oneUser,
+    prepare: ({ user_id }) => ({ user_id: user_id.replace(/^@/, '') }),
+    show: statusView,
+  }),
+  rest({
+    id: 'user.set_status',
+    tool: 'gitlab_set_user_status',
+    description: 'Replace your own status message. What you leave out is cleared.',
+    keywords: 'my busy away vacation out of office',
+    route: 'PUT /user/status',
+    params: {
+      message: text('Up to 100 characters'),
+      emoji: text('Its name, such as coffee').reading((name) => name.trim().replace(/^:|:$/g, '')),
+      availability: choice(['busy', 'not_set']),
+      clear_status_after: choice(['30_minutes', '3_hours', '8_hours', '1_day', '3_days', '7_days', '30_days']),
+    },
+    show: statusView,
+  }),
+];

@@ -1,0 +1,31 @@
+import { defineAction } from '../../core/action.js';
+import { objectIn } from '../../core/gitlab/api.js';
+import { inProject, text } from '../../core/input/params.js';
+import { requestFor, shown } from '../../core/rest.js';
+import { oneSource, sourceOf, sourceParams } from '../../core/transfer/source.js';
+import { multipartUpload, withUploadFrames } from '../../core/transfer/upload.js';
+import { fields } from '../shared/views.js';
+
+const route = 'POST /projects/:project_id/wikis/attachments';
+const show = fields('file_name file_path branch link.url link.markdown');
+
+export const uploadAttachment = defineAction({
+  id: 'wiki.upload_attachment',
+  kind: 'write',
+  description: "Upload a file to a project's wiki. Returns the Markdown that shows it on a page.",
+  keywords: 'attach image diagram',
+  rest: { route, show },
+  params: {
+    ...inProject,
+    filename: text("Default: the file's own name").notSent(),
+    ...sourceParams,
+    branch: text("Default: the wiki's default branch"),
+  },
+  exactlyOne: oneSource,
+  async run(input, call) {
+    const { method, path } = requestFor(route, {}, input);
+    const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
+    const upload = multipartUpload(withUploadFrames(call, source), { branch: input.branch });
+    return shown(objectIn(await call.gitlab.request({ method, path, upload })), show, {}, call);
+  },
+});

@@ -1,0 +1,70 @@
+import { path, decodedOnce } from '../../core/gitlab/path.js';
+import { choice, flag, inProject, text } from '../../core/input/params.js';
+import { textAt } from '../../core/json.js';
+import { rest } from '../../core/rest.js';
+import { fields } from '../shared/views.js';
+import { uploadAttachment } from './attachment.js';
+
+const pageRow = fields('slug title format');
+const pageView = [...pageRow, 'content'];
+
+const onePage = { ...inProject, slug: text('As listed, such as dir/page-name').required() };
+const format = choice(['markdown', 'rdoc', 'asciidoc', 'org']);
+
+export default [
+  rest({
+    id: 'wiki.list',
+    description: "List the pages of a project's wiki.",
+    keywords: 'documentation docs',
+    route: 'GET /projects/:project_id/wikis',
+    params: { ...inProject, with_content: flag() },
+    list: 'wiki_pages',
+    paging: 'none',
+    show: pageView,
+  }),
+  rest({
+    id: 'wiki.get',
+    description: 'Read a wiki page.',
+    keywords: 'documentation docs content',
+    route: 'GET /projects/:project_id/wikis/:slug',
+    params: { ...onePage, version: text('Commit SHA of an older version'), render_html: flag() },
+    show: pageView,
+  }),
+  rest({
+    id: 'wiki.create',
+    description: 'Create a wiki page.',
+    keywords: 'documentation docs write new',
+    route: 'POST /projects/:project_id/wikis',
+    params: {
+      ...inProject,
+      title: text('dir/name puts it in a folder').required(),
+      content: text().required(),
+      format,
+    },
+    show: pageRow,
+  }),
+  rest({
+    id: 'wiki.update',
+    description: 'Replace the content of a wiki page, or rename it.',
+    keywords: 'documentation docs edit move',
+    route: 'PUT /projects/:project_id/wikis/:slug',
+    params: { ...onePage, title: text(), content: text('The whole new text').keepingEmpty(), format },
+    atLeastOne: [['title', 'content', 'format']],
+    // Left out, GitLab makes the format Markdown, and some versions move the page out of its folder.
+    async prepare({ project_id, slug, title, format }, call) {
+      const name = decodedOnce(slug);
+      return {
+        title: title ?? (name.includes('/') ? name : undefined),
+        format: format ?? textAt(await call.gitlab.get(path`/projects/${project_id}/wikis/${slug}`), 'format'),
+      };
+    },
+    show: pageRow,
+  }),
+  rest({
+    id: 'wiki.delete',
+    description: 'Delete a wiki page.',
+    route: 'DELETE /projects/:project_id/wikis/:slug',
+    params: onePage,
+  }),
+  uploadAttachment,
+];
