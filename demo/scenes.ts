@@ -62,6 +62,16 @@ async function wait(stage: Stage): Promise<string> {
   return linesOf(text, 'final_status', 'poll_count');
 }
 
+async function diagnosis(stage: Stage): Promise<string> {
+  const text = await execute(stage, 'pipeline.diagnose', { project_id, pipeline_id: 41560 });
+  const shown = /^(summary|job|fail_alike|triggered_by|fault|\d+):/;
+  return text
+    .split('\n')
+    .filter((line) => shown.test(line))
+    .map((line) => (/^(summary|job):/.test(line) ? line : `  ${line}`))
+    .join('\n');
+}
+
 async function wizard(stage: Stage): Promise<string> {
   const answers: Record<string, string | boolean> = {
     title: 'Login fails on Safari',
@@ -91,6 +101,7 @@ function cancelledWait(stage: Stage): Promise<string> {
 export const SCENES: [title: string, play: (stage: Stage) => Promise<string>][] = [
   ['Upload a 20 MiB file', upload],
   ['Wait for a pipeline', wait],
+  ['Find out why a pipeline failed', diagnosis],
   ['Create an issue with the wizard', wizard],
   ['Cancel a wait on a pipeline that never ends', cancelledWait],
 ];

@@ -25,9 +25,9 @@ test('names what failed the pipeline, and sets the rest aside', async () => {
     { job: 'typecheck', pipeline_id: 41561, triggered_by: 'web', excerpt: expect.stringContaining('TS2322') },
   ]);
   expect(frames).toEqual([
-    { progress: 0, message: 'Looking for the failed jobs of pipeline 41560' },
-    { progress: 1, total: 5, message: 'Found 4 failed jobs' },
-    ...[1, 2, 3, 4].map((read) => ({ progress: read + 1, total: 5, message: `Read ${read} of 4 logs` })),
+    { progress: 1, message: 'Looking for the failed jobs of pipeline 41560' },
+    { progress: 2, total: 6, message: 'Found 4 failed jobs' },
+    ...[1, 2, 3, 4].map((read) => ({ progress: read + 2, total: 6, message: `Read ${read} of 4 logs` })),
   ]);
 });
 
@@ -191,6 +191,18 @@ test('six logs are read at a time, and a cancel stops them all', async () => {
   await Promise.all(holds.map(({ aborted }) => aborted));
   await diagnose({ pipeline_id: 41558 });
   expect(traces()).toHaveLength(6);
+});
+
+describe('under --allowed-projects', () => {
+  const confined = useServer(gitlab, { args: ['--allowed-projects=demo/app'] });
+
+  test('a downstream pipeline outside is not read', async () => {
+    addPipeline(gitlab, 50, [trigger(51, {}, 2)]);
+    addPipeline(gitlab, 51, [broken()], { project: 2 });
+    const { data } = await confined.call('pipeline.diagnose', { project_id: 1, pipeline_id: 50 });
+    expect(data).toMatchObject({ failures: [{ job: 'to-51' }], warnings: [expect.stringContaining('confined')] });
+    expect(traces()).toEqual([]);
+  });
 });
 
 describe('where job.trace is excluded', () => {

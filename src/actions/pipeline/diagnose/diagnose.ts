@@ -4,7 +4,7 @@ import { shorten } from '../../../core/text.js';
 import { counted, examine } from './evidence.js';
 import { ADVICE, type Fault } from './fault.js';
 import { locate, readPipeline, type Target } from './locate.js';
-import { describeGroups, groupAlike, listed, placeOf } from './report.js';
+import { describeGroups, groupAlike, namesOf, placeOf } from './report.js';
 import { SideReads } from './side-reads.js';
 import { type Findings, Walk } from './walk.js';
 
@@ -15,7 +15,7 @@ const AT_REST = ['success', 'failed', 'canceled', 'skipped', 'manual'];
 export async function diagnosePipeline(target: Target, call: Call): Promise<object> {
   const root = await locate(target, call);
   const about = await readPipeline(root, call);
-  call.progress.report({ progress: 0, message: `Looking for the failed jobs of pipeline ${root.id}` });
+  call.progress.report({ progress: 1, message: `Looking for the failed jobs of pipeline ${root.id}` });
 
   const reads = new SideReads(call);
   const findings = await new Walk(call, reads).from(root, about);
@@ -45,7 +45,7 @@ export async function diagnosePipeline(target: Target, call: Call): Promise<obje
       })),
     }),
     ...describeGroups(groups, root.project),
-    ...(allowed.length > 0 && { allowed_to_fail: listed(allowed) }),
+    ...(allowed.length > 0 && { allowed_to_fail: namesOf(allowed) }),
   };
 }
 

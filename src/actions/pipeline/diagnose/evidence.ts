@@ -33,9 +33,11 @@ export async function examine(jobs: FailedJob[], call: Call, reads: SideReads): 
   if (chosen.length < withLogs.length)
     call.note(`Read ${MAX_LOGS} of ${withLogs.length} logs, spread over the job names.`);
 
-  const total = chosen.length + 1;
-  let progress = 1;
-  call.progress.report({ progress, total, message: `Found ${counted(jobs.length, 'failed job')}` });
+  let read = 0;
+  // Steps 1 and 2 are the search's start and its end.
+  const report = (message: string): void =>
+    call.progress.report({ progress: 2 + read, total: 2 + chosen.length, message });
+  report(`Found ${counted(jobs.length, 'failed job')}`);
 
   const causes = new Map<FailedJob, Cause | undefined>();
   const suites = new Map<Pipeline, Suite[] | undefined>();
@@ -46,11 +48,7 @@ export async function examine(jobs: FailedJob[], call: Call, reads: SideReads): 
     }),
     ...chosen.map(async (job) => {
       await reads.attempt(`the log of job ${job.id}`, async () => causes.set(job, await readCause(job, call)));
-      call.progress.report({
-        progress: ++progress,
-        total,
-        message: `Read ${progress - 1} of ${counted(total - 1, 'log')}`,
-      });
+      report(`Read ${++read} of ${counted(chosen.length, 'log')}`);
     }),
   ]);
   return jobs.map((job) => ({

@@ -56,7 +56,7 @@ export function addressOf(pipeline: unknown, near: string, { settings }: Call): 
   return { id, project: String(numberAt(pipeline, 'project_id') ?? linked()) };
 }
 
-/** Through the catalogue, so that whatever confines a call to some projects also judges those that we are led to. */
+/** Through the catalogue, so that a hook which vetoes a project also sees those that we are led to. */
 export function readPipeline({ project, id }: Address, call: Call): Promise<JsonObject> {
   return call.invoke('pipeline.get', { project_id: project, pipeline_id: id, fields: ['*'] });
 }

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../core/json.js';
-import { shorten } from '../../../core/text.js';
+import { listed, shorten } from '../../../core/text.js';
 import { estimateTokens, excerptOf } from '../../job/log/excerpt.js';
 import type { Examined } from './evidence.js';
 import { type Fault, faultOf } from './fault.js';
@@ -51,17 +51,14 @@ export function describeGroups(groups: Group[], root: string): JsonObject {
       ...facts[index],
       ...(cause?.lines.length && { excerpt: excerptOf(cause.lines, tokens) }),
     })),
-    ...(others.length > 0 && { other_failed_jobs: listed(others.map(label)) }),
+    ...(others.length > 0 && { other_failed_jobs: namesOf(others.map(label)) }),
   };
 }
 
-export function listed(names: string[]): string {
-  const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '';
-  return (
-    names
-      .slice(0, MAX_NAMES)
-      .map((name) => shorten(name, 80))
-      .join(', ') + more
+export function namesOf(names: string[]): string {
+  return listed(
+    names.map((name) => shorten(name, 80)),
+    MAX_NAMES,
   );
 }
 
@@ -91,7 +88,7 @@ function factsOf({ fault, jobs }: Group, all: Examined[], root: string, maxTests
     failure_reason: reason,
     ...(cause?.verdict && { exit: cause.verdict }),
     ...(downstream && { downstream_pipeline: downstream }),
-    ...(alike.length > 0 && { [isUnread ? 'also' : 'fail_alike']: listed(alike.map(label)) }),
+    ...(alike.length > 0 && { [isUnread ? 'also' : 'fail_alike']: namesOf(alike.map(label)) }),
     ...(isUnread && { log: 'not read' }),
     ...(cause?.isCutShort && { log: "ends at the runner's size limit, so the cause may be missing" }),
     ...(tests.length > 0 && {
