@@ -1,14 +1,12 @@
 import { defineAction } from '../../core/action.js';
-import type { Call } from '../../core/call.js';
 import { flag, inMergeRequest, integer } from '../../core/input/params.js';
-import { objectsIn, valueAt } from '../../core/json.js';
 import { requestFor, rest } from '../../core/rest.js';
-import { cutAt, listed } from '../../core/text.js';
-import { isWithheld } from '../shared/diff/changes.js';
+import { cutAt } from '../../core/text.js';
+import { diffView, noteWithheld } from '../shared/diff/withheld.js';
 import { mergeRequest } from '../shared/parents.js';
 import { fields } from '../shared/views.js';
 
-const fileView = fields('old_path new_path new_file renamed_file deleted_file diff');
+const withheld = noteWithheld('Try merge_request.review_context with files, or read the file.');
 const versionView = fields('id head_commit_sha base_commit_sha start_commit_sha real_size created_at');
 const unidiff = flag('Add file headers');
 
@@ -24,9 +22,9 @@ export default [
     keywords: 'changed modified pull request',
     route: `GET ${mergeRequest.path}/diffs`,
     params: { ...inMergeRequest, unidiff },
-    reshape: (body, _input, call) => noteWithheld(body, body, call),
+    reshape: withheld,
     list: 'changes',
-    show: fileView,
+    show: diffView,
   }),
   defineAction({
     id: 'mr_review.raw_diffs',
@@ -63,21 +61,10 @@ export default [
     keywords: 'revision earlier push',
     route: `GET ${mergeRequest.path}/versions/:version_id`,
     params: { ...inMergeRequest, version_id: integer().required(), unidiff },
-    reshape: (body, _input, call) => noteWithheld(body, valueAt(body, 'diffs'), call),
-    show: [...versionView, 'commits.short_id', 'commits.title', ...fileView.map((field) => `diffs.${field}`)],
+    reshape: withheld,
+    show: [...versionView, 'commits.short_id', 'commits.title', ...diffView.map((field) => `diffs.${field}`)],
   }),
 ];
-
-function noteWithheld(body: unknown, files: unknown, call: Call): unknown {
-  const paths = objectsIn(files)
-    .filter(isWithheld)
-    .map((file) => String(file.new_path));
-  if (paths.length > 0)
-    call.note(
-      `GitLab withheld the diff of ${listed(paths, 10)}. Try merge_request.review_context with files, or read the file.`,
-    );
-  return body;
-}
 
 /** At least `length` characters if there are that many. It holds no more, and stops the transfer there. */
 async function textAfter(body: AsyncIterable<Uint8Array>, offset: number, length: number): Promise<string> {

@@ -48,10 +48,11 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.latest',
-    description: 'Get the pipeline of the latest commit of a branch or tag. GitLab answers 403 if there is none.',
+    description: 'Get the pipeline of the latest commit of a branch or tag.',
     keywords: 'last current build status green passing',
     route: `GET ${PIPELINES}/latest`,
     params: { ...inProject, ref: text('Default: the default branch') },
+    explain: { 403: () => 'It also answers so if the latest commit has no pipeline; pipeline.list shows older ones.' },
     show: pipelineDetail,
   }),
   rest({

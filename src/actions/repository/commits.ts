@@ -14,6 +14,7 @@ import {
   newContentParams,
   refParam,
   repositoryPath,
+  startsBranch,
 } from './params.js';
 
 const COMMITS = '/projects/:project_id/repository/commits';
@@ -90,6 +91,7 @@ export const commits = [
     description: 'Create, update, move or delete several files in one commit.',
     keywords: 'push multiple changes rename',
     uses: ['repository.file_create', 'repository.file_update', 'repository.file_delete'],
+    usesWith: { ...startsBranch, start_sha: 'branch.create' },
     route: `POST ${COMMITS}`,
     params: {
       ...inProject,

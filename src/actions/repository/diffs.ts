@@ -1,9 +1,10 @@
 import { flag, inProject, text } from '../../core/input/params.js';
 import { valueAt } from '../../core/json.js';
 import { rest } from '../../core/rest.js';
-import { diffView, noteWithheld } from '../shared/diffs.js';
+import { diffView, noteWithheld } from '../shared/diff/withheld.js';
 import { commitRow, inCommit } from './params.js';
 
+const withheld = noteWithheld('repository.file_get reads either side.');
 const unidiff = flag('Add ---/+++ file headers');
 
 export const diffs = [
@@ -14,10 +15,7 @@ export const diffs = [
     keywords: 'patch changes',
     route: 'GET /projects/:project_id/repository/commits/:sha/diff',
     params: { ...inCommit, unidiff },
-    reshape(files, _input, call) {
-      noteWithheld(files, call);
-      return files;
-    },
+    reshape: withheld,
     list: 'diffs',
     show: diffView,
   }),
@@ -33,11 +31,10 @@ export const diffs = [
       straight: flag('from..to; by default it is from...to, from their merge base'),
       unidiff,
     },
-    reshape(comparison, _input, call) {
+    reshape(comparison, input, call) {
       if (valueAt(comparison, 'compare_timeout'))
         call.note('This is over the limits of GitLab, so files may be missing from diffs. Compare a shorter range.');
-      noteWithheld(valueAt(comparison, 'diffs'), call);
-      return comparison;
+      return withheld(comparison, input, call);
     },
     show: ['web_url', ...commitRow.map((field) => `commits.${field}`), ...diffView.map((field) => `diffs.${field}`)],
   }),

@@ -6,7 +6,15 @@ import { requestFor, rest } from '../../core/rest.js';
 import { project } from '../../core/result/view.js';
 import { contentAction } from '../shared/content.js';
 import { fields } from '../shared/views.js';
-import { checkedContent, commitParams, inFile, lastCommitParam, newContentParams, refParam } from './params.js';
+import {
+  checkedContent,
+  commitParams,
+  inFile,
+  lastCommitParam,
+  newContentParams,
+  refParam,
+  startsBranch,
+} from './params.js';
 
 type About = Omit<ActionInfo, 'kind'>;
 
@@ -127,6 +135,7 @@ export const files = [
     tool: 'gitlab_file_create',
     description: 'Add one new file to a branch, in a commit of its own.',
     keywords: 'write',
+    usesWith: startsBranch,
     route: `POST ${FILE}`,
     params: writeParams,
     prepare: (input) => ({ content: checkedContent(input) }),
@@ -136,6 +145,7 @@ export const files = [
     tool: 'gitlab_file_update',
     description: 'Replace the whole content of one existing file, in a commit of its own.',
     keywords: 'edit change modify write',
+    usesWith: startsBranch,
     route: `PUT ${FILE}`,
     params: { ...writeParams, ...lastCommitParam },
     prepare: (input) => ({ content: checkedContent(input) }),
@@ -144,6 +154,7 @@ export const files = [
     id: 'repository.file_delete',
     tool: 'gitlab_file_delete',
     description: 'Delete one file from a branch, in a commit of its own.',
+    usesWith: startsBranch,
     route: `DELETE ${FILE}`,
     params: { ...inFile, ...commitParams, ...lastCommitParam },
   }),

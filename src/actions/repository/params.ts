@@ -20,6 +20,9 @@ export const commitParams = {
   author_email: text(),
 };
 
+/** For the `usesWith` of an action with `commitParams`. */
+export const startsBranch = { start_branch: 'branch.create' };
+
 export const newContentParams = {
   content: text('The whole new content').keepingEmpty(),
   encoding: choice(['text', 'base64'], 'Of content; default: text'),

@@ -1,5 +1,4 @@
 // A file from GitLab, for the caller to read: a part of it in the result, or all of it on the disk.
-import { isUtf8 } from 'node:buffer';
 import type { Call } from '../call.js';
 import { ActionError } from '../errors.js';
 import type { InputOf } from '../input/param.js';
@@ -29,7 +28,7 @@ export const partOrWhole = [
   ['output_path', 'end_line'],
 ];
 
-/** Base64 costs about a token for each byte of the file. */
+/** Base64 costs about one token for each byte that it encodes. */
 const MAX_BINARY_BYTES = 16 * 1024;
 
 /** UTF-8 text comes as text, up to a limit and with the way to go on; anything else as base64, whole or not at all. */
@@ -53,11 +52,11 @@ export async function readContent(
   if (part.bytes.length === 0 && (start_line > 1 || start_byte > 0)) {
     throw new ActionError('input', `The file ends before that: it has ${part.total?.lines} lines and ${size} bytes.`);
   }
-  if (isUtf8(part.bytes) && !part.bytes.includes(0)) return { ...file, ...asText(call, part) };
-  if (part.cut || part.bytes.length > MAX_BINARY_BYTES) {
+  if (part.isText) return { ...file, ...asText(call, part) };
+  if (part.bytes.length > MAX_BINARY_BYTES) {
     throw new ActionError(
       'refused',
-      `That file${size ? ` of ${size} bytes` : ''} is not UTF-8 text, and a result holds at most ${MAX_BINARY_BYTES} bytes of other content. Pass output_path to save it.`,
+      `That file${size ? ` of ${size} bytes` : ''} is not UTF-8 text, and a result holds at most ${MAX_BINARY_BYTES} bytes of other content. Pass output_path to save it; of text in another encoding, you can also ask for fewer lines.`,
     );
   }
   return { ...file, encoding: 'base64', content: part.bytes.toString('base64') };

@@ -1,4 +1,5 @@
 // Takes some lines out of a stream of any length, and holds no more than those.
+import { isUtf8 } from 'node:buffer';
 import { StringDecoder } from 'node:string_decoder';
 
 export interface Wanted {
@@ -9,6 +10,8 @@ export interface Wanted {
 
 export interface Part {
   readonly bytes: Buffer;
+  /** UTF-8 without NUL. Only text is cut to fit; other bytes stop just past the limit. */
+  readonly isText: boolean;
   readonly firstLine: number;
   readonly lastLine: number;
   /** Where the rest starts, if less than was wanted fits in a result. */
@@ -55,9 +58,14 @@ export async function partOf(chunks: AsyncIterable<Uint8Array>, wanted: Wanted):
   }
 
   const { line: firstLine, byte } = start ?? { line: 1, byte: 0 };
-  const bytes = fitted(kept.subarray(0, length));
+  const found = kept.subarray(0, length);
+  // A full buffer may end inside a character.
+  const ends = length === kept.length ? [length, -1, -2, -3] : [length];
+  const isText = !found.includes(0) && ends.some((end) => isUtf8(found.subarray(0, end)));
+  const bytes = isText ? fitted(found) : found;
   return {
     bytes,
+    isText,
     firstLine,
     lastLine: firstLine + bytes.subarray(0, -1).filter((each) => each === NEWLINE).length,
     ...(bytes.length < length && { cut: { byte: byte + bytes.length, insideLine: bytes.at(-1) !== NEWLINE } }),
@@ -67,7 +75,7 @@ export async function partOf(chunks: AsyncIterable<Uint8Array>, wanted: Wanted):
 
 /** Whole lines if there is one that fits, and else whole characters. */
 function fitted(bytes: Buffer): Buffer {
-  const size = Buffer.byteLength(JSON.stringify(bytes.toString('latin1').replace(/[\x80-\xff]/g, '.')));
+  const size = Buffer.byteLength(JSON.stringify(bytes.toString()));
   if (size <= MAX_PART_BYTES) return bytes;
   const head = bytes.subarray(0, Math.floor((bytes.length * MAX_PART_BYTES) / size));
   const end = head.lastIndexOf(NEWLINE) + 1 || Buffer.byteLength(new StringDecoder().write(head));
