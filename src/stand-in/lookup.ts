@@ -32,7 +32,8 @@ export function showUser({ url, user }: Call): Json {
 export const shaOf = (ref: string): string => createHash('sha1').update(ref).digest('hex');
 
 /** The commit at the tip of a branch or tag. */
-export function showCommit(call: Call, ref: string): Json {
+export function showCommit(call: Call, name: string): Json {
+  const ref = projectOf(call).tags.find((tag) => tag.name === name)?.at ?? name;
   const id = shaOf(ref);
   return {
     id,

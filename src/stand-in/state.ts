@@ -52,7 +52,8 @@ export interface Project {
   visibility: string;
   default_branch: string;
   branches: string[];
-  tags: { name: string; message: string }[];
+  /** `at` is the branch or tag whose commit it shares. Without it, the tag has a commit of its own. */
+  tags: { name: string; message: string; at?: string }[];
   releases: Release[];
   uploads: Upload[];
   packages: Package[];

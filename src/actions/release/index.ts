@@ -1,4 +1,5 @@
 import { links } from './links.js';
+import { publish } from './publish/index.js';
 import { releases } from './releases.js';
 
-export default [...releases, ...links];
+export default [...releases, ...links, publish];

@@ -37,6 +37,7 @@ export const releases = [
     id: 'release.create',
     description: 'Create a release for a tag, without files.',
     keywords: 'new cut version',
+    usesWith: { ref: 'tag.create' },
     route: `POST ${RELEASES}`,
     params: { ...inRelease, ...releaseParams, ...newTagParams },
     show: releaseView,

@@ -4,6 +4,7 @@ import pLimit from 'p-limit';
 import type { Call } from '../call.js';
 import { ActionError, hasStatus } from '../errors.js';
 import type { Source } from '../ports/files.js';
+import type { ByteSeries } from '../progress/byte-series.js';
 import { listed, quote } from '../text.js';
 import {
   FILE_NAME_RULE,
@@ -20,10 +21,7 @@ const FILES_AT_ONCE = 12;
 const MAX_FAILURES = 20;
 const MAX_NAMES_SHOWN = 40;
 
-/**
- * Resolves, in the order given, only if every file is in; then the series closes with `Published <n> of <n> files`.
- * Otherwise the error lists what failed, what was published and what was not tried.
- */
+/** `sendFiles` in a series of its own, which closes with `Published <n> of <n> files`. */
 export async function publishFiles(
   call: Call,
   version: PackageVersion,
@@ -31,6 +29,23 @@ export async function publishFiles(
 ): Promise<PublishedFile[]> {
   expectPackageFileNames(sources);
   const series = uploadSeries(call, totalSize(sources));
+  const advice = 'Those stay in the package: publish only the missing files, or they will be there twice.';
+  const published = await sendFiles(call, version, sources, series, advice);
+  series.close(`Published ${sources.length} of ${sources.length} files`);
+  return published;
+}
+
+/**
+ * Resolves, in the order given, only if every file is in. Otherwise the error lists what failed, what was not tried
+ * and what was published, and then gives `aboutPublished`.
+ */
+export async function sendFiles(
+  call: Call,
+  version: PackageVersion,
+  sources: readonly Source[],
+  series: ByteSeries,
+  aboutPublished?: string,
+): Promise<PublishedFile[]> {
   const outcomes = new Map<Source, PublishedFile | ActionError>();
   let failures = 0;
   let hopeless = false;
@@ -54,8 +69,7 @@ export async function publishFiles(
   const limit = pLimit(FILES_AT_ONCE);
   await Promise.all(waiting.map((source) => limit(publish, source)));
 
-  if (failures > 0) throw partialFailure(sources, outcomes);
-  series.close(`Published ${sources.length} of ${sources.length} files`);
+  if (failures > 0) throw partialFailure(sources, outcomes, aboutPublished);
   return sources.map((source) => outcomes.get(source) as PublishedFile);
 }
 
@@ -72,7 +86,11 @@ export function expectPackageFileNames(sources: readonly Source[]): void {
   );
 }
 
-function partialFailure(sources: readonly Source[], outcomes: Map<Source, PublishedFile | ActionError>): ActionError {
+function partialFailure(
+  sources: readonly Source[],
+  outcomes: Map<Source, PublishedFile | ActionError>,
+  aboutPublished?: string,
+): ActionError {
   const published: string[] = [];
   const untried: string[] = [];
   const failedBy = new Map<string, string[]>();
@@ -87,7 +105,7 @@ function partialFailure(sources: readonly Source[], outcomes: Map<Source, Publis
     ...[...failedBy].map(([cause, names]) => `Failed: ${names.join(', ')}: ${cause}`),
     untried.length > 0 && `Not tried: ${listed(untried, MAX_NAMES_SHOWN)}.`,
     published.length > 0 && `Published: ${listed(published, MAX_NAMES_SHOWN)}.`,
-    published.length > 0 && 'Those stay in the package: publish only the missing files, or they will be there twice.',
+    published.length > 0 && aboutPublished,
   ];
   return new ActionError('failed', lines.filter(Boolean).join('\n'));
 }

@@ -33,11 +33,16 @@ function matches(call: Call, name: string): boolean {
   return anchored.includes(term) && new RegExp(text(call, 'regex') ?? '').test(name);
 }
 
+/** The branch or tag that a commit is named after, from a ref or a SHA. */
+function resolve({ branches, tags }: Project, ref = ''): string | undefined {
+  const names = [...branches, ...tags.map(({ name, at }) => at ?? name)];
+  return tags.find(({ name }) => name === ref)?.at ?? names.find((name) => name === ref || shaOf(name) === ref);
+}
+
 export function addTag(project: Project, tag: Tag, ref: string): void {
-  const refs = [...project.branches, ...project.tags.map(({ name }) => name)];
-  if (!refs.some((name) => name === ref || shaOf(name) === ref)) refuse(400, `Target ${ref} is invalid`);
+  const at = resolve(project, ref) ?? refuse(400, `Target ${ref} is invalid`);
   if (project.tags.some(({ name }) => name === tag.name)) refuse(400, `Tag ${tag.name} already exists`);
-  project.tags.push(tag);
+  project.tags.push({ ...tag, at });
 }
 
 const PAGING = 'page per_page pagination page_token';
@@ -54,6 +59,10 @@ export const repository = [
     const branch = projectOf(call).branches.find((name) => name === call.at.branch);
     return ok(showBranch(call, found(branch, 'Branch')));
   }),
+
+  route('GET /projects/:id/repository/commits/:sha', 'stats', (call) =>
+    ok(showCommit(call, found(resolve(projectOf(call), call.at.sha), 'Commit'))),
+  ),
 
   route('GET /projects/:id/repository/tags', `search order_by sort ${PAGING}`, (call) => {
     const tags = projectOf(call).tags.filter(({ name }) => matches(call, name));
