@@ -57,7 +57,7 @@ export class Runner {
   /** Throws an `ActionError`, a `Suspension`, or after a cancel the signal's reason. */
   async run(request: CallRequest): Promise<Outcome> {
     const { action } = request;
-    const ports = this.confinedPorts((text) => call.note(text));
+    const ports = this.confinedPorts(request.caller.id, (text) => call.note(text));
     const call: RunningCall = new RunningCall(request, ports, this.settings, async (id, params) =>
       this.perform(await this.catalog.get(id), params, call, request, action),
     );
@@ -90,10 +90,10 @@ export class Runner {
     await this.idle(CLEAN_UP_MS);
   }
 
-  private confinedPorts(note: (text: string) => void): Ports {
+  private confinedPorts(callerId: string, note: (text: string) => void): Ports {
     if (this.settings.allowedProjects.length === 0) return this.ports;
     this.allowed ??= new AllowedPlaces(this.settings.allowedProjects);
-    return { ...this.ports, gitlab: new ConfinedGitLab(this.ports.gitlab, this.allowed, note) };
+    return { ...this.ports, gitlab: new ConfinedGitLab(this.ports.gitlab, this.allowed.seenBy(callerId), note) };
   }
 
   private idle(limitMs: number): Promise<void> {

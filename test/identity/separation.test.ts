@@ -2,7 +2,7 @@
 import { accept, cancelCall, initialized, post, startCall, textOf } from '../support/by-hand.js';
 import { ANSWERS, confirm, startWizard, upToSummary } from '../support/issue-wizard.js';
 import { launchHttp } from '../support/process.js';
-import { useGitLab, writes } from '../support/server.js';
+import { connect, httpWire, useGitLab, useServer, writes } from '../support/server.js';
 
 const gitlab = useGitLab();
 const OAUTH = ['--auth-mode=oauth', '--oauth-client-uid=stand-in-app', '--public-url=https://mcp.example.com/mcp'];
@@ -62,5 +62,16 @@ describe.each([
   it("cannot enter each other's sessions, while a refreshed token keeps its own", async () => {
     const statusWith = async (token) => (await post({ ...owner, token }, { id: 1, method: 'ping' })).status;
     expect([await statusWith(other.token), await statusWith(gitlab.tokens.readOnly)]).toEqual([404, 200]);
+  });
+});
+
+describe('callers under --allowed-projects', () => {
+  const server = useServer(gitlab, { transport: 'http', args: ['--allowed-projects=demo'] });
+
+  it("learn nothing of a project from each other's look-ups", async () => {
+    expect((await server.call('branch.list', { project_id: 2 })).text).toMatch(/is outside/);
+    gitlab.on('GET', '/projects/2', { status: 404, json: { message: '404 Project Not Found' } });
+    const other = await connect(httpWire(server.url, gitlab.tokens.otherUser));
+    expect((await other.call('branch.list', { project_id: 2 })).text).toMatch(/Project Not Found/);
   });
 });

@@ -1,5 +1,6 @@
 // Each request goes to the replica that the test picks.
 import { Redis } from 'ioredis';
+import { tokenCaller } from '../../src/core/caller.js';
 import { accept, cancelCall, initialized, round, startCall, textOf } from '../support/by-hand.js';
 import { ANSWERS, confirm, startWizard, upToSummary, wizardRound } from '../support/issue-wizard.js';
 import { launch } from '../support/process.js';
@@ -95,6 +96,18 @@ describeWith(['Redis'], 'replicas that share a Redis', () => {
     await first.next();
     expect((await listBranches(c)).isError).toBeUndefined();
     second.release();
+  });
+
+  it("stop counting a dead replica's calls when its lease is over", async () => {
+    const client = new Redis(redis.url);
+    const held = await holdCall(a);
+    const [key] = await client.keys(`*:running:${tokenCaller(a.token).id}`);
+    await client.hset(key, 'dead', `1 ${Date.now() + 3600_000}`);
+    expect(textOf(await listBranches(b))).toMatch(/Too many running calls/);
+    await client.hset(key, 'dead', `1 ${Date.now() - 1}`);
+    expect((await listBranches(b)).isError).toBeUndefined();
+    client.disconnect();
+    held.release();
   });
 
   it("show it no token and none of a person's answers, and keep its password out of the log", async () => {

@@ -17,11 +17,18 @@ const LOOKUPS = {
 /** The paths of `--allowed-projects`, each with all that is below it. */
 export class AllowedPlaces {
   private readonly prefixes: readonly string[];
-  /** Shared by all callers: a path is the same for each, and GitLab still checks the rights of each. */
-  private readonly paths = new LRUCache<string, string>({ max: 10_000, ttl: REMEMBER_MS });
 
-  constructor(private readonly entries: readonly string[]) {
+  constructor(
+    private readonly entries: readonly string[],
+    private readonly callerId = '',
+    private readonly paths = new LRUCache<string, string>({ max: 10_000, ttl: REMEMBER_MS }),
+  ) {
     this.prefixes = entries.map((entry) => `${entry.toLowerCase()}/`);
+  }
+
+  /** Each caller has its own entries in the one cache: another's would tell it of projects that it may not see. */
+  seenBy(callerId: string): AllowedPlaces {
+    return new AllowedPlaces(this.entries, callerId, this.paths);
   }
 
   get description(): string {
@@ -36,7 +43,7 @@ export class AllowedPlaces {
   /** Where the place is now, if that is inside. GitLab is asked even for a path: a moved project keeps its old one. */
   async locate(place: Place, gitlab: GitLabApi): Promise<string | undefined> {
     if (!/^\d+$/.test(place.id) && !this.covers(place.id)) return undefined;
-    const fullPath = this.paths.get(keyOf(place)) ?? (await this.lookUp(place, gitlab));
+    const fullPath = this.paths.get(this.callerId + keyOf(place)) ?? (await this.lookUp(place, gitlab));
     return this.covers(fullPath) ? fullPath : undefined;
   }
 
@@ -44,7 +51,8 @@ export class AllowedPlaces {
     const { field, query } = LOOKUPS[place.kind];
     const found = await gitlab.get(path`/${place.kind}s/${place.id}`, query);
     const fullPath = textAt(found, field) ?? '';
-    for (const id of [place.id, `${numberAt(found, 'id')}`]) this.paths.set(keyOf({ ...place, id }), fullPath);
+    for (const id of [place.id, `${numberAt(found, 'id')}`])
+      this.paths.set(this.callerId + keyOf({ ...place, id }), fullPath);
     return fullPath;
   }
 }
