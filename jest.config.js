@@ -21,7 +21,11 @@ export default {
   // A bound for hangs only: tests wait on events.
   testTimeout: 60_000,
   extensionsToTreatAsEsm: ['.ts'],
-  moduleNameMapper: { '^nestjs-gitlab-mcp$': '<rootDir>/src/index.ts', '^(\\.{1,2}/.*)\\.js$': '$1' },
+  moduleNameMapper: {
+    '^nestjs-gitlab-mcp$': '<rootDir>/src/index.ts',
+    '^nestjs-gitlab-mcp/testing$': '<rootDir>/src/testing.ts',
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+  },
   transform: { '\\.ts$': swc('es6'), [`/node_modules/${requiredEsm}/.*\\.js$`]: swc('commonjs') },
   transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?${requiredEsm}/)`],
 };

@@ -1,44 +1,46 @@
 import { type DynamicModule, Module, type Provider } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { GitLabMcpServer } from './adapters/mcp/gitlab-mcp-server.js';
-import { resolveConfig } from './config/config.js';
-import type { Config, GivenOptions } from './config/options.js';
 import { Cluster } from './core/ports/cluster.js';
+import { BodyLimit } from './nest/body-limit.js';
 import { Lifecycle } from './nest/lifecycle.js';
 import { mcpController } from './nest/mcp.controller.js';
+import {
+  type GitLabMcpAsyncOptions,
+  type GitLabMcpOptions,
+  type MountOptions,
+  setupOf,
+} from './nest/module-options.js';
 import { OAuthMetadataRoute } from './nest/oauth-metadata-route.js';
 import { ProvidedActions } from './nest/provided-actions.js';
-import { CONFIG } from './nest/tokens.js';
+import { PATHS, SETUP } from './nest/tokens.js';
 import { PORTS, SERVICES } from './nest/wiring.js';
 
-export interface GitLabMcpOptions extends GivenOptions {
-  readonly gitlabUrl: string;
-}
-
-export interface MountOptions {
-  /** The MCP route, `mcp` by default; `false` for none. */
-  readonly path?: string | string[] | false;
-  /** Replacements for ports, such as `{ provide: Clock, useValue: ... }`. */
-  readonly providers?: Provider[];
-}
-
+/** Mounts the GitLab MCP server in a Nest application. Import it once. */
 @Module({})
 export class GitLabMcpModule {
-  static forRoot({ path, providers, ...options }: GitLabMcpOptions & MountOptions): DynamicModule {
-    // A host serves other people, so local paths are off unless it says otherwise.
-    return mount(resolveConfig({ transport: 'http', ...options }), { path, providers });
+  static forRoot({ path, imports, providers, ...options }: GitLabMcpOptions & MountOptions): DynamicModule {
+    return mount({ provide: SETUP, useValue: setupOf(options) }, { path, imports, providers });
+  }
+
+  /** For options that need the application's own services. */
+  static forRootAsync(options: GitLabMcpAsyncOptions): DynamicModule {
+    const useFactory = async (...injected: never[]): Promise<unknown> => setupOf(await options.useFactory(...injected));
+    return mount({ provide: SETUP, inject: options.inject, useFactory }, options);
   }
 }
 
-export function mount(config: Config, { path = 'mcp', providers = [] }: MountOptions): DynamicModule {
+export function mount(setup: Provider, { path = 'mcp', imports = [], providers = [] }: MountOptions): DynamicModule {
+  const hasRoute = path !== false;
   return {
     module: GitLabMcpModule,
-    imports: [DiscoveryModule],
-    controllers: path === false ? [] : [mcpController(path)],
+    imports: [DiscoveryModule, ...imports],
+    controllers: hasRoute ? [mcpController(path)] : [],
     providers: [
-      { provide: CONFIG, useValue: config },
+      setup,
       ...PORTS,
       ...SERVICES,
+      ...(hasRoute ? [{ provide: PATHS, useValue: [path].flat() }, BodyLimit] : []),
       ProvidedActions,
       OAuthMetadataRoute,
       Lifecycle,

@@ -1,10 +1,25 @@
 import 'reflect-metadata';
 
+// Mounting
 export { type Connection, GitLabMcpServer } from './adapters/mcp/gitlab-mcp-server.js';
+export { GitLabMcpModule } from './gitlab-mcp.module.js';
+export type { GitLabCredential, GitLabMcpAsyncOptions, GitLabMcpOptions } from './nest/module-options.js';
+
+// Actions and wizards
 export type { Call } from './core/call.js';
-export { ActionError } from './core/errors.js';
+export { ActionError, GitLabError } from './core/errors.js';
 export { path } from './core/gitlab/path.js';
-export { Describe } from './core/input/class-input.js';
+export { Describe, Nested } from './core/input/class-input.js';
+export type { Frame } from './core/ports/progress-sink.js';
+export { McpAction, type McpActionOptions, McpWizard, type WizardDefinition } from './nest/mcp-action.decorator.js';
+
+// Veto and audit
+export type { CallRecord } from './core/call-record.js';
+export type { CallHook, Invocation } from './core/hook.js';
+
+// Ports
 export { Clock } from './core/ports/clock.js';
-export { GitLabMcpModule, type GitLabMcpOptions } from './gitlab-mcp.module.js';
-export { McpAction } from './nest/mcp-action.decorator.js';
+export { Cluster } from './core/ports/cluster.js';
+export { Files } from './core/ports/files.js';
+export { GitLab } from './core/ports/gitlab.js';
+export { Log } from './core/ports/log.js';

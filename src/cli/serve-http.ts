@@ -5,10 +5,10 @@ import { JsonLog } from '../adapters/system/json-log.js';
 import type { Config } from '../config/options.js';
 import { messageOf } from '../core/errors.js';
 import { Cluster } from '../core/ports/cluster.js';
-import { mount } from '../gitlab-mcp.module.js';
 import { Lifecycle } from '../nest/lifecycle.js';
 import { VERSION } from '../version.js';
 import { nestOptions } from './nest-options.js';
+import { standaloneModule } from './standalone.js';
 
 @Controller()
 class HealthController {
@@ -39,7 +39,7 @@ export async function serveHttp(config: Config): Promise<void> {
 
   const root = {
     module: HttpApplication,
-    imports: [mount(config, { path: ['mcp', '/'] })],
+    imports: [await standaloneModule(config, ['mcp', '/'])],
     controllers: [HealthController],
   };
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {

@@ -4,8 +4,8 @@ import { GitLabMcpServer } from '../adapters/mcp/gitlab-mcp-server.js';
 import { LineTransport } from '../adapters/mcp/stdio/line-transport.js';
 import { ConfigError } from '../config/config.js';
 import type { Config } from '../config/options.js';
-import { mount } from '../gitlab-mcp.module.js';
 import { nestOptions } from './nest-options.js';
+import { standaloneModule } from './standalone.js';
 
 /** The server must not outlive its client, yet a script that pipes in a quick call should get its answer. */
 const ANSWER_LIMIT_MS = 700;
@@ -18,7 +18,7 @@ export async function serveStdio(config: Config): Promise<void> {
     );
   }
   const app = await NestFactory.createApplicationContext(
-    mount({ ...config, drainDelay: 0, shutdownGrace: 0 }, { path: false }),
+    await standaloneModule({ ...config, drainDelay: 0, shutdownGrace: 0 }, false),
     nestOptions(config),
   );
   const transport = new LineTransport(process.stdin, process.stdout, config.stdioMaxLineBytes);

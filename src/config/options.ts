@@ -34,6 +34,10 @@ export const OPTIONS = {
   caFile: { kind: value.text, help: "A PEM file with the certificate authority that signed GitLab's certificate" },
   skipTlsVerify: { kind: value.boolean, default: 'false', help: "Do not check GitLab's certificate" },
   logLevel: { kind: value.oneOf(...LOG_LEVELS), default: 'info', help: 'debug, info, warn or error' },
+  metricsAddr: {
+    kind: value.address,
+    help: 'Where to serve Prometheus metrics at /metrics, such as 127.0.0.1:9464. Unset, none are kept',
+  },
 
   toolSurface: {
     kind: value.oneOf('dynamic', 'meta', 'individual'),

@@ -10,6 +10,8 @@ import type { Settings } from './settings.js';
 /** All that an action has of the world while it runs. */
 export interface Call {
   readonly caller: Caller;
+  /** The web framework's request, with what the application's guards put on it. Absent without HTTP. */
+  readonly request: unknown;
   readonly settings: Settings;
   /** Aborts on a cancel, at the action timeout, and once the call has ended. */
   readonly signal: AbortSignal;

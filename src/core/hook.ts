@@ -1,5 +1,6 @@
 import type { Action } from './action.js';
 import type { Call } from './call.js';
+import type { CallRecord } from './call-record.js';
 import type { JsonObject } from './json.js';
 
 export interface Invocation {
@@ -11,7 +12,9 @@ export interface Invocation {
   readonly parent?: Action;
 }
 
-/** Wraps every action that runs. Throw an `ActionError` to veto it; await `proceed` to see how it ends. */
 export interface CallHook {
-  around(invocation: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject>;
+  /** Wraps every action that runs, steps too. Throw an `ActionError` to veto it; await `proceed` to see its result. */
+  around?(invocation: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject>;
+  /** Hears how every call and step ended, refused and invalid ones too. The call neither waits for it nor fails with it. */
+  ended?(record: CallRecord, request: unknown): void | Promise<void>;
 }

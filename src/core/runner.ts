@@ -1,9 +1,10 @@
 import { type Action, destructiveFlags } from './action.js';
+import { type CallRecord, failureOf, resultOf, targetOf } from './call-record.js';
 import type { Catalog } from './catalog.js';
 import { AllowedPlaces } from './confinement/allowed-places.js';
 import { ConfinedGitLab } from './confinement/confined-gitlab.js';
 import { confirmed } from './confirm.js';
-import { ActionError, Suspension } from './errors.js';
+import { ActionError, messageOf, Suspension } from './errors.js';
 import type { CallHook, Invocation } from './hook.js';
 import { disarmInput } from './input/quick-actions.js';
 import { readInput } from './input/read-input.js';
@@ -16,7 +17,12 @@ import { type CallOrigin, type Ports, RunningCall } from './running-call.js';
 import type { Settings } from './settings.js';
 import { shorten } from './text.js';
 
-export interface CallRequest extends CallOrigin {
+/** Who hears how a call ended, besides the hooks. */
+interface Observed extends Pick<CallOrigin, 'caller' | 'signal' | 'request'> {
+  readonly onRecord?: (record: CallRecord) => void;
+}
+
+export interface CallRequest extends CallOrigin, Observed {
   readonly action: Action;
   readonly params: JsonObject;
   /** The tool that was called, for messages. */
@@ -80,6 +86,11 @@ export class Runner {
     }
   }
 
+  /** For a request that failed before it could be run. */
+  recordUnrun(origin: Observed, error: unknown): void {
+    this.record({ caller: origin.caller.id, target: {}, ...failureOf(error, origin.signal), durationMs: 0 }, origin);
+  }
+
   /** Has every wait answer now with what it has, gives other calls `graceMs` to finish, and then stops them. */
   async drain(graceMs: number): Promise<void> {
     this.windingDown = true;
@@ -111,20 +122,56 @@ export class Runner {
     request: CallRequest,
     parent?: Action,
   ): Promise<JsonObject> {
-    const objection = await this.policy.objection(action, call.caller);
-    if (objection) throw new ActionError('refused', objection);
-    const input = readInput(action.preset ? { ...params, ...action.preset } : params, action, call);
-    if (action.usesWith) await this.policy.checkInput(action, input);
-    const invocation: Invocation = { action, input, call, parent };
-    const proceed = (index: number): Promise<JsonObject> =>
-      this.hooks[index]?.around(invocation, () => proceed(index + 1)) ?? this.execute(invocation, request);
-    return proceed(0);
+    const startedAt = this.ports.clock.now();
+    let input = action.preset ? { ...params, ...action.preset } : params;
+    const record = (ending: Pick<CallRecord, 'outcome' | 'status' | 'result'>): void => {
+      const { id: caller, token } = call.caller;
+      const [target, durationMs] = [targetOf(action, input, token), this.ports.clock.now() - startedAt];
+      const facts = { caller, action: action.id, kind: action.kind, via: parent?.id, target, ...ending, durationMs };
+      this.record(facts, request);
+    };
+    try {
+      const objection = await this.policy.objection(action, call.caller);
+      if (objection) throw new ActionError('refused', objection);
+      input = readInput(input, action, call);
+      if (action.usesWith) await this.policy.checkInput(action, input);
+      const result = await this.throughHooks({ action, input, call, parent }, request, 0);
+      record({ outcome: this.isPreviewed(action) ? 'previewed' : 'ok', result: resultOf(result) });
+      return result;
+    } catch (error) {
+      // A round that stops at a question has not ended the call.
+      if (!(error instanceof Suspension)) record(failureOf(error, request.signal));
+      throw error;
+    }
+  }
+
+  private throughHooks(invocation: Invocation, request: CallRequest, index: number): Promise<JsonObject> {
+    const hook = this.hooks[index];
+    if (!hook) return this.execute(invocation, request);
+    const proceed = (): Promise<JsonObject> => this.throughHooks(invocation, request, index + 1);
+    return hook.around ? hook.around(invocation, proceed) : proceed();
+  }
+
+  private record(record: CallRecord, origin: Observed): void {
+    if (!record.via) origin.onRecord?.(record);
+    for (const hook of this.hooks) if (hook.ended) void this.tell(hook, record, origin);
+  }
+
+  private async tell(hook: CallHook, record: CallRecord, { request }: Observed): Promise<void> {
+    try {
+      await hook.ended?.(record, request);
+    } catch (error) {
+      this.ports.log.write('error', 'a hook failed to take a record', { ...record, error: messageOf(error) });
+    }
+  }
+
+  private isPreviewed({ kind }: Action): boolean {
+    return this.settings.safeMode && kind !== 'read';
   }
 
   private async execute(invocation: Invocation, request: CallRequest): Promise<JsonObject> {
     const { action, input, call } = invocation;
-    if (this.settings.safeMode && action.kind !== 'read')
-      return withoutSecrets(previewOf(action, input), call.caller.token, []);
+    if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token, []);
 
     if (this.allowed && input.quick_actions === true) {
       const cause = 'Quick actions such as /move can reach other projects. Leave quick_actions out, and use an action.';

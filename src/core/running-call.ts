@@ -5,7 +5,7 @@ import { GitLabApi } from './gitlab/api.js';
 import type { Clock } from './ports/clock.js';
 import { ANSWER_LIMIT_MS, type Dialogue } from './ports/dialogue.js';
 import type { Files } from './ports/files.js';
-import type { GitLab } from './ports/gitlab.js';
+import type { GitLab, TraceHeaders } from './ports/gitlab.js';
 import type { Log } from './ports/log.js';
 import type { ProgressSink } from './ports/progress-sink.js';
 import { Reporter } from './progress/reporter.js';
@@ -26,6 +26,8 @@ export interface CallOrigin {
   readonly signal: AbortSignal;
   readonly sink?: ProgressSink;
   readonly dialogue: Dialogue;
+  readonly request?: unknown;
+  readonly trace?: TraceHeaders;
 }
 
 /** One shared reason: the default one captures a stack trace at the end of every call. */
@@ -36,6 +38,7 @@ export class RunningCall implements Call {
   readonly notes = new Set<string>();
   readonly nextSteps = new Set<string>();
   readonly caller: Caller;
+  readonly request: unknown;
   readonly signal: AbortSignal;
   readonly gitlab: GitLabApi;
   readonly files: Files;
@@ -55,7 +58,7 @@ export class RunningCall implements Call {
     readonly settings: Settings,
     readonly invoke: Call['invoke'],
   ) {
-    this.caller = origin.caller;
+    ({ caller: this.caller, request: this.request } = origin);
     ({ files: this.files, clock: this.clock } = ports);
     this.signal = this.controller.signal;
     this.gitlab = new GitLabApi(ports.gitlab, {
@@ -64,6 +67,7 @@ export class RunningCall implements Call {
         return origin.caller.token;
       },
       signal: this.signal,
+      trace: origin.trace,
     });
     this.progress = new Reporter(origin.sink, this.signal, ports.log);
     this.stopTimeout = ports.clock.after(settings.actionTimeout, () => {

@@ -22,7 +22,7 @@ export interface Wizard extends Pick<ActionInfo, 'id' | 'description' | 'tool' |
   readonly params?: Params;
   readonly phases: readonly Phase[];
   /** The question that shows the user what will be created. */
-  summary(values: WizardValues): string;
+  summary(values: WizardValues): string | Promise<string>;
   /** The id of the action that it ends in. */
   readonly creates: string;
   /** The frames of the last two phases, and the final one. */
@@ -63,7 +63,8 @@ async function runWizard(wizard: Wizard, tool: string, input: JsonObject, call: 
     Object.assign(values, await askPhase(phase, call, stop));
   }
   report(phases.length, messages.confirming);
-  if (!(await confirmed(call.dialogue, 'confirmed', wizard.summary(values)))) throw stop('The user did not confirm.');
+  if (!(await confirmed(call.dialogue, 'confirmed', await wizard.summary(values))))
+    throw stop('The user did not confirm.');
   report(phases.length + 1, messages.creating);
   const created = await call.invoke(creates, values);
   report(phases.length + 2, messages.created);

@@ -8,6 +8,7 @@ import { namesOf } from '../core/policy.js';
 import { Log } from '../core/ports/log.js';
 import { Runner } from '../core/runner.js';
 import { nearest } from '../core/text.js';
+import { ProvidedActions } from './provided-actions.js';
 import { CONFIG } from './tokens.js';
 
 const SURFACE_TOOLS = ['gitlab_find_action', 'gitlab_execute_action'];
@@ -20,12 +21,14 @@ export class Lifecycle implements OnApplicationBootstrap, BeforeApplicationShutd
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     @Inject(Catalog) private readonly catalog: Catalog,
+    @Inject(ProvidedActions) private readonly provided: ProvidedActions,
     @Inject(Runner) private readonly runner: Runner,
     @Inject(HttpEndpoint) private readonly endpoint: HttpEndpoint,
     @Inject(Log) private readonly log: Log,
   ) {}
 
   async onApplicationBootstrap(): Promise<void> {
+    await this.provided.addToCatalog();
     const { transport, jsonResponse, stateless, skipTlsVerify, excludeTools } = this.config;
     if (transport === 'http' && jsonResponse) {
       const fate = stateless ? 'are dropped' : 'reach only clients that hold a GET stream open';

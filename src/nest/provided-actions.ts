@@ -1,29 +1,78 @@
-import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
-import { DiscoveryService, MetadataScanner } from '@nestjs/core';
-import { defineAction } from '../core/action.js';
+import { Inject, Injectable } from '@nestjs/common';
+import { ContextIdFactory, DiscoveryService, MetadataScanner, ModuleRef } from '@nestjs/core';
+import { type Action, defineAction } from '../core/action.js';
 import type { Call } from '../core/call.js';
 import { Catalog } from '../core/catalog.js';
-import { MCP_ACTION, type McpActionOptions } from './mcp-action.decorator.js';
+import { paramsOf } from '../core/input/class-input.js';
+import { defineWizard } from '../core/wizard.js';
+import { showingRefusals } from './host-code.js';
+import { MCP_ACTION, MCP_WIZARD, type McpActionOptions, type WizardDefinition } from './mcp-action.decorator.js';
 
-type Provider = Record<string, (input: object, call: Call) => Promise<object>>;
+type Wrapper = ReturnType<DiscoveryService['getProviders']>[number];
+type Methods = Record<string, (...args: unknown[]) => unknown>;
 
-/** Adds the application's `@McpAction` methods to the catalog. */
+/** Adds the application's `@McpAction` and `@McpWizard` methods to the catalog, once its services are ready. */
 @Injectable()
-export class ProvidedActions implements OnModuleInit {
+export class ProvidedActions {
   constructor(
     @Inject(DiscoveryService) private readonly discovery: DiscoveryService,
     @Inject(MetadataScanner) private readonly scanner: MetadataScanner,
     @Inject(Catalog) private readonly catalog: Catalog,
   ) {}
 
-  onModuleInit(): void {
-    for (const { instance } of this.discovery.getProviders()) {
-      if (typeof instance !== 'object' || instance === null) continue;
-      const provider = instance as Provider;
-      for (const name of this.scanner.getAllMethodNames(Object.getPrototypeOf(provider) as object)) {
-        const options = Reflect.getMetadata(MCP_ACTION, provider[name]!) as McpActionOptions | undefined;
-        if (options) this.catalog.add(defineAction({ ...options, run: (input, call) => provider[name]!(input, call) }));
+  async addToCatalog(): Promise<void> {
+    for (const wrapper of [...this.discovery.getProviders(), ...this.discovery.getControllers()]) {
+      // For a request-scoped class, Nest keeps an empty object with the right prototype.
+      const methods = wrapper.instance as Methods | null | undefined;
+      if (typeof methods !== 'object' || methods === null || wrapper.isAlias) continue;
+      const prototype = Object.getPrototypeOf(methods) as Methods;
+      for (const name of this.scanner.getAllMethodNames(prototype)) {
+        const options = Reflect.getMetadata(MCP_ACTION, prototype[name]!) as McpActionOptions | undefined;
+        if (options) this.catalog.add(actionOf(options, wrapper, name));
+        if (Reflect.getMetadata(MCP_WIZARD, prototype[name]!)) this.catalog.add(await wizardOf(wrapper, name));
+      }
+    }
+    for (const { id, uses = [] } of this.catalog.provided) {
+      for (const used of uses) {
+        if (!(await this.catalog.find(used)))
+          throw new Error(`${id} names the action "${used}", which does not exist.`);
       }
     }
   }
+}
+
+function isSingleton(wrapper: Wrapper): boolean {
+  return wrapper.isDependencyTreeStatic() && !wrapper.isTransient;
+}
+
+function actionOf(options: McpActionOptions, wrapper: Wrapper, method: string): Action {
+  const run = async (input: object, call: Call): Promise<object> => {
+    const provider = isSingleton(wrapper) ? (wrapper.instance as Methods) : await instanceFor(wrapper, call.request);
+    return asJson(await provider[method]!(input, call));
+  };
+  return defineAction({ ...options, run: (input, call) => showingRefusals(() => run(input, call)) });
+}
+
+/** In the request's own context, so that it shares instances with that request's guards. Without HTTP, in a new one. */
+function instanceFor(wrapper: Wrapper, request: unknown): Promise<Methods> {
+  const module = wrapper.host!.getProviderByKey<ModuleRef>(ModuleRef).instance;
+  const context = request ? ContextIdFactory.getByRequest(request) : ContextIdFactory.create();
+  module.registerRequestByContextId(request, context);
+  return module.resolve<Methods>(wrapper.token, context);
+}
+
+/** As a controller's reply would be, so that an entity's `toJSON` decides what shows. */
+function asJson(result: unknown): object {
+  const json: unknown = JSON.parse(JSON.stringify(result ?? null));
+  return typeof json === 'object' ? json! : { value: json };
+}
+
+async function wizardOf(wrapper: Wrapper, method: string): Promise<Action> {
+  if (!isSingleton(wrapper)) {
+    throw new Error(
+      `@McpWizard on ${String(wrapper.name)}.${method} needs a singleton provider. Use request-scoped services in the action that the wizard ends in.`,
+    );
+  }
+  const { input, ...wizard } = (await (wrapper.instance as Methods)[method]!()) as WizardDefinition;
+  return defineWizard({ ...wizard, params: input && paramsOf(input) });
 }

@@ -1,4 +1,5 @@
 import type { FactoryProvider, InjectionToken, Provider } from '@nestjs/common';
+import type { Registry } from 'prom-client';
 import { DOMAINS } from '../actions/index.js';
 import { DiskFiles } from '../adapters/files/disk-files.js';
 import { HttpGitLab } from '../adapters/gitlab/http-gitlab.js';
@@ -12,12 +13,13 @@ import { DynamicSurface } from '../adapters/mcp/surfaces/dynamic.js';
 import { IndividualSurface } from '../adapters/mcp/surfaces/individual.js';
 import { MetaSurface } from '../adapters/mcp/surfaces/meta.js';
 import { ToolCalls } from '../adapters/mcp/tool-calls.js';
-import { JsonLog } from '../adapters/system/json-log.js';
 import { LoneCluster } from '../adapters/system/lone-cluster.js';
 import { SystemClock } from '../adapters/system/system-clock.js';
 import type { Config } from '../config/options.js';
+import { AuditLog } from '../core/audit-log.js';
 import { CallLimits } from '../core/call-limits.js';
 import { Catalog } from '../core/catalog.js';
+import type { CallHook } from '../core/hook.js';
 import { Policy } from '../core/policy.js';
 import { Clock } from '../core/ports/clock.js';
 import { Cluster } from '../core/ports/cluster.js';
@@ -26,13 +28,18 @@ import { GitLab } from '../core/ports/gitlab.js';
 import { Log } from '../core/ports/log.js';
 import { Runner } from '../core/runner.js';
 import { TokenScopes } from '../core/token-scopes.js';
-import { CONFIG } from './tokens.js';
+import { HostAuthenticator, hostHook } from './host-code.js';
+import type { Setup } from './module-options.js';
+import { NestLog } from './nest-log.js';
+import { CONFIG, SETUP } from './tokens.js';
 
 type Injected<Token> = Token extends typeof CONFIG
   ? Config
-  : Token extends abstract new (...args: never) => infer Instance
-    ? Instance
-    : never;
+  : Token extends typeof SETUP
+    ? Setup
+    : Token extends abstract new (...args: never) => infer Instance
+      ? Instance
+      : never;
 
 /** A factory provider whose arguments take their types from the tokens. It keeps Nest's decorators out of the core. */
 function provide<Token extends InjectionToken, const Needs extends InjectionToken[]>(
@@ -49,7 +56,7 @@ const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: Indiv
 
 export const PORTS: Provider[] = [
   provide(Clock, [], () => new SystemClock()),
-  provide(Log, [CONFIG], (config) => new JsonLog(config.logLevel)),
+  provide(Log, [CONFIG], (config) => new NestLog(config.logLevel)),
   provide(GitLab, [CONFIG, Clock], (config, clock) => new HttpGitLab(config, clock)),
   provide(Files, [CONFIG], (config) => new DiskFiles(config)),
   provide(Cluster, [CONFIG, Clock, Log], async (config, clock, log) => {
@@ -57,14 +64,23 @@ export const PORTS: Provider[] = [
     const { RedisCluster } = await import('../adapters/redis/redis-cluster.js');
     return RedisCluster.connect(config.redisUrl, config, clock, log);
   }),
-  provide(Authenticator, [CONFIG, GitLab, Clock, Log], (config, gitlab, clock, log) => {
+  provide(Authenticator, [SETUP, GitLab, Clock, Log], ({ config, credential }, gitlab, clock, log) => {
+    if (credential) return new HostAuthenticator(credential);
     const resource = ProtectedResource.of(config);
     if (resource) return new OAuthAuthenticator(resource, config, { gitlab, clock, log });
     return new TokenAuthenticator(config.demo ? config.token : undefined);
   }),
 ];
 
+/** prom-client loads only where somebody collects. */
+async function observers({ metrics }: Setup, log: Log): Promise<CallHook[]> {
+  if (!metrics) return [new AuditLog(log)];
+  const { CallMetrics } = await import('../adapters/telemetry/call-metrics.js');
+  return [new AuditLog(log), new CallMetrics(metrics as Registry)];
+}
+
 export const SERVICES: Provider[] = [
+  provide(CONFIG, [SETUP], ({ config }) => config),
   provide(Catalog, [], () => new Catalog(DOMAINS)),
   provide(
     Policy,
@@ -79,9 +95,11 @@ export const SERVICES: Provider[] = [
   ),
   provide(
     Runner,
-    [Catalog, Policy, CONFIG, GitLab, Files, Clock, Log, CallLimits, Authenticator],
-    (catalog, policy, config, gitlab, files, clock, log, ...hooks) =>
-      new Runner(catalog, policy, { gitlab, files, clock, log }, config, hooks),
+    [Catalog, Policy, SETUP, GitLab, Files, Clock, Log, CallLimits, Authenticator],
+    async (catalog, policy, setup, gitlab, files, clock, log, ...own) => {
+      const hooks = [...(await observers(setup, log)), ...own, ...(setup.hooks ?? []).map(hostHook)];
+      return new Runner(catalog, policy, { gitlab, files, clock, log }, setup.config, hooks);
+    },
   ),
   provide(Signer, [CONFIG, Cluster], (config, cluster) => new Signer(config.signingKey, cluster)),
   provide(

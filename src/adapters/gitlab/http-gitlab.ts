@@ -16,6 +16,7 @@ export interface HttpGitLabOptions extends Trust {
 /** One stop on the way to the reply. */
 interface Hop extends Asked {
   readonly path: string;
+  readonly trace?: Access['trace'];
 }
 
 /** A success whose body is still to be read. */
@@ -78,10 +79,10 @@ export class HttpGitLab extends GitLab {
   }
 
   /** One attempt: the request, and the redirects that it leads to. */
-  private async follow(request: GitLabRequest, { token, signal }: Access, isDownload: boolean): Promise<Answer> {
+  private async follow(request: GitLabRequest, { token, signal, trace }: Access, isDownload: boolean): Promise<Answer> {
     const line = (this.home ??= await this.connections.lineTo(this.instance));
     const path = (request.outsideApi ? this.root : this.apiRoot) + request.path + queryString(request.query);
-    let hop: Hop = { line, path, token, isRead: isRead(request) };
+    let hop: Hop = { line, path, token, trace, isRead: isRead(request) };
     const kind = request.upload ? 'upload' : hop.isRead && !isDownload ? 'read' : 'other';
 
     for (let redirects = 0; ; redirects++) {
@@ -105,7 +106,11 @@ export class HttpGitLab extends GitLab {
   private async send(request: GitLabRequest, hop: Hop, signal: AbortSignal, silenceLimitMs: number): Promise<Answer> {
     signal.throwIfAborted();
     const body = request.upload ?? (request.json && JSON.stringify(request.json));
-    const headers: OutgoingHttpHeaders = { 'user-agent': 'nestjs-gitlab-mcp', 'accept-encoding': 'identity' };
+    const headers: OutgoingHttpHeaders = {
+      'user-agent': 'nestjs-gitlab-mcp',
+      'accept-encoding': 'identity',
+      ...hop.trace,
+    };
     if (hop.token) headers.authorization = bearer(hop.token);
     if (body) {
       headers['content-type'] = typeof body === 'string' ? 'application/json' : body.contentType;

@@ -1,9 +1,17 @@
 import type { ClientCapabilities, Notification } from '@modelcontextprotocol/server';
 import type { Caller } from '../../core/caller.js';
 
+export interface HttpRequest {
+  readonly headers: Readonly<Record<string, unknown>>;
+  /** Present where the application's parser has already read it. */
+  readonly body?: unknown;
+}
+
 /** What a transport knows of the client behind one request. */
 export interface Link {
   readonly caller: Caller;
+  /** Over HTTP, the request as the web framework has it. */
+  readonly request?: HttpRequest;
   /** Whether a client from before 2026-07-28 said that it can show forms. Later ones say so in each request. */
   readonly showsForms: boolean;
   /** Why the server cannot send this client a request, if it cannot. */

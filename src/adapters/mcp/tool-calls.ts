@@ -7,9 +7,11 @@ import {
   type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server';
+import type { CallRecord } from '../../core/call-record.js';
 import { ActionError } from '../../core/errors.js';
 import type { Runner } from '../../core/runner.js';
 import { didYouMean, quote } from '../../core/text.js';
+import { CallSpan } from '../telemetry/call-span.js';
 import { LiveDialogue } from './dialogue/live-dialogue.js';
 import { Question, RoundDialogue, type RoundServices } from './dialogue/round-dialogue.js';
 import { FrameSink } from './frame-sink.js';
@@ -20,8 +22,12 @@ import { errorResult, successResult } from './tool-result.js';
 /** `legacy` is 2025-03-26 to 2025-11-25, and `modern` 2026-07-28. */
 export type Era = 'legacy' | 'modern';
 
+type Reply = CallToolResult | InputRequiredResult;
+
 /** The reference server's code for a token that may do nothing. */
 const FORBIDDEN = -40300;
+
+const UNKNOWN_TOOL = new ActionError('input', 'Unknown tool.');
 
 /** Turns `tools/list` and `tools/call` into calls on the surface and the runner, whatever the transport. */
 export class ToolCalls {
@@ -39,14 +45,23 @@ export class ToolCalls {
     });
   }
 
-  async call(
+  call(params: CallToolRequestParams, context: ServerContext, link: Link, era: Era): Promise<Reply> {
+    const span = new CallSpan(context.mcpReq._meta, link.request?.headers);
+    return span.during(() => this.answer(params, context, link, era, span));
+  }
+
+  private async answer(
     params: CallToolRequestParams,
     context: ServerContext,
     link: Link,
     era: Era,
-  ): Promise<CallToolResult | InputRequiredResult> {
-    const { caller } = link;
+    span: CallSpan,
+  ): Promise<Reply> {
+    const { caller, request } = link;
     const { signal, _meta } = context.mcpReq;
+    const onRecord = (record: CallRecord): void => span.describe(record);
+    const origin = { caller, request, signal, trace: span.headers, onRecord };
+    let isRunning = false;
     let sink: FrameSink | undefined;
     let rounds: RoundDialogue | undefined;
     try {
@@ -59,11 +74,13 @@ export class ToolCalls {
       if (_meta?.progressToken !== undefined)
         sink = new FrameSink(context, _meta.progressToken, resumeAfter, link.notify);
       const dialogue = rounds ?? new LiveDialogue(context, link);
+      isRunning = true;
       return successResult(
         target.action,
-        await this.runner.run({ ...target, tool: params.name, caller, signal, sink, dialogue }),
+        await this.runner.run({ ...target, ...origin, tool: params.name, sink, dialogue }),
       );
     } catch (error) {
+      if (!isRunning) this.runner.recordUnrun(origin, error instanceof ProtocolError ? UNKNOWN_TOOL : error);
       if (error instanceof Question && rounds) return await rounds.nextRound(error, sink?.lastProgress).catch(asResult);
       return asResult(error);
     } finally {

@@ -59,7 +59,8 @@ class Reader {
       value = value
         .filter((item) => !isBlank(item))
         .map((item, index) => this.value(item, items.spec, `${name}[${index}]`));
-    } else if (members && isObject(value)) {
+    } else if (members) {
+      if (!isObject(value)) throw new ActionError('input', `${name} must be an object.`);
       value = this.members(value, members, `${name}.`);
     }
     return spec.read && hasType(value, spec) ? spec.read(value as never, this.context, name) : value;

@@ -27,9 +27,11 @@ const TYPE_RULES: Record<ValueType, (options: { each: boolean }) => PropertyDeco
 };
 
 const classes = new WeakMap<Params, InputClass>();
+const authored = new WeakSet<InputClass>();
 
 /** Has `params` checked by a class that its author wrote, in place of one made from them. */
 export function validateWith(params: Params, inputClass: InputClass): void {
+  authored.add(inputClass);
   classes.set(params, inputClass);
 }
 
@@ -39,16 +41,23 @@ export function validate(
   params: Params,
   prefix: string,
 ): { input: JsonObject; problems: string[] } {
-  const input = Object.assign(new (classFor(params))(), values);
+  const inputClass = classFor(params);
+  const input = Object.assign(new inputClass(), values);
   const errors = validateSync(input, {
-    skipUndefinedProperties: true,
+    // An author's @ValidateIf may ask for a value that is absent.
+    skipUndefinedProperties: !authored.has(inputClass),
     stopAtFirstError: true,
     forbidUnknownValues: false,
   });
-  const problems = errors.map(({ constraints = {}, value }) => {
+  // The reader has already named what is required, and what is wrong inside a nested object.
+  const own = errors.filter(
+    ({ constraints, property, value }) => constraints && (value !== undefined || !params[property]?.spec.required),
+  );
+  const problems = own.map(({ constraints = {}, property, value }) => {
+    if (value === undefined) return `${prefix}${property} is required.`;
     // Text may be a secret, such as a variable's value, so only short values are repeated.
     const got = typeof value === 'string' && value.length > 19 ? '' : ` (got ${quote(value)})`;
-    return `${prefix}${Object.values(constraints)[0] ?? 'a nested value is invalid'}${got}.`;
+    return `${prefix}${Object.values(constraints)[0]}${got}.`;
   });
   return { input, problems };
 }

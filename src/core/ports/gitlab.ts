@@ -27,9 +27,17 @@ export interface GitLabRequest {
   readonly retry?: boolean;
 }
 
+/** W3C trace context. */
+export interface TraceHeaders {
+  readonly traceparent: string;
+  readonly tracestate?: string;
+}
+
 export interface Access {
   readonly token: string;
   readonly signal: AbortSignal;
+  /** Like the token, it goes to GitLab and to no other origin. */
+  readonly trace?: TraceHeaders;
 }
 
 export interface GitLabReply<Body> {

@@ -6,7 +6,7 @@ import { Rejection, TRANSPORT_ERROR } from '../wire.js';
 
 /** Says who an HTTP request is from, or throws a `Rejection`. */
 export abstract class Authenticator implements CallHook {
-  abstract authenticate(request: IncomingMessage): Promise<Caller> | Caller;
+  abstract authenticate(request: IncomingMessage, frameworkRequest: unknown): Promise<Caller> | Caller;
 
   /** Sees each call end, for an authenticator that must learn of a token that GitLab has stopped accepting. */
   around(_invocation: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { type JSONRPCMessage, type JSONRPCResponse, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Caller } from '../../../core/caller.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
-import type { Link } from '../link.js';
+import type { HttpRequest, Link } from '../link.js';
 import type { Era } from '../tool-calls.js';
 import { EventStream } from './event-stream.js';
 import type { Session } from './sessions.js';
@@ -20,6 +20,7 @@ const MODERN_ERROR_STATUS = new Map<number, number>([
 export interface ExchangeOptions {
   readonly era: Era;
   readonly caller: Caller;
+  readonly request: HttpRequest;
   readonly session?: Session;
   readonly json: boolean;
   readonly batch: boolean;
@@ -58,6 +59,10 @@ export class Exchange implements Link {
     this.stream = options.json ? undefined : new EventStream(response);
     this.headerTimer = this.stream && setTimeout(() => this.stream?.start(), HEADER_DELAY_MS);
     this.session?.hold();
+  }
+
+  get request(): HttpRequest {
+    return this.options.request;
   }
 
   get showsForms(): boolean {

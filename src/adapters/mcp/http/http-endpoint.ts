@@ -6,13 +6,13 @@ import { messageOf } from '../../../core/errors.js';
 import type { Clock } from '../../../core/ports/clock.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
 import type { Log } from '../../../core/ports/log.js';
-import { showsForms } from '../link.js';
+import { type HttpRequest, showsForms } from '../link.js';
 import { ProtocolServer } from '../protocol-server.js';
 import type { Era, ToolCalls } from '../tool-calls.js';
 import { Rejection, requestIdOf, TRANSPORT_ERROR } from '../wire.js';
 import type { Authenticator } from './authenticator.js';
 import { EventStream } from './event-stream.js';
-import { Exchange, sendJson } from './exchange.js';
+import { Exchange, type ExchangeOptions, sendJson } from './exchange.js';
 import { OriginCheck } from './origin-check.js';
 import { classify, header, readBody } from './read-post.js';
 import { SelfDescribingSessions, type Session, type Sessions, StoredSessions } from './sessions.js';
@@ -43,15 +43,16 @@ export class HttpEndpoint {
     this.signals = new Signals(() => this.switchboards.legacy, services.cluster, services.log);
   }
 
-  async handle(request: IncomingMessage, response: ServerResponse, parsedBody?: unknown): Promise<void> {
+  /** `framework` is the same request as the web framework has it, with whatever the application put on it. */
+  async handle(request: IncomingMessage, response: ServerResponse, framework: HttpRequest = request): Promise<void> {
     let body: unknown;
     try {
       this.originCheck.check(request, response);
       if (request.method === 'OPTIONS') return void response.writeHead(204).end();
-      if (request.method !== 'POST') return await this.serveSession(request, response);
-      const caller = await this.services.authenticator.authenticate(request);
-      body = await readBody(request, parsedBody, this.config.maxRequestBodyBytes);
-      await this.post(request, response, caller, body);
+      if (request.method !== 'POST') return await this.serveSession(request, response, framework);
+      const caller = await this.services.authenticator.authenticate(request, framework);
+      body = await readBody(request, framework.body, this.config.maxRequestBodyBytes);
+      await this.post(request, response, { caller, request: framework }, body);
     } catch (error) {
       if (response.destroyed) return;
       const rejection = error instanceof Rejection ? error : this.masked(error);
@@ -65,7 +66,13 @@ export class HttpEndpoint {
     if (this.sessions instanceof StoredSessions) this.sessions.endAll();
   }
 
-  private async post(request: IncomingMessage, response: ServerResponse, caller: Caller, body: unknown): Promise<void> {
+  private async post(
+    request: IncomingMessage,
+    response: ServerResponse,
+    sender: Pick<ExchangeOptions, 'caller' | 'request'>,
+    body: unknown,
+  ): Promise<void> {
+    const { caller } = sender;
     const { era, messages } = classify(request, body);
     const requests = messages.filter((message): message is JSONRPCRequest => 'method' in message && 'id' in message);
     const session = era === 'legacy' ? this.sessionFor(request, response, caller, requests) : undefined;
@@ -77,8 +84,8 @@ export class HttpEndpoint {
     if (response.destroyed) return;
     const json = this.config.jsonResponse || !acceptsEvents(request);
     const exchange = new Exchange(response, {
+      ...sender,
       era,
-      caller,
       session,
       json,
       batch: Array.isArray(body),
@@ -107,7 +114,11 @@ export class HttpEndpoint {
   }
 
   /** GET opens a session's standalone stream, and DELETE ends the session. */
-  private async serveSession(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  private async serveSession(
+    request: IncomingMessage,
+    response: ServerResponse,
+    framework: HttpRequest,
+  ): Promise<void> {
     const { sessions } = this;
     const isStored = sessions instanceof StoredSessions;
     if (!isStored || (request.method !== 'GET' && request.method !== 'DELETE')) {
@@ -115,7 +126,7 @@ export class HttpEndpoint {
         headers: { Allow: isStored ? 'GET, POST, DELETE' : 'POST' },
       });
     }
-    const caller = await this.services.authenticator.authenticate(request);
+    const caller = await this.services.authenticator.authenticate(request, framework);
     const session = sessions.find(caller, header(request, 'mcp-session-id'));
     if (request.method === 'DELETE') {
       this.switchboards.legacy?.cancel(caller.id, session.id);

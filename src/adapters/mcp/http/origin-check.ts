@@ -29,7 +29,7 @@ export class OriginCheck {
     this.origins = [...published, ...trustedOrigins.map((origin) => new URL(origin))].map((url) => url.origin);
   }
 
-  /** Also sets the CORS headers, on the raw response since the framework's own are lost once it is taken over. */
+  /** Also sets the CORS headers. */
   check({ headers: { host, origin }, method }: IncomingMessage, response: ServerResponse): void {
     if (!validateHostHeader(host, this.hosts).ok) {
       throw new Rejection(
@@ -48,7 +48,7 @@ export class OriginCheck {
     }
     response
       .setHeader('Access-Control-Allow-Origin', origin)
-      .setHeader('Access-Control-Expose-Headers', 'Mcp-Session-Id, WWW-Authenticate')
+      .appendHeader('Access-Control-Expose-Headers', 'Mcp-Session-Id, WWW-Authenticate')
       .appendHeader('Vary', 'Origin');
     if (method === 'OPTIONS')
       response

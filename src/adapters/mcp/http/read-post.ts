@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream/promises';
 import {
   classifyInboundRequest,
   isJsonContentType,
@@ -19,12 +20,21 @@ export function header(request: IncomingMessage, name: string): string | undefin
   return request.headers[name] as string | undefined;
 }
 
+const readEarly = new WeakMap<IncomingMessage, Promise<unknown>>();
+
+/** Reads a request to its end before a framework's parser can. A fault in it waits for `readBody`, after the guards. */
+export async function readAhead(request: IncomingMessage, limit: number): Promise<unknown> {
+  const reading = readBody(request, undefined, limit);
+  readEarly.set(request, reading);
+  return reading.catch(() => finished(request.resume()).catch(() => undefined));
+}
+
 /** `parsed` is the body where a host application's parser has already read it. */
 export async function readBody(request: IncomingMessage, parsed: unknown, limit: number): Promise<unknown> {
   if (!isJsonContentType(header(request, 'content-type') ?? null))
     throw new Rejection(415, TRANSPORT_ERROR, 'Content-Type must be application/json.');
   if (Number(header(request, 'content-length')) > limit) throw tooLarge(limit, '--max-request-body-bytes');
-  return parsed ?? parseJson(await readBytes(request, limit));
+  return parsed ?? readEarly.get(request) ?? parseJson(await readBytes(request, limit));
 }
 
 function readBytes(request: IncomingMessage, limit: number): Promise<Buffer> {

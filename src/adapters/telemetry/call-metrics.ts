@@ -1,0 +1,44 @@
+import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import type { CallRecord } from '../../core/call-record.js';
+import type { CallHook, Invocation } from '../../core/hook.js';
+import type { JsonObject } from '../../core/json.js';
+
+/** From a cached read, past the default wait, to a long transfer. */
+const SECONDS = [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 600];
+
+/** Every label comes from the catalog or a fixed list, so no caller can add a series. Steps count in their call. */
+export class CallMetrics implements CallHook {
+  private readonly calls: Counter<'action' | 'outcome'>;
+  private readonly durations: Histogram<'action'>;
+  private readonly running: Gauge;
+
+  constructor(registry: Registry) {
+    const registers = [registry];
+    this.calls = new Counter({
+      name: 'gitlab_mcp_calls_total',
+      help: 'Calls that have ended',
+      labelNames: ['action', 'outcome'],
+      registers,
+    });
+    this.durations = new Histogram({
+      name: 'gitlab_mcp_call_duration_seconds',
+      help: 'How long calls took',
+      labelNames: ['action'],
+      buckets: SECONDS,
+      registers,
+    });
+    this.running = new Gauge({ name: 'gitlab_mcp_running_calls', help: 'Calls under way', registers });
+  }
+
+  around({ parent }: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {
+    if (parent) return proceed();
+    this.running.inc();
+    return proceed().finally(() => this.running.dec());
+  }
+
+  ended({ action = 'unknown', via, outcome, durationMs }: CallRecord): void {
+    if (via) return;
+    this.calls.inc({ action, outcome });
+    this.durations.observe({ action }, durationMs / 1000);
+  }
+}

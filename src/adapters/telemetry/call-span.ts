@@ -1,0 +1,75 @@
+import {
+  context,
+  createTraceState,
+  isSpanContextValid,
+  type Span,
+  type SpanContext,
+  SpanKind,
+  SpanStatusCode,
+  trace,
+} from '@opentelemetry/api';
+import type { CallRecord } from '../../core/call-record.js';
+import type { TraceHeaders } from '../../core/ports/gitlab.js';
+import { VERSION } from '../../version.js';
+
+type Carrier = Readonly<Record<string, unknown>> | undefined;
+
+const TRACEPARENT = /^(?!ff)[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(?:-|$)/;
+
+const tracer = trace.getTracer('nestjs-gitlab-mcp', VERSION);
+
+/**
+ * The span of one tool call. Without an OpenTelemetry SDK it records nothing and stands for the caller's own span, so
+ * the trace still reaches GitLab. The API has no propagator until an SDK brings one, hence the W3C format here.
+ */
+export class CallSpan {
+  private readonly span: Span;
+
+  constructor(meta: Carrier, headers: Carrier) {
+    const active = context.active();
+    const local = trace.getSpanContext(active);
+    const fromHeaders = contextIn(headers);
+    // A host that traces HTTP has already continued the header's trace, with a span that is the nearer parent.
+    const remote = contextIn(meta) ?? (fromHeaders?.traceId === local?.traceId ? undefined : fromHeaders);
+    const parent = remote ? trace.setSpanContext(active, remote) : active;
+    this.span = tracer.startSpan('tools/call', { kind: SpanKind.SERVER }, parent);
+  }
+
+  /** What tells GitLab that its work belongs to this span. */
+  get headers(): TraceHeaders | undefined {
+    const own = this.span.spanContext();
+    if (!isSpanContextValid(own)) return undefined;
+    const traceparent = `00-${own.traceId}-${own.spanId}-${own.traceFlags.toString(16).padStart(2, '0')}`;
+    const tracestate = own.traceState?.serialize();
+    return tracestate ? { traceparent, tracestate } : { traceparent };
+  }
+
+  /** Spans that `work` starts, a host action's for instance, become children of this one. */
+  async during<Value>(work: () => Promise<Value>): Promise<Value> {
+    try {
+      return await context.with(trace.setSpan(context.active(), this.span), work);
+    } finally {
+      this.span.end();
+    }
+  }
+
+  describe({ action, outcome }: CallRecord): void {
+    if (!this.span.isRecording()) return;
+    if (action) this.span.updateName(`tools/call ${action}`);
+    this.span.setAttributes({
+      'mcp.method.name': 'tools/call',
+      'gitlab_mcp.action': action,
+      'gitlab_mcp.outcome': outcome,
+    });
+    if (outcome === 'failed' || outcome === 'gitlab_error') this.span.setStatus({ code: SpanStatusCode.ERROR });
+  }
+}
+
+function contextIn(carrier: Carrier): SpanContext | undefined {
+  const { traceparent, tracestate } = carrier ?? {};
+  const [, traceId, spanId, flags] = (typeof traceparent === 'string' && TRACEPARENT.exec(traceparent)) || [];
+  if (!traceId || !spanId || !flags) return undefined;
+  const traceState = typeof tracestate === 'string' ? createTraceState(tracestate) : undefined;
+  const remote = { traceId, spanId, traceFlags: parseInt(flags, 16), traceState, isRemote: true };
+  return isSpanContextValid(remote) ? remote : undefined;
+}
