@@ -1,0 +1,114 @@
+/** Does the client's part of a session. Whether the server did its part is judged afterwards. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Hold } from '../../src/stand-in/index.js';
+import type { Delivery, Surface } from '../session/modes.js';
+import type { Session, SessionCall, Step } from '../session/schema.js';
+import type { Call, CallSpec } from '../wire/call.js';
+import { Breakdown, type Client, Timeout } from '../wire/client.js';
+import { framesOf } from './expected.js';
+
+export interface Stage {
+  client: Client;
+  holds: Map<string, Hold>;
+  surface: Surface;
+  delivery: Delivery;
+}
+
+export interface Played {
+  calls: Call[];
+  /** Steps that could not be taken. */
+  notes: string[];
+  /** The server is no longer fit for another session. */
+  broken: boolean;
+}
+
+function specOf(call: SessionCall, surface: Surface): CallSpec {
+  const { token, id } = call;
+  if ('tool' in call) return { name: call.tool, arguments: call.arguments, token, id };
+  const { action, params, confirm, tools } = call;
+  const [domain, verb] = action.split('.');
+  const own = { name: tools?.individual ?? `gitlab_${domain}_${verb}`, arguments: { ...params, confirm } };
+  const grouped = { name: tools?.meta ?? `gitlab_${domain}`, arguments: { action: verb, params: own.arguments } };
+  const bySurface = {
+    dynamic: { name: 'gitlab_execute_action', arguments: { action, params, confirm } },
+    meta: domain === 'interactive' || tools?.meta === own.name ? own : grouped,
+    individual: own,
+  };
+  return { ...bySurface[surface], token, id };
+}
+
+async function playSteps(
+  { client, holds, delivery }: Stage,
+  call: Call,
+  steps: Step[],
+  notes: string[],
+): Promise<void> {
+  let framesDue = 0;
+  /** The call has ended, or it waits for an answer, so it will do nothing else. */
+  const stuck = (): boolean => call.result !== undefined || call.open.length > 0;
+
+  async function cancel(): Promise<void> {
+    // Closing a stream loses what is on its way. Waiting also shows that the frames are not held back to the end.
+    await client.until('frames before the cancel', () => call.frames.length >= framesDue || stuck());
+    if (call.result) return;
+    await client.cancel(call);
+    await client.roundTrip();
+  }
+
+  async function take(step: Step): Promise<void> {
+    if (step === 'cancel') return cancel();
+    if (delivery !== 'dropped') framesDue += framesOf(step).least;
+    if ('ask' in step) {
+      await client.until('question', stuck);
+      if (call.open.length === 0) return;
+      if (step.cancel_call) await cancel();
+      const { answer } = step;
+      if (answer)
+        await client.answer(
+          call,
+          typeof answer === 'string' ? { action: answer } : { action: 'accept', content: answer },
+        );
+    } else if ('held' in step) {
+      const arrived = await client.within(`request "${step.held}" at GitLab`, holds.get(step.held)?.arrived, stuck);
+      if (!arrived) notes.push(`GitLab never got the request "${step.held}".`);
+      await client.until('frames while the call runs', () => call.frames.length >= framesDue || stuck());
+    } else if ('aborted' in step) {
+      await client.within(
+        `abort of "${step.aborted}" at GitLab`,
+        holds.get(step.aborted)?.aborted,
+        () => !!call.result,
+      );
+    } else if ('release' in step) holds.get(step.release)?.release();
+    else if ('watch_seconds' in step) await sleep(step.watch_seconds * 1000);
+  }
+
+  try {
+    for (const step of steps) await take(step);
+  } catch (error) {
+    if (!(error instanceof Timeout)) throw error;
+    // Let the call run to its end, so that the report shows what the server does instead.
+    notes.push(`There was ${error.message}.`);
+    for (const hold of holds.values()) hold.release();
+  }
+  await client.until('result', () => call.over || call.open.length > 0);
+  if (!call.over) await client.cancel(call);
+}
+
+export async function play(stage: Stage, session: Session): Promise<Played> {
+  const { client, surface } = stage;
+  const notes: string[] = [];
+  client.forget();
+  try {
+    const running: Promise<void>[] = [];
+    for (const call of session.calls) {
+      running.push(playSteps(stage, client.call(specOf(call, surface)), call.steps, notes));
+      if (!session.concurrent) await running.at(-1);
+    }
+    await Promise.all(running);
+    await client.roundTrip();
+    return { calls: client.calls, notes, broken: false };
+  } catch (error) {
+    if (!(error instanceof Breakdown)) throw error;
+    return { calls: client.calls, notes: [...notes, `The session broke off: ${error.message}`], broken: true };
+  }
+}

@@ -1,0 +1,116 @@
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { startStandIn } from '../../src/stand-in/index.js';
+import { FAULTY, folder, gate, newFile, newPath, SERVER, withListener } from './gate.js';
+
+const ONE_CELL = ['--mode', 'stdio', '--surface', 'dynamic', '--revision', '2025-11-25'];
+
+test('the bundled sessions pass on the whole matrix', async () => {
+  const { code, stdout, report, rows } = await gate(['replay']);
+  expect(code === 0 ? '' : stdout).toBe('');
+  expect(report.cells).toHaveLength(30);
+  expect(rows('pass')).toEqual(report.rows.map(({ id }: any) => id));
+}, 600_000);
+
+/** A copy of the built package, with one piece of the server's code replaced. */
+function mutant(original: string | RegExp, replacement: string) {
+  const root = newPath('mutant');
+  mkdirSync(root);
+  for (const part of ['dist/chunks', 'dist/main.js', 'dist/conformance.js', 'package.json']) {
+    cpSync(part, join(root, part), { recursive: true });
+  }
+  const changed = readdirSync(join(root, 'dist/chunks')).filter((name) => {
+    const file = join(root, 'dist/chunks', name);
+    const code = readFileSync(file, 'utf8');
+    const mutated = code.replace(original, replacement);
+    writeFileSync(file, mutated);
+    return mutated !== code;
+  });
+  expect(changed).toHaveLength(1);
+  return join(root, 'dist/conformance.js');
+}
+
+test.each([
+  ['a message', '"Issue created"', '"Issue made"', 'wizard-issue', /✗ 4\/4 "Issue created" +\| 4\/4 "Issue made"/],
+  ['a count', 'total:phases.length+2', 'total:phases.length+3', 'wizard-issue', /✗ 0\/4 .*\| 0\/5 /],
+  [
+    'the cancel guard',
+    'origin.signal.addEventListener("abort",this.onCancel)',
+    'void 0',
+    'cancel-wizard-creating',
+    /no abort of "create" at GitLab/,
+  ],
+])('changing %s in the server fails replay', async (_, original, replacement, session, shown) => {
+  const file = `conformance/sessions/${session}.yaml`;
+  const { code, stdout } = await gate(['replay', file, ...ONE_CELL, '--timeout', '5'], {
+    bin: mutant(original, replacement),
+  });
+  expect([code, stdout]).toEqual([1, expect.stringMatching(shown)]);
+});
+
+test('a session gives the same result with CRLF, with a BOM, and as JSON', async () => {
+  const source = readFileSync('conformance/sessions/upload.yaml', 'utf8');
+  const variants = [
+    newFile('crlf.yaml', source.replaceAll('\n', '\r\n')),
+    newFile('bom.yaml', `\uFEFF${source}`),
+    newFile('json.json', `\uFEFF${JSON.stringify(parse(source), null, '\t').replaceAll('\n', '\r\n')}`),
+  ];
+  const { code, rows } = await gate(['replay', ...variants, ...ONE_CELL]);
+  expect([code, rows('pass').length]).toEqual([0, 3]);
+});
+
+test('frames in the wrong place fail: an SSE server launched for a JSON mode', async () => {
+  const launch = `json-stateless="${process.execPath}" "${SERVER}" --http --http-addr=127.0.0.1:{port}`;
+  const { code, stdout } = await gate(['replay', 'wait-failed', '--launch', launch, '--revision', '2026-07-28']);
+  expect([code, stdout]).toEqual([1, expect.stringContaining('on the post stream')]);
+});
+
+test('a server that is running already is judged through --url', async () => {
+  const placeholder = await startStandIn();
+  await placeholder.close();
+  const env = { GITLAB_URL: placeholder.url, GITLAB_MCP_ALLOWED_UPLOAD_DIRS: folder, GITLAB_MCP_RATE_LIMIT_RPS: '0' };
+  await withListener(
+    [SERVER, '--http', '--http-addr=127.0.0.1:0'],
+    async (url) => {
+      const command = ['replay', 'wizard-issue', 'cancel-wizard-creating', 'upload', '--url', url];
+      const blind = await gate(command);
+      expect([blind.code, blind.stdout]).toEqual([2, expect.stringContaining('pass --gitlab-port')]);
+      const { code, stdout } = await gate([
+        ...command,
+        '--gitlab-port',
+        new URL(placeholder.url).port,
+        '--files-dir',
+        folder,
+      ]);
+      expect([code, stdout]).toEqual([0, expect.stringContaining('Conforms: 6 passed (')]);
+    },
+    env,
+  );
+});
+
+const WORK = `version: 1
+title: Work
+calls:
+  - tool: work
+    arguments: { step_ms: 1, message: Working }
+    token: 7
+    steps:
+      - series: { step: 1, size: 4, total: 4, message: Working, closing: Working }
+      - result: ok
+`;
+
+test.concurrent.each([
+  ['none', 0, 'Conforms: 1 passed, 1 cannot apply'],
+  ['token-echo', 1, 'with token "7"'],
+  ['none-after-result', 1, '| 5/10'],
+  ['json-rpc-only', 1, 'not JSON-RPC'],
+  ['crash', 1, 'the server exited with code 3'],
+  ['hang', 1, 'no result within 4 s'],
+  ['flood', 1, 'the server flooded'],
+])("a user's session on a server with the fault %s", async (fault, exit, words) => {
+  const session = newFile('work.yaml', WORK);
+  const timeout = fault === 'hang' ? '4' : '40';
+  const { code, stdout } = await gate(['replay', session, '--timeout', timeout, '--', process.execPath, FAULTY, fault]);
+  expect([code, stdout]).toEqual([exit, expect.stringContaining(words)]);
+});

@@ -1,0 +1,93 @@
+// A small server of the 2025 era, written on the wire, with one fault: `node faulty.js FAULT [--http]`.
+import { spawn } from 'node:child_process';
+import { appendFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const [fault, transport] = process.argv.slice(2);
+const STEPS = 4;
+const cancelled = new Set();
+let latestToken;
+
+async function work({ id, params }, send, noise) {
+  const token = (latestToken = params._meta?.progressToken);
+  const { step_ms = 250, message } = params.arguments;
+  const held = [];
+  function frame(progress, total = STEPS) {
+    const progressToken = {
+      'token-echo': token === undefined ? token : String(token),
+      'any-token': token || undefined,
+      'no-token-no-frames': token ?? 'invented',
+      'no-crossing': latestToken,
+      silent: undefined,
+    };
+    const params = { progressToken: fault in progressToken ? progressToken[fault] : token, progress, total, message };
+    if (fault === 'message-shape') params.message = progress;
+    if (params.progressToken === undefined) return;
+    if (fault === 'live') held.push({ method: 'notifications/progress', params });
+    else send({ method: 'notifications/progress', params });
+  }
+
+  if (fault === 'json-rpc-only') noise(message ?? 'Working...');
+  for (let step = 1; step <= STEPS; step++) {
+    if (cancelled.has(id) && fault === 'no-final-after-cancel') frame(STEPS);
+    if (cancelled.has(id) && fault !== 'none-after-cancel') return;
+    if (fault === 'increasing' && step === 2) frame(1);
+    else if (fault === 'within-total' && step === STEPS) frame(STEPS + 1);
+    else frame(step, ['none-after-cancel', 'none-after-result'].includes(fault) ? 10 : STEPS);
+    if (fault === 'crash') process.exit(3);
+    if (fault === 'hang') await new Promise(() => {});
+    for (let n = 2; fault === 'flood'; n++) {
+      frame(n, 1e12);
+      if (n % 1000 === 0) await sleep(0);
+    }
+    // A cancel wakes the work at once.
+    const until = Date.now() + (step < STEPS ? step_ms : 0);
+    while (Date.now() < until && !(cancelled.has(id) && fault !== 'none-after-cancel')) await sleep(5);
+  }
+  held.forEach(send);
+  send({ id, result: { content: [], isError: fault === 'same-result' && token === undefined } });
+  if (fault === 'none-after-result') frame(STEPS + 1, 10);
+}
+
+async function handle(message, send, noise) {
+  const { id, method, params } = message;
+  const hello = {
+    protocolVersion: '2025-11-25',
+    capabilities: { tools: {} },
+    serverInfo: { name: fault, version: '1' },
+  };
+  if (method === 'notifications/cancelled') cancelled.add(params.requestId);
+  else if (method === 'tools/call') await work(message, send, noise);
+  else if (method === 'initialize') send({ id, result: hello });
+  else if (method === 'ping') send({ id, result: {} });
+  else if (id !== undefined) send({ id, error: { code: -32601, message: 'Method not found' } });
+}
+
+const encode = (message) => JSON.stringify({ jsonrpc: '2.0', ...message });
+
+if (process.env.PID_FILE) {
+  // As unwilling to end as a server can be, and with a child of the same mind.
+  const stubborn = 'process.on("SIGTERM", () => {}); setInterval(() => {}, 1000)';
+  const child = spawn(process.execPath, ['-e', stubborn], { stdio: 'inherit' });
+  process.on('SIGTERM', () => {});
+  appendFileSync(process.env.PID_FILE, `${process.pid}\n${child.pid}\n`);
+}
+
+if (transport === '--http') {
+  const server = createServer(async (request, response) => {
+    if (request.method !== 'POST') return response.writeHead(405).end();
+    const message = JSON.parse(await text(request));
+    response.writeHead('id' in message ? 200 : 202, { 'content-type': 'text/event-stream', 'mcp-session-id': 'one' });
+    const event = (data) => response.write(`data: ${data}\n\n`);
+    await handle(message, (reply) => event(encode(reply)), event);
+    response.end();
+  });
+  server.listen(0, '127.0.0.1', () => console.error(`listening on http://127.0.0.1:${server.address().port}/mcp`));
+} else {
+  createInterface({ input: process.stdin }).on('line', (line) =>
+    handle(JSON.parse(line), (reply) => console.log(encode(reply)), console.log),
+  );
+}
