@@ -17,6 +17,8 @@ export interface Call {
   readonly signal: AbortSignal;
   /** The server is shutting down: a wait should answer with what it has. */
   readonly windingDown: boolean;
+  /** Set when a client checks on a wait that became a task: when that wait began. Look once, and do not wait. */
+  readonly waitingSince?: number;
   readonly gitlab: GitLabApi;
   readonly files: Files;
   readonly clock: Clock;
@@ -26,6 +28,8 @@ export interface Call {
   note(text: string): void;
   /** Adds to the result's `next_steps`. */
   suggest(text: string): void;
+  /** Says that the same call, made later, will get further. A client that follows tasks then gets one. */
+  leaveUnfinished(status: string): void;
   /** Runs another action under the same policy, and returns its data. List its id in the action's `uses`. */
   invoke(actionId: string, params: JsonObject): Promise<JsonObject>;
   /** Waits. Ends early when the server winds down, and throws on a cancel. */

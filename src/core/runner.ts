@@ -39,6 +39,8 @@ export interface Outcome {
   readonly nextSteps: string[];
   /** False where `data` is a preview or a fragment, not what the action returned. */
   readonly whole: boolean;
+  /** How things stand, if the same call would get further later. */
+  readonly unfinished?: string;
 }
 
 /** Time for an aborted action to remove its temporary files. */
@@ -76,7 +78,7 @@ export class Runner {
       const cursor = typeof continueAt === 'string' && continueAt ? continueAt : undefined;
       const { data, notes } = capSize(result, repeatable, cursor);
       const whole = cursor === undefined && (repeatable || !this.settings.safeMode);
-      return { data, notes: [...call.notes, ...notes], nextSteps: [...call.nextSteps], whole };
+      return { data, notes: [...call.notes, ...notes], nextSteps: [...call.nextSteps], whole, unfinished: call.unfinished };
     } catch (error) {
       throw this.presentable(call.signal.aborted ? call.signal.reason : error, request);
     } finally {

@@ -28,6 +28,7 @@ export interface CallOrigin {
   readonly dialogue: Dialogue;
   readonly request?: unknown;
   readonly trace?: TraceHeaders;
+  readonly waitingSince?: number;
 }
 
 /** One shared reason: the default one captures a stack trace at the end of every call. */
@@ -44,7 +45,9 @@ export class RunningCall implements Call {
   readonly files: Files;
   readonly clock: Clock;
   readonly progress: Reporter;
+  readonly waitingSince?: number;
   windingDown = false;
+  unfinished?: string;
 
   private readonly controller = new AbortController();
   /** Ends each pause and bounded piece of work under way. */
@@ -58,7 +61,7 @@ export class RunningCall implements Call {
     readonly settings: Settings,
     readonly invoke: Call['invoke'],
   ) {
-    ({ caller: this.caller, request: this.request } = origin);
+    ({ caller: this.caller, request: this.request, waitingSince: this.waitingSince } = origin);
     ({ files: this.files, clock: this.clock } = ports);
     this.signal = this.controller.signal;
     this.gitlab = new GitLabApi(ports.gitlab, {
@@ -100,6 +103,10 @@ export class RunningCall implements Call {
 
   suggest(text: string): void {
     this.nextSteps.add(text);
+  }
+
+  leaveUnfinished(status: string): void {
+    this.unfinished = status;
   }
 
   async pause(ms: number): Promise<void> {

@@ -13,6 +13,7 @@ import { DynamicSurface } from '../adapters/mcp/surfaces/dynamic.js';
 import { IndividualSurface } from '../adapters/mcp/surfaces/individual.js';
 import { MetaSurface } from '../adapters/mcp/surfaces/meta.js';
 import { ToolCalls } from '../adapters/mcp/tool-calls.js';
+import { WaitTasks } from '../adapters/mcp/wait-tasks.js';
 import { LoneCluster } from '../adapters/system/lone-cluster.js';
 import { SystemClock } from '../adapters/system/system-clock.js';
 import type { Config } from '../config/options.js';
@@ -106,7 +107,7 @@ export const SERVICES: Provider[] = [
     ToolCalls,
     [CONFIG, Catalog, Policy, Runner, Signer, Cluster, Clock],
     (config, catalog, policy, runner, signer, cluster, clock) =>
-      new ToolCalls(new SURFACES[config.toolSurface](catalog, policy, config), runner, { signer, cluster, clock }),
+      new ToolCalls(new SURFACES[config.toolSurface](catalog, policy, config), runner, { signer, cluster, clock }, new WaitTasks(catalog, runner, { signer, cluster, clock })),
   ),
   provide(GitLabMcpServer, [ToolCalls, Log], (calls, log) => new GitLabMcpServer(calls, log)),
   provide(

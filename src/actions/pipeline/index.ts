@@ -1,6 +1,6 @@
 import { inPipeline } from '../../core/input/params.js';
 import { pipelineView } from '../shared/views.js';
-import { ciWait } from '../shared/wait.js';
+import { ciWait } from '../shared/ci-wait.js';
 import { diagnose } from './diagnose/index.js';
 import { pipelines } from './pipelines.js';
 import { resourceGroups } from './resource-groups.js';

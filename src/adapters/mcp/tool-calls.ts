@@ -17,6 +17,7 @@ import { Question, RoundDialogue, type RoundServices } from './dialogue/round-di
 import { FrameSink } from './frame-sink.js';
 import type { Link } from './link.js';
 import type { Surface } from './surfaces/surface.js';
+import type { WaitTasks } from './wait-tasks.js';
 import { errorResult, successResult } from './tool-result.js';
 
 /** `legacy` is 2025-03-26 to 2025-11-25, and `modern` 2026-07-28. */
@@ -35,6 +36,7 @@ export class ToolCalls {
     private readonly surface: Surface,
     private readonly runner: Runner,
     private readonly services: RoundServices,
+    readonly tasks: WaitTasks,
   ) {}
 
   list(link: Link): Promise<Tool[]> {
@@ -61,6 +63,7 @@ export class ToolCalls {
     const { signal, _meta } = context.mcpReq;
     const onRecord = (record: CallRecord): void => span.describe(record);
     const origin = { caller, request, signal, trace: span.headers, onRecord };
+    const startedAt = this.services.clock.now();
     let isRunning = false;
     let sink: FrameSink | undefined;
     let rounds: RoundDialogue | undefined;
@@ -75,10 +78,9 @@ export class ToolCalls {
         sink = new FrameSink(context, _meta.progressToken, resumeAfter, link.notify);
       const dialogue = rounds ?? new LiveDialogue(context, link);
       isRunning = true;
-      return successResult(
-        target.action,
-        await this.runner.run({ ...target, ...origin, tool: params.name, sink, dialogue }),
-      );
+      const outcome = await this.runner.run({ ...target, ...origin, tool: params.name, sink, dialogue });
+      const task = await this.tasks.offer(context, { ...target, caller, startedAt }, outcome);
+      return task ?? successResult(target.action, outcome);
     } catch (error) {
       if (!isRunning) this.runner.recordUnrun(origin, error instanceof ProtocolError ? UNKNOWN_TOOL : error);
       if (error instanceof Question && rounds) return await rounds.nextRound(error, sink?.lastProgress).catch(asResult);

@@ -30,6 +30,10 @@ export class LoneCluster extends Cluster {
     return Promise.resolve(isFree);
   }
 
+  isClaimed(key: string): Promise<boolean> {
+    return Promise.resolve((this.claims.get(key) ?? 0) > this.clock.now());
+  }
+
   signingKey(): Promise<string> {
     return Promise.resolve((this.key ??= randomBytes(32).toString('base64url')));
   }

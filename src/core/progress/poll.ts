@@ -4,6 +4,8 @@ import type { GitLabApi } from '../gitlab/api.js';
 
 export interface Poll<State> {
   readonly timeoutMs: number;
+  /** Stop after one attempt. */
+  readonly once?: boolean;
   /** From the start of the previous attempt, or of the poll, to the start of this one. Attempts count from 1. */
   delayBefore(attempt: number): number;
   /** The frame that goes out before each read. */
@@ -39,7 +41,7 @@ export async function poll<State>(call: Call, plan: Poll<State>): Promise<Polled
   let attempts = 0;
   let settled = false;
 
-  for (let due = start + plan.delayBefore(1); !settled;) {
+  for (let due = start + plan.delayBefore(1); !settled && !(plan.once && attempts > 0);) {
     await call.pause(Math.min(due, deadline) - call.clock.now());
     const now = call.clock.now();
     if (due >= deadline || now >= deadline || (call.windingDown && attempts > 0)) break;
