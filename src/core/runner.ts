@@ -78,7 +78,13 @@ export class Runner {
       const cursor = typeof continueAt === 'string' && continueAt ? continueAt : undefined;
       const { data, notes } = capSize(result, repeatable, cursor);
       const whole = cursor === undefined && (repeatable || !this.settings.safeMode);
-      return { data, notes: [...call.notes, ...notes], nextSteps: [...call.nextSteps], whole, unfinished: call.unfinished };
+      return {
+        data,
+        notes: [...call.notes, ...notes],
+        nextSteps: [...call.nextSteps],
+        whole,
+        unfinished: call.unfinished,
+      };
     } catch (error) {
       throw this.presentable(call.signal.aborted ? call.signal.reason : error, request);
     } finally {

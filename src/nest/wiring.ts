@@ -107,7 +107,12 @@ export const SERVICES: Provider[] = [
     ToolCalls,
     [CONFIG, Catalog, Policy, Runner, Signer, Cluster, Clock],
     (config, catalog, policy, runner, signer, cluster, clock) =>
-      new ToolCalls(new SURFACES[config.toolSurface](catalog, policy, config), runner, { signer, cluster, clock }, new WaitTasks(catalog, runner, { signer, cluster, clock })),
+      new ToolCalls(
+        new SURFACES[config.toolSurface](catalog, policy, config),
+        runner,
+        { signer, cluster, clock },
+        new WaitTasks(catalog, runner, { signer, cluster, clock }),
+      ),
   ),
   provide(GitLabMcpServer, [ToolCalls, Log], (calls, log) => new GitLabMcpServer(calls, log)),
   provide(

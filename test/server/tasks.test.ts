@@ -6,16 +6,23 @@ import { httpWire, useGitLab, useServer } from '../support/server.js';
 const gitlab = useGitLab();
 const args = ['--wait-timeout=300ms'];
 const pipeline = () => gitlab.state.projects[0].pipelines.find(({ id }) => id === 41558);
-const wait = (more = {}) => ({ name: 'gitlab_execute_action', arguments: { action: 'pipeline.wait', params: { project_id: 1, pipeline_id: 41558, ...more } } });
+const wait = (more = {}) => ({
+  name: 'gitlab_execute_action',
+  arguments: { action: 'pipeline.wait', params: { project_id: 1, pipeline_id: 41558, ...more } },
+});
 
 let server;
-const start = async () => void (server = await launchHttp(args, { GITLAB_URL: gitlab.url, GITLAB_MCP_SIGNING_KEY: 'k'.repeat(32) }));
+const start = async () =>
+  void (server = await launchHttp(args, { GITLAB_URL: gitlab.url, GITLAB_MCP_SIGNING_KEY: 'k'.repeat(32) }));
 beforeAll(start);
 afterAll(() => server.stop());
 
 async function follower(token = gitlab.token): Promise<any> {
   const tasks = new TasksClientExtension();
-  const client = new Client({ name: 'test', version: '1' }, { extensions: [tasks], versionNegotiation: { mode: { pin: '2026-07-28' } } });
+  const client = new Client(
+    { name: 'test', version: '1' },
+    { extensions: [tasks], versionNegotiation: { mode: { pin: '2026-07-28' } } },
+  );
   await client.connect(httpWire(server.url, token));
   return tasks;
 }
@@ -30,7 +37,9 @@ it('an SDK client follows a wait as a task across a server restart', async () =>
   pipeline().statuses = ['running', 'success'];
   gitlab.on('GET', '/projects/1/pipelines/*', { status: 502, text: 'Bad gateway' }, { times: 1 });
   const seen = [];
-  const done = await (await follower()).waitFor(task.taskId, { pollIntervalMs: 0, onUpdate: ({ statusMessage }) => seen.push(statusMessage) });
+  const done = await (
+    await follower()
+  ).waitFor(task.taskId, { pollIntervalMs: 0, onUpdate: ({ statusMessage }) => seen.push(statusMessage) });
   expect(seen).toEqual([expect.stringContaining('could not be read'), 'pipeline #41558 is still running.', undefined]);
   expect(done.result.structuredContent).toMatchObject({ final_status: 'success', timed_out: false });
 });

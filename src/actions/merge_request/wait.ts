@@ -13,16 +13,32 @@ type Goal = 'mergeable' | 'merged' | 'rebased';
 /** `waiting` needs only time; `blocked` needs a person. */
 type Verdict = { outcome: Goal } | { outcome: 'waiting' | 'blocked'; reason: string };
 
-const view = ['iid', 'title', 'state', 'detailed_merge_status', 'sha', 'merge_commit_sha', 'head_pipeline.id', 'head_pipeline.status', 'web_url'];
+const view = [
+  'iid',
+  'title',
+  'state',
+  'detailed_merge_status',
+  'sha',
+  'merge_commit_sha',
+  'head_pipeline.id',
+  'head_pipeline.status',
+  'web_url',
+];
 
 export const waitForMergeRequest = defineAction({
   id: 'merge_request.wait',
   tool: 'gitlab_mr_wait',
   kind: 'read',
-  description: 'Wait until a merge request is mergeable, merged or rebased, with progress. If it is blocked, says by what.',
+  description:
+    'Wait until a merge request is mergeable, merged or rebased, with progress. If it is blocked, says by what.',
   keywords: 'watch poll until ready lands finished',
   uses: ['merge_request.get'],
-  params: { ...inMergeRequest, until: choice(['mergeable', 'merged', 'rebased'], 'By default mergeable'), ...paceParams, ...fieldsParam },
+  params: {
+    ...inMergeRequest,
+    until: choice(['mergeable', 'merged', 'rebased'], 'By default mergeable'),
+    ...paceParams,
+    ...fieldsParam,
+  },
   async run(input, call) {
     const { project_id, merge_request_iid, until = 'mergeable' } = input;
     const address = path`/projects/${project_id}/merge_requests/${merge_request_iid}`;
@@ -39,7 +55,9 @@ export const waitForMergeRequest = defineAction({
     );
     if (!state) return { outcome: 'waiting', ...facts };
     if (textAt(state, 'head_pipeline.status') === 'failed') {
-      call.suggest(`Its pipeline failed. To see why, call pipeline.diagnose with ${JSON.stringify({ project_id, merge_request_iid })}.`);
+      call.suggest(
+        `Its pipeline failed. To see why, call pipeline.diagnose with ${JSON.stringify({ project_id, merge_request_iid })}.`,
+      );
     }
     return { ...judge(state, until), merge_request: shown(state, view, input, call), ...facts };
   },
@@ -68,7 +86,13 @@ function judge(mergeRequest: JsonObject, goal: Goal): Verdict {
 function needsOnlyTime(mergeRequest: JsonObject): boolean {
   const { state, detailed_merge_status: status } = mergeRequest;
   // Just after a push there is no pipeline yet.
-  const awaitsPipeline = status === 'ci_must_pass' && !SETTLED.includes(textAt(mergeRequest, 'head_pipeline.status') ?? '');
+  const awaitsPipeline =
+    status === 'ci_must_pass' && !SETTLED.includes(textAt(mergeRequest, 'head_pipeline.status') ?? '');
   const isHeldByManualJob = textAt(mergeRequest, 'head_pipeline.status') === 'manual';
-  return state === 'locked' || isUndecided(mergeRequest) || awaitsPipeline || (status === 'ci_still_running' && !isHeldByManualJob);
+  return (
+    state === 'locked' ||
+    isUndecided(mergeRequest) ||
+    awaitsPipeline ||
+    (status === 'ci_still_running' && !isHeldByManualJob)
+  );
 }

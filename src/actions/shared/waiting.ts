@@ -51,7 +51,9 @@ export async function waitFor(wait: Wait, pace: InputOf<typeof paceParams>, call
     if (pace.timeout_seconds === undefined) call.leaveUnfinished(standing);
   }
   // Nobody counts a task's polls, since nothing is stored between them.
-  const effort = once ? { waited_for: formatDuration(call.clock.now() - waitingSince) } : { poll_count: attempts, waited_for: formatDuration(elapsedMs) };
+  const effort = once
+    ? { waited_for: formatDuration(call.clock.now() - waitingSince) }
+    : { poll_count: attempts, waited_for: formatDuration(elapsedMs) };
   return { state, settled, facts: { ...effort, timed_out: !settled } };
 }
 

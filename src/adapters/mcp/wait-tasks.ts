@@ -1,6 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { GetTaskParamsSchema, TASKS_EXTENSION_ID } from '@modelcontextprotocol/core/ext/tasks';
-import { type CallToolResult, MissingRequiredClientCapabilityError, ProtocolError, ProtocolErrorCode, type Server, type ServerContext } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  MissingRequiredClientCapabilityError,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import type { Caller } from '../../core/caller.js';
 import type { Catalog } from '../../core/catalog.js';
@@ -41,19 +48,38 @@ export class WaitTasks {
   ) {}
 
   /** A task in place of an unfinished outcome, for a client that follows tasks. */
-  async offer(context: ServerContext, call: Pick<CallRequest, 'action' | 'params' | 'caller'> & { startedAt: number }, { unfinished }: Outcome): Promise<CallToolResult | undefined> {
+  async offer(
+    context: ServerContext,
+    call: Pick<CallRequest, 'action' | 'params' | 'caller'> & { startedAt: number },
+    { unfinished }: Outcome,
+  ): Promise<CallToolResult | undefined> {
     if (unfinished === undefined || call.action.kind !== 'read' || !declaresTasksExtension(context)) return undefined;
-    const wait: Wait = { id: randomUUID(), callerId: call.caller.id, action: call.action.id, params: call.params, startedAt: call.startedAt };
+    const wait: Wait = {
+      id: randomUUID(),
+      callerId: call.caller.id,
+      action: call.action.id,
+      params: call.params,
+      startedAt: call.startedAt,
+    };
     // While the replicas' shared key is out of reach, the plain timed-out result serves as well.
     const taskId = await this.services.signer.sign('task', wait).catch(() => undefined);
     if (taskId === undefined) return undefined;
-    return { resultType: 'task', content: [], ...this.facts(taskId, wait), status: 'working', statusMessage: unfinished };
+    return {
+      resultType: 'task',
+      content: [],
+      ...this.facts(taskId, wait),
+      status: 'working',
+      statusMessage: unfinished,
+    };
   }
 
   /** The SDK's own extension is built around a store, which never sees the caller's token. */
   serve(server: Server, callerOf: (context: ServerContext) => Caller): void {
     server.registerCapabilities({ extensions: { [TASKS_EXTENSION_ID]: {} } });
-    const handle = (method: string, answer: (wait: Wait, taskId: string, context: ServerContext) => Promise<object> | object): void =>
+    const handle = (
+      method: string,
+      answer: (wait: Wait, taskId: string, context: ServerContext) => Promise<object> | object,
+    ): void =>
       server.setRequestHandler(method, { params: GetTaskParamsSchema }, async ({ taskId }, context) => ({
         resultType: 'complete',
         ...(await answer(await this.open(taskId, context, callerOf(context)), taskId, context)),
@@ -71,7 +97,9 @@ export class WaitTasks {
 
   private async open(taskId: string, context: ServerContext, caller: Caller): Promise<Wait> {
     if (!declaresTasksExtension(context)) {
-      throw new MissingRequiredClientCapabilityError({ requiredCapabilities: { extensions: { [TASKS_EXTENSION_ID]: {} } } });
+      throw new MissingRequiredClientCapabilityError({
+        requiredCapabilities: { extensions: { [TASKS_EXTENSION_ID]: {} } },
+      });
     }
     const wait = await this.services.signer.open<Wait>('task', taskId);
     if (wait?.callerId === caller.id && this.services.clock.now() < wait.startedAt + TASK_LIFE_MS) return wait;
@@ -80,22 +108,30 @@ export class WaitTasks {
 
   private async check(wait: Wait, caller: Caller, signal: AbortSignal): Promise<object> {
     if (await this.services.cluster.isClaimed(cancelMark(wait)).catch(() => false)) return { status: 'cancelled' };
-    const completed = (result: CallToolResult): object => ({ status: 'completed', result: { resultType: 'complete', ...result } });
+    const completed = (result: CallToolResult): object => ({
+      status: 'completed',
+      result: { resultType: 'complete', ...result },
+    });
     try {
       const action = await this.catalog.get(wait.action);
       const request = { action, params: wait.params, tool: action.tool, confirmed: false, dialogue: NO_QUESTIONS };
       const outcome = await this.runner.run({ ...request, caller, signal, waitingSince: wait.startedAt });
-      return outcome.unfinished === undefined ? completed(successResult(action, outcome)) : { status: 'working', statusMessage: outcome.unfinished };
+      return outcome.unfinished === undefined
+        ? completed(successResult(action, outcome))
+        : { status: 'working', statusMessage: outcome.unfinished };
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;
       // A limit or an expired token fails this look, not the wait.
-      if (error.kind === 'refused' || hasStatus(error, 401)) throw new ProtocolError(ProtocolErrorCode.InternalError, error.message);
+      if (error.kind === 'refused' || hasStatus(error, 401))
+        throw new ProtocolError(ProtocolErrorCode.InternalError, error.message);
       return completed(errorResult(error));
     }
   }
 
   private facts(taskId: string, { startedAt }: Wait): object {
-    const [createdAt, lastUpdatedAt] = [startedAt, this.services.clock.now()].map((time) => new Date(time).toISOString());
+    const [createdAt, lastUpdatedAt] = [startedAt, this.services.clock.now()].map((time) =>
+      new Date(time).toISOString(),
+    );
     return { taskId, createdAt, lastUpdatedAt, ttlMs: TASK_LIFE_MS, pollIntervalMs: POLL_INTERVAL_MS };
   }
 }
