@@ -8,8 +8,10 @@ import lists from './lists.js';
 import mergeRequests from './merge-requests.js';
 import merging from './merging.js';
 import related from './related.js';
+import { waitForMergeRequest } from './wait.js';
 
 export default [
+  waitForMergeRequest,
   ...lists,
   ...mergeRequests,
   ...merging,

@@ -19,6 +19,6 @@ export class ProtocolServer extends Server {
     this.onerror = (error) => log.write('debug', 'protocol error', { error: error.message });
     this.setRequestHandler('tools/list', async (_request, context) => ({ tools: await calls.list(linkOf(context)) }));
     this.setRequestHandler('tools/call', ({ params }, context) => calls.call(params, context, linkOf(context), era));
-    if (era === 'modern') calls.tasks.serve(this, (context) => linkOf(context).caller);
+    if (era === 'modern') calls.tasks.serve(this, linkOf);
   }
 }

@@ -16,6 +16,7 @@ import type { JsonObject } from '../../core/json.js';
 import type { Dialogue } from '../../core/ports/dialogue.js';
 import type { CallRequest, Outcome, Runner } from '../../core/runner.js';
 import type { RoundServices } from './dialogue/round-dialogue.js';
+import type { Link } from './link.js';
 import { errorResult, successResult } from './tool-result.js';
 
 /** What a task id says, under our signature. */
@@ -74,7 +75,7 @@ export class WaitTasks {
   }
 
   /** The SDK's own extension is built around a store, which never sees the caller's token. */
-  serve(server: Server, callerOf: (context: ServerContext) => Caller): void {
+  serve(server: Server, linkOf: (context: ServerContext) => Link): void {
     server.registerCapabilities({ extensions: { [TASKS_EXTENSION_ID]: {} } });
     const handle = (
       method: string,
@@ -82,11 +83,11 @@ export class WaitTasks {
     ): void =>
       server.setRequestHandler(method, { params: GetTaskParamsSchema }, async ({ taskId }, context) => ({
         resultType: 'complete',
-        ...(await answer(await this.open(taskId, context, callerOf(context)), taskId, context)),
+        ...(await answer(await this.open(taskId, context, linkOf(context).caller), taskId, context)),
       }));
 
     handle('tasks/get', async (wait, taskId, context) => {
-      const state = await this.check(wait, callerOf(context), context.mcpReq.signal);
+      const state = await this.check(wait, linkOf(context), context.mcpReq.signal);
       return { ...this.facts(taskId, wait), ...state };
     });
     // Only the wait is cancelled, never what it waits for.
@@ -106,7 +107,7 @@ export class WaitTasks {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Task not found. Call the wait again.');
   }
 
-  private async check(wait: Wait, caller: Caller, signal: AbortSignal): Promise<object> {
+  private async check(wait: Wait, { caller, request }: Link, signal: AbortSignal): Promise<object> {
     if (await this.services.cluster.isClaimed(cancelMark(wait)).catch(() => false)) return { status: 'cancelled' };
     const completed = (result: CallToolResult): object => ({
       status: 'completed',
@@ -114,8 +115,8 @@ export class WaitTasks {
     });
     try {
       const action = await this.catalog.get(wait.action);
-      const request = { action, params: wait.params, tool: action.tool, confirmed: false, dialogue: NO_QUESTIONS };
-      const outcome = await this.runner.run({ ...request, caller, signal, waitingSince: wait.startedAt });
+      const call = { action, params: wait.params, tool: action.tool, confirmed: false, dialogue: NO_QUESTIONS };
+      const outcome = await this.runner.run({ ...call, caller, request, signal, waitingSince: wait.startedAt });
       return outcome.unfinished === undefined
         ? completed(successResult(action, outcome))
         : { status: 'working', statusMessage: outcome.unfinished };

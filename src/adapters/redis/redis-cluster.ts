@@ -46,6 +46,10 @@ export class RedisCluster extends Cluster {
     return this.usage.admit(callerId, limits);
   }
 
+  async isClaimed(key: string): Promise<boolean> {
+    return (await this.connection.run((redis) => redis.exists(`${this.prefix}:claim:${key}`))) === 1;
+  }
+
   async claim(key: string, ttlMs: number): Promise<boolean> {
     const reply = await this.connection.run((redis) => redis.set(`${this.prefix}:claim:${key}`, '', 'PX', ttlMs, 'NX'));
     return reply === 'OK';
