@@ -1,5 +1,6 @@
 /** What the stand-in remembers, and what it holds at the start. Routes dress these records as GitLab's objects. */
 import * as failedPipeline from './failed-pipeline.js';
+import * as seededReview from './seeded-review.js';
 
 export const tokens = {
   api: 'glpat-stand-in-demo-api-0001',
@@ -59,6 +60,8 @@ export interface Project {
   packages: Package[];
   issues: Json[];
   mergeRequests: Json[];
+  /** By the merge request's iid. */
+  reviews: Record<number, seededReview.Review>;
   pipelines: Pipeline[];
   jobs: Job[];
 }
@@ -85,7 +88,7 @@ export interface State {
 export function emptyProject(id: number, path: string, namespace_id: number): Project {
   const about = { id, name: path, path, namespace_id, description: null, visibility: 'private' };
   const repository = { default_branch: 'main', branches: [], tags: [], releases: [] };
-  return { ...about, ...repository, uploads: [], packages: [], issues: [], mergeRequests: [], pipelines: [], jobs: [] };
+  return { ...about, ...repository, uploads: [], packages: [], issues: [], mergeRequests: [], reviews: {}, pipelines: [], jobs: [] };
 }
 
 const features = Array.from({ length: 41 }, (_, i) => `feature/task-${String(i + 1).padStart(2, '0')}`);
@@ -112,6 +115,13 @@ const demoApp = (): Project => ({
   ],
 });
 
+const cli = (): Project => ({
+  ...emptyProject(2, 'cli', 21),
+  branches: ['main', 'retry'],
+  mergeRequests: [seededReview.mergeRequest()],
+  reviews: { 1: seededReview.review() },
+});
+
 export const seed = (): State => ({
   users: [
     { id: 1, username: 'demo', name: 'Demo User' },
@@ -133,7 +143,7 @@ export const seed = (): State => ({
     { id: 21, path: 'tools', kind: 'group', parent_id: 20 },
     { id: 22, path: 'archive', kind: 'group', parent_id: null },
   ],
-  projects: [demoApp(), { ...emptyProject(2, 'cli', 21), branches: ['main'] }],
+  projects: [demoApp(), cli()],
   todos: [],
   settings: {
     transfer: 'immediate',

@@ -9,11 +9,13 @@ import mergeRequests from './merge-requests.js';
 import merging from './merging.js';
 import related from './related.js';
 import { waitForMergeRequest } from './wait.js';
+import reviewContext from './review-context/index.js';
 
 export default [
   waitForMergeRequest,
   ...lists,
   ...mergeRequests,
+  reviewContext,
   ...merging,
   ...approvals,
   ...related,

@@ -1,10 +1,13 @@
 import type { Action } from '../../core/action.js';
+import type { Call } from '../../core/call.js';
+import { fillPath } from '../../core/gitlab/path.js';
 import type { Params } from '../../core/input/param.js';
 import { text } from '../../core/input/params.js';
+import type { JsonObject } from '../../core/json.js';
 import type { View } from '../../core/result/view.js';
 import { rest, type RestAction } from '../../core/rest.js';
 import { bodyParams, noteParams, noteView, writtenNoteView } from './notes.js';
-import type { Parent } from './parents.js';
+import { mergeRequest, type Parent } from './parents.js';
 
 type Verb = 'list' | 'get' | 'create' | 'reply' | 'update' | 'delete';
 
@@ -14,6 +17,13 @@ type Variant = Pick<Action, 'id' | 'tool'> & Partial<RestAction<Params>>;
 const threadOf = (notes: View): View => ['id', ...notes.map((field) => `notes.${field}`)];
 
 export const threadParams = { discussion_id: text("The thread's id").required() };
+
+/** Every thread of a merge request. */
+export async function readThreads(call: Call, input: JsonObject): Promise<JsonObject[]> {
+  const threads: JsonObject[] = [];
+  for await (const thread of call.gitlab.all(fillPath(`${mergeRequest.path}/discussions`, input))) threads.push(thread);
+  return threads;
+}
 
 export function discussionActions(parent: Parent, variants: Record<Verb, Variant>): Action[] {
   const { noun, params, keywords } = parent;

@@ -7,6 +7,7 @@ import { packages } from './packages.js';
 import { projects } from './projects.js';
 import { releases } from './releases.js';
 import { repository } from './repository.js';
+import { reviews } from './reviews.js';
 import { uploads } from './uploads.js';
 import { users } from './users.js';
 
@@ -20,6 +21,7 @@ export const routes: Route[] = [
   projects,
   releases,
   repository,
+  reviews,
   uploads,
   users,
 ].flat();

@@ -1,0 +1,67 @@
+/** Shows a changed file as GitLab does, and judges a comment's position in it. */
+import { shaOf } from './lookup.js';
+import type { ChangedFile } from './seeded-review.js';
+import type { Json } from './state.js';
+
+const CONTEXT = 3;
+
+type Line = { row: string; old: number; new: number };
+
+const isAll = ({ lines }: ChangedFile, sign: string): boolean => lines.every((row) => row.startsWith(sign));
+const isChange = (row: string): boolean => !row.startsWith(' ');
+
+function numbered(file: ChangedFile): Line[] {
+  let [before, after] = [isAll(file, '+') ? 0 : 1, isAll(file, '-') ? 0 : 1];
+  return file.lines.map((row) => ({ row, old: row[0] === '+' ? before : before++, new: row[0] === '-' ? after : after++ }));
+}
+
+function unified(file: ChangedFile): string {
+  const hunks: Line[][] = [[]];
+  for (const [index, line] of numbered(file).entries()) {
+    if (file.lines.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).some(isChange)) hunks.at(-1)?.push(line);
+    else hunks.push([]);
+  }
+  const texts = hunks.map((lines) => {
+    const without = (sign: string): number => lines.filter(({ row }) => row[0] !== sign).length;
+    const header = lines[0] ? `@@ -${lines[0].old},${without('+')} +${lines[0].new},${without('-')} @@\n` : '';
+    return header + lines.map(({ row }) => `${row}\n`).join('');
+  });
+  return texts.join('');
+}
+
+export function showDiff(file: ChangedFile, expanded = false): Json {
+  const { new_path, old_path = new_path, generated_file = false, too_large = false } = file;
+  const collapsed = file.collapsed === true && !expanded;
+  return {
+    diff: collapsed || too_large ? '' : unified(file),
+    collapsed,
+    too_large,
+    new_path,
+    old_path,
+    a_mode: isAll(file, '+') ? '0' : '100644',
+    b_mode: isAll(file, '-') ? '0' : '100644',
+    new_file: isAll(file, '+'),
+    renamed_file: old_path !== new_path,
+    deleted_file: isAll(file, '-'),
+    generated_file,
+  };
+}
+
+export const contentOf = ({ lines }: ChangedFile): string =>
+  lines.flatMap((row) => (row[0] === '-' ? [] : `${row.slice(1)}\n`)).join('');
+
+/** An added line has only its new number, a removed one only its old, and an unchanged one both. */
+export function isValidPosition(files: ChangedFile[], refs: Json, position: Json): boolean {
+  const file = files.find(({ new_path, old_path = new_path }) => position.new_path === new_path && position.old_path === old_path);
+  if (!file || Object.entries(refs).some(([name, sha]) => position[name] !== sha)) return false;
+  if (position.position_type === 'file') return true;
+  const lines = file.too_large || !file.lines.some(isChange) ? [] : numbered(file);
+  const lineAt = ({ old_line, new_line }: Json): Line | undefined =>
+    lines.find(
+      (line) =>
+        (old_line ?? null) === (line.row[0] === '+' ? null : line.old) &&
+        (new_line ?? null) === (line.row[0] === '-' ? null : line.new),
+    );
+  const hasItsCode = (end: Json): boolean => end.line_code === `${shaOf(file.new_path)}_${lineAt(end)?.old}_${lineAt(end)?.new}`;
+  return lineAt(position) !== undefined && Object.values((position.line_range ?? {}) as Record<string, Json>).every(hasItsCode);
+}
