@@ -47,3 +47,10 @@ export function listed(items: readonly string[], limit: number, separator = ', '
   const more = items.length > limit ? ` and ${items.length - limit} more` : '';
   return items.slice(0, limit).join(separator) + more;
 }
+
+/** Text as a block that nothing in the text can end. */
+export function fenced(text: string, info = ''): string {
+  const longestRun = (text.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = '`'.repeat(longestRun + 1);
+  return `${fence}${info}\n${text}\n${fence}`;
+}

@@ -12,7 +12,11 @@ const isChange = (row: string): boolean => !row.startsWith(' ');
 
 function numbered(file: ChangedFile): Line[] {
   let [before, after] = [isAll(file, '+') ? 0 : 1, isAll(file, '-') ? 0 : 1];
-  return file.lines.map((row) => ({ row, old: row[0] === '+' ? before : before++, new: row[0] === '-' ? after : after++ }));
+  return file.lines.map((row) => ({
+    row,
+    old: row[0] === '+' ? before : before++,
+    new: row[0] === '-' ? after : after++,
+  }));
 }
 
 function unified(file: ChangedFile): string {
@@ -52,7 +56,9 @@ export const contentOf = ({ lines }: ChangedFile): string =>
 
 /** An added line has only its new number, a removed one only its old, and an unchanged one both. */
 export function isValidPosition(files: ChangedFile[], refs: Json, position: Json): boolean {
-  const file = files.find(({ new_path, old_path = new_path }) => position.new_path === new_path && position.old_path === old_path);
+  const file = files.find(
+    ({ new_path, old_path = new_path }) => position.new_path === new_path && position.old_path === old_path,
+  );
   if (!file || Object.entries(refs).some(([name, sha]) => position[name] !== sha)) return false;
   if (position.position_type === 'file') return true;
   const lines = file.too_large || !file.lines.some(isChange) ? [] : numbered(file);
@@ -62,6 +68,10 @@ export function isValidPosition(files: ChangedFile[], refs: Json, position: Json
         (old_line ?? null) === (line.row[0] === '+' ? null : line.old) &&
         (new_line ?? null) === (line.row[0] === '-' ? null : line.new),
     );
-  const hasItsCode = (end: Json): boolean => end.line_code === `${shaOf(file.new_path)}_${lineAt(end)?.old}_${lineAt(end)?.new}`;
-  return lineAt(position) !== undefined && Object.values((position.line_range ?? {}) as Record<string, Json>).every(hasItsCode);
+  const hasItsCode = (end: Json): boolean =>
+    end.line_code === `${shaOf(file.new_path)}_${lineAt(end)?.old}_${lineAt(end)?.new}`;
+  return (
+    lineAt(position) !== undefined &&
+    Object.values((position.line_range ?? {}) as Record<string, Json>).every(hasItsCode)
+  );
 }

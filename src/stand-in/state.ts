@@ -88,7 +88,17 @@ export interface State {
 export function emptyProject(id: number, path: string, namespace_id: number): Project {
   const about = { id, name: path, path, namespace_id, description: null, visibility: 'private' };
   const repository = { default_branch: 'main', branches: [], tags: [], releases: [] };
-  return { ...about, ...repository, uploads: [], packages: [], issues: [], mergeRequests: [], reviews: {}, pipelines: [], jobs: [] };
+  return {
+    ...about,
+    ...repository,
+    uploads: [],
+    packages: [],
+    issues: [],
+    mergeRequests: [],
+    reviews: {},
+    pipelines: [],
+    jobs: [],
+  };
 }
 
 const features = Array.from({ length: 41 }, (_, i) => `feature/task-${String(i + 1).padStart(2, '0')}`);

@@ -5,4 +5,10 @@ import drafts from './drafts.js';
 import submit from './submit/index.js';
 import threads from './threads.js';
 
-export default [submit, ...diffs, ...noteActions(mergeRequest, 'mr_review', 'gitlab_mr_notes_list'), ...threads, ...drafts];
+export default [
+  submit,
+  ...diffs,
+  ...noteActions(mergeRequest, 'mr_review', 'gitlab_mr_notes_list'),
+  ...threads,
+  ...drafts,
+];

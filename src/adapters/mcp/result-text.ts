@@ -1,6 +1,7 @@
 // Lays out any result as compact Markdown that tells all that the data does.
 import type { Pagination } from '../../core/gitlab/paging.js';
 import { isObject, type JsonObject } from '../../core/json.js';
+import { fenced } from '../../core/text.js';
 
 /** Below this many rows, naming a shared value once saves nothing. */
 const MIN_ROWS_TO_SHARE = 3;
@@ -17,13 +18,6 @@ export function resultText({ pagination, ...data }: JsonObject): string {
   if (isPaged) lines.push('', pageLine(pagination as unknown as Pagination));
   else if (pagination !== undefined) lines.push(`pagination: ${JSON.stringify(pagination)}`);
   return lines.join('\n').trim();
-}
-
-/** Text as a block that nothing in the text can end. */
-export function fenced(text: string): string {
-  const longestRun = (text.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = '`'.repeat(longestRun + 1);
-  return `${fence}\n${text}\n${fence}`;
 }
 
 function pageLine({ page, per_page, total_items, total_pages, has_more }: Pagination): string {

@@ -8,9 +8,17 @@ import type { Draft, Review } from '../seeded-review.js';
 import type { Json } from '../state.js';
 
 const AT = '/projects/:id/merge_requests/:iid';
-const NO_POSITION = { base_sha: null, start_sha: null, head_sha: null, old_path: null, new_path: null, position_type: 'text' };
+const NO_POSITION = {
+  base_sha: null,
+  start_sha: null,
+  head_sha: null,
+  old_path: null,
+  new_path: null,
+  position_type: 'text',
+};
 
-const mergeRequestOf = (call: Call): Json => found(projectOf(call).mergeRequests.find(({ iid }) => String(iid) === call.at.iid));
+const mergeRequestOf = (call: Call): Json =>
+  found(projectOf(call).mergeRequests.find(({ iid }) => String(iid) === call.at.iid));
 
 function reviewOf(call: Call): Review {
   const iid = Number(mergeRequestOf(call).iid);
@@ -32,7 +40,13 @@ function startThread(call: Call, body: string, position?: Json): Json | undefine
   const { files, discussions } = reviewOf(call);
   if (position && !isValidPosition(files, mergeRequestOf(call).diff_refs as Json, position)) return undefined;
   const id = ++call.state.lastId;
-  const about = { id, body: body.replaceAll('\r', '').trimEnd(), author: showUser(call), created_at: now(), system: false };
+  const about = {
+    id,
+    body: body.replaceAll('\r', '').trimEnd(),
+    author: showUser(call),
+    created_at: now(),
+    system: false,
+  };
   const note = { ...about, resolvable: true, resolved: false, ...(position && { position }) };
   discussions.push({ id: shaOf(String(id)), notes: [note] });
   return discussions.at(-1);
@@ -75,7 +89,14 @@ export const reviews = [
   route('GET /projects/:id/repository/files/:path/raw', 'ref', (call) => {
     const { mergeRequests, reviews } = projectOf(call);
     const iid = Number(mergeRequests.find(({ sha }) => sha === call.params.ref)?.iid);
-    return { text: contentOf(found(reviews[iid]?.files.find(({ new_path }) => new_path === call.at.path), 'File')) };
+    return {
+      text: contentOf(
+        found(
+          reviews[iid]?.files.find(({ new_path }) => new_path === call.at.path),
+          'File',
+        ),
+      ),
+    };
   }),
 
   route(`GET ${AT}/discussions`, 'page per_page', (call) => page(call, reviewOf(call).discussions)),
@@ -92,7 +113,12 @@ export const reviews = [
   route(`GET ${AT}/draft_notes/:draft`, '', (call) => ok(showDraft(draftOf(call)))),
 
   route(`POST ${AT}/draft_notes`, 'note* position', (call) => {
-    const draft = { id: ++call.state.lastId, author_id: call.user.id, note: text(call, 'note') ?? '', position: positionIn(call) };
+    const draft = {
+      id: ++call.state.lastId,
+      author_id: call.user.id,
+      note: text(call, 'note') ?? '',
+      position: positionIn(call),
+    };
     reviewOf(call).drafts.push(draft);
     return created(showDraft(draft));
   }),

@@ -17,8 +17,15 @@ export function writeCursor({ thread, diff }: Cursor, head: string): string {
 
 export function readCursor(text: string, head: string): Cursor {
   const [, start = '', thread, file, row] = /^(\w*)(?:-t(\d+))?(?:-f(\d+)\.(\d+))?$/.exec(text.trim()) ?? [];
-  if (!thread && !file) throw new ActionError('input', `cursor ${quote(text)} is not a next_cursor. Leave it out to start.`);
+  if (!thread && !file)
+    throw new ActionError('input', `cursor ${quote(text)} is not a next_cursor. Leave it out to start.`);
   if (start !== head.slice(0, HEAD_LENGTH))
-    throw new ActionError('refused', 'The head has moved since that cursor, so the diff has changed. Start again without it.');
-  return { thread: thread ? Number(thread) : undefined, diff: file ? { file: Number(file), row: Number(row) } : undefined };
+    throw new ActionError(
+      'refused',
+      'The head has moved since that cursor, so the diff has changed. Start again without it.',
+    );
+  return {
+    thread: thread ? Number(thread) : undefined,
+    diff: file ? { file: Number(file), row: Number(row) } : undefined,
+  };
 }

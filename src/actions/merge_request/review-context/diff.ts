@@ -7,7 +7,8 @@ import type { Cursor } from './cursor.js';
 
 const LINE_LENGTH = 2000;
 
-const LOCK_FILE = /(\.lock|\.lockb|\.lockfile|[-.]lock\.(json|ya?ml|hcl)|(^|\/)(go\.sum|npm-shrinkwrap\.json|Package\.resolved))$/;
+const LOCK_FILE =
+  /(\.lock|\.lockb|\.lockfile|[-.]lock\.(json|ya?ml|hcl)|(^|\/)(go\.sum|npm-shrinkwrap\.json|Package\.resolved))$/;
 const GENERATED_FILE = /(\.min\.(js|css)|\.(js|css)\.map|\.pb\.(go|cc|h)|_pb2(_grpc)?\.py|\.generated\.\w+)$/;
 
 /** Why a file is not worth a reviewer's tokens, if it is not. */

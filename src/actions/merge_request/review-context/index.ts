@@ -61,7 +61,9 @@ export default defineAction({
 
     const next_cursor = next.diff || next.thread !== undefined ? writeCursor(next, head_sha) : undefined;
     if (next_cursor) call.suggest(`More exists: call again with the same parameters and cursor: "${next_cursor}".`);
-    call.suggest('Comment with mr_review.submit. Its line is what precedes the bar: 12 or +12, or -7 for a removed line.');
+    call.suggest(
+      'Comment with mr_review.submit. Its line is what precedes the bar: 12 or +12, or -7 for a removed line.',
+    );
     return { head_sha, ...overview, ...page, next_cursor };
   },
 });
@@ -85,11 +87,13 @@ async function readParts(call: Call, input: JsonObject, read: JsonObject, from: 
   const reads = [files, threads, approvals].filter((one) => one !== undefined);
   const total = reads.length + 1;
   let progress = 0;
-  const count = (): void => call.progress.report({ progress: ++progress, total, message: `Read ${progress} of ${total} parts` });
+  const count = (): void =>
+    call.progress.report({ progress: ++progress, total, message: `Read ${progress} of ${total} parts` });
   count();
   await Promise.all(reads.map((one) => one.then(count)));
 
-  if (textAt(read, 'changes_count')?.endsWith('+')) call.note('It changes more files than GitLab will list. The others are missing here.');
+  if (textAt(read, 'changes_count')?.endsWith('+'))
+    call.note('It changes more files than GitLab will list. The others are missing here.');
   return { changes, threads: await threads, approvals: await approvals };
 }
 
@@ -103,12 +107,15 @@ function overviewOf(read: JsonObject, { approvals, threads = [] }: Parts, budget
     open_thread_count: threads.filter(isOpen).length,
   };
   budget.take(facts, true);
-  if (textAt(read, 'head_pipeline.status') === 'failed') call.suggest('pipeline.diagnose says why its pipeline failed.');
+  if (textAt(read, 'head_pipeline.status') === 'failed')
+    call.suggest('pipeline.diagnose says why its pipeline failed.');
 
   const whole = textAt(read, 'description') ?? '';
   const description = budget.share(SHARES.description).takeText(whole);
   if (description.length < whole.length)
-    call.note(`The description is cut after ${description.length} of ${whole.length} characters. merge_request.get has it all.`);
+    call.note(
+      `The description is cut after ${description.length} of ${whole.length} characters. merge_request.get has it all.`,
+    );
   return { ...facts, description };
 }
 
@@ -121,7 +128,9 @@ async function pageOf(
   const named = new Set(changes && (await Promise.all(only.map((name) => changes.file(name)))));
   const isWanted = (file: ChangedFile): boolean => (named.size > 0 ? named.has(file) : !reasonToSetAside(file));
   const aside = from === START && named.size === 0 ? allFiles.filter((file) => !isWanted(file)) : [];
-  const set_aside = budget.share(SHARES.names).takeNames(aside.map((file) => `${file.new_path} (${reasonToSetAside(file)})`));
+  const set_aside = budget
+    .share(SHARES.names)
+    .takeNames(aside.map((file) => `${file.new_path} (${reasonToSetAside(file)})`));
 
   const forLeftOut = budget.reserve(SHARES.names);
   const { threads, next: thread } = threadsPage(allThreads, from.thread ?? 0, {

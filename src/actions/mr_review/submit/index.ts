@@ -34,7 +34,10 @@ export default defineAction({
       .required(),
     comments: list(object(commentParams)).reading((comments) => {
       if (comments.length <= MAX_COMMENTS) return comments.length > 0 ? comments : undefined;
-      throw new ActionError('input', `A review takes at most ${MAX_COMMENTS} comments. Send the others in a second one.`);
+      throw new ActionError(
+        'input',
+        `A review takes at most ${MAX_COMMENTS} comments. Send the others in a second one.`,
+      );
     }),
     summary: text('Markdown').reading((summary) => (summary.trim() ? summary : undefined)),
     approve: flag().reading((approve) => approve || undefined),

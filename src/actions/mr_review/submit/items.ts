@@ -36,7 +36,12 @@ export function keyOf(note: string, position: unknown): string {
 }
 
 /** Throws one error that names every comment that cannot be placed. */
-export async function itemsOf(comments: Comment[], summary: string | undefined, changes: Changes, call: Call): Promise<Item[]> {
+export async function itemsOf(
+  comments: Comment[],
+  summary: string | undefined,
+  changes: Changes,
+  call: Call,
+): Promise<Item[]> {
   const items = new Map<string, Item>();
   const commands = new Set<string>();
   const asText = async (markdown = ''): Promise<string> => {
@@ -66,14 +71,18 @@ export async function itemsOf(comments: Comment[], summary: string | undefined, 
   if (problems.length > 0) throw new ActionError('input', `Nothing was written.\n${listed(problems, 20, '\n')}`);
 
   if (summary) add('the summary', await asText(summary));
-  if (commands.size > 0) call.note(`Kept as text, not run: ${listed([...commands], 10)}. A review runs no quick actions.`);
+  if (commands.size > 0)
+    call.note(`Kept as text, not run: ${listed([...commands], 10)}. A review runs no quick actions.`);
   return [...items.values()];
 }
 
 function withSuggestion(body: string, suggestion: string | undefined, { first, last }: Anchor): string {
   if (suggestion === undefined) return body;
   if (!first || !last || last.sign === '-')
-    throw new ActionError('input', 'A suggestion replaces lines of the new file, so it needs a line that is not removed.');
+    throw new ActionError(
+      'input',
+      'A suggestion replaces lines of the new file, so it needs a line that is not removed.',
+    );
   const block = fenced(suggestion.replaceAll('\r', '').replace(/\n$/, ''), `suggestion:-${last.new - first.new}+0`);
   // An empty line in the block would replace the lines with a blank one.
   const exact = suggestion === '' ? block.replace('\n\n', '\n') : block;

@@ -22,7 +22,9 @@ export async function readStanding(call: Call, input: JsonObject, user: Promise<
 }
 
 export async function readDrafts(call: Call, input: JsonObject): Promise<JsonObject[]> {
-  return objectsIn(rowsIn(await call.gitlab.request({ method: 'GET', path: fillPath(`${mergeRequest.path}/draft_notes`, input) })));
+  return objectsIn(
+    rowsIn(await call.gitlab.request({ method: 'GET', path: fillPath(`${mergeRequest.path}/draft_notes`, input) })),
+  );
 }
 
 /** Tells the notes and drafts of this review from the user's others. */
@@ -50,7 +52,9 @@ export class Matcher {
 
   /** The ids of the drafts, likewise. A reply is never one of ours. */
   drafted(drafts: JsonObject[]): Map<string, number> {
-    const own = drafts.filter((draft) => !draft.discussion_id && (textAt(draft, 'position.head_sha') ?? this.head) === this.head);
+    const own = drafts.filter(
+      (draft) => !draft.discussion_id && (textAt(draft, 'position.head_sha') ?? this.head) === this.head,
+    );
     return new Map(own.map((draft) => [keyOf(textAt(draft, 'note') ?? '', draft.position), Number(draft.id)]));
   }
 
@@ -59,7 +63,9 @@ export class Matcher {
     const open = items.filter(({ key }) => !published.has(key));
     const groups = {
       Published: items.filter(({ key }) => published.has(key)).map(({ label }) => label),
-      'Drafts, which only you see': open.flatMap(({ key, label }) => (drafted.has(key) ? `${label} (draft ${drafted.get(key)})` : [])),
+      'Drafts, which only you see': open.flatMap(({ key, label }) =>
+        drafted.has(key) ? `${label} (draft ${drafted.get(key)})` : [],
+      ),
       'Not written': open.filter(({ key }) => !drafted.has(key)).map(({ label }) => label),
     };
     return Object.entries(groups).map(([name, labels]) => `${name}: ${listed(labels, items.length) || 'none'}.`);

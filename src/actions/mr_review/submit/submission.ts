@@ -20,7 +20,10 @@ export interface Plan {
 
 export class HeadMoved extends ActionError {
   constructor(reviewed: string, current: string, outcome = '') {
-    super('refused', `The head is now ${current}, not ${reviewed}.${outcome} Review it again with merge_request.review_context.`);
+    super(
+      'refused',
+      `The head is now ${current}, not ${reviewed}.${outcome} Review it again with merge_request.review_context.`,
+    );
   }
 }
 
@@ -57,7 +60,11 @@ export class Submission {
   private async draft(open: Item[], before: Standing): Promise<number[]> {
     const drafted = this.plan.matcher.drafted(before.drafts);
     const create = async ({ note, position }: Item): Promise<number> =>
-      Number(objectIn(await this.call.gitlab.request({ method: 'POST', path: this.at('/draft_notes'), json: { note, position } })).id);
+      Number(
+        objectIn(
+          await this.call.gitlab.request({ method: 'POST', path: this.at('/draft_notes'), json: { note, position } }),
+        ).id,
+      );
     const ids: number[] = [];
     const { length } = this.plan.items;
     for (const item of open) {
@@ -75,7 +82,8 @@ export class Submission {
     if (head !== plan.head) throw new HeadMoved(plan.head, head);
 
     const others = drafts.map(({ id }) => Number(id)).filter((id) => !ids.includes(id));
-    if (others.length === 0) return void (await call.gitlab.request({ method: 'POST', path: this.at('/draft_notes/bulk_publish') }));
+    if (others.length === 0)
+      return void (await call.gitlab.request({ method: 'POST', path: this.at('/draft_notes/bulk_publish') }));
 
     // Publishing at once would take the user's other drafts along.
     call.note(`Your other drafts (${listed(others.map(String), 20)}) stay unpublished, so these went out one by one.`);
@@ -110,7 +118,10 @@ export class Submission {
   private async withWhatStands(error: ActionError): Promise<ActionError> {
     const { input, user, matcher, items, approve } = this.plan;
     const stands = await Promise.all([readStanding(this.call, input, user), approve && this.hasApproved()]).then(
-      ([standing, approved]) => [...matcher.describe(items, standing), ...(approve ? [approved ? 'Approved.' : 'Not approved.'] : [])],
+      ([standing, approved]) => [
+        ...matcher.describe(items, standing),
+        ...(approve ? [approved ? 'Approved.' : 'Not approved.'] : []),
+      ],
       () => ['What stands could not be read back: any part may be a draft, or published.'],
     );
     const next =

@@ -1,0 +1,140 @@
+import { getEncoding } from 'js-tiktoken';
+import { readFileSync } from 'node:fs';
+import { useGitLab, useServer } from '../support/server.js';
+import { head_sha, MR, mergeRequestIn, mr, push, reviewIn } from './setup.js';
+
+const gitlab = useGitLab();
+const server = useServer(gitlab);
+const context = (params: any = {}, options = {}) =>
+  server.call('merge_request.review_context', { ...mr, ...params }, options);
+
+test('gives the description, the blocker, the open threads and a numbered diff', async () => {
+  mergeRequestIn(gitlab).head_pipeline = { id: 5, status: 'failed', sha: head_sha };
+  reviewIn(gitlab).discussions.push({
+    id: 'done',
+    notes: [{ id: 1, body: 'Fixed', resolvable: true, resolved: true }],
+  });
+  const { data, text } = await context();
+  expect(data).toMatchObject({
+    head_sha,
+    description: expect.stringContaining('tried again'),
+    blocked_by: 'it has unresolved threads',
+    head_pipeline: { id: 5, status: 'failed' },
+    set_aside: ['package-lock.json (lock file)', 'src/api-types.ts (generated)'],
+    threads: [{ file: 'src/limits.ts', line: 10, notes: [{ author: 'reviewer', body: 'Is three enough?' }] }],
+  });
+  expect(data.next_cursor).toBeUndefined();
+  expect(data.files).toHaveLength(10);
+  expect(data.files[8]).toEqual({
+    file: 'src/transport.ts',
+    change: 'renamed from src/http.ts',
+    diff: '@@\n1|export function send(path: string) {\n-2|  return fetch(path);\n+2|  return fetch(path, { signal: AbortSignal.timeout(5000) });\n3|}',
+  });
+  expect(text).toContain(data.files[8].diff);
+  expect(text).toContain('pipeline.diagnose');
+});
+
+test.each(['diffs', 'discussions', 'approvals'])(
+  'reads side by side, with the same frames when %s come last',
+  async (part) => {
+    const slow = gitlab.hold('GET', `${MR}/${part}`);
+    const { frames } = await context({}, { onFrame: ({ progress }: any) => progress === 3 && slow.release() });
+    expect(frames).toEqual([
+      { progress: 0, message: 'Reading merge request !1' },
+      ...[1, 2, 3, 4].map((progress) => ({ progress, total: 4, message: `Read ${progress} of 4 parts` })),
+    ]);
+  },
+);
+
+test('a cancel stops the reads', async () => {
+  const [held, cancel] = [gitlab.hold('GET', `${MR}/diffs`), new AbortController()];
+  const call = context({}, { signal: cancel.signal });
+  await held.arrived;
+  cancel.abort();
+  await expect(call).rejects.toThrow();
+  await held.aborted;
+});
+
+const cl100k = getEncoding('cl100k_base');
+const samples = {
+  code: readFileSync('src/core/runner.ts', 'utf8').split('\n'),
+  prose: ['Requests that fail are tried again, unless the server says that they never will succeed.'],
+  japanese: ['失敗したリクエストは、サーバーが拒否しない限り再試行されます。🎉'],
+  hashes: readFileSync('package-lock.json', 'utf8').match(/sha512-.*/g)!,
+};
+
+test.each([
+  ['code', 1000],
+  ['code', 12_000],
+  ['prose', 12_000],
+  ['japanese', 3000],
+  ['hashes', 3000],
+] as const)('pages of %s keep to %i tokens, and together hold each line and thread once', async (kind, max_tokens) => {
+  const lines = Array.from({ length: max_tokens / 20 }, (_, index) => samples[kind][index % samples[kind].length]);
+  const review = reviewIn(gitlab);
+  review.files = ['a', 'b', 'c'].map((new_path) => ({ new_path, lines: lines.map((line) => `+${line}`) }));
+  review.discussions = Array.from({ length: 25 }, (_, id) => ({
+    id: `t${id}`,
+    notes: [{ id, body: lines.slice(0, 3).join('\n'), resolvable: true }],
+  }));
+  mergeRequestIn(gitlab).description = lines.join('\n').repeat(3);
+
+  const pages = [];
+  do pages.push(await context({ max_tokens, cursor: pages.at(-1)?.data.next_cursor }));
+  while (pages.at(-1)!.data.next_cursor);
+
+  for (const { text, data } of pages) {
+    expect(Math.max(cl100k.encode(text).length, cl100k.encode(JSON.stringify(data)).length)).toBeLessThanOrEqual(
+      max_tokens,
+    );
+    expect(text).not.toContain('Too large');
+  }
+  expect(pages[0].text).toContain('The description is cut');
+  expect(pages[0].data.files_left_out).toContain('c');
+  const rows = ['@@', ...lines.map((line, index) => `+${index + 1}|${line}`)];
+  expect(pages.flatMap(({ data }) => data.files ?? []).flatMap(({ diff }) => diff.split('\n'))).toEqual([
+    ...rows,
+    ...rows,
+    ...rows,
+  ]);
+  expect(pages.flatMap(({ data }) => data.threads ?? []).map((thread) => thread.discussion_id)).toEqual(
+    review.discussions.map(({ id }) => id),
+  );
+});
+
+test('a line larger than the budget is cut, and the cursor still advances', async () => {
+  reviewIn(gitlab).files = [{ new_path: 'a', lines: [`+${'x1'.repeat(50_000)}`, '+end'] }];
+  const diffs = [];
+  for (let cursor, calls = 0; calls === 0 || cursor; calls++) {
+    const { data }: any = await context({ max_tokens: 1000, cursor });
+    diffs.push(data.files?.[0].diff);
+    cursor = calls < 5 && data.next_cursor;
+  }
+  expect(diffs.join('\n')).toMatch(/\(98000 more characters\)\n\+2\|end$/);
+});
+
+test('refuses a cursor of an earlier head', async () => {
+  const { data } = await context({ max_tokens: 1000 });
+  push(gitlab);
+  expect(await context({ cursor: data.next_cursor })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('head has moved'),
+  });
+});
+
+test('shows a file that was set aside when asked, and names what GitLab withholds', async () => {
+  reviewIn(gitlab).files.push({ new_path: 'huge', lines: [' a', '+b'], too_large: true });
+  reviewIn(gitlab).files[1].collapsed = true;
+  expect((await context({ files: 'package-lock.json,huge' })).data.files).toEqual([
+    { file: 'package-lock.json', diff: expect.stringContaining('+2|  "version": "1.1.0"') },
+    { file: 'huge', change: 'GitLab withheld the diff' },
+  ]);
+});
+
+test('returns the rest when approvals cannot be read or the diff is not ready', async () => {
+  gitlab.on('GET', `${MR}/approvals`, { status: 404, json: {} });
+  mergeRequestIn(gitlab).diff_refs = null;
+  const { data } = await context();
+  expect(data.threads).toHaveLength(1);
+  expect(data.warnings).toEqual([expect.stringContaining('no diff'), expect.stringContaining('approvals')]);
+});
