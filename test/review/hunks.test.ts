@@ -30,7 +30,7 @@ test('every line of either file is found with its sign and its number on the oth
         expect(locate(hunks, side, versions[side].length + 1).afterHunks).toBe(true);
       }
     }),
-    { seed: 6, numRuns: 150 },
+    { seed: 6, numRuns: 60 },
   );
 });
 

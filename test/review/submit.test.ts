@@ -229,3 +229,13 @@ describe('with actions excluded', () => {
     expect((await strict.call('merge_request.review_context', mr)).text).toContain('approval_config is excluded');
   });
 });
+
+describe('confined to a group', () => {
+  const confined = useServer(gitlab, { args: ['--allowed-projects=platform'] });
+
+  test('both calls of a review work', async () => {
+    expect((await confined.call('merge_request.review_context', mr)).data.files).toHaveLength(10);
+    expect((await confined.call('mr_review.submit', review)).isError).toBe(false);
+    expectOneWholeReview();
+  });
+});

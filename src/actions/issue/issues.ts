@@ -1,4 +1,3 @@
-import { path } from '../../core/gitlab/path.js';
 import {
   commaList,
   flag,
@@ -12,6 +11,7 @@ import {
 } from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
 import { commonChanges, stateAliases } from '../shared/issuable-params.js';
+import { numericId } from '../shared/lookups.js';
 import { issue } from '../shared/parents.js';
 import { issueType } from '../shared/issue-lists.js';
 import { fields, issueView } from '../shared/views.js';
@@ -102,9 +102,7 @@ export default [
     route: `POST ${issue.path}/move`,
     params: { ...inIssue, to_project_id: idOrPath('Project id, path or URL').required() },
     // This route takes only a number.
-    prepare: async ({ to_project_id: target }, call) => ({
-      to_project_id: /^\d+$/.test(target) ? Number(target) : (await call.gitlab.get(path`/projects/${target}`)).id,
-    }),
+    prepare: async ({ to_project_id }, call) => ({ to_project_id: await numericId(call, 'projects', to_project_id) }),
     show: changedView,
   }),
   rest({

@@ -1,7 +1,7 @@
 import { defineAction } from '../../core/action.js';
 import { flag, inMergeRequest, integer } from '../../core/input/params.js';
 import { requestFor, rest } from '../../core/rest.js';
-import { cutAt } from '../../core/text.js';
+import { fitText, MAX_RESULT_BYTES } from '../../core/result/size-cap.js';
 import { diffView, noteWithheld } from '../shared/diff/withheld.js';
 import { mergeRequest } from '../shared/parents.js';
 import { fields } from '../shared/views.js';
@@ -12,7 +12,7 @@ const unidiff = flag('Add file headers');
 
 const RAW_ROUTE = `GET ${mergeRequest.path}/raw_diffs` as const;
 const rawParams = { ...inMergeRequest, offset: integer('Characters to skip', { minimum: 0 }).notSent() };
-const RAW_CHARACTERS = 24_000;
+const RAW_BYTES = MAX_RESULT_BYTES - 1000;
 
 export default [
   rest({
@@ -37,8 +37,8 @@ export default [
     async run(input, call) {
       const { body } = await call.gitlab.open(requestFor(RAW_ROUTE, rawParams, input));
       const { offset = 0 } = input;
-      const text = await textAfter(body, offset, RAW_CHARACTERS + 1);
-      const raw_diff = cutAt(text, RAW_CHARACTERS);
+      const text = await textAfter(body, offset, RAW_BYTES);
+      const raw_diff = fitText(text, RAW_BYTES);
       const has_more = raw_diff.length < text.length;
       if (has_more) call.suggest(`More exists: call again with offset: ${offset + raw_diff.length}.`);
       return { raw_diff, has_more };

@@ -67,7 +67,8 @@ function fit(value: unknown, budget: number, path: string, offset: number, cuts:
   return isObject(value) ? fitFields(value, budget, path, cuts) : value;
 }
 
-function fitText(text: string, budget: number): string {
+/** The start of a text that takes at most `budget` bytes as JSON. */
+export function fitText(text: string, budget: number): string {
   let kept = cutAt(text, Math.max(0, budget));
   while (kept && sizeOf(kept) > budget) kept = cutAt(kept, Math.floor((kept.length * budget) / sizeOf(kept)));
   return kept;

@@ -1,13 +1,6 @@
+import { estimateTokens } from '../../../core/result/tokens.js';
 import type { LogLine } from './cleaner.js';
 import { numbered } from './read-log.js';
-
-const TOKEN = /[A-Z]?[a-z]{1,6}|[A-Z]{1,3}|\d{1,3}|[!-/:-@[-`{-~]{1,2}|\n|\s{2,}/g;
-
-/** About what a tokenizer counts, and usually a little more. Hashes and text outside ASCII cost the most. */
-export function estimateTokens(text: string): number {
-  const beyondAscii = Buffer.byteLength(text) - text.length;
-  return (text.match(TOKEN)?.length ?? 0) + beyondAscii;
-}
 
 /** The best of the ranked lines that fit, in the log's order. The first two are always shown. */
 export function excerptOf(ranked: readonly LogLine[], tokens: number): string {

@@ -1,14 +1,6 @@
 import { MAX_RESULT_BYTES } from '../../../core/result/size-cap.js';
+import { estimateTokens } from '../../../core/result/tokens.js';
 import { cutAt } from '../../../core/text.js';
-
-/** Short runs of letters, digits, blanks or signs, each of which a tokenizer tends to make one token. */
-const PIECE = / ?[A-Z]?[a-z]{1,6}| ?[A-Z]{1,2}|\d{1,3}| {2,16}| ?[!-/:-@[-`{-~]{1,2}|[^]/g;
-
-/** An estimate from above for code and prose. A real tokenizer would cost more to load than the whole server. */
-export function tokensIn(text: string): number {
-  const beyondAscii = Buffer.byteLength(text) - text.length;
-  return (text.match(PIECE)?.length ?? 0) + Math.ceil(beyondAscii / 4);
-}
 
 /** The room left in a result: in tokens for the caller, and in bytes so that the runner never has to cut it. */
 export class Budget {
@@ -34,7 +26,7 @@ export class Budget {
   take(value: unknown, anyway = false): boolean {
     const json = JSON.stringify(value);
     // A text is a line of a longer one: its quotes stand for the line break.
-    const [tokens, bytes] = [tokensIn(typeof value === 'string' ? json.slice(1) : json), Buffer.byteLength(json)];
+    const [tokens, bytes] = [estimateTokens(typeof value === 'string' ? json.slice(1) : json), Buffer.byteLength(json)];
     if (!anyway && (tokens > this.tokens || bytes > this.bytes)) return false;
     this.spend(tokens, bytes);
     return true;

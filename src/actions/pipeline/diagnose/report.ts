@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../core/json.js';
 import { listed, shorten } from '../../../core/text.js';
-import { estimateTokens, excerptOf } from '../../job/log/excerpt.js';
+import { estimateTokens } from '../../../core/result/tokens.js';
+import { excerptOf } from '../../job/log/excerpt.js';
 import type { Examined } from './evidence.js';
 import { type Fault, faultOf } from './fault.js';
 import type { Pipeline } from './walk.js';
