@@ -145,11 +145,12 @@ export function diffRefsOf(read: JsonObject): DiffRefs | undefined {
   return base_sha && start_sha && head_sha ? { base_sha, start_sha, head_sha } : undefined;
 }
 
-/** Before 18.4 GitLab does not say why a diff is empty; then only a rename or a new mode accounts for it. */
+/** An empty diff that nothing accounts for. Before 18.4 GitLab has no flags to tell an empty file from a large one. */
 export function isWithheld(file: JsonObject): boolean {
   if (file.diff) return false;
-  if (file.collapsed !== undefined || file.too_large !== undefined) return Boolean(file.collapsed || file.too_large);
-  return !file.renamed_file && (file.a_mode === file.b_mode || file.new_file === true || file.deleted_file === true);
+  if (file.collapsed || file.too_large) return true;
+  if (file.new_file || file.deleted_file) return file.too_large === undefined;
+  return !file.renamed_file && file.a_mode === file.b_mode;
 }
 
 function changedFiles(rows: unknown): ChangedFile[] {
