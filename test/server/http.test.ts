@@ -9,6 +9,10 @@ const wait = (id, token?) =>
 const wizard = (id) => execute(id, 'interactive.release_create', { project_id: 1 }, 'w');
 const holdPoll = () => gitlab.hold('GET', '/projects/1/pipelines/*');
 const isQuestion = ({ method }) => method === 'elicitation/create';
+const answer = ({ requestState, inputRequests }, content) => ({
+  requestState,
+  inputResponses: { [Object.keys(inputRequests)[0]]: { action: 'accept', content } },
+});
 
 function useHttp(...args: string[]) {
   const server: any = {
@@ -174,10 +178,6 @@ describe('default HTTP', () => {
   describe('the rounds of a 2026-07-28 wizard', () => {
     const round = async (extra, token?, call = wizard(1)) =>
       (await (await server.post(...modern(call, extra), token)).ended).at(-1).result;
-    const answer = ({ requestState, inputRequests }, content) => ({
-      requestState,
-      inputResponses: { [Object.keys(inputRequests)[0]]: { action: 'accept', content } },
-    });
     const summary = async () => round(answer(await round(answer(await round({}), { tag_name: 'v1.1.0' })), {}));
 
     it('create once, however often the last one is sent', async () => {
@@ -210,6 +210,25 @@ describe('default HTTP', () => {
       expect(Object.keys((await round(first)).inputRequests)).toEqual(['description']);
     });
   });
+});
+
+it('carries a wizard across a restart with a signing key, yet asks again before a replayed yes could create twice', async () => {
+  const start = () => launchHttp([], { GITLAB_URL: gitlab.url, GITLAB_MCP_SIGNING_KEY: 'k'.repeat(32) });
+  let server = await start();
+  const restart = async () => (await server.stop(), void (server = await start()));
+  const round = async (extra) =>
+    (await (await send(server.url, gitlab.token, ...modern(wizard(1), extra))).ended).at(-1).result;
+
+  const second = await round(answer(await round({}), { tag_name: 'v1.1.0' }));
+  await restart();
+  const last = answer(await round(answer(second, {})), { confirmed: true });
+  expect((await round(last)).structuredContent.tag_name).toBe('v1.1.0');
+  await restart();
+  const again = await round(last);
+  expect(again.inputRequests.confirmed.params.message).toContain('The server has restarted');
+  expect((await round(answer(again, { confirmed: false }))).content[0].text).toContain('Nothing was created');
+  await server.stop();
+  expect(writes(gitlab)).toHaveLength(1);
 });
 
 describe('--json-response, stateless', () => {

@@ -9,9 +9,11 @@ export class LoneCluster extends Cluster {
   private readonly claims = new Map<string, number>();
   private readonly usage: LocalUsage;
   private key?: string;
+  override readonly remembersSince: number;
 
   constructor(private readonly clock: Clock) {
     super();
+    this.remembersSince = clock.now();
     this.usage = new LocalUsage(clock);
   }
 

@@ -13,6 +13,9 @@ export type Admission =
 
 /** What the replicas of one deployment share. A lone process keeps it in memory. Failures are `ActionError`s. */
 export abstract class Cluster {
+  /** Claims made before this time are forgotten, as a lone process forgets those from before its start. */
+  readonly remembersSince: number = 0;
+
   /** Why the replicas cannot hear each other just now, if they cannot. */
   get obstacle(): string | undefined {
     return undefined;

@@ -41,6 +41,9 @@ interface Flow {
 /** No round is valid past this, so the replay guard need not remember a flow for longer. */
 const FLOW_LIFE_MS = 2 * 3600_000;
 
+const ASKED_AGAIN =
+  'The server has restarted. If you already confirmed this once, check GitLab before you do so again.';
+
 export class Question extends Suspension {
   constructor(
     readonly key: string,
@@ -54,6 +57,7 @@ export class Question extends Suspension {
 export class RoundDialogue implements Dialogue {
   private flow?: Flow;
   private conclusions = 0;
+  private lastAsked?: { key: string; form: Form };
 
   /** `subject` is whatever the answers are good for: other arguments or another caller start afresh. */
   constructor(
@@ -94,6 +98,7 @@ export class RoundDialogue implements Dialogue {
   }
 
   ask(key: string, form: Form): Promise<Answer> {
+    this.lastAsked = { key, form };
     const answer = this.flow && Object.hasOwn(this.flow.answers, key) ? this.flow.answers[key] : undefined;
     return answer ? Promise.resolve(answer) : Promise.reject(new Question(key, form));
   }
@@ -101,6 +106,13 @@ export class RoundDialogue implements Dialogue {
   /** A call may conclude twice, as a wizard does whose final action wants confirming. Each point is claimed once. */
   async conclude(): Promise<void> {
     if (!this.flow || ++this.conclusions <= this.flow.conclusions) return;
+    // With a fixed key the state outlives a restart, and the record of its use does not. Only the user can tell.
+    if (this.lastAsked && this.flow.askedAt < this.services.cluster.remembersSince) {
+      const { key, form } = this.lastAsked;
+      delete this.flow.answers[key];
+      this.conclusions--;
+      throw new Question(key, { ...form, message: `${form.message}\n\n${ASKED_AGAIN}` });
+    }
     if (!(await this.services.cluster.claim(`flow:${this.flow.id}:${this.conclusions}`, FLOW_LIFE_MS))) {
       throw new ActionError(
         'refused',
