@@ -38,10 +38,10 @@ test.each(['diffs', 'discussions', 'approvals'])(
   'reads side by side, with the same frames when %s come last',
   async (part) => {
     const slow = gitlab.hold('GET', `${MR}/${part}`);
-    const { frames } = await context({}, { onFrame: ({ progress }: any) => progress === 3 && slow.release() });
+    const { frames } = await context({}, { onFrame: ({ progress }: any) => progress === 4 && slow.release() });
     expect(frames).toEqual([
-      { progress: 0, message: 'Reading merge request !1' },
-      ...[1, 2, 3, 4].map((progress) => ({ progress, total: 4, message: `Read ${progress} of 4 parts` })),
+      { progress: 1, message: 'Reading merge request !1' },
+      ...[1, 2, 3, 4].map((done) => ({ progress: 1 + done, total: 5, message: `Read ${done} of 4 parts` })),
     ]);
   },
 );

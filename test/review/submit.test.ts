@@ -53,9 +53,9 @@ test('a review of twelve files with five inline comments takes two calls', async
   ).toEqual(['bulk_publish', 'approve']);
   expect(writes(gitlab).at(-1)?.body).toEqual({ sha: head_sha });
   expect(frames.slice(-3)).toEqual([
-    { progress: 7, total: 14, message: 'Drafted 6 of 6' },
-    { progress: 13, total: 14, message: 'Published 6 of 6' },
-    { progress: 14, total: 14, message: 'Approved' },
+    { progress: 8, total: 15, message: 'Drafted 6 of 6' },
+    { progress: 14, total: 15, message: 'Published 6 of 6' },
+    { progress: 15, total: 15, message: 'Approved' },
   ]);
 });
 

@@ -47,7 +47,7 @@ export default defineAction({
     files: list(text(), 'Only these paths, even if set aside'),
   },
   async run(input, call) {
-    call.progress.report({ progress: 0, message: `Reading merge request !${input.merge_request_iid}` });
+    call.progress.report({ progress: 1, message: `Reading merge request !${input.merge_request_iid}` });
     // First and alone: the diff must never be older than the head that the result names.
     const read = await call.gitlab.get(fillPath(mergeRequest.path, input));
     const head_sha = diffRefsOf(read)?.head_sha ?? textAt(read, 'sha') ?? '';
@@ -85,10 +85,12 @@ async function readParts(call: Call, input: JsonObject, read: JsonObject, from: 
       : undefined;
 
   const reads = [files, threads, approvals].filter((one) => one !== undefined);
-  const total = reads.length + 1;
-  let progress = 0;
-  const count = (): void =>
-    call.progress.report({ progress: ++progress, total, message: `Read ${progress} of ${total} parts` });
+  const parts = reads.length + 1;
+  let done = 0;
+  const count = (): void => {
+    done++;
+    call.progress.report({ progress: 1 + done, total: 1 + parts, message: `Read ${done} of ${parts} parts` });
+  };
   count();
   await Promise.all(reads.map((one) => one.then(count)));
 

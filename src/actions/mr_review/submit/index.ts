@@ -44,7 +44,7 @@ export default defineAction({
   },
   atLeastOne: [['comments', 'summary', 'approve']],
   async run(input, call) {
-    call.progress.report({ progress: 0, message: `Checking the review of merge request !${input.merge_request_iid}` });
+    call.progress.report({ progress: 1, message: `Checking the review of merge request !${input.merge_request_iid}` });
     const check = async (): Promise<{ head: string; items: Item[] }> => {
       const changes = await Changes.ofMergeRequest(call, input);
       const head = changes.refs.head_sha;

@@ -131,10 +131,10 @@ export class Submission {
     return new ActionError(error.kind, [error.message, ...stands, next].join('\n'));
   }
 
-  /** After the check, each item is one step as a draft and one when published. The approval is the last. */
+  /** After the check's two frames, each item is one step as a draft and one when published. The approval is the last. */
   private report(step: number, message: string): void {
-    const total = 1 + 2 * this.plan.items.length + Number(this.plan.approve);
-    this.call.progress.report({ progress: 1 + step, total, message });
+    const total = 2 + 2 * this.plan.items.length + Number(this.plan.approve);
+    this.call.progress.report({ progress: 2 + step, total, message });
   }
 
   private at(tail: string): ApiPath {
