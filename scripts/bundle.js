@@ -1,6 +1,7 @@
 // Bundles the two executables. A bundle starts in less than half the time of the same modules loaded one by one.
 import { rm } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { writeNotices } from './notices.js';
 
 // Nest loads these only if an application asks for them.
 const optionalNestPackages = [
@@ -14,7 +15,7 @@ const optionalNestPackages = [
 ];
 
 await rm('dist/chunks', { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: { main: 'src/main.ts', conformance: 'conformance/main.ts' },
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
@@ -31,5 +32,7 @@ await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
+  metafile: true,
   logLevel: 'warning',
 });
+writeNotices(metafile, 'dist');

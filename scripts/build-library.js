@@ -1,0 +1,50 @@
+// Builds what applications import: ES modules in dist/lib, and the same as CommonJS in dist/cjs.
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { writeNotices } from './notices.js';
+
+const ENTRIES = ['index', 'testing'];
+const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+
+for (const folder of ['dist/lib', 'dist/cjs']) rmSync(folder, { recursive: true, force: true });
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.lib.json'], { stdio: 'inherit' });
+
+// A CommonJS application's jest can neither require() an ES module nor import() anything. So the packages that come
+// only as ES modules are bundled in, and import() becomes require().
+const { dependencies, peerDependencies } = manifestOf('.');
+const requirable = Object.keys(dependencies).filter((name) => {
+  const { type, exports = {} } = manifestOf(`node_modules/${name}`);
+  return type !== 'module' || JSON.stringify(exports).includes('"require"');
+});
+const { metafile } = await build({
+  // One bundle, since both entries must see the same classes.
+  stdin: {
+    contents: ENTRIES.map((name) => `export * as ${name} from './${name}.js';`).join(''),
+    resolveDir: 'dist/lib',
+  },
+  outfile: 'dist/cjs/library.js',
+  bundle: true,
+  format: 'cjs',
+  platform: 'node',
+  target: 'node20.19',
+  supported: { 'dynamic-import': false },
+  keepNames: true,
+  external: [...requirable, ...Object.keys(peerDependencies)],
+  metafile: true,
+  logLevel: 'warning',
+});
+writeNotices(metafile, 'dist/cjs');
+writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
+for (const name of ENTRIES) writeFileSync(`dist/cjs/${name}.js`, `module.exports = require('./library.js').${name};\n`);
+cpSync('dist/lib', 'dist/cjs', { recursive: true, filter: (path) => !path.endsWith('.js') });
+
+// An import that only a devDependency satisfies would work here, and fail in every application.
+const ownImports = Object.entries(metafile.inputs).filter(([file]) => file.startsWith('dist/lib/'));
+for (const [file, { imports }] of ownImports) {
+  for (const { path, original = path } of imports) {
+    const name = /^(?!\.|node:|<)(@[^/]+\/)?[^/]+/.exec(original)?.[0];
+    if (name && !(name in dependencies) && !(name in peerDependencies))
+      throw new Error(`${file} imports ${name}, which is neither a dependency nor a peer.`);
+  }
+}
