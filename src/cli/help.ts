@@ -7,6 +7,7 @@ export function helpText(): string {
   });
   return [
     'Usage: gitlab-mcp [flags]',
+    '       gitlab-mcp doctor [flags]   check the connection to GitLab and the token',
     '',
     'An MCP server for GitLab. A flag wins over its variable.',
     '',

@@ -11,12 +11,18 @@ export async function run(args: string[]): Promise<void> {
   if (args.some((arg) => /^--?(h|help)$/.test(arg))) return void process.stdout.write(helpText());
   if (args.some((arg) => /^--?version$/.test(arg))) return void process.stdout.write(`${VERSION}\n`);
   try {
+    if (args[0] === 'doctor') return await runDoctor(args.slice(1));
     const config = await configure(args);
     if (config.transport === 'stdio') await serveStdio(config);
     else await (await import('./serve-http.js')).serveHttp(config);
   } catch (error) {
     process.stderr.write(`gitlab-mcp: ${messageOf(error)}\n`, () => process.exit(error instanceof ConfigError ? 2 : 1));
   }
+}
+
+async function runDoctor(args: string[]): Promise<void> {
+  const code = await (await import('./doctor.js')).doctor(await configure(args));
+  process.stdout.write('', () => process.exit(code));
 }
 
 async function configure(args: string[]): Promise<Config> {

@@ -66,14 +66,16 @@ export class Connections {
   }
 }
 
-function proxyFor(url: URL): URL | undefined {
+export function proxyFor(url: URL): URL | undefined {
   const found = getProxyForUrl(url.origin);
   if (!found) return undefined;
   // A bare host:port is a plain HTTP proxy, as for curl and git; the library gives it the target's scheme.
   const bare = found.replace(/^https:\/\//, '');
   const address = Object.values(process.env).includes(found) || bare === found ? found : `http://${bare}`;
   if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
-  throw new GitLabError('unreachable', 'HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http:// or https:// URL.');
+  throw new GitLabError('unreachable', 'HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http:// or https:// URL.', {
+    culprit: 'proxy',
+  });
 }
 
 async function createPools(
@@ -100,7 +102,9 @@ async function tlsOptionsFor({ caFile, skipTlsVerify }: Trust): Promise<Connecti
     const added = await Promise.all(files.map((file) => readFile(file, 'utf8')));
     return { secureContext: createSecureContext({ ca: [...rootCertificates, ...added] }) };
   } catch (error) {
-    throw new GitLabError('unreachable', `Cannot load the CA certificates: ${messageOf(error)}. Check --ca-file.`);
+    throw new GitLabError('unreachable', `Cannot load the CA certificates: ${messageOf(error)}. Check --ca-file.`, {
+      culprit: 'tls',
+    });
   }
 }
 

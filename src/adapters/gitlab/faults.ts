@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { GitLabError } from '../../core/errors.js';
+import { GitLabError, type GitLabFault } from '../../core/errors.js';
 import { isObject, textAt, valueAt } from '../../core/json.js';
 import { shorten } from '../../core/text.js';
 import type { Line } from './connections.js';
@@ -78,9 +78,13 @@ export function looksLikeMarkup(text: string): boolean {
 function unreachable(asked: Asked, { code, message }: NetworkFault): GitLabError {
   const { origin, proxy } = asked.line;
   const name = asked.token === undefined ? "GitLab's file storage" : 'GitLab';
-  const failed = (cause: string, advice: string, transient = false): GitLabError => {
+  const failed = (cause: string, advice: string, fault?: GitLabFault): GitLabError => {
     const where = `${name} at ${origin}${proxy ? ` through the proxy ${proxy}` : ''}`;
-    return new GitLabError('unreachable', `Cannot reach ${where}: ${cause}. ${advice}`, { transient });
+    return new GitLabError('unreachable', `Cannot reach ${where}: ${cause}. ${advice}`, {
+      transient: false,
+      culprit: proxy ? 'proxy' : undefined,
+      ...fault,
+    });
   };
   const check = proxy ? 'Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.' : 'Check GITLAB_URL and the network.';
 
@@ -88,12 +92,12 @@ function unreachable(asked: Asked, { code, message }: NetworkFault): GitLabError
   if (code === 'EPROXY') return failed(message, check);
   if (/CERT|SIGNATURE|_CA$/.test(code)) {
     const advice = 'If a private CA signed it, name that CA with --ca-file.';
-    return failed(`its TLS certificate is not trusted (${code})`, advice);
+    return failed(`its TLS certificate is not trusted (${code})`, advice, { culprit: 'tls' });
   }
   if (/^EPROTO$|SSL|TLS/.test(code)) {
-    return failed(`the TLS handshake failed (${code})`, `It may speak plain http://. ${check}`);
+    return failed(`the TLS handshake failed (${code})`, `It may speak plain http://. ${check}`, { culprit: 'tls' });
   }
-  return failed(code === 'ETIMEDOUT' ? 'the connection timed out' : code || message, check, true);
+  return failed(code === 'ETIMEDOUT' ? 'the connection timed out' : code || message, check, { transient: true });
 }
 
 function nameOf({ line, token }: Asked): string {
