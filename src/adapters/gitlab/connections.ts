@@ -85,9 +85,8 @@ async function createPools(
   tls: ConnectionOptions,
 ): Promise<Pools> {
   if (!proxy) return { reads: new DirectAgent(READ_POOL), writes: new DirectAgent(WRITE_POOL) };
-  const ProxyAgent = secure
-    ? (await import('https-proxy-agent')).HttpsProxyAgent
-    : (await import('http-proxy-agent')).HttpProxyAgent;
+  const { HttpProxyAgent, HttpsProxyAgent } = await import('./proxy-agents.js');
+  const ProxyAgent = secure ? HttpsProxyAgent : HttpProxyAgent;
   const create = (pool: AgentOptions): Agent => new ProxyAgent(proxy, { ...tls, ...pool });
   return { reads: create(READ_POOL), writes: create(WRITE_POOL) };
 }
