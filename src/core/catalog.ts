@@ -44,10 +44,10 @@ export class Catalog {
   }
 
   async all(): Promise<Action[]> {
-    const domains = await Promise.all(
-      Object.keys(this.domains).map(async (domain) => [...((await this.load(domain)) ?? [])]),
-    );
-    return [...new Map([...domains.flat(), ...this.added]).values()];
+    const builtIn: [string, Action][] = [];
+    // One at a time: in an application's tests, jest cannot link modules that share an import side by side.
+    for (const domain of Object.keys(this.domains)) builtIn.push(...((await this.load(domain)) ?? []));
+    return [...new Map([...builtIn, ...this.added]).values()];
   }
 
   private load(domain: string): Promise<Map<string, Action>> | undefined {
