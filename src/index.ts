@@ -6,6 +6,7 @@ export { GitLabMcpModule } from './gitlab-mcp.module.js';
 export type { GitLabCredential, GitLabMcpAsyncOptions, GitLabMcpOptions } from './nest/module-options.js';
 
 // Actions and wizards
+export type { Attachment } from './core/action.js';
 export type { Call } from './core/call.js';
 export { ActionError, GitLabError } from './core/errors.js';
 export { path } from './core/gitlab/path.js';

@@ -9,6 +9,11 @@ import type { JsonObject } from './json.js';
 import type { Method } from './ports/gitlab.js';
 import type { View } from './result/view.js';
 
+/** `data` and `blob` are base64. */
+export type Attachment =
+  | { type: 'image' | 'audio'; mimeType: string; data: string }
+  | { type: 'resource'; resource: { uri: string; mimeType?: string } & ({ text: string } | { blob: string }) };
+
 /** `destructive` needs confirmation; only `read` runs in read-only and safe mode. */
 export type Kind = 'read' | 'write' | 'destructive';
 
@@ -39,6 +44,8 @@ export interface ActionInfo extends Combinations {
   readonly rest?: { readonly route: Route; readonly show?: View; readonly list?: string; readonly fixed?: JsonObject };
   /** Words the result, in place of the general layout. It must tell all that the data does. */
   render?(data: JsonObject): string;
+  /** Pictures, sound or documents that follow the result's text. */
+  attach?(data: JsonObject): Attachment[];
 }
 
 export interface Action extends ActionInfo {

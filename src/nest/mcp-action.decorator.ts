@@ -5,7 +5,7 @@ import type { Wizard } from '../core/wizard.js';
 
 export interface McpActionOptions extends Pick<
   ActionInfo,
-  'id' | 'kind' | 'description' | 'tool' | 'standalone' | 'keywords' | 'uses' | 'reveals' | 'render'
+  'id' | 'kind' | 'description' | 'tool' | 'standalone' | 'keywords' | 'uses' | 'reveals' | 'render' | 'attach'
 > {
   /** A class with class-validator decorators. It gives the action's JSON Schema, and checks each call. */
   readonly input?: InputClass;

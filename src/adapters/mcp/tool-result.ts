@@ -10,7 +10,7 @@ export function successResult(action: Action, { data, notes, nextSteps, whole }:
   if (notes.length > 0) parts.push(notes.map((note) => `Note: ${note}`).join('\n'));
   if (nextSteps.length > 0) parts.push(['Next steps:', ...nextSteps].join('\n- '));
   return {
-    content: [{ type: 'text', text: parts.join('\n\n') }],
+    content: [{ type: 'text', text: parts.join('\n\n') }, ...((whole && action.attach?.(data)) || [])],
     // Not `notes`, which is GitLab's word for comments.
     structuredContent: {
       ...data,

@@ -10,9 +10,16 @@ export interface Field {
   readonly required?: boolean;
 }
 
+/** Any other field that MCP's forms allow, as its JSON Schema: a number, a default, titled or multiple choices. */
+export interface SchemaField {
+  readonly type: 'string' | 'boolean' | 'integer' | 'number' | 'array';
+  readonly required?: boolean;
+  readonly [keyword: string]: unknown;
+}
+
 export interface Form {
   readonly message: string;
-  readonly fields: Readonly<Record<string, Field>>;
+  readonly fields: Readonly<Record<string, Field | SchemaField>>;
 }
 
 export interface Answer {

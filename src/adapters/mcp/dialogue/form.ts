@@ -5,10 +5,10 @@ export const NO_FORMS = 'This client did not declare it.';
 
 export function elicitation({ message, fields }: Form): ElicitRequestFormParams {
   const entries = Object.entries(fields);
-  const properties = entries.map(
-    ([name, { type, description, enum: choices }]) =>
-      [name, { type, description, ...(choices && { enum: choices }) }] as const,
-  );
+  const properties = entries.map(([name, field]) => {
+    const keywords = Object.entries(field).filter(([keyword]) => keyword !== 'required');
+    return [name, Object.fromEntries(keywords)] as const;
+  });
   const required = entries.filter(([, field]) => field.required).map(([name]) => name);
   const requestedSchema = {
     type: 'object',
