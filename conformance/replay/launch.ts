@@ -33,18 +33,22 @@ export interface Server {
 }
 
 function environment({ gitlab, surface, folder, clean }: Launch): NodeJS.ProcessEnv {
-  const theirs = Object.keys(process.env).filter((name) => /^(GITLAB_|AUTOPILOT$|(https?|all)_proxy$)/i.test(name));
-  const allow = (name: string): NodeJS.ProcessEnv => ({
-    [name]: [folder, process.env[name]].filter(Boolean).join(delimiter),
+  const settings = Object.keys(process.env).filter((name) => /^(GITLAB_|AUTOPILOT$)/.test(name));
+  // The server also reads a settings file in the home folder.
+  const unset = { ...Object.fromEntries(settings.map((name) => [name, undefined])), HOME: folder, USERPROFILE: folder };
+  const adding = (name: string, value: string, separator: string): NodeJS.ProcessEnv => ({
+    [name]: [value, process.env[name]].filter(Boolean).join(separator),
   });
   return {
-    ...(clean && Object.fromEntries(theirs.map((name) => [name, undefined]))),
+    ...(clean && unset),
     GITLAB_URL: gitlab.url,
     GITLAB_TOKEN: gitlab.token,
     GITLAB_MCP_TOOL_SURFACE: surface,
     GITLAB_MCP_RATE_LIMIT_RPS: '0',
-    ...allow('GITLAB_MCP_ALLOWED_UPLOAD_DIRS'),
-    ...allow('GITLAB_MCP_ALLOWED_DOWNLOAD_DIRS'),
+    ...adding('GITLAB_MCP_ALLOWED_UPLOAD_DIRS', folder, delimiter),
+    ...adding('GITLAB_MCP_ALLOWED_DOWNLOAD_DIRS', folder, delimiter),
+    ...adding('NO_PROXY', '127.0.0.1', ','),
+    ...adding('no_proxy', ['127.0.0.1', process.env.NO_PROXY].filter(Boolean).join(), ','),
   };
 }
 

@@ -14,7 +14,7 @@ table { border-collapse: collapse } td, th { padding: .1rem .5rem; text-align: l
 section { border-top: 1px solid var(--line); margin-top: 1rem } section.quiet:not(:target) { display: none }
 section:target { min-height: 95vh } .lines { font: 13px/1.5 ui-monospace, monospace; width: 100%; overflow-wrap: anywhere }
 .sides { table-layout: fixed } .differs { background: #d6333a22 } .time { width: 5rem; text-align: right; color: #888 }
-.lane { width: 35%; padding: 0 1rem; vertical-align: middle } .lane div { position: relative; height: 2px; background: var(--line) }
+.lane { width: 35%; padding: .7rem 1rem 0 } .lane div { position: relative; height: 2px; background: var(--line) }
 .lane i { position: absolute; top: -4px; width: 10px; height: 10px; margin-left: -5px; border-radius: 50%; background: #888 }
 i.frame { background: var(--frame) } i.result { background: var(--pass); border-radius: 0 } i.cancel { background: var(--fail) }
 i.question { background: var(--unjudged) }`;
