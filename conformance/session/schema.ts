@@ -1,5 +1,5 @@
 /** The session file. Users keep these, so every later release must go on reading version 1. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { MODE_NAMES, SURFACES } from './modes.js';
 
 export const FORMAT_VERSION = 1;

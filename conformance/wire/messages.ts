@@ -1,5 +1,6 @@
 /** The few MCP messages that the gate reads, and their shape in each revision. */
-import { z } from 'zod';
+// The server shares zod's chunk of the bundle, and `import { z }` would put all of zod's locales on its start-up path.
+import * as z from 'zod';
 
 export const REVISIONS = ['2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'] as const;
 export type Era = 2025 | 2026;

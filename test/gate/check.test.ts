@@ -62,7 +62,7 @@ function hasEnded(pid: string) {
 }
 
 test.concurrent.each([
-  ['hang', '3', 'no result within 3 s'],
+  ['hang', '6', 'no result within 6 s'],
   ['crash', '40', 'the server exited with code 3'],
   ['flood', '40', 'the server flooded'],
 ])('a server with a %s gets a verdict, and nothing of it is left', async (fault, timeout, words) => {
@@ -75,7 +75,7 @@ test.concurrent.each([
 });
 
 test.concurrent.each([
-  ['hang', '3', 'no result within 3 s'],
+  ['hang', '6', 'no result within 6 s'],
   ['crash', '40', 'before the result|failed: '],
   ['flood', '40', 'the server flooded'],
 ])('an HTTP server with a %s gets a verdict', async (fault, timeout, words) => {

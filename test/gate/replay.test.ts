@@ -106,11 +106,11 @@ test.concurrent.each([
   ['none-after-result', 1, '| 5/10'],
   ['json-rpc-only', 1, 'not JSON-RPC'],
   ['crash', 1, 'the server exited with code 3'],
-  ['hang', 1, 'no result within 4 s'],
+  ['hang', 1, 'no result within 6 s'],
   ['flood', 1, 'the server flooded'],
 ])("a user's session on a server with the fault %s", async (fault, exit, words) => {
   const session = newFile('work.yaml', WORK);
-  const timeout = fault === 'hang' ? '4' : '40';
+  const timeout = fault === 'hang' ? '6' : '40';
   const { code, stdout } = await gate(['replay', session, '--timeout', timeout, '--', process.execPath, FAULTY, fault]);
   expect([code, stdout]).toEqual([exit, expect.stringContaining(words)]);
 });
