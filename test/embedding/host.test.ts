@@ -163,7 +163,8 @@ describe.each(Object.keys(ADAPTERS))('a host on %s', (platform) => {
   it('closes with streams open: a wait answers, other calls stop, and its own hooks run', async () => {
     const own = await start({ stateless: false, shutdownGrace: 0 });
     const session = { 'mcp-session-id': (await post('ann', initialize(), {}, own.url)).headers['mcp-session-id'] };
-    const standalone = await send(own.url, undefined, undefined, { 'x-user': 'ann', ...session }, 'GET');
+    // fetch keeps its connection alive, which must not hold the listener open.
+    const standalone = await fetch(own.url, { headers: { 'x-user': 'ann', ...session } });
     const wait = execute(2, 'pipeline.wait', { project_id: 1, pipeline_id: 41558, interval_seconds: 60 }, 'w');
     const replies = [
       await post('ann', wait, session, own.url),
@@ -174,7 +175,7 @@ describe.each(Object.keys(ADAPTERS))('a host on %s', (platform) => {
     const [waited, stopped] = await Promise.all(replies.map(async ({ ended }) => (await ended).at(-1).result));
     expect(waited.structuredContent.timed_out).toBe(true);
     expect(stopped.content[0].text).toContain('shutting down');
-    expect([standalone.status, await standalone.ended, own.company.hasShutDown]).toEqual([200, [], true]);
+    expect([standalone.status, await standalone.text(), own.company.hasShutDown]).toEqual([200, '', true]);
   });
 
   it('serves the OAuth metadata at the root, past the prefix and the guard', async () => {

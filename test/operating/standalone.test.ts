@@ -148,3 +148,13 @@ describe('trace context, with no OpenTelemetry SDK', () => {
     expect(storage.requests.map(traceIn)).toEqual([{}]);
   });
 });
+
+// The bundle has its own copy of the API, which ignores an SDK that was built on an older one.
+describe('a preloaded OpenTelemetry SDK', () => {
+  const traced = useServer(gitlab, { env: { NODE_OPTIONS: '--import ./test/operating/preloaded-sdk.js' } });
+
+  it('gets the spans', async () => {
+    await traced.call('branch.list', { project_id: 1 });
+    expect(await traced.logged('"span"')).toEqual({ span: 'tools/call branch.list' });
+  });
+});

@@ -16,8 +16,6 @@ type Carrier = Readonly<Record<string, unknown>> | undefined;
 
 const TRACEPARENT = /^(?!ff)[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(?:-|$)/;
 
-const tracer = trace.getTracer('nestjs-gitlab-mcp', VERSION);
-
 /**
  * The span of one tool call. Without an OpenTelemetry SDK it records nothing and stands for the caller's own span, so
  * the trace still reaches GitLab. The API has no propagator until an SDK brings one, hence the W3C format here.
@@ -32,6 +30,8 @@ export class CallSpan {
     // A host that traces HTTP has already continued the header's trace, with a span that is the nearer parent.
     const remote = contextIn(meta) ?? (fromHeaders?.traceId === local?.traceId ? undefined : fromHeaders);
     const parent = remote ? trace.setSpanContext(active, remote) : active;
+    // Asked for each time, since an SDK may register after this file has loaded.
+    const tracer = trace.getTracer('nestjs-gitlab-mcp', VERSION);
     this.span = tracer.startSpan('tools/call', { kind: SpanKind.SERVER }, parent);
   }
 
