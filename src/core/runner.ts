@@ -4,8 +4,9 @@ import type { Catalog } from './catalog.js';
 import { AllowedPlaces } from './confinement/allowed-places.js';
 import { ConfinedGitLab } from './confinement/confined-gitlab.js';
 import { confirmed } from './confirm.js';
-import { ActionError, messageOf, Suspension } from './errors.js';
-import type { CallHook, Invocation } from './hook.js';
+import { ActionError, Suspension } from './errors.js';
+import type { HookChain } from './hook-chain.js';
+import type { Invocation } from './hook.js';
 import { disarmInput } from './input/quick-actions.js';
 import { readInput } from './input/read-input.js';
 import type { JsonObject } from './json.js';
@@ -58,8 +59,7 @@ export class Runner {
     private readonly policy: Policy,
     private readonly ports: Ports,
     private readonly settings: Settings,
-    /** The first is the outermost. */
-    readonly hooks: CallHook[] = [],
+    private readonly hooks: HookChain,
   ) {}
 
   /** Throws an `ActionError`, a `Suspension`, or after a cancel the signal's reason. */
@@ -143,7 +143,8 @@ export class Runner {
       if (objection) throw new ActionError('refused', objection);
       input = readInput(input, action, call);
       if (action.usesWith) await this.policy.checkInput(action, input);
-      const result = await this.throughHooks({ action, input, call, parent }, request, 0);
+      const invocation: Invocation = { action, input, call, parent };
+      const result = await this.hooks.around(invocation, () => this.execute(invocation, request));
       record({ outcome: this.isPreviewed(action) ? 'previewed' : 'ok', result: resultOf(result) });
       return result;
     } catch (error) {
@@ -153,24 +154,9 @@ export class Runner {
     }
   }
 
-  private throughHooks(invocation: Invocation, request: CallRequest, index: number): Promise<JsonObject> {
-    const hook = this.hooks[index];
-    if (!hook) return this.execute(invocation, request);
-    const proceed = (): Promise<JsonObject> => this.throughHooks(invocation, request, index + 1);
-    return hook.around ? hook.around(invocation, proceed) : proceed();
-  }
-
   private record(record: CallRecord, origin: Observed): void {
     if (!record.via) origin.onRecord?.(record);
-    for (const hook of this.hooks) if (hook.ended) void this.tell(hook, record, origin);
-  }
-
-  private async tell(hook: CallHook, record: CallRecord, { request }: Observed): Promise<void> {
-    try {
-      await hook.ended?.(record, request);
-    } catch (error) {
-      this.ports.log.write('error', 'a hook failed to take a record', { ...record, error: messageOf(error) });
-    }
+    this.hooks.ended(record, origin.request);
   }
 
   private isPreviewed({ kind }: Action): boolean {

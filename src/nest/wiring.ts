@@ -21,6 +21,7 @@ import { AuditLog } from '../core/audit-log.js';
 import { CallLimits } from '../core/call-limits.js';
 import { Catalog } from '../core/catalog.js';
 import type { CallHook } from '../core/hook.js';
+import { HookChain } from '../core/hook-chain.js';
 import { Policy } from '../core/policy.js';
 import { Clock } from '../core/ports/clock.js';
 import { Cluster } from '../core/ports/cluster.js';
@@ -99,7 +100,7 @@ export const SERVICES: Provider[] = [
     [Catalog, Policy, SETUP, GitLab, Files, Clock, Log, CallLimits, Authenticator],
     async (catalog, policy, setup, gitlab, files, clock, log, ...own) => {
       const hooks = [...(await observers(setup, log)), ...own, ...(setup.hooks ?? []).map(hostHook)];
-      return new Runner(catalog, policy, { gitlab, files, clock, log }, setup.config, hooks);
+      return new Runner(catalog, policy, { gitlab, files, clock, log }, setup.config, new HookChain(hooks, log));
     },
   ),
   provide(Signer, [CONFIG, Cluster], (config, cluster) => new Signer(config.signingKey, cluster)),
