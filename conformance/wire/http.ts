@@ -9,7 +9,7 @@ const GOODBYE_MS = 1000;
 
 /** A connection for each request: closing one stream then touches no other. */
 export const requestTo = (url: URL, options: RequestOptions): ClientRequest =>
-  (url.protocol === 'https:' ? https : http).request(url, { ...options, agent: false });
+  (url.protocol === 'https:' ? https : http).request(url, { ...options, agent: options.agent ?? false });
 
 export const isEventStream = (response: IncomingMessage): boolean =>
   response.headers['content-type']?.startsWith('text/event-stream') ?? false;
@@ -36,6 +36,7 @@ export class HttpWire implements Wire {
     private readonly url: URL,
     private readonly headers: Record<string, string>,
     private readonly listener: Listener,
+    private readonly agent?: http.Agent,
   ) {}
 
   async send(message: Message, revision?: string): Promise<void> {
@@ -90,7 +91,7 @@ export class HttpWire implements Wire {
       ...own,
       ...this.headers,
     };
-    const request = requestTo(this.url, { method, headers, signal }).end(body);
+    const request = requestTo(this.url, { method, headers, signal, agent: this.agent }).end(body);
     this.open.set(request, stream);
     request.on('error', () => undefined).once('close', () => this.open.delete(request));
     const [response] = (await once(request, 'response')) as [IncomingMessage];

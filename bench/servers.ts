@@ -1,0 +1,104 @@
+// The two servers, and the same work in the words of each.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { Agent } from 'node:http';
+import { type AddressInfo, connect, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { HttpWire } from '../conformance/wire/http.js';
+import type { Json } from '../conformance/wire/messages.js';
+import type { ServerProcess } from '../conformance/wire/process.js';
+import { stdioWire } from '../conformance/wire/stdio.js';
+import { Client, LEGACY, type Result, type ToolCall } from './client.js';
+import { executable, type Lab } from './lab.js';
+
+export interface Contender {
+  /** On stdio, or over HTTP if given a port. */
+  launch(lab: Lab, port?: number, env?: NodeJS.ProcessEnv): ServerProcess;
+  readonly listBranches: ToolCall;
+  upload(file_path: string): ToolCall;
+}
+
+export const action = (id: string, params: Json): ToolCall => ({
+  name: 'gitlab_execute_action',
+  arguments: { action: id, params },
+});
+
+export const ours: Contender = {
+  launch(lab, port, env) {
+    const http = port ? ['--http', `--http-addr=127.0.0.1:${port}`, '--rate-limit-rps=0'] : [];
+    const token = port ? undefined : lab.gitlab.token;
+    return lab.node([executable('main'), ...http], { GITLAB_URL: lab.gitlab.url, GITLAB_TOKEN: token, ...env });
+  },
+  listBranches: action('branch.list', { project_id: '1' }),
+  upload: (file_path) => action('project.upload', { project_id: '1', file_path }),
+};
+
+export const peer: Contender = {
+  launch(lab, port, env) {
+    const http = { STREAMABLE_HTTP: 'true', REMOTE_AUTHORIZATION: 'true', MAX_REQUESTS_PER_MINUTE: '1000' };
+    return lab.node([lab.peerEntry()], {
+      GITLAB_API_URL: `${lab.gitlab.url}/api/v4`,
+      GITLAB_DISABLE_VERSION_CHECK: 'true',
+      GITLAB_TOOLSETS: 'all',
+      ...(port ? { ...http, HOST: '127.0.0.1', PORT: `${port}` } : { GITLAB_PERSONAL_ACCESS_TOKEN: lab.gitlab.token }),
+      ...env,
+    });
+  },
+  listBranches: { name: 'list_branches', arguments: { project_id: '1' } },
+  upload: (file_path) => ({ name: 'upload_markdown', arguments: { project_id: '1', file_path } }),
+};
+
+/** The first page of the stand-in's project 1. */
+export function checkBranches({ text }: Result): void {
+  assert.ok(text.includes('develop') && text.includes('feature/login'), text);
+  assert.equal(new Set(text.match(/feature\/task-\d\d/g)).size, 18, text);
+}
+
+export interface Setting {
+  readonly http?: boolean;
+  readonly revision?: string;
+  readonly env?: NodeJS.ProcessEnv;
+}
+
+/** Runs `work` on a new server, once the handshake is over. */
+export async function withServer<Value>(
+  lab: Lab,
+  contender: Contender,
+  { http, revision = LEGACY, env }: Setting,
+  work: (client: Client, server: ServerProcess) => Promise<Value>,
+): Promise<Value> {
+  const port = http ? await freePort() : undefined;
+  const server = contender.launch(lab, port, env);
+  const agent = new Agent({ keepAlive: true });
+  try {
+    if (port) await listening(server, port);
+    const headers = { authorization: `Bearer ${lab.gitlab.token}` };
+    const client = new Client(
+      port ? (self) => new HttpWire(new URL(`http://127.0.0.1:${port}/mcp`), headers, self, agent) : stdioWire(server),
+      revision,
+    );
+    return await work(await client.connect(), server);
+  } finally {
+    agent.destroy();
+    server.signal('SIGKILL');
+    await server.ended;
+  }
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+async function listening(server: ServerProcess, port: number): Promise<void> {
+  server.child.stdout.resume();
+  while (server.child.exitCode === null) {
+    const socket = connect(port, '127.0.0.1');
+    if (await once(socket, 'connect').catch(() => undefined)) return void socket.destroy();
+    await sleep(20);
+  }
+  throw new Error(await server.ended);
+}
