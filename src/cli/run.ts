@@ -1,3 +1,4 @@
+import { JsonLog } from '../adapters/system/json-log.js';
 import { readCommandLine } from '../config/command-line.js';
 import { ConfigError } from '../config/config.js';
 import type { Config } from '../config/options.js';
@@ -13,6 +14,13 @@ export async function run(args: string[]): Promise<void> {
   try {
     if (args[0] === 'doctor') return await runDoctor(args.slice(1));
     const config = await configure(args);
+    // One call's stray promise must not end the calls of everyone else.
+    process.on('unhandledRejection', (reason) =>
+      new JsonLog(config.logLevel).write('error', 'a rejection went unhandled', {
+        error: reason instanceof Error ? reason.name : typeof reason,
+        at: reason instanceof Error ? reason.stack?.match(/^ +at .*/gm)?.join('\n') : undefined,
+      }),
+    );
     if (config.transport === 'stdio') await serveStdio(config);
     else await (await import('./serve-http.js')).serveHttp(config);
   } catch (error) {

@@ -34,7 +34,7 @@ export const protection = [
   rest({
     id: 'branch.protect',
     description: 'Protect a branch, so that only some roles may push or merge to it.',
-    keywords: 'lock restrict protection rule',
+    keywords: 'lock restrict protection rule prevent forbid force push',
     route: 'POST /projects/:project_id/protected_branches',
     params: {
       ...inRule,

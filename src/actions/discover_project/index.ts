@@ -11,7 +11,7 @@ export default [
     tool: 'gitlab_discover_project',
     standalone: true,
     description: 'Find the project that a git remote URL points to, with its id, path and default branch.',
-    keywords: 'origin clone checkout local current repository which',
+    keywords: 'origin clone checkout local current repository which remote url id',
     uses: ['project.get'],
     route: 'GET /projects/:remote_url',
     params: {

@@ -39,7 +39,7 @@ export default [
   rest({
     id: 'issue.create',
     description: 'Create an issue.',
-    keywords: 'open file report new bug ticket task incident',
+    keywords: 'open file report new bug ticket task incident log raise submit',
     route: 'POST /projects/:project_id/issues',
     params: {
       ...inProject,
@@ -64,7 +64,7 @@ export default [
   rest({
     id: 'issue.get',
     description: 'Get an issue by its number, with description, state, labels and assignees.',
-    keywords: 'read show details ticket bug',
+    keywords: 'read show details ticket bug status',
     route: `GET ${issue.path}`,
     params: inIssue,
     show: detailView,
@@ -81,7 +81,8 @@ export default [
     id: 'issue.update',
     description:
       'Edit an issue: close or reopen it, assign it, or change its title, description, labels, milestone or due date.',
-    keywords: 'rename add remove label unassign lock confidential weight ticket bug',
+    keywords:
+      'rename add remove label unassign lock confidential weight ticket bug resolve put milestone done triage prioritize',
     aliases: stateAliases('issue'),
     route: `PUT ${issue.path}`,
     params: { ...inIssue, ...changes },

@@ -15,7 +15,7 @@ export default [
   rest({
     id: 'issue.link_list',
     description: 'List the issues linked to an issue: related, blocking or blocked.',
-    keywords: 'dependencies blockers',
+    keywords: 'dependencies blockers blocking blocked',
     route: `GET ${issue.path}/links`,
     params: inIssue,
     list: 'relations',
@@ -32,7 +32,7 @@ export default [
   rest({
     id: 'issue.link_create',
     description: 'Link two issues as related, or mark one as blocking the other.',
-    keywords: 'relate depends dependency blocked by',
+    keywords: 'relate depends dependency blocked by mark blocks duplicate',
     route: `POST ${issue.path}/links`,
     params: {
       ...inIssue,

@@ -12,7 +12,7 @@ export default [
     ...lists,
     id: 'issue.list',
     description: "List a project's issues, filtered by state, label, assignee, milestone or text.",
-    keywords: 'open bugs tickets backlog find',
+    keywords: 'open bugs tickets backlog find closed labelled assigned unassigned',
     route: 'GET /projects/:project_id/issues',
     params: { ...inProject, ...listParams },
     show: issueRowView,

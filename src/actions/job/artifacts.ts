@@ -38,7 +38,7 @@ export const artifacts = [
   contentAction({
     id: 'job.download_single_artifact',
     description: "Read or save one file from a job's artifacts, by job id.",
-    keywords: 'report coverage build output',
+    keywords: 'report coverage build output extract',
     route: `GET ${OF_JOB}/*artifact_path`,
     params: { ...inJob, artifact_path },
   }),

@@ -40,7 +40,7 @@ export default [
     id: 'merge_request.list',
     tool: 'gitlab_mr_list',
     description: "List a project's merge requests, filtered by state, author, reviewer, label or branch.",
-    keywords: 'open merged find pull requests',
+    keywords: 'open merged find pull requests draft closed',
     route: 'GET /projects/:project_id/merge_requests',
     params: { ...inProject, ...filters, iids: list(integer()) },
     show: mergeRequestRowView,

@@ -19,7 +19,7 @@ export default [
     id: 'merge_request.create',
     tool: 'gitlab_mr_create',
     description: 'Open a merge request from one branch into another.',
-    keywords: 'new pull request propose',
+    keywords: 'new pull request propose submit raise draft',
     route: 'POST /projects/:project_id/merge_requests',
     params: {
       ...inProject,
@@ -44,7 +44,7 @@ export default [
     id: 'merge_request.get',
     tool: 'gitlab_mr_get',
     description: 'Get a merge request by its number, with description, state, merge status and latest pipeline.',
-    keywords: 'read show details conflicts mergeable pull request',
+    keywords: 'read show details conflicts mergeable pull request status blocked',
     route: `GET ${mergeRequest.path}`,
     params: { ...inMergeRequest, include_diverged_commits_count: flag(), include_rebase_in_progress: flag() },
     show: [
@@ -59,7 +59,8 @@ export default [
     tool: 'gitlab_mr_update',
     description:
       'Edit a merge request: close or reopen it, assign it, request reviewers, or change its title, description, labels or target branch.',
-    keywords: 'rename mark ready draft retarget add remove label milestone pull request',
+    keywords:
+      'rename mark ready draft retarget add remove label milestone pull request reviewer review convert decline abandon assignee',
     aliases: stateAliases('merge_request'),
     route: `PUT ${mergeRequest.path}`,
     params: { ...inMergeRequest, ...changes },

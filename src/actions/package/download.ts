@@ -14,7 +14,7 @@ export const download = defineAction({
   id: 'package.download',
   kind: 'write',
   description: "Download one file of a generic package to the server's disk, and check its SHA-256.",
-  keywords: 'fetch save binary',
+  keywords: 'fetch save binary registry',
   params: { ...inPackage, file_name: fileNameParam.required(), ...downloadParams },
   async run(input, call) {
     const saved = await downloadFile(call, input, {

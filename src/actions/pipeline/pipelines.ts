@@ -16,7 +16,7 @@ export const pipelines = [
   rest({
     id: 'pipeline.list',
     description: "List a project's CI pipelines, the newest first.",
-    keywords: 'builds workflow runs recent failed',
+    keywords: 'builds workflow runs recent failed history',
     route: `GET ${PIPELINES}`,
     params: {
       ...inProject,
@@ -41,7 +41,7 @@ export const pipelines = [
   rest({
     id: 'pipeline.get',
     description: 'Get one pipeline as it is now: status, ref, duration and coverage.',
-    keywords: 'build workflow run details',
+    keywords: 'build workflow run details status passed',
     route: `GET ${PIPELINE}`,
     params: inPipeline,
     show: pipelineDetail,
@@ -58,7 +58,7 @@ export const pipelines = [
   rest({
     id: 'pipeline.create',
     description: 'Run a new pipeline on a branch or tag.',
-    keywords: 'start trigger kick off build workflow dispatch',
+    keywords: 'start trigger kick off build workflow dispatch tests',
     route: 'POST /projects/:project_id/pipeline',
     params: {
       ...inProject,
@@ -72,7 +72,7 @@ export const pipelines = [
   rest({
     id: 'pipeline.retry',
     description: "Run a pipeline's failed and canceled jobs again.",
-    keywords: 'rerun restart build',
+    keywords: 'rerun restart build try',
     uses: ['job.retry'],
     route: `POST ${PIPELINE}/retry`,
     params: inPipeline,

@@ -58,7 +58,7 @@ export const settingsActions = [
   rest({
     id: 'project.create',
     description: 'Create a project (repository), empty or imported from a git URL.',
-    keywords: 'new',
+    keywords: 'new start initialize',
     route: 'POST /projects',
     params: {
       name: text().required(),

@@ -36,7 +36,7 @@ export const releases = [
   rest({
     id: 'release.create',
     description: 'Create a release for a tag, without files.',
-    keywords: 'new cut version',
+    keywords: 'new cut version publish draft',
     usesWith: { ref: 'tag.create' },
     route: `POST ${RELEASES}`,
     params: { ...inRelease, ...releaseParams, ...newTagParams },

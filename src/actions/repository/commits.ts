@@ -64,7 +64,7 @@ export const commits = [
     id: 'repository.commit_list',
     tool: 'gitlab_commit_list',
     description: 'List the commits of a branch or tag, the newest first.',
-    keywords: 'git log history recent',
+    keywords: 'git log history recent last latest',
     ...history,
   }),
   rest({

@@ -20,7 +20,7 @@ export const contents = [
   rest({
     id: 'repository.tree',
     description: 'List the files and folders of the repository, or of one folder in it.',
-    keywords: 'ls browse directory structure',
+    keywords: 'ls browse directory structure contents root',
     route: `GET ${REPOSITORY}/tree`,
     params: { ...inProject, path: repositoryPath, ref: refParam, recursive: flag() },
     // This route has another name for offset paging, which is its default.

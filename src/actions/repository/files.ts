@@ -144,7 +144,7 @@ export const files = [
     id: 'repository.file_update',
     tool: 'gitlab_file_update',
     description: 'Replace the whole content of one existing file, in a commit of its own.',
-    keywords: 'edit change modify write',
+    keywords: 'edit change modify write fix line patch',
     usesWith: startsBranch,
     route: `PUT ${FILE}`,
     params: { ...writeParams, ...lastCommitParam },

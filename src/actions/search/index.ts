@@ -72,7 +72,7 @@ export default [
   search({
     id: 'search.issues',
     description: 'Search the titles and descriptions of issues, in a project, a group or everywhere.',
-    keywords: 'find keyword mention duplicate tickets bugs',
+    keywords: 'find keyword mention duplicate tickets bugs already existing similar text',
     scope: 'issues',
     params: { ...anywhere, state: stateFilter() },
     list: 'issues',

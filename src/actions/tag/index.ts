@@ -14,7 +14,7 @@ export default [
   rest({
     id: 'tag.list',
     description: "List a project's Git tags, the latest first.",
-    keywords: 'versions',
+    keywords: 'versions latest',
     route: 'GET /projects/:project_id/repository/tags',
     params: {
       ...inProject,

@@ -27,6 +27,14 @@ const REACHES: readonly [Reach, RegExp][] = [
   ['open', /^GET \/templates\/|^POST \/markdown$/],
 ];
 
+const IN_PATHS: readonly [Place['kind'], RegExp][] = [
+  ['project', /^\/projects\/(?<id>[^/]+)/],
+  ['group', /^\/groups\/(?<id>[^/]+)/],
+  ['project', /^\/groups\/[^/]+\/projects\/(?!shared$)(?<id>[^/]+)$/],
+  ['project', /^\/projects\/[^/]+\/(fork|import_project_members|job_token_scope\/allowlist)\/(?<id>[^/]+)$/],
+  ['group', /^\/projects\/[^/]+\/job_token_scope\/groups_allowlist\/(?<id>[^/]+)$/],
+];
+
 /** Parameters that name another place. A new one of this shape is checked until it is listed below. */
 const NAMES_A_PLACE = /(?:^|_)(project|group|namespace)(?:_ids?|_path)?$/;
 const NOT_PLACES = ['kubernetes_namespace'];
@@ -70,12 +78,10 @@ export function obstacleTo(request: GitLabRequest): string | undefined {
 
 /** The places in the path, the owner first. */
 export function placesInPath({ path }: GitLabRequest): Place[] {
-  const [, kind, id = ''] = /^\/(project|group)s\/([^/]+)/.exec(path) ?? [];
-  if (!kind) return [];
-  const [, second] =
-    /^\/(?:groups\/[^/]+\/projects|projects\/[^/]+\/(?:fork|import_project_members))\/([^/]+)$/.exec(path) ?? [];
-  const owner = { kind: kind as Place['kind'], id: decodeURIComponent(id) };
-  return second && second !== 'shared' ? [owner, { kind: 'project', id: decodeURIComponent(second) }] : [owner];
+  return IN_PATHS.flatMap(([kind, pattern]) => {
+    const id = pattern.exec(path)?.groups?.id;
+    return id === undefined ? [] : [{ kind, id: decodeURIComponent(id) }];
+  });
 }
 
 export function placesInValues(request: GitLabRequest): Place[] {

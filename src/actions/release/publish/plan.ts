@@ -44,9 +44,10 @@ const MAX_NAMES_SHOWN = 10;
 /** Refuses if something is there that differs from what is wanted. */
 export async function planFor(call: Call, input: PublishInput, assets: readonly Asset[]): Promise<Plan> {
   const { project_id, tag_name } = input;
+  const tagPath = path`/projects/${project_id}/repository/tags/${tag_name}`;
   const [project, tag, release] = await Promise.all([
     call.gitlab.get(path`/projects/${project_id}`),
-    ifThere(call, path`/projects/${project_id}/repository/tags/${tag_name}`),
+    ifThere(call, tagPath),
     ifThere(call, path`/projects/${project_id}/releases/${tag_name}`),
   ]);
   const version = {

@@ -8,6 +8,7 @@ import type { JsonObject } from '../../../core/json.js';
 import type { Policy } from '../../../core/policy.js';
 import type { Settings } from '../../../core/settings.js';
 import { findAction } from './find.js';
+import { EXECUTE_TOOL } from './found.js';
 import {
   type ActionCall,
   actionNameIn,
@@ -18,8 +19,6 @@ import {
   ownToolCall,
   type Surface,
 } from './surface.js';
-
-const EXECUTE_TOOL = 'gitlab_execute_action';
 
 const executeParams = {
   action: text('An id from gitlab_find_action, such as branch.list').required(),

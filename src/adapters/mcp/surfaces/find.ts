@@ -1,41 +1,58 @@
 import { type Action, defineAction } from '../../../core/action.js';
 import type { Catalog } from '../../../core/catalog.js';
-import { bounded, text } from '../../../core/input/params.js';
-import { inputSchema } from '../../../core/input/schema.js';
+import { bounded, flag, text } from '../../../core/input/params.js';
 import type { Policy } from '../../../core/policy.js';
 import type { ActionIndex } from '../../../core/search/action-index.js';
+import { shorten } from '../../../core/text.js';
+import { type Found, foundText, present } from './found.js';
 
 const DEFAULT_LIMIT = 5;
+const MAX_QUERY_ECHOED = 200;
 
 /** The search tool. It is an action itself, so its arguments and its result go through the runner like any other's. */
 export function findAction(catalog: Catalog, policy: Policy): Action {
   let index: Promise<ActionIndex> | undefined;
   const buildIndex = async (): Promise<ActionIndex> => {
-    const { ActionIndex } = await import('../../../core/search/action-index.js');
-    return new ActionIndex(await policy.offered(await catalog.all()));
+    const [{ ActionIndex }, actions] = await Promise.all([
+      import('../../../core/search/action-index.js'),
+      catalog.all(),
+    ]);
+    return new ActionIndex(actions);
   };
 
   return defineAction({
     id: 'catalog.find',
     tool: 'gitlab_find_action',
     kind: 'read',
-    description: 'Find the GitLab action for a task. Returns ids and input schemas for gitlab_execute_action.',
-    params: { query: text('The task, in plain words').required(), limit: bounded(`Default ${DEFAULT_LIMIT}`, 1, 50) },
-    async run({ query, limit = DEFAULT_LIMIT }, call) {
-      const [mayWrite, actions] = await Promise.all([policy.mayWrite(call.caller), (index ??= buildIndex())]);
-      const matches = actions
-        .search(query)
-        .filter(({ action }) => mayWrite || action.kind === 'read')
-        .slice(0, limit);
-      const results = matches.map(({ action, score }) => ({
-        id: action.id,
-        description: action.description,
-        destructive: action.kind === 'destructive',
-        score,
-        input_schema: inputSchema(action.params, call.settings),
-      }));
-      return { query, count: results.length, results };
+    description:
+      'Find the GitLab action for a task: projects, files, commits, merge requests, review, issues, CI, releases and more. ' +
+      'Returns ids and input schemas for gitlab_execute_action.',
+    params: {
+      query: text('One task in English, or an action id').required(),
+      limit: bounded(`Default ${DEFAULT_LIMIT}`, 1, 50),
+      explain: flag('Show why each matched'),
     },
-    render: (data) => JSON.stringify(data),
+    async run({ query, limit = DEFAULT_LIMIT, explain = false }, call) {
+      const ranked = (await (index ??= buildIndex())).search(query);
+      const offered = new Set(
+        await policy.offered(
+          ranked.map(({ action }) => action),
+          call.caller,
+        ),
+      );
+      const matches = ranked.filter(({ action }) => offered.has(action)).slice(0, limit);
+      const results = present(matches, call.settings, explain);
+
+      // Otherwise a model would take the nearest action that is left for the one that it wants.
+      const [best] = ranked;
+      const objection = best && best !== matches[0] && (await policy.objection(best.action, call.caller));
+      if (objection) call.note(`The best match is not available: ${objection}`);
+      if (!results[0] || results[0].low_confidence)
+        call.suggest('If nothing fits, search again with a verb and an object, as in "list merge request comments".');
+      if (results.some((result) => result.partial))
+        call.suggest('A partial result leaves optional parameters out. Search for its id to see them all.');
+      return { query: shorten(query, MAX_QUERY_ECHOED), count: results.length, results };
+    },
+    render: ({ results }) => foundText(results as Found[]),
   });
 }

@@ -1,0 +1,50 @@
+// A GitLab that has whatever it is asked for, so that every action runs to its end.
+import type { StandIn } from '../../src/stand-in/index.js';
+import { pathMatcher } from '../../src/stand-in/script.js';
+import { actions } from '../support/actions.js';
+import { FOUND, SHA } from './particulars.js';
+
+const routes = actions
+  .flatMap(({ rest }) => (rest ? [rest] : []))
+  .map(({ route, list }) => {
+    const [method, template] = route.split(' ');
+    return { method, path: pathMatcher(template.replace(/\*\w+/, '*')), isList: list !== undefined };
+  });
+
+/** As the actions declare it. Where none does, a read that ends in a plural is a list. */
+function isList(method: string, path: string) {
+  const declared = routes.filter((route) => route.method === method && route.path.test(path));
+  return declared.length > 0 ? declared.some((route) => route.isList) : method === 'GET' && /\/[a-z_]+s$/.test(path);
+}
+
+const anything = {
+  id: FOUND,
+  iid: FOUND,
+  name: 'thing',
+  status: 'success',
+  state: 'opened',
+  detailed_merge_status: 'mergeable',
+  default_branch: 'main',
+  path_with_namespace: 'demo/app',
+  full_path: 'platform',
+  namespace: { full_path: 'platform' },
+  url: '/uploads/app.txt',
+  link: { markdown: '[app](app.txt)' },
+  sha: SHA,
+  diff_refs: { base_sha: SHA, start_sha: SHA, head_sha: SHA },
+  old_path: 'app.txt',
+  new_path: 'app.txt',
+  diff: '@@ -1 +1 @@\n same\n',
+};
+
+const CONTENT = /\/(trace|raw|raw_diffs|download|artifacts|archive[\w.]*)$|\/(artifacts|generic)\//;
+
+export function oblige(gitlab: StandIn) {
+  gitlab.on('*', '*', ({ method, path, body }) => {
+    if (path === '/personal_access_tokens/self') return undefined;
+    if (method === 'DELETE') return { status: 204 };
+    if (method === 'GET' && CONTENT.test(path)) return { text: 'content\n' };
+    const object = { ...anything, parent_id: (body as any)?.group_id };
+    return { json: isList(method, path) ? [object] : object };
+  });
+}

@@ -1,0 +1,68 @@
+// What the sweep cannot tell from a declaration. If a new action fails the sweep for want of it, add it here.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { head_sha, mr } from '../review/setup.js';
+
+export const SHA = 'a1'.repeat(20);
+
+/** The id and the iid of whatever is looked up. */
+export const FOUND = 7;
+
+const folder = mkdtempSync(join(tmpdir(), 'sweep-'));
+mkdirSync(join(folder, 'dist'));
+writeFileSync(join(folder, 'dist/app.txt'), 'hello');
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Values for parameters that take a certain form. The first entry that matches, and has the right type, counts. */
+export const BY_NAME: [RegExp, string | number][] = [
+  [/^(project_id|remote_url)$/, 'demo/app'],
+  [/^group_id$/, 'platform'],
+  [/^(\w+_(project|group)|namespace|parent|user)_id$/, `${FOUND}`],
+  [/^(milestone_iid|parent_id)$/, FOUND],
+  [/^namespace(_path)?$/, 'platform'],
+  [/^content_base64$/, 'aGVsbG8='],
+  [/^output_path$/, join(folder, 'saved')],
+  [/^directory_path$/, join(folder, 'dist')],
+  [/^include_pattern$/, '*.txt'],
+  [/^(file|path|old_path|new_path)$/, 'app.txt'],
+  [/line$/, 1],
+  [/sha$/, SHA],
+  [/url$/, 'https://example.com/page'],
+  [/(_at|_after|_before|^since|^until)$/, '2026-03-02T09:15:00Z'],
+  [/_date$/, '2026-03-02'],
+  [/access_level$/, 30],
+];
+
+/** Parameters that change what an action is, and have tests of their own. */
+export const LEFT_OUT = ['quick_actions', 'fields', 'page_token', 'pagination', 'file_path', 'position', 'cursor'];
+
+/** Changes to the arguments, by action id. `undefined` leaves a parameter out. */
+export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
+  [/upload|^package\.publish/, { filename: 'app.txt', file_name: 'app.txt' }],
+  [/^search\./, { project_id: 'demo/app', group_id: undefined }],
+  [/^search\.projects$/, { group_id: 'platform' }],
+  [/^repository\.commit_create$/, { actions: [{ action: 'create', file_path: 'a.txt', content: 'a' }] }],
+  [/^mr_review\.submit$/, { ...mr, head_sha, comments: [{ file: 'src/retry.ts', line: 7, body: 'Why?' }] }],
+  [/^merge_request\.review_context$/, { files: ['app.txt'] }],
+  [/^release\.publish$/, { tag_name: 'v2.0.0', ref: 'main' }],
+  [/^package\.publish_and_link$/, { tag_name: 'v1.0.0' }],
+];
+
+/** Actions that check GitLab's work, and so need the stand-in's own state. */
+export const NEEDS_STATE = /^(project\.upload|package\.publish\w*|release\.publish|mr_review\.submit)$/;
+
+/** `<id> <parameter>`: the action reworks the value, so the sweep does not look for it in the request. */
+export const REWORKED: RegExp[] = [
+  /^branch\.list sort$/,
+  /^user\.todo_list (project|group)_id$/,
+  // These travel in a multipart form.
+  /^project\.import_from_file /,
+  /^wiki\.upload_attachment branch$/,
+];
+
+/** `<id> <parameter>`: GitLab's route takes the folders of this value as segments. */
+export const KEEPS_SLASHES = /^package\.\w+ file_name$| artifact_path$/;
+
+/** Routes that take a POST and change nothing. */
+export const POSTS_TO_READ = /^\/markdown$|\/ci\/lint$/;

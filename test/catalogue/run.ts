@@ -1,0 +1,41 @@
+import type { StandIn } from '../../src/stand-in/index.js';
+import type { CallOptions, Server } from '../support/server.js';
+import { oblige } from './obliging-gitlab.js';
+import { NEEDS_STATE } from './particulars.js';
+
+/** `script` adds replies of the test's own. */
+type RunOptions = CallOptions & { script?: () => void };
+
+/** Accepts a wizard's form, with a value in every field. */
+function fillIn({ requestedSchema }: any) {
+  const valueOf = (name: string, field: any) => (field.type === 'boolean' ? true : (field.enum?.[0] ?? `my-${name}`));
+  const fields = Object.entries<any>(requestedSchema.properties);
+  return { action: 'accept', content: Object.fromEntries(fields.map(([name, field]) => [name, valueOf(name, field)])) };
+}
+
+/** Calls an action as a user who agrees to everything, and returns its result with the requests that it made. */
+export async function run(gitlab: StandIn, server: Server, action: any, args: object, options: RunOptions = {}) {
+  gitlab.reset();
+  if (!NEEDS_STATE.test(action.id)) oblige(gitlab);
+  options.script?.();
+  const agreeing = { tool: action.tool, confirm: true, answer: fillIn, progressToken: null };
+  const { isError, text, data } = await server.call(action.id, args, { ...agreeing, ...options });
+  const requests = gitlab.requests
+    .filter(({ path }) => path !== '/personal_access_tokens/self')
+    .map(({ method, path, query, body }) => ({ method, path, query, body }));
+  return { isError, text, data, requests, writes: requests.filter(({ method }) => !['GET', 'HEAD'].includes(method)) };
+}
+
+/** Runs `check` on each item. One report then names every item that failed, not only the first. */
+export async function expectOfEach<Item>(items: Item[], check: (item: Item) => unknown) {
+  expect(items.length).toBeGreaterThan(0);
+  const failures: string[] = [];
+  for (const item of items) {
+    try {
+      await check(item);
+    } catch (error: any) {
+      failures.push(`${(item as any).id ?? (item as any).name}: ${error.message}`);
+    }
+  }
+  if (failures.length > 0) throw new Error(`${failures.length} of ${items.length} failed.\n\n${failures.join('\n\n')}`);
+}

@@ -1,0 +1,67 @@
+import { useGitLab, useServer } from '../support/server.js';
+import { tokens } from '../support/tokens.js';
+
+const gitlab = useGitLab();
+const server = useServer(gitlab);
+const readOnly = useServer(gitlab, { args: ['--read-only'] });
+const find = (query: string, more = {}, on = server) => on.callTool('gitlab_find_action', { query, ...more });
+
+test('the first result is enough to act on', async () => {
+  const { data, text } = await find('what branches are there?');
+  const [best] = data.results;
+  expect(best).toMatchObject({ id: 'branch.list', domain: 'branch', action: 'list', destructive: false });
+  expect(best.required_params).toEqual(['project_id']);
+  for (const name of Object.keys(best.input_schema.properties)) expect(text).toContain(name);
+
+  const call = JSON.parse(JSON.stringify(best.example.arguments).replace('<project_id>', 'demo/app'));
+  expect((await server.callTool(best.example.tool, call)).data.branches).toHaveLength(20);
+});
+
+test('a destructive action is marked, and its example does not confirm it', async () => {
+  const { data, text } = await find('delete a branch');
+  expect(data.results[0]).toMatchObject({ id: 'branch.delete', destructive: true });
+  expect(text).toMatch(/branch\.delete \(.*destructive/);
+  expect(JSON.stringify(data.results[0].example)).not.toContain('confirm');
+});
+
+test.each(['list open merge requests', 'create a project', 'comment on an issue', 'why did the pipeline fail'])(
+  'the answer to "%s" is small',
+  async (query) => {
+    const { data, text } = await find(query);
+    expect(tokens(text)).toBeLessThan(1000);
+    expect(tokens(JSON.stringify(data))).toBeLessThan(1600);
+  },
+);
+
+test('a partial result is whole when its id is searched for', async () => {
+  const { data } = await find('merge requests');
+  const partial = data.results.find((result) => result.partial);
+  const [whole] = (await find(partial.id)).data.results;
+  expect(whole.partial).toBeUndefined();
+  expect(Object.keys(whole.input_schema.properties).length).toBeGreaterThan(
+    Object.keys(partial.input_schema.properties).length,
+  );
+});
+
+test('50 results are not cut', async () => {
+  const { data } = await find('create a project merge request', { limit: 50, explain: true });
+  expect([data.count, data.results.length, data.warnings]).toEqual([50, 50, undefined]);
+  expect(data.results[0].explanation).toContain('asked for: create');
+});
+
+test('a query that fits nothing says so', async () => {
+  expect((await find('zzzz qqqq')).text).toMatch(/No action matches[^]*search again/);
+  expect((await find('delete the kubernetes cluster agent')).data.results[0].low_confidence).toBe(true);
+});
+
+test('a huge query is cut, and not repeated', async () => {
+  const { data } = await find(`list branches ${'a/.'.repeat(500_000)}`);
+  expect(data.results[0].id).toBe('branch.list');
+  expect(data.query.length).toBeLessThan(300);
+});
+
+test('an action that is off is not returned, and the answer says why', async () => {
+  const { data, text } = await find('delete a branch', { limit: 50 }, readOnly);
+  expect(data.results.filter(({ destructive }) => destructive)).toEqual([]);
+  expect(text).toContain('branch.delete changes data, and this server is in read-only mode');
+});
