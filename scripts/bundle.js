@@ -1,7 +1,12 @@
-// Bundles the two executables. A bundle starts in less than half the time of the same modules loaded one by one.
-import { rm } from 'node:fs/promises';
-import { build } from 'esbuild';
+// Builds the two executables. A bundle starts in less than half the time of the same modules loaded one by one.
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { build, transform } from 'esbuild';
+import { writeCodeCache } from './code-cache.js';
 import { writeNotices } from './notices.js';
+
+const OUTPUT = { platform: 'node', target: 'node20.19', minifyWhitespace: true, minifySyntax: true };
+const BUNDLE = { ...OUTPUT, bundle: true, format: 'esm', mainFields: ['module', 'main'], metafile: true };
 
 // Nest loads these only if an application asks for them.
 const optionalNestPackages = [
@@ -14,25 +19,73 @@ const optionalNestPackages = [
   'class-transformer',
 ];
 
-await rm('dist/chunks', { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: { main: 'src/main.ts', conformance: 'conformance/main.ts' },
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  mainFields: ['module', 'main'],
-  minifyWhitespace: true,
-  minifySyntax: true,
-  external: optionalNestPackages,
-  // CommonJS dependencies call require() for Node's own modules.
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-  },
-  metafile: true,
-  logLevel: 'warning',
-});
-writeNotices(metafile, 'dist');
+// Nest's ValidationPipe, which the executable never uses, would keep every validator and all the world's phone numbers.
+const onlyUsedValidators = {
+  name: 'only-used-validators',
+  setup: (esbuild) =>
+    esbuild.onResolve({ filter: /^class-validator$/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { external: true } : undefined,
+    ),
+};
+
+// Nest's log redaction names two globals whose first mention makes Node load all of fetch. The executable replaces
+// Nest's logger, so that code never runs.
+const withoutFetch = {
+  name: 'without-fetch',
+  setup: (esbuild) =>
+    esbuild.onLoad({ filter: /@nestjs.common.services.utils.redact\.util\.js$/ }, async ({ path }) => ({
+      contents: `class Headers {} class FormData {} ${await readFile(path, 'utf8')}`,
+    })),
+};
+
+/** The server, in chunks that load on demand. */
+async function bundleServer() {
+  const { outputFiles, metafile } = await build({
+    ...BUNDLE,
+    entryPoints: ['src/cli/start.ts'],
+    outdir: 'dist/chunks',
+    splitting: true,
+    write: false,
+    external: optionalNestPackages,
+    plugins: [onlyUsedValidators, withoutFetch],
+    alias: {
+      // Node gets the CommonJS build, from which nothing unused can be dropped.
+      rxjs: resolve('node_modules/rxjs/dist/esm/index.js'),
+      'rxjs/operators': resolve('node_modules/rxjs/dist/esm/operators/index.js'),
+      '@modelcontextprotocol/server/_shims': './scripts/sdk-shims.js',
+    },
+  });
+  await mkdir('dist/chunks', { recursive: true });
+  await Promise.all(outputFiles.map(async ({ path, text }) => writeFile(path, await asScript(text))));
+  return metafile;
+}
+
+/** esbuild splits only ES modules, and Node 20 can cache the bytecode only of scripts. src/cli/chunks.ts runs these. */
+async function asScript(module) {
+  const { code } = await transform(module, {
+    ...OUTPUT,
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__filename' },
+  });
+  return `(function(require,module,__filename){"use strict";${code}})`;
+}
+
+async function bundleGate() {
+  const { metafile } = await build({
+    ...BUNDLE,
+    entryPoints: ['conformance/main.ts'],
+    outfile: 'dist/conformance.js',
+    // CommonJS dependencies call require() for Node's own modules.
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+  });
+  return metafile;
+}
+
+for (const folder of ['dist/chunks', 'dist/cache']) await rm(folder, { recursive: true, force: true });
+await build({ ...BUNDLE, entryPoints: ['src/main.ts'], outdir: 'dist' });
+const [server, gate] = await Promise.all([bundleServer(), bundleGate()]);
+writeNotices({ inputs: { ...server.inputs, ...gate.inputs } }, 'dist');
+await writeCodeCache();

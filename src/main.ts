@@ -1,6 +1,8 @@
 #!/usr/bin/env node
-// Decorators need this loaded first, and in a split bundle only a dynamic import keeps that order.
-import 'reflect-metadata';
+import { Chunks } from './cli/chunks.js';
 
-const { run } = await import('./cli/run.js');
-await run(process.argv.slice(2));
+/** Exported for the build, which runs the server once and then saves its code cache. */
+export const chunks = new Chunks(import.meta.dirname);
+
+const { start } = chunks.load('start.js') as typeof import('./cli/start.js');
+void start(process.argv.slice(2));

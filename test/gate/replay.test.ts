@@ -17,7 +17,7 @@ test('the bundled sessions pass on the whole matrix', async () => {
 function mutant(original: string | RegExp, replacement: string) {
   const root = newPath('mutant');
   mkdirSync(root);
-  for (const part of ['dist/chunks', 'dist/main.js', 'dist/conformance.js', 'package.json']) {
+  for (const part of ['dist/chunks', 'dist/cache', 'dist/main.js', 'dist/conformance.js', 'package.json']) {
     cpSync(part, join(root, part), { recursive: true });
   }
   const changed = readdirSync(join(root, 'dist/chunks')).filter((name) => {

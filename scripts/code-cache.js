@@ -1,0 +1,31 @@
+// Runs the built server once, on its stand-in GitLab, and saves the bytecode of what it ran: see src/cli/chunks.ts.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+
+const SAVE_AT_EXIT = `const { chunks } = await import('./dist/main.js'); process.on('exit', () => chunks.saveCache());`;
+
+const REQUESTS = [
+  ['initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'build', version: '1' } }],
+  ['tools/list', {}],
+  ['tools/call', { name: 'gitlab_execute_action', arguments: { action: 'branch.list', params: { project_id: '1' } } }],
+  ['tools/call', { name: 'gitlab_find_action', arguments: { query: 'list branches' } }],
+];
+
+export async function writeCodeCache() {
+  // With no environment, the builder's own settings and V8 flags stay out of it.
+  const server = spawn(process.execPath, ['--input-type=module', '-e', SAVE_AT_EXIT, 'gitlab-mcp', '--demo'], {
+    env: { HOME: 'dist', USERPROFILE: 'dist' },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  const closed = once(server, 'close');
+  const replies = createInterface(server.stdout)[Symbol.asyncIterator]();
+  for (const [id, [method, params]] of REQUESTS.entries()) {
+    server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+    const { value = '{}' } = await replies.next();
+    const { result } = JSON.parse(value);
+    if (!result || result.isError) throw new Error(`The built server failed at ${method}: ${value}`);
+  }
+  server.stdin.end();
+  await closed;
+}
