@@ -36,6 +36,11 @@ test('an id finds its action, and the words of an id find it among the first fiv
   expect(ids.filter((id) => !found(id.replace(/[._]/g, ' ')).slice(0, 5).includes(id))).toEqual([]);
 });
 
+test.each(['"list branches"', 'list/show branches', 'listBranches', 'LIST BRANCHES', 'lsit brnaches'])(
+  '%s reads as its plain words',
+  (query) => expect(found(query)[0]).toBe('branch.list'),
+);
+
 test('the everyday actions exist', () => expect(ids).toEqual(expect.arrayContaining([...EVERYDAY])));
 
 test('any text can be searched for', () => {

@@ -29,7 +29,7 @@ export const branches = [
   rest({
     id: 'branch.get',
     description: 'Get one branch and its latest commit.',
-    keywords: 'head tip exists',
+    keywords: 'head tip exists info details',
     route: 'GET /projects/:project_id/repository/branches/:branch_name',
     params: inBranch,
     show: branchDetail,

@@ -39,7 +39,7 @@ export default [
   rest({
     id: 'issue.create',
     description: 'Create an issue.',
-    keywords: 'open file report new bug ticket task incident log raise submit',
+    keywords: 'open file report new bug ticket task incident log raise submit make',
     route: 'POST /projects/:project_id/issues',
     params: {
       ...inProject,
@@ -92,7 +92,7 @@ export default [
   rest({
     id: 'issue.delete',
     description: 'Delete an issue for good.',
-    keywords: 'remove permanently ticket',
+    keywords: 'remove permanently ticket erase',
     route: `DELETE ${issue.path}`,
     params: inIssue,
   }),

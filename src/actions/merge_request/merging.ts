@@ -18,7 +18,7 @@ export default [
     tool: 'gitlab_mr_merge',
     kind: 'destructive',
     description: 'Merge a merge request now, or with auto_merge once its checks pass.',
-    keywords: 'accept land squash when pipeline succeeds pull request enable auto-merge',
+    keywords: 'accept land squash when pipeline succeeds pull request enable auto-merge complete finish',
     route: `PUT ${mergeRequest.path}/merge`,
     params: {
       ...inMergeRequest,

@@ -31,7 +31,7 @@ export const waitForMergeRequest = defineAction({
   kind: 'read',
   description:
     'Wait until a merge request is mergeable, merged or rebased, with progress. If it is blocked, says by what.',
-  keywords: 'watch poll until ready lands finished tell notify know',
+  keywords: 'watch poll until ready lands finished notify know',
   uses: ['merge_request.get'],
   params: {
     ...inMergeRequest,

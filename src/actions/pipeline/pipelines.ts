@@ -16,7 +16,7 @@ export const pipelines = [
   rest({
     id: 'pipeline.list',
     description: "List a project's CI pipelines, the newest first.",
-    keywords: 'builds workflow runs recent failed history',
+    keywords: 'builds workflow runs recent failed history last',
     route: `GET ${PIPELINES}`,
     params: {
       ...inProject,

@@ -11,7 +11,7 @@ export const findActions = [
   rest({
     id: 'project.get',
     description: "Get a project's details: default branch, visibility, clone URLs and merge settings.",
-    keywords: 'repository info about size default settings',
+    keywords: 'repository info about size default settings id path',
     route: 'GET /projects/:project_id',
     params: { ...inProject, statistics: flag('Storage sizes'), license: flag(), with_custom_attributes: flag() },
     show: [

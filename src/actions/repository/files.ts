@@ -113,7 +113,7 @@ export const files = [
     id: 'repository.file_blame',
     tool: 'gitlab_file_blame',
     description: 'Show who last changed each line of a file, and in which commit.',
-    keywords: 'annotate author wrote',
+    keywords: 'annotate author wrote modified',
     route: `GET ${FILE}/blame`,
     params: {
       ...atRef,
@@ -134,7 +134,7 @@ export const files = [
     id: 'repository.file_create',
     tool: 'gitlab_file_create',
     description: 'Add one new file to a branch, in a commit of its own.',
-    keywords: 'write',
+    keywords: 'write upload',
     usesWith: startsBranch,
     route: `POST ${FILE}`,
     params: writeParams,

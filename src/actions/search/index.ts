@@ -54,7 +54,7 @@ export default [
   search({
     id: 'search.code',
     description: `Search the content of repository files. The query takes filename:, path: and extension: filters. ${NEEDS_INDEX}`,
-    keywords: 'grep find source text string function usage where defined',
+    keywords: 'grep find source text string function usage where defined mention contain uses',
     scope: 'blobs',
     params: { ...anywhere, ref: text('Branch or tag; default: the default branch') },
     list: 'blobs',

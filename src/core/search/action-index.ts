@@ -1,7 +1,7 @@
 import MiniSearch from 'minisearch';
 import type { Action } from '../action.js';
 import { keywordsOf, nameOf, type Profile, profileOf, suitability } from './profile.js';
-import { type Concept, type Query, readQuery } from './query.js';
+import { type Concept, objects, type Query, readQuery } from './query.js';
 import { Spelling } from './spelling.js';
 import { FILLER, RELATED, SAME, VERBS } from './vocabulary.js';
 import { termsOf, wordsOf } from './words.js';
@@ -15,7 +15,7 @@ export interface Match {
 }
 
 /** Each field holds the one before it too, so a term counts once, and for more the nearer it is to the name. */
-const BOOST = { name: 0.6, keywords: 0.6, description: 0.6, params: 0.6 };
+const FIELDS = ['name', 'keywords', 'description', 'params'];
 
 /** Texts are a sentence or two, so a repeated word or a longer text says little. */
 const BM25 = { k: 0.4, b: 0.2, d: 0 };
@@ -26,16 +26,19 @@ const UNMENTIONED = 0.7;
 /** A keyword that so few actions have stands in for a term of the id, as "junit" does for "test report". */
 const RARE = 4;
 
+/** For each kind of object in the query that the action has nothing to do with, as job.erase in "erase issue 3". */
+const UNRELATED = 0.7;
+
 const WEAK_FIT = 0.55;
 const EXACT_SCORE = 100;
 
 /** Ranks actions for a task: BM25 for each thing that it mentions, times how well the action's id and effect fit. */
 export class ActionIndex {
   private readonly index = new MiniSearch({
-    fields: Object.keys(BOOST),
+    fields: FIELDS,
     tokenize: (text) => text.split(' '),
     processTerm: (term) => term,
-    searchOptions: { boost: BOOST, bm25: BM25, tokenize: (term) => [term] },
+    searchOptions: { bm25: BM25, tokenize: (term) => [term] },
   });
   private readonly profiles: readonly Profile[];
   private readonly spelling: Spelling;
@@ -79,10 +82,13 @@ export class ActionIndex {
     // A family has the same keywords for groups as for projects, so none of them stands in for "group".
     const fit =
       UNMENTIONED ** Math.max(unmentioned.includes('group') ? 1 : 0, missing - standIns) * suitability(profile, query);
+    const unrelated = query.concepts.filter(
+      (concept) => isObject(concept) && ![...concept.keys()].some((term) => scores.has(term)),
+    );
     const relevance = [...scores.values()].reduce((sum, score) => sum + score);
     return {
       action: this.actions[id]!,
-      score: Math.round(relevance * fit * profile.prior * 10) / 10,
+      score: Math.round(relevance * fit * UNRELATED ** unrelated.length * profile.prior * 10) / 10,
       isWeak: fit < WEAK_FIT || unmentioned.length === profile.subjects.length,
       explain: () =>
         [
@@ -111,6 +117,9 @@ export class ActionIndex {
     return hits;
   }
 }
+
+const isObject = (concept: Concept): boolean =>
+  [...concept].some(([term, weight]) => weight > 0.5 && objects.has(term));
 
 function documentOf(action: Action, id: number): { id: number } {
   // A description opens with the verb that people use: "Run a new pipeline".

@@ -1,7 +1,7 @@
 // Reads a task as someone worded it: what it is about, and what it asks for.
 import { stemmer } from 'stemmer';
 import type { Spelling } from './spelling.js';
-import { type Intent, RELATED, SAME, setOf, VERBS } from './vocabulary.js';
+import { type Intent, OBJECTS, RELATED, SAME, setOf, VERBS } from './vocabulary.js';
 import { isTelling, phrased, termsOf, type Word, wordsOf } from './words.js';
 
 /** A task fits in far less. The rest is ignored, so that a pasted page costs no more than a sentence. */
@@ -38,7 +38,8 @@ const VALUES: readonly [RegExp, string][] = [
   [/\bgit@\S+|\S+\.git\b/g, ' remote url '],
   [/\w+:\/\/\S+/g, ' project '],
   [/^\s*([a-z_]+)\.([a-z_]{5,}|get|list|show|run|add|edit)\s*$/, '$1 $2'],
-  [/"[^"]*"|“[^”]*”/g, ' '],
+  [/(?<=\w.*)(?:"[^"]*"|“[^”]*”)/g, ' '],
+  [/^(?=\W*(?:show|read|get|view|cat|open|edit|update|change)\b)(.*)\.gitlab-ci\.yml(?! template)/i, '$1 filename'],
   [/\.?gitlab-ci\.ya?ml/gi, ' ci yaml '],
   [/\bci\/cd\b/gi, ' ci '],
   [/!\d+/g, ' mr '],
@@ -55,6 +56,8 @@ const VALUES: readonly [RegExp, string][] = [
   [/^\W*(?:open|new)(?= +(?:\w+ request|\w+)s\b| +file(?:name)? *$)/i, 'show'],
 ];
 
+export const objects: ReadonlySet<string> = new Set(termsOf(OBJECTS));
+
 const related = new Map(
   Object.entries(RELATED).map(([word, others]) => [
     termsOf(word)[0] ?? stemmer(word),
@@ -67,7 +70,8 @@ const intents = new Map(
 );
 
 export function readQuery(text: string, spelling: Spelling): Query {
-  const plain = VALUES.reduce((rest, [pattern, kind]) => rest.replace(pattern, kind), text.slice(0, MAX_CHARACTERS));
+  const start = text.slice(0, MAX_CHARACTERS).replace(/(?<!\S)\w+(?:\/\w+)+(?!\S)/g, withoutSlashes);
+  const plain = VALUES.reduce((rest, [pattern, kind]) => rest.replace(pattern, kind), start);
   const written = wordsOf(plain).slice(0, MAX_WORDS);
   const words = phrased(written.map((word) => spelling.correct(word)));
   const verb = verbOf(words);
@@ -80,6 +84,12 @@ export function readQuery(text: string, spelling: Spelling): Query {
     intent: verb && intentOf(verb),
     wantsMany: verb?.text === 'who' || telling.some((word) => isPlural(word.text)),
   };
+}
+
+/** "issues/MRs" and "add/remove" are choices, where "team/app" is a path. */
+function withoutSlashes(path: string): string {
+  const isChoice = phrased(wordsOf(path)).every(({ text, term }) => objects.has(term) || intents.has(text) || text === 'pull');
+  return isChoice ? path.replaceAll('/', ' ') : path;
 }
 
 function conceptOf({ text, term }: Word, isVerb: boolean): Concept {

@@ -46,12 +46,18 @@ export const SAME: Readonly<Record<string, string>> = {
   disable: 'turn off, switch off',
   enable: 'turn on, switch on',
   run: 'kick off, launch, execute',
+  schedule: 'every night, every day, every week, every hour, periodically',
   count: 'how many, number of',
 };
 
 /** What a word in a query may also mean. `~` marks a remote sense. */
 export const RELATED: Readonly<Record<string, string>> = {
   filename: 'file',
+  readme: 'file',
+  print: '~log',
+  complete: '~merge',
+  mention: '~search',
+  namespace: '~group',
   who: '~member ~user',
   feedback: 'comment thread',
   owner: '~member',
@@ -135,7 +141,7 @@ export const RELATED: Readonly<Record<string, string>> = {
   broken: 'diagnose fail',
   reply: 'thread',
   respond: 'reply thread',
-  answer: 'reply',
+  answer: 'reply thread',
   pending: '~draft',
   find: '~search',
   grep: 'search',
@@ -148,8 +154,8 @@ export type Intent = 'list' | 'read' | 'create' | 'update' | 'delete' | 'act';
 /** What the leading verb of a query asks for. `read` is a list or one object; `act` is a verb with an action of its own. */
 export const VERBS: Readonly<Record<Intent, string>> = {
   list: 'list ls enumerate browse',
-  read: `get show view display read see fetch retrieve inspect check describe print cat tell find search grep summarize
-    what which who when where why how is are does did has have was`,
+  read: `get show view display read see fetch retrieve inspect check describe print cat look find search grep summarize
+    what which who when where why how whether is are does did has have was`,
   create:
     'create add new make open file raise write post leave put start cut report register define invite give grant record save log allow init initialize draft propose store configure setup upsert insert',
   update:
@@ -158,8 +164,12 @@ export const VERBS: Readonly<Record<Intent, string>> = {
   act: `merge approve unapprove reject rebase retry cancel abort kill stop run trigger play comment reply respond resolve
     protect unprotect fork star unstar archive unarchive restore move transfer upload publish attach revert cherrypick
     subscribe unsubscribe link request kick emoji tag label commit push submit promote export import schedule estimate
-    deploy prevent restrict lock land accept squash ship suggest try sign follow mute`,
+    deploy prevent restrict lock land accept squash ship suggest try sign follow answer relate complete take finish apply mute`,
 };
+
+/** The kinds of object that a task is about. */
+export const OBJECTS =
+  'issue mr pipeline job thread comment commit file tag release milestone label variable wiki webhook package emoji';
 
 export const FILLER = setOf(`
   a about after also am an and any are as at be been before but by called can could did do does for from git gitlab
