@@ -6,7 +6,7 @@ const server = useServer(gitlab, { args: ['--allowed-projects=Platform/*, demo/a
 
 test('an allowed project is reached by id, path or URL', async () => {
   for (const project_id of [2, 'platform/tools/cli', `${gitlab.url}/platform/tools/cli/-/branches`]) {
-    expect((await server.call('branch.list', { project_id })).data.branches).toHaveLength(1);
+    expect((await server.call('branch.list', { project_id })).data.branches[0].name).toBe('main');
   }
 });
 

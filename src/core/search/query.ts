@@ -1,8 +1,7 @@
 // Reads a task as someone worded it: what it is about, and what it asks for.
-import { stemmer } from 'stemmer';
 import type { Spelling } from './spelling.js';
 import { type Intent, OBJECTS, RELATED, SAME, setOf, VERBS } from './vocabulary.js';
-import { isTelling, phrased, termsOf, type Word, wordsOf } from './words.js';
+import { isTelling, phrased, stemOf, termsOf, type Word, wordsOf } from './words.js';
 
 /** A task fits in far less. The rest is ignored, so that a pasted page costs no more than a sentence. */
 const MAX_CHARACTERS = 500;
@@ -60,7 +59,7 @@ export const objects: ReadonlySet<string> = new Set(termsOf(OBJECTS));
 
 const related = new Map(
   Object.entries(RELATED).map(([word, others]) => [
-    termsOf(word)[0] ?? stemmer(word),
+    termsOf(word)[0] ?? stemOf(word),
     others.split(' ').map((other) => [termsOf(other)[0]!, other.startsWith('~') ? 0.5 : 0.9] as const),
   ]),
 );

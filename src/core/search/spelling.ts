@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { stemmer } from 'stemmer';
+import { stemOf } from './words.js';
 
 const SHORTEST_CORRECTED = 4;
 const SHORTEST_WITH_TWO_SLIPS = 9;
@@ -13,7 +13,7 @@ export class Spelling {
   constructor(words: readonly string[]) {
     const counts = new Map<string, number>();
     for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-    this.stems = new Set([...counts.keys()].map(stemmer));
+    this.stems = new Set([...counts.keys()].map(stemOf));
     for (const [word] of [...counts].sort((a, b) => b[1] - a[1])) {
       const initial = word.charAt(0);
       if (!this.candidates.has(initial)) this.candidates.set(initial, []);
@@ -22,7 +22,7 @@ export class Spelling {
   }
 
   knows(word: string): boolean {
-    return this.stems.has(stemmer(word));
+    return this.stems.has(stemOf(word));
   }
 
   correct(word: string): string {
