@@ -87,7 +87,9 @@ export function readQuery(text: string, spelling: Spelling): Query {
 
 /** "issues/MRs" and "add/remove" are choices, where "team/app" is a path. */
 function withoutSlashes(path: string): string {
-  const isChoice = phrased(wordsOf(path)).every(({ text, term }) => objects.has(term) || intents.has(text) || text === 'pull');
+  const isChoice = phrased(wordsOf(path)).every(
+    ({ text, term }) => objects.has(term) || intents.has(text) || text === 'pull',
+  );
   return isChoice ? path.replaceAll('/', ' ') : path;
 }
 
