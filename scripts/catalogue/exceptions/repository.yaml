@@ -19,3 +19,7 @@
   findings: [repository.merge_base type refs]
 - reason: offset is this route's default, so it is not sent.
   findings: [repository.tree enum pagination]
+- reason: The position is shared with merge requests. On a commit, line_range is sent only if the caller writes it there.
+  findings: ['repository.commit_discussion_create param position?line_range?']
+- reason: The body is all that this action can change.
+  findings: [repository.commit_discussion_update_note required body]
