@@ -1,9 +1,14 @@
 import { ActionError } from '../errors.js';
 import { isObject, type JsonObject, valueAt } from '../json.js';
 import { cutAt, quote } from '../text.js';
+import { estimateTokens } from './tokens.js';
 
-/** Bytes of JSON: some 12,000 tokens of prose or code, and under the 25,000 at which clients refuse a result. */
+/** Bytes of JSON: some 8,000 tokens of prose or code. */
 export const MAX_RESULT_BYTES = 32_000;
+
+/** Clients refuse a result of 25,000 tokens, and digits, base64 or rare characters cost up to one for each byte. */
+const MAX_RESULT_TOKENS = 18_000;
+const BYTES_PER_TOKEN = MAX_RESULT_BYTES / MAX_RESULT_TOKENS;
 
 const MAX_CUTS_NAMED = 3;
 
@@ -52,12 +57,21 @@ function resume(result: JsonObject, continueAt: string): { path: string; offset:
   return { path, offset: Number(digits), value: value.slice(Number(digits)) };
 }
 
-function sizeOf(value: unknown): number {
-  return Buffer.byteLength(JSON.stringify(value) ?? '');
+/** How much of `MAX_RESULT_BYTES` a value takes: its bytes as JSON, or more where it is dense in tokens. */
+export function sizeOf(value: unknown): number {
+  const json = JSON.stringify(value) ?? '';
+  const bytes = Buffer.byteLength(json);
+  return bytes > MAX_RESULT_BYTES ? bytes : Math.max(bytes, Math.ceil(estimateTokens(json) * BYTES_PER_TOKEN));
+}
+
+/** Most values are so small that their tokens need no counting: no byte is more than one. */
+export function fits(value: unknown, budget: number): boolean {
+  const bytes = Buffer.byteLength(JSON.stringify(value) ?? '');
+  return bytes * BYTES_PER_TOKEN <= budget || (bytes <= budget && sizeOf(value) <= budget);
 }
 
 function fit(value: unknown, budget: number, path: string, offset: number, cuts: Cut[]): unknown {
-  if (sizeOf(value) <= budget) return value;
+  if (fits(value, budget)) return value;
   if (typeof value === 'string') {
     const kept = fitText(value, budget);
     cuts.push({ path, kept: offset + kept.length, total: offset + value.length, unit: 'characters' });
@@ -67,17 +81,17 @@ function fit(value: unknown, budget: number, path: string, offset: number, cuts:
   return isObject(value) ? fitFields(value, budget, path, cuts) : value;
 }
 
-/** The start of a text that takes at most `budget` bytes as JSON. */
+/** The start of a text that has a size of at most `budget`. */
 export function fitText(text: string, budget: number): string {
   let kept = cutAt(text, Math.max(0, budget));
-  while (kept && sizeOf(kept) > budget) kept = cutAt(kept, Math.floor((kept.length * budget) / sizeOf(kept)));
+  while (kept && !fits(kept, budget)) kept = cutAt(kept, Math.floor((kept.length * budget) / sizeOf(kept)));
   return kept;
 }
 
 /** Whole items while they fit. A first item that is too large alone is cut inside. */
 function fitItems(items: unknown[], budget: number, path: string, offset: number, cuts: Cut[]): unknown[] {
   let count = 0;
-  for (let used = 1; count < items.length && (used += sizeOf(items[count]) + 1) <= budget;) count++;
+  for (let used = 1; count < items.length && (used += sizeOf(items[count]) + BYTES_PER_TOKEN) <= budget;) count++;
   const kept = Math.max(1, count);
   if (kept < items.length) cuts.push({ path, kept: offset + kept, total: offset + items.length, unit: 'items' });
   return count > 0

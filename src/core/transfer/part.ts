@@ -1,6 +1,7 @@
 // Takes some lines out of a stream of any length, and holds no more than those.
 import { isUtf8 } from 'node:buffer';
 import { StringDecoder } from 'node:string_decoder';
+import { fits, sizeOf } from '../result/size-cap.js';
 
 export interface Wanted {
   readonly firstLine: number;
@@ -20,7 +21,7 @@ export interface Part {
   readonly total?: { readonly bytes: number; readonly lines: number };
 }
 
-/** As JSON, with its escapes. Under the cap on results, so that the cap never cuts where the line numbers say not. */
+/** As `sizeOf` counts. Under the cap on results, so that the cap never cuts where the line numbers say not. */
 const MAX_PART_BYTES = 28_000;
 
 /** How far past the part it is worth reading, to tell how many lines the file has. */
@@ -75,9 +76,9 @@ export async function partOf(chunks: AsyncIterable<Uint8Array>, wanted: Wanted):
 
 /** Whole lines if there is one that fits, and else whole characters. */
 function fitted(bytes: Buffer): Buffer {
-  const size = Buffer.byteLength(JSON.stringify(bytes.toString()));
-  if (size <= MAX_PART_BYTES) return bytes;
-  const head = bytes.subarray(0, Math.floor((bytes.length * MAX_PART_BYTES) / size));
+  const text = bytes.toString();
+  if (fits(text, MAX_PART_BYTES)) return bytes;
+  const head = bytes.subarray(0, Math.floor((bytes.length * MAX_PART_BYTES) / sizeOf(text)));
   const end = head.lastIndexOf(NEWLINE) + 1 || Buffer.byteLength(new StringDecoder().write(head));
   return fitted(head.subarray(0, end));
 }

@@ -1,12 +1,12 @@
 // The three ways to read a log. Each sees every line once, and holds no more than a result can.
-import { MAX_RESULT_BYTES } from '../../../core/result/size-cap.js';
+import { MAX_RESULT_BYTES, sizeOf } from '../../../core/result/size-cap.js';
 import type { LogLine } from './cleaner.js';
 import { numbered } from './read-log.js';
 
 /** Leaves room for the result's other fields. */
 const MAX_BYTES = MAX_RESULT_BYTES - 2000;
 
-const sizeOf = (line: LogLine): number => Buffer.byteLength(JSON.stringify(numbered(line)));
+const lineSize = (line: LogLine): number => sizeOf(numbered(line));
 
 export interface Selection {
   add(line: LogLine): void;
@@ -26,7 +26,7 @@ export class Tail implements Selection {
   lines(): LogLine[] {
     let bytes = 0;
     const last = this.recent.slice(-this.limit);
-    return last.slice(last.findLastIndex((line) => (bytes += sizeOf(line)) > MAX_BYTES) + 1);
+    return last.slice(last.findLastIndex((line) => (bytes += lineSize(line)) > MAX_BYTES) + 1);
   }
 }
 
@@ -44,7 +44,7 @@ export class Page implements Selection {
 
   add(line: LogLine): void {
     if (this.isFull || line.number < this.start) return;
-    this.bytes += sizeOf(line);
+    this.bytes += lineSize(line);
     this.isFull = this.bytes > MAX_BYTES || this.kept.length === this.limit;
     if (!this.isFull) this.kept.push(line);
   }
