@@ -12,7 +12,7 @@ import { readInput } from './input/read-input.js';
 import type { JsonObject } from './json.js';
 import type { Policy } from './policy.js';
 import { previewOf } from './result/preview.js';
-import { withoutSecrets, withoutToken } from './result/secrets.js';
+import { type Removal, removalNotes, withoutSecrets, withoutToken } from './result/secrets.js';
 import { capSize, MAX_RESULT_BYTES } from './result/size-cap.js';
 import { type CallOrigin, type Ports, RunningCall } from './running-call.js';
 import type { Settings } from './settings.js';
@@ -183,11 +183,11 @@ export class Runner {
     call.signal.throwIfAborted();
     const result = (await action.run(input, call)) as JsonObject | undefined;
     const revealed = [...(action.reveals ?? []), ...(input.reveal === true ? ['value'] : [])];
-    return withoutSecrets(
-      Array.isArray(result) ? { items: result } : (result ?? { status: 'success' }),
-      call.caller.token,
-      revealed,
-    );
+    const data = Array.isArray(result) ? { items: result } : (result ?? { status: 'success' });
+    const removed = new Set<Removal>();
+    const cleaned = withoutSecrets(data, call.caller.token, revealed, removed);
+    for (const note of removalNotes(removed, 'reveal' in action.params)) call.note(note);
+    return cleaned;
   }
 
   private async confirm({ action, input, call, parent }: Invocation, request: CallRequest): Promise<void> {

@@ -64,7 +64,7 @@ export const triggers = [
       ...inProject,
       ref: text('Branch or tag').required(),
       token: text('The trigger token').required(),
-      variables: freeForm('Values by name').encoded(asStrings),
+      variables: freeForm('Values by name').secret().encoded(asStrings),
       inputs: ciInputs,
     },
     reshape: suggestWait('pipeline'),

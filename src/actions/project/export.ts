@@ -24,7 +24,7 @@ export const exportActions = [
     params: {
       ...inProject,
       description: text("Replaces the project's description in the export"),
-      upload_url: text('GitLab sends the finished archive there').notSent(),
+      upload_url: text('GitLab sends the finished archive there').secret().notSent(),
       upload_http_method: choice(['PUT', 'POST'], 'For upload_url; default PUT').notSent(),
     },
     prepare({ upload_url, upload_http_method }) {

@@ -19,13 +19,15 @@ const hookView = [
 const one = { ...inProject, hook_id: integer().required() };
 const reveal = flag('Show whole URLs, whose paths may be secret').notSent();
 
-const url = text().reading((address) => {
-  if (!address.includes(REDACTED)) return address.trim();
-  throw new ActionError(
-    'input',
-    `url holds ${REDACTED}, so it is not the real address. To keep the address, leave url out.`,
-  );
-});
+const url = text()
+  .secret()
+  .reading((address) => {
+    if (!address.includes(REDACTED)) return address.trim();
+    throw new ActionError(
+      'input',
+      `url holds ${REDACTED}, so it is not the real address. To keep the address, leave url out.`,
+    );
+  });
 
 const settings = {
   name: text().keepingEmpty(),

@@ -20,7 +20,7 @@ export const CI_STATUSES = [
 
 export const ENDED = ['success', 'failed', 'canceled', 'skipped'];
 
-export const ciVariable = { key: text().required(), value: text().keepingEmpty().required() };
+export const ciVariable = { key: text().required(), value: text().secret().keepingEmpty().required() };
 
 export const ciInputs = freeForm('Values for the inputs that the CI file declares, by name');
 

@@ -41,7 +41,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
   const owner = container ? `a ${container.noun}` : 'the whole instance (administrators only)';
   const one: Params = { ...container?.params, key, ...(container && { environment_scope: scopeFilter }) };
   const changes: Params = {
-    value: text().keepingEmpty(),
+    value: text().secret().keepingEmpty(),
     ...attributes,
     ...(container && { new_environment_scope: text('Moves it to this scope').sentAs('environment_scope') }),
   };
@@ -71,7 +71,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
       params: {
         ...container?.params,
         key,
-        value: text().keepingEmpty().required(),
+        value: text().secret().keepingEmpty().required(),
         ...attributes,
         ...(container && {
           masked_and_hidden: flag('Masked, and nobody can ever read the value back'),

@@ -28,6 +28,8 @@ export interface ParamSpec {
   readonly names?: ReadonlyMap<string, number>;
   /** A flag that makes the call destructive when it is true. */
   readonly destructive?: boolean;
+  /** Its value is never repeated in a preview or an error. */
+  readonly secret?: boolean;
   /** Accepts further spellings, once the value has its type. `undefined` leaves the parameter out. */
   readonly read?: (value: never, context: ReadContext, name: string) => unknown;
   /** GitLab's name for it; `null` if it is ours alone. */
@@ -68,6 +70,10 @@ export class Param<Value = unknown, Required extends boolean = boolean> {
 
   destructive(): Param<Value, Required> {
     return this.with({ destructive: true });
+  }
+
+  secret(): Param<Value, Required> {
+    return this.with({ secret: true });
   }
 
   reading(read: (value: Value, context: ReadContext, name: string) => Value | undefined): Param<Value, Required> {

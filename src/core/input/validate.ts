@@ -56,7 +56,8 @@ export function validate(
   const problems = own.map(({ constraints = {}, property, value }) => {
     if (value === undefined) return `${prefix}${property} is required.`;
     // Text may be a secret, such as a variable's value, so only short values are repeated.
-    const got = typeof value === 'string' && value.length > 19 ? '' : ` (got ${quote(value)})`;
+    const isLongText = typeof value === 'string' && value.length > 19;
+    const got = isLongText || params[property]?.spec.secret ? '' : ` (got ${quote(value)})`;
     return `${prefix}${Object.values(constraints)[0]}${got}.`;
   });
   return { input, problems };

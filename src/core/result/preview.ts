@@ -1,6 +1,7 @@
 import type { Action } from '../action.js';
-import type { JsonObject } from '../json.js';
+import { isObject, type JsonObject } from '../json.js';
 import { shorten } from '../text.js';
+import { REDACTED } from './secrets.js';
 
 /** Enough to recognise a value; file content would only be the caller's own bytes sent back. */
 const MAX_VALUE_LENGTH = 500;
@@ -8,7 +9,7 @@ const MAX_VALUE_LENGTH = 500;
 /** What safe mode answers in place of a write. */
 export function previewOf(action: Action, input: JsonObject): JsonObject {
   const params = Object.entries(input).map(
-    ([name, value]) => [name, typeof value === 'string' ? shorten(value, MAX_VALUE_LENGTH) : value] as const,
+    ([name, value]) => [name, action.params[name]?.spec.secret ? REDACTED : shortened(value)] as const,
   );
   return {
     status: 'preview',
@@ -16,4 +17,11 @@ export function previewOf(action: Action, input: JsonObject): JsonObject {
     action: action.id,
     params: Object.fromEntries(params),
   };
+}
+
+function shortened(value: unknown): unknown {
+  if (typeof value === 'string') return shorten(value, MAX_VALUE_LENGTH);
+  if (Array.isArray(value)) return value.map(shortened);
+  if (!isObject(value) || value instanceof Date) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, shortened(member)]));
 }

@@ -15,30 +15,54 @@ export const REDACTED = '[REDACTED]';
 /** A shorter string is no GitLab token, and may well be an ordinary word of the result. */
 const MIN_TOKEN_LENGTH = 8;
 
-const URL_USER = /^([a-z][a-z\d+.-]{0,20}:\/\/)(?!git@)[^/\s]+@/i;
+const URL_USER = /^([a-z][a-z\d+.-]{0,20}:\/\/)(?!git@)[^/?#\s]+@/i;
 const SECRET_QUERY_VALUE = /([?&][\w-]{0,40}(?:token|secret|key|password|signature|sig|credential)=)[^&#\s]+/gi;
 
 export function withoutToken(text: string, token: string): string {
   return token.length >= MIN_TOKEN_LENGTH && text.includes(token) ? text.replaceAll(token, REDACTED) : text;
 }
 
+/** The removals that the caller could take for GitLab's own answer. */
+export type Removal = 'own token' | 'variable value';
+
 /**
  * A copy of a result without secret fields, variables' values, passwords in URLs, or the caller's own token.
  * `revealed` names the fields that this call is meant to return.
  */
-export function withoutSecrets(result: JsonObject, token: string, revealed: readonly string[]): JsonObject {
+export function withoutSecrets(
+  result: JsonObject,
+  token: string,
+  revealed: readonly string[],
+  removed?: Set<Removal>,
+): JsonObject {
   const clean = (value: unknown, name: string): unknown => {
-    if (typeof value === 'string') return withoutToken(name.endsWith('url') ? cleanUrl(value) : value, token);
+    if (typeof value === 'string') {
+      const text = name.endsWith('url') ? cleanUrl(value) : value;
+      const cleaned = withoutToken(text, token);
+      if (cleaned !== text) removed?.add('own token');
+      return cleaned;
+    }
     if (Array.isArray(value)) return value.map((item) => clean(item, name));
     if (!isObject(value) || value instanceof Date) return value;
     const copy: JsonObject = {};
     for (const key of Object.keys(value)) {
-      const isSecret = SECRET_FIELDS.has(key) || (key === 'value' && 'key' in value);
-      if (key !== '__proto__' && (!isSecret || revealed.includes(key))) copy[key] = clean(value[key], key);
+      // Custom attributes have the shape of variables, and are plain labels.
+      const isValue = key === 'value' && 'key' in value && name !== 'custom_attributes';
+      const isHidden = (isValue || SECRET_FIELDS.has(key)) && !revealed.includes(key);
+      if (isHidden && isValue) removed?.add('variable value');
+      if (key !== '__proto__' && !isHidden) copy[key] = clean(value[key], key);
     }
     return copy;
   };
   return clean(result, '') as JsonObject;
+}
+
+export function removalNotes(removed: ReadonlySet<Removal>, canReveal: boolean): string[] {
+  const notes: string[] = [];
+  if (removed.has('own token'))
+    notes.push(`The text holds the GitLab token in use, shown as ${REDACTED}. Writing it back would change that part.`);
+  if (removed.has('variable value') && canReveal) notes.push('Values are left out. reveal: true shows them.');
+  return notes;
 }
 
 function cleanUrl(url: string): string {
