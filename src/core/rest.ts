@@ -48,6 +48,9 @@ const KINDS: Partial<Record<Method, Kind>> = { GET: 'read', HEAD: 'read', DELETE
 
 const SUCCESS = { status: 'success', message: 'Action completed successfully.' };
 
+/** Some deletes answer with the object, which alone would read as if it were still there. */
+const DELETED = { status: 'success', message: 'Deleted.' };
+
 /** Declares an action that is one REST call. */
 export function rest<P extends Params>(declared: RestAction<P>): Action {
   const { route, show, list, fixed, paging = list && route.startsWith('GET') ? 'offset' : 'none' } = declared;
@@ -139,7 +142,7 @@ function objectResult(
   const body = objectIn(reply);
   const result = shown(body, show, input, call);
   // A reply with none of the expected fields, such as a bare message, is shown as it is.
-  if (Object.keys(result).length > 0) return result;
+  if (Object.keys(result).length > 0) return method === 'DELETE' && show ? { ...DELETED, ...result } : result;
   return Object.keys(body).length > 0 || method === 'GET' ? body : SUCCESS;
 }
 

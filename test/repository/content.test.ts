@@ -108,7 +108,8 @@ it('reads the start of an endless file, and a line 200 MiB into it in flat memor
 it.each([
   ['job.artifacts', { job_id: 7 }, '/projects/1/jobs/7/artifacts'],
   ['job.download_artifacts', { ref_name: 'a/b', job: 'x' }, '/projects/1/jobs/artifacts/a%2Fb/download'],
-  ['repository.archive', { format: 'zip' }, '/projects/1/repository/archive'],
+  ['repository.archive', { format: 'zip' }, '/projects/1/repository/archive.zip'],
+  ['repository.archive', {}, '/projects/1/repository/archive.tar.gz'],
 ])('%s streams to output_path', async (id, params, path) => {
   const content = randomBytes(70 * KIB);
   gitlab.on('GET', path, { bytes: content });

@@ -1,10 +1,10 @@
 // Whose CI_JOB_TOKEN may reach a project.
 import type { Action } from '../../core/action.js';
 import type { Call } from '../../core/call.js';
-import { path } from '../../core/gitlab/path.js';
 import { flag, idOrPath, inProject } from '../../core/input/params.js';
 import type { JsonObject } from '../../core/json.js';
 import { rest } from '../../core/rest.js';
+import { numericId } from '../shared/lookups.js';
 import { fields } from '../shared/views.js';
 
 const SCOPE = '/projects/:project_id/job_token_scope';
@@ -17,8 +17,7 @@ function allowlistChanges(kind: 'project' | 'group', route: `/${string}`): Actio
     params: { ...inProject, [target]: idOrPath(`Id or path of the ${kind}`).required() },
     // These routes take a number only.
     async prepare(input: JsonObject, call: Call): Promise<JsonObject> {
-      const given = input[target] as string;
-      return { [target]: /^\d+$/.test(given) ? Number(given) : (await call.gitlab.get(path`/${kind}s/${given}`)).id };
+      return { [target]: await numericId(call, `${kind}s`, input[target] as string) };
     },
   };
   return [

@@ -1,6 +1,17 @@
-import { commaList, flag, inMergeRequest, inProject, integer, list, markdown, text } from '../../core/input/params.js';
+import {
+  commaList,
+  flag,
+  idOrPath,
+  inMergeRequest,
+  inProject,
+  integer,
+  list,
+  markdown,
+  text,
+} from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
 import { commonChanges, stateAliases } from '../shared/issuable-params.js';
+import { numericId } from '../shared/lookups.js';
 import { mergeRequest } from '../shared/parents.js';
 import { fields, mergeRequestView } from '../shared/views.js';
 
@@ -35,8 +46,9 @@ export default [
       remove_source_branch: flag(),
       squash: flag(),
       allow_collaboration: flag(),
-      target_project_id: integer('From a fork, the upstream project'),
+      target_project_id: idOrPath('From a fork, the upstream project'),
     },
+    prepare: async (input, call) => ({ target_project_id: await numericId(call, 'projects', input.target_project_id) }),
     show: mergeRequestView,
   }),
 

@@ -3,6 +3,7 @@ import { choice, flag, inPipeline, inProject, list, object, text } from '../../c
 import { textAt } from '../../core/json.js';
 import { rest } from '../../core/rest.js';
 import { CI_STATUSES, ciInputs, ENDED, noteCancel, suggestWait } from '../shared/ci.js';
+import { username } from '../shared/issuable-params.js';
 import { fields, pipelineView } from '../shared/views.js';
 import { pipelineRow, pipelineVariable } from './params.js';
 
@@ -26,7 +27,7 @@ export const pipelines = [
       sha: text('Full commit SHA'),
       source: text('Such as push, schedule or merge_request_event. Child pipelines need parent_pipeline'),
       name: text(),
-      username: text('Who started it'),
+      username: username().described('Who started it'),
       yaml_errors: flag(),
       created_after: time,
       created_before: time,

@@ -3,13 +3,12 @@ import { ActionError } from '../../core/errors.js';
 import { objectIn } from '../../core/gitlab/api.js';
 import { choice, flag, idOrPath, inProject, text } from '../../core/input/params.js';
 import { requestFor, rest, shown } from '../../core/rest.js';
-import { download, downloadParams } from '../../core/transfer/download.js';
 import { oneSource, sourceOf, sourceParams } from '../../core/transfer/source.js';
 import { multipartUpload, withUploadFrames } from '../../core/transfer/upload.js';
+import { contentAction } from '../shared/content.js';
 import { fields } from '../shared/views.js';
 import { notingImport } from './import-state.js';
 
-const DOWNLOAD = 'GET /projects/:project_id/export/download';
 const IMPORT = 'POST /projects/import';
 
 const importView = fields('id path_with_namespace import_status');
@@ -41,15 +40,14 @@ export const exportActions = [
     params: inProject,
     show: fields('id path_with_namespace export_status'),
   }),
-  defineAction({
+  contentAction({
     id: 'project.export_download',
     tool: 'gitlab_download_project_export',
-    kind: 'read',
-    description: "Save a project's finished export (.tar.gz) to a local file.",
+    description: "Save a project's finished export (.tar.gz) to output_path.",
     keywords: 'backup',
-    rest: { route: DOWNLOAD },
-    params: { ...inProject, ...downloadParams },
-    run: (input, call) => download(call, input, requestFor(DOWNLOAD, downloadParams, input)),
+    route: 'GET /projects/:project_id/export/download',
+    params: inProject,
+    isArchive: true,
   }),
   defineAction({
     id: 'project.import_from_file',

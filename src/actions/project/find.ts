@@ -1,5 +1,5 @@
 import { flag, inProject, integer, text } from '../../core/input/params.js';
-import { isObject } from '../../core/json.js';
+import { isObject, type JsonObject } from '../../core/json.js';
 import { rest } from '../../core/rest.js';
 import { userParam } from '../shared/lookups.js';
 import { projectFilters } from '../shared/namespace-params.js';
@@ -44,6 +44,9 @@ export const findActions = [
       statistics: flag('Storage sizes'),
     },
     paging: 'keyset',
+    // GitLab has keyset pages in the order of ids only, and its default order is another.
+    prepare: (input: JsonObject) =>
+      input.pagination === 'keyset' || input.page_token ? { order_by: input.order_by ?? 'id' } : {},
   }),
   rest({
     ...projects,

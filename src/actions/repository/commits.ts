@@ -98,7 +98,9 @@ export const commits = [
       ...commitParams,
       actions: list(object(change)).required(),
       start_sha: text('Create branch from this commit'),
-      force: flag("Discard the branch's own commits, and start again from start_branch or start_sha"),
+      force: flag(
+        "Discard the branch's own commits, and start again from start_branch or start_sha; needs confirm",
+      ).destructive(),
     },
     atMostOne: [['start_branch', 'start_sha']],
     prepare: ({ actions }) => ({ actions: actions.map(checkedChange) }),

@@ -33,7 +33,9 @@ export const contents = [
     id: 'repository.archive',
     description: 'Download the source code as an archive to output_path, with progress.',
     keywords: 'zip tarball snapshot',
-    route: `GET ${REPOSITORY}/archive`,
+    // As a query parameter, the format gets 406.
+    route: `GET ${REPOSITORY}/archive.:format`,
+    defaults: { format: 'tar.gz' },
     params: {
       ...inProject,
       sha: refParam,

@@ -8,6 +8,8 @@ import { contentParams, partOrWhole, readContent, saveParams } from '../../core/
 interface ContentAction extends Omit<ActionInfo, 'kind' | 'rest'> {
   readonly route: Route;
   readonly params: Params;
+  /** For parameters that the route needs and the caller may leave out. */
+  readonly defaults?: JsonObject;
   /** It never has lines to choose from. */
   readonly isArchive?: boolean;
   /** What the result says of the file, beside its content. */
@@ -15,7 +17,7 @@ interface ContentAction extends Omit<ActionInfo, 'kind' | 'rest'> {
 }
 
 /** Declares an action whose one request gives a file. */
-export function contentAction({ route, isArchive, about, ...declared }: ContentAction): Action {
+export function contentAction({ route, defaults, isArchive, about, ...declared }: ContentAction): Action {
   const params: Params = { ...declared.params, ...(isArchive ? saveParams : contentParams) };
   return defineAction({
     ...declared,
@@ -24,6 +26,11 @@ export function contentAction({ route, isArchive, about, ...declared }: ContentA
     ...(!isArchive && { atMostOne: partOrWhole }),
     rest: { route },
     run: (input: JsonObject, call) =>
-      readContent(call, input, requestFor(route, params, input), about && ((headers) => about(headers, input))),
+      readContent(
+        call,
+        input,
+        requestFor(route, params, { ...defaults, ...input }),
+        about && ((headers) => about(headers, input)),
+      ),
   });
 }

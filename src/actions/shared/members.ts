@@ -1,8 +1,9 @@
 import type { Action, ActionInfo } from '../../core/action.js';
 import type { Call } from '../../core/call.js';
 import { ActionError } from '../../core/errors.js';
+import { fillPath } from '../../core/gitlab/path.js';
 import { flag, integer, text } from '../../core/input/params.js';
-import { isObject } from '../../core/json.js';
+import { isObject, numberAt } from '../../core/json.js';
 import { rest } from '../../core/rest.js';
 import { accessLevel } from './access-level.js';
 import type { Container } from './containers.js';
@@ -69,7 +70,19 @@ export function memberActions({ noun, route, params }: Container, names: Names):
       description: `Change the role or expiry date of a ${noun}'s direct member.`,
       keywords: 'update promote demote permission access level maintainer',
       route: `PUT ${route}/members/:user_id`,
-      params: { ...one.params, ...role, expires_at: text('YYYY-MM-DD').keepingEmpty() },
+      params: { ...one.params, ...role, access_level: accessLevel, expires_at: text('YYYY-MM-DD').keepingEmpty() },
+      atLeastOne: [['access_level', 'expires_at', 'member_role_id']],
+      async prepare(input, call) {
+        const member = await one.prepare(input, call);
+        if (input.access_level !== undefined) return member;
+        // GitLab wants the role with every change.
+        const now = await call.gitlab.get(fillPath(`${route}/members/:user_id`, { ...input, ...member }));
+        return {
+          ...member,
+          access_level: now.access_level,
+          member_role_id: input.member_role_id ?? numberAt(now, 'member_role.id'),
+        };
+      },
       show: memberView,
     }),
     rest({

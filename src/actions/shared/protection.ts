@@ -4,7 +4,15 @@ import type { View } from '../../core/result/view.js';
 
 const LEVELS: Range = { minimum: 0, maximum: 60 };
 
-export const protectionLevel = integer('0 no one, 30 developers, 40 maintainers (default), 60 admins', LEVELS);
+export const protectionLevel = integer('0 no one, 30 developers, 40 maintainers (default), 60 admins', LEVELS).named({
+  'no one': 0,
+  developer: 30,
+  developers: 30,
+  maintainer: 40,
+  maintainers: 40,
+  admin: 60,
+  admins: 60,
+});
 
 /** One entry of an `allowed_to_…` list. */
 export const grantee = {

@@ -21,7 +21,8 @@ const CURSOR_NAMES = ['cursor', 'id_after', 'id_before'];
 export function paginationOf({ headers }: GitLabReply<unknown>, query: JsonObject): Pagination {
   const count = (name: string): number | undefined => (headers[name] ? Number(headers[name]) : undefined);
   const next = nextLinkQuery(headers.link);
-  const token = next && pageTokenOf(next);
+  // The link to a numbered page repeats the filters, and `id_after` is one of those too.
+  const token = next && !count('x-next-page') ? pageTokenOf(next) : undefined;
   const nextPage = count('x-next-page') ?? (token ? 0 : Number(next?.get('page') ?? 0));
   return {
     page: count('x-page') ?? Number(query.page ?? 1),

@@ -32,7 +32,10 @@ export function coerce(value: unknown, spec: ParamSpec, name: string): unknown {
 }
 
 function asNumber(text: string, { names }: ParamSpec): number | string {
-  const word = text.trim().toLowerCase();
+  const word = text
+    .trim()
+    .toLowerCase()
+    .replace(/^#(?=\d+$)/, '');
   return /^[+-]?\d+(\.\d+)?$/.test(word) ? Number(word) : (names?.get(word) ?? text);
 }
 

@@ -59,17 +59,23 @@ export async function readContent(
       `That file${size ? ` of ${size} bytes` : ''} is not UTF-8 text, and a result holds at most ${MAX_BINARY_BYTES} bytes of other content. Pass output_path to save it; of text in another encoding, you can also ask for fewer lines.`,
     );
   }
-  return { ...file, encoding: 'base64', content: part.bytes.toString('base64') };
+  return { ...file, encoding: 'base64', ...linesOf(part), content: part.bytes.toString('base64') };
 }
 
-function asText(call: Call, { bytes, firstLine, lastLine, cut, total }: Part): JsonObject {
+/** Which lines these are, unless they are the whole file. */
+function linesOf({ bytes, firstLine, lastLine, total }: Part): JsonObject {
+  return bytes.length === total?.bytes ? {} : { start_line: firstLine, end_line: lastLine };
+}
+
+function asText(call: Call, part: Part): JsonObject {
+  const { bytes, lastLine, cut, total } = part;
   if (cut) {
     const next = cut.insideLine ? `start_byte: ${cut.byte}` : `start_line: ${lastLine + 1}`;
     call.suggest(`More follows: call again with ${next}, or save the whole file with output_path.`);
   }
   return {
     encoding: 'text',
-    ...(bytes.length !== total?.bytes && { start_line: firstLine, end_line: lastLine }),
+    ...linesOf(part),
     ...(total && { total_lines: total.lines }),
     ...(cut && { truncated: true }),
     content: bytes.toString(),
