@@ -85,6 +85,7 @@ describe.each(['stdio', 'http'] as const)('results on %s', (transport) => {
       id: 1,
       import_url: 'https://example.com/a.git?token=[REDACTED]',
       description: '[REDACTED]',
+      warnings: [expect.stringContaining('the GitLab token in use')],
     });
     expect(JSON.stringify(result)).not.toMatch(/GR1348941x|hunter2|glpat/);
   });
