@@ -10,3 +10,5 @@
   findings: [group.search required search]
 - reason: GitLab's route has no order to choose.
   findings: ['group.transfer_locations lacks {order_by,sort}']
+- reason: Left out, the member's current role is read and sent.
+  findings: [group.group_member_edit optional access_level]

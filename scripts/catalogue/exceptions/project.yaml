@@ -14,3 +14,5 @@
   findings: [project.milestone_list type iids]
 - reason: The reference's table gives no kind. It is a write, like promoting a label.
   findings: [project.milestone_promote kind]
+- reason: Left out, the member's current role is read and sent.
+  findings: [project.member_edit optional access_level]
