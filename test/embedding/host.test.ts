@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { ForbiddenException } from '@nestjs/common';
+import { Lifecycle } from '../../src/nest/lifecycle.js';
 import { useGitLab } from '../support/server.js';
 import { cancel, execute, initialize, modern, send } from '../support/wire.js';
 import { ADAPTERS, startHost } from './host.js';
@@ -176,6 +177,31 @@ describe.each(Object.keys(ADAPTERS))('a host on %s', (platform) => {
     expect(waited.structuredContent.timed_out).toBe(true);
     expect(stopped.content[0].text).toContain('shutting down');
     expect([standalone.status, await standalone.text(), own.company.hasShutDown]).toEqual([200, '', true]);
+  });
+
+  it('closes while a credential is awaited: that request gets 503, and never runs', async () => {
+    const own = await start();
+    const { events, tokens } = own.company;
+    tokens.slow = () => (events.emit('asked'), once(events, 'found').then(tokens.ann));
+    const asked = once(events, 'asked');
+    const replying = post('slow', execute(1, 'issue.create', { project_id: 1, title: 'Late' }), {}, own.url);
+    await asked;
+    await own.app.close();
+    const reply = await replying;
+    expect([reply.status, (await reply.ended)[0].error.message]).toEqual([
+      503,
+      expect.stringContaining('Nothing was done'),
+    ]);
+    events.emit('found');
+    await call('ann', 'branch.list', { project_id: 1 });
+    expect([own.company.records, gitlab.requests.map(({ method }) => method)]).toEqual([[], ['GET']]);
+  });
+
+  it("refuses a request that comes while the host's own shutdown hooks keep the listener open", async () => {
+    const own = await start();
+    await own.app.get(Lifecycle).beforeApplicationShutdown();
+    expect((await post('ann', execute(1, 'branch.list', { project_id: 1 }), {}, own.url)).status).toBe(503);
+    await own.app.close();
   });
 
   it('serves the OAuth metadata at the root, past the prefix and the guard', async () => {

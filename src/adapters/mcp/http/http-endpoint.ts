@@ -33,6 +33,9 @@ export class HttpEndpoint {
   private readonly sessions: Sessions;
   private readonly signals: Signals;
   private readonly switchboards: Partial<Record<Era, Switchboard>> = {};
+  /** Responses whose request has not become a call yet: its caller is being identified, or its body is on its way. */
+  private readonly arriving = new Set<ServerResponse>();
+  private isClosed = false;
 
   constructor(
     private readonly config: Config,
@@ -45,7 +48,9 @@ export class HttpEndpoint {
 
   /** `framework` is the same request as the web framework has it, with whatever the application put on it. */
   async handle(request: IncomingMessage, response: ServerResponse, framework: HttpRequest = request): Promise<void> {
+    if (this.isClosed) return turnAway(response);
     let body: unknown;
+    this.arriving.add(response);
     try {
       this.originCheck.check(request, response);
       if (request.method === 'OPTIONS') return void response.writeHead(204).end();
@@ -54,14 +59,18 @@ export class HttpEndpoint {
       body = await readBody(request, framework.body, this.config.maxRequestBodyBytes);
       await this.post(request, response, { caller, request: framework }, body);
     } catch (error) {
-      if (response.destroyed) return;
+      if (isOver(response)) return;
       const rejection = error instanceof Rejection ? error : this.masked(error);
       sendJson(response, rejection.status, rejection.toResponse(requestIdOf(body)), rejection.extra.headers);
+    } finally {
+      this.arriving.delete(response);
     }
   }
 
-  /** Ends every call and stream. */
+  /** Ends every call and stream, and takes no more. An open response would keep the listener from closing. */
   async close(): Promise<void> {
+    this.isClosed = true;
+    for (const response of this.arriving) turnAway(response);
     for (const switchboard of Object.values(this.switchboards)) await switchboard.close();
     if (this.sessions instanceof StoredSessions) this.sessions.endAll();
   }
@@ -80,8 +89,8 @@ export class HttpEndpoint {
     if (requests.length === 0) return void response.writeHead(202).end();
 
     const switchboard = this.switchboards[era] ?? (await this.connect(era));
-    // The client left while it was being identified; its close event will not come again.
-    if (response.destroyed) return;
+    // The client left, or was turned away, while it was being identified; its close event will not come again.
+    if (isOver(response)) return;
     const json = this.config.jsonResponse || !acceptsEvents(request);
     const exchange = new Exchange(response, {
       ...sender,
@@ -133,7 +142,7 @@ export class HttpEndpoint {
       session.end();
       return void response.writeHead(200).end();
     }
-    if (response.destroyed) return;
+    if (isOver(response)) return;
     // A client that reconnects may not know that its old stream is dead, and neither do we.
     session.stream?.end();
     session.stream = new EventStream(response);
@@ -156,6 +165,17 @@ export class HttpEndpoint {
     this.services.log.write('error', 'an HTTP request failed unexpectedly', { error: messageOf(error) });
     return new Rejection(500, ProtocolErrorCode.InternalError, "Internal error. The cause is in the server's log.");
   }
+}
+
+function isOver(response: ServerResponse): boolean {
+  return response.destroyed || response.writableEnded;
+}
+
+function turnAway(response: ServerResponse): void {
+  if (response.headersSent) return;
+  const message = 'The server is shutting down. Nothing was done: send the request again.';
+  const rejection = new Rejection(503, TRANSPORT_ERROR, message);
+  sendJson(response, 503, rejection.toResponse(undefined), { 'Retry-After': '1', Connection: 'close' });
 }
 
 function acceptsEvents(request: IncomingMessage): boolean {
