@@ -2,6 +2,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import { launchHttp } from '../support/process.js';
 import { httpWire, useGitLab, useServer } from '../support/server.js';
+import { modern, rpc, send } from '../support/wire.js';
 
 const gitlab = useGitLab();
 const args = ['--wait-timeout=300ms'];
@@ -60,6 +61,18 @@ it('is hidden from other users, and can be cancelled by its own', async () => {
   expect((await tasks.get(taskId)).status).toBe('working');
   await tasks.cancel(taskId);
   expect((await tasks.get(taskId)).status).toBe('cancelled');
+});
+
+it("carries a poll's trace context on to GitLab", async () => {
+  pipeline().statuses = ['running'];
+  const { taskId } = (await (await follower()).callTool(wait())).task;
+  const traceparent = `00-${'a'.repeat(32)}-${'b'.repeat(16)}-01`;
+  const poll = rpc(1, 'tasks/get', { taskId, _meta: { traceparent } });
+  const [body, headers] = modern(poll, {}, { extensions: { 'io.modelcontextprotocol/tasks': {} } });
+  await (
+    await send(server.url, gitlab.token, body, headers)
+  ).ended;
+  expect(gitlab.requests.at(-1).headers.traceparent).toBe(traceparent);
 });
 
 it('is not offered when the caller names a timeout', async () => {

@@ -7,7 +7,6 @@ import {
   type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server';
-import type { CallRecord } from '../../core/call-record.js';
 import { ActionError } from '../../core/errors.js';
 import type { Runner } from '../../core/runner.js';
 import { didYouMean, quote } from '../../core/text.js';
@@ -48,7 +47,7 @@ export class ToolCalls {
   }
 
   call(params: CallToolRequestParams, context: ServerContext, link: Link, era: Era): Promise<Reply> {
-    const span = new CallSpan(context.mcpReq._meta, link.request?.headers);
+    const span = new CallSpan('tools/call', context.mcpReq._meta, link.request?.headers);
     return span.during(() => this.answer(params, context, link, era, span));
   }
 
@@ -61,8 +60,7 @@ export class ToolCalls {
   ): Promise<Reply> {
     const { caller, request } = link;
     const { signal, _meta } = context.mcpReq;
-    const onRecord = (record: CallRecord): void => span.describe(record);
-    const origin = { caller, request, signal, trace: span.headers, onRecord };
+    const origin = { caller, request, signal, ...span.origin };
     const startedAt = this.services.clock.now();
     let isRunning = false;
     let sink: FrameSink | undefined;

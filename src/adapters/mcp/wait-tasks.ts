@@ -15,6 +15,7 @@ import { ActionError, hasStatus } from '../../core/errors.js';
 import type { JsonObject } from '../../core/json.js';
 import type { Dialogue } from '../../core/ports/dialogue.js';
 import type { CallRequest, Outcome, Runner } from '../../core/runner.js';
+import { CallSpan } from '../telemetry/call-span.js';
 import type { RoundServices } from './dialogue/round-dialogue.js';
 import type { Link } from './link.js';
 import { errorResult, successResult } from './tool-result.js';
@@ -87,7 +88,9 @@ export class WaitTasks {
       }));
 
     handle('tasks/get', async (wait, taskId, context) => {
-      const state = await this.check(wait, linkOf(context), context.mcpReq.signal);
+      const link = linkOf(context);
+      const span = new CallSpan('tasks/get', context.mcpReq._meta, link.request?.headers);
+      const state = await span.during(() => this.check(wait, link, context.mcpReq.signal, span));
       return { ...this.facts(taskId, wait), ...state };
     });
     // Only the wait is cancelled, never what it waits for.
@@ -107,7 +110,7 @@ export class WaitTasks {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Task not found. Call the wait again.');
   }
 
-  private async check(wait: Wait, { caller, request }: Link, signal: AbortSignal): Promise<object> {
+  private async check(wait: Wait, { caller, request }: Link, signal: AbortSignal, span: CallSpan): Promise<object> {
     if (await this.services.cluster.isClaimed(cancelMark(wait)).catch(() => false)) return { status: 'cancelled' };
     const completed = (result: CallToolResult): object => ({
       status: 'completed',
@@ -116,7 +119,14 @@ export class WaitTasks {
     try {
       const action = await this.catalog.get(wait.action);
       const call = { action, params: wait.params, tool: action.tool, confirmed: false, dialogue: NO_QUESTIONS };
-      const outcome = await this.runner.run({ ...call, caller, request, signal, waitingSince: wait.startedAt });
+      const outcome = await this.runner.run({
+        ...call,
+        ...span.origin,
+        caller,
+        request,
+        signal,
+        waitingSince: wait.startedAt,
+      });
       return outcome.unfinished === undefined
         ? completed(successResult(action, outcome))
         : { status: 'working', statusMessage: outcome.unfinished };

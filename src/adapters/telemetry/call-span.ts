@@ -10,6 +10,7 @@ import {
 } from '@opentelemetry/api';
 import type { CallRecord } from '../../core/call-record.js';
 import type { TraceHeaders } from '../../core/ports/gitlab.js';
+import type { CallRequest } from '../../core/runner.js';
 import { VERSION } from '../../version.js';
 
 type Carrier = Readonly<Record<string, unknown>> | undefined;
@@ -17,13 +18,17 @@ type Carrier = Readonly<Record<string, unknown>> | undefined;
 const TRACEPARENT = /^(?!ff)[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(?:-|$)/;
 
 /**
- * The span of one tool call. Without an OpenTelemetry SDK it records nothing and stands for the caller's own span, so
+ * The span of one tool call, or of one look at a task. Without an OpenTelemetry SDK it records nothing and stands for the caller's own span, so
  * the trace still reaches GitLab. The API has no propagator until an SDK brings one, hence the W3C format here.
  */
 export class CallSpan {
   private readonly span: Span;
 
-  constructor(meta: Carrier, headers: Carrier) {
+  constructor(
+    private readonly method: 'tools/call' | 'tasks/get',
+    meta: Carrier,
+    headers: Carrier,
+  ) {
     const active = context.active();
     const local = trace.getSpanContext(active);
     const fromHeaders = contextIn(headers);
@@ -32,11 +37,16 @@ export class CallSpan {
     const parent = remote ? trace.setSpanContext(active, remote) : active;
     // Asked for each time, since an SDK may register after this file has loaded.
     const tracer = trace.getTracer('nestjs-gitlab-mcp', VERSION);
-    this.span = tracer.startSpan('tools/call', { kind: SpanKind.SERVER }, parent);
+    this.span = tracer.startSpan(method, { kind: SpanKind.SERVER }, parent);
+  }
+
+  /** What ties a call to this span. */
+  get origin(): Pick<CallRequest, 'trace' | 'onRecord'> {
+    return { trace: this.headers, onRecord: (record) => this.describe(record) };
   }
 
   /** What tells GitLab that its work belongs to this span. */
-  get headers(): TraceHeaders | undefined {
+  private get headers(): TraceHeaders | undefined {
     const own = this.span.spanContext();
     if (!isSpanContextValid(own)) return undefined;
     const traceparent = `00-${own.traceId}-${own.spanId}-${own.traceFlags.toString(16).padStart(2, '0')}`;
@@ -53,11 +63,11 @@ export class CallSpan {
     }
   }
 
-  describe({ action, outcome }: CallRecord): void {
+  private describe({ action, outcome }: CallRecord): void {
     if (!this.span.isRecording()) return;
-    if (action) this.span.updateName(`tools/call ${action}`);
+    if (action) this.span.updateName(`${this.method} ${action}`);
     this.span.setAttributes({
-      'mcp.method.name': 'tools/call',
+      'mcp.method.name': this.method,
       'gitlab_mcp.action': action,
       'gitlab_mcp.outcome': outcome,
     });
