@@ -33,7 +33,11 @@ export const OPTIONS = {
   defaultProject: { kind: value.text, help: 'The project for calls that name none' },
   caFile: { kind: value.text, help: "A PEM file with the certificate authority that signed GitLab's certificate" },
   skipTlsVerify: { kind: value.boolean, default: 'false', help: "Do not check GitLab's certificate" },
-  logLevel: { kind: value.oneOf(...LOG_LEVELS), default: 'info', help: 'debug, info, warn or error' },
+  logLevel: {
+    kind: value.oneOf(...LOG_LEVELS),
+    default: 'info',
+    help: 'debug, info, warn or error. Audit lines are written at every level',
+  },
   metricsAddr: {
     kind: value.address,
     help: 'Where to serve Prometheus metrics at /metrics, such as 127.0.0.1:9464. Unset, none are kept',

@@ -1,6 +1,6 @@
 import type { CallRecord } from './call-record.js';
 import type { CallHook } from './hook.js';
-import type { Log } from './ports/log.js';
+import { AUDIT, type Log } from './ports/log.js';
 
 /** One line for each attempt to change something, however it ended. */
 export class AuditLog implements CallHook {
@@ -9,6 +9,6 @@ export class AuditLog implements CallHook {
   ended(record: CallRecord): void {
     if (record.kind === undefined || record.kind === 'read') return;
     const { durationMs, ...facts } = record;
-    this.log.write('info', 'audit', { ...facts, duration_ms: durationMs });
+    this.log.write('info', AUDIT, { ...facts, duration_ms: durationMs });
   }
 }

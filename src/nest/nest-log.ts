@@ -1,6 +1,6 @@
 import { Logger } from '@nestjs/common';
 import type { JsonObject } from '../core/json.js';
-import { isAtLeast, Log, type LogLevel } from '../core/ports/log.js';
+import { isLogged, Log, type LogLevel } from '../core/ports/log.js';
 
 /** Writes to whichever logger the application uses. The fields are part of the text, which every logger keeps whole. */
 export class NestLog extends Log {
@@ -11,7 +11,7 @@ export class NestLog extends Log {
   }
 
   write(level: LogLevel, message: string, fields?: JsonObject): void {
-    if (!isAtLeast(level, this.threshold)) return;
+    if (!isLogged(level, message, this.threshold)) return;
     this.logger[level === 'info' ? 'log' : level](fields ? `${message} ${JSON.stringify(fields)}` : message);
   }
 }

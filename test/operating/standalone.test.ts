@@ -87,6 +87,15 @@ describe('the audit log', () => {
   });
 });
 
+describe('--log-level=error', () => {
+  const quiet = useServer(gitlab, { args: ['--log-level=error'] });
+
+  it('keeps the audit lines', async () => {
+    await quiet.call('issue.create', { project_id: 1, title: 'A' });
+    await quiet.logged('"message":"audit"');
+  });
+});
+
 describe('metrics', () => {
   const scrape = async () =>
     (await fetch(`http://127.0.0.1:${(await server.logged('serving metrics')).port}/metrics`)).text();

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../core/json.js';
-import { isAtLeast, Log, type LogLevel } from '../../core/ports/log.js';
+import { isLogged, Log, type LogLevel } from '../../core/ports/log.js';
 
 /** One JSON object a line, on stderr: on stdio, stdout belongs to the protocol. */
 export class JsonLog extends Log {
@@ -8,7 +8,7 @@ export class JsonLog extends Log {
   }
 
   write(level: LogLevel, message: string, fields?: JsonObject): void {
-    if (!isAtLeast(level, this.threshold)) return;
+    if (!isLogged(level, message, this.threshold)) return;
     process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), level, message, ...fields })}\n`);
   }
 }
