@@ -11,6 +11,7 @@ export type { Call } from './core/call.js';
 export { ActionError, GitLabError } from './core/errors.js';
 export { path } from './core/gitlab/path.js';
 export { Describe, Nested } from './core/input/class-input.js';
+export type { Answer, Form } from './core/ports/dialogue.js';
 export type { Frame } from './core/ports/progress-sink.js';
 export { McpAction, type McpActionOptions, McpWizard, type WizardDefinition } from './nest/mcp-action.decorator.js';
 
@@ -18,9 +19,9 @@ export { McpAction, type McpActionOptions, McpWizard, type WizardDefinition } fr
 export type { CallRecord } from './core/call-record.js';
 export type { CallHook, Invocation } from './core/hook.js';
 
-// Ports
+// Ports, with the types in their methods
 export { Clock } from './core/ports/clock.js';
-export { Cluster } from './core/ports/cluster.js';
-export { Files } from './core/ports/files.js';
-export { GitLab } from './core/ports/gitlab.js';
-export { Log } from './core/ports/log.js';
+export { type Admission, Cluster, type Limits } from './core/ports/cluster.js';
+export { Files, type Folder, type FolderRules, type LocalPath, type Source, type Target } from './core/ports/files.js';
+export { type Access, GitLab, type GitLabReply, type GitLabRequest } from './core/ports/gitlab.js';
+export { Log, type LogLevel } from './core/ports/log.js';
