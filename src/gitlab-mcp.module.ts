@@ -16,7 +16,7 @@ import { ProvidedActions } from './nest/provided-actions.js';
 import { PATHS, SETUP } from './nest/tokens.js';
 import { PORTS, SERVICES } from './nest/wiring.js';
 
-/** Mounts the GitLab MCP server in a Nest application. Import it once. */
+/** Mounts the GitLab MCP server in a Nest application. */
 @Module({})
 export class GitLabMcpModule {
   static forRoot({ path, imports, providers, ...options }: GitLabMcpOptions & MountOptions): DynamicModule {

@@ -14,7 +14,7 @@ import type { Policy } from './policy.js';
 import { previewOf } from './result/preview.js';
 import { type Removal, removalNotes, withoutSecrets, withoutToken } from './result/secrets.js';
 import { capSize, MAX_RESULT_BYTES } from './result/size-cap.js';
-import { type CallOrigin, type Ports, RunningCall } from './running-call.js';
+import { type CallOrigin, CLEAN_UP_MS, type Ports, RunningCall } from './running-call.js';
 import type { Settings } from './settings.js';
 import { shorten } from './text.js';
 
@@ -44,14 +44,14 @@ export interface Outcome {
   readonly unfinished?: string;
 }
 
-/** Time for an aborted action to remove its temporary files. */
-const CLEAN_UP_MS = 500;
+const SHUTTING_DOWN = 'The server is shutting down. A write may have taken effect: check before trying again.';
 
 /** The one way to run an action: policy, input, confirmation, progress and the shape of the result. */
 export class Runner {
   private readonly running = new Set<RunningCall>();
   private readonly awaitingIdle: (() => void)[] = [];
   private windingDown = false;
+  private graceIsOver = false;
   private allowed?: AllowedPlaces;
 
   constructor(
@@ -70,6 +70,7 @@ export class Runner {
       this.perform(await this.catalog.get(id), params, call, request, action),
     );
     if (this.windingDown) call.windDown();
+    if (this.graceIsOver) call.stop(new ActionError('failed', SHUTTING_DOWN));
     this.running.add(call);
     try {
       const { continue_at: continueAt, ...withoutCursor } = request.params;
@@ -104,9 +105,9 @@ export class Runner {
     this.windingDown = true;
     for (const call of this.running) call.windDown();
     await this.idle(graceMs);
-    const reason = 'The server is shutting down. A write may have taken effect: check before trying again.';
-    for (const call of this.running) call.abort(new ActionError('failed', reason));
-    await this.idle(CLEAN_UP_MS);
+    this.graceIsOver = true;
+    for (const call of this.running) call.stop(new ActionError('failed', SHUTTING_DOWN));
+    await this.idle(2 * CLEAN_UP_MS);
   }
 
   private confinedPorts(callerId: string, note: (text: string) => void): Ports {
@@ -144,7 +145,8 @@ export class Runner {
       input = readInput(input, action, call);
       if (action.usesWith) await this.policy.checkInput(action, input);
       const invocation: Invocation = { action, input, call, parent };
-      const result = await this.hooks.around(invocation, () => this.execute(invocation, request));
+      const work = this.hooks.around(invocation, () => this.execute(invocation, request));
+      const result = await (parent ? work : call.untilStopped(work));
       record({ outcome: this.isPreviewed(action) ? 'previewed' : 'ok', result: resultOf(result) });
       return result;
     } catch (error) {

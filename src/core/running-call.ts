@@ -34,6 +34,9 @@ export interface CallOrigin {
 /** One shared reason: the default one captures a stack trace at the end of every call. */
 const ENDED = new Error('The call has ended.');
 
+/** Time for a stopped action to remove its temporary files. */
+export const CLEAN_UP_MS = 500;
+
 /** The lifetime of one call: its signal, its timers, its reporter and what it adds to the result. */
 export class RunningCall implements Call {
   readonly notes = new Set<string>();
@@ -52,7 +55,8 @@ export class RunningCall implements Call {
   private readonly controller = new AbortController();
   /** Ends each pause and bounded piece of work under way. */
   private readonly interrupts = new Set<() => void>();
-  private readonly stopTimeout: () => void;
+  private stopTimeout: () => void;
+  private abandon?: (reason: unknown) => void;
   private readonly onCancel = (): void => this.abort(this.origin.signal.reason);
 
   constructor(
@@ -75,7 +79,7 @@ export class RunningCall implements Call {
     this.progress = new Reporter(origin.sink, this.signal, ports.log);
     this.stopTimeout = ports.clock.after(settings.actionTimeout, () => {
       const limit = formatDuration(settings.actionTimeout);
-      this.abort(
+      this.stop(
         new ActionError(
           'failed',
           `Stopped at the server's limit of ${limit} (--action-timeout). A write may have taken effect: check before trying again.`,
@@ -135,9 +139,19 @@ export class RunningCall implements Call {
     for (const interrupt of this.interrupts) interrupt();
   }
 
-  abort(reason: unknown): void {
-    this.controller.abort(reason);
-    for (const interrupt of this.interrupts) interrupt();
+  /** Settles as `work` does, unless that outlasts a `stop`: an application's code may ignore the signal. */
+  untilStopped<Value>(work: Promise<Value>): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      this.abandon = reject;
+      work.then(resolve, reject);
+    });
+  }
+
+  /** The server ends the call, whether or not its action obeys. */
+  stop(reason: ActionError): void {
+    this.stopTimeout();
+    this.stopTimeout = this.clock.after(CLEAN_UP_MS, () => this.abandon?.(reason));
+    this.abort(reason);
   }
 
   /** Also stops whatever the action left running, such as the siblings of a request that failed. */
@@ -146,6 +160,11 @@ export class RunningCall implements Call {
     this.stopTimeout();
     this.origin.signal.removeEventListener('abort', this.onCancel);
     this.abort(ENDED);
+  }
+
+  private abort(reason: unknown): void {
+    this.controller.abort(reason);
+    for (const interrupt of this.interrupts) interrupt();
   }
 
   private interruptAfter(ms: number, callback: () => void): () => void {

@@ -34,7 +34,7 @@ export interface GitLabMcpOptions extends Omit<GivenOptions, (typeof EXECUTABLE_
   /** Veto or audit calls. The first is the outermost. */
   readonly hooks?: readonly CallHook[];
   /** The prom-client registry that gets the metrics. Without one, none are kept. */
-  readonly metrics?: Pick<Registry, 'registerMetric'>;
+  readonly metrics?: Pick<Registry, 'registerMetric' | 'getSingleMetric'>;
 }
 
 export interface MountOptions {

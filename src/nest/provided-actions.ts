@@ -1,9 +1,13 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { ContextIdFactory, DiscoveryService, MetadataScanner, ModuleRef } from '@nestjs/core';
+import { resultText } from '../adapters/mcp/result-text.js';
 import { type Action, defineAction } from '../core/action.js';
 import type { Call } from '../core/call.js';
 import { Catalog } from '../core/catalog.js';
+import { messageOf } from '../core/errors.js';
 import { paramsOf } from '../core/input/class-input.js';
+import type { JsonObject } from '../core/json.js';
+import { Log } from '../core/ports/log.js';
 import { defineWizard } from '../core/wizard.js';
 import { showingRefusals } from './host-code.js';
 import { MCP_ACTION, MCP_WIZARD, type McpActionOptions, type WizardDefinition } from './mcp-action.decorator.js';
@@ -18,6 +22,7 @@ export class ProvidedActions {
     @Inject(DiscoveryService) private readonly discovery: DiscoveryService,
     @Inject(MetadataScanner) private readonly scanner: MetadataScanner,
     @Inject(Catalog) private readonly catalog: Catalog,
+    @Inject(Log) private readonly log: Log,
   ) {}
 
   async addToCatalog(): Promise<void> {
@@ -28,7 +33,7 @@ export class ProvidedActions {
       const prototype = Object.getPrototypeOf(methods) as Methods;
       for (const name of this.scanner.getAllMethodNames(prototype)) {
         const options = Reflect.getMetadata(MCP_ACTION, prototype[name]!) as McpActionOptions | undefined;
-        if (options) this.catalog.add(actionOf(options, wrapper, name));
+        if (options) this.catalog.add(actionOf(withSafeLayout(options, this.log), wrapper, name));
         if (Reflect.getMetadata(MCP_WIZARD, prototype[name]!)) this.catalog.add(await wizardOf(wrapper, name));
       }
     }
@@ -51,6 +56,25 @@ function actionOf(options: McpActionOptions, wrapper: Wrapper, method: string): 
     return asJson(await provider[method]!(input, call));
   };
   return defineAction({ ...options, run: (input, call) => showingRefusals(() => run(input, call)) });
+}
+
+/** `render` and `attach` run once the work is done. An error in its place would make a model do the work again. */
+function withSafeLayout(options: McpActionOptions, log: Log): McpActionOptions {
+  const orElse =
+    <Part>(own: (data: JsonObject) => Part, general: (data: JsonObject) => Part) =>
+    (data: JsonObject): Part => {
+      try {
+        return own(data);
+      } catch (error) {
+        log.write('error', 'an action failed to lay out its result', { action: options.id, error: messageOf(error) });
+        return general(data);
+      }
+    };
+  return {
+    ...options,
+    render: options.render && orElse(options.render.bind(options), resultText),
+    attach: options.attach && orElse(options.attach.bind(options), () => []),
+  };
 }
 
 /** In the request's own context, so that it shares instances with that request's guards. Without HTTP, in a new one. */

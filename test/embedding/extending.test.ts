@@ -16,6 +16,7 @@ import {
 } from 'class-validator';
 import * as api from 'nestjs-gitlab-mcp';
 import { callAction } from 'nestjs-gitlab-mcp/testing';
+import { Registry } from 'prom-client';
 import { execute, rpc, send } from '../support/wire.js';
 
 const { Describe, GitLab, GitLabMcpModule, Log, McpAction, McpWizard, Nested, path } = api;
@@ -54,6 +55,10 @@ class Regions {
   }
 }
 
+function crash(): never {
+  throw new Error('postgres://me:hunter2@db');
+}
+
 @Injectable()
 class Rollouts {
   constructor(private readonly regions: Regions) {}
@@ -70,7 +75,7 @@ class Rollouts {
 
   @McpAction({ id: 'rollout.crash', kind: 'read', description: 'Fails.' })
   crash() {
-    throw new Error('postgres://me:hunter2@db');
+    crash();
   }
 
   @McpAction({ id: 'rollout.owner', kind: 'read', description: 'Asks GitLab.' })
@@ -78,6 +83,17 @@ class Rollouts {
     call.progress.report({ progress: 1 });
     await call.pause(0);
     return call.gitlab.get(path`/user`);
+  }
+
+  @McpAction({ id: 'rollout.hang', kind: 'write', description: 'Ignores its signal.' })
+  hang(_input, call) {
+    call.progress.report({ progress: 1 });
+    return new Promise(() => {});
+  }
+
+  @McpAction({ id: 'rollout.word', kind: 'write', description: 'Words it badly.', render: crash, attach: crash })
+  word() {
+    return { done: true };
   }
 
   @McpWizard()
@@ -240,6 +256,43 @@ it('outlives a hook that fails to take a record, and records a preview as one', 
     'a hook failed to take a record',
     expect.objectContaining({ outcome: 'previewed', error: 'The store is down.' }),
   ]);
+});
+
+it('gives the general layout when render or attach throws, since the work is done', async () => {
+  const [{ result }] = await (await send(url, 'any', execute(1, 'rollout.word', {}))).ended;
+  expect(result).toEqual({ content: [{ type: 'text', text: 'done: true' }], structuredContent: { done: true } });
+  expect(logged).toContainEqual(['error', expect.any(String), { action: 'rollout.word', error: expect.any(String) }]);
+});
+
+it.each([
+  ['the action timeout', { actionTimeout: 50 }, () => {}, '--action-timeout'],
+  ['shutdown', { shutdownGrace: 0 }, (own) => void own.close(), 'shutting down'],
+])('answers and audits an action that ignores its signal, at %s', async (_when, options, onStart, reason) => {
+  const own = await (await compile([Regions, Rollouts], options)).init();
+  logged.length = 0;
+  const { isError, text } = await callAction(own, 'rollout.hang', {}, { onFrame: () => onStart(own) });
+  expect([isError, text]).toEqual([true, expect.stringContaining(reason)]);
+  expect(logged).toContainEqual([
+    'info',
+    'audit',
+    expect.objectContaining({ action: 'rollout.hang', outcome: 'failed' }),
+  ]);
+});
+
+it('mounts twice, each with its own options, on one registry', async () => {
+  const metrics = new Registry();
+  const mount = (options) => GitLabMcpModule.forRoot({ gitlabUrl, providers: ports, metrics, ...options });
+  const imports = [mount({ path: 'all' }), mount({ path: 'reads', readOnly: true })];
+  const twice = (
+    await Test.createTestingModule({ imports, providers: [Regions, Rollouts] }).compile()
+  ).createNestApplication();
+  await twice.listen(0, '127.0.0.1');
+  for (const path of ['all', 'reads'])
+    await (
+      await send(`${await twice.getUrl()}/${path}`, 'any', execute(1, 'rollout.start', { region: 'eu' }))
+    ).ended;
+  await twice.close();
+  expect(await metrics.metrics()).toMatch(/"rollout.start",outcome="ok"} 1\n.*"rollout.start",outcome="refused"} 1\n/);
 });
 
 describe('a mistake stops the application at start', () => {

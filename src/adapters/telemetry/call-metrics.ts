@@ -13,21 +13,18 @@ export class CallMetrics implements CallHook {
   private readonly running: Gauge;
 
   constructor(registry: Registry) {
-    const registers = [registry];
-    this.calls = new Counter({
-      name: 'gitlab_mcp_calls_total',
-      help: 'Calls that have ended',
-      labelNames: ['action', 'outcome'],
-      registers,
-    });
-    this.durations = new Histogram({
-      name: 'gitlab_mcp_call_duration_seconds',
-      help: 'How long calls took',
-      labelNames: ['action'],
-      buckets: SECONDS,
-      registers,
-    });
-    this.running = new Gauge({ name: 'gitlab_mcp_running_calls', help: 'Calls under way', registers });
+    // A second mount, or the next application of a test run, finds them in the registry and counts on.
+    const metric = <Metric>(name: string, create: (where: { name: string; registers: Registry[] }) => Metric): Metric =>
+      (registry.getSingleMetric(name) as Metric | undefined) ?? create({ name, registers: [registry] });
+    this.calls = metric(
+      'gitlab_mcp_calls_total',
+      (where) => new Counter({ ...where, help: 'Calls that have ended', labelNames: ['action', 'outcome'] }),
+    );
+    this.durations = metric(
+      'gitlab_mcp_call_duration_seconds',
+      (where) => new Histogram({ ...where, help: 'How long calls took', labelNames: ['action'], buckets: SECONDS }),
+    );
+    this.running = metric('gitlab_mcp_running_calls', (where) => new Gauge({ ...where, help: 'Calls under way' }));
   }
 
   around({ parent }: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {
