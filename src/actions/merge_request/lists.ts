@@ -1,6 +1,7 @@
 import { choice, flag, inGroup, inProject, integer, list, text } from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
 import { commonFilters, sameUserTwice, stateFilter, username, widenScope } from '../shared/issuable-params.js';
+import { direction } from '../shared/sorting.js';
 import { acrossProjects, mergeRequestRowView } from '../shared/views.js';
 
 const filters = {
@@ -25,7 +26,7 @@ const filters = {
     'milestone_due',
     'popularity',
   ]),
-  sort: choice(['asc', 'desc']),
+  sort: direction,
 };
 
 const lists = {

@@ -4,6 +4,7 @@ import { numberAt, objectsIn, textAt } from '../../core/json.js';
 import { rest } from '../../core/rest.js';
 import { placeView } from '../shared/notes.js';
 import { mergeRequest } from '../shared/parents.js';
+import { direction } from '../shared/sorting.js';
 import { onLine } from './threads.js';
 
 const drafts = `${mergeRequest.path}/draft_notes` as const;
@@ -27,7 +28,7 @@ export default [
     params: {
       ...inMergeRequest,
       order_by: choice(['id', 'created_at']).notSent(),
-      sort: choice(['asc', 'desc']).notSent(),
+      sort: direction.notSent(),
       page: integer('Only 1').notSent(),
       per_page: integer('Has no effect').notSent(),
     },

@@ -1,11 +1,11 @@
 import { choice, flag, inGroup, inProject, integer, text } from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
+import { direction } from '../shared/sorting.js';
 import { fields } from '../shared/views.js';
 
 const PACKAGE = '/projects/:project_id/packages/:package_id';
 
 const byId = { ...inProject, package_id: integer(undefined, { minimum: 1 }).required() };
-const sort = choice(['asc', 'desc']);
 const ORDERS = ['created_at', 'name', 'version', 'type'] as const;
 const filters = {
   package_name: text('Part of the name'),
@@ -13,7 +13,7 @@ const filters = {
   package_type: text('Such as generic, npm, maven, pypi, nuget or helm'),
   status: choice(['default', 'hidden', 'processing', 'error', 'pending_destruction', 'deprecated']),
   include_versionless: flag(),
-  sort,
+  sort: direction,
 };
 
 const packageRow = fields('id name version package_type status created_at');
@@ -58,7 +58,7 @@ export const packages = [
     description: "List a package's files, with size and SHA-256.",
     keywords: 'checksums assets',
     route: `GET ${PACKAGE}/package_files`,
-    params: { ...byId, order_by: choice(['id', 'created_at', 'file_name']), sort },
+    params: { ...byId, order_by: choice(['id', 'created_at', 'file_name']), sort: direction },
     list: 'files',
     show: fields('id file_name size file_sha256'),
   }),

@@ -4,6 +4,7 @@ import { textAt } from '../../core/json.js';
 import { rest } from '../../core/rest.js';
 import { CI_STATUSES, ciInputs, ENDED, noteCancel, suggestWait } from '../shared/ci.js';
 import { username } from '../shared/issuable-params.js';
+import { direction } from '../shared/sorting.js';
 import { fields, pipelineView } from '../shared/views.js';
 import { pipelineRow, pipelineVariable } from './params.js';
 
@@ -34,7 +35,7 @@ export const pipelines = [
       updated_after: time,
       updated_before: time,
       order_by: choice(['id', 'status', 'ref', 'updated_at', 'user_id']),
-      sort: choice(['asc', 'desc']),
+      sort: direction,
     },
     list: 'pipelines',
     show: pipelineRow,

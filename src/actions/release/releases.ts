@@ -1,5 +1,6 @@
 import { choice, inProject } from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
+import { direction } from '../shared/sorting.js';
 import { fields, releaseView } from '../shared/views.js';
 import { inRelease, newTagParams, releaseParams } from './params.js';
 
@@ -13,7 +14,7 @@ export const releases = [
     description: "List a project's releases, the newest first.",
     keywords: 'versions',
     route: `GET ${RELEASES}`,
-    params: { ...inProject, order_by: choice(['released_at', 'created_at']), sort: choice(['asc', 'desc']) },
+    params: { ...inProject, order_by: choice(['released_at', 'created_at']), sort: direction },
     list: 'releases',
     show: fields('tag_name name released_at author.username'),
   }),

@@ -2,6 +2,7 @@
 import { choice, flag, idOrPath, inProject, text } from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
 import { contentAction } from '../shared/content.js';
+import { direction } from '../shared/sorting.js';
 import { fields } from '../shared/views.js';
 import { commitParams, commitView, refParam, repositoryPath } from './params.js';
 
@@ -53,7 +54,7 @@ export const contents = [
       ...inProject,
       ref: refParam,
       order_by: choice(['email', 'name', 'commits']),
-      sort: choice(['asc', 'desc']),
+      sort: direction,
     },
     list: 'contributors',
     show: fields('name email commits'),

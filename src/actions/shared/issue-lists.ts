@@ -1,6 +1,7 @@
 // What the lists of issues have in common. The issue and group domains both list a group's.
 import { choice, flag, inGroup, integer, list } from '../../core/input/params.js';
 import { commonFilters, sameUserTwice, stateFilter } from './issuable-params.js';
+import { direction } from './sorting.js';
 import { acrossProjects, issueRowView } from './views.js';
 
 export const issueType = choice(['issue', 'incident', 'test_case', 'task']);
@@ -26,7 +27,7 @@ export const listParams = {
     'milestone_due',
     'weight',
   ]),
-  sort: choice(['asc', 'desc']),
+  sort: direction,
 };
 
 export const lists = { list: 'issues', atMostOne: sameUserTwice, show: acrossProjects(issueRowView) };

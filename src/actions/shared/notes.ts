@@ -2,6 +2,7 @@ import type { Action } from '../../core/action.js';
 import { choice, flag, integer, markdown } from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
 import type { Issuable } from './parents.js';
+import { direction } from './sorting.js';
 import { fields } from './views.js';
 
 export const placeView = fields('position.new_path position.old_line position.new_line');
@@ -30,7 +31,7 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
         ...params,
         activity_filter: choice(['all_notes', 'only_comments', 'only_activity']),
         order_by: choice(['created_at', 'updated_at']),
-        sort: choice(['asc', 'desc']),
+        sort: direction,
       },
       list: 'notes',
       show: noteView,

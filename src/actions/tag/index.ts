@@ -1,6 +1,7 @@
 import { choice, inProject, integer, list, object, text } from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
 import { grantee, protectionLevel, protectionView } from '../shared/protection.js';
+import { direction } from '../shared/sorting.js';
 import { fields } from '../shared/views.js';
 
 const inTag = { ...inProject, tag_name: text().required() };
@@ -20,7 +21,7 @@ export default [
       ...inProject,
       search: text('Part of the name; ^start or end$ anchors it'),
       order_by: choice(['name', 'updated', 'version']),
-      sort: choice(['asc', 'desc']),
+      sort: direction,
     },
     list: 'tags',
     show: fields('name protected commit.short_id commit.title'),
