@@ -1,7 +1,7 @@
 import { type Action, type ActionInfo, defineAction, type Kind, type Route } from './action.js';
 import type { Call } from './call.js';
 import { GitLabError } from './errors.js';
-import { objectIn, rowsIn } from './gitlab/api.js';
+import { objectIn, rowsIn, unexpected } from './gitlab/api.js';
 import { pageTokenQuery, paginationOf } from './gitlab/paging.js';
 import { fillPath, namesInPath } from './gitlab/path.js';
 import type { InputOf, Params } from './input/param.js';
@@ -138,11 +138,14 @@ function objectResult(
   call: Call,
 ): JsonObject {
   if (reply.status === 304) return { status: 'unchanged', message: 'It was already so; nothing changed.' };
-  if (method !== 'GET' && !isObject(reply.body)) return SUCCESS;
+  // GitLab answers these with the object. A gateway's bare 200, or the list that a POST turned GET gets, is no success.
+  const mustShow = method === 'POST' && reply.status === 200 && show !== undefined;
+  if (method !== 'GET' && !mustShow && !isObject(reply.body)) return SUCCESS;
   const body = objectIn(reply);
   const result = shown(body, show, input, call);
   // A reply with none of the expected fields, such as a bare message, is shown as it is.
   if (Object.keys(result).length > 0) return method === 'DELETE' && show ? { ...DELETED, ...result } : result;
+  if (mustShow) throw unexpected('the expected fields', reply.status);
   return Object.keys(body).length > 0 || method === 'GET' ? body : SUCCESS;
 }
 

@@ -111,6 +111,15 @@ describe.each(['stdio', 'http'] as const)('results on %s', (transport) => {
     expect(text).toMatch(new RegExp(`^[^<]*${status}[^<]{1,400}$`));
   });
 
+  it.each([{}, { json: [{ iid: 1 }] }, { json: { message: 'ok' } }])(
+    'takes a 200 with %j for no proof that a create happened',
+    async (body) => {
+      gitlab.on('POST', '/projects/:id/issues', { status: 200, ...body });
+      const { isError, text } = await server.call('issue.create', { project_id, title: 't' });
+      expect([isError, text]).toEqual([true, expect.stringContaining('check whether it took effect')]);
+    },
+  );
+
   it('never sends a create twice, and says that it may have succeeded', async () => {
     gitlab.on('POST', '/projects/:id/issues', { status: 500, json: { message: '500 Internal Server Error' } });
     expect((await server.call('issue.create', { project_id, title: 't' })).text).toMatch(/may have/);

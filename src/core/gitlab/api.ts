@@ -54,7 +54,7 @@ export function rowsIn({ body, status }: GitLabReply<unknown>): unknown[] {
   throw unexpected('a list', status);
 }
 
-function unexpected(expected: string, status: number): GitLabError {
+export function unexpected(expected: string, status: number): GitLabError {
   const advice = 'Check that GITLAB_URL names a GitLab instance; if this was a write, check whether it took effect.';
   return new GitLabError('gitlab', `GitLab answered ${status} without ${expected}. ${advice}`, { status });
 }
