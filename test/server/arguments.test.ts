@@ -11,16 +11,21 @@ describe('a project', () => {
     ['demo/app', 'demo%2Fapp'],
     ['demo%2Fapp', 'demo%2Fapp'],
     [' /demo/app/ ', 'demo%2Fapp'],
+    ['demo/app.git/', 'demo%2Fapp'],
     [1, '1'],
     ['1', '1'],
     ['{url}/demo/app', 'demo%2Fapp'],
+    ['{address}/demo/app', 'demo%2Fapp'],
     ['{url}/demo/app.git', 'demo%2Fapp'],
     ['{url}/demo/app/-/merge_requests/12/diffs#note_3', 'demo%2Fapp'],
     ['git@127.0.0.1:platform/tools/cli.git', 'platform%2Ftools%2Fcli'],
     ['ssh://git@127.0.0.1:2222/demo/app.git', 'demo%2Fapp'],
   ])('given as %j is sent as %s, below the sub-path', async (given, sent) => {
     const { isError } = await server.call('branch.list', {
-      project_id: typeof given === 'string' ? given.replace('{url}', gitlab.url) : given,
+      project_id:
+        typeof given === 'string'
+          ? given.replace('{url}', gitlab.url).replace('{address}', gitlab.url.split('//')[1])
+          : given,
     });
     expect([isError, lastRequest().url]).toEqual([false, `/gitlab/api/v4/projects/${sent}/repository/branches`]);
   });
@@ -75,6 +80,15 @@ describe('values', () => {
     },
   );
 
+  it.each(['[WIP] docs', '[2.0] docs', '[] docs'])('the label %s is not taken for JSON', async (labels) => {
+    await server.call('issue.create', { project_id, title: 't', labels });
+    expect(lastRequest().body.labels).toBe(labels);
+  });
+
+  it.each(['["bug", "ui"', "['bug']", '[1, 2'])('the broken list %s makes no labels', async (labels) => {
+    expect((await server.call('issue.create', { project_id, title: 't', labels })).text).toContain('not valid JSON');
+  });
+
   it('leaves out null and empty filters', async () => {
     await server.call('branch.list', { project_id, search: '', regex: null, page: null, sort: '', fields: '' });
     expect(lastRequest().query).toEqual({});
@@ -104,6 +118,14 @@ describe('values', () => {
       'Unknown parameter "projectId". Did you mean "project_id"? project_id is required.',
     ],
     [{ action: 'branch.list', project_id }, 'Put project_id inside params, not beside it.'],
+    [
+      { action: 'group.transfer', params: { group_id: 'platform/tools' }, parent_id: 22, reason: 'why' },
+      'Put parent_id inside params, not beside it.',
+    ],
+    [
+      { action: 'release.create', params: { project_id, tag_name: 1.1 } },
+      'tag_name is text, and came as the number 1.1, which may have lost a final 0. Send it in quotes.',
+    ],
     [
       { action: 'branch.list', params: { project_id, sort: 'up' } },
       'sort must be one of the following values: asc, desc (got "up").',

@@ -1,6 +1,6 @@
 import { ActionError } from '../../core/errors.js';
 import { decodedOnce } from '../../core/gitlab/path.js';
-import { looksLikeUrl, parseWebUrl } from '../../core/gitlab/web-url.js';
+import { webAddressIn } from '../../core/gitlab/web-url.js';
 import { text } from '../../core/input/params.js';
 import { rest } from '../../core/rest.js';
 import { projectView } from '../shared/views.js';
@@ -25,12 +25,7 @@ export default [
 
 /** Also takes the output of `git remote -v`, an address without its scheme or user, and a bare path. */
 function projectPathOf(remote: string, gitlabUrl: string): string | undefined {
-  const { protocol, host, hostname } = new URL(gitlabUrl);
-  const urls = remote.split(/\s+/).map((word) => {
-    if (word.startsWith(`${host}/`)) return `${protocol}//${word}`;
-    return word.startsWith(`${hostname}:`) ? `git@${word}` : word;
-  });
-  const paths = [...new Set(urls.filter(looksLikeUrl).map((url) => parseWebUrl(url, gitlabUrl).path))];
+  const paths = [...new Set(remote.split(/\s+/).flatMap((word) => webAddressIn(word, gitlabUrl)?.path ?? []))];
   if (paths.length > 1) throw new ActionError('input', `remote_url names ${paths.length} projects. Give one URL.`);
   return paths[0] ?? (decodedOnce(remote.trim()).replace(/\.git$/, '') || undefined);
 }

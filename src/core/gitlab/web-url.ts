@@ -9,8 +9,15 @@ export interface WebAddress {
 
 const SCP_STYLE = /^[\w.-]+@([\w.-]+):\/?(.+)$/;
 
-export function looksLikeUrl(value: string): boolean {
-  return /^\s*(https?|ssh|git):\/\//i.test(value) || SCP_STYLE.test(value.trim());
+/** `undefined` for a value that is no address. One on the configured host may lack its scheme or user. */
+export function webAddressIn(value: string, gitlabUrl: string): WebAddress | undefined {
+  const text = value.trim();
+  if (/^(https?|ssh|git):\/\//i.test(text) || SCP_STYLE.test(text)) return parseWebUrl(text, gitlabUrl);
+  // A host without a dot or a port may as well be a group's name.
+  if (!/^[^/]*[.:]/.test(text)) return undefined;
+  const { protocol, host, hostname } = new URL(gitlabUrl);
+  if (text.startsWith(`${host}/`)) return parseWebUrl(`${protocol}//${text}`, gitlabUrl);
+  return text.startsWith(`${hostname}:`) ? parseWebUrl(`git@${text}`, gitlabUrl) : undefined;
 }
 
 /** Reads a pasted web or clone URL of the configured instance. */

@@ -18,7 +18,7 @@ export function asBoolean(value: unknown): boolean | undefined {
 export function coerce(value: unknown, spec: ParamSpec, name: string): unknown {
   switch (spec.type) {
     case 'string':
-      return asText(value, spec.enum);
+      return asText(value, spec, name);
     case 'integer':
     case 'number':
       return typeof value === 'string' ? asNumber(value, spec) : value;
@@ -39,8 +39,13 @@ function asNumber(text: string, { names }: ParamSpec): number | string {
   return /^[+-]?\d+(\.\d+)?$/.test(word) ? Number(word) : (names?.get(word) ?? text);
 }
 
-function asText(value: unknown, choices: readonly string[] | undefined): unknown {
+function asText(value: unknown, { enum: choices }: ParamSpec, name: string): unknown {
   if (typeof value === 'object') return value;
+  // Version 1.10 arrives as 1.1.
+  if (typeof value === 'number' && !Number.isInteger(value)) {
+    const problem = `came as the number ${value}, which may have lost a final 0`;
+    throw new ActionError('input', `${name} is text, and ${problem}. Send it in quotes.`);
+  }
   const text = `${value as string}`;
   return choices?.find((choice) => choice.toLowerCase() === text.trim().toLowerCase()) ?? text;
 }
@@ -48,8 +53,8 @@ function asText(value: unknown, choices: readonly string[] | undefined): unknown
 function asArray(value: unknown, spec: ParamSpec, name: string): unknown[] {
   if (Array.isArray(value)) return value;
   if (typeof value !== 'string') return [value];
-  // A label such as "[WIP] docs" starts with a bracket too, but not like JSON.
-  if (spec.items?.spec.type === 'object' || /^\s*\[\s*(["'{\d\]-]|$)/.test(value))
+  // A label such as "[WIP] docs" or "[2.0] docs" starts with a bracket too, but not like JSON.
+  if (spec.items?.spec.type === 'object' || /^\[\s*(["'{]|([\d-][^\]]*)?\]?$)/.test(value.trim()))
     return [parseJson(value, name)].flat();
   return value.split(',').map((item) => item.trim());
 }

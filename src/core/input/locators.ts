@@ -1,6 +1,6 @@
 import { ActionError } from '../errors.js';
 import { decodedOnce } from '../gitlab/path.js';
-import { looksLikeUrl, parseWebUrl, type WebAddress } from '../gitlab/web-url.js';
+import { webAddressIn, type WebAddress } from '../gitlab/web-url.js';
 import type { JsonObject } from '../json.js';
 import type { Settings } from '../settings.js';
 import { quote } from '../text.js';
@@ -63,7 +63,7 @@ function readReference(
 }
 
 function addressIn(value: unknown, settings: Settings): WebAddress | undefined {
-  return typeof value === 'string' && looksLikeUrl(value) ? parseWebUrl(value, settings.gitlabUrl) : undefined;
+  return typeof value === 'string' ? webAddressIn(value, settings.gitlabUrl) : undefined;
 }
 
 function numberIn([page = '', number = '']: readonly string[], locator: Locator): string | undefined {

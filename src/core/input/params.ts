@@ -1,6 +1,6 @@
 // The kinds of parameter. All are optional until `.required()`.
 import { decodedOnce } from '../gitlab/path.js';
-import { looksLikeUrl, parseWebUrl } from '../gitlab/web-url.js';
+import { webAddressIn } from '../gitlab/web-url.js';
 import type { JsonObject } from '../json.js';
 import { type InputOf, Param, type Params } from './param.js';
 
@@ -65,10 +65,10 @@ export function freeForm(description?: string): Param<JsonObject, false> {
 
 /** A project, group or namespace, by number, full path or URL. */
 export function idOrPath(description: string): Param<string, false> {
-  return text(description).reading((value, { settings }) =>
-    looksLikeUrl(value)
-      ? parseWebUrl(value, settings.gitlabUrl).path
-      : decodedOnce(value.trim()).replace(/^\/|\/$|\.git$/g, '') || undefined,
+  return text(description).reading(
+    (value, { settings }) =>
+      webAddressIn(value, settings.gitlabUrl)?.path ??
+      (decodedOnce(value.trim()).replace(/^\/|(\.git)?\/?$/g, '') || undefined),
   );
 }
 

@@ -56,9 +56,9 @@ export function actionNameIn(args: JsonObject, advice: string): string {
 export function nestedCall(action: Action, args: JsonObject): ActionCall {
   const given = isBlank(args.params) ? {} : coerce(args.params, { type: 'object' }, 'params');
   if (!isObject(given)) throw new ActionError('input', "params must be an object of the action's parameters.");
-  // Ignoring these would run the action without its filters, or on the default project.
+  // Ignoring these would read without any filter, use the default project, or write something other than was meant.
   const misplaced = Object.keys(args)
-    .filter((key) => Object.keys(given).length === 0 || key === 'project_id')
+    .filter((key) => action.kind !== 'read' || Object.keys(given).length === 0 || key === 'project_id')
     .filter((key) => key !== 'action' && Object.hasOwn(action.params, key) && !(key in given));
   if (misplaced.length > 0) throw new ActionError('input', `Put ${misplaced.join(', ')} inside params, not beside it.`);
   const { confirm, ...params } = given;
