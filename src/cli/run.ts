@@ -38,6 +38,8 @@ async function configure(args: string[]): Promise<Config> {
   if (config.demo) {
     const { startStandIn } = await import('../stand-in/index.js');
     const { url, token } = await startStandIn({ demo: true });
+    // No proxy can reach the stand-in, which listens on this machine's loopback.
+    process.env.no_proxy = `${new URL(url).host},${process.env.no_proxy ?? process.env.NO_PROXY ?? ''}`;
     return { ...config, gitlabUrl: url, token };
   }
   // A default would send the tokens of a company's own GitLab to gitlab.com.

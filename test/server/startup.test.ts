@@ -79,6 +79,13 @@ it('reads an env file as Windows saves it; a variable wins over it, and a flag o
   await server.close();
 });
 
+it('runs --demo on its own stand-in, whatever proxy the environment names', async () => {
+  const server = await startServer(gitlab, { args: ['--demo'], env: { HTTP_PROXY: new URL(gitlab.url).origin } });
+  const { isError } = await server.call('branch.list', { project_id: 'demo/app' });
+  await server.close();
+  expect([isError, gitlab.requests]).toEqual([false, []]);
+});
+
 it('says so when the port is taken', () => {
   const { status, stderr } = run(['--http', `--http-addr=${new URL(gitlab.url).host}`]);
   expect(status).toBe(1);
