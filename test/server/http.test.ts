@@ -79,6 +79,17 @@ describe('default HTTP', () => {
     expect(reply.headers['access-control-allow-origin']).toBe(status === 200 ? 'https://app.example.com' : undefined);
   });
 
+  it('refuses a caller who names another GitLab, and keeps its token from ours', async () => {
+    const list = (url) => server.post(execute(1, 'branch.list', { project_id: 1 }), { 'gitlab-url': url });
+    const other = await list(`${gitlab.url}/other`);
+    expect([other.status, (await other.ended)[0].error.message, gitlab.requests]).toEqual([
+      403,
+      expect.stringContaining('GITLAB-URL'),
+      [],
+    ]);
+    expect((await (await list(`${gitlab.url}/api/v4/`)).ended)[0].result.structuredContent.branches).toHaveLength(20);
+  });
+
   it('takes a 2 MB argument, and refuses what is too large, too deep or malformed', async () => {
     const sized = (length) => execute(1, 'project.upload', { ...upload, content_base64: 'A'.repeat(length) });
     expect((await (await server.post(sized(2_000_000))).ended)[0].result.isError).toBeUndefined();
@@ -158,6 +169,18 @@ describe('default HTTP', () => {
     expect(await (await session.post(rpc(1, 'ping'))).ended).toEqual([{ jsonrpc: '2.0', id: 1, result: {} }]);
     poll.release();
     expect((await slow.ended)[0].result.structuredContent.final_status).toBe('failed');
+  });
+
+  it('takes null in a form for a field left empty', async () => {
+    const session = await server.session();
+    const call = await session.post(wizard(1));
+    const forms = [{ tag_name: 'v1.1.0', name: null }, { description: null }, { confirmed: true }];
+    for (const [index, content] of forms.entries()) {
+      const { id } = await call.next((message) => message === call.messages.filter(isQuestion)[index]);
+      await session.post({ jsonrpc: '2.0', id, result: { action: 'accept', content } });
+    }
+    await call.ended;
+    expect(writes(gitlab).map(({ body }) => body)).toEqual([{ tag_name: 'v1.1.0' }]);
   });
 
   it('lets only its caller answer a question', async () => {

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { type ClientCapabilities, type JSONRPCRequest, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Config } from '../../../config/options.js';
+import { instanceUrl } from '../../../config/values.js';
 import type { Caller } from '../../../core/caller.js';
 import { messageOf } from '../../../core/errors.js';
 import type { Clock } from '../../../core/ports/clock.js';
@@ -54,6 +55,7 @@ export class HttpEndpoint {
     try {
       this.originCheck.check(request, response);
       if (request.method === 'OPTIONS') return void response.writeHead(204).end();
+      this.checkInstance(header(request, 'gitlab-url'));
       if (request.method !== 'POST') return await this.serveSession(request, response, framework);
       const caller = await this.services.authenticator.authenticate(request, framework);
       body = await readBody(request, framework.body, this.config.maxRequestBodyBytes);
@@ -73,6 +75,13 @@ export class HttpEndpoint {
     for (const response of this.arriving) turnAway(response);
     for (const switchboard of Object.values(this.switchboards)) await switchboard.close();
     if (this.sessions instanceof StoredSessions) this.sessions.endAll();
+  }
+
+  /** Ignoring the header would send the caller's token, and its writes, to an instance that it did not mean. */
+  private checkInstance(named: string | undefined): void {
+    if (!named || instanceUrl.read(named) === this.config.gitlabUrl) return;
+    const advice = 'Remove the header to use the instance that the operator chose.';
+    throw new Rejection(403, TRANSPORT_ERROR, `GITLAB-URL names a GitLab that this server does not serve. ${advice}`);
   }
 
   private async post(
