@@ -1,5 +1,11 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { jest } from '@jest/globals';
+import { HttpEndpoint } from '../../src/adapters/mcp/http/http-endpoint.js';
 import { startInProcess } from '../support/in-process.js';
 import { useGitLab, writes } from '../support/server.js';
+import { execute, send } from '../support/wire.js';
 
 const gitlab = useGitLab();
 let server;
@@ -156,9 +162,36 @@ describe('transfers', () => {
 });
 
 describe('time limits', () => {
+  const fakeTimers = () =>
+    jest.useFakeTimers({ doNotFake: ['nextTick', 'queueMicrotask', 'setImmediate', 'clearImmediate'] });
+  afterEach(() => void jest.useRealTimers());
+
+  it('keeps a quiet HTTP call alive with an SSE comment every 15 s, and leaves no timer behind', async () => {
+    const endpoint = server.app.get(HttpEndpoint);
+    const listener = createServer((request, response) => void endpoint.handle(request, response)).unref();
+    await once(listener.listen(0, '127.0.0.1'), 'listening');
+    const closed = once(listener, 'request').then(([, response]) => once(response, 'close'));
+    const read = gitlab.hold('GET', '/projects/:id/repository/branches');
+    fakeTimers();
+    const url = `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
+    const replying = send(url, gitlab.token, execute(1, 'branch.list', { project_id }));
+    await read.arrived;
+    jest.advanceTimersByTime(100);
+    const reply = await replying;
+    jest.advanceTimersByTime(60_000);
+    read.release();
+    await Promise.all([reply.ended, closed]);
+    listener.close();
+    expect(reply.lines.filter(Boolean).map((line) => line.split(':')[0])).toEqual(['', '', '', '', 'event', 'data']);
+    expect(jest.getTimerCount()).toBe(0);
+  });
+
   it('accepts a form after 3 minutes, and gives up on one after 10 with nothing created', async () => {
+    // The SDK keeps a limit of its own, on Node's timers.
+    fakeTimers();
     const slowly = ({ requestedSchema }) => {
       server.clock.time += 3 * 60_000;
+      jest.advanceTimersByTime(3 * 60_000);
       return {
         action: 'accept',
         content: 'confirmed' in requestedSchema.properties ? { confirmed: true } : { tag_name: 'v1.1.0' },

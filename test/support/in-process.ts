@@ -62,6 +62,7 @@ export async function startInProcess(gitlab: { url: string; token: string }, opt
 
   return {
     ...connection,
+    app,
     clock,
     /** Lets time jump ahead whenever the server has nothing to wait for but a timer, until `call` settles. */
     async fastForward<Value>(call: Promise<Value>): Promise<Value> {

@@ -42,8 +42,10 @@ export function inbox(stream: NodeJS.ReadableStream) {
   const messages: any[] = [];
   const events = new EventEmitter();
   let isOver = false;
-  const lines = createInterface(stream).on('error', () => {});
-  lines.on('line', (line) => {
+  const lines: string[] = [];
+  const reader = createInterface(stream).on('error', () => {});
+  reader.on('line', (line) => {
+    lines.push(line);
     if (/^(data: )?[[{]/.test(line)) messages.push(JSON.parse(line.replace(/^data: /, '')));
     events.emit('change');
   });
@@ -57,6 +59,7 @@ export function inbox(stream: NodeJS.ReadableStream) {
       }),
   );
   return {
+    lines,
     messages,
     ended,
     frames: () => messages.filter(({ method }) => method === 'notifications/progress').map(({ params }) => params),
