@@ -1,6 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { type CallToolResult, ElicitRequestSchema, type Progress } from '@modelcontextprotocol/sdk/types.js';
 import type { Screen } from './screen.js';
@@ -34,7 +35,7 @@ async function execute(
     if (isError) throw new Error(`${action} failed: ${text}`);
     return text;
   } catch (error) {
-    if (cancel.signal.aborted) return 'Cancelled: the polling stops, and no further frame comes.';
+    if (cancel.signal.aborted) return 'Cancelled.';
     throw error;
   }
 }
@@ -89,13 +90,18 @@ async function wizard(stage: Stage): Promise<string> {
   return linesOf(await execute(stage, 'interactive.issue_create', { project_id }), 'web_url');
 }
 
-function cancelledWait(stage: Stage): Promise<string> {
-  return execute(
+async function cancelledWait(stage: Stage): Promise<string> {
+  // The SDK reports a frame or a result for a cancelled call as an error.
+  let strays = 0;
+  stage.client.onerror = () => strays++;
+  const text = await execute(
     stage,
     'pipeline.wait',
     { project_id, pipeline_id: 41558, interval_seconds: 1 },
     ({ progress }) => progress === 3,
   );
+  await delay(1500);
+  return `${text} Messages in the next 1.5 s, when another poll was due: ${strays}`;
 }
 
 export const SCENES: [title: string, play: (stage: Stage) => Promise<string>][] = [

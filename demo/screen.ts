@@ -1,6 +1,7 @@
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
 
-const BAR_WIDTH = 24;
+/** Leaves room for the longest message in 80 columns. */
+const BAR_WIDTH = 16;
 
 /** Draws live bars on a terminal, and plain lines anywhere else. */
 export class Screen {
@@ -32,7 +33,7 @@ export class Screen {
 
 /** With no total, a block moves along the bar to show that the call is alive. */
 function bar(progress: number, total: number | undefined): string {
-  if (total === undefined) return `${('░'.repeat((progress * 3) % BAR_WIDTH) + '███').padEnd(BAR_WIDTH, '░')}     `;
+  if (total === undefined) return `${('░'.repeat((progress * 2) % BAR_WIDTH) + '██').padEnd(BAR_WIDTH, '░')}     `;
   const share = total === 0 ? 1 : progress / total;
   return `${'█'.repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')} ${`${Math.floor(share * 100)}%`.padStart(4)}`;
 }
