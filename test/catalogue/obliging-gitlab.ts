@@ -45,6 +45,6 @@ export function oblige(gitlab: StandIn) {
     if (method === 'DELETE') return { status: 204 };
     if (method === 'GET' && CONTENT.test(path)) return { text: 'content\n' };
     const object = { ...anything, parent_id: (body as any)?.group_id };
-    return { json: isList(method, path) ? [object] : object };
+    return { status: method === 'POST' ? 201 : 200, json: isList(method, path) ? [object] : object };
   });
 }
