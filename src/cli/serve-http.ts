@@ -30,6 +30,11 @@ class HealthController {
 
 class HttpApplication {}
 
+/** A proxy may pass the public URL's path on as it is. */
+function routesOf({ publicUrl }: Config): string[] {
+  return [...new Set(['/mcp', '/', publicUrl ? new URL(publicUrl).pathname : '/'])];
+}
+
 export async function serveHttp(config: Config): Promise<void> {
   const adapter = new FastifyAdapter({ routerOptions: { ignoreTrailingSlash: true }, forceCloseConnections: true });
   // The endpoint reads the body itself: only after the caller is known, and with JSON-RPC errors for a bad one.
@@ -39,7 +44,7 @@ export async function serveHttp(config: Config): Promise<void> {
 
   const root = {
     module: HttpApplication,
-    imports: [await standaloneModule(config, ['mcp', '/'])],
+    imports: [await standaloneModule(config, routesOf(config))],
     controllers: [HealthController],
   };
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {

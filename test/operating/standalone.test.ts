@@ -2,13 +2,17 @@
 import { post, round } from '../support/by-hand.js';
 import { confirm, upToSummary } from '../support/issue-wizard.js';
 import { useGitLab, useServer } from '../support/server.js';
-import { execute } from '../support/wire.js';
+import { execute, send } from '../support/wire.js';
 
 const gitlab = useGitLab();
 const storage = useGitLab();
 const server = useServer(gitlab, {
   transport: 'http',
-  args: ['--metrics-addr=127.0.0.1:0', '--exclude-tools=tag.create'],
+  args: [
+    '--metrics-addr=127.0.0.1:0',
+    '--exclude-tools=tag.create',
+    '--public-url=https://mcp.example.com/tools/gitlab/',
+  ],
 });
 const sender = () => ({ url: server.url, token: gitlab.token });
 
@@ -94,6 +98,14 @@ describe('--log-level=error', () => {
     await quiet.call('issue.create', { project_id: 1, title: 'A' });
     await quiet.logged('"message":"audit"');
   });
+});
+
+it("serves the public URL's path too", async () => {
+  const url = new URL('/tools/gitlab', server.url).href;
+  const reply = await send(url, gitlab.token, execute(1, 'branch.list', { project_id: 1 }), {
+    host: 'mcp.example.com',
+  });
+  expect((await reply.ended)[0].result.structuredContent.branches).not.toHaveLength(0);
 });
 
 describe('metrics', () => {
