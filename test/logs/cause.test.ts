@@ -4,7 +4,7 @@ import { casesOf, causeIn, noise, outputOf, WRAPPINGS } from './corpus.js';
 
 const excerpt = (log) => excerptOf(causeIn(log).lines, 250);
 
-test.each(['tuning', 'held-out'])('the excerpt holds the cause, however it is buried: %s half', (half) => {
+test.each(['tuning', 'held-out', 'second'])('the excerpt holds the cause, however it is buried: %s set', (half) => {
   const missed = casesOf(half).flatMap(({ name, causes, output }) =>
     Object.entries(WRAPPINGS)
       .filter(([, wrap]) => !causes.some((cause) => excerpt(wrap(output)).includes(cause)))
@@ -47,4 +47,21 @@ test('the signature ignores numbers and noise, but not the message', () => {
   const signature = (line, lines) => causeIn(WRAPPINGS['after noisy commands'](`$ make\n${line}\n`, lines)).signature;
   expect(signature('a.c:3: error: no x', 10)).toBe(signature('a.c:41: error: no x', 90));
   expect(signature('a.c:3: error: no x', 10)).not.toBe(signature('a.c:3: error: no y', 10));
+});
+
+const among = (count, line) => Array.from({ length: count }, (_, i) => `${line(i)}\n`).join('');
+
+test.each([
+  [
+    'what passing tests say does not bury a failed one',
+    `[FAILED] Timed out after 1s\n${among(60, (i) => `=== RUN Test${i}\n  a_test.go:1: ${'abcdefghijklm'[i % 13].repeat(3)} got error: invalid ${'x'.repeat(i)}\n${among(9, (n) => `step ${n}`)}--- PASS: Test${i}`)}`,
+    'Timed out after 1s',
+  ],
+  [
+    'a wrapper that passes a failure on gives way to the cause',
+    `#7 0.1 fetch: 503 Service Unavailable\n${among(4, (i) => `${'abcd'[i]} ERROR: failed to solve: process "${'run step && '.repeat(18)}" did not complete successfully`)}`,
+    '503 Service Unavailable',
+  ],
+])('%s', (_name, output, cause) => {
+  expect(excerpt(failedJobLog({ script: `$ make\n${output}` }))).toContain(cause);
 });

@@ -53,7 +53,9 @@ export class CauseFinder {
     const suspects = ranked.filter(({ isSuspect, value }) => isSuspect && value >= (ranked[0]?.value ?? 0) - 4);
     const telling = suspects.length > 0 ? suspects.map(({ line }) => line) : lines.slice(0, 4);
     return {
-      lines: lines.filter((line, place) => lines.findIndex(({ text }) => text === line.text) === place),
+      lines: lines.filter(
+        (line, place) => lines.findIndex(({ text, number }) => text === line.text || number === line.number) === place,
+      ),
       signature: [verdict ?? '', ...telling.map(({ text }) => text)].map(shapeOf).sort().join('\n'),
       inScript: SCRIPT.test(step.phase),
       verdict,

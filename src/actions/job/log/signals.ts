@@ -7,6 +7,8 @@ export type Role =
   | 'fail'
   /** Says only that what ran just before has failed. */
   | 'exit'
+  /** Says the same, but names what ran, which is worth showing after the cause. */
+  | 'relay'
   /** Timings, rules and how to get help. */
   | 'boilerplate'
   | 'warning'
@@ -26,7 +28,7 @@ const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
 
 const PASS = anyOf(
   '',
-  /^(?:[✓✔√]|ok\b|PASS(?:ED)?\b|Passed\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|# Subtest|\[ +(?:OK|RUN|PASSED) +\])/,
+  /^(?:[✓✔√]|ok\b|PASS(?:ED)?\b|XFAIL\b|Passed\b|--- (?:PASS|SKIP)|=== (?:RUN|PAUSE|CONT)|# Subtest|\[ +(?:OK|RUN|PASSED) +\])/,
   /(?:\.\.\. ?| )(?:ok|PASSED|SKIPPED|XFAIL|Passed)(?: +\[ *\d+%\]| +[\d.]+ sec)?$/,
   /^\[gw\d+\].{0,10} PASSED/,
 );
@@ -34,10 +36,12 @@ const FAIL = anyOf(
   '',
   /^(?:[✕✖✗✘×❌]|● (?!Console)|not ok\b|(?:--- )?FAIL(?:ED|URE)?\b[: ]+\S|Failed \S+ \[|\[ +FAILED +\]|\d{1,3}\) \S|_{3,} .+ _{3,}$|---- .+ ----$)/,
   /^(?:# +Failed test|Failure(?:\/Error)?:|\* What went wrong)/,
-  /\b(?:FAILED|FAIL)(?: +\[ *\d+%\]| - \d+\))?$|\*\*\*(?:Failed|Exception|Timeout)|<<< (?:FAILURE|ERROR)|\[FAIL\]/,
+  /\b(?:FAILED|FAIL)(?: +\[ *\d+%\]| - \d+\))?$|\*\*\*(?:Failed|Exception|Timeout)|<<< (?:FAILURE|ERROR)|\[FAIL(?:ED)?\]/,
 );
 const EXIT =
   /^g?make(?:\[\d+\])?: \*\*\* \[|^ninja: build stopped|^collect2:|[Cc]ommand failed with exit code|^exit status \d+$|^FAIL$|BUILD FAIL(?:ED|URE)/;
+const RELAY =
+  /did not complete successfully|non-zero (?:exit|code)|bad exit|exited with (?:code|status)|command failed\b|command errored/i;
 const BOILERPLATE = anyOf(
   'i',
   /^g?make(?:\[\d+\])?: (?:\*\*\* Waiting|Target .* not remade|(?:Enter|Leav)ing)/,
@@ -63,7 +67,8 @@ const CRASH =
   /segmentation fault|core dumped|out of memory|\bkilled\b|no space left|stack overflow|\baborted\b|Sanitizer:|DATA RACE|deadlock|\bSIG(?:SEGV|KILL|ABRT)/i;
 const COMPLAINT = anyOf(
   'i',
-  /\b(?:can(?:no|')t|could(?: no|n')t|unable to|failed to|does(?: no|n')t|did(?: no|n')t|no (?:such|rule|module|match|value|space))/,
+  /\b(?:can(?:no|')t|could(?: no|n')t|unable to|failed to|does(?: no|n')t|did(?: no|n')t|no (?:such|rule|module|match|value|space)|nothing provides)/,
+  /\b(?:bad (?:gateway|request)|service unavailable|internal server error|gateway time-?out)\b/,
   /\bnot (?:found|defined|allowed|permitted|met|set|supported|installed|a valid|in)\b/,
   /\b(?:undefined|undeclared|unresolved|unbound|unknown|unrecogni[sz]ed|unexpected|unsupported|unauthori[sz]ed|uninitialized|invalid|illegal|missing|denied|refused|rejected|forbidden|exceed(?:s|ed)|mismatch|conflicts?|timed out|violat\w+|vulnerabilit\w+|syntax error|too (?:many|large|long)|already exists|must be|is required)\b/,
 );
@@ -90,6 +95,7 @@ export function signalOf(text: string): Signal {
   if (FRAME.test(text)) return { role: 'frame', score: 0 };
   if (SOURCE.test(text)) return { role: 'source', score: 0 };
   if (FAIL.test(text)) return { role: 'fail', score: Math.max(7, weigh(text)) };
+  if (RELAY.test(text) && !CRASH.test(text)) return { role: 'relay', score: Math.min(5, weigh(text)) };
   if (WARNING.test(text) && !ERROR_LABEL.test(text)) return { role: 'warning', score: 0 };
   return { role: 'text', score: WORTH_WEIGHING.test(text) ? weigh(text) : 0 };
 }

@@ -15,10 +15,12 @@ interface Suspect {
   /** Nearest first. */
   readonly before: Seen[];
   readonly after: Seen[];
-  /** Its place among the step's lines. */
-  readonly index: number;
+  /** Its place among the step's lines, or that of its last repeat if it is rare. */
+  index: number;
   /** Whether the last test named before it had failed. */
   readonly underFailure: boolean;
+  /** Whether that test had passed, or only begun. */
+  readonly afterPass: boolean;
   readonly isFirstOfKind: boolean;
   /** Whether a tool gave up right after it. */
   beforeExit: boolean;
@@ -32,12 +34,14 @@ export interface Ranked {
 }
 
 const LINE_LENGTH = 300;
+/** A long command line beside the cause must not take the room of several others. */
+const NEIGHBOUR_LENGTH = 180;
 const AFTER = 8;
 const TAIL = 12;
 const KEPT_SUSPECTS = 100;
 const SHOWN_SUSPECTS = 12;
-/** How many lines below a failed test's name its details may be. */
-const FAILURE_REACH = 25;
+/** How many lines below a test's name its output may be. */
+const TEST_REACH = 200;
 const MAX_KINDS = 5000;
 
 /** A failure is unusual: a line of a kind that the step prints all the time says little. */
@@ -53,6 +57,8 @@ export class Step {
   private suspects = new Map<string, Suspect>();
   private collecting: Suspect[] = [];
   private failedAt = -Infinity;
+  private passedAt = -Infinity;
+  private hasFailedTest = false;
 
   constructor(
     readonly phase: string,
@@ -62,7 +68,7 @@ export class Step {
   add({ number, phase, text: whole }: LogLine): void {
     const text = shorten(whole.trim(), LINE_LENGTH);
     const { role, score } = signalOf(text);
-    if (role === 'exit') for (const suspect of this.collecting) suspect.beforeExit = true;
+    if (role === 'exit' || role === 'relay') for (const suspect of this.collecting) suspect.beforeExit = true;
     if (role === 'boilerplate' || role === 'exit') return;
     // Some tools label every line of one long message as an error. Its first lines are the ones that count.
     const previous = this.recent.at(-1);
@@ -71,9 +77,9 @@ export class Step {
     const line: Seen = { number, phase, text, role, score: faded, kind: this.tally(text) };
     this.length++;
     if (this.collecting.length > 0) this.collecting = this.collecting.filter(({ after }) => after.push(line) < AFTER);
-    if (role === 'pass') this.failedAt = -Infinity;
+    if (role === 'pass') [this.failedAt, this.passedAt] = [-Infinity, this.length];
     if (score > 0) this.suspect(line);
-    if (role === 'fail') this.failedAt = this.length;
+    if (role === 'fail') [this.failedAt, this.hasFailedTest] = [this.length, true];
     if (this.recent.push(line) > TAIL) this.recent.shift();
     if (!isRoutine(line) && role !== 'frame' && role !== 'pass' && this.unusual.push(line) > 400) this.unusual.shift();
   }
@@ -84,7 +90,13 @@ export class Step {
     const best = Math.max(6, suspects[0]?.value ?? 0);
     const ranked: Ranked[] = [];
     const offer = (lines: Seen[], value: number, decay: number): void =>
-      lines.forEach((line, distance) => ranked.push({ line, value: value - decay * distance, isSuspect: false }));
+      lines.forEach((line, distance) =>
+        ranked.push({
+          line: { ...line, text: shorten(line.text, NEIGHBOUR_LENGTH) },
+          value: value - decay * distance,
+          isSuspect: false,
+        }),
+      );
 
     for (const [place, { suspect, value: own }] of suspects.entries()) {
       const value = own - 0.25 * place;
@@ -121,9 +133,11 @@ export class Step {
 
   private suspect(line: Seen): void {
     const shape = shapeOf(line.text);
-    const underFailure = this.length - this.failedAt <= FAILURE_REACH;
+    const underFailure = this.length - this.failedAt <= TEST_REACH;
     const known = this.suspects.get(shape);
     if (known) {
+      // A tool that sums up says its error again.
+      if (!isRoutine(line)) known.index = this.length;
       // The first of its kind stands for all, unless a later one belongs to a failed test.
       if (known.underFailure || !underFailure) return;
     } else if (this.suspects.size >= 4 * KEPT_SUSPECTS) this.forgetWeakSuspects();
@@ -134,6 +148,7 @@ export class Step {
       after: [],
       index: this.length,
       underFailure,
+      afterPass: this.length - this.passedAt <= TEST_REACH,
       isFirstOfKind: line.kind.count === 1,
       beforeExit: false,
     };
@@ -152,7 +167,7 @@ export class Step {
       .sort((a, b) => b.value - a.value);
   }
 
-  private valueOf({ line, before, after, index, underFailure, isFirstOfKind, beforeExit }: Suspect): number {
+  private valueOf({ line, before, after, index, underFailure, afterPass, isFirstOfKind, beforeExit }: Suspect): number {
     // A tool sums up at its end; but of a long row of errors or failed tests, the first is the place to start.
     const leadsRow = isFirstOfKind && isRoutine(line) && (line.score >= 9 || line.role === 'fail');
     const placeBonus = leadsRow || this.length - index < 40 ? 1.5 : 0;
@@ -161,6 +176,8 @@ export class Step {
     if (underFailure || beforeExit || nextTest === 'fail') return line.score + 2 + placeBonus;
     // Passing tests print errors too: between passes, through a logger, or again and again.
     if (/^console\.\w+$/.test(before[0]?.text ?? '')) return line.score * 0.4;
+    // Where a test has failed, what a passing one says is beside the point.
+    if (this.hasFailedTest && afterPass && index < this.passedAt) return line.score * (isRoutine(line) ? 0.3 : 0.6);
     if (nextTest === 'pass') return (line.score + placeBonus) * (isRoutine(line) ? 0.3 : 0.85);
     return (line.score + placeBonus) * (isRoutine(line) ? 0.8 : 1);
   }
