@@ -66,7 +66,7 @@ export const OPTIONS = {
   waitTimeout: {
     kind: value.aboveZero(value.duration),
     default: '50s',
-    help: 'How long a wait lasts when the caller gives no timeout_seconds',
+    help: 'How long a wait lasts when the caller gives no timeout_seconds, and a diagnosis at most',
   },
   signingKey: {
     kind: value.matching(/^.{32,}$/, 'at least 32 characters long'),

@@ -12,7 +12,7 @@ export interface Settings {
   readonly allowedProjects: readonly string[];
   /** Milliseconds. */
   readonly actionTimeout: number;
-  /** Milliseconds that a wait lasts when the caller gives no timeout. */
+  /** Milliseconds that a wait lasts when the caller gives no timeout, and a diagnosis at most. */
   readonly waitTimeout: number;
   /** Bytes. */
   readonly uploadMaxFileSize: number;

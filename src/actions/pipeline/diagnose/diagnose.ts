@@ -5,7 +5,7 @@ import { counted, examine } from './evidence.js';
 import { ADVICE, type Fault } from './fault.js';
 import { locate, readPipeline, type Target } from './locate.js';
 import { describeGroups, groupAlike, namesOf, placeOf } from './report.js';
-import { SideReads } from './side-reads.js';
+import { readBy, SideReads } from './side-reads.js';
 import { type Findings, Walk } from './walk.js';
 
 const MAX_REJECTED = 3;
@@ -13,13 +13,18 @@ const AT_REST = ['success', 'failed', 'canceled', 'skipped', 'manual'];
 
 /** The work of `pipeline.diagnose`: find the pipeline, walk to its failed jobs, read their evidence, report. */
 export async function diagnosePipeline(target: Target, call: Call): Promise<object> {
-  const root = await locate(target, call);
-  const about = await readPipeline(root, call);
+  // A part of the answer is worth more than a whole one that the client no longer waits for.
+  const { waitTimeout } = call.settings;
+  const deadline = call.clock.now() + waitTimeout;
+  const root = await readBy(deadline, call, () => locate(target, call));
+  const about = await readBy(deadline, call, () => readPipeline(root, call));
   call.progress.report({ progress: 1, message: `Looking for the failed jobs of pipeline ${root.id}` });
 
-  const reads = new SideReads(call);
-  const findings = await new Walk(call, reads).from(root, about);
+  // A downstream pipeline that stalls must leave time for the logs.
+  const [searches, reads] = [new SideReads(call, deadline - waitTimeout / 2), new SideReads(call, deadline)];
+  const findings = await new Walk(call, searches).from(root, about, deadline);
   const groups = groupAlike(await examine(findings.failed, call, reads));
+  searches.noteMissed();
   reads.noteMissed();
 
   const { allowed, rejected } = findings;

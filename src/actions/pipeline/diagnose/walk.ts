@@ -2,7 +2,7 @@ import type { Call } from '../../../core/call.js';
 import { path } from '../../../core/gitlab/path.js';
 import { type JsonObject, numberAt, textAt } from '../../../core/json.js';
 import { type Address, addressOf, readPipeline } from './locate.js';
-import type { SideReads } from './side-reads.js';
+import { readBy, type SideReads } from './side-reads.js';
 
 const MAX_DEPTH = 10;
 const MAX_PIPELINES = 100;
@@ -55,9 +55,10 @@ export class Walk {
     private readonly reads: SideReads,
   ) {}
 
-  async from(address: Address, about: JsonObject): Promise<Findings> {
+  async from(address: Address, about: JsonObject, deadline: number): Promise<Findings> {
     this.seen.add(address.id);
-    let branches = this.record(await this.visit({ ...address, via: [], failsRoot: true }, about));
+    const root = { ...address, via: [], failsRoot: true };
+    let branches = this.record(await readBy(deadline, this.call, () => this.visit(root, about)));
     while (branches.length > 0) {
       // What fails the root goes first, in case the limit is reached.
       const level = branches.sort((a, b) => Number(!a.trigger) - Number(!b.trigger));
