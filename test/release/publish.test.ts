@@ -197,3 +197,12 @@ describe('it refuses before any write', () => {
     expect(writes(gitlab)).toEqual([]);
   });
 });
+
+test('a large folder reports its hashing below the byte series, also when nothing is left to send', async () => {
+  const size = 33 * KIB * KIB;
+  disk.write('large/a.bin', Buffer.alloc(size));
+  const framesOfCall = async () => (await publish({ directory_path: disk.at('large') })).frames;
+  const hashed = { progress: 32 / 33, message: `Hashed ${32 * KIB * KIB} / ${size} bytes` };
+  expect((await framesOfCall()).slice(0, 2)).toMatchObject([hashed, { progress: KIB * KIB, total: size + 72 }]);
+  expect(await framesOfCall()).toEqual([hashed, { progress: 1, total: 1, message: 'Published 2 of 2 files' }]);
+});

@@ -62,11 +62,12 @@ export function withinLimit({ settings }: Call, source: Source): Source {
   );
 }
 
-export async function sha256Of({ signal }: Call, source: Source): Promise<string> {
+export async function sha256Of({ signal }: Call, source: Source, onRead?: (bytes: number) => void): Promise<string> {
   const hash = createHash('sha256');
   for await (const chunk of source.read()) {
     signal.throwIfAborted();
     hash.update(chunk);
+    onRead?.(chunk.length);
   }
   return hash.digest('hex');
 }

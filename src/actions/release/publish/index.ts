@@ -10,7 +10,7 @@ import { folderOf, skippedResult } from '../../../core/transfer/folder.js';
 import { expectPackageFileNames, sendFiles, totalSize } from '../../../core/transfer/publish-files.js';
 import { uploadSeries } from '../../../core/transfer/upload.js';
 import { addLinks } from '../links.js';
-import { assetsOf, CHECKSUMS_FILE } from './assets.js';
+import { assetsOf, CHECKSUMS_FILE, takesLongToHash } from './assets.js';
 import { type Plan, planFor, type PublishInput, publishParams } from './plan.js';
 
 const MAX_FILES_SHOWN = 25;
@@ -36,7 +36,11 @@ export const publish = defineAction({
       const advice = 'It is safe to call release.publish again with the same parameters: it does only what is missing.';
       throw new ActionError(error.kind, `The release ${input.tag_name} is not complete. ${advice}\n${error.message}`);
     });
-    series.close(`Published ${assets.length} of ${assets.length} files`);
+    const message = `Published ${assets.length} of ${assets.length} files`;
+    // With nothing to send the series would close at 0, below the frames of the hashing.
+    if (totalSize(plan.uploads) === 0 && takesLongToHash(folder.files))
+      call.progress.report({ progress: 1, total: 1, message });
+    else series.close(message);
 
     if (assets.length > MAX_FILES_SHOWN)
       call.note(`The first ${MAX_FILES_SHOWN} files are shown. release.link_list has them all.`);
