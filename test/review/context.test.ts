@@ -138,3 +138,13 @@ test('returns the rest when approvals cannot be read or the diff is not ready', 
   expect(data.threads).toHaveLength(1);
   expect(data.warnings).toEqual([expect.stringContaining('no diff'), expect.stringContaining('approvals')]);
 });
+
+test.each([
+  ['-a\n+a\r\n', 'CRLF line ends added'],
+  ['-a\r\n+a\n\\ No newline at end of file\n', 'CRLF line ends removed, final newline removed'],
+  ['-a\n\\ No newline at end of file\n+a\n', 'final newline added'],
+  ['-a\r\n+b\r\n c\n\\ No newline at end of file\n', undefined],
+])('names a change that the rows cannot show: %j', async (rows, change) => {
+  gitlab.on('GET', `${MR}/diffs`, { json: [{ old_path: 'a', new_path: 'a', diff: `@@ -1 +1 @@\n${rows}` }] });
+  expect((await context()).data.files[0].change).toBe(change);
+});

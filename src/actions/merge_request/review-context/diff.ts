@@ -26,9 +26,10 @@ export async function diffPage(
   const files: JsonObject[] = [];
   for (const [index, file] of (await changes.files()).entries()) {
     if (index < start.file || !isWanted(file)) continue;
-    const rows = (await changes.hunks(file)).flatMap(rowsOf);
+    const hunks = await changes.hunks(file);
+    const rows = hunks.flatMap(rowsOf);
     const from = index === start.file ? start.row : 0;
-    const about = { file: file.new_path, change: changeOf(file, rows.length > 0), continued: from > 0 || undefined };
+    const about = { file: file.new_path, change: changeOf(file, hunks), continued: from > 0 || undefined };
     const isFirst = atLeastOne && files.length === 0;
     if (!budget.take({ ...about, diff: '' }, isFirst)) return { files, next: { file: index, row: from } };
 
@@ -51,15 +52,32 @@ function rowOf({ sign, old, new: current, text }: DiffLine): string {
   return `${sign.trim()}${sign === '-' ? old : current}|${kept.replace(/\r$/, '')}${cut}`;
 }
 
-function changeOf(file: ChangedFile, hasLines: boolean): string | undefined {
+function changeOf(file: ChangedFile, hunks: Hunk[]): string | undefined {
+  const hasLines = hunks.length > 0;
   const isEdit = !file.new_file && !file.deleted_file;
   const facts = [
     file.new_file && 'added',
     file.deleted_file && 'deleted',
     file.old_path !== file.new_path && `renamed from ${file.old_path}`,
     isEdit && file.a_mode !== file.b_mode && `mode ${String(file.a_mode)} to ${String(file.b_mode)}`,
+    ...(isEdit ? unseenChanges(hunks) : []),
     !hasLines && file.diff && 'binary',
     !hasLines && isWithheld(file) && 'GitLab withheld the diff',
   ];
   return facts.filter(Boolean).join(', ') || undefined;
+}
+
+/** What makes a removed and an added row differ although they read the same. */
+function unseenChanges(hunks: Hunk[]): (string | false)[] {
+  const hasCrlf = (side: 'old' | 'new'): boolean =>
+    hunks.some(({ lines }) =>
+      lines.some(({ sign, text }) => sign !== (side === 'old' ? '+' : '-') && text.endsWith('\r')),
+    );
+  const [hadCrlf, nowCrlf] = [hasCrlf('old'), hasCrlf('new')];
+  const bare = hunks.at(-1)?.unterminated ?? [];
+  const [wasBare, isBare] = [bare.includes('-'), bare.includes('+')];
+  return [
+    hadCrlf !== nowCrlf && `CRLF line ends ${nowCrlf ? 'added' : 'removed'}`,
+    wasBare !== isBare && `final newline ${isBare ? 'removed' : 'added'}`,
+  ];
 }

@@ -10,6 +10,8 @@ export interface Hunk {
   /** What follows the `@@`: the enclosing function, as git guesses it. */
   readonly heading: string;
   readonly lines: DiffLine[];
+  /** The signs of the lines that end their file without a newline. */
+  readonly unterminated: DiffLine['sign'][];
 }
 
 export type Side = 'old' | 'new';
@@ -23,12 +25,15 @@ export function parseHunks(diff: string): Hunk[] {
     const header = HUNK_HEADER.exec(row);
     const [sign] = row;
     if (header) {
-      hunks.push({ heading: row.slice(header[0].length), lines: [] });
+      hunks.push({ heading: row.slice(header[0].length), lines: [], unterminated: [] });
       [next.old, next.new] = [Number(header[1]), Number(header[2])];
     } else if (sign === '+' || sign === '-' || sign === ' ') {
       hunks.at(-1)?.lines.push({ sign, old: next.old, new: next.new, text: row.slice(1) });
       if (sign !== '+') next.old++;
       if (sign !== '-') next.new++;
+    } else if (sign === '\\') {
+      const hunk = hunks.at(-1);
+      hunk?.unterminated.push(hunk.lines.at(-1)?.sign ?? ' ');
     }
   }
   return hunks;
