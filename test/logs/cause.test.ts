@@ -59,7 +59,7 @@ test.each([
   ],
   [
     'a wrapper that passes a failure on gives way to the cause',
-    `#7 0.1 fetch: 503 Service Unavailable\n${among(4, (i) => `${'abcd'[i]} ERROR: failed to solve: process "${'run step && '.repeat(18)}" did not complete successfully`)}`,
+    `#7 0.1 fetch: 503 Service Unavailable\n${among(4, (i) => ` ${i} | RUN step`)}${among(4, (i) => `${'abcd'[i]} ERROR: failed to solve: process "${'run step && '.repeat(18)}" did not complete successfully`)}`,
     '503 Service Unavailable',
   ],
 ])('%s', (_name, output, cause) => {
