@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { useGitLab, useServer, writes } from '../support/server.js';
 
 const gitlab = useGitLab({ basePath: '/gitlab' });
@@ -92,6 +94,17 @@ describe('values', () => {
   it('leaves out null and empty filters', async () => {
     await server.call('branch.list', { project_id, search: '', regex: null, page: null, sort: '', fields: '' });
     expect(lastRequest().query).toEqual({});
+  });
+
+  it('takes empty content for an empty file, and for no content beside a path', async () => {
+    const empty = await server.call('project.upload', { project_id, filename: 'empty.txt', content_base64: '' });
+    expect(empty.frames).toEqual([{ progress: 0, total: 0, message: 'Read 0 bytes, uploading to GitLab' }]);
+    const beside = await server.call('project.upload', {
+      project_id,
+      file_path: resolve('LICENSE'),
+      content_base64: '',
+    });
+    expect(beside.frames.at(-1).progress).toBe(statSync('LICENSE').size);
   });
 
   it('keeps text as text in a query', async () => {

@@ -84,7 +84,9 @@ function combinationProblems(
   { exactlyOne = [], atMostOne = [], atLeastOne = [] }: Combinations,
 ): string[] {
   const present = (names: readonly string[]): string[] => names.filter((name) => input[name] !== undefined);
-  const tooMany = [...exactlyOne, ...atMostOne].map(present).filter((names) => names.length > 1);
+  // An empty string beside its alternative is a model filling in every field.
+  const filled = (names: readonly string[]): string[] => present(names).filter((name) => input[name] !== '');
+  const tooMany = [...exactlyOne, ...atMostOne].map(filled).filter((names) => names.length > 1);
   const tooFew = [...exactlyOne, ...atLeastOne].filter((names) => present(names).length === 0);
   return [
     ...tooMany.map((names) => `${names.join(' and ')} cannot be used together. Give one of them.`),

@@ -11,7 +11,7 @@ import { decodeBase64 } from './base64.js';
 
 export const sourceParams = {
   file_path: text("Absolute path on the server's machine").notSent(),
-  content_base64: text('The content, in place of file_path').notSent(),
+  content_base64: text('The content, in place of file_path').keepingEmpty().notSent(),
 };
 
 /** For the `exactlyOne` of an action with `sourceParams`. */
