@@ -1,16 +1,14 @@
 import { type Cell, describe, type Outcome, type Report, timelineOf, type Verdict } from '../report/report.js';
 import { Breakdown, Client, type ClientOptions, UnspokenRevision } from '../wire/client.js';
 import type { OpenWire } from '../wire/wire.js';
-import { type Evidence, probe, type Tool } from './probe.js';
+import { type Evidence, probe, reportsOnce, type Tool } from './probe.js';
 import { type Rule, rules } from './rules.js';
 
-export interface CheckOptions extends Pick<ClientOptions, 'timeoutMs' | 'trace'> {
+export interface CheckOptions extends Pick<ClientOptions, 'timeoutMs' | 'trace' | 'anyRevision'> {
   tool: Tool;
   /** Starts the server afresh, where the gate runs it. */
   open: () => OpenWire;
   revisions: string[];
-  /** Whether a server may leave one of the revisions unspoken. */
-  anyRevision: boolean;
   waived: string[];
   inFlightMs: number;
 }
@@ -18,7 +16,9 @@ export interface CheckOptions extends Pick<ClientOptions, 'timeoutMs' | 'trace'>
 type Findings = Pick<Report, 'rows' | 'cells' | 'outcomes' | 'timelines'>;
 
 /** Why the calls prove nothing good, if they do not. */
-function doubt({ alone }: Evidence): string | undefined {
+function doubt(evidence: Evidence): string | undefined {
+  const { alone } = evidence;
+  if (reportsOnce(evidence)) return 'only the first call sent frames; choose a tool that does its work every time';
   const failed = alone.find(({ result, frames }) => result && result.outcome !== 'ok' && frames.length === 0)?.result;
   if (failed) return `the call failed; check --tool and --args: ${describe(failed)}`;
   if (alone.some(({ frames }) => frames.length > 0)) return undefined;
@@ -26,9 +26,9 @@ function doubt({ alone }: Evidence): string | undefined {
 }
 
 async function checkRevision(options: CheckOptions, revision: string, findings: Findings): Promise<void> {
-  const { tool, timeoutMs, trace, inFlightMs } = options;
+  const { tool, timeoutMs, inFlightMs } = options;
   const elicitation = tool.answers !== undefined;
-  const client = new Client(options.open(), { revision, elicitation, getStream: true, timeoutMs, trace });
+  const client = new Client(options.open(), { ...options, revision, elicitation, getStream: true });
   const evidence: Evidence = { client, inFlightMs, alone: [], together: [] };
   let breakdown: Breakdown | undefined;
   try {
@@ -46,10 +46,10 @@ async function checkRevision(options: CheckOptions, revision: string, findings: 
     if (breakdown instanceof UnspokenRevision) {
       return { status: options.anyRevision ? 'n/a' : 'unjudged', notes: [breakdown.message] };
     }
-    // A fault that was seen stands, whatever happened next. Calls that were cut short cannot be compared, though.
+    // A fault that was seen stands, whatever happened next. Calls cut short, or not repeated, cannot be compared.
     const verdict = judge(evidence);
     const compares = ['any-token', 'no-crossing', 'same-result'].includes(id);
-    if (verdict.status !== 'fail' || (breakdown && compares)) {
+    if (verdict.status !== 'fail' || ((breakdown || reportsOnce(evidence)) && compares)) {
       return unproven ? { status: 'unjudged', notes: [unproven] } : verdict;
     }
     return options.waived.includes(id) ? { ...verdict, status: 'waived' } : verdict;

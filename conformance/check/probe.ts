@@ -28,6 +28,16 @@ const TOKENS = ['gate-1', 7421, 0];
 const TWIN_TOKENS = ['52', 52];
 export const CALLS_PER_REVISION = TOKENS.length + TWIN_TOKENS.length + 2;
 
+/**
+ * A tool that caches its work, or refuses to do it twice, sends nothing later even for a string token, as it did at
+ * first. Calls that got frames under that first token show a stale token instead.
+ */
+export const reportsOnce = ({ alone: [first, ...later], together }: Evidence): boolean =>
+  together.length > 0 &&
+  Boolean(first?.frames.length) &&
+  [...later, ...together].every(({ frames, result }) => result && frames.length === 0) &&
+  first?.events.at(-1) === first?.result;
+
 export async function probe(evidence: Evidence, tool: Tool, timeoutMs: number): Promise<void> {
   const { client, inFlightMs } = evidence;
   const start = (token?: Id): Call => client.call({ name: tool.name, arguments: tool.arguments, token });
@@ -46,7 +56,7 @@ export async function probe(evidence: Evidence, tool: Tool, timeoutMs: number): 
     const call = start(token);
     evidence.alone.push(call);
     await finish(call);
-    if (call.result?.outcome !== 'ok' && call.frames.length === 0) return;
+    if (call.result?.outcome !== 'ok' && evidence.alone.every(({ frames }) => frames.length === 0)) return;
   }
   await finish((evidence.tokenless = start()));
   await Promise.all((evidence.together = TWIN_TOKENS.map(start)).map(finish));

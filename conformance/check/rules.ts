@@ -46,35 +46,51 @@ const ownToken: FrameTest = ({ token }, { spec }) => token !== spec.token && `to
 const increasing: FrameTest = ({ progress }, _, previous) =>
   previous !== undefined && Number(progress) <= Number(previous.progress) && `more than ${quote(previous.progress)}`;
 
+const withinTotal: FrameTest = ({ progress, total }) => Number(progress) > Number(total) && `at most ${quote(total)}`;
+
 /** The GET stream and the result are two connections, so their order is only known to within the allowance. */
 const beforeResult =
   ({ inFlightMs }: Evidence): FrameTest =>
   ({ at, via }, { result }) =>
     result !== undefined && at > result.at + (via === result.via ? 0 : inFlightMs) && 'no frame';
 
+/**
+ * Until when a frame counts as in flight. A stalled server may send one late step before it reads the cancel. One that
+ * goes on with further steps is not stalled: it does not read while it works.
+ */
+function inFlightUntil({ call, heardAt }: NonNullable<Evidence['cancelled']>, inFlightMs: number): number {
+  const lateStep = call.frames.find(({ at }) => at > (call.cancelledAt ?? 0) + inFlightMs);
+  return Math.min(heardAt, lateStep?.at ?? heardAt) + inFlightMs;
+}
+
 /** Judges a cancelled call, if an uncancelled one shows that a frame of this kind was still to come. */
-function afterCancel(evidence: Evidence, kind: (frame: Frame) => boolean, allowInFlight: boolean): Verdict {
+function afterCancel(evidence: Evidence, which: 'any' | 'final'): Verdict {
   const { client, cancelled, inFlightMs } = evidence;
   if (client.cancelsByClosing) {
     return cannotApply('closing the stream is the cancel here, so check cannot see what follows; replay can');
   }
-  const ahead = reporting(evidence).map(({ frames }) => (frames.findLast(kind)?.at ?? NaN) - (frames[0]?.at ?? 0));
-  if (ahead.every(Number.isNaN)) return cannotApply('the tool has no final frame: none reaches its total');
+  // Where the total grows with the count, a frame that reaches it need not be the last.
+  const hasFinal = ({ frames }: Call): boolean => frames.findIndex(isFinal) === frames.length - 1;
+  if (which === 'final' && !reporting(evidence).every(hasFinal)) {
+    return cannotApply('the tool has no final frame: one that comes last, and alone reaches the total');
+  }
+  const ahead = reporting(evidence).map(({ frames }) => (frames.at(-1)?.at ?? 0) - (frames[0]?.at ?? 0));
   if (!cancelled || !(Math.min(...ahead) > 1.5 * inFlightMs)) {
     return cannotApply('the frames come too close together to cancel between them');
   }
-  const limit = allowInFlight ? cancelled.heardAt + inFlightMs : (cancelled.call.cancelledAt ?? 0);
+  const limit = which === 'any' ? inFlightUntil(cancelled, inFlightMs) : (cancelled.call.cancelledAt ?? 0);
+  const unwanted: FrameTest = (frame) => (which === 'any' || isFinal(frame)) && frame.at > limit && 'no frame';
   const hint =
     'The server gave out no Mcp-Session-Id. A stateless handler that makes a new server for each request ' +
     'misses every cancel, since notifications/cancelled arrives in a request of its own.';
   const notes = client.wire.kind === 'http' && !client.wire.sessionId ? [hint] : [];
-  return everyFrame([cancelled.call], (frame) => kind(frame) && frame.at > limit && 'no frame', ...notes);
+  return everyFrame([cancelled.call], unwanted, ...notes);
 }
 
 function noCrossing(evidence: Evidence): Verdict {
   // What is wrong when a call runs alone is another rule's finding.
   if (everyFrame(evidence.alone, ownToken) !== pass) return cannotApply('the tokens are wrong even in a call alone');
-  const tests = [ownToken, increasing, beforeResult(evidence)].filter(
+  const tests = [ownToken, increasing, withinTotal, beforeResult(evidence)].filter(
     (test) => everyFrame(evidence.alone, test) === pass,
   );
   const verdict = everyFrame(
@@ -83,9 +99,10 @@ function noCrossing(evidence: Evidence): Verdict {
   );
   const silent = evidence.together.find(({ frames }) => frames.length === 0);
   const shouldReport = reporting(evidence).length === evidence.alone.length;
-  return verdict === pass && silent && shouldReport
+  if (verdict !== pass || !silent || !shouldReport) return verdict;
+  return silent.result?.outcome === 'ok'
     ? fail(`Beside another call, the call with token ${quote(silent.spec.token)} got no frames.`)
-    : verdict;
+    : cannotApply('the server refused one of two calls at once');
 }
 
 function live(evidence: Evidence): Verdict {
@@ -137,8 +154,7 @@ export const rules: Rule[] = [
     id: 'within-total',
     title: 'Progress never passes the total',
     ...ours,
-    judge: ({ alone }) =>
-      everyFrame(alone, ({ progress, total }) => Number(progress) > Number(total) && `at most ${quote(total)}`),
+    judge: ({ alone }) => everyFrame(alone, withinTotal),
   },
   {
     id: 'none-after-result',
@@ -151,13 +167,13 @@ export const rules: Rule[] = [
     title: 'No frame comes after a cancel, beyond those in flight',
     level: 'protocol MUST in 2026, gate rule in 2025',
     source: `${SPEC}/transports/stdio#cancellation`,
-    judge: (evidence) => afterCancel(evidence, () => true, true),
+    judge: (evidence) => afterCancel(evidence, 'any'),
   },
   {
     id: 'no-final-after-cancel',
     title: 'A cancelled call sends no final frame',
     ...ours,
-    judge: (evidence) => afterCancel(evidence, isFinal, false),
+    judge: (evidence) => afterCancel(evidence, 'final'),
   },
   {
     id: 'no-crossing',

@@ -45,7 +45,7 @@ export class McpTape {
         const requests = objectOf(result.inputRequests);
         carrier.asked = { keys: Object.keys(requests), state: result.requestState };
         for (const request of Object.values(requests)) carrier.call.add(questionOf(objectOf(request).params));
-      } else if (!carrier.call.over) carrier.call.add(resultOf(message));
+      } else if (!carrier.call.over || message.error) carrier.call.add(resultOf(message));
       this.changed();
     }
   }

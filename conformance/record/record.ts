@@ -1,12 +1,12 @@
 import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { dirname } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { eventReader, isEventStream } from '../wire/http.js';
 import { eraOf, type Id, type Message, parseMessages } from '../wire/messages.js';
 import { ServerProcess } from '../wire/process.js';
+import { eachLine } from '../wire/stdio.js';
 import { GitLabTape } from './gitlab-tape.js';
 import { McpTape } from './mcp-tape.js';
 import { bodyOf, startProxy, type Tap } from './proxy.js';
@@ -61,7 +61,7 @@ async function relayStdio(tape: McpTape, argv: string[], env: NodeJS.ProcessEnv)
   const server = new ServerProcess({ argv, env });
   const { stdin, stdout, stderr } = server.child;
   const watch = (input: Readable, take: (message: Message) => void): void =>
-    void createInterface({ input }).on('line', (line) => each(line, take));
+    eachLine(input, (line) => each(line, take));
   // Watching comes first: a client may end us as soon as it has its result, so by then the file must be written.
   watch(process.stdin, (message) => tape.fromClient(message));
   watch(stdout, (message) => tape.fromServer(message));
@@ -82,6 +82,7 @@ export async function record(options: RecordOptions): Promise<number> {
   accessSync(dirname(out), constants.W_OK);
   const redactor = new Redactor();
   redactor.learn({ ...process.env, ...headers });
+  if ('argv' in target) redactor.learnFlags(target.argv);
   const learning = (tap: (request: IncomingMessage) => Tap) => (request: IncomingMessage) => {
     redactor.learn(request.headers);
     return tap(request);

@@ -1,29 +1,55 @@
 import { isObject } from '../wire/messages.js';
 
 const REDACTED = '[redacted]';
-const SECRET_NAME = /(token|secret|password|passwd|credentials?|authorization|(api|private|access)[_-]?key)$/i;
+const SECRET_NAME =
+  /(token|secret|pass(word|wd|phrase)|credential|authorization|cookie|(api|private|access|secret)[_-]?key)s?$/i;
 const HARMLESS_NAME = /page_?token$/i;
 const SHORTEST_SECRET = 8;
 
 const PATTERNS = [
-  /\bgl[a-z]{1,6}-[\w.-]{20,}/g, // GitLab's prefixed tokens
+  /\bgl(pat|oas|dt|rtr?|cbt|ptt|ft|imt|agent|wt|soat|ffct)-[\w.-]{20,}/g, // GitLab's prefixed tokens
+  /(?<=\bBearer )[\w.~+/=-]{16,}/g,
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^]*?(?:PRIVATE KEY-----|$)/g,
   /(?<=:\/\/)[^\s/@]{1,512}(?=@)/g, // a user and password in a URL
   /(?<=[?&][\w-]{0,40}(token|signature|secret|credential|key|sig)=)[^\s&"'>]+/gi,
 ];
 
-export const isSecretName = (name: string): boolean => SECRET_NAME.test(name) && !HARMLESS_NAME.test(name);
+const isSecretName = (name: string): boolean => SECRET_NAME.test(name) && !HARMLESS_NAME.test(name);
+
+/** A CI variable's value, or a part of `credentials`, may also be a word such as "production" that must stay elsewhere. */
+type Secrecy = 'credential' | 'maybe';
+
+/** Changes each text in a value, and says whether it stands under a telling name, at any depth. */
+function mapTexts(value: unknown, change: (text: string, secrecy?: Secrecy) => string, secrecy?: Secrecy): unknown {
+  if (typeof value === 'string') return change(value, secrecy);
+  if (Array.isArray(value)) return value.map((each) => mapTexts(each, change, secrecy));
+  if (!isObject(value)) return value;
+  const telling = (name: string): Secrecy | undefined => {
+    if (isSecretName(name)) return isObject(value[name]) || Array.isArray(value[name]) ? 'maybe' : 'credential';
+    return name === 'value' && 'key' in value ? 'maybe' : secrecy;
+  };
+  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, mapTexts(each, change, telling(name))]));
+}
 
 /** Removes credentials: those that it was told of, those under a telling name, and those with a telling form. */
 export class Redactor {
   private readonly known = new Set<string>();
 
-  /** Learns the secrets among headers or environment variables. */
-  learn(values: Record<string, unknown>): void {
-    for (const [name, value] of Object.entries(values)) {
-      if (typeof value !== 'string' || !(isSecretName(name) || name === 'cookie')) continue;
-      const secret = value.replace(/^(Bearer|Basic) /i, '');
-      if (secret.length >= SHORTEST_SECRET) this.known.add(secret);
-    }
+  /** Learns the secrets among headers, environment variables or arguments, so as to know them in any other text. */
+  learn(values: unknown): void {
+    mapTexts(values, (text, secrecy) => {
+      const secret = text.replace(/^(Bearer|Basic) /i, '');
+      if (secrecy === 'credential' && secret.length >= SHORTEST_SECRET) this.known.add(secret);
+      return text;
+    });
+  }
+
+  /** Learns those of a command line: `--token SECRET`, `--token=SECRET` and `TOKEN=SECRET`. */
+  learnFlags(argv: string[]): void {
+    argv.forEach((word, i) => {
+      const [name = '', value = word.startsWith('-') && argv[i + 1]] = word.split(/=(.*)/s);
+      this.learn({ [name]: value });
+    });
   }
 
   text(text: string): string {
@@ -38,14 +64,6 @@ export class Redactor {
   }
 
   value<T>(value: T): T {
-    if (typeof value === 'string') return this.text(value) as T;
-    if (Array.isArray(value)) return value.map((each: unknown) => this.value(each)) as T;
-    if (!isObject(value)) return value;
-    const isSecret = (name: string): boolean => isSecretName(name) || (name === 'value' && 'key' in value); // a CI variable
-    const entries = Object.entries(value).map(([name, each]) => [
-      name,
-      typeof each === 'string' && isSecret(name) ? REDACTED : this.value(each),
-    ]);
-    return Object.fromEntries(entries) as T;
+    return mapTexts(value, (text, secrecy) => (secrecy ? REDACTED : this.text(text))) as T;
   }
 }

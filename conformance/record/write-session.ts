@@ -49,7 +49,10 @@ function stepsOf(call: Call, gitlab?: GitLabTape): Step[] {
     if (event.kind === 'cancel') {
       if (open.length > 0) break;
       const holds = gitlab?.cutShortAt(performance.now() - call.now + event.at) ?? [];
-      return [...steps, ...holds.map((held) => ({ held })), 'cancel', ...holds.map((aborted) => ({ aborted }))];
+      // Some servers acknowledge a cancel with an error, which the protocol only advises against.
+      const receipt = call.result ? [{ result: call.result.outcome }] : [];
+      const [held, aborted] = [holds.map((held) => ({ held })), holds.map((aborted) => ({ aborted }))];
+      return [...steps, ...held, 'cancel', ...aborted, ...receipt];
     }
   }
   return [...steps, ...folded(frames)];
@@ -65,17 +68,21 @@ function subjectOf({ spec: { name, arguments: args } }: Call): object {
 export function sessionOf(mcp: McpTape, gitlab: GitLabTape | undefined, redactor: Redactor): SessionFile | undefined {
   const calls = mcp.calls.filter(({ call, asked }) => call.over || asked).map(({ call }) => call);
   if (calls.length === 0) return undefined;
+  const taped = calls.map((call) => ({ call, subject: subjectOf(call), steps: stepsOf(call, gitlab) }));
+  const script = gitlab?.script();
+  // A server may repeat a secret from an argument, an answer or a reply in any of its texts.
+  redactor.learn([taped.map(({ subject, steps }) => [subject, steps]), script]);
   return {
     version: FORMAT_VERSION,
     title: `Recorded: ${[...new Set(calls.map(({ spec }) => spec.name))].join(', ')}`,
     client: mcp.elicitation ? undefined : { elicitation: false },
     concurrent: mcp.overlapping || undefined,
-    calls: calls.map((call) => ({
-      ...redactor.value(subjectOf(call)),
+    calls: taped.map(({ call, subject, steps }) => ({
+      ...redactor.value(subject),
       token: call.spec.token,
-      steps: redactor.value(stepsOf(call, gitlab)),
+      steps: redactor.value(steps),
     })) as SessionFile['calls'],
-    gitlab: redactor.value(gitlab?.script()),
+    gitlab: redactor.value(script),
   };
 }
 

@@ -60,8 +60,8 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-function accepts(port: number): Promise<boolean> {
-  const socket = connect(port, '127.0.0.1');
+function accepts(port: number, host = '127.0.0.1'): Promise<boolean> {
+  const socket = connect(port, host.replace(/^\[|\]$/g, ''));
   return once(socket, 'connect')
     .then(Boolean, () => false)
     .finally(() => socket.destroy());
@@ -77,9 +77,12 @@ async function addressOf(server: ServerProcess, port: number | undefined, timeou
     const urls = lines
       .filter((line) => /listening/i.test(line))
       .flatMap((line) => line.match(/https?:\/\/[^\s"']+/g) ?? []);
-    const url = urls.filter((each) => URL.canParse(each)).map((each) => new URL(each))[0];
+    const named = urls.filter((each) => URL.canParse(each)).map((each) => new URL(each));
+    // A server may listen on other ports too, and may name its own before it has opened it.
+    const url = named.find((each) => !port || Number(each.port) === port);
+    if (port && !(await accepts(port, url?.hostname))) continue;
     if (url) return url.pathname === '/' ? new URL('/mcp', url) : url;
-    if (port && (await accepts(port))) return new URL(`http://127.0.0.1:${port}/mcp`);
+    if (port) return new URL(`http://127.0.0.1:${port}/mcp`);
   }
   await server.stop();
   throw new Breakdown(

@@ -22,6 +22,16 @@ export interface Played {
   broken: boolean;
 }
 
+/** How long a call is watched after a cancel at least, where the session gives nothing else to wait for. */
+const WATCH_MS = 1000;
+
+const endsInCancel = (steps: Step[]): boolean =>
+  steps.findLast((step) => typeof step === 'string' || !('result' in step)) === 'cancel';
+
+/** Twice the longest pause so far: time for a server that missed the cancel to take its next step. */
+const watchTime = ({ events }: Call): number =>
+  events.reduce((most, { at }, i) => Math.max(most, 2 * (at - (events[i - 1]?.at ?? 0))), WATCH_MS);
+
 function specOf(call: SessionCall, surface: Surface): CallSpec {
   const { token, id } = call;
   if ('tool' in call) return { name: call.tool, arguments: call.arguments, token, id };
@@ -84,6 +94,7 @@ async function playSteps(
 
   try {
     for (const step of steps) await take(step);
+    if (endsInCancel(steps) && call.cancelledAt !== undefined) await sleep(watchTime(call));
   } catch (error) {
     if (!(error instanceof Timeout)) throw error;
     // Let the call run to its end, so that the report shows what the server does instead.
@@ -99,6 +110,7 @@ export async function play(stage: Stage, session: Session): Promise<Played> {
   const notes: string[] = [];
   client.forget();
   try {
+    if (session.get_status && !client.getStatus) await client.within('answer to GET', client.getAnswered);
     const running: Promise<void>[] = [];
     for (const call of session.calls) {
       running.push(playSteps(stage, client.call(specOf(call, surface)), call.steps, notes));

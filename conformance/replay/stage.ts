@@ -35,8 +35,8 @@ export function scriptGitLab(gitlab: StandIn, script?: GitLabScript): Map<string
 
 /** A file that is given by its size is sparse, so a large one costs nothing to make. */
 export function makeFiles(folder: string, files: Session['files'] = {}): void {
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder);
+  mkdirSync(folder, { recursive: true });
+  for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true, force: true });
   for (const [name, content] of Object.entries(files)) {
     const path = join(folder, name);
     mkdirSync(dirname(path), { recursive: true });

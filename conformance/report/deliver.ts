@@ -36,6 +36,7 @@ export async function deliver(
   const seconds = (performance.now() - start) / 1000;
   const redactor = new Redactor();
   redactor.learn(process.env);
+  redactor.learnFlags(target.split(' '));
   const report: Report = { command, target: redactor.text(target), seconds, ...findings };
   for (const { file, render } of outputs) writeFileSync(file, render(report));
   process.stdout.write(terminalReport(report));

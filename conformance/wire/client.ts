@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, Call, type CallSpec, frameOf, questionOf, resultOf } from './call.js';
 import { type Era, eraOf, type Id, type Json, type Message, objectOf, parseMessages, shapeFault } from './messages.js';
 import type { Listener, OpenWire, Via, Wire } from './wire.js';
 
 export interface ClientOptions {
   revision: string;
+  /** Whether the server may leave this revision unspoken, or offer another in its place. */
+  anyRevision: boolean;
   /** Whether the client says that it can answer questions. */
   elicitation: boolean;
   /** Whether it opens the standalone GET stream, where there is one. */
@@ -24,6 +27,8 @@ const CLIENT_INFO = { name: 'mcp-progress-gate', version: '1' };
 const MAX_MESSAGES = 100_000;
 const MAX_BYTES = 64 * 2 ** 20;
 const KEPT_FAULTS = 20;
+/** A server, or a proxy, may hold back the headers of the GET stream until its first event. */
+const GET_HEADERS_MS = 3000;
 
 /** An MCP client that keeps what SDK clients hide: stray frames, late frames, and lines that are not JSON-RPC. */
 export class Client implements Listener {
@@ -32,6 +37,7 @@ export class Client implements Listener {
   calls: Call[] = [];
   faults: WireFault[] = [];
   getStatus?: number;
+  getAnswered?: Promise<void>;
   failure?: string;
   private lastId = 0;
   private load = { messages: 0, bytes: 0 };
@@ -73,15 +79,21 @@ export class Client implements Listener {
     if (typeof result?.protocolVersion !== 'string') {
       throw new (error ? UnspokenRevision : Breakdown)(`initialize failed: ${error?.message ?? 'no protocolVersion'}`);
     }
+    if (result.protocolVersion !== this.revision && !this.options.anyRevision) {
+      throw new UnspokenRevision(`the server does not speak ${this.revision} (it offers ${result.protocolVersion})`);
+    }
     this.revision = result.protocolVersion;
     await this.within('answer to notifications/initialized', this.send({ method: 'notifications/initialized' }));
     if (this.options.getStream && this.wire.listen) {
-      this.getStatus = await this.within('answer to GET', this.wire.listen(this.revision));
+      const listening = this.wire.listen(this.revision).catch(() => 0);
+      this.getAnswered = listening.then((status) => void (this.getStatus = status));
+      await Promise.race([this.getAnswered, sleep(GET_HEADERS_MS, undefined, { ref: false })]);
     }
   }
 
-  /** Starts afresh on the same connection. */
+  /** Starts afresh on the same connection. A fault from before the first call is kept for that call. */
   forget(): void {
+    if (this.calls.length === 0) return;
     this.calls = [];
     this.faults = [];
     this.load = { messages: 0, bytes: 0 };
@@ -192,6 +204,8 @@ export class Client implements Listener {
     } else if (waiting && id !== undefined) {
       this.pending.delete(id);
       waiting.done(message, via);
+    } else if (!method && this.calls.some(({ ids }) => ids.includes(id as Id))) {
+      this.fault('message-shape', `a second answer to one request, in ${JSON.stringify(message).slice(0, 200)}`);
     }
   }
 

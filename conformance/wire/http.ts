@@ -12,7 +12,7 @@ export const requestTo = (url: URL, options: RequestOptions): ClientRequest =>
   (url.protocol === 'https:' ? https : http).request(url, { ...options, agent: options.agent ?? false });
 
 export const isEventStream = (response: IncomingMessage): boolean =>
-  response.headers['content-type']?.startsWith('text/event-stream') ?? false;
+  response.headers['content-type']?.toLowerCase().startsWith('text/event-stream') ?? false;
 
 /** Takes the text of an event stream piece by piece. An event without data only primes a client for resuming. */
 export function eventReader(onData: (data: string) => void): (text: string) => void {
@@ -24,6 +24,11 @@ export function eventReader(onData: (data: string) => void): (text: string) => v
 
 const headerSafe = (value: string): string =>
   /^[!-~]+$/.test(value) ? value : `=?base64?${Buffer.from(value).toString('base64')}?=`;
+
+function adviceOn({ statusCode, headers: { location } }: IncomingMessage): string {
+  if (location) return ` (it redirects to ${location.split('?')[0]}; if that is the server, pass it as --url)`;
+  return statusCode === 401 ? ' (pass credentials with --header)' : '';
+}
 
 /** Streamable HTTP, in both eras. */
 export class HttpWire implements Wire {
@@ -115,7 +120,6 @@ export class HttpWire implements Wire {
     if (stream !== undefined && (response.statusCode === 200 || parseMessages(body)?.[0]?.id === stream)) {
       this.listener.receive(body, via, stream);
     }
-    const advice = response.statusCode === 401 ? ' (pass credentials with --header)' : '';
-    return `the server answered HTTP ${response.statusCode}${advice}: ${body.slice(0, 200)}`;
+    return `the server answered HTTP ${response.statusCode}${adviceOn(response)}: ${body.slice(0, 200)}`;
   }
 }

@@ -11,6 +11,7 @@ export interface Listener {
   ended(stream: Id, why: string): void;
   /** Nothing more can come at all. */
   fail(why: string): void;
+  readonly failure?: string;
 }
 
 export interface Wire {

@@ -16,6 +16,32 @@ test.concurrent.each(ids.flatMap((id) => TRANSPORTS.map((transport) => [id, tran
 );
 
 test.concurrent.each([
+  ['reads no cancel while it works', 'blocking', [], 'none-after-cancel'],
+  ['shares a counter between calls', 'shared-counter', QUICK, 'no-crossing'],
+  ['prints as it exits', 'farewell', QUICK, 'json-rpc-only'],
+  ['answers twice', 'two-results', QUICK, 'message-shape'],
+])('a server that %s fails', async (_, fault, flags, rule) => {
+  const { code, rows } = await check([FAULTY, fault], 'stdio', [...flags, '--revision', '2025-11-25']);
+  expect([code, rows('fail')]).toEqual([1, [rule]]);
+});
+
+test.concurrent.each([
+  ['takes one call at a time', 'one-at-a-time', 'stdio', QUICK],
+  ['raises its total with each frame', 'growing-total', 'stdio', []],
+  ['acknowledges a cancel with an error', 'cancel-receipt', 'stdio', []],
+  ['has CR and U+2028 in its JSON', 'loose-json', 'stdio', ['--args', '{"step_ms": 20, "message": "a\u2028b"}']],
+  ['holds back the headers of its GET stream', 'quiet-get', 'http', QUICK],
+])('a server that %s conforms', async (_, oddity, transport, flags) => {
+  const { code, rows } = await check([FAULTY, oddity], transport, [...flags, '--revision', '2025-11-25']);
+  expect([code, rows('fail')]).toEqual([0, []]);
+});
+
+test.concurrent.each(['cached', 'once-only'])('a tool that is %s is not judged, and not blamed', async (oddity) => {
+  const { code, stdout } = await check([FAULTY, oddity], 'stdio', [...QUICK, '--revision', '2025-11-25']);
+  expect([code, stdout]).toEqual([2, expect.stringContaining('only the first call sent frames')]);
+});
+
+test.concurrent.each([
   ['1', 'stdio', 1],
   ['1', 'http', 1],
   ['2', 'stdio', 2],
@@ -46,9 +72,9 @@ test.concurrent('a tool without frames is not judged', async () => {
   expect(stdout).toContain('the tool sent no frames');
 });
 
-test.concurrent('a revision that is asked for by name must be spoken', async () => {
-  const { code, stdout } = await check([FAULTY, 'none'], 'stdio', [...QUICK, '--revision', '2025-11-25,2026-07-28']);
-  expect([code, stdout]).toEqual([2, expect.stringContaining('does not speak 2026-07-28')]);
+test.concurrent.each(['2025-06-18', '2026-07-28'])('%s must be spoken if it is asked for by name', async (revision) => {
+  const { code, stdout } = await check([FAULTY, 'none'], 'stdio', [...QUICK, '--revision', `2025-11-25,${revision}`]);
+  expect([code, stdout]).toEqual([2, expect.stringContaining(`does not speak ${revision}`)]);
 });
 
 /** A process that nobody has reaped yet has ended all the same. */

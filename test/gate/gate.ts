@@ -30,9 +30,9 @@ export async function node(args: string[], env = {}) {
 }
 
 /** Runs a judging command, and reads its JSON report too. */
-export async function gate([command, ...args]: string[], { env = {}, bin = GATE } = {}) {
+export async function gate([command, ...args]: string[], { env = {} } = {}) {
   const json = newPath('report.json');
-  const run = await node([bin, command, '--json', json, ...args], env);
+  const run = await node([GATE, command, '--json', json, ...args], env);
   const report = JSON.parse(readFileSync(json, 'utf8'));
   const rows = (status: string) => [
     ...new Set(report.outcomes.filter((each: any) => each.status === status).map((each: any) => each.row)),

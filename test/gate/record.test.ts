@@ -7,7 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { parse } from 'yaml';
 import { Redactor } from '../../conformance/record/redact.js';
 import { startStandIn } from '../../src/stand-in/index.js';
-import { folder, gate, GATE, newFile, newPath, node, SERVER, withListener } from './gate.js';
+import { FAULTY, folder, gate, GATE, newFile, newPath, node, SERVER, withListener } from './gate.js';
 
 const gitlab = await startStandIn({ basePath: '/gitlab' });
 afterEach(() => gitlab.reset());
@@ -119,6 +119,29 @@ test.each(['legacy', { pin: '2026-07-28' }])('over HTTP (%j), a wizard is one ca
   await expectGreen(out);
 });
 
+test('secrets that a server repeats are stripped, and its receipt for a cancel replays', async () => {
+  const out = newPath('any-server.yaml');
+  const server = [process.execPath, FAULTY, 'cancel-receipt', '--api-key', 'from-a-flag'];
+  const client = new Client1({ name: 'test', version: '1' });
+  const args = [GATE, 'record', '--out', out, '--', ...server];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: 'ignore' }));
+  const receipt = new Promise((resolve) => (client.onerror = resolve));
+  const stop = new AbortController();
+  const input = { step_ms: 1000, password: 'from-an-argument', message: 'from-an-argument, from-a-flag' };
+  const options = { onprogress: () => stop.abort(), signal: stop.signal };
+  await Promise.allSettled([client.callTool({ name: 'work', arguments: input }, undefined, options), receipt]);
+  await client.close();
+
+  expect(readFileSync(out, 'utf8')).not.toContain('from-a');
+  expect(read(out).calls[0].steps).toEqual([
+    { progress: 1, total: 4, message: '[redacted], [redacted]' },
+    'cancel',
+    { result: 'rpc-error' },
+  ]);
+  const { code, stdout } = await gate(['replay', out, '--', ...server]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('Conforms: 1 passed')]);
+});
+
 test('an existing file is not replaced unasked', async () => {
   const out = newFile('kept.yaml', 'mine');
   const child = spawn(process.execPath, recorder(out), { stdio: 'ignore' });
@@ -134,6 +157,13 @@ test.each([
     { file: { url: 'https://s3/x?X-Amz-Signature=[redacted]&a=1' } },
   ],
   [[{ key: 'DB', value: 'pw', password: 'pw' }], [{ key: 'DB', value: '[redacted]', password: '[redacted]' }]],
+  [
+    { credentials: { user: 'me' }, secretKey: 'k' },
+    { credentials: { user: '[redacted]' }, secretKey: '[redacted]' },
+  ],
+  [{ log: `-H "Authorization: Bearer ${'b'.repeat(20)}"` }, { log: '-H "Authorization: Bearer [redacted]"' }],
+  [{ pem: '-----BEGIN EC PRIVATE KEY-----\nabc\n-----END EC PRIVATE KEY-----\n' }, { pem: '[redacted]\n' }],
+  [{ project_id: 'global-configuration-for-all-teams' }, undefined],
   [{ page_token: 'main', link: '<http://h/?page_token=main>' }, undefined],
 ])('redacts %j', (given, redacted) => {
   const redactor = new Redactor();

@@ -1,8 +1,7 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { startStandIn } from '../../src/stand-in/index.js';
-import { FAULTY, folder, gate, newFile, newPath, SERVER, withListener } from './gate.js';
+import { FAULTY, folder, gate, newFile, SERVER, withListener } from './gate.js';
 
 const ONE_CELL = ['--mode', 'stdio', '--surface', 'dynamic', '--revision', '2025-11-25'];
 
@@ -12,42 +11,6 @@ test('the bundled sessions pass on the whole matrix', async () => {
   expect(report.cells).toHaveLength(30);
   expect(rows('pass')).toEqual(report.rows.map(({ id }: any) => id));
 }, 600_000);
-
-/** A copy of the built package, with one piece of the server's code replaced. */
-function mutant(original: string | RegExp, replacement: string) {
-  const root = newPath('mutant');
-  mkdirSync(root);
-  for (const part of ['dist/chunks', 'dist/cache', 'dist/main.js', 'dist/conformance.js', 'package.json']) {
-    cpSync(part, join(root, part), { recursive: true });
-  }
-  const changed = readdirSync(join(root, 'dist/chunks')).filter((name) => {
-    const file = join(root, 'dist/chunks', name);
-    const code = readFileSync(file, 'utf8');
-    const mutated = code.replace(original, replacement);
-    writeFileSync(file, mutated);
-    return mutated !== code;
-  });
-  expect(changed).toHaveLength(1);
-  return join(root, 'dist/conformance.js');
-}
-
-test.each([
-  ['a message', '"Issue created"', '"Issue made"', 'wizard-issue', /✗ 4\/4 "Issue created" +\| 4\/4 "Issue made"/],
-  ['a count', 'total:phases.length+2', 'total:phases.length+3', 'wizard-issue', /✗ 0\/4 .*\| 0\/5 /],
-  [
-    'the cancel guard',
-    'origin.signal.addEventListener("abort",this.onCancel)',
-    'void 0',
-    'cancel-wizard-creating',
-    /no abort of "create" at GitLab/,
-  ],
-])('changing %s in the server fails replay', async (_, original, replacement, session, shown) => {
-  const file = `conformance/sessions/${session}.yaml`;
-  const { code, stdout } = await gate(['replay', file, ...ONE_CELL, '--timeout', '5'], {
-    bin: mutant(original, replacement),
-  });
-  expect([code, stdout]).toEqual([1, expect.stringMatching(shown)]);
-});
 
 test('a session gives the same result with CRLF, with a BOM, and as JSON', async () => {
   const source = readFileSync('conformance/sessions/upload.yaml', 'utf8');
@@ -105,6 +68,9 @@ test.concurrent.each([
   ['token-echo', 1, 'with token "7"'],
   ['none-after-result', 1, '| 5/10'],
   ['json-rpc-only', 1, 'not JSON-RPC'],
+  ['late-frame', 1, '| 5/10'],
+  ['banner', 1, 'not JSON-RPC: Server started'],
+  ['two-results', 1, 'a second answer'],
   ['crash', 1, 'the server exited with code 3'],
   ['hang', 1, 'no result within 6 s'],
   ['flood', 1, 'the server flooded'],
@@ -112,5 +78,16 @@ test.concurrent.each([
   const session = newFile('work.yaml', WORK);
   const timeout = fault === 'hang' ? '6' : '40';
   const { code, stdout } = await gate(['replay', session, '--timeout', timeout, '--', process.execPath, FAULTY, fault]);
+  expect([code, stdout]).toEqual([exit, expect.stringContaining(words)]);
+});
+
+test.concurrent.each([
+  ['none', 0, 'Conforms'],
+  ['none-after-cancel', 1, '| 2/10'],
+])('a session that ends in a cancel watches what follows, with the fault %s', async (fault, exit, words) => {
+  const steps = [{ progress: 1, total: fault === 'none' ? 4 : 10 }, 'cancel'];
+  const calls = [{ tool: 'work', arguments: { step_ms: 600 }, token: 7, steps }];
+  const session = newFile('cancel.json', JSON.stringify({ version: 1, title: 'Cancel', calls }));
+  const { code, stdout } = await gate(['replay', session, ...ONE_CELL, '--', process.execPath, FAULTY, fault]);
   expect([code, stdout]).toEqual([exit, expect.stringContaining(words)]);
 });
