@@ -64,6 +64,11 @@ export function setupOf(options: GitLabMcpOptions): Setup {
   }
   // A default would send the tokens of a company's own GitLab to gitlab.com.
   if (given.gitlabUrl === undefined) throw new ConfigError('gitlabUrl is required: name the GitLab instance.');
+  // A class in place of its instance would veto nothing.
+  if (hooks?.some((hook) => !hook?.around && !hook?.ended))
+    throw new ConfigError(
+      'Each of hooks must be an object with around or ended. For a class, inject its instance with forRootAsync.',
+    );
   // A host serves other people, so it gets the defaults of HTTP: no local paths, and limits for each caller.
   const config = resolveConfig({ ...given, transport: 'http' });
   if (credential && config.authMode === 'oauth')

@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { GUARDS_METADATA } from '@nestjs/common/constants.js';
 import { ContextIdFactory, DiscoveryService, MetadataScanner, ModuleRef } from '@nestjs/core';
 import { resultText } from '../adapters/mcp/result-text.js';
 import { type Action, defineAction } from '../core/action.js';
@@ -33,8 +34,10 @@ export class ProvidedActions {
       const prototype = Object.getPrototypeOf(methods) as Methods;
       for (const name of this.scanner.getAllMethodNames(prototype)) {
         const options = Reflect.getMetadata(MCP_ACTION, prototype[name]!) as McpActionOptions | undefined;
+        const isWizard = Reflect.hasMetadata(MCP_WIZARD, prototype[name]!);
+        if (options || isWizard) refuseGuards(prototype, name);
         if (options) this.catalog.add(actionOf(withSafeLayout(options, this.log), wrapper, name));
-        if (Reflect.getMetadata(MCP_WIZARD, prototype[name]!)) this.catalog.add(await wizardOf(wrapper, name));
+        if (isWizard) this.catalog.add(await wizardOf(wrapper, name));
       }
     }
     for (const { id, uses = [] } of this.catalog.provided) {
@@ -43,6 +46,16 @@ export class ProvidedActions {
           throw new Error(`${id} names the action "${used}", which does not exist.`);
       }
     }
+  }
+}
+
+/** Its author would believe the action to be protected. */
+function refuseGuards(prototype: Methods, method: string): void {
+  const { constructor } = prototype;
+  if ([constructor, prototype[method]!].some((target) => Reflect.hasMetadata(GUARDS_METADATA, target))) {
+    throw new Error(
+      `${constructor.name}.${method} is an MCP action under @UseGuards, but those guards would not run. Move it out, and make the check in a hook or a global guard.`,
+    );
   }
 }
 

@@ -1,4 +1,4 @@
-import { Inject, Injectable, NotFoundException } from '@nestjs/common';
+import { Inject, Injectable, NotFoundException, UseGuards } from '@nestjs/common';
 import { REQUEST } from '@nestjs/core';
 import { Test } from '@nestjs/testing';
 import {
@@ -300,6 +300,16 @@ describe('a mistake stops the application at start', () => {
     [{ demo: true }, /demo is an option of the gitlab-mcp executable/],
     [{ token: 'a' }, /Supply tokens with credential/],
     [{ readonly: true }, /Did you mean "readOnly"/],
+    [
+      {
+        hooks: [
+          class {
+            around() {}
+          },
+        ],
+      },
+      /inject its instance/,
+    ],
     [{ gitlabUrl: undefined }, /gitlabUrl is required/],
     [{ credential() {}, authMode: 'oauth', oauthClientUid: 'a', publicUrl: gitlabUrl }, /Give one of them/],
   ])('in the options: %j', (options, message) => {
@@ -331,5 +341,19 @@ describe('a mistake stops the application at start', () => {
       run() {}
     }
     await expect((await compile([Broken])).init()).rejects.toThrow(message);
+  });
+
+  const guard = UseGuards({ canActivate: () => false });
+  const action = McpAction({ id: 'a.b', kind: 'read', description: '' });
+  class OnMethod {
+    @guard @action run() {}
+  }
+  @guard
+  class OnClass {
+    @action run() {}
+  }
+
+  it.each([OnMethod, OnClass])('in a guard that would not run: %p', async (provider) => {
+    await expect((await compile([provider])).init()).rejects.toThrow(`${provider.name}.run is an MCP action under`);
   });
 });
