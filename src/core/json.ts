@@ -32,3 +32,20 @@ export function nestsDeeperThan(value: unknown, limit: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return limit === 0 || Object.values(value).some((child) => nestsDeeperThan(child, limit - 1));
 }
+
+/** The most that a caller may send: far above any action's parameters, and far below what strains stack or heap. */
+export const INPUT_LIMITS = { nesting: 64, values: 50_000 };
+
+/** Whether JSON text holds more than about `limit` values. Ask before parsing: a value can take 30 times its text. */
+export function holdsMoreValuesThan(text: string, limit: number): boolean {
+  if (text.length <= limit) return false;
+  let count = 0;
+  let inString = false;
+  for (let index = 0; index < text.length && count <= limit; index++) {
+    const character = text[index];
+    if (character === '\\') index++;
+    else if (character === '"') inString = !inString;
+    else if (!inString && (character === ',' || character === '[' || character === '{')) count++;
+  }
+  return count > limit;
+}

@@ -96,7 +96,7 @@ describe('default HTTP', () => {
     const refusals = [
       await server.post(sized(5_000_000), { connection: 'keep-alive' }),
       await server.post(sized(5_000_000), { connection: 'keep-alive', 'transfer-encoding': 'chunked' }),
-      await server.post(`${'['.repeat(100_000)}${']'.repeat(100_000)}`),
+      await server.post(`${'['.repeat(10_000)}${']'.repeat(10_000)}`),
       await server.post('{"jsonrpc"'),
       await server.post({ hello: 1 }),
     ];

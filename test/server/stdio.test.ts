@@ -57,7 +57,7 @@ describe('raw', () => {
     write('{"jsonrpc": oops');
     write('\r');
     write({ ...big, id });
-    write(`{"jsonrpc":"2.0","id":"deep","method":"ping","params":{"a":${'['.repeat(100_000)}${']'.repeat(100_000)}}}`);
+    write(`{"jsonrpc":"2.0","id":"deep","method":"ping","params":{"a":${'['.repeat(10_000)}${']'.repeat(10_000)}}}`);
     write({ id: 'odd', method: 'ping' });
     write(`\ufeff${JSON.stringify(rpc('last', 'ping'))}\r`);
     await reply('last');

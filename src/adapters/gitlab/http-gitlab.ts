@@ -1,6 +1,6 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { ActionError } from '../../core/errors.js';
-import { nestsDeeperThan } from '../../core/json.js';
+import { holdsMoreValuesThan, nestsDeeperThan } from '../../core/json.js';
 import type { Clock } from '../../core/ports/clock.js';
 import { type Access, GitLab, type GitLabReply, type GitLabRequest } from '../../core/ports/gitlab.js';
 import { Connections, type Line, type Trust } from './connections.js';
@@ -29,6 +29,7 @@ interface Answer {
 
 const MAX_JSON_MIB = 32;
 const MAX_JSON_DEPTH = 64;
+const MAX_JSON_VALUES = 2_000_000;
 const MAX_ERROR_BYTES = 64 * 1024;
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -165,6 +166,9 @@ async function jsonOf({ hop, exchange, response, status }: Answer): Promise<unkn
       throw unusable(hop, status, `with more than the limit of ${MAX_JSON_MIB} MiB`, 'Ask for less at a time.');
     }
     if (looksLikeMarkup(text)) throw unusable(hop, status, 'with an HTML page, not JSON');
+    if (holdsMoreValuesThan(text, MAX_JSON_VALUES)) {
+      throw unusable(hop, status, `with more than the limit of ${MAX_JSON_VALUES} values`, 'Ask for less at a time.');
+    }
     const body: unknown = text.trim() ? JSON.parse(text) : undefined;
     if (!nestsDeeperThan(body, MAX_JSON_DEPTH)) return body;
     throw unusable(hop, status, `with JSON nested more than ${MAX_JSON_DEPTH} deep`);

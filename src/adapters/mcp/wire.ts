@@ -1,12 +1,11 @@
 // Reading a message and refusing one, the same way on every transport.
 import { type JSONRPCErrorResponse, ProtocolErrorCode, type RequestId } from '@modelcontextprotocol/server';
-import { isObject, nestsDeeperThan } from '../../core/json.js';
+import { holdsMoreValuesThan, INPUT_LIMITS, isObject, nestsDeeperThan } from '../../core/json.js';
 
 /** Bytes that may wait for a client that is not reading. Past that its frames are dropped. */
 export const MAX_BACKLOG_BYTES = 4 * 1024 * 1024;
 
-/** Far deeper than any action's parameters, and far from the depth that overflows the stack. */
-const MAX_NESTING = 64;
+const MAX_BATCH = 100;
 
 /** JSON-RPC leaves this code to the server; the SDK uses it for refusals by the transport. */
 export const TRANSPORT_ERROR = -32000;
@@ -35,22 +34,27 @@ export class Rejection extends Error {
 const utf8 = new TextDecoder();
 
 export function parseJson(bytes: Uint8Array): unknown {
+  const text = utf8.decode(bytes);
+  if (holdsMoreValuesThan(text, INPUT_LIMITS.values))
+    throw invalid(`The message holds more than ${INPUT_LIMITS.values} values. Split the work into several calls.`);
   try {
-    return JSON.parse(utf8.decode(bytes));
+    return JSON.parse(text);
   } catch {
     // The parser's own message quotes the text, which may hold a secret.
     throw new Rejection(400, ProtocolErrorCode.ParseError, 'Parse error: the message is not valid JSON.');
   }
 }
 
-export function checkNesting(message: unknown): void {
-  if (nestsDeeperThan(message, MAX_NESTING)) {
-    throw new Rejection(
-      400,
-      ProtocolErrorCode.InvalidRequest,
-      `The message nests more than ${MAX_NESTING} levels deep.`,
-    );
-  }
+/** `body` is one message, or a batch of them. */
+export function checkShape(body: unknown): void {
+  if (Array.isArray(body) && (body.length === 0 || body.length > MAX_BATCH))
+    throw invalid(`A batch holds at least one message and at most ${MAX_BATCH} messages.`);
+  if (nestsDeeperThan(body, INPUT_LIMITS.nesting))
+    throw invalid(`The message nests more than ${INPUT_LIMITS.nesting} levels deep.`);
+}
+
+export function invalid(message: string): Rejection {
+  return new Rejection(400, ProtocolErrorCode.InvalidRequest, message);
 }
 
 export function tooLarge(limit: number, flag: string): Rejection {

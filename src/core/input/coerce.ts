@@ -1,4 +1,5 @@
 import { ActionError, messageOf } from '../errors.js';
+import { holdsMoreValuesThan, INPUT_LIMITS, nestsDeeperThan } from '../json.js';
 import type { ParamSpec } from './param.js';
 
 const BOOLEANS = new Map([
@@ -56,16 +57,27 @@ function asArray(value: unknown, spec: ParamSpec, name: string): unknown[] {
   // A label such as "[WIP] docs" or "[2.0] docs" starts with a bracket too, but not like JSON.
   if (spec.items?.spec.type === 'object' || /^\[\s*(["'{]|([\d-][^\]]*)?\]?$)/.test(value.trim()))
     return [parseJson(value, name)].flat();
-  return value.split(',').map((item) => item.trim());
+  const items = value.split(',', INPUT_LIMITS.values + 1);
+  if (items.length > INPUT_LIMITS.values) throw tooMany(name);
+  return items.map((item) => item.trim());
 }
 
+function tooMany(name: string): ActionError {
+  return new ActionError('input', `${name} holds more than ${INPUT_LIMITS.values} values. Send fewer at a time.`);
+}
+
+/** JSON inside a text has passed the transport's limits unseen, so they apply again here. */
 function parseJson(text: string, name: string): unknown {
+  if (holdsMoreValuesThan(text, INPUT_LIMITS.values)) throw tooMany(name);
+  let value: unknown;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch (error) {
     throw new ActionError(
       'input',
       `${name} is text, and not valid JSON (${messageOf(error)}). Send it as a JSON value.`,
     );
   }
+  if (!nestsDeeperThan(value, INPUT_LIMITS.nesting)) return value;
+  throw new ActionError('input', `${name} nests more than ${INPUT_LIMITS.nesting} levels deep.`);
 }

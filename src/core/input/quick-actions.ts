@@ -7,6 +7,9 @@ const COMMAND_LINE = /^ *\/[a-z_]+(?!\S)/i;
 /** GitLab's own Markdown (multi-line quotes, front matter, math) moves where code blocks start and end. */
 const BEYOND_COMMONMARK = /^ *(>>>|\$\$)|^(---|\+\+\+|;;;)/m;
 
+/** On very long runs and very deep lists the parser's time grows with the square, so no line there counts as code. */
+const TOO_TANGLED = /(?<![ \t`])[ \t`]{256}|^(?:[ \t]*(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32}/m;
+
 export function runsQuickActions(params: Params): boolean {
   const holdsAny = (spec: ParamSpec): boolean =>
     spec.runsQuickActions === true || (spec.items ? holdsAny(spec.items.spec) : runsQuickActions(spec.members ?? {}));
@@ -49,9 +52,13 @@ export async function disarm(text: string): Promise<{ text: string; commands: st
 }
 
 async function codeLines(text: string): Promise<Set<number>> {
+  if (TOO_TANGLED.test(text)) return new Set();
   const { Parser } = await import('commonmark');
   const lines = new Set<number>();
-  const walker = new Parser().parse(text).walker();
+  // Blocks are all that matters here, and open links or tags make the inline pass quadratic.
+  const walker = Object.assign(new Parser(), { processInlines() {} })
+    .parse(text)
+    .walker();
   for (let step = walker.next(); step; step = walker.next()) {
     if (step.node.type !== 'code_block') continue;
     const [[first], [last]] = step.node.sourcepos;
@@ -62,8 +69,9 @@ async function codeLines(text: string): Promise<Set<number>> {
 
 function isPlainCommonMark(text: string, inCode: Set<number>): boolean {
   // Front matter opens on the first line only; elsewhere `---` is a rule, and harmless.
+  const start = text.trimStart();
   return !text.split('\n').some((line, index) => {
     const marker = BEYOND_COMMONMARK.exec(line);
-    return marker && !inCode.has(index + 1) && (marker[1] !== undefined || text.trimStart().startsWith(line));
+    return marker && !inCode.has(index + 1) && (marker[1] !== undefined || start.startsWith(line));
   });
 }

@@ -73,7 +73,7 @@ const COMPLAINT = anyOf(
   /\b(?:undefined|undeclared|unresolved|unbound|unknown|unrecogni[sz]ed|unexpected|unsupported|unauthori[sz]ed|uninitialized|invalid|illegal|missing|denied|refused|rejected|forbidden|exceed(?:s|ed)|mismatch|conflicts?|timed out|violat\w+|vulnerabilit\w+|syntax error|too (?:many|large|long)|already exists|must be|is required)\b/,
 );
 const COMPARISON =
-  /^[#+-]? *(?:expected|received|actual|got|want|left|right|but was)\b[^:]{0,20}:|\bexpect(?:ed\b|\().*\b(?:but|to|got|actual|to[A-Z]\w+)\b|\b(?:got|have)\b.*\bwant\b|\bwant\b.*\bgot\b|\bassert(?:ion)?\b/i;
+  /^[#+-]? *(?:expected|received|actual|got|want|left|right|but was)\b[^:]{0,20}:|\bexpect(?:ed\b|\().{0,300}\b(?:but|to|got|actual|to[A-Z]\w+)\b|\b(?:got|have)\b.{0,300}\bwant\b|\bwant\b.{0,300}\bgot\b|\bassert(?:ion)?\b/i;
 const FAIL_WORD = /(?<![\w/.-])(?:fail(?:ed|ure|ures|ing)?|errors?)(?![\w/-]|\.\w)/i;
 const ALL_CLEAR = /\b(?:0|no) (?:errors?|fail\w+|vulnerab\w+)|\b(?:errors?|fail\w+)[:=] ?0\b/gi;
 const COUNT = /\b\d+ (?:errors?|fail\w+|problems?)|\b(?:errors?|fail\w+)[:=] ?\d/i;

@@ -65,7 +65,7 @@ export function counted(count: number, noun: string): string {
 
 /** The name without what `parallel` adds: `unit 3/8` and `unit: [node, 22]` are both `unit`. */
 function familyOf(name: string): string {
-  return name.replace(/ \d+\/\d+$|: \[.*\]$/, '');
+  return name.replace(/ \d+\/\d+$|: \[.*/s, '');
 }
 
 /** One job of each family before a second of any, so that many shards cannot crowd out another failure. */

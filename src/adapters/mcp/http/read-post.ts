@@ -5,16 +5,14 @@ import {
   isJsonContentType,
   type JSONRPCMessage,
   type JSONRPCRequest,
-  ProtocolErrorCode,
   SUPPORTED_PROTOCOL_VERSIONS,
   UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/server';
 import { MODERN_REVISION } from '../protocol-server.js';
 import type { Era } from '../tool-calls.js';
-import { checkNesting, parseJson, Rejection, tooLarge, TRANSPORT_ERROR } from '../wire.js';
+import { checkShape, parseJson, Rejection, tooLarge, TRANSPORT_ERROR } from '../wire.js';
 
 const HEADER_MISMATCH = -32020;
-const MAX_BATCH = 100;
 
 export function header(request: IncomingMessage, name: string): string | undefined {
   return request.headers[name] as string | undefined;
@@ -53,9 +51,7 @@ function readBytes(request: IncomingMessage, limit: number): Promise<Buffer> {
 
 /** The messages of a POST and their era, as the SDK judges them. */
 export function classify(request: IncomingMessage, body: unknown): { era: Era; messages: JSONRPCMessage[] } {
-  checkNesting(body);
-  if (Array.isArray(body) && body.length > MAX_BATCH)
-    throw new Rejection(400, ProtocolErrorCode.InvalidRequest, `A batch holds at most ${MAX_BATCH} messages.`);
+  checkShape(body);
   const protocolVersionHeader = header(request, 'mcp-protocol-version');
   const route = classifyInboundRequest({
     httpMethod: 'POST',

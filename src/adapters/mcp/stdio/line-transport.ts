@@ -1,12 +1,12 @@
 import type { Readable, Writable } from 'node:stream';
 import {
   type JSONRPCMessage,
+  PARSE_ERROR,
   parseJSONRPCMessage,
-  ProtocolErrorCode,
   type RequestId,
   type Transport,
 } from '@modelcontextprotocol/server';
-import { checkNesting, MAX_BACKLOG_BYTES, parseJson, Rejection, requestIdOf, tooLarge } from '../wire.js';
+import { checkShape, invalid, MAX_BACKLOG_BYTES, parseJson, Rejection, requestIdOf, tooLarge } from '../wire.js';
 
 const NEWLINE = 0x0a;
 
@@ -35,14 +35,18 @@ export class LineTransport implements Transport {
 
   start(): Promise<void> {
     this.input.on('data', this.onData).once('end', () => this.endLine());
+    this.output.on('drain', this.onDrain);
     return Promise.resolve();
   }
 
   /** Resolves once the line has left the process. */
   send(message: JSONRPCMessage): Promise<void> {
-    const isFrame = 'method' in message && message.method === 'notifications/progress';
-    if (isFrame && this.output.writableLength > MAX_BACKLOG_BYTES)
-      return Promise.reject(new Error('The client is not reading.'));
+    if (this.output.writableLength > MAX_BACKLOG_BYTES) {
+      if ('method' in message && message.method === 'notifications/progress')
+        return Promise.reject(new Error('The client is not reading.'));
+      // A result cannot be dropped, so new requests wait in the pipe until the client has caught up.
+      this.input.pause();
+    }
     if (!('method' in message)) this.settle(message.id);
     return new Promise((resolve, reject) => {
       this.output.write(`${JSON.stringify(message)}\n`, (error) => (error ? reject(error) : resolve()));
@@ -56,9 +60,12 @@ export class LineTransport implements Transport {
 
   close(): Promise<void> {
     this.input.off('data', this.onData).pause();
+    this.output.off('drain', this.onDrain);
     this.onclose?.();
     return Promise.resolve();
   }
+
+  private readonly onDrain = (): void => void this.input.resume();
 
   private readonly onData = (chunk: Buffer): void => {
     let start = 0;
@@ -74,29 +81,29 @@ export class LineTransport implements Transport {
     this.pieces.push(piece);
     this.length += piece.length;
     if (this.length <= this.maxLineBytes) return;
-    const line = Buffer.concat(this.pieces);
-    this.pieces = [Buffer.from(line.subarray(0, END_BYTES)), Buffer.from(line.subarray(-END_BYTES))];
+    this.pieces = [endsOf(Buffer.concat(this.pieces))];
   }
 
   private endLine(): void {
     const line = Buffer.concat(this.pieces);
     const isOversized = this.length > this.maxLineBytes;
     [this.pieces, this.length] = [[], 0];
-    if (isOversized)
-      return this.refuse(tooLarge(this.maxLineBytes, '--stdio-max-line-bytes'), idAtEitherEnd(line.toString()));
+    if (isOversized) return this.refuse(tooLarge(this.maxLineBytes, '--stdio-max-line-bytes'), idAtEitherEnd(line));
     if (line.length < END_BYTES && line.toString().trim() === '') return;
     try {
+      const body = parseJson(line);
+      checkShape(body);
       // 2025-03-26 allows a batch.
-      for (const message of [parseJson(line)].flat()) this.deliver(message);
+      for (const message of [body].flat()) this.deliver(message);
     } catch (error) {
-      this.refuse(error, undefined);
+      const isMalformed = error instanceof Rejection && error.code === PARSE_ERROR;
+      this.refuse(error, isMalformed ? undefined : idAtEitherEnd(line));
     }
   }
 
   private deliver(value: unknown): void {
     let message: JSONRPCMessage;
     try {
-      checkNesting(value);
       message = parseJSONRPCMessage(value);
     } catch (error) {
       return this.refuse(error, requestIdOf(value));
@@ -113,16 +120,18 @@ export class LineTransport implements Transport {
   }
 
   private refuse(error: unknown, id: RequestId | undefined): void {
-    const rejection =
-      error instanceof Rejection
-        ? error
-        : new Rejection(400, ProtocolErrorCode.InvalidRequest, 'The message is not valid JSON-RPC for MCP.');
+    const rejection = error instanceof Rejection ? error : invalid('The message is not valid JSON-RPC for MCP.');
     this.send(rejection.toResponse(id)).catch((failure: Error) => this.onerror?.(failure));
   }
 }
 
+function endsOf(line: Buffer): Buffer {
+  return Buffer.concat([line.subarray(0, END_BYTES), line.subarray(-END_BYTES)]);
+}
+
 /** Clients write the id before `params` or last of all. Without it, the caller would wait for its timeout. */
-function idAtEitherEnd(ends: string): RequestId | undefined {
+function idAtEitherEnd(line: Buffer): RequestId | undefined {
+  const ends = endsOf(line).toString();
   const id = /"id"\s*:\s*(\d+|"[\w.:-]*")/;
   const found =
     new RegExp(`^\\s*\\{[^{]*?${id.source}`).exec(ends) ?? new RegExp(`${id.source}[^{}]*\\}\\s*$`).exec(ends);
