@@ -1,0 +1,108 @@
+// Calls of every kind in both eras, a third of them cancelled or dropped at a random moment.
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { Client, ERAS } from './client.js';
+import { announceShortKeepAlive, atRest, checkNoGrowth, filesIn } from './leftovers.js';
+import { CONTENT, type LongAction, longActions, storePackageFile } from './long-actions.js';
+import { inLanes, type Run } from './run.js';
+import { addCallers, type Rig, withRig } from './server.js';
+import { HttpWire } from './wire.js';
+
+const AT_ONCE = 32;
+/** The stand-in forgets its objects and its log after each round, and new callers come. */
+const ROUND = 1000;
+const CALLERS = 20;
+
+const ORDINARY: LongAction[] = [
+  { action: 'branch.list', params: { project_id: 1 } },
+  { action: 'project.get', params: { project_id: 'demo/app' } },
+  { action: 'issue.create', params: { project_id: 1, title: 'A fault', description: '/close' } },
+  { action: 'pipeline.list', params: { project_id: 1 } },
+  { action: 'release.list', params: { project_id: 1 } },
+  { action: 'project.get', params: { project_id: 404 } },
+  { action: 'branch.lst', params: {} },
+];
+
+/** Refusals that are right when the same call is made many times over. */
+const EXPECTED = /answered 40[049]|branch\.lst|already|in progress/i;
+
+export async function mixed(run: Run): Promise<void> {
+  await soak(run, 'stateless', run.scaled(80, 2), []);
+  await soak(run, 'with sessions', run.scaled(20, 2), ['--stateless=false', '--session-timeout=1m']);
+}
+
+function soak(run: Run, mode: string, rounds: number, args: string[]): Promise<void> {
+  return withRig(run, { transport: 'http', args, clockSpeed: 20 }, async (rig) => {
+    const fresh = await rig.vitals();
+    const mix = new Mix(rig);
+    // Code is loaded, compiled and optimised during the first rounds.
+    for (let round = 0; round < run.scaled(5, 2); round++) await mix.round();
+    await sleep(4000);
+    const before = await atRest(rig, mix.wire, fresh);
+    mix.endings = { results: 0, errors: 0, 'cut off': 0 };
+    for (let round = 0; round < rounds; round++) await mix.round();
+    await sleep(4000);
+    const after = await atRest(rig, mix.wire, fresh);
+
+    const endings = Object.entries(mix.endings).map(([ending, count]) => `${count} ${ending}`);
+    run.say(`${mode}: ${rounds * ROUND} calls, ${endings.join(', ')}`);
+    run.none('wrong results and stray frames', mix.problems);
+    checkNoGrowth(run, before, after, 3);
+    const isWhole = (file: string): boolean => /\/(\d+|[abc])\.bin$/.test(file);
+    run.none(
+      'temporary files',
+      filesIn(rig.folder).filter((file) => !isWhole(file)),
+    );
+  });
+}
+
+class Mix {
+  readonly wire: HttpWire;
+  readonly problems: string[] = [];
+  endings = { results: 0, errors: 0, 'cut off': 0 };
+  private readonly long: LongAction[];
+  private calls = 0;
+
+  constructor(private readonly rig: Rig) {
+    this.wire = new HttpWire(rig.url);
+    // Two of these at once are documented to collide.
+    this.long = longActions(rig).filter(({ resumes }) => !resumes);
+  }
+
+  async round(): Promise<void> {
+    const { gitlab, folder } = this.rig;
+    gitlab.reset();
+    gitlab.state.settings.transfer = 'queued';
+    storePackageFile(gitlab.state, join(folder, 'in', 'a.bin'), CONTENT);
+    announceShortKeepAlive(this.rig);
+    const tokens = addCallers(gitlab, CALLERS);
+    const clients = await Promise.all(tokens.map((token, index) => Client.connect(this.wire, token, ERAS[index % 2])));
+    const step = fc.record({
+      client: fc.constantFrom(...clients),
+      subject: fc.oneof({ arbitrary: fc.constantFrom(...ORDINARY), weight: 2 }, fc.constantFrom(...this.long)),
+      stop: fc.constantFrom('cancel' as const, 'hangUp' as const, ...new Array<undefined>(4)),
+      afterMs: fc.nat(60),
+    });
+    const steps = fc.sample(step, { seed: this.calls, numRuns: ROUND, unbiased: true });
+
+    await inLanes(ROUND, AT_ONCE, async (index) => {
+      const { client, subject, stop, afterMs } = steps[index]!;
+      const output_path = join(folder, 'out', `${this.calls++}.bin`);
+      const params = subject.params.output_path ? { ...subject.params, output_path } : subject.params;
+      const call = client.start(subject.action, params, subject);
+      const timer = stop && setTimeout(() => call[stop](), afterMs);
+      const result = await call.result;
+      clearTimeout(timer);
+      this.endings[result ? (result.isError ? 'errors' : 'results') : 'cut off']++;
+      if (result ? result.isError && !EXPECTED.test(result.text) : !stop)
+        this.problems.push(`${subject.action}: ${result?.text ?? 'no result'}`);
+      if (subject.action === 'package.download' && result && !result.isError) {
+        if (!readFileSync(output_path).equals(CONTENT)) this.problems.push('A download differs.');
+        rmSync(output_path);
+      }
+    });
+    this.problems.push(...clients.flatMap((client) => client.strayFrames));
+  }
+}

@@ -1,0 +1,50 @@
+// Preloaded into the server. It answers each IPC message with the process's vital signs.
+import { readdirSync } from 'node:fs';
+import { Socket } from 'node:net';
+import * as v8 from 'node:v8';
+
+export interface Vitals {
+  /** Bytes of JavaScript objects and of buffers. */
+  heap: number;
+  rss: number;
+  peakRss: number;
+  cpuMs: number;
+  /** These three are counted only after a collection. */
+  sockets: number;
+  timers: number;
+  descriptors: number;
+}
+
+// Collects garbage and counts the instances that are left, so it also finds a timer that was unref'd.
+const { queryObjects } = v8 as unknown as { queryObjects: (type: unknown, options: { format: 'count' }) => number };
+const Timeout = setTimeout(() => {}).constructor;
+
+process.on('message', (collect: boolean) => {
+  const [sockets = 0, timers = 0] = collect
+    ? [Socket, Timeout].map((type) => queryObjects(type, { format: 'count' }))
+    : [];
+  const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
+  const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+  process.send?.({
+    heap: heapUsed + arrayBuffers,
+    rss,
+    peakRss: maxRSS * 1024,
+    cpuMs: (userCPUTime + systemCPUTime) / 1000,
+    sockets,
+    timers,
+    descriptors: collect ? readdirSync('/dev/fd').length : 0,
+  } satisfies Vitals);
+});
+
+// The server does not outlive the run, however that ends.
+process.on('disconnect', () => process.exit(1));
+
+// A faster clock lets a stall run into the server's real limits, which are minutes long.
+const speed = Number(process.env.SOAK_CLOCK_SPEED);
+if (speed > 1) {
+  const [realNow, realTimeout, start] = [Date.now, setTimeout, Date.now()];
+  Date.now = () => start + (realNow() - start) * speed;
+  const fastTimeout = (callback: () => void, ms = 0, ...rest: []): unknown =>
+    realTimeout(callback, ms / speed, ...rest);
+  Object.assign(globalThis, { setTimeout: fastTimeout });
+}
