@@ -30,7 +30,11 @@ export function objectsIn(value: unknown): JsonObject[] {
 /** Whether arrays and objects nest more than `limit` deep. Recursion stops at the limit, so any value is safe. */
 export function nestsDeeperThan(value: unknown, limit: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return limit === 0 || Object.values(value).some((child) => nestsDeeperThan(child, limit - 1));
+  if (limit === 0) return true;
+  // Every reply from GitLab passes here, so no object's values are copied.
+  if (Array.isArray(value)) return value.some((item) => nestsDeeperThan(item, limit - 1));
+  for (const key in value) if (nestsDeeperThan((value as JsonObject)[key], limit - 1)) return true;
+  return false;
 }
 
 /** The most that a caller may send: far above any action's parameters, and far below what strains stack or heap. */

@@ -5,7 +5,7 @@ import { GitLabApi } from './gitlab/api.js';
 import type { Clock } from './ports/clock.js';
 import { ANSWER_LIMIT_MS, type Dialogue } from './ports/dialogue.js';
 import type { Files } from './ports/files.js';
-import type { GitLab, TraceHeaders } from './ports/gitlab.js';
+import type { Access, GitLab, TraceHeaders } from './ports/gitlab.js';
 import type { Log } from './ports/log.js';
 import type { ProgressSink } from './ports/progress-sink.js';
 import { Reporter } from './progress/reporter.js';
@@ -36,6 +36,20 @@ const ENDED = new Error('The call has ended.');
 
 /** Time for a stopped action to remove its temporary files. */
 export const CLEAN_UP_MS = 500;
+
+/** A class, because V8 keeps all that an object literal's getter can reach until its next full collection. */
+class CallAccess implements Access {
+  constructor(
+    private readonly caller: Caller,
+    readonly signal: AbortSignal,
+    readonly trace?: TraceHeaders,
+  ) {}
+
+  /** Read for each request: the token may be refreshed while a question is open. */
+  get token(): string {
+    return this.caller.token;
+  }
+}
 
 /** The lifetime of one call: its signal, its timers, its reporter and what it adds to the result. */
 export class RunningCall implements Call {
@@ -68,14 +82,7 @@ export class RunningCall implements Call {
     ({ caller: this.caller, request: this.request, waitingSince: this.waitingSince } = origin);
     ({ files: this.files, clock: this.clock } = ports);
     this.signal = this.controller.signal;
-    this.gitlab = new GitLabApi(ports.gitlab, {
-      // Read for each request: the token may be refreshed while a question is open.
-      get token() {
-        return origin.caller.token;
-      },
-      signal: this.signal,
-      trace: origin.trace,
-    });
+    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(origin.caller, this.signal, origin.trace));
     this.progress = new Reporter(origin.sink, this.signal, ports.log);
     this.stopTimeout = ports.clock.after(settings.actionTimeout, () => {
       const limit = formatDuration(settings.actionTimeout);

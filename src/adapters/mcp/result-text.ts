@@ -96,6 +96,8 @@ function tableLines(rows: Flat[]): string[] {
 }
 
 function cell(value: unknown): string {
+  if (typeof value === 'boolean' || typeof value === 'number') return String(value);
+  if (typeof value === 'string' && !/[\\|\r\n]/.test(value)) return value;
   return value === undefined ? '' : inline(value).replace(/[\\|]/g, '\\$&');
 }
 

@@ -14,7 +14,8 @@ export class GitLabApi {
 
   /** For one attempt of a loop that has its own deadline and does its own retrying. */
   singleAttempt(signal: AbortSignal): GitLabApi {
-    return new GitLabApi(this.port, { ...this.access, signal }, { retry: false });
+    const { token, trace } = this.access;
+    return new GitLabApi(this.port, { token, trace, signal }, { retry: false });
   }
 
   request(request: GitLabRequest): Promise<GitLabReply<unknown>> {
