@@ -65,7 +65,8 @@ async function asScript(module) {
   const { code } = await transform(module, {
     ...OUTPUT,
     format: 'cjs',
-    supported: { 'dynamic-import': false },
+    // In Node 20, each `{ ...a, b }` makes a new hidden class, which slows it and all code that reads its result.
+    supported: { 'dynamic-import': false, 'object-rest-spread': false },
     define: { 'import.meta.url': '__filename' },
   });
   return `(function(require,module,__filename){"use strict";${code}})`;

@@ -71,7 +71,8 @@ export class RunningCall implements Call {
   private readonly interrupts = new Set<() => void>();
   private stopTimeout: () => void;
   private abandon?: (reason: unknown) => void;
-  private readonly onCancel = (): void => this.abort(this.origin.signal.reason);
+  /** Bound: V8 takes an arrow assigned to a property for long-lived, and keeps the call until a full collection. */
+  private readonly onCancel = this.cancel.bind(this);
 
   constructor(
     private readonly origin: CallOrigin,
@@ -172,6 +173,10 @@ export class RunningCall implements Call {
   private abort(reason: unknown): void {
     this.controller.abort(reason);
     for (const interrupt of this.interrupts) interrupt();
+  }
+
+  private cancel(): void {
+    this.abort(this.origin.signal.reason);
   }
 
   private interruptAfter(ms: number, callback: () => void): () => void {

@@ -36,11 +36,9 @@ export class Exchange {
   /** Fails whichever of `send` and `text` is awaited. */
   private reject?: (error: Error) => void;
   private resumeUpload?: () => void;
-  private readonly onAbort = (): void => this.fail(this.signal.reason as Error);
-  private readonly onError = (error: Error): void => {
-    // A server that hangs up after a whole reply, as it may during an upload, has still answered.
-    if (!this.response?.complete) this.fail(this.faultOf(error));
-  };
+  // Bound: V8 takes an arrow assigned to a property for long-lived, and keeps the reply until a full collection.
+  private readonly onAbort = this.cancel.bind(this);
+  private readonly onError = this.broke.bind(this);
 
   constructor(
     private readonly request: ClientRequest,
@@ -116,6 +114,15 @@ export class Exchange {
     this.signal.removeEventListener('abort', this.onAbort);
     if (!this.response?.readableEnded || this.unsent > 0 || this.request.writableLength > 0) this.request.destroy();
     this.resumeUpload?.();
+  }
+
+  private cancel(): void {
+    this.fail(this.signal.reason as Error);
+  }
+
+  private broke(error: Error): void {
+    // A server that hangs up after a whole reply, as it may during an upload, has still answered.
+    if (!this.response?.complete) this.fail(this.faultOf(error));
   }
 
   private faultOf({ message, code }: NodeJS.ErrnoException): NetworkFault {
