@@ -1,7 +1,10 @@
 // Awkward text through each door by which a user's or GitLab's text reaches a loop: time must follow the size.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { JsonObject } from '../../src/core/json.js';
 import type { StandIn } from '../../src/stand-in/index.js';
 import { Client } from './client.js';
+import { PACKAGE } from './long-actions.js';
 import { KiB, type Run } from './run.js';
 import { type Rig, withRig } from './server.js';
 import { wireTo } from './wire.js';
@@ -15,7 +18,7 @@ const MAX_MS = 600;
 
 const UNITS = [
   ...' \t\n\r.,:/\\-_*`[(<>{"&#@=%?0aAé😀',
-  ...['\r\n', ' \n', 'a ', 'a\n', 'a.', 'a/', 'a,', '../', '%2F', '://', '?a=', ': [', '1.', '/-/', '{a,', '*a'],
+  ...['\r\n', ' \n', 'a ', 'a\n', 'a.', 'a/', 'a,', '../', '%2F', '://', '?a=', ': [', '1.', '/-/', '{a,', '{,}', '*a'],
   ...['> ', '- ', '1. ', '[a](', '![[', '*a ', '<a ', '<!--', '`a``', '```\n', '---\n', '[a]: ', '/a\n', '- a\n '],
   ...[
     '\x1b[',
@@ -33,7 +36,7 @@ const UNITS = [
 ];
 
 /** Sets GitLab up where need be, and gives the call to make. */
-type Door = (text: string, gitlab: StandIn) => [action: string, params: JsonObject];
+type Door = (text: string, gitlab: StandIn, folder: string) => [action: string, params: JsonObject];
 
 const inProject = (action: string, params: JsonObject): ReturnType<Door> => [action, { project_id: 1, ...params }];
 const inReview = (action: string, params = {}): ReturnType<Door> => [
@@ -72,6 +75,14 @@ const DOORS: Record<string, Door> = {
   'a file name': (filename) => inProject('project.upload', { filename, content_base64: 'aGk=' }),
   'a package file name': (file_name) => inProject('package.publish', { ...upload, file_name }),
   'a package version': (package_version) => inProject('package.publish', { ...upload, package_version }),
+  'a glob': (text, _gitlab, directory_path) => {
+    writeFileSync(join(directory_path, 'a'.repeat(250)), '');
+    return inProject('package.publish_directory', {
+      ...PACKAGE,
+      directory_path,
+      include_pattern: `${text.slice(1, 199)}b`,
+    });
+  },
   base64: (content_base64) => inProject('package.publish', { ...upload, content_base64 }),
   'a review comment': (body, gitlab) => review(gitlab, { body, suggestion: 'a' }),
   'a suggestion': (suggestion, gitlab) => review(gitlab, { suggestion }),
@@ -155,7 +166,7 @@ export function text(run: Run): Promise<void> {
 
 async function timed(rig: Rig, client: Client, door: Door, text: string): Promise<{ ms: number; answer: string }> {
   rig.gitlab.reset();
-  const [action, params] = door(text, rig.gitlab);
+  const [action, params] = door(text, rig.gitlab, rig.folder);
   const start = await rig.vitals(false);
   const call = action === 'find' ? client.startTool('gitlab_find_action', params) : client.start(action, params);
   const answer = (await call.result)?.text ?? '';

@@ -64,7 +64,7 @@ describe('which files', () => {
 
   it.each([
     [{ include_pattern: '*.exe' }, () => {}, /No file .* matches "\*\.exe".*a\.txt/],
-    [{ include_pattern: '*a'.repeat(20) }, () => {}, /5 wildcards/],
+    [{ include_pattern: '*a'.repeat(101) }, () => {}, /200 characters/],
     [{}, () => disk.write('z z.txt'), /Nothing was published.*"z z\.txt"/],
     [
       { follow_links: true },

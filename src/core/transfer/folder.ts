@@ -1,19 +1,18 @@
 // Choosing the files of a local folder.
-import picomatch from 'picomatch';
 import type { Call } from '../call.js';
 import { ActionError } from '../errors.js';
 import type { InputOf } from '../input/param.js';
 import { flag, text } from '../input/params.js';
 import type { Folder, Skipped } from '../ports/files.js';
 import { listed, quote } from '../text.js';
+import { globMatcher } from './glob.js';
 import { withinLimit } from './source.js';
 
 export const folderParams = {
   directory_path: text("Absolute path on the server's machine").required(),
-  // The bounds keep the expression that it becomes from backtracking for long.
   include_pattern: text('Glob on the file name, such as *.tar.gz').matching(
-    /^(?=.{1,200}$)[^*()]*(\*+([^*()]+|$)){0,5}$/,
-    'be a glob of at most 200 characters and 5 wildcards, without parentheses',
+    /^[^()]{1,200}$/,
+    'be a glob of at most 200 characters, without parentheses',
   ),
   recursive: flag('Take subfolders too'),
   include_hidden: flag('Take dot-files too'),
@@ -60,5 +59,6 @@ function describe({ name, reason }: Skipped): string {
 /** A pattern with a slash is matched against the path in the folder, any other against the file's own name. */
 function matcherFor(pattern: string | undefined): (name: string) => boolean {
   if (pattern === undefined) return () => true;
-  return picomatch(pattern, { dot: true, basename: !pattern.includes('/') });
+  const matches = globMatcher(pattern);
+  return pattern.includes('/') ? matches : (name) => matches(name.slice(name.lastIndexOf('/') + 1));
 }
