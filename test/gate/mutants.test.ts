@@ -20,6 +20,9 @@ const KEEPS_REQUESTS: Mutation = [
 ];
 const UNGUARDED: Mutation = ['src/core/progress/reporter.ts', ' || this.signal.aborted', ''];
 
+/** src/main.ts only loads the chunks of the real build. */
+const ENTRY = { contents: "import { start } from './src/cli/start.js'; await start([]);", resolveDir: '.' };
+
 /** Builds the server from its source with these changes, and replays a session on it. */
 async function replayOn(mutations: Mutation[], session: string) {
   const sources = new Map(
@@ -38,8 +41,8 @@ async function replayOn(mutations: Mutation[], session: string) {
   };
   const outdir = mkdtempSync(join(mutants, 'server-'));
   const options = { bundle: true, splitting: true, packages: 'external', platform: 'node', format: 'esm' } as const;
-  await build({ ...options, entryPoints: ['src/main.ts'], target: 'node20.19', outdir, plugins: [mutate] });
-  const server = [process.execPath, join(outdir, 'main.js')];
+  await build({ ...options, stdin: ENTRY, target: 'node20.19', outdir, plugins: [mutate] });
+  const server = [process.execPath, join(outdir, 'stdin.js')];
   const flags = ['--revision', '2025-11-25', '--timeout', '15'];
   const { code, stdout } = await gate(['replay', session, ...flags, '--', ...server], { env: { HOME: folder } });
   return [code, stdout];
