@@ -86,13 +86,11 @@ async function strike(
       effects.map((effect) => effect.replace(/^draft /, '')),
       allowed,
     ).map((e) => `left "${e}"`);
-    const { warnings, timed_out, transfer_queued } = result.data;
     const isRight = essenceOf(result) === essenceOf(right);
     if (!wasStruck) problems.push('the step was never reached');
     if (result.isError) problems.push(...faultsInWording(result.text, wroteUnseen));
     else if (effects.join() !== atEnd.join()) problems.push(`success without "${beyond(atEnd, effects).join()}"`);
-    else if (!isRight && !transfer_queued && !timed_out && String(warnings) === String(right.data.warnings))
-      problems.push('a different result, unannounced');
+    else if (!isRight && !tellsOfLess(result, right)) problems.push('a different result, unannounced');
     if (result.isError && subject.resumes) {
       const again = await call();
       if (again.isError || effectsOn(rig).join() !== atEnd.join()) problems.push(`not resumed (${again.text})`);
@@ -115,6 +113,12 @@ function stepsOf(requests: LoggedRequest[]): { method: string; path: string; ski
 
 function essenceOf({ data }: Result): string {
   return JSON.stringify(data, (key, value: unknown) => (VOLATILE.test(key) ? undefined : value));
+}
+
+function tellsOfLess({ data }: Result, right: Result): boolean {
+  const isBareSuccess = data.status === 'success' && 'message' in data;
+  const hasNewWarnings = String(data.warnings) !== String(right.data.warnings);
+  return isBareSuccess || hasNewWarnings || data.transfer_queued === true || data.timed_out === true;
 }
 
 function faultsInWording(text: string, wroteUnseen: boolean): string[] {

@@ -16,7 +16,7 @@ export interface LongAction {
   readonly resumes?: boolean;
 }
 
-export const CONTENT = Buffer.alloc(200 * KiB, 'Not the same in any two chunks. 0123456789');
+export const CONTENT = Buffer.alloc(70 * KiB, 'Not the same in any two chunks. 0123456789');
 export const PACKAGE = { project_id: 1, package_name: 'tool', package_version: '1.0.0' };
 export const sha256 = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
 

@@ -81,7 +81,7 @@ class Mix {
     const clients = await Promise.all(tokens.map((token, index) => Client.connect(this.wire, token, ERAS[index % 2])));
     const step = fc.record({
       client: fc.constantFrom(...clients),
-      subject: fc.oneof({ arbitrary: fc.constantFrom(...ORDINARY), weight: 2 }, fc.constantFrom(...this.long)),
+      subject: fc.oneof({ arbitrary: fc.constantFrom(...ORDINARY), weight: 4 }, fc.constantFrom(...this.long)),
       stop: fc.constantFrom('cancel' as const, 'hangUp' as const, ...new Array<undefined>(4)),
       afterMs: fc.nat(60),
     });

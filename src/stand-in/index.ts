@@ -42,7 +42,7 @@ export interface StandIn extends Pick<Script, 'on' | 'hold'> {
   /** Tests may change it. It stays the same object across `reset`, as does `requests`. */
   state: State;
   requests: LoggedRequest[];
-  /** Back to the start: state, log and script. Held requests are released. */
+  /** Back to the start: state, files, log and script. Held requests are released. */
   reset(): void;
   close(): Promise<void>;
 }
@@ -57,6 +57,7 @@ export async function startStandIn({ port = 0, basePath = '', demo = false }: St
   const removeSpool = (): void => {
     process.off('exit', removeSpool);
     if (spool) rmSync(spool, { recursive: true, force: true });
+    spool = undefined;
   };
   const newSpoolFile = (): string => {
     if (!spool) process.once('exit', removeSpool);
@@ -78,6 +79,7 @@ export async function startStandIn({ port = 0, basePath = '', demo = false }: St
     hold: (...args) => script.hold(...args),
     reset() {
       script.clear();
+      removeSpool();
       instance.requests.length = 0;
       Object.assign(instance.state, seed());
     },

@@ -4,7 +4,7 @@
 /** Takes places in ascending order, and gives them so. */
 type Step = (name: string[], places: number[]) => number[];
 
-const PIECE = /\\.|(?<![^/{,])\*\*(?:\/|$)|\*+|\[[!^]?[^\]]+\]|./gsu;
+const PIECE = /\\.|(?<![^/{,])\*\*(?:\/|$)|\*+|\[[!^]?[^[\]]+\]|./gsu;
 
 /** Knows `*`, `**`, `?`, `[a-z]`, `[!a-z]`, `{a,b}`, a backslash before any of these, and `!` before the whole. */
 export function globMatcher(pattern: string): (name: string) => boolean {
