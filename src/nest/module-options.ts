@@ -53,6 +53,8 @@ export interface GitLabMcpAsyncOptions extends MountOptions {
 
 export interface Setup extends Pick<GitLabMcpOptions, 'credential' | 'hooks' | 'metrics'> {
   readonly config: Config;
+  /** Only the executable has one. */
+  readonly onChunkSpent?: (bytes: number) => void;
 }
 
 export function setupOf(options: GitLabMcpOptions): Setup {

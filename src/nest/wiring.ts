@@ -59,7 +59,7 @@ const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: Indiv
 export const PORTS: Provider[] = [
   provide(Clock, [], () => new SystemClock()),
   provide(Log, [CONFIG], (config) => new NestLog(config.logLevel)),
-  provide(GitLab, [CONFIG, Clock], (config, clock) => new HttpGitLab(config, clock)),
+  provide(GitLab, [SETUP, Clock], ({ config, onChunkSpent }, clock) => new HttpGitLab(config, clock, onChunkSpent)),
   provide(Files, [CONFIG], (config) => new DiskFiles(config)),
   provide(Cluster, [CONFIG, Clock, Log], async (config, clock, log) => {
     if (config.redisUrl === undefined) return new LoneCluster(clock);

@@ -4,7 +4,6 @@ import type { TLSSocket } from 'node:tls';
 import type { Clock } from '../../core/ports/clock.js';
 import type { Upload } from '../../core/ports/gitlab.js';
 import { keepReadingAfterFailedWrite } from './early-answer.js';
-import { sweepAfter } from './spent-chunks.js';
 
 /** How far an exchange had come. Only while `connecting` is it certain that the server saw nothing. */
 export type Stage = 'connecting' | 'waiting' | 'reading';
@@ -96,7 +95,6 @@ export class Exchange {
       for await (const chunk of response) {
         this.lastActivity = this.clock.now();
         yield chunk as Buffer;
-        sweepAfter((chunk as Buffer).length);
       }
     } catch (error) {
       this.failure ??= this.faultOf(error as Error);

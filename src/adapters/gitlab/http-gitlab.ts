@@ -47,6 +47,8 @@ export class HttpGitLab extends GitLab {
   constructor(
     options: HttpGitLabOptions,
     private readonly clock: Clock,
+    /** Told the size of each chunk of a download, once it has been used. */
+    private readonly onChunkSpent?: (bytes: number) => void,
   ) {
     super();
     this.instance = new URL(options.gitlabUrl);
@@ -71,7 +73,7 @@ export class HttpGitLab extends GitLab {
         answer.exchange.end();
         throw unusable(answer.hop, answer.status, 'with an HTML page in place of the content');
       }
-      return replyOf(answer, chunksOf(answer));
+      return replyOf(answer, chunksOf(answer, this.onChunkSpent));
     });
   }
 
@@ -177,9 +179,15 @@ async function jsonOf({ hop, exchange, response, status }: Answer): Promise<unkn
   }
 }
 
-async function* chunksOf({ hop, exchange, response }: Answer): AsyncGenerator<Uint8Array> {
+async function* chunksOf(
+  { hop, exchange, response }: Answer,
+  onSpent?: (bytes: number) => void,
+): AsyncGenerator<Uint8Array> {
   try {
-    yield* exchange.chunks(response);
+    for await (const chunk of exchange.chunks(response)) {
+      yield chunk;
+      onSpent?.(chunk.length);
+    }
   } catch (error) {
     throw worded(hop, error);
   }

@@ -41,9 +41,11 @@ export class LineTransport implements Transport {
 
   /** Resolves once the line has left the process. */
   send(message: JSONRPCMessage): Promise<void> {
+    const isFrame = 'method' in message && message.method === 'notifications/progress';
+    if (isFrame) this.gatherFrames();
+    else this.output.uncork();
     if (this.output.writableLength > MAX_BACKLOG_BYTES) {
-      if ('method' in message && message.method === 'notifications/progress')
-        return Promise.reject(new Error('The client is not reading.'));
+      if (isFrame) return Promise.reject(new Error('The client is not reading.'));
       // A result cannot be dropped, so new requests wait in the pipe until the client has caught up.
       this.input.pause();
     }
@@ -76,6 +78,13 @@ export class LineTransport implements Transport {
     }
     if (start < chunk.length) this.collect(chunk.subarray(start));
   };
+
+  /** A download sends a frame for every 64 KiB. Those of one turn of the event loop leave in one write. */
+  private gatherFrames(): void {
+    if (this.output.writableCorked) return;
+    this.output.cork();
+    setImmediate(() => this.output.uncork());
+  }
 
   private collect(piece: Buffer): void {
     this.pieces.push(piece);
