@@ -42,7 +42,7 @@ export function refusal(asked: Asked, response: IncomingMessage, text: string, n
 
   const isPage = isHtml(response) || looksLikeMarkup(text);
   const body = isPage ? undefined : parsed(text);
-  const detail = shorten(withoutSecrets(detailOf(body), asked.token), MAX_DETAIL_LENGTH).replace(`${status} `, '');
+  const detail = shorten(withoutCredentials(detailOf(body), asked.token), MAX_DETAIL_LENGTH).replace(`${status} `, '');
   const what = isPage ? ' with an HTML page' : detail && `: ${detail.replace(/\.$/, '')}`;
   const advice =
     isPage && status < 500 && ![407, 413, 414, 429].includes(status)
@@ -158,7 +158,7 @@ function flatten(value: unknown, depth = 0): string {
 }
 
 /** Drops our token, and the password and query of any URL. */
-function withoutSecrets(text: string, token: string): string {
+function withoutCredentials(text: string, token: string): string {
   return (token ? text.replaceAll(token, '[token]') : text).replace(/:\/\/\S+/g, (url) =>
     url.replace(/^:\/\/[^/]*@/, '://').replace(/\?.*/, ''),
   );

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { ActionError } from '../errors.js';
 import type { GitLabApi } from '../gitlab/api.js';
 import { path } from '../gitlab/path.js';
 import { numberAt, textAt } from '../json.js';
@@ -33,6 +34,10 @@ export class AllowedPlaces {
 
   get description(): string {
     return `This server is confined to ${listed(this.entries, 10)} (--allowed-projects).`;
+  }
+
+  refusal(cause: string): ActionError {
+    return new ActionError('refused', `${this.description} ${cause}`);
   }
 
   covers(fullPath: string): boolean {

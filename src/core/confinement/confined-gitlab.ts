@@ -1,10 +1,9 @@
-import { ActionError } from '../errors.js';
 import { GitLabApi } from '../gitlab/api.js';
 import { type Access, GitLab, type GitLabReply, type GitLabRequest } from '../ports/gitlab.js';
 import { quote } from '../text.js';
 import type { AllowedPlaces } from './allowed-places.js';
 import { ReplyFilter } from './reply-filter.js';
-import { obstacleTo, pathAffected, placesInPath, placesInValues, reachOf, routeOf, valuesOf } from './routes.js';
+import { obstacleTo, pathAffected, placesInPath, placesInValues, routeKindOf, routeOf, valuesOf } from './routes.js';
 
 /**
  * GitLab for one call under `--allowed-projects`. It judges requests and replies, not actions, so workflows and a host
@@ -23,13 +22,13 @@ export class ConfinedGitLab extends GitLab {
     const gitlab = new GitLabApi(this.inner, access, { retry: request.retry });
     await this.admit(request, gitlab);
     const reply = await this.inner.request(request, access);
-    const reach = reachOf(routeOf(request));
-    if (reach === 'open' || (request.path === '/search' && valuesOf(request).scope === 'users')) return reply;
+    const kind = routeKindOf(routeOf(request));
+    if (kind === 'open' || (request.path === '/search' && valuesOf(request).scope === 'users')) return reply;
 
-    const isMixed = reach === 'mixed';
+    const isMixed = kind === 'mixed';
     const filter = new ReplyFilter(this.allowed, gitlab, !isMixed);
     const isList = Array.isArray(reply.body);
-    if (isMixed && !isList && !(await filter.admits(reply.body))) throw this.refusal('That is outside.');
+    if (isMixed && !isList && !(await filter.admits(reply.body))) throw this.allowed.refusal('That is outside.');
     const body = await (isList ? filter.rows(reply.body as unknown[]) : filter.within(reply.body));
     if (!filter.hasRemoved && !(isMixed && isList)) return { ...reply, body };
 
@@ -39,27 +38,23 @@ export class ConfinedGitLab extends GitLab {
   }
 
   async open(request: GitLabRequest, access: Access): Promise<GitLabReply<AsyncIterable<Uint8Array>>> {
-    if (reachOf(routeOf(request)) === 'mixed')
-      throw this.refusal('A stream from across the instance cannot be checked.');
+    if (routeKindOf(routeOf(request)) === 'mixed')
+      throw this.allowed.refusal('A stream from across the instance cannot be checked.');
     await this.admit(request, new GitLabApi(this.inner, access, { retry: request.retry }));
     return this.inner.open(request, access);
   }
 
   private async admit(request: GitLabRequest, gitlab: GitLabApi): Promise<void> {
     const obstacle = obstacleTo(request);
-    if (obstacle) throw this.refusal(obstacle);
+    if (obstacle) throw this.allowed.refusal(obstacle);
     const inPath = placesInPath(request);
     for (const place of [...inPath, ...placesInValues(request)]) {
       const fullPath = await this.allowed.locate(place, gitlab);
       if (fullPath === undefined)
-        throw this.refusal(`The ${place.kind} ${quote(place.id)} is outside, or has moved out.`);
+        throw this.allowed.refusal(`The ${place.kind} ${quote(place.id)} is outside, or has moved out.`);
       const affected = place === inPath[0] ? pathAffected(request, fullPath) : undefined;
       if (affected !== undefined && !this.allowed.covers(affected))
-        throw this.refusal(`This would change ${quote(affected)}, which is outside.`);
+        throw this.allowed.refusal(`This would change ${quote(affected)}, which is outside.`);
     }
-  }
-
-  private refusal(cause: string): ActionError {
-    return new ActionError('refused', `${this.allowed.description} ${cause}`);
   }
 }

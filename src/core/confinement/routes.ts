@@ -15,9 +15,9 @@ export interface Place {
  * - `mixed`: it reads across the instance, and each object in the reply says where it is from.
  * - `open`: it holds nothing of any project.
  */
-export type Reach = 'owned' | 'creates' | 'mixed' | 'open';
+type RouteKind = 'owned' | 'creates' | 'mixed' | 'open';
 
-const REACHES: readonly [Reach, RegExp][] = [
+const ROUTE_KINDS: readonly [RouteKind, RegExp][] = [
   ['owned', /^\w+ \/(projects|groups)\/(?!(user|import|import-relation|remote-import|remote-import-s3)(\/|$))[^/]/],
   ['creates', /^POST \/(projects|groups)$/],
   ['mixed', /^GET \/(projects|groups|namespaces|issues|merge_requests|todos|events|search)$/],
@@ -45,15 +45,15 @@ const RENDERS_REFERENCES = ['gfm', 'render_html', 'include_html_description'];
 const NEEDS_DESTINATION = /^POST \/(projects|groups|projects\/[^/]+\/fork|groups\/[^/]+\/transfer)$/;
 
 /** `route` is a request's method and path, or a declared route. `undefined` if it cannot be confined. */
-export function reachOf(route: string): Reach | undefined {
-  return REACHES.find(([, pattern]) => pattern.test(route))?.[0];
+export function routeKindOf(route: string): RouteKind | undefined {
+  return ROUTE_KINDS.find(([, pattern]) => pattern.test(route))?.[0];
 }
 
 /** False where no arguments could keep the action inside. One without a declared route is judged as it runs. */
 export function canBeConfined({ rest, params }: Action): boolean {
   if (!rest) return true;
   if (rest.route === 'GET /search') return 'project_id' in params || 'group_id' in params;
-  return reachOf(rest.route) !== undefined;
+  return routeKindOf(rest.route) !== undefined;
 }
 
 export const routeOf = ({ method, path }: GitLabRequest): string => `${method} ${path}`;
@@ -64,7 +64,7 @@ export const valuesOf = ({ query, json }: GitLabRequest): JsonObject => ({ ...qu
 export function obstacleTo(request: GitLabRequest): string | undefined {
   const route = routeOf(request);
   const values = valuesOf(request);
-  if (!reachOf(route)) return 'This reaches beyond any one project.';
+  if (!routeKindOf(route)) return 'This reaches beyond any one project.';
   // Even with its rows removed, a reply would tell whether the words occur somewhere.
   const searchesText = /^GET \/(search|issues|merge_requests)$/.test(route) && values.search !== undefined;
   if (searchesText && values.scope !== 'projects' && values.scope !== 'users')

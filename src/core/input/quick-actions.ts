@@ -1,4 +1,6 @@
+import type { Invocation } from '../hook.js';
 import { isObject, type JsonObject } from '../json.js';
+import { shorten } from '../text.js';
 import type { Params, ParamSpec } from './param.js';
 
 /** GitLab's commands grow with each release, so every line of their shape counts. `/usr/bin` does not. */
@@ -16,8 +18,18 @@ export function runsQuickActions(params: Params): boolean {
   return Object.values(params).some((param) => holdsAny(param.spec));
 }
 
+/** Unless the caller asked for quick actions, keeps them as text and says so. */
+export async function keepCommandsAsText({ action, input, call }: Invocation): Promise<void> {
+  if (!action.params.quick_actions || input.quick_actions === true) return;
+  const commands = [...new Set(await disarmInput(input, action.params))];
+  if (commands.length === 0) return;
+  call.note(
+    `Kept as text, not run: ${shorten(commands.join(', '), 200)}. To run quick actions, pass quick_actions: true.`,
+  );
+}
+
 /** Rewrites, in place, each text of `input` in which GitLab would run a command. Returns the commands. */
-export async function disarmInput(input: JsonObject, params: Params): Promise<string[]> {
+async function disarmInput(input: JsonObject, params: Params): Promise<string[]> {
   const commands: string[] = [];
   for (const [name, value] of Object.entries(input)) {
     const spec = params[name]?.spec;

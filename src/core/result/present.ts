@@ -1,0 +1,32 @@
+// What a caller gets to see of an action's result, or of its failure.
+import type { Action } from '../action.js';
+import { ActionError } from '../errors.js';
+import type { Invocation } from '../hook.js';
+import type { JsonObject } from '../json.js';
+import type { Log } from '../ports/log.js';
+import { shorten } from '../text.js';
+import { type Removal, removalNotes, withoutSecrets, withoutToken } from './secrets.js';
+import { MAX_RESULT_BYTES } from './size-cap.js';
+
+/** Always an object, and without secrets. The call gets a note of what was removed. */
+export function presentResult(result: object | undefined, { action, input, call }: Invocation): JsonObject {
+  const data = Array.isArray(result)
+    ? { items: result }
+    : ((result as JsonObject | undefined) ?? { status: 'success' });
+  const revealed = [...(action.reveals ?? []), ...(input.reveal === true ? ['value'] : [])];
+  const removed = new Set<Removal>();
+  const cleaned = withoutSecrets(data, call.caller.token, revealed, removed);
+  for (const note of removalNotes(removed, 'reveal' in action.params)) call.note(note);
+  return cleaned;
+}
+
+/** An `ActionError` keeps its message. Any other error is logged and masked. */
+export function presentError(error: unknown, action: Action, token: string, log: Log): ActionError {
+  if (error instanceof ActionError) {
+    error.message = shorten(withoutToken(error.message, token), MAX_RESULT_BYTES / 4);
+    return error;
+  }
+  const detail = error instanceof Error ? (error.stack ?? error.message) : String(error);
+  log.write('error', 'an action failed unexpectedly', { action: action.id, error: withoutToken(detail, token) });
+  return new ActionError('failed', `${action.id} failed inside the server. The cause is in the server's log.`);
+}
