@@ -1,6 +1,6 @@
 // Builds the two executables. A bundle starts in less than half the time of the same modules loaded one by one.
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { build, transform } from 'esbuild';
 import { writeCodeCache } from './code-cache.js';
 import { writeNotices } from './notices.js';
@@ -28,13 +28,17 @@ const onlyUsedValidators = {
     ),
 };
 
-// Nest's log redaction names two globals whose first mention makes Node load all of fetch. The executable replaces
-// Nest's logger, so that code never runs.
-const withoutFetch = {
-  name: 'without-fetch',
+// As they load, two helpers of Nest's console logger make Node load all of fetch, and its calendar data. The
+// executable replaces that logger, so in those two files the globals are shadowed.
+const SHADOWS = {
+  'redact.util.js': 'class Headers {} class FormData {}',
+  'format-log-timestamp.util.js': 'const Intl = { DateTimeFormat: class { format = (ms) => new Date(ms).toJSON() } };',
+};
+const lightConsoleLogger = {
+  name: 'light-console-logger',
   setup: (esbuild) =>
-    esbuild.onLoad({ filter: /@nestjs.common.services.utils.redact\.util\.js$/ }, async ({ path }) => ({
-      contents: `class Headers {} class FormData {} ${await readFile(path, 'utf8')}`,
+    esbuild.onLoad({ filter: /@nestjs.common.services.utils/ }, async ({ path }) => ({
+      contents: `${SHADOWS[basename(path)] ?? ''}\n${await readFile(path, 'utf8')}`,
     })),
 };
 
@@ -47,7 +51,7 @@ async function bundleServer() {
     splitting: true,
     write: false,
     external: optionalNestPackages,
-    plugins: [onlyUsedValidators, withoutFetch],
+    plugins: [onlyUsedValidators, lightConsoleLogger],
     alias: {
       // Node gets the CommonJS build, from which nothing unused can be dropped.
       rxjs: resolve('node_modules/rxjs/dist/esm/index.js'),

@@ -5,7 +5,14 @@ import { createInterface } from 'node:readline';
 
 const SAVE_AT_EXIT = `const { chunks } = await import('./dist/main.js'); process.on('exit', () => chunks.saveCache());`;
 
+const MODERN = {
+  'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+  'io.modelcontextprotocol/clientCapabilities': {},
+};
+
+// A client may probe for the newer era and then fall back, which takes one run through both.
 const REQUESTS = [
+  ['server/discover', { _meta: MODERN }],
   ['initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'build', version: '1' } }],
   ['tools/list', {}],
   ['tools/call', { name: 'gitlab_execute_action', arguments: { action: 'branch.list', params: { project_id: '1' } } }],
