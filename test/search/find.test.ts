@@ -33,14 +33,15 @@ test.each(['list open merge requests', 'create a project', 'comment on an issue'
   },
 );
 
-test('a partial result is whole when its id is searched for', async () => {
-  const { data } = await find('merge requests');
+test('a partial result names every parameter, and is whole when its id is searched for', async () => {
+  const { data, text } = await find('merge requests');
   const partial = data.results.find((result) => result.partial);
   const [whole] = (await find(partial.id)).data.results;
   expect(whole.partial).toBeUndefined();
-  expect(Object.keys(whole.input_schema.properties).length).toBeGreaterThan(
-    Object.keys(partial.input_schema.properties).length,
+  expect([...Object.keys(partial.input_schema.properties), ...partial.other_params].sort()).toEqual(
+    Object.keys(whole.input_schema.properties).sort(),
   );
+  expect(text).toContain(`also: ${partial.other_params.join(', ')}`);
 });
 
 test('50 results are not cut', async () => {

@@ -50,7 +50,7 @@ export function findAction(catalog: Catalog, policy: Policy): Action {
       if (!results[0] || results[0].low_confidence)
         call.suggest('If nothing fits, search again with a verb and an object, as in "list merge request comments".');
       if (results.some((result) => result.partial))
-        call.suggest('A partial result leaves optional parameters out. Search for its id to see them all.');
+        call.suggest('For the types of all parameters of a partial result, search for its id.');
       return { query: shorten(query, MAX_QUERY_ECHOED), count: results.length, results };
     },
     render: ({ results }) => foundText(results as Found[]),

@@ -23,8 +23,10 @@ export interface Found {
   score: number;
   required_params: string[];
   input_schema?: Schema;
-  /** Optional parameters are left out. */
+  /** Optional parameters are left out of the schema. */
   partial?: true;
+  /** Their names, which are mostly enough to use them. */
+  other_params?: string[];
   example?: { tool: string; arguments: JsonObject };
   low_confidence?: true;
   explanation?: string;
@@ -49,12 +51,16 @@ export function present(matches: readonly Match[], settings: Settings, explain: 
       required_params: whole.required ?? [],
       ...(hasSchema && { input_schema: schema }),
       ...((schema !== whole || !hasSchema) && { partial: true }),
+      ...(schema !== whole &&
+        hasSchema && { other_params: namesIn(whole).filter((name) => !namesIn(schema).includes(name)) }),
       ...(rank === 0 && { example: exampleFor(action.id, requiredPart(whole, action)) }),
       ...(rank === 0 && match.isWeak && { low_confidence: true }),
       ...(explain && { explanation: match.explain() }),
     };
   });
 }
+
+const namesIn = ({ properties = {} }: Schema): string[] => Object.keys(properties);
 
 /** With the first of each set of parameters of which one is needed. */
 function requiredPart(schema: Schema, { exactlyOne = [], atLeastOne = [] }: Match['action']): Schema {
@@ -99,6 +105,7 @@ function entry(found: Found): string {
     `## ${found.id} (${marks.filter(Boolean).join(', ')})`,
     found.description,
     `params: ${params.join(', ') || 'none'}`,
+    ...(found.other_params ? [`also: ${found.other_params.join(', ')}`] : []),
     ...(found.example ? [`example: ${JSON.stringify(found.example.arguments)}`] : []),
     ...(found.explanation ? [`matched: ${found.explanation}`] : []),
   ].join('\n');
