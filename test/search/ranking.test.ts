@@ -14,22 +14,28 @@ function phrasings(file: string) {
   return lines.map((line) => line.split('\t')).map(([right, query]) => ({ right: right.split('|'), query }));
 }
 
-// Tune on tuning.tsv only. This test names no held-out miss, so that the figure stays a measure.
-test.each(['tuning', 'held-out'])('on the %s phrasings, 80%% come first and 95%% in the top five', (file) => {
+/** For each phrasing, the place of the first right action, from 0. */
+function placesIn(file: string) {
   const rows = phrasings(file);
   expect(ids).toEqual(expect.arrayContaining(rows.flatMap(({ right }) => right)));
-  const share = (top: number) =>
-    rows.filter(({ right, query }) =>
-      found(query)
-        .slice(0, top)
-        .some((id) => right.includes(id)),
-    ).length / rows.length;
-  const [first, topFive] = [share(1), share(5)];
+  const places = rows.map(({ right, query }) => found(query).findIndex((id) => right.includes(id)));
   if (process.env.SEARCH_FIGURES)
-    process.stderr.write(`${file}: ${rows.length} phrasings, ${first} first, ${topFive} in five\n`);
-  expect(first).toBeGreaterThanOrEqual(0.8);
-  expect(topFive).toBeGreaterThanOrEqual(0.95);
-});
+    process.stderr.write(`${file}: ${rows.length} phrasings, ${share(places, 1)} first, ${share(places, 5)} in five\n`);
+  return places;
+}
+
+const share = (places: number[], top: number) =>
+  places.filter((place) => place >= 0 && place < top).length / places.length;
+
+// Tune on tuning.tsv only. This test names no held-out miss, so that the figure stays a measure.
+test.each([[['tuning']], [['held-out', 'held-out-blind']]])(
+  'in %j, 80%% come first and 95%% in the top five',
+  (files) => {
+    const places = files.flatMap(placesIn);
+    expect(share(places, 1)).toBeGreaterThanOrEqual(0.8);
+    expect(share(places, 5)).toBeGreaterThanOrEqual(0.95);
+  },
+);
 
 test('an id finds its action, and the words of an id find it among the first five', () => {
   expect(ids.filter((id) => found(` ${id.toUpperCase()} `)[0] !== id)).toEqual([]);
@@ -40,6 +46,18 @@ test.each(['"list branches"', 'list/show branches', 'listBranches', 'LIST BRANCH
   '%s reads as its plain words',
   (query) => expect(found(query)[0]).toBe('branch.list'),
 );
+
+test.each([
+  ['create an issue about the broken pipeline', 'issue.create'],
+  ['create a branch called release-notes', 'branch.create'],
+  ['find the MR that introduced commit abc1234', 'repository.commit_merge_requests'],
+  ['how do I delete a branch', 'branch.delete'],
+  ['issue 9 is done, close it', 'issue.update'],
+  ['close #31', 'issue.update'],
+  ['get PR #55', 'merge_request.get'],
+  ['pipeline.jobs', 'job.list'],
+  ['index.tsx', 'repository.file_get'],
+])('in "%s", the words around the task do not mislead', (query, id) => expect(found(query)[0]).toBe(id));
 
 test('the everyday actions exist', () => expect(ids).toEqual(expect.arrayContaining([...EVERYDAY])));
 

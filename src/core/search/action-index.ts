@@ -3,7 +3,8 @@ import type { Action } from '../action.js';
 import { keywordsOf, nameOf, type Profile, profileOf, suitability } from './profile.js';
 import { type Concept, objects, type Query, readQuery } from './query.js';
 import { Spelling } from './spelling.js';
-import { FILLER, RELATED, SAME, VERBS } from './vocabulary.js';
+import { RELATED, SAME } from './synonyms.js';
+import { FILLER, VERBS } from './vocabulary.js';
 import { termsOf, wordsOf } from './words.js';
 
 export interface Match {
@@ -28,6 +29,9 @@ const RARE = 4;
 
 /** For each kind of object in the query that the action has nothing to do with, as job.erase in "erase issue 3". */
 const UNRELATED = 0.7;
+
+/** For an action on the kind of object that the query asks for: "commits of an MR" is not "MRs of a commit". */
+const SAME_HEAD = 1.15;
 
 const WEAK_FIT = 0.55;
 const EXACT_SCORE = 100;
@@ -85,10 +89,11 @@ export class ActionIndex {
     const unrelated = query.concepts.filter(
       (concept) => isObject(concept) && ![...concept.keys()].some((term) => scores.has(term)),
     );
+    const prior = profile.prior * (profile.head.some((kind) => query.head.includes(kind)) ? SAME_HEAD : 1);
     const relevance = [...scores.values()].reduce((sum, score) => sum + score);
     return {
       action: this.actions[id]!,
-      score: Math.round(relevance * fit * UNRELATED ** unrelated.length * profile.prior * 10) / 10,
+      score: Math.round(relevance * fit * UNRELATED ** unrelated.length * prior * 10) / 10,
       isWeak: fit < WEAK_FIT || unmentioned.length === profile.subjects.length,
       explain: () =>
         [

@@ -1,10 +1,10 @@
 // What an action's id says of it, and how well that suits a query.
 import type { Action } from '../action.js';
-import type { Query } from './query.js';
+import { headOf, type Query } from './query.js';
 import { EVERYDAY, type Intent } from './vocabulary.js';
-import { termsOf, wordsOf } from './words.js';
+import { phrased, termsOf, wordsOf } from './words.js';
 
-type Effect = Exclude<Intent, 'read'> | 'get';
+type Effect = Exclude<Intent, 'read' | 'add'> | 'get';
 
 export interface Profile {
   readonly effect: Effect;
@@ -12,6 +12,8 @@ export interface Profile {
   readonly subjects: readonly string[];
   /** Those that are not subjects. */
   readonly keywords: readonly string[];
+  /** The kind of object that it returns or changes, going by its description. */
+  readonly head: readonly string[];
   readonly prior: number;
 }
 
@@ -28,7 +30,8 @@ const SUITS: Readonly<Record<Intent | 'unsaid', Partial<Record<Effect, number>>>
   unsaid: { list: 1, get: 1, act: 0.8, create: 0.7, update: 0.65, delete: 0.55 },
   read: { list: 1, get: 1, act: 0.5 },
   list: { list: 1, get: 0.65 },
-  create: { create: 1, act: 0.75, update: 0.7 },
+  create: { create: 1, act: 0.75, update: 0.5 },
+  add: { create: 1, act: 0.75, update: 0.7 },
   update: { update: 1, act: 0.8, create: 0.6 },
   delete: { delete: 1, act: 0.7, update: 0.6 },
   act: { act: 1, create: 0.9, update: 0.75, delete: 0.6, get: 0.55, list: 0.5 },
@@ -45,6 +48,7 @@ export function profileOf(action: Action): Profile {
     effect: action.kind === 'read' ? (isList ? 'list' : 'get') : change,
     subjects,
     keywords: [...new Set(termsOf(keywordsOf(action)))].filter((term) => !subjects.includes(term)),
+    head: headOf(phrased(wordsOf(action.description))),
     prior: EVERYDAY.has(action.id) ? EVERYDAY_PRIOR : 1,
   };
 }

@@ -1,6 +1,8 @@
 // Reads a task as someone worded it: what it is about, and what it asks for.
+import { rewritten } from './rewriting.js';
 import type { Spelling } from './spelling.js';
-import { type Intent, OBJECTS, RELATED, SAME, setOf, VERBS } from './vocabulary.js';
+import { RELATED, SAME } from './synonyms.js';
+import { type Intent, OBJECTS, PARTS, PLACES, setOf, VERBS } from './vocabulary.js';
 import { isTelling, phrased, stemOf, termsOf, type Word, wordsOf } from './words.js';
 
 /** A task fits in far less. The rest is ignored, so that a pasted page costs no more than a sentence. */
@@ -10,52 +12,35 @@ const MAX_WORDS = 40;
 /** The weight of a verb that mostly tells the intent, and of a word that fits any kind of object. */
 const LIGHT = 0.4;
 const VAGUE = setOf(
-  'merged closed opened labelled labeled assigned created updated defined configured details info new',
+  'merged closed opened labelled labeled assigned created updated defined configured details info new my good',
 );
-const PLAIN_VERBS = setOf(
-  'get show view see list check read create add new make put set update edit change delete remove',
-);
+const PLAIN_VERBS = setOf('get list check read create add new put set update edit change delete remove');
+
+/** These tell the intent and nothing else. */
+const EMPTY_VERBS = setOf('show view see make display');
 
 const NOT_PLURAL = setOf('details contents settings does this its access');
-const CLOSING_WORDS = setOf('list get history details info status create add update edit delete remove close reopen');
+const ARTICLES = setOf('a an the any all my our this');
+const CLOSING_WORDS = setOf(
+  'list get view show history details info status create add update edit delete remove close reopen',
+);
 
 /** One thing that the query mentions: the terms that it may stand for, each with its likelihood. */
 export type Concept = ReadonlyMap<string, number>;
 
 export interface Query {
   readonly concepts: readonly Concept[];
+  /** The kind of object that is asked for, with its other senses. */
+  readonly head: readonly string[];
   readonly verb: string | undefined;
   readonly intent: Intent | undefined;
   readonly wantsMany: boolean;
 }
 
-/** Names and values say what kind of thing is meant, and their own letters would only mislead. */
-const VALUES: readonly [RegExp, string][] = [
-  [/\S*\/-\/(?:blob|raw)\/\S*/g, ' file '],
-  [/\S*\/-\/(\w+?)s?\/\S+/g, ' $1 '],
-  [/\S*\/-\/(\w+)\S*/g, ' $1 '],
-  [/\bgit@\S+|\S+\.git\b/g, ' remote url '],
-  [/\w+:\/\/\S+/g, ' project '],
-  [/^\s*([a-z_]+)\.([a-z_]{5,}|get|list|show|run|add|edit)\s*$/, '$1 $2'],
-  [/(?<=\w.*)(?:"[^"]*"|“[^”]*”)/g, ' '],
-  [/^(?=\W*(?:show|read|get|view|cat|open|edit|update|change)\b)(.*)\.gitlab-ci\.yml(?! template)/i, '$1 filename'],
-  [/\.?gitlab-ci\.ya?ml/gi, ' ci yaml '],
-  [/\bci\/cd\b/gi, ' ci '],
-  [/!\d+/g, ' mr '],
-  [/\b[\w./-]+\.(?:[a-z]{1,4})\b(?![./])/g, ' filename '],
-  [/\b(?:log(?:ged)? )?\d+(?:\.\d+)? ?(?:h|m|hrs?|hours?|mins?|minutes?)\b(?! ago)/gi, ' time spent '],
-  [/[\w.-]+\/[\w./*-]+/g, ' '],
-  [/\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b/g, ' commit '],
-  [/\bv?\d+(?:\.\d+)+\S*/g, ' '],
-  [/\b(?!CI_JOB)[A-Z]+(?:_[A-Z\d]+)+\b/g, ' variable '],
-  [/(?<= )[a-z]+[A-Z][a-z]\w*/g, ' code '],
-  [/([a-z])((?!Lab|Hub)[A-Z][a-z])/g, '$1 $2'],
-  [/\b(?:the|a|my) (?:Docker|Make)file\b(?! template)/gi, ' file '],
-  // "Open issues" and "new commits" are things to list, and a file is opened to be read.
-  [/^\W*(?:open|new)(?= +(?:\w+ request|\w+)s\b| +file(?:name)? *$)/i, 'show'],
-];
-
 export const objects: ReadonlySet<string> = new Set(termsOf(OBJECTS));
+
+const heads = new Set([...objects, ...termsOf(PARTS)]);
+const places = new Set(termsOf(PLACES));
 
 const related = new Map(
   Object.entries(RELATED).map(([word, others]) => [
@@ -70,15 +55,19 @@ const intents = new Map(
 
 export function readQuery(text: string, spelling: Spelling): Query {
   const start = text.slice(0, MAX_CHARACTERS).replace(/(?<!\S)\w+(?:\/\w+)+(?!\S)/g, withoutSlashes);
-  const plain = VALUES.reduce((rest, [pattern, kind]) => rest.replace(pattern, kind), start);
-  const written = wordsOf(plain).slice(0, MAX_WORDS);
-  const words = phrased(written.map((word) => spelling.correct(word)));
-  const verb = verbOf(words);
-  const telling = words.filter((word) => isTelling(word) || (word === verb && related.has(word.term)));
+  const clauses = rewritten(start)
+    .split(/[,;:]|\. /)
+    .map((clause) => phrased(wordsOf(clause).map((word) => spelling.correct(word))));
+  const words = clauses.flat().slice(0, MAX_WORDS);
+  const verb = clauses.map(verbOf).find(Boolean);
+  const telling = words.filter((word) =>
+    word === verb ? !EMPTY_VERBS.has(word.text) && (isTelling(word) || related.has(word.term)) : isTelling(word),
+  );
   const concepts = new Map(telling.map((word) => [word.term, conceptOf(word, word === verb)]));
   const isPlural = (word: string): boolean => /[^su]s$/.test(word) && !NOT_PLURAL.has(word) && spelling.knows(word);
   return {
     concepts: [...concepts.values()],
+    head: headOf(words),
     verb: verb?.term,
     intent: verb && intentOf(verb),
     wantsMany: verb?.text === 'who' || telling.some((word) => isPlural(word.text)),
@@ -91,6 +80,18 @@ function withoutSlashes(path: string): string {
     ({ text, term }) => objects.has(term) || intents.has(text) || text === 'pull',
   );
   return isChoice ? path.replaceAll('/', ' ') : path;
+}
+
+/** The first kind of object that a text names, or the last of a run: "jobs" in "pipeline jobs of a branch". */
+export function headOf(words: readonly Word[]): string[] {
+  const senses = words
+    .filter(({ text }) => text !== 's')
+    .map((word) => [...conceptOf(word, false)].filter(([, weight]) => weight > 0.5).map(([term]) => term));
+  const among = (kinds: ReadonlySet<string>): string[] | undefined =>
+    senses
+      .map((terms) => terms.filter((term) => kinds.has(term)))
+      .find((terms, at, all) => terms.length > 0 && !all[at + 1]?.length);
+  return among(heads) ?? among(places) ?? [];
 }
 
 function conceptOf({ text, term }: Word, isVerb: boolean): Concept {
@@ -107,10 +108,11 @@ function intentOf({ text, term, isPhrase }: Word): Intent | undefined {
 
 /** The verb of "please close the issue", or of "comment list". */
 function verbOf(words: readonly Word[]): Word | undefined {
-  const opening = words.find((word) => intentOf(word) || isTelling(word));
+  const at = words.findIndex((word) => intentOf(word) || isTelling(word));
+  const opening = ARTICLES.has(words[at - 1]?.text ?? '') && words[at]?.text !== 'new' ? undefined : words[at];
   const intent = opening && intentOf(opening);
-  const closing = words.at(-1);
-  const isTerse = words.length <= 4 && words.every(isTelling) && CLOSING_WORDS.has(closing?.text ?? '');
-  if (isTerse && (intent ?? 'act') === 'act') return closing && intentOf(closing) && closing;
-  return intent && opening;
+  const closing = words.every(isTelling) && words.slice(1, 4).find(({ text }) => CLOSING_WORDS.has(text));
+  if (closing && (intent ?? 'act') === 'act') return intentOf(closing) && closing;
+  // "Mask the variable" is an order too, though of no known intent.
+  return intent || ARTICLES.has(words[at + 1]?.text ?? '') ? opening : undefined;
 }

@@ -2,6 +2,8 @@ import { distance } from 'fastest-levenshtein';
 import { stemOf } from './words.js';
 
 const SHORTEST_CORRECTED = 4;
+/** In a shorter word, another letter mostly makes another word: "dana" is no slip for "data". */
+const SHORTEST_WITH_WRONG_LETTER = 6;
 const SHORTEST_WITH_TWO_SLIPS = 9;
 
 /** Corrects typos to known words. It is strict, since a query is full of good words that no action mentions. */
@@ -30,12 +32,15 @@ export class Spelling {
     const candidates = this.candidates.get(word.charAt(0)) ?? [];
     return (
       candidates.find((known) => hasSwappedLetters(word, known)) ??
-      candidates.find((known) => distance(word, known) === 1) ??
+      candidates.find((known) => mayBeSlip(word, known) && distance(word, known) === 1) ??
       candidates.find((known) => word.length >= SHORTEST_WITH_TWO_SLIPS && distance(word, known) === 2) ??
       word
     );
   }
 }
+
+const mayBeSlip = (typed: string, known: string): boolean =>
+  typed.length >= SHORTEST_WITH_WRONG_LETTER || (known.length !== typed.length && known.length >= SHORTEST_CORRECTED);
 
 function hasSwappedLetters(typed: string, known: string): boolean {
   if (typed.length !== known.length) return false;

@@ -1,7 +1,8 @@
 // Turns text into search terms, in the same way for actions and for queries.
 import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
-import { FILLER, SAME } from './vocabulary.js';
+import { SAME } from './synonyms.js';
+import { FILLER } from './vocabulary.js';
 
 const LONGEST_PHRASE = 3;
 
