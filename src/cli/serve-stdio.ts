@@ -8,7 +8,7 @@ import { nestOptions } from './nest-options.js';
 import { standaloneModule } from './standalone.js';
 
 /** The server must not outlive its client, yet a script that pipes in a quick call should get its answer. */
-const ANSWER_LIMIT_MS = 700;
+const LAST_REPLIES_LIMIT_MS = 700;
 const EXIT_LIMIT_MS = 1800;
 
 export async function serveStdio(config: Config): Promise<void> {
@@ -30,7 +30,7 @@ export async function serveStdio(config: Config): Promise<void> {
     process.once('SIGTERM', stop).once('SIGINT', stop);
   });
   setTimeout(() => process.exit(0), EXIT_LIMIT_MS);
-  await Promise.race([transport.allAnswered(), delay(ANSWER_LIMIT_MS)]);
+  await Promise.race([transport.allAnswered(), delay(LAST_REPLIES_LIMIT_MS)]);
   await connection.close();
   await app.close();
   process.stdout.write('', () => process.exit(0));

@@ -35,11 +35,8 @@ export class Catalog {
     if (action) return action;
     const aliased = all.find(({ aliases }) => aliases && Object.hasOwn(aliases, wanted));
     if (aliased) return { ...aliased, preset: aliased.aliases?.[wanted] };
-    const hint =
-      didYouMean(
-        wanted,
-        all.map(({ id }) => id),
-      ) || ' Search for it with gitlab_find_action.';
+    const ids = all.map(({ id }) => id);
+    const hint = didYouMean(wanted, ids) || ' Search for it with gitlab_find_action.';
     throw new ActionError('input', `Unknown action ${quote(name)}.${hint}`);
   }
 

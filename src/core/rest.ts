@@ -32,7 +32,7 @@ export interface RestAction<P extends Params> extends Omit<ActionInfo, 'kind' | 
   reshape?(body: unknown, input: InputOf<P>, call: Call): unknown;
 }
 
-export const offsetParams = { page: integer(undefined, { minimum: 1 }), per_page: bounded('Default 20', 1, 100) };
+const offsetParams = { page: integer(undefined, { minimum: 1 }), per_page: bounded('Default 20', 1, 100) };
 
 const PAGING_PARAMS = {
   none: {},

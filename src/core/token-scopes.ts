@@ -1,5 +1,5 @@
 import type { Caller } from './caller.js';
-import { GitLabError } from './errors.js';
+import { hasStatus } from './errors.js';
 import { path } from './gitlab/path.js';
 import { valueAt } from './json.js';
 import type { Clock } from './ports/clock.js';
@@ -48,7 +48,7 @@ export class TokenScopes {
       return { fact: reachOf(valueAt(body, 'scopes')), keepMs: KEEP_MS };
     } catch (error) {
       // An old GitLab lacks the route, and an OAuth token cannot use it.
-      const willLast = error instanceof GitLabError && [400, 404].includes(error.fault.status ?? 0);
+      const willLast = hasStatus(error, 400, 404);
       return { fact: 'unknown', keepMs: willLast ? KEEP_MS : KEEP_FAILURE_MS };
     }
   }

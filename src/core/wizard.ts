@@ -32,11 +32,12 @@ export interface Wizard extends Pick<ActionInfo, 'id' | 'description' | 'tool' |
 export function defineWizard(wizard: Wizard): Action {
   const { id, description, tool, keywords, params = {}, creates } = wizard;
   const info = { id, description, tool, keywords, kind: 'write', standalone: true, uses: [creates] } as const;
-  return defineAction({
+  const action: Action = defineAction({
     ...info,
     params,
-    run: (input, call) => runWizard(wizard, tool ?? `gitlab_${id.replace('.', '_')}`, input, call),
+    run: (input, call) => runWizard(wizard, action.tool, input, call),
   });
+  return action;
 }
 
 /** May run many times for one call, as answers arrive. The reporter drops the frames of phases already passed. */
@@ -81,10 +82,10 @@ async function askPhase({ fields }: Phase, call: Call, stop: (reason: string) =>
   const values: Record<string, string | boolean> = {};
   for (const [name, field] of entries) {
     const value = answer.action === 'accept' ? readAnswer(answer.content?.[name], field) : undefined;
-    if (value === null)
-      throw stop(
-        `The answer for ${name} is not ${field.enum ? `one of ${field.enum.join(', ')}` : `a ${field.type}`}.`,
-      );
+    if (value === null) {
+      const expected = field.enum ? `one of ${field.enum.join(', ')}` : `a ${field.type}`;
+      throw stop(`The answer for ${name} is not ${expected}.`);
+    }
     if (value !== undefined) values[name] = value;
     else if (field.required)
       throw stop(answer.action === 'decline' ? `The user declined to give ${name}.` : `${name} was left empty.`);

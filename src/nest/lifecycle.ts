@@ -1,6 +1,7 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { HttpEndpoint } from '../adapters/mcp/http/http-endpoint.js';
+import { EXECUTE_TOOL, FIND_TOOL } from '../adapters/mcp/surfaces/found.js';
 import { ConfigError } from '../config/config.js';
 import type { Config } from '../config/options.js';
 import { Catalog } from '../core/catalog.js';
@@ -10,8 +11,6 @@ import { Runner } from '../core/runner.js';
 import { nearest } from '../core/text.js';
 import { ProvidedActions } from './provided-actions.js';
 import { CONFIG } from './tokens.js';
-
-const SURFACE_TOOLS = ['gitlab_find_action', 'gitlab_execute_action'];
 
 /** What happens once at start, and once at shutdown. */
 @Injectable()
@@ -29,19 +28,8 @@ export class Lifecycle implements OnApplicationBootstrap, BeforeApplicationShutd
 
   async onApplicationBootstrap(): Promise<void> {
     await this.provided.addToCatalog();
-    const { transport, jsonResponse, stateless, skipTlsVerify, excludeTools } = this.config;
-    if (transport === 'http' && jsonResponse) {
-      const fate = stateless ? 'are dropped' : 'reach only clients that hold a GET stream open';
-      this.log.write('warn', `--json-response is set: progress notifications ${fate}`);
-    }
-    if (this.config.redisUrl && !stateless)
-      this.log.write(
-        'warn',
-        "--stateless=false keeps each session in one process: send a client's requests to one replica",
-      );
-    if (skipTlsVerify)
-      this.log.write('warn', "--skip-tls-verify is set: GitLab's certificate is not checked. Prefer --ca-file");
-    if (excludeTools.length > 0) await this.checkExclusions();
+    for (const warning of warningsAbout(this.config)) this.log.write('warn', warning);
+    if (this.config.excludeTools.length > 0) await this.checkExclusions();
   }
 
   /** Runs while the listener is still open, so that results reach their callers. */
@@ -57,15 +45,24 @@ export class Lifecycle implements OnApplicationBootstrap, BeforeApplicationShutd
 
   /** A misspelt exclusion would leave its action on. A name that resembles none is of an action that we lack. */
   private async checkExclusions(): Promise<void> {
-    const names = new Set([...SURFACE_TOOLS, ...(await this.catalog.all()).flatMap(namesOf)]);
+    const names = new Set([FIND_TOOL, EXECUTE_TOOL, ...(await this.catalog.all()).flatMap(namesOf)]);
     for (const entry of this.config.excludeTools.filter((name) => !names.has(name))) {
       const meant = nearest(entry, names, 2);
       if (meant || entry.includes('*') || /\s/.test(entry)) {
-        throw new ConfigError(
-          `--exclude-tools: nothing is called "${entry}".${meant ? ` Did you mean "${meant}"?` : ' List ids, tool names or domains, separated by commas.'}`,
-        );
+        const advice = meant ? `Did you mean "${meant}"?` : 'List ids, tool names or domains, separated by commas.';
+        throw new ConfigError(`--exclude-tools: nothing is called "${entry}". ${advice}`);
       }
       this.log.write('warn', '--exclude-tools names something that this server does not have', { entry });
     }
   }
+}
+
+function* warningsAbout({ transport, jsonResponse, stateless, redisUrl, skipTlsVerify }: Config): Generator<string> {
+  if (transport === 'http' && jsonResponse) {
+    const fate = stateless ? 'are dropped' : 'reach only clients that hold a GET stream open';
+    yield `--json-response is set: progress notifications ${fate}`;
+  }
+  if (redisUrl && !stateless)
+    yield "--stateless=false keeps each session in one process: send a client's requests to one replica";
+  if (skipTlsVerify) yield "--skip-tls-verify is set: GitLab's certificate is not checked. Prefer --ca-file";
 }

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { type Call, found } from './route.js';
 import { type Json, type Namespace, type Project, SEEDED_AT, type State } from './state.js';
 
-export const names = (id: string | undefined, number: number, path: string): boolean =>
+const names = (id: string | undefined, number: number, path: string): boolean =>
   id === String(number) || id?.toLowerCase() === path.toLowerCase();
 
 export function fullPath(state: State, namespaceId: number | null, ...below: string[]): string {

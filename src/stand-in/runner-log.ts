@@ -4,7 +4,7 @@ const ESC = '\x1b';
 const CLEAR = `${ESC}[0K`;
 const coloured = (code: number, text: string): string => `${ESC}[${code};1m${text}${ESC}[0;m`;
 
-export function section(name: string, title: string, output: string): string {
+function section(name: string, title: string, output: string): string {
   const body = output.replace(/^\$ .*/gm, (command) => coloured(32, command));
   const start = `section_start:1772442900:${name}\r${CLEAR}${CLEAR}${coloured(36, title)}`;
   return `${start}\n${body}section_end:1772442994:${name}\r${CLEAR}`;

@@ -4,7 +4,7 @@ import { tokenCaller } from '../../core/caller.js';
 import type { Log } from '../../core/ports/log.js';
 import { showsForms } from './link.js';
 import { ProtocolServer } from './protocol-server.js';
-import type { ToolCalls } from './tool-calls.js';
+import type { Era, ToolCalls } from './tool-calls.js';
 
 export interface Connection {
   close(): Promise<void>;
@@ -20,7 +20,7 @@ export class GitLabMcpServer {
   /** The client's first message picks the era. All its calls use `token`. */
   connect(transport: Transport, token: string): Connection {
     const caller = tokenCaller(token);
-    const createServer = ({ era }: { era: 'legacy' | 'modern' }): ProtocolServer => {
+    const createServer = ({ era }: { era: Era }): ProtocolServer => {
       const server: ProtocolServer = new ProtocolServer(era, this.calls, this.log, () => ({
         caller,
         showsForms: showsForms(server.getClientCapabilities()),

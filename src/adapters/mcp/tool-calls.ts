@@ -24,7 +24,7 @@ export type Era = 'legacy' | 'modern';
 
 type Reply = CallToolResult | InputRequiredResult;
 
-/** The reference server's code for a token that may do nothing. */
+/** For a token that may do nothing. jmrplens/gitlab-mcp-server uses the same code. */
 const FORBIDDEN = -40300;
 
 const UNKNOWN_TOOL = new ActionError('input', 'Unknown tool.');
@@ -89,10 +89,8 @@ export class ToolCalls {
   }
 
   private async refuseTool(name: string, link: Link): Promise<never> {
-    const hint = didYouMean(
-      name,
-      (await this.list(link)).map((tool) => tool.name),
-    );
+    const names = (await this.list(link)).map((tool) => tool.name);
+    const hint = didYouMean(name, names);
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(name)}.${hint}`);
   }
 }

@@ -87,7 +87,7 @@ export class ActionIndex {
     const fit =
       UNMENTIONED ** Math.max(unmentioned.includes('group') ? 1 : 0, missing - standIns) * suitability(profile, query);
     const unrelated = query.concepts.filter(
-      (concept) => isObject(concept) && ![...concept.keys()].some((term) => scores.has(term)),
+      (concept) => namesAnObject(concept) && ![...concept.keys()].some((term) => scores.has(term)),
     );
     const prior = profile.prior * (profile.head.some((kind) => query.head.includes(kind)) ? SAME_HEAD : 1);
     const relevance = [...scores.values()].reduce((sum, score) => sum + score);
@@ -123,7 +123,7 @@ export class ActionIndex {
   }
 }
 
-const isObject = (concept: Concept): boolean =>
+const namesAnObject = (concept: Concept): boolean =>
   [...concept].some(([term, weight]) => weight > 0.5 && objects.has(term));
 
 function documentOf(action: Action, id: number): { id: number } {

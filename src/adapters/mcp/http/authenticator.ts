@@ -18,7 +18,7 @@ export function bearerTokenIn({ headers }: IncomingMessage): string | undefined 
   return /^Bearer +([!-~]+)$/i.exec(headers.authorization ?? '')?.[1];
 }
 
-export function tokenIn(request: IncomingMessage): string | undefined {
+function tokenIn(request: IncomingMessage): string | undefined {
   return /^([!-~]+)$/.exec(request.headers['private-token']?.toString() ?? '')?.[1] ?? bearerTokenIn(request);
 }
 

@@ -4,7 +4,7 @@ import { bounded, flag, text } from '../../../core/input/params.js';
 import type { Policy } from '../../../core/policy.js';
 import type { ActionIndex } from '../../../core/search/action-index.js';
 import { shorten } from '../../../core/text.js';
-import { type Found, foundText, present } from './found.js';
+import { FIND_TOOL, type Found, foundText, present } from './found.js';
 
 const DEFAULT_LIMIT = 5;
 const MAX_QUERY_ECHOED = 200;
@@ -22,7 +22,7 @@ export function findAction(catalog: Catalog, policy: Policy): Action {
 
   return defineAction({
     id: 'catalog.find',
-    tool: 'gitlab_find_action',
+    tool: FIND_TOOL,
     kind: 'read',
     description:
       'Find the GitLab action for a task: projects, files, commits, merge requests, review, issues, CI, releases and more. ' +

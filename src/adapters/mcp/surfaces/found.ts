@@ -5,6 +5,7 @@ import type { JsonObject } from '../../../core/json.js';
 import type { Match } from '../../../core/search/action-index.js';
 import type { Settings } from '../../../core/settings.js';
 
+export const FIND_TOOL = 'gitlab_find_action';
 export const EXECUTE_TOOL = 'gitlab_execute_action';
 
 /** Characters of whole schemas in one answer, some 550 tokens. The first result's is always whole. */

@@ -48,11 +48,8 @@ export class MetaSurface implements Surface {
     const wanted = actionNameIn(args, advice).toLowerCase();
     const action = actions.find(({ name, id }) => name === wanted || id === wanted);
     if (action) return { ...nestedCall(action, args), confirmAs: `${tool}/${action.name}` };
-    const hint =
-      didYouMean(
-        wanted,
-        actions.map(({ name }) => name),
-      ) || ` ${advice}`;
+    const names = actions.map(({ name }) => name);
+    const hint = didYouMean(wanted, names) || ` ${advice}`;
     throw new ActionError('input', `Unknown action ${quote(wanted)}.${hint}`);
   }
 
