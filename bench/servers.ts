@@ -2,8 +2,9 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { Agent } from 'node:http';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort } from '../conformance/wire/free-port.js';
 import { HttpWire } from '../conformance/wire/http.js';
 import type { Json } from '../conformance/wire/messages.js';
 import type { ServerProcess } from '../conformance/wire/process.js';
@@ -83,14 +84,6 @@ export async function withServer<Value>(
     server.signal('SIGKILL');
     await server.ended;
   }
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 async function listening(server: ServerProcess, port: number): Promise<void> {

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { type AddressInfo, connect, createServer } from 'node:net';
+import { connect } from 'node:net';
 import { delimiter } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Mode, Surface } from '../session/modes.js';
 import { Breakdown } from '../wire/client.js';
+import { freePort } from '../wire/free-port.js';
 import { HttpWire } from '../wire/http.js';
 import { ServerProcess } from '../wire/process.js';
 import { stdioWire } from '../wire/stdio.js';
@@ -50,14 +51,6 @@ function environment({ gitlab, surface, folder, clean }: Launch): NodeJS.Process
     ...adding('NO_PROXY', '127.0.0.1', ','),
     ...adding('no_proxy', ['127.0.0.1', process.env.NO_PROXY].filter(Boolean).join(), ','),
   };
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 function accepts(port: number, host = '127.0.0.1'): Promise<boolean> {

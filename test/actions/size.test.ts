@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
-import { getEncoding } from 'js-tiktoken';
 import { useGitLab, useServer } from '../support/server.js';
+import { tokens } from '../support/tokens.js';
 
 const gitlab = useGitLab();
 const server = useServer(gitlab);
-const encoding = getEncoding('cl100k_base');
 
 const noise = createHash('shake256', { outputLength: 40_000 }).update('seed').digest();
 const inLines = (text: string) => text.replace(/.{60}/g, '$&\n');
@@ -23,7 +22,7 @@ describe.each(Object.entries(DENSE))('a long text of %s', (_name, text) => {
   ])('%s stays well under 25,000 tokens, with one way to go on', async (id, params, reply, advice) => {
     gitlab.on('GET', '*', reply);
     const result = await server.call(id, { project_id: 1, ...params });
-    expect(encoding.encode(result.text).length).toBeLessThan(19_000);
+    expect(tokens(result.text)).toBeLessThan(19_000);
     expect(result.text).toMatch(advice);
     expect(result.text.includes('continue_at')).toBe(id === 'issue.get');
   });

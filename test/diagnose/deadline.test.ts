@@ -1,10 +1,8 @@
-import { startInProcess } from '../support/in-process.js';
+import { useInProcess } from '../support/in-process.js';
 import { useGitLab } from '../support/server.js';
 
 const gitlab = useGitLab();
-let server;
-beforeAll(async () => void (server = await startInProcess(gitlab)));
-afterAll(() => server.close());
+const server = useInProcess(gitlab);
 
 const diagnose = (options?) => server.call('pipeline.diagnose', { project_id: 1, pipeline_id: 41560 }, options);
 

@@ -1,7 +1,7 @@
-import { getEncoding } from 'js-tiktoken';
 import { failedJobLog } from '../../src/stand-in/runner-log.js';
 import { casesOf, outputOf, WRAPPINGS } from '../logs/corpus.js';
 import { useGitLab, useServer } from '../support/server.js';
+import { tokens } from '../support/tokens.js';
 import { addPipeline } from './pipelines.js';
 
 const MiB = 2 ** 20;
@@ -10,8 +10,7 @@ const gitlab = useGitLab();
 const server = useServer(gitlab, { env: { NODE_OPTIONS: '--max-old-space-size=64' } });
 
 const diagnose = (pipeline_id = 50) => server.call('pipeline.diagnose', { project_id: 1, pipeline_id });
-const encoding = getEncoding('cl100k_base');
-const tokensOf = ({ text, data }) => Math.max(...[text, JSON.stringify(data)].map((t) => encoding.encode(t).length));
+const tokensOf = ({ text, data }) => Math.max(tokens(text), tokens(JSON.stringify(data)));
 const cases = [...casesOf('tuning'), ...casesOf('held-out')];
 const bury = WRAPPINGS['after noise in the same command'];
 const tests = Array.from({ length: 40 }, (_, i) => ({

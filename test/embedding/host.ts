@@ -25,7 +25,7 @@ import { map, timeout } from 'rxjs';
 export const ADAPTERS = { express: () => new ExpressAdapter(), fastify: () => new FastifyAdapter() };
 
 @Injectable()
-export class Company {
+class Company {
   readonly events = new EventEmitter();
   readonly tokens = {};
   readonly records = [];

@@ -3,10 +3,10 @@ import { path } from '../../src/core/gitlab/path.js';
 import { Clock } from '../../src/core/ports/clock.js';
 
 export const TOKEN = 'glpat-adapter-test-token';
-export const USER = path`/user`;
+const USER = path`/user`;
 
 /** Pauses under 10 s pass at once and are recorded. Longer timers, which limit silence, wait for `advance`. */
-export class TestClock extends Clock {
+class TestClock extends Clock {
   time = 0;
   pauses: number[] = [];
   timers = new Set<{ due: number; callback: () => void }>();

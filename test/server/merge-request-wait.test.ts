@@ -1,10 +1,8 @@
-import { startInProcess } from '../support/in-process.js';
+import { useInProcess } from '../support/in-process.js';
 import { useGitLab } from '../support/server.js';
 
 const gitlab = useGitLab();
-let server;
-beforeAll(async () => void (server = await startInProcess(gitlab)));
-afterAll(() => server.close());
+const server = useInProcess(gitlab);
 
 const is = (detailed_merge_status, more = {}) => ({ iid: 3, state: 'opened', detailed_merge_status, ...more });
 const pipeline = (status) => ({ head_pipeline: { id: 9, status } });

@@ -3,14 +3,12 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { jest } from '@jest/globals';
 import { HttpEndpoint } from '../../src/adapters/mcp/http/http-endpoint.js';
-import { startInProcess } from '../support/in-process.js';
+import { useInProcess } from '../support/in-process.js';
 import { useGitLab, writes } from '../support/server.js';
 import { execute, send } from '../support/wire.js';
 
 const gitlab = useGitLab();
-let server;
-beforeAll(async () => void (server = await startInProcess(gitlab)));
-afterAll(() => server.close());
+const server = useInProcess(gitlab);
 
 const project_id = 'demo/app';
 const PIPELINE = '/projects/:id/pipelines/:pipeline';

@@ -81,3 +81,11 @@ export async function startInProcess(gitlab: { url: string; token: string }, opt
     },
   };
 }
+
+/** One such server for the enclosing block. */
+export function useInProcess(gitlab: { url: string; token: string }) {
+  const server = {} as Awaited<ReturnType<typeof startInProcess>>;
+  beforeAll(async () => void Object.assign(server, await startInProcess(gitlab)));
+  afterAll(() => server.close());
+  return server;
+}

@@ -1,24 +1,16 @@
 // The built server as a child process.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+
+export { freePort } from '../../conformance/wire/free-port.js';
 
 export const MAIN = resolve('dist/main.js');
 
 /** Nothing of the developer's own GitLab settings, proxy or home folder reaches the server. */
 export const cleanEnv = (env = {}) => ({ PATH: process.env.PATH, HOME: resolve(tmpdir(), 'no-home'), ...env });
-
-/** For a program that must know its port before it listens. */
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
 
 export function launch(args: string[], env: Record<string, string>) {
   const child = spawn(process.execPath, [MAIN, ...args], { env: cleanEnv(env) });
