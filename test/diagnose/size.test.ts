@@ -1,5 +1,5 @@
 import { failedJobLog } from '../../src/stand-in/runner-log.js';
-import { casesOf, outputOf, WRAPPINGS } from '../logs/corpus.js';
+import { casesOf, outputOf, WRAPPINGS } from '../job-logs/corpus.js';
 import { useGitLab, useServer } from '../support/server.js';
 import { tokens } from '../support/tokens.js';
 import { addPipeline } from './pipelines.js';

@@ -1,5 +1,5 @@
 import { useGitLab, useServer, writes } from '../support/server.js';
-import { MR, mr } from './setup.js';
+import { MR, mr } from '../review/setup.js';
 
 const gitlab = useGitLab();
 const server = useServer(gitlab, { args: ['--exclude-tools=merge_request.update'] });

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { partOf } from '../../src/core/transfer/part.js';
-import { failure, KIB, MIB, sha256, useDisk } from '../files/setup.js';
+import { failure, KIB, MIB, sha256, useDisk } from './setup.js';
 import { startServer, useGitLab, useServer } from '../support/server.js';
 
 const disk = useDisk();
