@@ -1,4 +1,5 @@
-// Checks the declared actions against the reference server's action table and GitLab's API descriptions.
+// Checks the declared actions against GitLab's API descriptions, and against the action table of
+// jmrplens/gitlab-mcp-server, which these scripts call the reference.
 //
 //   npm run check:catalogue [-- <domain>...]
 //

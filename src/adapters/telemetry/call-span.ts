@@ -18,8 +18,9 @@ type Carrier = Readonly<Record<string, unknown>> | undefined;
 const TRACEPARENT = /^(?!ff)[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(?:-|$)/;
 
 /**
- * The span of one tool call, or of one look at a task. Without an OpenTelemetry SDK it records nothing and stands for the caller's own span, so
- * the trace still reaches GitLab. The API has no propagator until an SDK brings one, hence the W3C format here.
+ * The span of one tool call, or of one look at a task. Without an OpenTelemetry SDK it records nothing and stands for
+ * the caller's own span, so the trace still reaches GitLab. The API has no propagator until an SDK brings one, hence
+ * the W3C format here.
  */
 export class CallSpan {
   private readonly span: Span;
