@@ -80,8 +80,11 @@ export class RunningCall implements Call {
     readonly settings: Settings,
     readonly invoke: Call['invoke'],
   ) {
-    ({ caller: this.caller, request: this.request, waitingSince: this.waitingSince } = origin);
-    ({ files: this.files, clock: this.clock } = ports);
+    this.caller = origin.caller;
+    this.request = origin.request;
+    this.waitingSince = origin.waitingSince;
+    this.files = ports.files;
+    this.clock = ports.clock;
     this.signal = this.controller.signal;
     this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(origin.caller, this.signal, origin.trace));
     this.progress = new Reporter(origin.sink, this.signal, ports.log);

@@ -69,10 +69,11 @@ export async function startInProcess(gitlab: { url: string; token: string }, opt
       let settled = false;
       const stop = () => (settled = true);
       call.then(stop, stop);
-      for (const turn = () => new Promise(setImmediate); await turn(), !settled;) {
+      for (;;) {
+        await new Promise(setImmediate);
+        if (settled) return call;
         if (requesting === 0 && clock.pauses > 0) clock.tick();
       }
-      return call;
     },
     async close() {
       await connection.client.close();

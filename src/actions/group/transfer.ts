@@ -4,7 +4,7 @@ import { inGroup, inProject, integer, text } from '../../core/input/params.js';
 import { numberAt } from '../../core/json.js';
 import { requestFor, rest, shown } from '../../core/rest.js';
 import { fieldsParam } from '../../core/result/view.js';
-import { transfer, projectMove } from '../shared/transfer.js';
+import { transfer, projectMove } from '../shared/move.js';
 import { fields, groupView, projectView } from '../shared/views.js';
 
 const transferGroup = defineAction({

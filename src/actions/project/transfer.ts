@@ -3,7 +3,7 @@ import { path } from '../../core/gitlab/path.js';
 import { idOrPath, inProject } from '../../core/input/params.js';
 import { shown } from '../../core/rest.js';
 import { fieldsParam } from '../../core/result/view.js';
-import { projectMove, transfer } from '../shared/transfer.js';
+import { projectMove, transfer } from '../shared/move.js';
 import { projectView } from '../shared/views.js';
 
 export const transferProject = defineAction({

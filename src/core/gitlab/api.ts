@@ -33,7 +33,8 @@ export class GitLabApi {
 
   /** Reads a whole list, a page at a time as the loop advances. */
   async *all(path: ApiPath, query: JsonObject = {}): AsyncGenerator<JsonObject> {
-    for (let position: JsonObject | undefined = {}; position;) {
+    let position: JsonObject | undefined = {};
+    while (position) {
       const pageQuery: JsonObject = { per_page: 100, ...query, ...position };
       const reply = await this.request({ method: 'GET', path, query: pageQuery });
       const rows = rowsIn(reply);

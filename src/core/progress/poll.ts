@@ -40,8 +40,9 @@ export async function poll<State>(call: Call, plan: Poll<State>): Promise<Polled
   let failure: GitLabError | undefined;
   let attempts = 0;
   let settled = false;
+  let due = start + plan.delayBefore(1);
 
-  for (let due = start + plan.delayBefore(1); !settled && !(plan.once && attempts > 0);) {
+  while (!settled && !(plan.once && attempts > 0)) {
     await call.pause(Math.min(due, deadline) - call.clock.now());
     const now = call.clock.now();
     if (due >= deadline || now >= deadline || (call.windingDown && attempts > 0)) break;
@@ -50,7 +51,11 @@ export async function poll<State>(call: Call, plan: Poll<State>): Promise<Polled
     try {
       const limit = Math.min(ATTEMPT_LIMIT_MS, deadline - now);
       const read = await call.within(limit, (signal) => plan.read(call.gitlab.singleAttempt(signal)));
-      if (read !== undefined) [state, failure, settled] = [read, undefined, plan.isSettled(read)];
+      if (read !== undefined) {
+        settled = plan.isSettled(read);
+        state = read;
+        failure = undefined;
+      }
     } catch (error) {
       if (!(error instanceof GitLabError)) throw error;
       const neverConnected = error.kind === 'unreachable' && state === undefined && attempts >= CONNECTION_ATTEMPTS;

@@ -91,7 +91,12 @@ export function fitText(text: string, budget: number): string {
 /** Whole items while they fit. A first item that is too large alone is cut inside. */
 function fitItems(items: unknown[], budget: number, path: string, offset: number, cuts: Cut[]): unknown[] {
   let count = 0;
-  for (let used = 1; count < items.length && (used += sizeOf(items[count]) + BYTES_PER_TOKEN) <= budget;) count++;
+  let used = 1;
+  for (const item of items) {
+    used += sizeOf(item) + BYTES_PER_TOKEN;
+    if (used > budget) break;
+    count++;
+  }
   const kept = Math.max(1, count);
   if (kept < items.length) cuts.push({ path, kept: offset + kept, total: offset + items.length, unit: 'items' });
   return count > 0

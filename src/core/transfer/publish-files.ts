@@ -64,7 +64,8 @@ export async function sendFiles(
 
   // The first file to arrive creates the package. Requests that race to do so can fail or leave two packages.
   const waiting = [...sources];
-  for (let next; outcomes.size === failures && (next = waiting.shift());) await publish(next);
+  const noneHasArrived = (): boolean => outcomes.size === failures;
+  while (waiting.length > 0 && noneHasArrived()) await publish(waiting.shift()!);
   setMaxListeners(2 * FILES_AT_ONCE, call.signal);
   const limit = pLimit(FILES_AT_ONCE);
   await Promise.all(waiting.map((source) => limit(publish, source)));

@@ -77,9 +77,15 @@ export class Step {
     const line: Seen = { number, phase, text, role, score: faded, kind: this.tally(text) };
     this.length++;
     if (this.collecting.length > 0) this.collecting = this.collecting.filter(({ after }) => after.push(line) < AFTER);
-    if (role === 'pass') [this.failedAt, this.passedAt] = [-Infinity, this.length];
+    if (role === 'pass') {
+      this.failedAt = -Infinity;
+      this.passedAt = this.length;
+    }
     if (score > 0) this.suspect(line);
-    if (role === 'fail') [this.failedAt, this.hasFailedTest] = [this.length, true];
+    if (role === 'fail') {
+      this.failedAt = this.length;
+      this.hasFailedTest = true;
+    }
     if (this.recent.push(line) > TAIL) this.recent.shift();
     if (!isRoutine(line) && role !== 'frame' && role !== 'pass' && this.unusual.push(line) > 400) this.unusual.shift();
   }

@@ -55,7 +55,8 @@ export class Exchange implements Link {
     private readonly options: ExchangeOptions,
   ) {
     this.caller = { ...options.caller };
-    ({ session: this.session, requestCount: this.awaited } = options);
+    this.session = options.session;
+    this.awaited = options.requestCount;
     this.stream = options.json ? undefined : new EventStream(response);
     this.headerTimer = this.stream && setTimeout(() => this.stream?.start(), HEADER_DELAY_MS);
     this.session?.hold();

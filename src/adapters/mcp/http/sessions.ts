@@ -81,6 +81,7 @@ export class StoredSessions implements Sessions {
     const session = this.byCaller.get(caller.id)?.get(id);
     if (!session)
       throw new Rejection(404, TRANSPORT_ERROR, 'Session not found: it has expired or ended. Send initialize again.');
+    // Its idle time starts again.
     session.hold();
     session.release();
     return session;
