@@ -14,10 +14,11 @@ export function announceShortKeepAlive({ gitlab }: Rig): void {
   });
 }
 
-/** The server's vital signs once the clients have gone and its own idle connections have timed out. */
+/** The server's vital signs once the clients have gone and its idle connections and sessions have timed out. */
 export async function atRest(rig: Rig, wire: HttpWire, fresh: Vitals): Promise<Vitals> {
   wire.closeConnections();
-  await until(async () => (await rig.vitals()).sockets <= fresh.sockets, 60_000, 1000);
+  const isIdle = ({ sockets, timers }: Vitals): boolean => sockets <= fresh.sockets && timers <= fresh.timers;
+  await until(async () => isIdle(await rig.vitals()), 60_000, 1000);
   return rig.vitals();
 }
 

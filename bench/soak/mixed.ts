@@ -1,7 +1,6 @@
 // Calls of every kind in both eras, a third of them cancelled or dropped at a random moment.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { Client, ERAS } from './client.js';
 import { announceShortKeepAlive, atRest, checkNoGrowth, filesIn } from './leftovers.js';
@@ -39,11 +38,9 @@ function soak(run: Run, mode: string, rounds: number, args: string[]): Promise<v
     const mix = new Mix(rig);
     // Code is loaded, compiled and optimised during the first rounds.
     for (let round = 0; round < run.scaled(5, 2); round++) await mix.round();
-    await sleep(4000);
     const before = await atRest(rig, mix.wire, fresh);
     mix.endings = { results: 0, errors: 0, 'cut off': 0 };
     for (let round = 0; round < rounds; round++) await mix.round();
-    await sleep(4000);
     const after = await atRest(rig, mix.wire, fresh);
 
     const endings = Object.entries(mix.endings).map(([ending, count]) => `${count} ${ending}`);
