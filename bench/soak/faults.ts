@@ -14,7 +14,7 @@ const CLOCK_SPEED = 40;
 const LANES = 6;
 
 /** Fields that rightly differ between two runs. */
-const VOLATILE = /^(id|\w+_id|\w+_at|url|full_path|markdown|poll_count|waited_for|this_call)$/;
+const VOLATILE = /^(id|\w+_id|\w+_at|url|full_url|full_path|markdown|poll_count|waited_for|this_call)$/;
 const ADMITS_DOUBT = /may have (succeeded|taken effect)|check whether it took effect/;
 
 interface Tally {

@@ -15,7 +15,7 @@ import { text } from './text.js';
 import { waits } from './waits.js';
 
 const SCENARIOS = { waits, mixed, 'slow-readers': slowReaders, faults, disk, messages, text, regexes };
-const LIMIT_MINUTES = 15;
+const LIMIT_MINUTES = 30;
 
 program
   .name('npm run soak --')

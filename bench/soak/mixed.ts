@@ -10,7 +10,7 @@ import { addCallers, type Rig, withRig } from './server.js';
 import { HttpWire } from './wire.js';
 
 const AT_ONCE = 32;
-/** The stand-in forgets its objects and its log after each round, and new callers come. */
+/** The stand-in forgets its objects and its log after each round, and the callers connect anew. */
 const ROUND = 1000;
 const CALLERS = 20;
 
