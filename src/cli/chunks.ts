@@ -5,7 +5,7 @@ import type { Script as VmScript } from 'node:vm';
 const require = createRequire(import.meta.url);
 const { hash } = require('node:crypto') as typeof import('node:crypto');
 const { existsSync, mkdirSync, readFileSync, writeFileSync } = require('node:fs') as typeof import('node:fs');
-const { join } = require('node:path') as typeof import('node:path');
+const path = require('node:path') as typeof import('node:path');
 const { Script } = require('node:vm') as typeof import('node:vm');
 
 type Chunk = (require: (name: string) => unknown, module: { exports: unknown }, filename: string) => void;
@@ -21,12 +21,12 @@ export class Chunks {
   constructor(private readonly dist: string) {}
 
   load(name: string): unknown {
-    const filename = join(this.dist, 'chunks', name);
+    const filename = path.join(this.dist, 'chunks', name);
     const known = this.loaded.get(filename);
     if (known) return known.module.exports;
 
     const source = readFileSync(filename, 'utf8');
-    const cache = join(this.dist, 'cache', `${process.version}-${process.arch}-${hash('sha256', source)}`);
+    const cache = path.join(this.dist, 'cache', `${process.version}-${process.arch}-${hash('sha256', source)}`);
     const script = new Script(source, { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined });
     const module = { exports: {} };
     this.loaded.set(filename, { script, cache, module });
@@ -37,7 +37,7 @@ export class Chunks {
 
   /** Saves all that has been compiled so far. Only the build does this: a running server writes nothing. */
   saveCache(): void {
-    mkdirSync(join(this.dist, 'cache'), { recursive: true });
+    mkdirSync(path.join(this.dist, 'cache'), { recursive: true });
     for (const { script, cache } of this.loaded.values()) writeFileSync(cache, script.createCachedData());
   }
 }

@@ -15,8 +15,8 @@ const COUNT: Mutation = ['src/core/wizard.ts', 'total: phases.length + 2', 'tota
 const DEAF: Mutation = ['src/core/running-call.ts', "origin.signal.addEventListener('abort', this.onCancel)", 'void 0'];
 const KEEPS_REQUESTS: Mutation = [
   'src/core/running-call.ts',
-  'signal: this.signal,',
-  'signal: new AbortController().signal,',
+  '(origin.caller, this.signal,',
+  '(origin.caller, new AbortController().signal,',
 ];
 const UNGUARDED: Mutation = ['src/core/progress/reporter.ts', ' || this.signal.aborted', ''];
 
