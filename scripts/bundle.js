@@ -69,8 +69,7 @@ async function asScript(module) {
   const { code } = await transform(module, {
     ...OUTPUT,
     format: 'cjs',
-    // In Node 20, each `{ ...a, b }` makes a new hidden class, which slows it and all code that reads its result.
-    supported: { 'dynamic-import': false, 'object-rest-spread': false },
+    supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__filename' },
   });
   return `(function(require,module,__filename){"use strict";${code}})`;

@@ -8,13 +8,17 @@ import { checkBranches, type Contender, ours, peer, type Setting, withServer } f
 // Over HTTP the peer takes at most 1,000 requests a minute, so each round has a new process and stays under that.
 const WARM_UP_CALLS = 390;
 const MEASURED_CALLS = 600;
+/** By then V8 has finished compiling. Only stdio allows the peer so many. */
+const LONG_WARM_UP_CALLS = 3000;
 
 export async function calls(lab: Lab): Promise<void> {
-  const trial = (contender: Contender, setting: Setting) => () =>
-    withServer(lab, contender, setting, async (client, server) => {
-      await cpuPerCall(contender, client, server, WARM_UP_CALLS);
-      return cpuPerCall(contender, client, server, MEASURED_CALLS);
-    });
+  const trial =
+    (contender: Contender, setting: Setting, warmUp = WARM_UP_CALLS) =>
+    () =>
+      withServer(lab, contender, setting, async (client, server) => {
+        await cpuPerCall(contender, client, server, warmUp);
+        return cpuPerCall(contender, client, server, MEASURED_CALLS);
+      });
   const samples = await interleaved(lab.rounds(5), {
     stdio: trial(ours, {}),
     peerStdio: trial(peer, {}),
@@ -22,10 +26,20 @@ export async function calls(lab: Lab): Promise<void> {
     peerHttp: trial(peer, { http: true }),
     modernHttp: trial(ours, { http: true, revision: MODERN }),
   });
+  const late = await interleaved(lab.rounds(3), {
+    ours: trial(ours, {}, LONG_WARM_UP_CALLS),
+    peer: trial(peer, {}, LONG_WARM_UP_CALLS),
+  });
   const targets = { must: 2, aim: 3 };
   const peerHttp = { other: samples('peerHttp', 'cpu'), ...targets };
   printComparisons('Server CPU for a list of 20 branches, ms', 'Peer', [
     { measure: 'stdio', ours: samples('stdio', 'cpu'), other: samples('peerStdio', 'cpu'), ...targets },
+    {
+      measure: `stdio, after ${LONG_WARM_UP_CALLS} calls`,
+      ours: late('ours', 'cpu'),
+      other: late('peer', 'cpu'),
+      ...targets,
+    },
     { measure: 'HTTP, 2025-11-25', ours: samples('http', 'cpu'), ...peerHttp },
     { measure: 'HTTP, 2026-07-28 (the peer in 2025-11-25)', ours: samples('modernHttp', 'cpu'), ...peerHttp },
   ]);

@@ -36,7 +36,11 @@ function routesOf({ publicUrl }: Config): string[] {
 }
 
 export async function serveHttp(config: Config): Promise<void> {
-  const adapter = new FastifyAdapter({ routerOptions: { ignoreTrailingSlash: true }, forceCloseConnections: true });
+  const adapter = new FastifyAdapter({
+    routerOptions: { ignoreTrailingSlash: true },
+    forceCloseConnections: true,
+    skipMiddie: true,
+  });
   // The endpoint reads the body itself: only after the caller is known, and with JSON-RPC errors for a bad one.
   const fastify = adapter.getInstance();
   fastify.removeAllContentTypeParsers();

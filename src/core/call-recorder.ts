@@ -58,7 +58,7 @@ export class CallRecorder {
     const target = targetOf(action, input, token);
     const durationMs = this.clock.now() - startedAt;
     this.publish(
-      { caller, action: action.id, kind: action.kind, via: parent?.id, target, ...ending, durationMs },
+      { caller, action: action.id, kind: action.kind, via: parent?.id, target, durationMs, ...ending },
       origin,
     );
   }

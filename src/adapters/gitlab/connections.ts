@@ -54,7 +54,7 @@ export class Connections {
     return {
       origin: url.origin,
       proxy: proxy?.host,
-      start: (options, isRead) => client.request({ ...target, agent: isRead ? reads : writes, ...options }),
+      start: (options, isRead) => client.request({ agent: isRead ? reads : writes, ...target, ...options }),
     };
   }
 

@@ -76,8 +76,9 @@ export class ToolCalls {
         sink = new FrameSink(context, _meta.progressToken, resumeAfter, link.notify);
       const dialogue = rounds ?? new LiveDialogue(context, link);
       isRunning = true;
-      const outcome = await this.runner.run({ ...target, ...origin, tool: params.name, sink, dialogue });
-      const task = await this.tasks.offer(context, { ...target, caller, startedAt }, outcome);
+      // Spreads come last: in Node 20, `{ ...a, b }` makes a new hidden class each time.
+      const outcome = await this.runner.run({ tool: params.name, sink, dialogue, ...target, ...origin });
+      const task = await this.tasks.offer(context, { caller, startedAt, ...target }, outcome);
       return task ?? successResult(target.action, outcome);
     } catch (error) {
       if (!isRunning) this.runner.recordUnrun(origin, error instanceof ProtocolError ? UNKNOWN_TOOL : error);

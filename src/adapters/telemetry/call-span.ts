@@ -1,6 +1,7 @@
 import {
   context,
   createTraceState,
+  INVALID_SPAN_CONTEXT,
   isSpanContextValid,
   type Span,
   type SpanContext,
@@ -56,12 +57,10 @@ export class CallSpan {
   }
 
   /** Spans that `work` starts, a host action's for instance, become children of this one. */
-  async during<Value>(work: () => Promise<Value>): Promise<Value> {
-    try {
-      return await context.with(trace.setSpan(context.active(), this.span), work);
-    } finally {
-      this.span.end();
-    }
+  during<Value>(work: () => Promise<Value>): Promise<Value> {
+    // Nobody traces.
+    if (this.span.spanContext() === INVALID_SPAN_CONTEXT) return work();
+    return context.with(trace.setSpan(context.active(), this.span), work).finally(() => this.span.end());
   }
 
   private describe({ action, outcome }: CallRecord): void {

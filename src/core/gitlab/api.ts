@@ -19,11 +19,11 @@ export class GitLabApi {
   }
 
   request(request: GitLabRequest): Promise<GitLabReply<unknown>> {
-    return this.port.request({ ...this.defaults, ...request }, this.access);
+    return this.port.request({ retry: this.defaults.retry, ...request }, this.access);
   }
 
   open(request: GitLabRequest): Promise<GitLabReply<AsyncIterable<Uint8Array>>> {
-    return this.port.open({ ...this.defaults, ...request }, this.access);
+    return this.port.open({ retry: this.defaults.retry, ...request }, this.access);
   }
 
   /** Reads one object. */

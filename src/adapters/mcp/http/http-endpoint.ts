@@ -102,7 +102,8 @@ export class HttpEndpoint {
     if (isOver(response)) return;
     const json = this.config.jsonResponse || !acceptsEvents(request);
     const exchange = new Exchange(response, {
-      ...sender,
+      caller,
+      request: sender.request,
       era,
       session,
       json,
