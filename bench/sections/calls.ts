@@ -19,14 +19,14 @@ export async function calls(lab: Lab): Promise<void> {
         await cpuPerCall(contender, client, server, warmUp);
         return cpuPerCall(contender, client, server, MEASURED_CALLS);
       });
-  const samples = await interleaved(lab.rounds(5), {
+  const samples = await interleaved(lab.rounds(3), {
     stdio: trial(ours, {}),
     peerStdio: trial(peer, {}),
     http: trial(ours, { http: true }),
     peerHttp: trial(peer, { http: true }),
     modernHttp: trial(ours, { http: true, revision: MODERN }),
   });
-  const late = await interleaved(lab.rounds(3), {
+  const late = await interleaved(lab.rounds(2), {
     ours: trial(ours, {}, LONG_WARM_UP_CALLS),
     peer: trial(peer, {}, LONG_WARM_UP_CALLS),
   });

@@ -22,7 +22,7 @@ export async function start(lab: Lab): Promise<void> {
   const trials = { ours: launch(ours), peer: launch(peer) };
   // Installs the peer, and brings both servers' files into the disk cache.
   await interleaved(1, trials);
-  const samples = await interleaved(lab.rounds(15), trials);
+  const samples = await interleaved(lab.rounds(11), trials);
   const both = (figure: 'list' | 'call' | 'cpu'): Record<'ours' | 'other', number[]> => ({
     ours: samples('ours', figure),
     other: samples('peer', figure),
