@@ -3,7 +3,6 @@
 import { spawn } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -112,5 +111,11 @@ if (transport === '--http') {
   if (fault === 'farewell') process.stdin.on('end', () => console.log('Goodbye'));
   const write = (reply) =>
     console.log(fault === 'loose-json' ? `${encode(reply).replace(',', ',\r')}\r` : encode(reply));
-  createInterface({ input: process.stdin }).on('line', (line) => handle(JSON.parse(line), write, console.log));
+  // Not readline, which in Node 24 also ends a line at U+2028.
+  let partial = '';
+  process.stdin.setEncoding('utf8').on('data', (text) => {
+    const lines = (partial + text).split('\n');
+    partial = lines.pop();
+    for (const line of lines) handle(JSON.parse(line), write, console.log);
+  });
 }
