@@ -2,16 +2,16 @@ import { type DynamicModule, Module, type Provider } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { GitLabMcpServer } from './adapters/mcp/gitlab-mcp-server.js';
 import { Cluster } from './core/ports/cluster.js';
-import { BodyLimit } from './nest/body-limit.js';
+import { BodyLimit } from './adapters/mcp/http/body-limit.js';
 import { Lifecycle } from './nest/lifecycle.js';
-import { mcpController } from './nest/mcp.controller.js';
+import { mcpController } from './adapters/mcp/http/mcp.controller.js';
 import {
   type GitLabMcpAsyncOptions,
   type GitLabMcpOptions,
   type MountOptions,
   setupOf,
 } from './nest/module-options.js';
-import { OAuthMetadataRoute } from './nest/oauth-metadata-route.js';
+import { OAuthMetadataRoute } from './adapters/auth/oauth-metadata-route.js';
 import { ProvidedActions } from './nest/provided-actions.js';
 import { PATHS, SETUP } from './nest/tokens.js';
 import { PORTS, SERVICES } from './nest/wiring.js';

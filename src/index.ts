@@ -6,18 +6,18 @@ export { GitLabMcpModule } from './gitlab-mcp.module.js';
 export type { GitLabCredential, GitLabMcpAsyncOptions, GitLabMcpOptions } from './nest/module-options.js';
 
 // Actions and wizards
-export type { Attachment } from './core/action.js';
-export type { Call } from './core/call.js';
-export { ActionError, GitLabError } from './core/errors.js';
+export type { Attachment } from './core/action/action.js';
+export type { Call } from './core/action/call.js';
+export { ActionError, GitLabError } from './core/common/errors.js';
 export { path } from './core/gitlab/path.js';
-export { Describe, Nested } from './core/input/class-input.js';
+export { Describe, Nested } from './core/action/input/class-input.js';
 export type { Answer, Form } from './core/ports/dialogue.js';
 export type { Frame } from './core/ports/progress-sink.js';
 export { McpAction, type McpActionOptions, McpWizard, type WizardDefinition } from './nest/mcp-action.decorator.js';
 
 // Veto and audit
-export type { CallRecord } from './core/call-record.js';
-export type { CallHook, Invocation } from './core/hook.js';
+export type { CallRecord } from './core/call/record.js';
+export type { CallHook, Invocation } from './core/call/hook.js';
 
 // Ports, with the types in their methods
 export { Clock } from './core/ports/clock.js';

@@ -1,12 +1,12 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { successResult } from './adapters/mcp/tool-result.js';
-import { tokenCaller } from './core/caller.js';
-import { Catalog } from './core/catalog.js';
-import { ActionError } from './core/errors.js';
-import type { JsonObject } from './core/json.js';
+import { successResult } from './adapters/mcp/features/tools/tool-result.js';
+import { tokenCaller } from './core/common/caller.js';
+import { Catalog } from './core/action/catalog.js';
+import { ActionError } from './core/common/errors.js';
+import type { JsonObject } from './core/common/json.js';
 import type { Dialogue } from './core/ports/dialogue.js';
 import type { Frame } from './core/ports/progress-sink.js';
-import { Runner } from './core/runner.js';
+import { Runner } from './core/call/runner.js';
 
 export interface TestCallOptions {
   /** The GitLab token. */

@@ -1,4 +1,4 @@
-import { type JsonObject, textAt, valueAt } from '../../src/core/json.js';
+import { type JsonObject, textAt, valueAt } from '../../src/core/common/json.js';
 import { HttpWire, type Listener, type Message, type Sent, type Wire } from './wire.js';
 
 export type Era = '2025-11-25' | '2026-07-28';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { JsonObject } from '../../src/core/json.js';
+import type { JsonObject } from '../../src/core/common/json.js';
 import { filesIn } from './leftovers.js';
 import { sha256 } from './long-actions.js';
 import type { Rig } from './server.js';

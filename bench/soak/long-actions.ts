@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { JsonObject } from '../../src/core/json.js';
+import type { JsonObject } from '../../src/core/common/json.js';
 import type { State } from '../../src/stand-in/index.js';
 import { KiB } from './run.js';
 import type { Rig } from './server.js';

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, program } from 'commander';
-import { messageOf } from '../../src/core/errors.js';
+import { messageOf } from '../../src/core/common/errors.js';
 import { disk } from './disk.js';
 import { faults } from './faults.js';
 import { messages } from './messages.js';

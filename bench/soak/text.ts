@@ -1,7 +1,7 @@
 // Awkward text through each door by which a user's or GitLab's text reaches a loop: time must follow the size.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { JsonObject } from '../../src/core/json.js';
+import type { JsonObject } from '../../src/core/common/json.js';
 import type { StandIn } from '../../src/stand-in/index.js';
 import { Client } from './client.js';
 import { PACKAGE } from './long-actions.js';

@@ -1,7 +1,7 @@
 // Both transports by hand: an SDK client would hide a stray frame, and cannot misbehave.
 import { Agent, type IncomingMessage, request } from 'node:http';
 import { createInterface } from 'node:readline';
-import type { JsonObject } from '../../src/core/json.js';
+import type { JsonObject } from '../../src/core/common/json.js';
 import type { Rig } from './server.js';
 
 export interface Message {

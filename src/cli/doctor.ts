@@ -1,12 +1,12 @@
 import { proxyFor } from '../adapters/gitlab/connections.js';
 import { HttpGitLab } from '../adapters/gitlab/http-gitlab.js';
-import { SystemClock } from '../adapters/system/system-clock.js';
+import { SystemClock } from '../adapters/clock/system-clock.js';
 import type { Config } from '../config/options.js';
-import { GitLabError, hasStatus, messageOf } from '../core/errors.js';
+import { GitLabError, hasStatus, messageOf } from '../core/common/errors.js';
 import { GitLabApi } from '../core/gitlab/api.js';
 import { type ApiPath, path } from '../core/gitlab/path.js';
-import { type JsonObject, textAt } from '../core/json.js';
-import { reachOf } from '../core/token-scopes.js';
+import { type JsonObject, textAt } from '../core/common/json.js';
+import { reachOf } from '../core/policy/token-scopes.js';
 
 const CHECKS = ['url', 'proxy', 'tls', 'token', 'scopes', 'version'] as const;
 type Check = (typeof CHECKS)[number];

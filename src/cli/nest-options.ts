@@ -1,5 +1,5 @@
 import type { LoggerService, NestApplicationOptions } from '@nestjs/common';
-import { JsonLog } from '../adapters/system/json-log.js';
+import { JsonLog } from '../adapters/telemetry/json-log.js';
 import type { Config } from '../config/options.js';
 
 /** Nest's own logger writes to stdout. Its messages become JSON on stderr, and a failed start is left to our caller. */

@@ -1,8 +1,8 @@
-import { JsonLog } from '../adapters/system/json-log.js';
+import { JsonLog } from '../adapters/telemetry/json-log.js';
 import { readCommandLine } from '../config/command-line.js';
 import { ConfigError } from '../config/config.js';
 import type { Config } from '../config/options.js';
-import { messageOf } from '../core/errors.js';
+import { messageOf } from '../core/common/errors.js';
 import { VERSION } from '../version.js';
 import { helpText } from './help.js';
 import { serveStdio } from './serve-stdio.js';

@@ -1,9 +1,9 @@
 import { Controller, Get, Inject, ServiceUnavailableException } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import { JsonLog } from '../adapters/system/json-log.js';
+import { JsonLog } from '../adapters/telemetry/json-log.js';
 import type { Config } from '../config/options.js';
-import { messageOf } from '../core/errors.js';
+import { messageOf } from '../core/common/errors.js';
 import { Cluster } from '../core/ports/cluster.js';
 import { Lifecycle } from '../nest/lifecycle.js';
 import { VERSION } from '../version.js';

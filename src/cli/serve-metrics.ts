@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import type { Address } from '../config/values.js';
-import { messageOf } from '../core/errors.js';
+import { messageOf } from '../core/common/errors.js';
 import type { Log } from '../core/ports/log.js';
 
 /** On a listener of its own, so that publishing the MCP endpoint never publishes the metrics. */

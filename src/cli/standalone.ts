@@ -1,5 +1,5 @@
 import type { DynamicModule } from '@nestjs/common';
-import { JsonLog } from '../adapters/system/json-log.js';
+import { JsonLog } from '../adapters/telemetry/json-log.js';
 import type { Config } from '../config/options.js';
 import { Log } from '../core/ports/log.js';
 import { mount } from '../gitlab-mcp.module.js';

@@ -1,4 +1,4 @@
-import { didYouMean, quote } from '../core/text.js';
+import { didYouMean, quote } from '../core/common/text.js';
 import { type Config, type GivenOptions, type Option, OPTION_ENTRIES, type OptionName, OPTIONS } from './options.js';
 
 /** A mistake in the configuration, worded for the operator. */

@@ -2,7 +2,7 @@
 import { delimiter } from 'node:path';
 import bytes from 'bytes';
 import parseDuration from 'parse-duration';
-import { asBoolean } from '../core/input/coerce.js';
+import { asBoolean } from '../core/action/input/coerce.js';
 
 export interface ValueKind<Value> {
   /** Completes "<option> must be ...". */

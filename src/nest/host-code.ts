@@ -1,11 +1,11 @@
 // Where the application's own code meets ours. It refuses in Nest's way, by throwing an HttpException.
 import type { IncomingMessage } from 'node:http';
 import { HttpException } from '@nestjs/common';
-import { Authenticator } from '../adapters/mcp/http/authenticator.js';
+import { Authenticator } from '../adapters/auth/authenticator.js';
 import { Rejection, TRANSPORT_ERROR } from '../adapters/mcp/wire.js';
-import type { Caller } from '../core/caller.js';
-import { ActionError } from '../core/errors.js';
-import type { CallHook } from '../core/hook.js';
+import type { Caller } from '../core/common/caller.js';
+import { ActionError } from '../core/common/errors.js';
+import type { CallHook } from '../core/call/hook.js';
 import type { GitLabCredential, GitLabMcpOptions } from './module-options.js';
 
 function isRefusal(error: unknown): error is HttpException {

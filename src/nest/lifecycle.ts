@@ -1,14 +1,14 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type BeforeApplicationShutdown, Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { HttpEndpoint } from '../adapters/mcp/http/http-endpoint.js';
-import { EXECUTE_TOOL, FIND_TOOL } from '../adapters/mcp/surfaces/found.js';
+import { EXECUTE_TOOL, FIND_TOOL } from '../search/search-results.js';
 import { ConfigError } from '../config/config.js';
 import type { Config } from '../config/options.js';
-import { Catalog } from '../core/catalog.js';
-import { namesOf } from '../core/policy.js';
+import { Catalog } from '../core/action/catalog.js';
+import { namesOf } from '../core/policy/policy.js';
 import { Log } from '../core/ports/log.js';
-import { Runner } from '../core/runner.js';
-import { nearest } from '../core/text.js';
+import { Runner } from '../core/call/runner.js';
+import { nearest } from '../core/common/text.js';
 import { ProvidedActions } from './provided-actions.js';
 import { CONFIG } from './tokens.js';
 

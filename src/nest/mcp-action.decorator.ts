@@ -1,7 +1,7 @@
 import { SetMetadata } from '@nestjs/common';
-import type { ActionInfo } from '../core/action.js';
-import type { InputClass } from '../core/input/validate.js';
-import type { Wizard } from '../core/wizard.js';
+import type { ActionInfo } from '../core/action/action.js';
+import type { InputClass } from '../core/action/input/validate.js';
+import type { Wizard } from '../core/action/wizard.js';
 
 export interface McpActionOptions extends Pick<
   ActionInfo,

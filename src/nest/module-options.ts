@@ -2,7 +2,7 @@ import type { FactoryProvider, ModuleMetadata, Provider } from '@nestjs/common';
 import type { Registry } from 'prom-client';
 import { ConfigError, resolveConfig } from '../config/config.js';
 import { type Config, type GivenOptions, type OptionName } from '../config/options.js';
-import type { CallHook } from '../core/hook.js';
+import type { CallHook } from '../core/call/hook.js';
 
 /** These describe the process, which in a host is the host's own. */
 const EXECUTABLE_ONLY = [

@@ -1,15 +1,15 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { GUARDS_METADATA } from '@nestjs/common/constants.js';
 import { ContextIdFactory, DiscoveryService, MetadataScanner, ModuleRef } from '@nestjs/core';
-import { resultText } from '../adapters/mcp/result-text.js';
-import { type Action, defineAction } from '../core/action.js';
-import type { Call } from '../core/call.js';
-import { Catalog } from '../core/catalog.js';
-import { messageOf } from '../core/errors.js';
-import { paramsOf } from '../core/input/class-input.js';
-import type { JsonObject } from '../core/json.js';
+import { resultText } from '../core/result/result-text.js';
+import { type Action, defineAction } from '../core/action/action.js';
+import type { Call } from '../core/action/call.js';
+import { Catalog } from '../core/action/catalog.js';
+import { messageOf } from '../core/common/errors.js';
+import { paramsOf } from '../core/action/input/class-input.js';
+import type { JsonObject } from '../core/common/json.js';
 import { Log } from '../core/ports/log.js';
-import { defineWizard } from '../core/wizard.js';
+import { defineWizard } from '../core/action/wizard.js';
 import { showingRefusals } from './host-code.js';
 import { MCP_ACTION, MCP_WIZARD, type McpActionOptions, type WizardDefinition } from './mcp-action.decorator.js';
 

@@ -1,38 +1,38 @@
 import type { FactoryProvider, InjectionToken, Provider } from '@nestjs/common';
 import type { Registry } from 'prom-client';
-import { DOMAINS } from '../actions/index.js';
+import { DOMAINS } from '../domains.js';
 import { DiskFiles } from '../adapters/files/disk-files.js';
 import { HttpGitLab } from '../adapters/gitlab/http-gitlab.js';
 import { GitLabMcpServer } from '../adapters/mcp/gitlab-mcp-server.js';
-import { Authenticator, TokenAuthenticator } from '../adapters/mcp/http/authenticator.js';
+import { Authenticator, TokenAuthenticator } from '../adapters/auth/authenticator.js';
 import { HttpEndpoint } from '../adapters/mcp/http/http-endpoint.js';
-import { OAuthAuthenticator } from '../adapters/mcp/http/oauth-authenticator.js';
-import { ProtectedResource } from '../adapters/mcp/http/protected-resource.js';
+import { OAuthAuthenticator } from '../adapters/auth/oauth-authenticator.js';
+import { ProtectedResource } from '../adapters/auth/protected-resource.js';
 import { Signer } from '../adapters/mcp/signer.js';
-import { DynamicSurface } from '../adapters/mcp/surfaces/dynamic.js';
-import { IndividualSurface } from '../adapters/mcp/surfaces/individual.js';
-import { MetaSurface } from '../adapters/mcp/surfaces/meta.js';
-import { ToolCalls } from '../adapters/mcp/tool-calls.js';
-import { WaitTasks } from '../adapters/mcp/wait-tasks.js';
-import { LoneCluster } from '../adapters/system/lone-cluster.js';
-import { SystemClock } from '../adapters/system/system-clock.js';
+import { DynamicSurface } from '../adapters/mcp/features/tools/surfaces/dynamic.js';
+import { IndividualSurface } from '../adapters/mcp/features/tools/surfaces/individual.js';
+import { MetaSurface } from '../adapters/mcp/features/tools/surfaces/meta.js';
+import { ToolCalls } from '../adapters/mcp/features/tools/tools.feature.js';
+import { WaitTasks } from '../adapters/mcp/features/tasks/tasks.feature.js';
+import { LoneCluster } from '../adapters/cluster/memory-cluster.js';
+import { SystemClock } from '../adapters/clock/system-clock.js';
 import type { Config } from '../config/options.js';
-import { AuditLog } from '../core/audit-log.js';
-import { CallLimits } from '../core/call-limits.js';
-import { Catalog } from '../core/catalog.js';
-import type { CallHook } from '../core/hook.js';
-import { HookChain } from '../core/hook-chain.js';
-import { Policy } from '../core/policy.js';
+import { AuditLog } from '../core/call/audit-log.js';
+import { CallLimits } from '../core/policy/limits.js';
+import { Catalog } from '../core/action/catalog.js';
+import type { CallHook } from '../core/call/hook.js';
+import { HookChain } from '../core/call/hook-chain.js';
+import { Policy } from '../core/policy/policy.js';
 import { Clock } from '../core/ports/clock.js';
 import { Cluster } from '../core/ports/cluster.js';
 import { Files } from '../core/ports/files.js';
 import { GitLab } from '../core/ports/gitlab.js';
 import { Log } from '../core/ports/log.js';
-import { Runner } from '../core/runner.js';
-import { TokenScopes } from '../core/token-scopes.js';
+import { Runner } from '../core/call/runner.js';
+import { TokenScopes } from '../core/policy/token-scopes.js';
 import { HostAuthenticator, hostHook } from './host-code.js';
 import type { Setup } from './module-options.js';
-import { NestLog } from './nest-log.js';
+import { NestLog } from '../adapters/telemetry/nest-log.js';
 import { CONFIG, SETUP } from './tokens.js';
 
 type Injected<Token> = Token extends typeof CONFIG
@@ -63,7 +63,7 @@ export const PORTS: Provider[] = [
   provide(Files, [CONFIG], (config) => new DiskFiles(config)),
   provide(Cluster, [CONFIG, Clock, Log], async (config, clock, log) => {
     if (config.redisUrl === undefined) return new LoneCluster(clock);
-    const { RedisCluster } = await import('../adapters/redis/redis-cluster.js');
+    const { RedisCluster } = await import('../adapters/cluster/redis/redis-cluster.js');
     return RedisCluster.connect(config.redisUrl, config, clock, log);
   }),
   provide(Authenticator, [SETUP, GitLab, Clock, Log], ({ config, credential }, gitlab, clock, log) => {

@@ -1,5 +1,5 @@
 // One schema that a client rejects can disable every tool, so each list keeps to what all of them accept.
-import { DOMAINS } from '../../src/actions/index.js';
+import { DOMAINS } from '../../src/domains.js';
 import { useGitLab, useServer } from '../support/server.js';
 import { tokens } from '../support/tokens.js';
 import { actions } from '../support/actions.js';

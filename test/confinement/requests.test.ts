@@ -1,8 +1,8 @@
 // Requests as any action could make them, a host application's too.
 import { HttpGitLab } from '../../src/adapters/gitlab/http-gitlab.js';
-import { SystemClock } from '../../src/adapters/system/system-clock.js';
-import { AllowedPlaces } from '../../src/core/confinement/allowed-places.js';
-import { ConfinedGitLab } from '../../src/core/confinement/confined-gitlab.js';
+import { SystemClock } from '../../src/adapters/clock/system-clock.js';
+import { AllowedPlaces } from '../../src/core/policy/confinement/allowed-places.js';
+import { ConfinedGitLab } from '../../src/core/policy/confinement/confined-gitlab.js';
 import { useGitLab } from '../support/server.js';
 
 const PLACES = {

@@ -1,10 +1,10 @@
 import { Parser } from 'commonmark';
 import fc from 'fast-check';
 import { path } from '../../src/core/gitlab/path.js';
-import { ActionError } from '../../src/core/errors.js';
-import { choice, commaList, flag, inIssue, integer, list, object, text } from '../../src/core/input/params.js';
-import { disarm } from '../../src/core/input/quick-actions.js';
-import { readInput } from '../../src/core/input/read-input.js';
+import { ActionError } from '../../src/core/common/errors.js';
+import { choice, commaList, flag, inIssue, integer, list, object, text } from '../../src/core/action/input/params.js';
+import { disarm } from '../../src/core/policy/quick-actions.js';
+import { readInput } from '../../src/core/action/input/read-input.js';
 import { ByteSeries } from '../../src/core/progress/byte-series.js';
 import { Reporter } from '../../src/core/progress/reporter.js';
 import { capSize, MAX_RESULT_BYTES } from '../../src/core/result/size-cap.js';

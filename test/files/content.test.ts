@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { partOf } from '../../src/core/transfer/part.js';
+import { partOf } from '../../src/actions/transfer/part.js';
 import { failure, KIB, MIB, sha256, useDisk } from './setup.js';
 import { startServer, useGitLab, useServer } from '../support/server.js';
 

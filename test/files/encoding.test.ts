@@ -1,8 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
-import { decodeBase64 } from '../../src/core/transfer/base64.js';
-import { memorySource } from '../../src/core/transfer/source.js';
-import { multipartUpload } from '../../src/core/transfer/upload.js';
+import { decodeBase64 } from '../../src/actions/transfer/base64.js';
+import { memorySource } from '../../src/actions/transfer/source.js';
+import { multipartUpload } from '../../src/actions/transfer/upload.js';
 
 const SEEDED = { seed: 1, numRuns: 100 };
 

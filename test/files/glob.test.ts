@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import picomatch from 'picomatch';
-import { globMatcher } from '../../src/core/transfer/glob.js';
+import { globMatcher } from '../../src/actions/transfer/glob.js';
 
 const joined = (parts: fc.Arbitrary<string>, separator: string, maxLength: number) =>
   fc.array(parts, { minLength: 1, maxLength }).map((all) => all.join(separator));

@@ -10,11 +10,11 @@ afterAll(() => rmSync(mutants, { recursive: true, force: true }));
 
 type Mutation = [file: string, original: string, replacement: string];
 
-const MESSAGE: Mutation = ['src/actions/interactive/index.ts', 'Issue created', 'Issue made'];
-const COUNT: Mutation = ['src/core/wizard.ts', 'total: phases.length + 2', 'total: phases.length + 3'];
-const DEAF: Mutation = ['src/core/running-call.ts', "origin.signal.addEventListener('abort', this.onCancel)", 'void 0'];
+const MESSAGE: Mutation = ['src/workflows/wizards/index.ts', 'Issue created', 'Issue made'];
+const COUNT: Mutation = ['src/core/action/wizard.ts', 'total: phases.length + 2', 'total: phases.length + 3'];
+const DEAF: Mutation = ['src/core/call/running-call.ts', "origin.signal.addEventListener('abort', this.onCancel)", 'void 0'];
 const KEEPS_REQUESTS: Mutation = [
-  'src/core/running-call.ts',
+  'src/core/call/running-call.ts',
   '(origin.caller, this.signal,',
   '(origin.caller, new AbortController().signal,',
 ];

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { LocalUsage } from '../../src/adapters/system/local-usage.js';
+import { LocalUsage } from '../../src/adapters/cluster/local-usage.js';
 import { resolveConfig } from '../../src/config/config.js';
 import { connect, httpWire, useGitLab, useServer } from '../support/server.js';
 

@@ -1,8 +1,8 @@
 // How long a check is trusted, on a clock that the test moves.
 import { HttpGitLab } from '../../src/adapters/gitlab/http-gitlab.js';
-import { OAuthAuthenticator } from '../../src/adapters/mcp/http/oauth-authenticator.js';
-import { ProtectedResource } from '../../src/adapters/mcp/http/protected-resource.js';
-import { SystemClock } from '../../src/adapters/system/system-clock.js';
+import { OAuthAuthenticator } from '../../src/adapters/auth/oauth-authenticator.js';
+import { ProtectedResource } from '../../src/adapters/auth/protected-resource.js';
+import { SystemClock } from '../../src/adapters/clock/system-clock.js';
 import { resolveConfig } from '../../src/config/config.js';
 import { useGitLab } from '../support/server.js';
 

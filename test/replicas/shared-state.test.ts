@@ -1,6 +1,6 @@
 // Each request goes to the replica that the test picks.
 import { Redis } from 'ioredis';
-import { tokenCaller } from '../../src/core/caller.js';
+import { tokenCaller } from '../../src/core/common/caller.js';
 import { accept, cancelCall, initialized, round, startCall, textOf } from '../support/by-hand.js';
 import { ANSWERS, confirm, startWizard, upToSummary, wizardRound } from '../support/issue-wizard.js';
 import { launch } from '../support/process.js';

@@ -57,7 +57,7 @@ test('a cancel stops the reads', async () => {
 
 const cl100k = getEncoding('cl100k_base');
 const samples = {
-  code: readFileSync('src/core/runner.ts', 'utf8').split('\n'),
+  code: readFileSync('src/core/call/runner.ts', 'utf8').split('\n'),
   prose: ['Requests that fail are tried again, unless the server says that they never will succeed.'],
   japanese: ['失敗したリクエストは、サーバーが拒否しない限り再試行されます。🎉'],
   hashes: readFileSync('package-lock.json', 'utf8').match(/sha512-.*/g)!,

@@ -1,6 +1,6 @@
 import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
-import { locate, parseHunks } from '../../src/actions/shared/diff/hunks.js';
+import { locate, parseHunks } from '../../src/actions/diff/hunks.js';
 
 /** Runs of kept, added and removed lines. Each line is unique, so the diff of the two files is unambiguous. */
 const edit = fc

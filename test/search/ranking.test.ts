@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { ActionIndex } from '../../src/core/search/action-index.js';
-import { EVERYDAY } from '../../src/core/search/vocabulary.js';
+import { ActionIndex } from '../../src/search/action-index.js';
+import { EVERYDAY } from '../../src/search/vocabulary.js';
 import { actions } from '../support/actions.js';
 
 const index = new ActionIndex(actions);

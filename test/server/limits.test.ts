@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { LineTransport } from '../../src/adapters/mcp/stdio/line-transport.js';
-import { disarm } from '../../src/core/input/quick-actions.js';
-import { holdsMoreValuesThan } from '../../src/core/json.js';
+import { disarm } from '../../src/core/policy/quick-actions.js';
+import { holdsMoreValuesThan } from '../../src/core/common/json.js';
 import { useGitLab, useServer, writes } from '../support/server.js';
 import { inbox, rpc } from '../support/wire.js';
 

@@ -1,5 +1,5 @@
-import { DOMAINS } from '../../src/actions/index.js';
-import type { Action } from '../../src/core/action.js';
+import { DOMAINS } from '../../src/domains.js';
+import type { Action } from '../../src/core/action/action.js';
 
 /** Every built-in action. Domains are loaded one by one: jest cannot link modules that imports share side by side. */
 export const actions: Action[] = [];

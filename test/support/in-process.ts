@@ -3,7 +3,7 @@ import { InMemoryTransport } from '@modelcontextprotocol/client';
 import { NestFactory } from '@nestjs/core';
 import { Clock, GitLabMcpModule, GitLabMcpServer } from 'nestjs-gitlab-mcp';
 import { HttpGitLab } from '../../src/adapters/gitlab/http-gitlab.js';
-import { SystemClock } from '../../src/adapters/system/system-clock.js';
+import { SystemClock } from '../../src/adapters/clock/system-clock.js';
 import { GitLab } from '../../src/core/ports/gitlab.js';
 import { connect, type Setup } from './server.js';
 

@@ -1,7 +1,7 @@
-import { ActionError } from '../../core/errors.js';
-import { choice, inProject, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { queued } from '../shared/queued.js';
+import { ActionError } from '../../core/common/errors.js';
+import { choice, inProject, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { queued } from '../../core/action/queued.js';
 
 const inBranch = { ...inProject, branch_name: text().required() };
 

@@ -1,6 +1,6 @@
-import { flag, inProject, integer, list, object, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { grantee, protectionLevel, protectionView } from '../shared/protection.js';
+import { flag, inProject, integer, list, object, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { grantee, protectionLevel, protectionView } from '../params/protection.js';
 
 const inRule = { ...inProject, branch_name: text('Name, or a wildcard such as release/*').required() };
 const switches = { allow_force_push: flag(), code_owner_approval_required: flag('Premium') };

@@ -1,5 +1,5 @@
-import { GROUP, PROJECT } from '../shared/containers.js';
-import { variableActions } from '../shared/variables.js';
+import { GROUP, PROJECT } from '../families/containers.js';
+import { variableActions } from '../families/variables.js';
 
 export default [
   ...variableActions({ id: 'ci_variable.', tool: 'gitlab_ci_variable_', container: PROJECT }),

@@ -1,9 +1,9 @@
-import { ActionError } from '../../core/errors.js';
+import { ActionError } from '../../core/common/errors.js';
 import { decodedOnce } from '../../core/gitlab/path.js';
 import { webAddressIn } from '../../core/gitlab/web-url.js';
-import { text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { projectView } from '../shared/views.js';
+import { text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { projectView } from '../entities/views.js';
 
 export default [
   rest({

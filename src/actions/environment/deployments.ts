@@ -1,8 +1,8 @@
-import { choice, flag, inProject, integer, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { stateFilter } from '../shared/issuable-params.js';
-import { sorting } from '../shared/sorting.js';
-import { fields, mergeRequestRowView } from '../shared/views.js';
+import { choice, flag, inProject, integer, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { stateFilter } from '../params/issuable.js';
+import { sorting } from '../params/sorting.js';
+import { fields, mergeRequestRowView } from '../entities/views.js';
 
 const deploymentRow = fields('id status environment.name ref user.username created_at');
 const deploymentView = [

@@ -1,7 +1,7 @@
-import { choice, flag, inProject, integer, text } from '../../core/input/params.js';
-import { textAt } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { fields } from '../shared/views.js';
+import { choice, flag, inProject, integer, text } from '../../core/action/input/params.js';
+import { textAt } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { fields } from '../entities/views.js';
 
 const environmentRow = fields('id name state tier external_url');
 const environmentView = fields(`

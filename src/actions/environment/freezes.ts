@@ -1,6 +1,6 @@
-import { inProject, integer, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { fields } from '../shared/views.js';
+import { inProject, integer, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { fields } from '../entities/views.js';
 
 const freezeView = fields('id freeze_start freeze_end cron_timezone');
 

@@ -1,9 +1,9 @@
-import { flag, inGroup } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { groupIssues } from '../shared/issue-lists.js';
-import { groupFilters, projectFilters } from '../shared/namespace-params.js';
-import { direction } from '../shared/sorting.js';
-import { fields, groupRowView, projectRowView } from '../shared/views.js';
+import { flag, inGroup } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { groupIssues } from '../params/issue-lists.js';
+import { groupFilters, projectFilters } from '../params/namespace.js';
+import { direction } from '../params/sorting.js';
+import { fields, groupRowView, projectRowView } from '../entities/views.js';
 
 export const contentActions = [
   rest({

@@ -1,12 +1,12 @@
-import { ActionError } from '../../core/errors.js';
-import { flag, idOrPath, inGroup, integer, list, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { quote } from '../../core/text.js';
-import { GROUP } from '../shared/containers.js';
-import { deletion } from '../shared/deletion.js';
-import { numericId } from '../shared/lookups.js';
-import { groupFilters, visibility } from '../shared/namespace-params.js';
-import { groupRowView, groupView } from '../shared/views.js';
+import { ActionError } from '../../core/common/errors.js';
+import { flag, idOrPath, inGroup, integer, list, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { quote } from '../../core/common/text.js';
+import { GROUP } from '../families/containers.js';
+import { deletion } from '../families/deletion.js';
+import { numericId } from '../params/lookups.js';
+import { groupFilters, visibility } from '../params/namespace.js';
+import { groupRowView, groupView } from '../entities/views.js';
 
 const settings = {
   description: text().keepingEmpty(),

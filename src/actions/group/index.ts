@@ -1,11 +1,11 @@
-import { flag, text } from '../../core/input/params.js';
-import { GROUP } from '../shared/containers.js';
-import { labelActions } from '../shared/labels.js';
-import { memberActions } from '../shared/members.js';
-import { milestoneActions } from '../shared/milestones.js';
+import { flag, text } from '../../core/action/input/params.js';
+import { GROUP } from '../families/containers.js';
+import { labelActions } from '../families/labels.js';
+import { memberActions } from '../families/members.js';
+import { milestoneActions } from '../families/milestones.js';
 import { contentActions } from './contents.js';
 import { groupActions } from './groups.js';
-import { transferActions } from './transfer.js';
+import { transferActions } from '../../workflows/move/group.js';
 
 export default [
   ...groupActions,

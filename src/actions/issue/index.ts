@@ -1,10 +1,10 @@
-import { discussionActions } from '../shared/discussions.js';
-import { emojiActions } from '../shared/emoji.js';
-import { noteActions } from '../shared/notes.js';
-import { issue } from '../shared/parents.js';
-import { eventActions } from '../shared/resource-events.js';
-import { subscriptionActions } from '../shared/subscriptions.js';
-import { timeActions } from '../shared/time-tracking.js';
+import { discussionActions } from '../families/discussions.js';
+import { emojiActions } from '../families/emoji.js';
+import { noteActions } from '../families/notes.js';
+import { issue } from '../families/parents.js';
+import { eventActions } from '../families/resource-events.js';
+import { subscriptionActions } from '../families/subscriptions.js';
+import { timeActions } from '../families/time-tracking.js';
 import issues from './issues.js';
 import links from './links.js';
 import lists from './lists.js';

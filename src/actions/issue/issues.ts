@@ -8,13 +8,13 @@ import {
   list,
   markdown,
   text,
-} from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { commonChanges, stateAliases } from '../shared/issuable-params.js';
-import { numericId } from '../shared/lookups.js';
-import { issue } from '../shared/parents.js';
-import { issueType } from '../shared/issue-lists.js';
-import { fields, issueView } from '../shared/views.js';
+} from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { commonChanges, stateAliases } from '../params/issuable.js';
+import { numericId } from '../params/lookups.js';
+import { issue } from '../families/parents.js';
+import { issueType } from '../params/issue-lists.js';
+import { fields, issueView } from '../entities/views.js';
 
 const detailView = [
   ...issueView,

@@ -1,7 +1,7 @@
-import { choice, idOrPath, inIssue, integer } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { issue } from '../shared/parents.js';
-import { acrossProjects, fields, mergeRequestRowView } from '../shared/views.js';
+import { choice, idOrPath, inIssue, integer } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { issue } from '../families/parents.js';
+import { acrossProjects, fields, mergeRequestRowView } from '../entities/views.js';
 
 const inLink = { ...inIssue, issue_link_id: integer('From issue.link_list').required() };
 

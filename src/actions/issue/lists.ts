@@ -1,8 +1,8 @@
-import { inGroup, inProject } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { sameUserTwice, widenScope } from '../shared/issuable-params.js';
-import { filters, groupIssues, listParams, lists, scope } from '../shared/issue-lists.js';
-import { issueRowView } from '../shared/views.js';
+import { inGroup, inProject } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { sameUserTwice, widenScope } from '../params/issuable.js';
+import { filters, groupIssues, listParams, lists, scope } from '../params/issue-lists.js';
+import { issueRowView } from '../entities/views.js';
 
 const ownScope = { scope: scope.described('Default created_by_me, or all if a person is named') };
 const counts = { keywords: 'statistics how many number total tickets', atMostOne: sameUserTwice };

@@ -1,8 +1,8 @@
-import { inJob, inProject, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { contentAction } from '../shared/content.js';
-import { queued } from '../shared/queued.js';
-import { fields } from '../shared/views.js';
+import { inJob, inProject, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { contentAction } from '../transfer/content-action.js';
+import { queued } from '../../core/action/queued.js';
+import { fields } from '../entities/views.js';
 
 const OF_JOB = '/projects/:project_id/jobs/:job_id/artifacts';
 const OF_REF = '/projects/:project_id/jobs/artifacts/:ref_name';

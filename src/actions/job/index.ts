@@ -1,6 +1,6 @@
-import { inJob } from '../../core/input/params.js';
-import { jobView } from '../shared/views.js';
-import { ciWait } from '../shared/ci-wait.js';
+import { inJob } from '../../core/action/input/params.js';
+import { jobView } from '../entities/views.js';
+import { ciWait } from '../../workflows/wait/ci.js';
 import { artifacts } from './artifacts.js';
 import { jobs } from './jobs.js';
 import { tokenScope } from './token-scope.js';

@@ -1,14 +1,14 @@
-import type { Action } from '../../core/action.js';
-import type { Call } from '../../core/call.js';
-import { GitLabError } from '../../core/errors.js';
+import type { Action } from '../../core/action/action.js';
+import type { Call } from '../../core/action/call.js';
+import { GitLabError } from '../../core/common/errors.js';
 import { path } from '../../core/gitlab/path.js';
-import type { InputOf } from '../../core/input/param.js';
-import { choice, flag, inJob, inPipeline, inProject, list, object, text } from '../../core/input/params.js';
-import type { JsonObject } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
+import type { InputOf } from '../../core/action/input/param.js';
+import { choice, flag, inJob, inPipeline, inProject, list, object, text } from '../../core/action/input/params.js';
+import type { JsonObject } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
 import { project } from '../../core/result/view.js';
-import { CI_STATUSES, ciVariable, noteCancel, suggestWait } from '../shared/ci.js';
-import { fields, jobView } from '../shared/views.js';
+import { CI_STATUSES, ciVariable, noteCancel, suggestWait } from '../params/ci.js';
+import { fields, jobView } from '../entities/views.js';
 
 const JOB = '/projects/:project_id/jobs/:job_id';
 const PIPELINE = '/projects/:project_id/pipelines/:pipeline_id';

@@ -1,11 +1,11 @@
 // Whose CI_JOB_TOKEN may reach a project.
-import type { Action } from '../../core/action.js';
-import type { Call } from '../../core/call.js';
-import { flag, idOrPath, inProject } from '../../core/input/params.js';
-import type { JsonObject } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { numericId } from '../shared/lookups.js';
-import { fields } from '../shared/views.js';
+import type { Action } from '../../core/action/action.js';
+import type { Call } from '../../core/action/call.js';
+import { flag, idOrPath, inProject } from '../../core/action/input/params.js';
+import type { JsonObject } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { numericId } from '../params/lookups.js';
+import { fields } from '../entities/views.js';
 
 const SCOPE = '/projects/:project_id/job_token_scope';
 const keywords = 'CI_JOB_TOKEN access whitelist';

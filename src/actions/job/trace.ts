@@ -1,5 +1,5 @@
-import { defineAction } from '../../core/action.js';
-import { bounded, inJob, integer, text } from '../../core/input/params.js';
+import { defineAction } from '../../core/action/action.js';
+import { bounded, inJob, integer, text } from '../../core/action/input/params.js';
 
 export const trace = defineAction({
   id: 'job.trace',

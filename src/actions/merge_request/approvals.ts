@@ -1,7 +1,7 @@
-import { inMergeRequest, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { mergeRequest } from '../shared/parents.js';
-import { fields } from '../shared/views.js';
+import { inMergeRequest, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { mergeRequest } from '../families/parents.js';
+import { fields } from '../entities/views.js';
 
 const show = fields(
   'approved approvals_required approvals_left approved_by.user.username user_has_approved user_can_approve',

@@ -1,15 +1,15 @@
-import { emojiActions } from '../shared/emoji.js';
-import { mergeRequest } from '../shared/parents.js';
-import { eventActions } from '../shared/resource-events.js';
-import { subscriptionActions } from '../shared/subscriptions.js';
-import { timeActions } from '../shared/time-tracking.js';
+import { emojiActions } from '../families/emoji.js';
+import { mergeRequest } from '../families/parents.js';
+import { eventActions } from '../families/resource-events.js';
+import { subscriptionActions } from '../families/subscriptions.js';
+import { timeActions } from '../families/time-tracking.js';
 import approvals from './approvals.js';
 import lists from './lists.js';
 import mergeRequests from './merge-requests.js';
 import merging from './merging.js';
 import related from './related.js';
-import { waitForMergeRequest } from './wait.js';
-import reviewContext from './review-context/index.js';
+import { waitForMergeRequest } from '../../workflows/wait/merge-request.js';
+import reviewContext from '../../workflows/review-context/index.js';
 
 export default [
   waitForMergeRequest,

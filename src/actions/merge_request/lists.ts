@@ -1,8 +1,8 @@
-import { choice, flag, inGroup, inProject, integer, list, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { commonFilters, sameUserTwice, stateFilter, username, widenScope } from '../shared/issuable-params.js';
-import { direction } from '../shared/sorting.js';
-import { acrossProjects, mergeRequestRowView } from '../shared/views.js';
+import { choice, flag, inGroup, inProject, integer, list, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { commonFilters, sameUserTwice, stateFilter, username, widenScope } from '../params/issuable.js';
+import { direction } from '../params/sorting.js';
+import { acrossProjects, mergeRequestRowView } from '../entities/views.js';
 
 const filters = {
   state: stateFilter('merged', 'locked'),

@@ -8,12 +8,12 @@ import {
   list,
   markdown,
   text,
-} from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { commonChanges, stateAliases } from '../shared/issuable-params.js';
-import { numericId } from '../shared/lookups.js';
-import { mergeRequest } from '../shared/parents.js';
-import { fields, mergeRequestView } from '../shared/views.js';
+} from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { commonChanges, stateAliases } from '../params/issuable.js';
+import { numericId } from '../params/lookups.js';
+import { mergeRequest } from '../families/parents.js';
+import { fields, mergeRequestView } from '../entities/views.js';
 
 const changes = {
   title: text('"Draft:" at its start makes a draft; without, it is ready'),

@@ -1,11 +1,11 @@
-import type { Call } from '../../core/call.js';
-import { ActionError } from '../../core/errors.js';
+import type { Call } from '../../core/action/call.js';
+import { ActionError } from '../../core/common/errors.js';
 import { fillPath } from '../../core/gitlab/path.js';
-import { flag, inMergeRequest, text } from '../../core/input/params.js';
-import { isObject, type JsonObject, textAt } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { mergeRequest } from '../shared/parents.js';
-import { fields } from '../shared/views.js';
+import { flag, inMergeRequest, text } from '../../core/action/input/params.js';
+import { isObject, type JsonObject, textAt } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { mergeRequest } from '../families/parents.js';
+import { fields } from '../entities/views.js';
 import { blockerOf } from './blockers.js';
 
 const show = fields(

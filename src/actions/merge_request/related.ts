@@ -1,8 +1,8 @@
 // What belongs to a merge request: commits, pipelines, issues and reviewers.
-import { inMergeRequest, list, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { mergeRequest } from '../shared/parents.js';
-import { fields, pipelineView } from '../shared/views.js';
+import { inMergeRequest, list, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { mergeRequest } from '../families/parents.js';
+import { fields, pipelineView } from '../entities/views.js';
 
 const commits = { list: 'commits', show: fields('short_id title author_name committed_date') };
 const withCommits = { ...inMergeRequest, commits: list(text(), 'SHAs').required() };

@@ -1,10 +1,10 @@
-import { defineAction } from '../../core/action.js';
-import { flag, inMergeRequest, integer } from '../../core/input/params.js';
-import { requestFor, rest } from '../../core/rest.js';
+import { defineAction } from '../../core/action/action.js';
+import { flag, inMergeRequest, integer } from '../../core/action/input/params.js';
+import { requestFor, rest } from '../../core/action/rest.js';
 import { fitText, MAX_RESULT_BYTES } from '../../core/result/size-cap.js';
-import { diffView, noteWithheld } from '../shared/diff/withheld.js';
-import { mergeRequest } from '../shared/parents.js';
-import { fields } from '../shared/views.js';
+import { diffView, noteWithheld } from '../diff/withheld.js';
+import { mergeRequest } from '../families/parents.js';
+import { fields } from '../entities/views.js';
 
 const withheld = noteWithheld('Try merge_request.review_context with files, or read the file.');
 const versionView = fields('id head_commit_sha base_commit_sha start_commit_sha real_size created_at');

@@ -1,10 +1,10 @@
 import { fillPath } from '../../core/gitlab/path.js';
-import { choice, flag, inMergeRequest, integer, markdown, text } from '../../core/input/params.js';
-import { numberAt, objectsIn, textAt } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { placeView } from '../shared/notes.js';
-import { mergeRequest } from '../shared/parents.js';
-import { direction } from '../shared/sorting.js';
+import { choice, flag, inMergeRequest, integer, markdown, text } from '../../core/action/input/params.js';
+import { numberAt, objectsIn, textAt } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { placeView } from '../families/notes.js';
+import { mergeRequest } from '../families/parents.js';
+import { direction } from '../params/sorting.js';
 import { onLine } from './threads.js';
 
 const drafts = `${mergeRequest.path}/draft_notes` as const;

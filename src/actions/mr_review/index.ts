@@ -1,8 +1,8 @@
-import { noteActions } from '../shared/notes.js';
-import { mergeRequest } from '../shared/parents.js';
+import { noteActions } from '../families/notes.js';
+import { mergeRequest } from '../families/parents.js';
 import diffs from './diffs.js';
 import drafts from './drafts.js';
-import submit from './submit/index.js';
+import submit from '../../workflows/review-submit/index.js';
 import threads from './threads.js';
 
 export default [

@@ -1,10 +1,10 @@
-import { flag, inMergeRequest, markdown } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { Changes } from '../shared/diff/changes.js';
-import { inline } from '../shared/diff/inline.js';
-import { discussionActions, threadParams } from '../shared/discussions.js';
-import { mergeRequest } from '../shared/parents.js';
-import { fields } from '../shared/views.js';
+import { flag, inMergeRequest, markdown } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { Changes } from '../diff/changes.js';
+import { inline } from '../diff/inline.js';
+import { discussionActions, threadParams } from '../families/discussions.js';
+import { mergeRequest } from '../families/parents.js';
+import { fields } from '../entities/views.js';
 
 export const onLine = inline((call, input) => Changes.ofMergeRequest(call, input));
 

@@ -1,7 +1,7 @@
-import { flag, inGroup, inProject, integer, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { queued } from '../shared/queued.js';
-import { fields } from '../shared/views.js';
+import { flag, inGroup, inProject, integer, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { queued } from '../../core/action/queued.js';
+import { fields } from '../entities/views.js';
 
 const REPOSITORIES = '/projects/:project_id/registry/repositories';
 const TAGS = `${REPOSITORIES}/:repository_id/tags`;

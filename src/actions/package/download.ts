@@ -1,14 +1,14 @@
-import { defineAction } from '../../core/action.js';
-import type { Call } from '../../core/call.js';
-import { GitLabError } from '../../core/errors.js';
-import { download as downloadFile, downloadParams } from '../../core/transfer/download.js';
+import { defineAction } from '../../core/action/action.js';
+import type { Call } from '../../core/action/call.js';
+import { GitLabError } from '../../core/common/errors.js';
+import { download as downloadFile, downloadParams } from '../transfer/download.js';
 import {
   fileNameParam,
   inPackage,
   packageFilePath,
   type PackageVersion,
   storedFiles,
-} from '../../core/transfer/generic-package.js';
+} from '../transfer/generic-package.js';
 
 export const download = defineAction({
   id: 'package.download',

@@ -1,7 +1,7 @@
-import { choice, flag, inGroup, inProject, integer, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { direction } from '../shared/sorting.js';
-import { fields } from '../shared/views.js';
+import { choice, flag, inGroup, inProject, integer, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { direction } from '../params/sorting.js';
+import { fields } from '../entities/views.js';
 
 const PACKAGE = '/projects/:project_id/packages/:package_id';
 

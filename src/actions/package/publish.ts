@@ -1,10 +1,10 @@
-import { defineAction } from '../../core/action.js';
-import type { Call } from '../../core/call.js';
-import { ActionError } from '../../core/errors.js';
+import { defineAction } from '../../core/action/action.js';
+import type { Call } from '../../core/action/call.js';
+import { ActionError } from '../../core/common/errors.js';
 import { objectIn } from '../../core/gitlab/api.js';
 import { path } from '../../core/gitlab/path.js';
-import type { InputOf } from '../../core/input/param.js';
-import { choice, text } from '../../core/input/params.js';
+import type { InputOf } from '../../core/action/input/param.js';
+import { choice, text } from '../../core/action/input/params.js';
 import { project } from '../../core/result/view.js';
 import {
   fileNameParam,
@@ -12,9 +12,9 @@ import {
   type PublishedFile,
   publishFile,
   statusParam,
-} from '../../core/transfer/generic-package.js';
-import { oneSource, sourceOf, sourceParams } from '../../core/transfer/source.js';
-import { withUploadFrames } from '../../core/transfer/upload.js';
+} from '../transfer/generic-package.js';
+import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
+import { withUploadFrames } from '../transfer/upload.js';
 
 const fileParams = { ...inPackage, file_name: fileNameParam, ...sourceParams, ...statusParam };
 

@@ -1,7 +1,7 @@
-import { inPipeline } from '../../core/input/params.js';
-import { pipelineView } from '../shared/views.js';
-import { ciWait } from '../shared/ci-wait.js';
-import { diagnose } from './diagnose/index.js';
+import { inPipeline } from '../../core/action/input/params.js';
+import { pipelineView } from '../entities/views.js';
+import { ciWait } from '../../workflows/wait/ci.js';
+import { diagnose } from '../../workflows/diagnose/index.js';
 import { pipelines } from './pipelines.js';
 import { resourceGroups } from './resource-groups.js';
 import { schedules } from './schedules.js';

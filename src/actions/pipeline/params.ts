@@ -1,6 +1,6 @@
-import { choice } from '../../core/input/params.js';
-import { ciVariable } from '../shared/ci.js';
-import { fields } from '../shared/views.js';
+import { choice } from '../../core/action/input/params.js';
+import { ciVariable } from '../params/ci.js';
+import { fields } from '../entities/views.js';
 
 export const pipelineVariable = { ...ciVariable, variable_type: choice(['env_var', 'file']) };
 

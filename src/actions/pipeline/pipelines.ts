@@ -1,11 +1,11 @@
-import { revealParam } from '../../core/action.js';
-import { choice, flag, inPipeline, inProject, list, object, text } from '../../core/input/params.js';
-import { textAt } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { CI_STATUSES, ciInputs, ENDED, noteCancel, suggestWait } from '../shared/ci.js';
-import { username } from '../shared/issuable-params.js';
-import { direction } from '../shared/sorting.js';
-import { fields, pipelineView } from '../shared/views.js';
+import { revealParam } from '../../core/action/action.js';
+import { choice, flag, inPipeline, inProject, list, object, text } from '../../core/action/input/params.js';
+import { textAt } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { CI_STATUSES, ciInputs, ENDED, noteCancel, suggestWait } from '../params/ci.js';
+import { username } from '../params/issuable.js';
+import { direction } from '../params/sorting.js';
+import { fields, pipelineView } from '../entities/views.js';
 import { pipelineRow, pipelineVariable } from './params.js';
 
 const PIPELINES = '/projects/:project_id/pipelines';

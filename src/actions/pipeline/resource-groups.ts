@@ -1,6 +1,6 @@
-import { choice, inProject, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { fields, jobView } from '../shared/views.js';
+import { choice, inProject, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { fields, jobView } from '../entities/views.js';
 
 const GROUPS = '/projects/:project_id/resource_groups';
 

@@ -1,9 +1,9 @@
-import { revealParam } from '../../core/action.js';
-import { choice, flag, inProject, integer, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { CI_STATUSES } from '../shared/ci.js';
-import { queued } from '../shared/queued.js';
-import { fields } from '../shared/views.js';
+import { revealParam } from '../../core/action/action.js';
+import { choice, flag, inProject, integer, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { CI_STATUSES } from '../params/ci.js';
+import { queued } from '../../core/action/queued.js';
+import { fields } from '../entities/views.js';
 import { pipelineRow, pipelineVariable } from './params.js';
 
 const SCHEDULES = '/projects/:project_id/pipeline_schedules';

@@ -1,7 +1,7 @@
-import { flag, inPipeline } from '../../core/input/params.js';
-import { isObject, objectsIn } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { fields } from '../shared/views.js';
+import { flag, inPipeline } from '../../core/action/input/params.js';
+import { isObject, objectsIn } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { fields } from '../entities/views.js';
 
 const PIPELINE = '/projects/:project_id/pipelines/:pipeline_id';
 

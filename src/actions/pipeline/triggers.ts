@@ -1,8 +1,8 @@
-import { freeForm, inProject, integer, text } from '../../core/input/params.js';
-import type { JsonObject } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { ciInputs, suggestWait } from '../shared/ci.js';
-import { fields, pipelineView } from '../shared/views.js';
+import { freeForm, inProject, integer, text } from '../../core/action/input/params.js';
+import type { JsonObject } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { ciInputs, suggestWait } from '../params/ci.js';
+import { fields, pipelineView } from '../entities/views.js';
 
 const TRIGGERS = '/projects/:project_id/triggers';
 const TRIGGER = `${TRIGGERS}/:trigger_id`;

@@ -1,12 +1,12 @@
-import { defineAction } from '../../core/action.js';
-import { ActionError } from '../../core/errors.js';
+import { defineAction } from '../../core/action/action.js';
+import { ActionError } from '../../core/common/errors.js';
 import { objectIn } from '../../core/gitlab/api.js';
-import { choice, flag, idOrPath, inProject, text } from '../../core/input/params.js';
-import { requestFor, rest, shown } from '../../core/rest.js';
-import { oneSource, sourceOf, sourceParams } from '../../core/transfer/source.js';
-import { multipartUpload, withUploadFrames } from '../../core/transfer/upload.js';
-import { contentAction } from '../shared/content.js';
-import { fields } from '../shared/views.js';
+import { choice, flag, idOrPath, inProject, text } from '../../core/action/input/params.js';
+import { requestFor, rest, shown } from '../../core/action/rest.js';
+import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
+import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
+import { contentAction } from '../transfer/content-action.js';
+import { fields } from '../entities/views.js';
 import { notingImport } from './import-state.js';
 
 const IMPORT = 'POST /projects/import';

@@ -1,9 +1,9 @@
-import { flag, inProject, integer, text } from '../../core/input/params.js';
-import { isObject, type JsonObject } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { userParam } from '../shared/lookups.js';
-import { projectFilters } from '../shared/namespace-params.js';
-import { fields, projectRowView, projectView, userRowView } from '../shared/views.js';
+import { flag, inProject, integer, text } from '../../core/action/input/params.js';
+import { isObject, type JsonObject } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { userParam } from '../params/lookups.js';
+import { projectFilters } from '../params/namespace.js';
+import { fields, projectRowView, projectView, userRowView } from '../entities/views.js';
 
 const projects = { list: 'projects', show: projectRowView };
 

@@ -1,9 +1,9 @@
-import { ActionError } from '../../core/errors.js';
-import { choice, flag, inProject, integer, text } from '../../core/input/params.js';
-import { isObject, type JsonObject, textAt } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
+import { ActionError } from '../../core/common/errors.js';
+import { choice, flag, inProject, integer, text } from '../../core/action/input/params.js';
+import { isObject, type JsonObject, textAt } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
 import { REDACTED } from '../../core/result/secrets.js';
-import { fields } from '../shared/views.js';
+import { fields } from '../entities/views.js';
 
 const TESTABLE_EVENTS = fields(`
   push_events tag_push_events issues_events confidential_issues_events note_events merge_requests_events job_events

@@ -1,17 +1,17 @@
-import { inProject, integer } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { PROJECT } from '../shared/containers.js';
-import { labelActions } from '../shared/labels.js';
-import { memberActions } from '../shared/members.js';
-import { milestoneActions } from '../shared/milestones.js';
-import { labelParam, labelView } from '../shared/labels.js';
-import { oneMilestone } from '../shared/milestones.js';
+import { inProject, integer } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { PROJECT } from '../families/containers.js';
+import { labelActions } from '../families/labels.js';
+import { memberActions } from '../families/members.js';
+import { milestoneActions } from '../families/milestones.js';
+import { labelParam, labelView } from '../families/labels.js';
+import { oneMilestone } from '../families/milestones.js';
 import { exportActions } from './export.js';
 import { findActions } from './find.js';
 import { hookActions } from './hooks.js';
 import { lifecycleActions } from './lifecycle.js';
 import { settingsActions } from './settings.js';
-import { transferProject } from './transfer.js';
+import { transferProject } from '../../workflows/move/project.js';
 import { upload } from './upload.js';
 import { uploadedFileActions } from './uploaded-files.js';
 

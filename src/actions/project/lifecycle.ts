@@ -1,9 +1,9 @@
-import { flag, idOrPath, inProject, integer, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { PROJECT } from '../shared/containers.js';
-import { deletion } from '../shared/deletion.js';
-import { visibility } from '../shared/namespace-params.js';
-import { fields, projectView } from '../shared/views.js';
+import { flag, idOrPath, inProject, integer, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { PROJECT } from '../families/containers.js';
+import { deletion } from '../families/deletion.js';
+import { visibility } from '../params/namespace.js';
+import { fields, projectView } from '../entities/views.js';
 import { notingImport } from './import-state.js';
 
 const stateView = fields('id path_with_namespace archived marked_for_deletion_on web_url');

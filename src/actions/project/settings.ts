@@ -1,9 +1,9 @@
-import { choice, flag, idOrPath, inProject, integer, list, text } from '../../core/input/params.js';
-import type { JsonObject } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { numericId } from '../shared/lookups.js';
-import { visibility } from '../shared/namespace-params.js';
-import { fields, projectView } from '../shared/views.js';
+import { choice, flag, idOrPath, inProject, integer, list, text } from '../../core/action/input/params.js';
+import type { JsonObject } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { numericId } from '../params/lookups.js';
+import { visibility } from '../params/namespace.js';
+import { fields, projectView } from '../entities/views.js';
 import { notingImport } from './import-state.js';
 
 const audience = choice(['disabled', 'private', 'enabled']);

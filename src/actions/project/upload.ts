@@ -1,11 +1,11 @@
-import { defineAction } from '../../core/action.js';
+import { defineAction } from '../../core/action/action.js';
 import { objectIn } from '../../core/gitlab/api.js';
 import { path } from '../../core/gitlab/path.js';
-import { inProject, text } from '../../core/input/params.js';
-import { textAt } from '../../core/json.js';
+import { inProject, text } from '../../core/action/input/params.js';
+import { textAt } from '../../core/common/json.js';
 import { project } from '../../core/result/view.js';
-import { oneSource, sourceOf, sourceParams } from '../../core/transfer/source.js';
-import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../../core/transfer/upload.js';
+import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
+import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
 
 export const upload = defineAction({
   id: 'project.upload',

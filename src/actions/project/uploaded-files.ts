@@ -1,6 +1,6 @@
-import { inProject, integer } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { fields } from '../shared/views.js';
+import { inProject, integer } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { fields } from '../entities/views.js';
 
 export const uploadedFileActions = [
   rest({

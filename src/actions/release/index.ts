@@ -1,5 +1,5 @@
 import { links } from './links.js';
-import { publish } from './publish/index.js';
+import { publish } from '../../workflows/release/index.js';
 import { releases } from './releases.js';
 
 export default [...releases, ...links, publish];

@@ -1,14 +1,14 @@
-import { defineAction } from '../../core/action.js';
-import type { Call } from '../../core/call.js';
-import { ActionError } from '../../core/errors.js';
+import { defineAction } from '../../core/action/action.js';
+import type { Call } from '../../core/action/call.js';
+import { ActionError } from '../../core/common/errors.js';
 import { objectIn } from '../../core/gitlab/api.js';
-import type { InputOf } from '../../core/input/param.js';
-import { choice, integer, list, object, text } from '../../core/input/params.js';
-import type { JsonObject } from '../../core/json.js';
-import { requestFor, rest } from '../../core/rest.js';
+import type { InputOf } from '../../core/action/input/param.js';
+import { choice, integer, list, object, text } from '../../core/action/input/params.js';
+import type { JsonObject } from '../../core/common/json.js';
+import { requestFor, rest } from '../../core/action/rest.js';
 import { project } from '../../core/result/view.js';
-import { listed } from '../../core/text.js';
-import { fields } from '../shared/views.js';
+import { listed } from '../../core/common/text.js';
+import { fields } from '../entities/views.js';
 import { inRelease } from './params.js';
 
 const LINKS = '/projects/:project_id/releases/:tag_name/assets/links';

@@ -1,7 +1,7 @@
-import { choice, inProject } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { direction } from '../shared/sorting.js';
-import { fields, releaseView } from '../shared/views.js';
+import { choice, inProject } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { direction } from '../params/sorting.js';
+import { fields, releaseView } from '../entities/views.js';
 import { inRelease, newTagParams, releaseParams } from './params.js';
 
 const RELEASES = '/projects/:project_id/releases';

@@ -1,9 +1,9 @@
 // What people and checks have said of a commit.
-import { choice, decimal, flag, integer, markdown, text } from '../../core/input/params.js';
-import { ActionError } from '../../core/errors.js';
-import { textAt } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { fields } from '../shared/views.js';
+import { choice, decimal, flag, integer, markdown, text } from '../../core/action/input/params.js';
+import { ActionError } from '../../core/common/errors.js';
+import { textAt } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { fields } from '../entities/views.js';
 import { inCommit, repositoryPath } from './params.js';
 
 const COMMIT = '/projects/:project_id/repository/commits/:sha';

@@ -1,9 +1,9 @@
-import { ActionError } from '../../core/errors.js';
-import type { InputOf } from '../../core/input/param.js';
-import { choice, flag, inProject, list, object, text } from '../../core/input/params.js';
-import type { JsonObject } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { fields } from '../shared/views.js';
+import { ActionError } from '../../core/common/errors.js';
+import type { InputOf } from '../../core/action/input/param.js';
+import { choice, flag, inProject, list, object, text } from '../../core/action/input/params.js';
+import type { JsonObject } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { fields } from '../entities/views.js';
 import {
   checkedContent,
   commitParams,

@@ -1,9 +1,9 @@
 // The repository as a whole.
-import { choice, flag, idOrPath, inProject, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { contentAction } from '../shared/content.js';
-import { direction } from '../shared/sorting.js';
-import { fields } from '../shared/views.js';
+import { choice, flag, idOrPath, inProject, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { contentAction } from '../transfer/content-action.js';
+import { direction } from '../params/sorting.js';
+import { fields } from '../entities/views.js';
 import { commitParams, commitView, refParam, repositoryPath } from './params.js';
 
 const REPOSITORY = '/projects/:project_id/repository';

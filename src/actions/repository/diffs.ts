@@ -1,7 +1,7 @@
-import { flag, inProject, text } from '../../core/input/params.js';
-import { valueAt } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { diffView, noteWithheld } from '../shared/diff/withheld.js';
+import { flag, inProject, text } from '../../core/action/input/params.js';
+import { valueAt } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { diffView, noteWithheld } from '../diff/withheld.js';
 import { commitRow, inCommit } from './params.js';
 
 const withheld = noteWithheld('repository.file_get reads either side.');

@@ -1,7 +1,7 @@
-import { Changes } from '../shared/diff/changes.js';
-import { inline } from '../shared/diff/inline.js';
-import { discussionActions } from '../shared/discussions.js';
-import { commit } from '../shared/parents.js';
+import { Changes } from '../diff/changes.js';
+import { inline } from '../diff/inline.js';
+import { discussionActions } from '../families/discussions.js';
+import { commit } from '../families/parents.js';
 
 const onLine = inline((call, input) => Changes.ofCommit(call, input));
 const { file, line, side, position } = onLine.params;

@@ -1,11 +1,11 @@
-import { type Action, type ActionInfo, defineAction, type Route } from '../../core/action.js';
-import { flag, inProject, integer, text } from '../../core/input/params.js';
-import { type JsonObject, objectsIn, textAt } from '../../core/json.js';
+import { type Action, type ActionInfo, defineAction, type Route } from '../../core/action/action.js';
+import { flag, inProject, integer, text } from '../../core/action/input/params.js';
+import { type JsonObject, objectsIn, textAt } from '../../core/common/json.js';
 import type { GitLabReply } from '../../core/ports/gitlab.js';
-import { requestFor, rest } from '../../core/rest.js';
+import { requestFor, rest } from '../../core/action/rest.js';
 import { project } from '../../core/result/view.js';
-import { contentAction } from '../shared/content.js';
-import { fields } from '../shared/views.js';
+import { contentAction } from '../transfer/content-action.js';
+import { fields } from '../entities/views.js';
 import {
   checkedContent,
   commitParams,

@@ -1,6 +1,6 @@
-import { choice, flag, inProject, text } from '../../core/input/params.js';
-import { decodeBase64 } from '../../core/transfer/base64.js';
-import { fields } from '../shared/views.js';
+import { choice, flag, inProject, text } from '../../core/action/input/params.js';
+import { decodeBase64 } from '../transfer/base64.js';
+import { fields } from '../entities/views.js';
 
 /** GitLab finds nothing under `/src` or `./src`. */
 export const repositoryPath = text('Path from the root').reading(

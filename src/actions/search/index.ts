@@ -1,10 +1,10 @@
-import type { Action, ActionInfo, Route } from '../../core/action.js';
-import { ActionError } from '../../core/errors.js';
-import type { Params } from '../../core/input/param.js';
-import { inGroup, inProject, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
+import type { Action, ActionInfo, Route } from '../../core/action/action.js';
+import { ActionError } from '../../core/common/errors.js';
+import type { Params } from '../../core/action/input/param.js';
+import { inGroup, inProject, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
 import type { View } from '../../core/result/view.js';
-import { stateFilter } from '../shared/issuable-params.js';
+import { stateFilter } from '../params/issuable.js';
 import {
   fields,
   issueRowView,
@@ -12,7 +12,7 @@ import {
   milestoneRowView,
   projectRowView,
   userRowView,
-} from '../shared/views.js';
+} from '../entities/views.js';
 
 interface Search extends Pick<ActionInfo, 'id' | 'description' | 'keywords'> {
   /** GitLab's name for what is searched. */

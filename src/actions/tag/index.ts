@@ -1,8 +1,8 @@
-import { choice, inProject, integer, list, object, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { grantee, protectionLevel, protectionView } from '../shared/protection.js';
-import { direction } from '../shared/sorting.js';
-import { fields } from '../shared/views.js';
+import { choice, inProject, integer, list, object, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { grantee, protectionLevel, protectionView } from '../params/protection.js';
+import { direction } from '../params/sorting.js';
+import { fields } from '../entities/views.js';
 
 const inTag = { ...inProject, tag_name: text().required() };
 const inRule = { ...inProject, tag_name: text('Name, or a wildcard such as v*').required() };

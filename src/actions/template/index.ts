@@ -1,7 +1,7 @@
-import { choice, flag, inProject, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { templateActions } from '../shared/templates.js';
-import { templateRow, templateView } from '../shared/templates.js';
+import { choice, flag, inProject, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { templateActions } from '../families/templates.js';
+import { templateRow, templateView } from '../families/templates.js';
 import { lintActions } from './lint.js';
 
 const ofType = {

@@ -1,6 +1,6 @@
-import { flag, inProject, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { fields } from '../shared/views.js';
+import { flag, inProject, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { fields } from '../entities/views.js';
 
 const lintView = fields('valid errors warnings jobs.name jobs.stage jobs.when jobs.allow_failure');
 

@@ -1,7 +1,7 @@
-import { choice, inProject, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { direction } from '../shared/sorting.js';
-import { fields } from '../shared/views.js';
+import { choice, inProject, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { direction } from '../params/sorting.js';
+import { fields } from '../entities/views.js';
 
 const eventRow = fields(`
   created_at action_name target_type target_iid target_title author_username project_id note.noteable_type

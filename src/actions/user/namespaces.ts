@@ -1,6 +1,6 @@
-import { flag, idOrPath, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { fields } from '../shared/views.js';
+import { flag, idOrPath, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { fields } from '../entities/views.js';
 
 const namespaceRow = fields('id name kind full_path');
 

@@ -1,7 +1,7 @@
-import { choice, inGroup, inProject, integer, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { numericId } from '../shared/lookups.js';
-import { fields } from '../shared/views.js';
+import { choice, inGroup, inProject, integer, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { numericId } from '../params/lookups.js';
+import { fields } from '../entities/views.js';
 
 const todoRow = fields(`
   id action_name state target_type target.iid target.title project.path_with_namespace author.username created_at`);

@@ -1,9 +1,9 @@
-import { choice, flag, text } from '../../core/input/params.js';
-import { rest } from '../../core/rest.js';
-import { username } from '../shared/issuable-params.js';
-import { userIdOf, userParam } from '../shared/lookups.js';
-import { sorting } from '../shared/sorting.js';
-import { fields, userRowView } from '../shared/views.js';
+import { choice, flag, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { username } from '../params/issuable.js';
+import { userIdOf, userParam } from '../params/lookups.js';
+import { sorting } from '../params/sorting.js';
+import { fields, userRowView } from '../entities/views.js';
 
 const userView = [...userRowView, ...fields('public_email bot job_title organization location created_at web_url')];
 const statusView = fields('emoji message availability clear_status_at');

@@ -1,10 +1,10 @@
-import { defineAction } from '../../core/action.js';
+import { defineAction } from '../../core/action/action.js';
 import { objectIn } from '../../core/gitlab/api.js';
-import { inProject, text } from '../../core/input/params.js';
-import { requestFor, shown } from '../../core/rest.js';
-import { oneSource, sourceOf, sourceParams } from '../../core/transfer/source.js';
-import { multipartUpload, withUploadFrames } from '../../core/transfer/upload.js';
-import { fields } from '../shared/views.js';
+import { inProject, text } from '../../core/action/input/params.js';
+import { requestFor, shown } from '../../core/action/rest.js';
+import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
+import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
+import { fields } from '../entities/views.js';
 
 const route = 'POST /projects/:project_id/wikis/attachments';
 const show = fields('file_name file_path branch link.url link.markdown');

@@ -1,8 +1,8 @@
 import { path, decodedOnce } from '../../core/gitlab/path.js';
-import { choice, flag, inProject, text } from '../../core/input/params.js';
-import { textAt } from '../../core/json.js';
-import { rest } from '../../core/rest.js';
-import { fields } from '../shared/views.js';
+import { choice, flag, inProject, text } from '../../core/action/input/params.js';
+import { textAt } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { fields } from '../entities/views.js';
 import { uploadAttachment } from './attachment.js';
 
 const pageRow = fields('slug title format');

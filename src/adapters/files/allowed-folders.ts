@@ -2,7 +2,7 @@ import { lstat, realpath } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import path, { type PlatformPath } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ActionError } from '../../core/errors.js';
+import { ActionError } from '../../core/common/errors.js';
 import type { LocalPath } from '../../core/ports/files.js';
 import { shown } from './disk-error.js';
 

@@ -1,5 +1,5 @@
-import { ActionError } from '../../core/errors.js';
-import { shorten } from '../../core/text.js';
+import { ActionError } from '../../core/common/errors.js';
+import { shorten } from '../../core/common/text.js';
 
 const NO_PERMISSION = "the server's user has no permission. Change the permissions or choose another path";
 const NOT_A_FOLDER = 'a part of that path is not a folder. Check the path';

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, sep } from 'node:path';
-import { ActionError } from '../../core/errors.js';
+import { ActionError } from '../../core/common/errors.js';
 import {
   Files,
   type Folder,

@@ -3,7 +3,7 @@ import { createWriteStream, existsSync, rmSync, type Stats } from 'node:fs';
 import { chmod, link, mkdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { ActionError } from '../../core/errors.js';
+import { ActionError } from '../../core/common/errors.js';
 import type { Source, Target } from '../../core/ports/files.js';
 import { codeOf, diskError, shown } from './disk-error.js';
 import { DiskSource } from './disk-source.js';

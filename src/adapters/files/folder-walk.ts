@@ -1,7 +1,7 @@
 import type { Dirent } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ActionError } from '../../core/errors.js';
+import { ActionError } from '../../core/common/errors.js';
 import type { Folder, FolderRules, Skipped } from '../../core/ports/files.js';
 import type { AllowedFolders } from './allowed-folders.js';
 import { reading } from './disk-error.js';

@@ -3,7 +3,7 @@ import http, { type Agent, type AgentOptions, type ClientRequest, type RequestOp
 import type { ConnectionOptions } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import { getProxyForUrl } from 'proxy-from-env';
-import { GitLabError, messageOf } from '../../core/errors.js';
+import { GitLabError, messageOf } from '../../core/common/errors.js';
 
 export interface Trust {
   readonly caFile?: string;

@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
-import { GitLabError, type GitLabFault } from '../../core/errors.js';
-import { isObject, textAt, valueAt } from '../../core/json.js';
-import { shorten } from '../../core/text.js';
+import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
+import { isObject, textAt, valueAt } from '../../core/common/json.js';
+import { shorten } from '../../core/common/text.js';
 import type { Line } from './connections.js';
-import type { NetworkFault } from './exchange.js';
+import type { NetworkFault } from './round-trip.js';
 
 /** Who was asked, and how. */
 export interface Asked {

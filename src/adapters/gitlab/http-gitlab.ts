@@ -1,10 +1,10 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
-import { ActionError } from '../../core/errors.js';
-import { holdsMoreValuesThan, nestsDeeperThan } from '../../core/json.js';
+import { ActionError } from '../../core/common/errors.js';
+import { holdsMoreValuesThan, nestsDeeperThan } from '../../core/common/json.js';
 import type { Clock } from '../../core/ports/clock.js';
 import { type Access, GitLab, type GitLabReply, type GitLabRequest } from '../../core/ports/gitlab.js';
 import { Connections, type Line, type Trust } from './connections.js';
-import { Exchange, NetworkFault } from './exchange.js';
+import { Exchange, NetworkFault } from './round-trip.js';
 import { type Asked, isHtml, looksLikeMarkup, networkError, refusal, unusable } from './faults.js';
 import { queryString } from './query.js';
 import { isRead, withRetries } from './retry.js';

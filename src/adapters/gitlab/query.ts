@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../core/json.js';
+import { isObject, type JsonObject } from '../../core/common/json.js';
 
 /** A query as Rails reads it, with its `?`; empty if there is nothing to send. */
 export function queryString(query: JsonObject = {}): string {

@@ -1,4 +1,4 @@
-import { GitLabError } from '../../core/errors.js';
+import { GitLabError } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
 import type { GitLabRequest } from '../../core/ports/gitlab.js';
 

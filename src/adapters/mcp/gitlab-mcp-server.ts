@@ -1,10 +1,10 @@
 import type { Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { tokenCaller } from '../../core/caller.js';
+import { tokenCaller } from '../../core/common/caller.js';
 import type { Log } from '../../core/ports/log.js';
-import { showsForms } from './link.js';
+import { showsForms } from './peer.js';
 import { ProtocolServer } from './protocol-server.js';
-import type { Era, ToolCalls } from './tool-calls.js';
+import type { Era, ToolCalls } from './features/tools/tools.feature.js';
 
 export interface Connection {
   close(): Promise<void>;

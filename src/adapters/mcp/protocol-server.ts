@@ -1,8 +1,8 @@
 import { Server, type ServerContext } from '@modelcontextprotocol/server';
 import type { Log } from '../../core/ports/log.js';
 import { VERSION } from '../../version.js';
-import type { Link } from './link.js';
-import type { Era, ToolCalls } from './tool-calls.js';
+import type { Link } from './peer.js';
+import type { Era, ToolCalls } from './features/tools/tools.feature.js';
 
 export const MODERN_REVISION = '2026-07-28';
 

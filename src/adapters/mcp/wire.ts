@@ -1,6 +1,6 @@
 // Reading a message and refusing one, the same way on every transport.
 import { type JSONRPCErrorResponse, ProtocolErrorCode, type RequestId } from '@modelcontextprotocol/server';
-import { holdsMoreValuesThan, INPUT_LIMITS, isObject, nestsDeeperThan } from '../../core/json.js';
+import { holdsMoreValuesThan, INPUT_LIMITS, isObject, nestsDeeperThan } from '../../core/common/json.js';
 
 /** Bytes that may wait for a client that is not reading. Past that its frames are dropped. */
 export const MAX_BACKLOG_BYTES = 4 * 1024 * 1024;

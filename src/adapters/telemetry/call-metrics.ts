@@ -1,7 +1,7 @@
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
-import type { CallRecord } from '../../core/call-record.js';
-import type { CallHook, Invocation } from '../../core/hook.js';
-import type { JsonObject } from '../../core/json.js';
+import type { CallRecord } from '../../core/call/record.js';
+import type { CallHook, Invocation } from '../../core/call/hook.js';
+import type { JsonObject } from '../../core/common/json.js';
 
 /** From a cached read, past the default wait, to a long transfer. */
 const SECONDS = [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 600];

@@ -9,9 +9,9 @@ import {
   SpanStatusCode,
   trace,
 } from '@opentelemetry/api';
-import type { CallRecord } from '../../core/call-record.js';
+import type { CallRecord } from '../../core/call/record.js';
 import type { TraceHeaders } from '../../core/ports/gitlab.js';
-import type { CallRequest } from '../../core/runner.js';
+import type { CallRequest } from '../../core/call/runner.js';
 import { VERSION } from '../../version.js';
 
 type Carrier = Readonly<Record<string, unknown>> | undefined;

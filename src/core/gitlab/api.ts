@@ -1,5 +1,5 @@
-import { GitLabError } from '../errors.js';
-import { isObject, type JsonObject, objectsIn } from '../json.js';
+import { GitLabError } from '../common/errors.js';
+import { isObject, type JsonObject, objectsIn } from '../common/json.js';
 import type { Access, GitLab, GitLabReply, GitLabRequest } from '../ports/gitlab.js';
 import { pageTokenQuery, paginationOf } from './paging.js';
 import type { ApiPath } from './path.js';

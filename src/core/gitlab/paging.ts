@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json.js';
+import type { JsonObject } from '../common/json.js';
 import type { GitLabReply } from '../ports/gitlab.js';
 
 export interface Pagination {

@@ -1,5 +1,5 @@
-import { ActionError } from '../errors.js';
-import { quote } from '../text.js';
+import { ActionError } from '../common/errors.js';
+import { quote } from '../common/text.js';
 
 /** A path below `/api/v4` whose variable parts are encoded. Only `path` and `fillPath` make one. */
 export type ApiPath = string & { readonly encoded: unique symbol };

@@ -1,4 +1,4 @@
-import { ActionError } from '../errors.js';
+import { ActionError } from '../common/errors.js';
 
 export interface WebAddress {
   /** The full path of the project or group. */

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json.js';
+import type { JsonObject } from '../common/json.js';
 
 /** How long a person has for one form. */
 export const ANSWER_LIMIT_MS = 10 * 60_000;

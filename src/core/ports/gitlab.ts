@@ -1,5 +1,5 @@
 import type { ApiPath } from '../gitlab/path.js';
-import type { JsonObject } from '../json.js';
+import type { JsonObject } from '../common/json.js';
 
 export type Method = 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 

@@ -1,5 +1,5 @@
-import type { Call } from '../call.js';
-import { GitLabError } from '../errors.js';
+import type { Call } from '../action/call.js';
+import { GitLabError } from '../common/errors.js';
 import type { GitLabApi } from '../gitlab/api.js';
 
 export interface Poll<State> {

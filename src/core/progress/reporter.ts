@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '../common/errors.js';
 import type { Log } from '../ports/log.js';
 import type { Frame, ProgressSink } from '../ports/progress-sink.js';
 

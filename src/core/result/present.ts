@@ -1,10 +1,10 @@
 // What a caller gets to see of an action's result, or of its failure.
-import type { Action } from '../action.js';
-import { ActionError } from '../errors.js';
-import type { Invocation } from '../hook.js';
-import type { JsonObject } from '../json.js';
+import type { Action } from '../action/action.js';
+import { ActionError } from '../common/errors.js';
+import type { Invocation } from '../call/hook.js';
+import type { JsonObject } from '../common/json.js';
 import type { Log } from '../ports/log.js';
-import { shorten } from '../text.js';
+import { shorten } from '../common/text.js';
 import { type Removal, removalNotes, withoutSecrets, withoutToken } from './secrets.js';
 import { MAX_RESULT_BYTES } from './size-cap.js';
 

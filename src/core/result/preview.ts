@@ -1,6 +1,6 @@
-import type { Action } from '../action.js';
-import { isObject, type JsonObject } from '../json.js';
-import { shorten } from '../text.js';
+import type { Action } from '../action/action.js';
+import { isObject, type JsonObject } from '../common/json.js';
+import { shorten } from '../common/text.js';
 import { REDACTED } from './secrets.js';
 
 /** Enough to recognise a value; file content would only be the caller's own bytes sent back. */

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../json.js';
+import { isObject, type JsonObject } from '../common/json.js';
 
 const SECRET_FIELDS = new Set([
   'custom_headers',

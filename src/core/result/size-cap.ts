@@ -1,6 +1,6 @@
-import { ActionError } from '../errors.js';
-import { isObject, type JsonObject, valueAt } from '../json.js';
-import { cutAt, quote } from '../text.js';
+import { ActionError } from '../common/errors.js';
+import { isObject, type JsonObject, valueAt } from '../common/json.js';
+import { cutAt, quote } from '../common/text.js';
 import { estimateTokens } from './tokens.js';
 
 /** Bytes of JSON: some 8,000 tokens of prose or code. */

@@ -1,5 +1,5 @@
-import { list, text } from '../input/params.js';
-import { isObject, type JsonObject } from '../json.js';
+import { list, text } from '../action/input/params.js';
+import { isObject, type JsonObject } from '../common/json.js';
 
 /** The fields worth showing, as dotted paths. A path goes through arrays: `assignees.username`. */
 export type View = readonly string[];

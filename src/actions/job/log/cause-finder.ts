@@ -1,4 +1,4 @@
-import { shorten } from '../../../core/text.js';
+import { shorten } from '../../../core/common/text.js';
 import type { LogLine } from './cleaner.js';
 import { shapeOf } from './signals.js';
 import { type Ranked, Step } from './step.js';

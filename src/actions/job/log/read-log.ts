@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
-import type { Call } from '../../../core/call.js';
-import { hasStatus } from '../../../core/errors.js';
+import type { Call } from '../../../core/action/call.js';
+import { hasStatus } from '../../../core/common/errors.js';
 import { path } from '../../../core/gitlab/path.js';
 import { LogCleaner, type LogLine } from './cleaner.js';
 

@@ -1,6 +1,6 @@
-import type { Call } from '../../../core/call.js';
+import type { Call } from '../../../core/action/call.js';
 import { path } from '../../../core/gitlab/path.js';
-import { textAt } from '../../../core/json.js';
+import { textAt } from '../../../core/common/json.js';
 import { numbered, readLog } from './read-log.js';
 import { Page, Search, Tail } from './selections.js';
 

@@ -1,4 +1,4 @@
-import { shorten } from '../../../core/text.js';
+import { shorten } from '../../../core/common/text.js';
 import type { LogLine } from './cleaner.js';
 import { kindOf, type Role, shapeOf, signalOf } from './signals.js';
 

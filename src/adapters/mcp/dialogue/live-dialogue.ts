@@ -1,7 +1,7 @@
 import { inputResponse, type ServerContext, type StandardSchemaV1 } from '@modelcontextprotocol/server';
-import { ActionError } from '../../../core/errors.js';
+import { ActionError } from '../../../core/common/errors.js';
 import { type Answer, ANSWER_LIMIT_MS, type Dialogue, type Form } from '../../../core/ports/dialogue.js';
-import type { Link } from '../link.js';
+import type { Link } from '../peer.js';
 import { elicitation, NO_FORMS } from './form.js';
 
 const UNANSWERED: Answer = { action: 'unanswered' };

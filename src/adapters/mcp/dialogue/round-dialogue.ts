@@ -7,12 +7,12 @@ import {
   inputResponse,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { ActionError, Suspension } from '../../../core/errors.js';
-import { isObject } from '../../../core/json.js';
+import { ActionError, Suspension } from '../../../core/common/errors.js';
+import { isObject } from '../../../core/common/json.js';
 import type { Clock } from '../../../core/ports/clock.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
 import { type Answer, ANSWER_LIMIT_MS, type Dialogue, type Form } from '../../../core/ports/dialogue.js';
-import { showsForms } from '../link.js';
+import { showsForms } from '../peer.js';
 import type { Signer } from '../signer.js';
 import { elicitation, NO_FORMS } from './form.js';
 

@@ -9,7 +9,7 @@ import {
   UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/server';
 import { MODERN_REVISION } from '../protocol-server.js';
-import type { Era } from '../tool-calls.js';
+import type { Era } from '../features/tools/tools.feature.js';
 import { checkShape, parseJson, Rejection, tooLarge, TRANSPORT_ERROR } from '../wire.js';
 
 const HEADER_MISMATCH = -32020;

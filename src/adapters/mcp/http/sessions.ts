@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Caller } from '../../../core/caller.js';
+import type { Caller } from '../../../core/common/caller.js';
 import type { Clock } from '../../../core/ports/clock.js';
 import { Rejection, TRANSPORT_ERROR } from '../wire.js';
 import type { EventStream } from './event-stream.js';

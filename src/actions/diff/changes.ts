@@ -1,0 +1,161 @@
+import pLimit from 'p-limit';
+import type { Call } from '../../core/action/call.js';
+import { ActionError, hasStatus } from '../../core/common/errors.js';
+import { rowsIn } from '../../core/gitlab/api.js';
+import { paginationOf } from '../../core/gitlab/paging.js';
+import { type ApiPath, fillPath, path } from '../../core/gitlab/path.js';
+import { type JsonObject, objectsIn, textAt } from '../../core/common/json.js';
+import type { GitLabReply } from '../../core/ports/gitlab.js';
+import { didYouMean, quote } from '../../core/common/text.js';
+import { commit, mergeRequest } from '../families/parents.js';
+import { type Hunk, parseHunks } from './hunks.js';
+
+export interface DiffRefs {
+  readonly base_sha: string;
+  readonly start_sha: string;
+  readonly head_sha: string;
+}
+
+/** A row of GitLab's list of diffs. */
+export interface ChangedFile extends JsonObject {
+  readonly old_path: string;
+  readonly new_path: string;
+  readonly diff: string;
+}
+
+/** GitLab's own page size for diffs. Its limits on diff size apply to a page, so larger pages withhold more. */
+const FILES_PER_PAGE = 30;
+const PAGES_AT_ONCE = 6;
+const NO_PARENT = '0'.repeat(40);
+const NEWLINE = 0x0a;
+
+/** What a merge request or a commit changes. Each part is read from GitLab when first needed, and once. */
+export class Changes {
+  private allFiles?: Promise<ChangedFile[]>;
+  private expandedFiles?: Promise<ChangedFile[]>;
+  private readonly parsed = new Map<ChangedFile, Hunk[]>();
+  private readonly lineCounts = new Map<ChangedFile, number>();
+
+  private constructor(
+    private readonly call: Call,
+    private readonly project: string,
+    readonly refs: DiffRefs,
+    private readonly paths: { readonly list: ApiPath; readonly expanded?: ApiPath },
+  ) {}
+
+  /** `read` is the merge request itself, where the caller has it already. */
+  static async ofMergeRequest(call: Call, input: JsonObject, read?: JsonObject): Promise<Changes> {
+    const at = (tail: string): ApiPath => fillPath(mergeRequest.path + tail, input);
+    const refs = diffRefsOf(read ?? (await call.gitlab.get(at(''))));
+    if (!refs)
+      throw new ActionError('failed', 'GitLab has no diff for this merge request yet. Try again in a few seconds.');
+    return new Changes(call, input.project_id as string, refs, { list: at('/diffs'), expanded: at('/changes') });
+  }
+
+  static async ofCommit(call: Call, input: JsonObject): Promise<Changes> {
+    const read = await call.gitlab.get(fillPath(commit.path, input));
+    const head_sha = textAt(read, 'id') ?? (input.commit_sha as string);
+    const parent = textAt(read, 'parent_ids.0') ?? NO_PARENT;
+    const list = fillPath(`${commit.path}/diff`, { ...input, commit_sha: head_sha });
+    return new Changes(call, input.project_id as string, { base_sha: parent, start_sha: parent, head_sha }, { list });
+  }
+
+  files(): Promise<ChangedFile[]> {
+    return (this.allFiles ??= this.readFiles());
+  }
+
+  /** By its path, or else by the path that it had before a rename. */
+  async file(name: string): Promise<ChangedFile> {
+    const files = await this.files();
+    for (const wanted of [name, name.trim().replace(/^\.?\//, '')]) {
+      const file = files.find((one) => one.new_path === wanted) ?? files.find((one) => one.old_path === wanted);
+      if (file) return file;
+    }
+    const paths = files.map((file) => file.new_path);
+    const inFolder = paths.find((full) => full.endsWith(`/${name}`));
+    const hint = inFolder ? ` Did you mean "${inFolder}"?` : didYouMean(name, paths);
+    throw new ActionError(
+      'input',
+      `${quote(name)} is not among the ${files.length} changed files that GitLab lists.${hint}`,
+    );
+  }
+
+  /** Also fetches a diff that GitLab collapsed. */
+  async hunks(file: ChangedFile): Promise<Hunk[]> {
+    let hunks = this.parsed.get(file);
+    if (!hunks) {
+      const expanded = isWithheld(file) && !file.too_large ? await (this.expandedFiles ??= this.readExpanded()) : [];
+      hunks = parseHunks(expanded.find((one) => one.new_path === file.new_path)?.diff ?? file.diff);
+      this.parsed.set(file, hunks);
+    }
+    return hunks;
+  }
+
+  /** The number of lines that the file has after the change. */
+  async lineCount(file: ChangedFile): Promise<number> {
+    const known = this.lineCounts.get(file);
+    if (known !== undefined) return known;
+    const { body } = await this.call.gitlab.open({
+      method: 'GET',
+      path: path`/projects/${this.project}/repository/files/${file.new_path}/raw`,
+      query: { ref: this.refs.head_sha },
+    });
+    let [count, lastByte] = [0, NEWLINE];
+    for await (const chunk of body) {
+      for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) count++;
+      lastByte = chunk.at(-1) ?? lastByte;
+    }
+    if (lastByte !== NEWLINE) count++;
+    this.lineCounts.set(file, count);
+    return count;
+  }
+
+  /** Once the first page has told how many there are, the others are read side by side. */
+  private async readFiles(): Promise<ChangedFile[]> {
+    const limit = pLimit(PAGES_AT_ONCE);
+    const readPage = (page: number): Promise<GitLabReply<unknown>> =>
+      this.call.gitlab.request({ method: 'GET', path: this.paths.list, query: { page, per_page: FILES_PER_PAGE } });
+    const files: ChangedFile[] = [];
+    for (let pages = [1]; pages.length > 0;) {
+      const replies = await Promise.all(pages.map((page) => limit(readPage, page)));
+      for (const reply of replies) files.push(...changedFiles(rowsIn(reply)));
+      const { next_page, total_pages } = paginationOf(replies.at(-1)!, {});
+      const left = next_page > pages.at(-1)! ? Math.max(1, (total_pages ?? 0) - next_page + 1) : 0;
+      pages = Array.from({ length: left }, (_, index) => next_page + index);
+    }
+    return files;
+  }
+
+  /** This older route reads from the repository, past the limits of the stored diff. Not every server has it. */
+  private async readExpanded(): Promise<ChangedFile[]> {
+    if (!this.paths.expanded) return [];
+    try {
+      return changedFiles((await this.call.gitlab.get(this.paths.expanded, { access_raw_diffs: true })).changes);
+    } catch (error) {
+      if (hasStatus(error, 404, 410)) return [];
+      throw error;
+    }
+  }
+}
+
+export function diffRefsOf(read: JsonObject): DiffRefs | undefined {
+  const [base_sha, start_sha, head_sha] = ['base', 'start', 'head'].map((name) =>
+    textAt(read, `diff_refs.${name}_sha`),
+  );
+  return base_sha && start_sha && head_sha ? { base_sha, start_sha, head_sha } : undefined;
+}
+
+/** An empty diff that nothing accounts for. Before 18.4 GitLab has no flags to tell an empty file from a large one. */
+export function isWithheld(file: JsonObject): boolean {
+  if (file.diff) return false;
+  if (file.collapsed || file.too_large) return true;
+  if (file.new_file || file.deleted_file) return file.too_large === undefined;
+  return !file.renamed_file && file.a_mode === file.b_mode;
+}
+
+function changedFiles(rows: unknown): ChangedFile[] {
+  return objectsIn(rows).map((row) => {
+    const new_path = textAt(row, 'new_path') ?? textAt(row, 'old_path') ?? '';
+    return { ...row, new_path, old_path: textAt(row, 'old_path') ?? new_path, diff: textAt(row, 'diff') ?? '' };
+  });
+}

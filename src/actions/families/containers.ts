@@ -1,0 +1,12 @@
+import type { Params } from '../../core/action/input/param.js';
+import { inGroup, inProject } from '../../core/action/input/params.js';
+
+/** A project or a group, as the owner of labels, milestones, members or variables. */
+export interface Container {
+  readonly noun: 'project' | 'group';
+  readonly route: `/${string}`;
+  readonly params: Params;
+}
+
+export const PROJECT: Container = { noun: 'project', route: '/projects/:project_id', params: inProject };
+export const GROUP: Container = { noun: 'group', route: '/groups/:group_id', params: inGroup };

@@ -1,0 +1,61 @@
+import type { Action } from '../../core/action/action.js';
+import { integer, text } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import { noteParams } from './notes.js';
+import type { Issuable } from './parents.js';
+import { fields } from '../entities/views.js';
+
+const show = fields('id name user.username');
+
+const emojiName = text('Such as thumbsup or tada').reading((name) => name.trim().replace(/^:(.+):$/, '$1'));
+
+/** Reactions to the parent and to its comments. */
+export function emojiActions(parent: Issuable): Action[] {
+  const onNote: Issuable = {
+    ...parent,
+    short: `${parent.short}_note`,
+    noun: `a comment on ${parent.noun}`,
+    path: `${parent.path}/notes/:note_id`,
+    params: { ...parent.params, ...noteParams },
+  };
+  return [parent, onNote].flatMap(reactionsTo);
+}
+
+function reactionsTo({ domain, short, noun, path, params, keywords }: Issuable): Action[] {
+  const named = (verb: string, words = ''): { id: string; tool: string; keywords: string } => ({
+    id: `${domain}.emoji_${short}_${verb}`,
+    tool: `gitlab_${short}_emoji_${verb}`,
+    keywords: `award ${words} ${keywords}`,
+  });
+  const one = { ...params, award_id: integer("The reaction's id").required() };
+  return [
+    rest({
+      ...named('list', 'votes who reacted'),
+      description: `List the emoji reactions to ${noun}.`,
+      route: `GET ${path}/award_emoji`,
+      params,
+      list: 'award_emoji',
+      show,
+    }),
+    rest({
+      ...named('get'),
+      description: `Get one emoji reaction to ${noun}.`,
+      route: `GET ${path}/award_emoji/:award_id`,
+      params: one,
+      show: [...show, 'created_at'],
+    }),
+    rest({
+      ...named('create', 'react thumbs up like upvote'),
+      description: `Add an emoji reaction to ${noun}.`,
+      route: `POST ${path}/award_emoji`,
+      params: { ...params, name: emojiName.required() },
+      show,
+    }),
+    rest({
+      ...named('delete', 'undo thumbs up'),
+      description: `Remove your emoji reaction from ${noun}.`,
+      route: `DELETE ${path}/award_emoji/:award_id`,
+      params: one,
+    }),
+  ];
+}

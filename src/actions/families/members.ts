@@ -1,0 +1,108 @@
+import type { Action, ActionInfo } from '../../core/action/action.js';
+import type { Call } from '../../core/action/call.js';
+import { ActionError } from '../../core/common/errors.js';
+import { fillPath } from '../../core/gitlab/path.js';
+import { flag, integer, text } from '../../core/action/input/params.js';
+import { isObject, numberAt } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import { accessLevel } from '../params/access-level.js';
+import type { Container } from './containers.js';
+import { username } from '../params/issuable.js';
+import { userIdOf, userParam } from '../params/lookups.js';
+import { fields } from '../entities/views.js';
+
+const memberRow = fields('id username name state access_level expires_at');
+const memberView = [...memberRow, 'created_at', 'created_by.username', 'web_url'];
+
+type Names = Record<'list' | 'get' | 'inherited' | 'add' | 'edit' | 'remove', Pick<ActionInfo, 'id' | 'tool'>>;
+
+export function memberActions({ noun, route, params }: Container, names: Names): Action[] {
+  const one = {
+    params: { ...params, user_id: userParam.required() },
+    prepare: async ({ user_id }: { user_id: string }, call: Call) => ({ user_id: await userIdOf(call, user_id) }),
+  };
+  const role = { access_level: accessLevel.required(), member_role_id: integer('A custom role') };
+  return [
+    rest({
+      ...names.list,
+      description: `List a ${noun}'s members and their roles, inherited members too.`,
+      keywords: 'who has access collaborators team people permissions maintainers owners',
+      route: `GET ${route}/members/all`,
+      params: { ...params, query: text('Part of a name or username') },
+      list: 'members',
+      show: memberRow,
+    }),
+    rest({
+      ...names.get,
+      ...one,
+      description: `Get one direct member of a ${noun}. Someone who has access only through a parent group is not found.`,
+      route: `GET ${route}/members/:user_id`,
+      show: memberView,
+    }),
+    rest({
+      ...names.inherited,
+      ...one,
+      description: `Get a user's effective role in a ${noun}, whether direct or inherited from a parent group.`,
+      keywords: 'member permission access level check',
+      route: `GET ${route}/members/all/:user_id`,
+      show: memberView,
+    }),
+    rest({
+      ...names.add,
+      description: `Add a user to a ${noun} as a member, with a role.`,
+      keywords: 'invite grant give access collaborator developer maintainer',
+      route: `POST ${route}/members`,
+      params: {
+        ...params,
+        user_id: userParam,
+        username: username(),
+        ...role,
+        expires_at: text('YYYY-MM-DD'),
+      },
+      exactlyOne: [['user_id', 'username']],
+      prepare: async ({ user_id }, call) => ({ user_id: user_id && (await userIdOf(call, user_id)) }),
+      reshape: throwIfRefused,
+      show: memberView,
+    }),
+    rest({
+      ...names.edit,
+      ...one,
+      description: `Change the role or expiry date of a ${noun}'s direct member.`,
+      keywords: 'update promote demote permission access level maintainer',
+      route: `PUT ${route}/members/:user_id`,
+      params: { ...one.params, ...role, access_level: accessLevel, expires_at: text('YYYY-MM-DD').keepingEmpty() },
+      atLeastOne: [['access_level', 'expires_at', 'member_role_id']],
+      async prepare(input, call) {
+        const member = await one.prepare(input, call);
+        if (input.access_level !== undefined) return member;
+        // GitLab wants the role with every change.
+        const now = await call.gitlab.get(fillPath(`${route}/members/:user_id`, { ...input, ...member }));
+        return {
+          ...member,
+          access_level: now.access_level,
+          member_role_id: input.member_role_id ?? numberAt(now, 'member_role.id'),
+        };
+      },
+      show: memberView,
+    }),
+    rest({
+      ...names.remove,
+      ...one,
+      description: `Remove a direct member from a ${noun}. Access inherited from a parent group stays.`,
+      keywords: 'revoke kick user collaborator',
+      route: `DELETE ${route}/members/:user_id`,
+      params: {
+        ...one.params,
+        unassign_issuables: flag('Also unassign their issues and merge requests'),
+        ...(noun === 'group' && { skip_subresources: flag('Keep their memberships of subgroups and projects') }),
+      },
+    }),
+  ];
+}
+
+/** Given several usernames, GitLab answers 201 even if it refused some or all of them. */
+function throwIfRefused(body: unknown): unknown {
+  if (!isObject(body) || body.status !== 'error') return body;
+  const reason = JSON.stringify(body.message);
+  throw new ActionError('failed', `GitLab did not add every user: ${reason}. List the members to see who was added.`);
+}

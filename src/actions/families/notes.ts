@@ -1,0 +1,67 @@
+import type { Action } from '../../core/action/action.js';
+import { choice, flag, integer, markdown } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import type { Issuable } from './parents.js';
+import { direction } from '../params/sorting.js';
+import { fields } from '../entities/views.js';
+
+export const placeView = fields('position.new_path position.old_line position.new_line');
+export const noteView = [...fields('id author.username created_at system resolved body'), ...placeView];
+/** What a write shows: not the text that the caller has just sent. */
+export const writtenNoteView = [...fields('id author.username created_at internal resolved'), ...placeView];
+
+export const noteParams = { note_id: integer().required() };
+export const bodyParams = { body: markdown('Markdown').required() };
+
+export function noteActions(parent: Issuable, domain: string, listTool?: string): Action[] {
+  const { noun, params, keywords } = parent;
+  const notes = `${parent.path}/notes` as const;
+  const named = (verb: string, words: string): { id: string; tool: string; keywords: string } => ({
+    id: `${domain}.note_${verb}`,
+    tool: `gitlab_${parent.short}_note_${verb}`,
+    keywords: `${words} ${keywords}`,
+  });
+  return [
+    rest({
+      ...named('list', 'read conversation activity history'),
+      ...(listTool && { tool: listTool }),
+      description: `List the comments on ${noun}, newest first, with GitLab's own activity notes (system).`,
+      route: `GET ${notes}`,
+      params: {
+        ...params,
+        activity_filter: choice(['all_notes', 'only_comments', 'only_activity']),
+        order_by: choice(['created_at', 'updated_at']),
+        sort: direction,
+      },
+      list: 'notes',
+      show: noteView,
+    }),
+    rest({
+      ...named('get', 'read'),
+      description: `Get one comment on ${noun}.`,
+      route: `GET ${notes}/:note_id`,
+      params: { ...params, ...noteParams },
+      show: [...noteView, 'internal', 'updated_at'],
+    }),
+    rest({
+      ...named('create', 'post write leave say'),
+      description: `Add a comment to ${noun}.`,
+      route: `POST ${notes}`,
+      params: { ...params, ...bodyParams, internal: flag('Only project members see it') },
+      show: writtenNoteView,
+    }),
+    rest({
+      ...named('update', 'change reword'),
+      description: `Edit a comment on ${noun}.`,
+      route: `PUT ${notes}/:note_id`,
+      params: { ...params, ...noteParams, ...bodyParams },
+      show: [...writtenNoteView, 'updated_at'],
+    }),
+    rest({
+      ...named('delete', 'remove'),
+      description: `Delete a comment from ${noun}.`,
+      route: `DELETE ${notes}/:note_id`,
+      params: { ...params, ...noteParams },
+    }),
+  ];
+}

@@ -1,0 +1,39 @@
+import type { Action } from '../../core/action/action.js';
+import { integer } from '../../core/action/input/params.js';
+import { rest } from '../../core/action/rest.js';
+import type { Issuable } from './parents.js';
+import { fields } from '../entities/views.js';
+
+const EVENTS = [
+  { subject: 'label', tells: 'who added or removed which label', details: 'action label.name' },
+  { subject: 'milestone', tells: 'who set or removed which milestone', details: 'action milestone.title' },
+  { subject: 'state', tells: 'who closed or reopened it', details: 'state' },
+];
+
+export function eventActions({ domain, short, noun, path, params, keywords }: Issuable): Action[] {
+  return EVENTS.flatMap(({ subject, tells, details }) => {
+    const common = {
+      keywords: `changes audit timeline ${keywords}`,
+      show: fields(`id ${details} user.username created_at`),
+    };
+    return [
+      rest({
+        ...common,
+        id: `${domain}.event_${short}_${subject}_list`,
+        tool: `gitlab_${short}_${subject}_event_list`,
+        description: `List the ${subject} history of ${noun}: ${tells}, and when.`,
+        route: `GET ${path}/resource_${subject}_events`,
+        params,
+        list: 'events',
+      }),
+      rest({
+        ...common,
+        id: `${domain}.event_${short}_${subject}_get`,
+        tool: `gitlab_${short}_${subject}_event_get`,
+        description: `Get one ${subject} event of ${noun} by its id.`,
+        route: `GET ${path}/resource_${subject}_events/:${subject}_event_id`,
+        params: { ...params, [`${subject}_event_id`]: integer().required() },
+      }),
+    ];
+  });
+}

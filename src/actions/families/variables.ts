@@ -1,0 +1,106 @@
+import { type Action, revealParam } from '../../core/action/action.js';
+import { fillPath } from '../../core/gitlab/path.js';
+import type { Params } from '../../core/action/input/param.js';
+import { choice, flag, text } from '../../core/action/input/params.js';
+import type { JsonObject } from '../../core/common/json.js';
+import { rest } from '../../core/action/rest.js';
+import type { Container } from './containers.js';
+import { fields } from '../entities/views.js';
+
+const variableView = fields('key value variable_type environment_scope protected masked hidden raw description');
+
+const key = text()
+  .required()
+  .reading((name) => name.trim());
+
+const attributes = {
+  description: text().keepingEmpty(),
+  variable_type: choice(['env_var', 'file']),
+  protected: flag('Only for protected branches and tags'),
+  masked: flag('Hidden in job logs; needs one line of 8 or more characters'),
+  raw: flag('Do not expand $REFERENCES in the value'),
+};
+
+/** One key may exist once for each scope. GitLab picks among them by `filter`; its `environment_scope` would set one. */
+const scopeFilter = text('Picks among variables with this key')
+  .sentAs('filter')
+  .encoded((scope) => ({ environment_scope: scope }));
+
+export interface VariableFamily {
+  /** What the ids start with, before `list` and the rest. */
+  readonly id: string;
+  /** What the tools' names start with. */
+  readonly tool: string;
+  /** Left out for the instance's variables, which have no scopes. */
+  readonly container?: Container;
+}
+
+export function variableActions({ id, tool, container }: VariableFamily): Action[] {
+  const named = (name: string): { id: string; tool: string } => ({ id: id + name, tool: tool + name });
+  const route = `${container?.route ?? '/admin/ci'}/variables` as const;
+  const owner = container ? `a ${container.noun}` : 'the whole instance (administrators only)';
+  const one: Params = { ...container?.params, key, ...(container && { environment_scope: scopeFilter }) };
+  const changes: Params = {
+    value: text().secret().keepingEmpty(),
+    ...attributes,
+    ...(container && { new_environment_scope: text('Moves it to this scope').sentAs('environment_scope') }),
+  };
+  return [
+    rest({
+      ...named('list'),
+      description: `List the CI/CD variables of ${owner}. Values are shown only with reveal.`,
+      keywords: 'secrets env',
+      route: `GET ${route}`,
+      params: { ...container?.params, ...revealParam },
+      list: 'variables',
+      show: variableView,
+    }),
+    rest({
+      ...named('get'),
+      description: `Get one CI/CD variable of ${owner}. Its value is shown only with reveal.`,
+      keywords: 'secret env read',
+      route: `GET ${route}/:key`,
+      params: { ...one, ...revealParam },
+      show: variableView,
+    }),
+    rest({
+      ...named('create'),
+      description: `Add a CI/CD variable to ${owner}.`,
+      keywords: 'secret env set store new',
+      route: `POST ${route}`,
+      params: {
+        ...container?.params,
+        key,
+        value: text().secret().keepingEmpty().required(),
+        ...attributes,
+        ...(container && {
+          masked_and_hidden: flag('Masked, and nobody can ever read the value back'),
+          environment_scope: text('Default *'),
+        }),
+      },
+      show: variableView,
+    }),
+    rest({
+      ...named('update'),
+      description: `Change the value or settings of a CI/CD variable of ${owner}.`,
+      keywords: 'secret env edit rotate mask protect',
+      route: `PUT ${route}/:key`,
+      params: { ...one, ...changes },
+      atLeastOne: [Object.keys(changes)],
+      async prepare(input: JsonObject, call) {
+        // Without a filter, GitLab changes any one of a group's variables with this key. Its read refuses to guess.
+        if (container?.noun === 'group' && !input.environment_scope)
+          await call.gitlab.get(fillPath(`${route}/:key`, input));
+        return {};
+      },
+      show: variableView,
+    }),
+    rest({
+      ...named('delete'),
+      description: `Delete a CI/CD variable of ${owner}.`,
+      keywords: 'secret env remove',
+      route: `DELETE ${route}/:key`,
+      params: one,
+    }),
+  ];
+}

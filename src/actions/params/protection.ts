@@ -1,0 +1,26 @@
+// Who may do what with a protected branch or tag.
+import { integer, type Range } from '../../core/action/input/params.js';
+import type { View } from '../../core/result/view.js';
+
+const LEVELS: Range = { minimum: 0, maximum: 60 };
+
+export const protectionLevel = integer('0 no one, 30 developers, 40 maintainers (default), 60 admins', LEVELS).named({
+  'no one': 0,
+  developer: 30,
+  developers: 30,
+  maintainer: 40,
+  maintainers: 40,
+  admin: 60,
+  admins: 60,
+});
+
+/** One entry of an `allowed_to_…` list. */
+export const grantee = {
+  access_level: integer(undefined, LEVELS),
+  user_id: integer(),
+  group_id: integer(),
+};
+
+export function protectionView(...rights: string[]): View {
+  return rights.map((right) => `${right}_access_levels.access_level_description`);
+}

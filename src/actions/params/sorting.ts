@@ -1,0 +1,8 @@
+import type { Param } from '../../core/action/input/param.js';
+import { choice } from '../../core/action/input/params.js';
+
+export const direction = choice(['asc', 'desc']);
+
+export function sorting(...orders: string[]): { order_by: Param<string, false>; sort: typeof direction } {
+  return { order_by: choice(orders), sort: direction };
+}

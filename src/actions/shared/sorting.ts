@@ -1,8 +1,0 @@
-import type { Param } from '../../core/input/param.js';
-import { choice } from '../../core/input/params.js';
-
-export const direction = choice(['asc', 'desc']);
-
-export function sorting(...orders: string[]): { order_by: Param<string, false>; sort: typeof direction } {
-  return { order_by: choice(orders), sort: direction };
-}

@@ -1,0 +1,40 @@
+import type { IncomingMessage } from 'node:http';
+import { type Caller, tokenCaller } from '../../core/common/caller.js';
+import type { CallHook, Invocation } from '../../core/call/hook.js';
+import type { JsonObject } from '../../core/common/json.js';
+import { Rejection, TRANSPORT_ERROR } from '../mcp/wire.js';
+
+/** Says who an HTTP request is from, or throws a `Rejection`. */
+export abstract class Authenticator implements CallHook {
+  abstract authenticate(request: IncomingMessage, frameworkRequest: unknown): Promise<Caller> | Caller;
+
+  /** Sees each call end, for an authenticator that must learn of a token that GitLab has stopped accepting. */
+  around(_invocation: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {
+    return proceed();
+  }
+}
+
+export function bearerTokenIn({ headers }: IncomingMessage): string | undefined {
+  return /^Bearer +([!-~]+)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
+function tokenIn(request: IncomingMessage): string | undefined {
+  return /^([!-~]+)$/.exec(request.headers['private-token']?.toString() ?? '')?.[1] ?? bearerTokenIn(request);
+}
+
+/** Each caller sends its own GitLab token, and GitLab judges it. */
+export class TokenAuthenticator extends Authenticator {
+  /** `fallbackToken` is for the demo, whose stand-in has nothing to protect. */
+  constructor(private readonly fallbackToken?: string) {
+    super();
+  }
+
+  authenticate(request: IncomingMessage): Caller {
+    const token = tokenIn(request) ?? this.fallbackToken;
+    if (token) return tokenCaller(token);
+    const message = 'No GitLab token. Send yours as "Authorization: Bearer <token>" or "PRIVATE-TOKEN: <token>".';
+    throw new Rejection(401, TRANSPORT_ERROR, message, {
+      headers: { 'WWW-Authenticate': 'Bearer realm="gitlab-mcp"' },
+    });
+  }
+}

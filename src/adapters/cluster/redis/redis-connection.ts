@@ -1,0 +1,92 @@
+import { Redis } from 'ioredis';
+import { ActionError, messageOf } from '../../../core/common/errors.js';
+import type { Log } from '../../../core/ports/log.js';
+
+/** A Redis that leaves a command unanswered for this long is taken for dead, and dialled again. */
+const SILENCE_LIMIT_MS = 3000;
+const REDIAL_MS = 500;
+
+export const REDIS_IS_DOWN =
+  "This server's replicas cannot use Redis just now, so questions and cancels cannot pass between them. Other calls still work.";
+
+export interface ConnectionEvents {
+  onUp(): void;
+  onMessage(message: string): void;
+}
+
+/** One connection, subscribed to one channel, that dials again for ever. While it is down, commands fail at once. */
+export class RedisConnection {
+  isUp = false;
+  /** Settles once the first attempt to connect has ended, either way. */
+  readonly attempted: Promise<void>;
+  private readonly redis: Redis;
+  private lastProblem?: string;
+
+  constructor(
+    url: string,
+    readonly channel: string,
+    private readonly log: Log,
+    events: ConnectionEvents,
+  ) {
+    this.redis = new Redis(url, {
+      // RESP3 lets a subscribed connection run commands too.
+      protocol: 3,
+      connectTimeout: SILENCE_LIMIT_MS,
+      socketTimeout: SILENCE_LIMIT_MS,
+      retryStrategy: () => REDIAL_MS,
+      // After a failover the old primary only reads, and its name leads to the new one.
+      reconnectOnError: ({ message }) => message.startsWith('READONLY'),
+      // Nothing waits for Redis to return, and nothing is sent twice.
+      enableOfflineQueue: false,
+      maxRetriesPerRequest: 0,
+      autoResendUnfulfilledCommands: false,
+      autoResubscribe: false,
+    });
+    this.redis.on('message', (_channel: string, message: string) => events.onMessage(message));
+    this.redis.on('error', (error) => this.complain(error));
+    this.attempted = new Promise((resolve) => {
+      this.redis.on('close', () => {
+        if (this.isUp) this.complain('The connection closed.');
+        this.isUp = false;
+        resolve();
+      });
+      this.redis.on('ready', () => void this.subscribe(events).then(resolve));
+    });
+  }
+
+  /** Any failure becomes an error that a caller may read. Its cause goes to the log. */
+  async run<Reply>(commands: (redis: Redis) => Promise<Reply>): Promise<Reply> {
+    try {
+      if (this.isUp) return await commands(this.redis);
+    } catch (error) {
+      if (this.isUp) this.complain(error);
+    }
+    throw new ActionError('failed', `${REDIS_IS_DOWN} Nothing was changed. Try again shortly.`);
+  }
+
+  close(): void {
+    this.isUp = false;
+    this.redis.disconnect();
+  }
+
+  private async subscribe(events: ConnectionEvents): Promise<void> {
+    try {
+      await this.redis.subscribe(this.channel);
+    } catch (error) {
+      this.complain(error);
+      if (this.redis.status === 'ready') this.redis.disconnect(true);
+      return;
+    }
+    this.isUp = true;
+    this.lastProblem = undefined;
+    this.log.write('info', 'connected to Redis', { channel: this.channel });
+    events.onUp();
+  }
+
+  /** Once for each cause, not for each attempt. Only the message is logged: the error itself may hold the password. */
+  private complain(error: unknown): void {
+    const problem = messageOf(error) || 'No connection was made.';
+    if (problem !== this.lastProblem) this.log.write('warn', 'Redis is unavailable', { error: problem });
+    this.lastProblem = problem;
+  }
+}

@@ -1,0 +1,152 @@
+import { randomUUID } from 'node:crypto';
+import { GetTaskParamsSchema, TASKS_EXTENSION_ID } from '@modelcontextprotocol/core/ext/tasks';
+import {
+  type CallToolResult,
+  MissingRequiredClientCapabilityError,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
+import type { Caller } from '../../../../core/common/caller.js';
+import type { Catalog } from '../../../../core/action/catalog.js';
+import { ActionError, hasStatus } from '../../../../core/common/errors.js';
+import type { JsonObject } from '../../../../core/common/json.js';
+import type { Dialogue } from '../../../../core/ports/dialogue.js';
+import type { CallRequest, Outcome, Runner } from '../../../../core/call/runner.js';
+import { CallSpan } from '../../../telemetry/call-span.js';
+import type { RoundServices } from '../../dialogue/round-dialogue.js';
+import type { Link } from '../../peer.js';
+import { errorResult, successResult } from '../tools/tool-result.js';
+
+/** What a task id says, under our signature. */
+interface Wait {
+  readonly id: string;
+  readonly callerId: string;
+  readonly action: string;
+  readonly params: JsonObject;
+  readonly startedAt: number;
+}
+
+const TASK_LIFE_MS = 24 * 3600_000;
+const POLL_INTERVAL_MS = 10_000;
+
+const NO_QUESTIONS: Dialogue = {
+  obstacle: 'A task cannot ask questions.',
+  ask: () => Promise.resolve({ action: 'unanswered' }),
+  conclude: () => Promise.resolve(),
+};
+
+/**
+ * Waits that outlast the client's patience, as tasks. Nothing runs or is stored in between: the id describes the
+ * wait, and each `tasks/get` reads GitLab once, with the token of whoever asks.
+ */
+export class WaitTasks {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly runner: Runner,
+    private readonly services: RoundServices,
+  ) {}
+
+  /** A task in place of an unfinished outcome, for a client that follows tasks. */
+  async offer(
+    context: ServerContext,
+    call: Pick<CallRequest, 'action' | 'params' | 'caller'> & { startedAt: number },
+    { unfinished }: Outcome,
+  ): Promise<CallToolResult | undefined> {
+    if (unfinished === undefined || call.action.kind !== 'read' || !declaresTasksExtension(context)) return undefined;
+    const wait: Wait = {
+      id: randomUUID(),
+      callerId: call.caller.id,
+      action: call.action.id,
+      params: call.params,
+      startedAt: call.startedAt,
+    };
+    // While the replicas' shared key is out of reach, the plain timed-out result serves as well.
+    const taskId = await this.services.signer.sign('task', wait).catch(() => undefined);
+    if (taskId === undefined) return undefined;
+    return {
+      resultType: 'task',
+      content: [],
+      ...this.facts(taskId, wait),
+      status: 'working',
+      statusMessage: unfinished,
+    };
+  }
+
+  /** The SDK's own extension is built around a store, which never sees the caller's token. */
+  serve(server: Server, linkOf: (context: ServerContext) => Link): void {
+    server.registerCapabilities({ extensions: { [TASKS_EXTENSION_ID]: {} } });
+    const handle = (
+      method: string,
+      answer: (wait: Wait, taskId: string, context: ServerContext) => Promise<object> | object,
+    ): void =>
+      server.setRequestHandler(method, { params: GetTaskParamsSchema }, async ({ taskId }, context) => ({
+        resultType: 'complete',
+        ...(await answer(await this.open(taskId, context, linkOf(context).caller), taskId, context)),
+      }));
+
+    handle('tasks/get', async (wait, taskId, context) => {
+      const link = linkOf(context);
+      const span = new CallSpan('tasks/get', context.mcpReq._meta, link.request?.headers);
+      const state = await span.during(() => this.check(wait, link, context.mcpReq.signal, span));
+      return { ...this.facts(taskId, wait), ...state };
+    });
+    // Only the wait is cancelled, never what it waits for.
+    handle('tasks/cancel', (wait) => this.services.cluster.claim(cancelMark(wait), TASK_LIFE_MS).then(() => ({})));
+    // A wait asks nothing, and answers that nobody waits for are ignored.
+    handle('tasks/update', () => ({}));
+  }
+
+  private async open(taskId: string, context: ServerContext, caller: Caller): Promise<Wait> {
+    if (!declaresTasksExtension(context)) {
+      throw new MissingRequiredClientCapabilityError({
+        requiredCapabilities: { extensions: { [TASKS_EXTENSION_ID]: {} } },
+      });
+    }
+    const wait = await this.services.signer.open<Wait>('task', taskId);
+    if (wait?.callerId === caller.id && this.services.clock.now() < wait.startedAt + TASK_LIFE_MS) return wait;
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Task not found. Call the wait again.');
+  }
+
+  private async check(wait: Wait, { caller, request }: Link, signal: AbortSignal, span: CallSpan): Promise<object> {
+    if (await this.services.cluster.isClaimed(cancelMark(wait)).catch(() => false)) return { status: 'cancelled' };
+    const completed = (result: CallToolResult): object => ({
+      status: 'completed',
+      result: { resultType: 'complete', ...result },
+    });
+    try {
+      const action = await this.catalog.get(wait.action);
+      const call = { action, params: wait.params, tool: action.tool, confirmed: false, dialogue: NO_QUESTIONS };
+      const outcome = await this.runner.run({
+        ...call,
+        ...span.origin,
+        caller,
+        request,
+        signal,
+        waitingSince: wait.startedAt,
+      });
+      return outcome.unfinished === undefined
+        ? completed(successResult(action, outcome))
+        : { status: 'working', statusMessage: outcome.unfinished };
+    } catch (error) {
+      if (!(error instanceof ActionError)) throw error;
+      // A limit or an expired token fails this look, not the wait.
+      if (error.kind === 'refused' || hasStatus(error, 401))
+        throw new ProtocolError(ProtocolErrorCode.InternalError, error.message);
+      return completed(errorResult(error));
+    }
+  }
+
+  private facts(taskId: string, { startedAt }: Wait): object {
+    const [createdAt, lastUpdatedAt] = [startedAt, this.services.clock.now()].map((time) =>
+      new Date(time).toISOString(),
+    );
+    return { taskId, createdAt, lastUpdatedAt, ttlMs: TASK_LIFE_MS, pollIntervalMs: POLL_INTERVAL_MS };
+  }
+}
+
+function cancelMark({ id }: Wait): string {
+  return `task-cancelled:${id}`;
+}

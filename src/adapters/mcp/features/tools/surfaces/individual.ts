@@ -1,0 +1,34 @@
+import type { Tool } from '@modelcontextprotocol/server';
+import type { Action } from '../../../../../core/action/action.js';
+import type { Caller } from '../../../../../core/common/caller.js';
+import type { Catalog } from '../../../../../core/action/catalog.js';
+import type { JsonObject } from '../../../../../core/common/json.js';
+import type { Policy } from '../../../../../core/policy/policy.js';
+import type { Settings } from '../../../../../core/common/settings.js';
+import { type ActionCall, ownTool, ownToolCall, type Surface } from './surface.js';
+
+/** One tool for each action. */
+export class IndividualSurface implements Surface {
+  private byTool?: Map<string, Action>;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly policy: Policy,
+    private readonly settings: Settings,
+  ) {}
+
+  async tools(caller: Caller): Promise<Tool[]> {
+    const actions = await this.policy.offered([...(await this.actions()).values()], caller);
+    return actions.map((action) => ownTool(action, this.settings));
+  }
+
+  async resolve(tool: string, args: JsonObject): Promise<ActionCall | undefined> {
+    const action = (await this.actions()).get(tool);
+    return action && ownToolCall(action, args);
+  }
+
+  /** A few tools serve two ids that do the same thing. */
+  private async actions(): Promise<Map<string, Action>> {
+    return (this.byTool ??= new Map((await this.catalog.all()).map((action) => [action.tool, action])));
+  }
+}

@@ -1,0 +1,66 @@
+import type { Tool } from '@modelcontextprotocol/server';
+import { type Action, destructiveFlags } from '../../../../../core/action/action.js';
+import type { Caller } from '../../../../../core/common/caller.js';
+import { ActionError } from '../../../../../core/common/errors.js';
+import { asBoolean, coerce, isBlank } from '../../../../../core/action/input/coerce.js';
+import { flag } from '../../../../../core/action/input/params.js';
+import { inputSchema } from '../../../../../core/action/input/schema.js';
+import { isObject, type JsonObject } from '../../../../../core/common/json.js';
+import type { CallRequest } from '../../../../../core/call/runner.js';
+import type { Settings } from '../../../../../core/common/settings.js';
+
+export type ActionCall = Pick<CallRequest, 'action' | 'params' | 'confirmed' | 'confirmAs'>;
+
+/** How actions appear as tools. A surface only names and unpacks; the runner does the rest. */
+export interface Surface {
+  tools(caller: Caller): Promise<Tool[]>;
+  /** The action that a tool call stands for, or `undefined` if there is no such tool. */
+  resolve(tool: string, args: JsonObject, caller: Caller): Promise<ActionCall | undefined>;
+}
+
+export const confirmParam = { confirm: flag('True only after the user has approved a destructive action') };
+
+/** The most cautious hints that are true of all the actions. */
+export function annotationsFor(actions: readonly Pick<Action, 'kind'>[]): Tool['annotations'] {
+  const readOnly = actions.every(({ kind }) => kind === 'read');
+  return {
+    readOnlyHint: readOnly,
+    destructiveHint: actions.some(({ kind }) => kind === 'destructive'),
+    idempotentHint: readOnly,
+    openWorldHint: true,
+  };
+}
+
+/** An action as a tool of its own, whose arguments are the action's parameters. */
+export function ownTool(action: Action, settings: Settings): Tool {
+  const confirmable =
+    action.kind === 'destructive' || action.params.quick_actions || destructiveFlags(action).length > 0;
+  return {
+    name: action.tool,
+    description: action.description,
+    inputSchema: inputSchema({ ...action.params, ...(confirmable && confirmParam) }, settings) as Tool['inputSchema'],
+    annotations: annotationsFor([action]),
+  };
+}
+
+export function ownToolCall(action: Action, { confirm, ...params }: JsonObject): ActionCall {
+  return { action, params, confirmed: asBoolean(confirm) === true, confirmAs: action.tool };
+}
+
+export function actionNameIn(args: JsonObject, advice: string): string {
+  if (typeof args.action === 'string' && args.action.trim()) return args.action.trim();
+  throw new ActionError('input', `action is required, as text. ${advice}`);
+}
+
+/** Unpacks `{action, params, confirm}`. Other keys beside those are a client's habit, and are ignored. */
+export function nestedCall(action: Action, args: JsonObject): ActionCall {
+  const given = isBlank(args.params) ? {} : coerce(args.params, { type: 'object' }, 'params');
+  if (!isObject(given)) throw new ActionError('input', "params must be an object of the action's parameters.");
+  // Ignoring these would read without any filter, use the default project, or write something other than was meant.
+  const misplaced = Object.keys(args)
+    .filter((key) => action.kind !== 'read' || Object.keys(given).length === 0 || key === 'project_id')
+    .filter((key) => key !== 'action' && Object.hasOwn(action.params, key) && !(key in given));
+  if (misplaced.length > 0) throw new ActionError('input', `Put ${misplaced.join(', ')} inside params, not beside it.`);
+  const { confirm, ...params } = given;
+  return { action, params, confirmed: asBoolean(args.confirm ?? confirm) === true };
+}

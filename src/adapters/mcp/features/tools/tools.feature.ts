@@ -1,0 +1,102 @@
+import {
+  type CallToolRequestParams,
+  type CallToolResult,
+  type InputRequiredResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  type ServerContext,
+  type Tool,
+} from '@modelcontextprotocol/server';
+import { ActionError } from '../../../../core/common/errors.js';
+import type { Runner } from '../../../../core/call/runner.js';
+import { didYouMean, quote } from '../../../../core/common/text.js';
+import { CallSpan } from '../../../telemetry/call-span.js';
+import { LiveDialogue } from '../../dialogue/live-dialogue.js';
+import { Question, RoundDialogue, type RoundServices } from '../../dialogue/round-dialogue.js';
+import { FrameSink } from './frame-sink.js';
+import type { Link } from '../../peer.js';
+import type { Surface } from './surfaces/surface.js';
+import type { WaitTasks } from '../tasks/tasks.feature.js';
+import { errorResult, successResult } from './tool-result.js';
+
+/** `legacy` is 2025-03-26 to 2025-11-25, and `modern` 2026-07-28. */
+export type Era = 'legacy' | 'modern';
+
+type Reply = CallToolResult | InputRequiredResult;
+
+/** For a token that may do nothing. jmrplens/gitlab-mcp-server uses the same code. */
+const FORBIDDEN = -40300;
+
+const UNKNOWN_TOOL = new ActionError('input', 'Unknown tool.');
+
+/** Turns `tools/list` and `tools/call` into calls on the surface and the runner, whatever the transport. */
+export class ToolCalls {
+  constructor(
+    private readonly surface: Surface,
+    private readonly runner: Runner,
+    private readonly services: RoundServices,
+    readonly tasks: WaitTasks,
+  ) {}
+
+  list(link: Link): Promise<Tool[]> {
+    return this.surface.tools(link.caller).catch((error: unknown) => {
+      throw error instanceof ActionError && error.kind === 'refused'
+        ? new ProtocolError(FORBIDDEN, error.message)
+        : error;
+    });
+  }
+
+  call(params: CallToolRequestParams, context: ServerContext, link: Link, era: Era): Promise<Reply> {
+    const span = new CallSpan('tools/call', context.mcpReq._meta, link.request?.headers);
+    return span.during(() => this.answer(params, context, link, era, span));
+  }
+
+  private async answer(
+    params: CallToolRequestParams,
+    context: ServerContext,
+    link: Link,
+    era: Era,
+    span: CallSpan,
+  ): Promise<Reply> {
+    const { caller, request } = link;
+    const { signal, _meta } = context.mcpReq;
+    const origin = { caller, request, signal, ...span.origin };
+    const startedAt = this.services.clock.now();
+    let isRunning = false;
+    let sink: FrameSink | undefined;
+    let rounds: RoundDialogue | undefined;
+    try {
+      const target =
+        (await this.surface.resolve(params.name, params.arguments ?? {}, caller)) ??
+        (await this.refuseTool(params.name, link));
+      if (era === 'modern')
+        rounds = new RoundDialogue(context, [caller.id, target.action.id, target.params], this.services);
+      const resumeAfter = await rounds?.resume();
+      if (_meta?.progressToken !== undefined)
+        sink = new FrameSink(context, _meta.progressToken, resumeAfter, link.notify);
+      const dialogue = rounds ?? new LiveDialogue(context, link);
+      isRunning = true;
+      // Spreads come last: in Node 20, `{ ...a, b }` makes a new hidden class each time.
+      const outcome = await this.runner.run({ tool: params.name, sink, dialogue, ...target, ...origin });
+      const task = await this.tasks.offer(context, { caller, startedAt, ...target }, outcome);
+      return task ?? successResult(target.action, outcome);
+    } catch (error) {
+      if (!isRunning) this.runner.recordUnrun(origin, error instanceof ProtocolError ? UNKNOWN_TOOL : error);
+      if (error instanceof Question && rounds) return await rounds.nextRound(error, sink?.lastProgress).catch(asResult);
+      return asResult(error);
+    } finally {
+      if (era === 'legacy' && link.framesRaceResult) await sink?.awaitReceipt();
+    }
+  }
+
+  private async refuseTool(name: string, link: Link): Promise<never> {
+    const names = (await this.list(link)).map((tool) => tool.name);
+    const hint = didYouMean(name, names);
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(name)}.${hint}`);
+  }
+}
+
+function asResult(error: unknown): CallToolResult {
+  if (error instanceof ActionError) return errorResult(error);
+  throw error;
+}

@@ -1,0 +1,31 @@
+import type { ClientCapabilities, Notification } from '@modelcontextprotocol/server';
+import type { Caller } from '../../core/common/caller.js';
+
+export interface HttpRequest {
+  readonly headers: Readonly<Record<string, unknown>>;
+  /** Present where the application's parser has already read it. */
+  readonly body?: unknown;
+}
+
+/** What a transport knows of the client behind one request. */
+export interface Link {
+  readonly caller: Caller;
+  /** Over HTTP, the request as the web framework has it. */
+  readonly request?: HttpRequest;
+  /** Whether a client from before 2026-07-28 said that it can show forms. Later ones say so in each request. */
+  readonly showsForms: boolean;
+  /** Why the server cannot send this client a request, if it cannot. */
+  readonly noWayBack?: string;
+  /** Why an answer might not find its way back to this call just now. */
+  readonly outage?: string;
+  /** A frame and the result can reach the client at the same moment, or in the wrong order. */
+  readonly framesRaceResult: boolean;
+  /** A way past the SDK's connection, which tries two schemas on each message: too much for a download's frames. */
+  readonly notify?: (notification: Notification) => Promise<void>;
+}
+
+export function showsForms(capabilities: ClientCapabilities | undefined): boolean {
+  const elicitation = capabilities?.elicitation;
+  // An empty declaration means forms: it predates the URL mode.
+  return !!elicitation && (elicitation.form !== undefined || elicitation.url === undefined);
+}

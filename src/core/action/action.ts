@@ -1,0 +1,101 @@
+import type { Call } from './call.js';
+import { paramsOf } from './input/class-input.js';
+import type { InputOf, Params } from './input/param.js';
+import { flag } from './input/params.js';
+import { runsQuickActions } from '../policy/quick-actions.js';
+import type { Combinations } from './input/read-input.js';
+import type { InputClass } from './input/validate.js';
+import type { JsonObject } from '../common/json.js';
+import type { Method } from '../ports/gitlab.js';
+import type { View } from '../result/view.js';
+
+/** `data` and `blob` are base64. */
+export type Attachment =
+  | { type: 'image' | 'audio'; mimeType: string; data: string }
+  | { type: 'resource'; resource: { uri: string; mimeType?: string } & ({ text: string } | { blob: string }) };
+
+/** `destructive` needs confirmation; only `read` runs in read-only and safe mode. */
+export type Kind = 'read' | 'write' | 'destructive';
+
+export type Route = `${Method} /${string}`;
+
+/** What an action says of itself. */
+export interface ActionInfo extends Combinations {
+  /** `<domain>.<name>`. On the meta surface that is the tool `gitlab_<domain>` and its action. */
+  readonly id: string;
+  readonly kind: Kind;
+  /** One or two sentences that a model can choose by. */
+  readonly description: string;
+  /** Its name on the individual surface, if not `gitlab_<domain>_<name>`. */
+  readonly tool?: string;
+  /** Has a tool of its own on the meta surface; one that a provider adds has it on every surface. */
+  readonly standalone?: boolean;
+  /** Other words that people use for it, for search. */
+  readonly keywords?: string;
+  /** The actions whose work it does. It is off when any of them is. */
+  readonly uses?: readonly string[];
+  /** The same by parameter: that parameter is refused when the action it names is off. */
+  readonly usesWith?: Readonly<Record<string, string>>;
+  /** Other ids in its domain that run it with some parameters set. They are not listed, and have its policy. */
+  readonly aliases?: Readonly<Record<string, JsonObject>>;
+  /** Secret fields that it exists to return, such as a new token. */
+  readonly reveals?: readonly string[];
+  /** The request that it makes and the fields that it shows, where it is one REST call. */
+  readonly rest?: { readonly route: Route; readonly show?: View; readonly list?: string; readonly fixed?: JsonObject };
+  /** Words the result, in place of the general layout. It must tell all that the data does. */
+  render?(data: JsonObject): string;
+  /** Pictures, sound or documents that follow the result's text. */
+  attach?(data: JsonObject): Attachment[];
+}
+
+export interface Action extends ActionInfo {
+  readonly domain: string;
+  readonly name: string;
+  readonly tool: string;
+  readonly params: Params;
+  /** The parameters set by the alias that it was called by. */
+  readonly preset?: JsonObject;
+  run(input: JsonObject, call: Call): Promise<object> | object;
+}
+
+interface Handler<Input> {
+  run(input: Input, call: Call): Promise<object> | object;
+}
+
+/** Add it to an action that returns CI/CD variables; without it, their values are removed from the result. */
+export const revealParam = { reveal: flag('Include variable values, which may be secret').notSent() };
+
+const quickActionsParam = { quick_actions: flag('Run /commands in the text; needs confirm').notSent() };
+
+/** Declares an action. Its input is either a set of parameters or a class with class-validator decorators. */
+export function defineAction<P extends Params>(declared: ActionInfo & { params: P } & Handler<InputOf<P>>): Action;
+export function defineAction<Input extends object>(
+  declared: ActionInfo & { input?: InputClass<Input> } & Handler<Input>,
+): Action;
+export function defineAction(
+  declared: ActionInfo & { params?: Params; input?: InputClass } & Handler<JsonObject>,
+): Action {
+  const [, domain, name] = /^([a-z][a-z\d_]*)\.([a-z][a-z\d_]*)$/.exec(declared.id) ?? [];
+  if (!domain || !name)
+    throw new Error(`The action id "${declared.id}" must read <domain>.<name>, in lower snake case.`);
+  const tool = declared.tool ?? `gitlab_${domain}_${name}`;
+  if (!/^\w{1,64}$/.test(tool)) throw new Error(`The tool name "${tool}" must be 1-64 letters, digits or underscores.`);
+
+  const params = declared.input ? paramsOf(declared.input) : (declared.params ?? {});
+  return {
+    ...declared,
+    domain,
+    name,
+    tool,
+    params: runsQuickActions(params) ? { ...params, ...quickActionsParam } : params,
+  };
+}
+
+/** The flags that make an action destructive when they are true. */
+export function destructiveFlags({ params }: Action): string[] {
+  return Object.keys(params).filter((name) => params[name]?.spec.destructive);
+}
+
+export function metaToolOf(action: Action): string {
+  return action.standalone ? action.tool : `gitlab_${action.domain}`;
+}

@@ -1,0 +1,39 @@
+import type { Caller } from '../common/caller.js';
+import type { GitLabApi } from '../gitlab/api.js';
+import type { JsonObject } from '../common/json.js';
+import type { Clock } from '../ports/clock.js';
+import type { Dialogue } from '../ports/dialogue.js';
+import type { Files } from '../ports/files.js';
+import type { Progress } from '../progress/reporter.js';
+import type { Settings } from '../common/settings.js';
+
+/** All that an action has of the world while it runs. */
+export interface Call {
+  readonly caller: Caller;
+  /** The web framework's request, with what the application's guards put on it. Absent without HTTP. */
+  readonly request: unknown;
+  readonly settings: Settings;
+  /** Aborts on a cancel, at the action timeout, and once the call has ended. */
+  readonly signal: AbortSignal;
+  /** The server is shutting down: a wait should answer with what it has. */
+  readonly windingDown: boolean;
+  /** Set when a client checks on a wait that became a task: when that wait began. Look once, and do not wait. */
+  readonly waitingSince?: number;
+  readonly gitlab: GitLabApi;
+  readonly files: Files;
+  readonly clock: Clock;
+  readonly progress: Progress;
+  readonly dialogue: Dialogue;
+  /** Adds a warning or remark to the result. */
+  note(text: string): void;
+  /** Adds to the result's `next_steps`. */
+  suggest(text: string): void;
+  /** Says that the same call, made later, will get further. A client that follows tasks then gets one. */
+  leaveUnfinished(status: string): void;
+  /** Runs another action under the same policy, and returns its data. List its id in the action's `uses`. */
+  invoke(actionId: string, params: JsonObject): Promise<JsonObject>;
+  /** Waits. Ends early when the server winds down, and throws on a cancel. */
+  pause(ms: number): Promise<void>;
+  /** Runs `work` with a signal that also aborts after `ms` or when the server winds down; then gives `undefined`. */
+  within<Value>(ms: number, work: (signal: AbortSignal) => Promise<Value>): Promise<Value | undefined>;
+}

@@ -1,0 +1,109 @@
+import type { Settings } from '../../common/settings.js';
+
+export type ValueType = 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object';
+
+export interface ReadContext {
+  readonly settings: Settings;
+  note(text: string): void;
+}
+
+export interface ParamSpec {
+  readonly type: ValueType;
+  readonly description?: string;
+  readonly required?: boolean;
+  readonly enum?: readonly string[];
+  readonly minimum?: number;
+  readonly maximum?: number;
+  /** An array's elements. */
+  readonly items?: Param;
+  /** An object's members. Without them it is free-form. */
+  readonly members?: Params;
+  /** Checked at run time and not advertised. `expected` completes "<name> must ...". */
+  readonly pattern?: { readonly regex: RegExp; readonly expected: string };
+  /** An empty string is a value, which clears the field. Otherwise it counts as left out. */
+  readonly keepsEmpty?: boolean;
+  /** GitLab runs the quick actions in this text. */
+  readonly runsQuickActions?: boolean;
+  /** Words that are accepted in place of a number, in lower case. */
+  readonly names?: ReadonlyMap<string, number>;
+  /** A flag that makes the call destructive when it is true. */
+  readonly destructive?: boolean;
+  /** Its value is never repeated in a preview or an error. */
+  readonly secret?: boolean;
+  /** Accepts further spellings, once the value has its type. `undefined` leaves the parameter out. */
+  readonly read?: (value: never, context: ReadContext, name: string) => unknown;
+  /** GitLab's name for it; `null` if it is ours alone. */
+  readonly sendAs?: string | null;
+  /** GitLab's form of the value. */
+  readonly encode?: (value: never) => unknown;
+}
+
+/** One parameter: how it is advertised, read, checked and sent. Each method returns a changed copy. */
+export class Param<Value = unknown, Required extends boolean = boolean> {
+  declare readonly typeOnly: { value: Value; required: Required };
+
+  constructor(readonly spec: ParamSpec) {}
+
+  required(): Param<Value, true> {
+    return new Param({ ...this.spec, required: true });
+  }
+
+  optional(): Param<Value, false> {
+    return new Param({ ...this.spec, required: false });
+  }
+
+  described(description: string): Param<Value, Required> {
+    return this.with({ description });
+  }
+
+  matching(regex: RegExp, expected: string): Param<Value, Required> {
+    return this.with({ pattern: { regex, expected } });
+  }
+
+  keepingEmpty(): Param<Value, Required> {
+    return this.with({ keepsEmpty: true });
+  }
+
+  named(numbers: Readonly<Record<string, number>>): Param<Value, Required> {
+    return this.with({ names: new Map(Object.entries(numbers)) });
+  }
+
+  destructive(): Param<Value, Required> {
+    return this.with({ destructive: true });
+  }
+
+  secret(): Param<Value, Required> {
+    return this.with({ secret: true });
+  }
+
+  reading(read: (value: Value, context: ReadContext, name: string) => Value | undefined): Param<Value, Required> {
+    return this.with({ read });
+  }
+
+  sentAs(name: string): Param<Value, Required> {
+    return this.with({ sendAs: name });
+  }
+
+  notSent(): Param<Value, Required> {
+    return this.with({ sendAs: null });
+  }
+
+  encoded(encode: (value: Value) => unknown): Param<Value, Required> {
+    return this.with({ encode });
+  }
+
+  private with(change: Partial<ParamSpec>): Param<Value, Required> {
+    return new Param({ ...this.spec, ...change });
+  }
+}
+
+export type Params = Readonly<Record<string, Param>>;
+
+type RequiredNames<P extends Params> = {
+  [N in keyof P]: P[N]['typeOnly']['required'] extends true ? N : never;
+}[keyof P];
+
+/** The checked input that a set of parameters gives. */
+export type InputOf<P extends Params> = { [N in RequiredNames<P>]: P[N]['typeOnly']['value'] } & {
+  [N in Exclude<keyof P, RequiredNames<P>>]?: P[N]['typeOnly']['value'];
+};

@@ -1,0 +1,84 @@
+// The kinds of parameter. All are optional until `.required()`.
+import { decodedOnce } from '../../gitlab/path.js';
+import { webAddressIn } from '../../gitlab/web-url.js';
+import type { JsonObject } from '../../common/json.js';
+import { type InputOf, Param, type Params } from './param.js';
+
+export interface Range {
+  readonly minimum?: number;
+  readonly maximum?: number;
+}
+
+export function text(description?: string): Param<string, false> {
+  return new Param({ type: 'string', description });
+}
+
+/** A note or description, in which GitLab would run `/close` and its kin. The runner keeps those as text. */
+export function markdown(description?: string): Param<string, false> {
+  return new Param({ type: 'string', description, runsQuickActions: true });
+}
+
+export function integer(description?: string, range: Range = {}): Param<number, false> {
+  return new Param({ type: 'integer', description, ...range });
+}
+
+export function decimal(description?: string, range: Range = {}): Param<number, false> {
+  return new Param({ type: 'number', description, ...range });
+}
+
+/** A limit or a pace, where a value out of range is no reason to fail: too much is the maximum, too little the default. */
+export function bounded(description: string, minimum: number, maximum: number): Param<number, false> {
+  return integer(description, { minimum, maximum }).reading((value, context, name) => {
+    if (value >= minimum && value <= maximum) return value;
+    context.note(`${name} is ${minimum}-${maximum}; ${value > maximum ? maximum : 'the default'} was used.`);
+    return value > maximum ? maximum : undefined;
+  });
+}
+
+export function flag(description?: string): Param<boolean, false> {
+  return new Param({ type: 'boolean', description });
+}
+
+export function choice<const Choice extends string>(
+  choices: readonly Choice[],
+  description?: string,
+): Param<Choice, false> {
+  return new Param({ type: 'string', description, enum: choices });
+}
+
+export function list<Item>(items: Param<Item>, description?: string): Param<Item[], false> {
+  return new Param({ type: 'array', description, items });
+}
+
+/** A list that GitLab takes as one comma-separated string, such as labels. */
+export function commaList(description?: string): Param<string[], false> {
+  return list(text(), description).encoded((items) => items.join(','));
+}
+
+export function object<P extends Params>(members: P, description?: string): Param<InputOf<P>, false> {
+  return new Param({ type: 'object', description, members });
+}
+
+export function freeForm(description?: string): Param<JsonObject, false> {
+  return new Param({ type: 'object', description });
+}
+
+/** A project, group or namespace, by number, full path or URL. */
+export function idOrPath(description: string): Param<string, false> {
+  return text(description).reading(
+    (value, { settings }) =>
+      webAddressIn(value, settings.gitlabUrl)?.path ??
+      (decodedOnce(value.trim()).replace(/^\/|(\.git)?\/?$/g, '') || undefined),
+  );
+}
+
+// A pasted URL fills these by name: see locators.ts.
+export const inProject = { project_id: idOrPath('Project id, path or URL').required() };
+export const inGroup = { group_id: idOrPath('Group id, path or URL').required() };
+export const inIssue = { ...inProject, issue_iid: integer('Issue number (#)', { minimum: 1 }).required() };
+export const inMergeRequest = {
+  ...inProject,
+  merge_request_iid: integer('Merge request number (!)', { minimum: 1 }).required(),
+};
+export const inPipeline = { ...inProject, pipeline_id: integer(undefined, { minimum: 1 }).required() };
+export const inJob = { ...inProject, job_id: integer(undefined, { minimum: 1 }).required() };

@@ -1,0 +1,47 @@
+import type { Settings } from '../../common/settings.js';
+import type { Params, ParamSpec, ValueType } from './param.js';
+
+/** The subset of JSON Schema that every client accepts: inline, and one type for each value. */
+export interface Schema {
+  type: ValueType;
+  description?: string;
+  enum?: readonly string[];
+  minimum?: number;
+  maximum?: number;
+  items?: Schema;
+  properties?: Record<string, Schema>;
+  required?: string[];
+  additionalProperties?: true;
+}
+
+export function inputSchema(params: Params, { defaultProject }: Pick<Settings, 'defaultProject'>): Schema {
+  const project = params.project_id;
+  if (!defaultProject || !project?.spec.required) return objectSchema(params);
+  return objectSchema({
+    ...params,
+    project_id: project.optional().described(`Project id, path or URL (${defaultProject})`),
+  });
+}
+
+function objectSchema(params: Params): Schema {
+  const entries = Object.entries(params);
+  const required = entries.filter(([, param]) => param.spec.required).map(([name]) => name);
+  return {
+    type: 'object',
+    properties: Object.fromEntries(entries.map(([name, param]) => [name, valueSchema(param.spec)])),
+    ...(required.length > 0 && { required }),
+  };
+}
+
+function valueSchema({ type, description, enum: choices, minimum, maximum, items, members }: ParamSpec): Schema {
+  return {
+    type,
+    ...(description && { description }),
+    ...(choices && { enum: choices }),
+    // "At least 1" is true of every id, and not worth its tokens.
+    ...(minimum !== undefined && (minimum !== 1 || maximum !== undefined) && { minimum }),
+    ...(maximum !== undefined && { maximum }),
+    ...(items && { items: valueSchema(items.spec) }),
+    ...(type === 'object' && (members ? objectSchema(members) : { additionalProperties: true })),
+  };
+}

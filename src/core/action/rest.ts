@@ -1,0 +1,158 @@
+import { type Action, type ActionInfo, defineAction, type Kind, type Route } from './action.js';
+import type { Call } from './call.js';
+import { GitLabError } from '../common/errors.js';
+import { objectIn, rowsIn, unexpected } from '../gitlab/api.js';
+import { pageTokenQuery, paginationOf } from '../gitlab/paging.js';
+import { fillPath, namesInPath } from '../gitlab/path.js';
+import type { InputOf, Params } from './input/param.js';
+import { bounded, choice, integer, text } from './input/params.js';
+import { isObject, type JsonObject } from '../common/json.js';
+import type { GitLabReply, GitLabRequest, Method } from '../ports/gitlab.js';
+import { fieldsParam, missingFields, project, type View } from '../result/view.js';
+
+export interface RestAction<P extends Params> extends Omit<ActionInfo, 'kind' | 'rest'> {
+  /** As in `GET /projects/:project_id/issues`. The parameters that are not in the path go in the query or the body. */
+  readonly route: Route;
+  /** By default a GET is `read`, a DELETE `destructive`, and anything else `write`. */
+  readonly kind?: Kind;
+  readonly params: P;
+  /** Sent with every request. */
+  readonly fixed?: JsonObject;
+  /** The fields worth showing. Without it the whole reply is shown. */
+  readonly show?: View;
+  /** The reply is a list, returned under this key. */
+  readonly list?: string;
+  /** How the list is paged; by default `offset`. A `keyset` list takes both kinds. */
+  readonly paging?: 'offset' | 'keyset' | 'none';
+  /** Returns changes to the input, for instance an id that had to be looked up. */
+  prepare?(input: InputOf<P>, call: Call): Promise<JsonObject> | JsonObject;
+  /** By status, what a refusal means on this route. It is added to the error. */
+  readonly explain?: Readonly<Record<number, (input: JsonObject, call: Call) => Promise<string | undefined> | string>>;
+  /** Reworks the reply's body before its fields are chosen. */
+  reshape?(body: unknown, input: InputOf<P>, call: Call): unknown;
+}
+
+const offsetParams = { page: integer(undefined, { minimum: 1 }), per_page: bounded('Default 20', 1, 100) };
+
+const PAGING_PARAMS = {
+  none: {},
+  offset: offsetParams,
+  keyset: {
+    ...offsetParams,
+    pagination: choice(['offset', 'keyset']),
+    page_token: text('next_page_token of the page before').notSent(),
+  },
+};
+
+const KINDS: Partial<Record<Method, Kind>> = { GET: 'read', HEAD: 'read', DELETE: 'destructive' };
+
+const SUCCESS = { status: 'success', message: 'Action completed successfully.' };
+
+/** Some deletes answer with the object, which alone would read as if it were still there. */
+const DELETED = { status: 'success', message: 'Deleted.' };
+
+/** Declares an action that is one REST call. */
+export function rest<P extends Params>(declared: RestAction<P>): Action {
+  const { route, show, list, fixed, paging = list && route.startsWith('GET') ? 'offset' : 'none' } = declared;
+  const params = { ...declared.params, ...PAGING_PARAMS[paging], ...(show && fieldsParam) };
+  return defineAction<Params>({
+    ...declared,
+    kind: declared.kind ?? KINDS[splitRoute(route).method] ?? 'write',
+    params,
+    rest: { route, show, list, fixed },
+    async run(given: JsonObject, call) {
+      const input = { ...given, ...(await declared.prepare?.(given as InputOf<P>, call)) };
+      const cursor = paging === 'keyset' && input.page_token ? pageTokenQuery(input.page_token as string) : {};
+      const request = requestFor(route, params, input, { ...fixed, ...cursor });
+      const raw = await call.gitlab.request(request).catch(async (error: unknown) => {
+        throw await explained(error, declared.explain, input, call);
+      });
+      const reply = declared.reshape
+        ? { ...raw, body: await declared.reshape(raw.body, input as InputOf<P>, call) }
+        : raw;
+      if (!list) return objectResult(reply, request.method, show, input, call);
+      const rows = shown(rowsIn(reply), show, input, call);
+      return paging === 'none' ? { [list]: rows } : { [list]: rows, pagination: pageOf(reply, request, call) };
+    },
+  });
+}
+
+/** The request that a route and checked input make. `extra` goes beside the parameters. */
+export function requestFor(route: Route, params: Params, input: JsonObject, extra?: JsonObject): GitLabRequest {
+  const { method, template } = splitRoute(route);
+  const inPath = namesInPath(template);
+  const inQuery = method === 'GET' || method === 'HEAD' || method === 'DELETE';
+  const outside = Object.entries(input).filter(([name, value]) => {
+    const isEmptyFilter = inQuery && Array.isArray(value) && value.length === 0;
+    return !inPath.includes(name) && name !== 'quick_actions' && !isEmptyFilter;
+  });
+  const values = { ...toGitLab(Object.fromEntries(outside), params), ...extra };
+  return { method, path: fillPath(template, input), ...(inQuery ? { query: values } : { json: values }) };
+}
+
+/** Applies a view and the caller's `fields`. */
+export function shown<Value>(value: Value, show: View | undefined, input: { fields?: unknown }, call: Call): Value {
+  if (!show) return value;
+  const fields = input.fields as string[] | undefined;
+  const missing = fields ? missingFields(value, fields) : [];
+  if (missing.length > 0)
+    call.note(`GitLab's reply has no field ${missing.join(', ')}. fields: ["*"] shows all that it has.`);
+  return project(value, show, fields);
+}
+
+async function explained(
+  error: unknown,
+  explain: RestAction<Params>['explain'],
+  input: JsonObject,
+  call: Call,
+): Promise<unknown> {
+  if (!(error instanceof GitLabError)) return error;
+  // A look-up that fails must not hide the refusal itself.
+  const meaning = await Promise.resolve(explain?.[error.fault.status ?? 0]?.(input, call)).catch(() => undefined);
+  return meaning ? new GitLabError('gitlab', `${error.message} ${meaning}`, error.fault) : error;
+}
+
+function splitRoute(route: Route): { method: Method; template: string } {
+  const [method, template = ''] = route.split(' ');
+  return { method: method as Method, template };
+}
+
+function toGitLab(input: JsonObject, params: Params): JsonObject {
+  const values: JsonObject = {};
+  for (const [name, value] of Object.entries(input)) {
+    const spec = params[name]?.spec;
+    if (value === undefined || spec?.sendAs === null) continue;
+    const members = spec?.members ?? spec?.items?.spec.members;
+    const nested = (item: unknown): unknown => (members && isObject(item) ? toGitLab(item, members) : item);
+    const plain = Array.isArray(value) ? value.map(nested) : nested(value);
+    values[spec?.sendAs ?? name] = spec?.encode ? spec.encode(plain as never) : plain;
+  }
+  return values;
+}
+
+function objectResult(
+  reply: GitLabReply<unknown>,
+  method: Method,
+  show: View | undefined,
+  input: JsonObject,
+  call: Call,
+): JsonObject {
+  if (reply.status === 304) return { status: 'unchanged', message: 'It was already so; nothing changed.' };
+  // GitLab answers these with the object. A gateway's bare 200, or the list that a POST turned GET gets, is no success.
+  const mustShow = method === 'POST' && reply.status === 200 && show !== undefined;
+  if (method !== 'GET' && !mustShow && !isObject(reply.body)) return SUCCESS;
+  const body = objectIn(reply);
+  const result = shown(body, show, input, call);
+  // A reply with none of the expected fields, such as a bare message, is shown as it is.
+  if (Object.keys(result).length > 0) return method === 'DELETE' && show ? { ...DELETED, ...result } : result;
+  if (mustShow) throw unexpected('the expected fields', reply.status);
+  return Object.keys(body).length > 0 || method === 'GET' ? body : SUCCESS;
+}
+
+function pageOf(reply: GitLabReply<unknown>, request: GitLabRequest, call: Call): object {
+  const pagination = paginationOf(reply, request.query ?? {});
+  if (pagination.next_page) call.suggest(`More exist: call again with page: ${pagination.next_page}.`);
+  else if (pagination.has_more)
+    call.suggest(`More exist: call again with page_token: ${JSON.stringify(pagination.next_page_token)}.`);
+  return pagination;
+}

@@ -1,0 +1,94 @@
+import type { Action } from '../action/action.js';
+import type { CallOutcome, CallRecord } from './record.js';
+import { ActionError, type ErrorKind, GitLabError } from '../common/errors.js';
+import { namesInPath } from '../gitlab/path.js';
+import type { HookChain } from './hook-chain.js';
+import type { Invocation } from './hook.js';
+import type { JsonObject } from '../common/json.js';
+import type { Clock } from '../ports/clock.js';
+import { withoutToken } from '../result/secrets.js';
+import type { CallOrigin } from './running-call.js';
+import { shorten } from '../common/text.js';
+
+export interface RecordedOrigin extends Pick<CallOrigin, 'caller' | 'signal' | 'request'> {
+  /** Hears how the call ended, but not its steps. */
+  readonly onRecord?: (record: CallRecord) => void;
+}
+
+/** An action that was begun. Its input is unchecked if it was refused. */
+export interface Attempt extends Invocation {
+  readonly startedAt: number;
+}
+
+type Ending = Pick<CallRecord, 'outcome' | 'status' | 'result'>;
+
+const OUTCOMES: Record<ErrorKind, CallOutcome> = {
+  input: 'invalid',
+  refused: 'refused',
+  unreachable: 'gitlab_error',
+  gitlab: 'gitlab_error',
+  failed: 'failed',
+};
+
+const NAMES_A_TARGET =
+  /(^|_)(i?id|branch)$|^(ref|sha|key|slug|file_(path|name)|(branch|tag|package)_name|package_version)$/;
+const MAX_NAME_LENGTH = 255;
+
+/** Makes the record of each call and step, and hands it to the hooks. */
+export class CallRecorder {
+  constructor(
+    private readonly hooks: HookChain,
+    private readonly clock: Clock,
+  ) {}
+
+  succeeded(attempt: Attempt, origin: RecordedOrigin, outcome: 'ok' | 'previewed', result: JsonObject): void {
+    this.ended(attempt, origin, { outcome, result: idsOf(result) });
+  }
+
+  failed(attempt: Attempt, origin: RecordedOrigin, error: unknown): void {
+    this.ended(attempt, origin, failureOf(error, origin.signal));
+  }
+
+  neverBegun(origin: RecordedOrigin, error: unknown): void {
+    this.publish({ caller: origin.caller.id, target: {}, ...failureOf(error, origin.signal), durationMs: 0 }, origin);
+  }
+
+  private ended({ action, input, parent, startedAt }: Attempt, origin: RecordedOrigin, ending: Ending): void {
+    const { id: caller, token } = origin.caller;
+    const target = targetOf(action, input, token);
+    const durationMs = this.clock.now() - startedAt;
+    this.publish(
+      { caller, action: action.id, kind: action.kind, via: parent?.id, target, durationMs, ...ending },
+      origin,
+    );
+  }
+
+  private publish(record: CallRecord, origin: RecordedOrigin): void {
+    if (!record.via) origin.onRecord?.(record);
+    this.hooks.ended(record, origin.request);
+  }
+}
+
+function failureOf(error: unknown, cancel: AbortSignal): Ending {
+  if (cancel.aborted) return { outcome: 'cancelled' };
+  if (error instanceof GitLabError) return { outcome: OUTCOMES[error.kind], status: error.fault.status };
+  return { outcome: error instanceof ActionError ? OUTCOMES[error.kind] : 'failed' };
+}
+
+function idsOf({ id, iid }: JsonObject): CallRecord['result'] {
+  if (typeof id !== 'number') return undefined;
+  return typeof iid === 'number' ? { id, iid } : { id };
+}
+
+function targetOf(action: Action, values: JsonObject, token: string): CallRecord['target'] {
+  const inRoute = action.rest ? namesInPath(action.rest.route) : [];
+  const target: Record<string, string | number> = {};
+  for (const [name, value] of Object.entries(values)) {
+    if (!Object.hasOwn(action.params, name) || !(NAMES_A_TARGET.test(name) || inRoute.includes(name))) continue;
+    if (typeof value === 'number') target[name] = value;
+    // A URL may hold a password.
+    if (typeof value === 'string' && !value.includes('://'))
+      target[name] = shorten(withoutToken(value, token), MAX_NAME_LENGTH);
+  }
+  return target;
+}

@@ -1,0 +1,65 @@
+import { LRUCache } from 'lru-cache';
+import { ActionError } from '../../common/errors.js';
+import type { GitLabApi } from '../../gitlab/api.js';
+import { path } from '../../gitlab/path.js';
+import { numberAt, textAt } from '../../common/json.js';
+import { listed } from '../../common/text.js';
+import type { Place } from './routes.js';
+
+/** How long a project that someone else moves out can still be reached. */
+const REMEMBER_MS = 30_000;
+
+const LOOKUPS = {
+  project: { field: 'path_with_namespace', query: {} },
+  group: { field: 'full_path', query: { with_projects: false } },
+  namespace: { field: 'full_path', query: {} },
+};
+
+/** The paths of `--allowed-projects`, each with all that is below it. */
+export class AllowedPlaces {
+  private readonly prefixes: readonly string[];
+
+  constructor(
+    private readonly entries: readonly string[],
+    private readonly callerId = '',
+    private readonly paths = new LRUCache<string, string>({ max: 10_000, ttl: REMEMBER_MS }),
+  ) {
+    this.prefixes = entries.map((entry) => `${entry.toLowerCase()}/`);
+  }
+
+  /** Each caller has its own entries in the one cache: another's would tell it of projects that it may not see. */
+  seenBy(callerId: string): AllowedPlaces {
+    return new AllowedPlaces(this.entries, callerId, this.paths);
+  }
+
+  get description(): string {
+    return `This server is confined to ${listed(this.entries, 10)} (--allowed-projects).`;
+  }
+
+  refusal(cause: string): ActionError {
+    return new ActionError('refused', `${this.description} ${cause}`);
+  }
+
+  covers(fullPath: string): boolean {
+    const wanted = `${fullPath.toLowerCase()}/`;
+    return this.prefixes.some((prefix) => wanted.startsWith(prefix));
+  }
+
+  /** Where the place is now, if that is inside. GitLab is asked even for a path: a moved project keeps its old one. */
+  async locate(place: Place, gitlab: GitLabApi): Promise<string | undefined> {
+    if (!/^\d+$/.test(place.id) && !this.covers(place.id)) return undefined;
+    const fullPath = this.paths.get(this.callerId + keyOf(place)) ?? (await this.lookUp(place, gitlab));
+    return this.covers(fullPath) ? fullPath : undefined;
+  }
+
+  private async lookUp(place: Place, gitlab: GitLabApi): Promise<string> {
+    const { field, query } = LOOKUPS[place.kind];
+    const found = await gitlab.get(path`/${place.kind}s/${place.id}`, query);
+    const fullPath = textAt(found, field) ?? '';
+    for (const id of [place.id, `${numberAt(found, 'id')}`])
+      this.paths.set(this.callerId + keyOf({ ...place, id }), fullPath);
+    return fullPath;
+  }
+}
+
+const keyOf = ({ kind, id }: Place): string => `${kind} ${id.toLowerCase()}`;

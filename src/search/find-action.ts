@@ -1,0 +1,58 @@
+import { type Action, defineAction } from '../core/action/action.js';
+import type { Catalog } from '../core/action/catalog.js';
+import { bounded, flag, text } from '../core/action/input/params.js';
+import type { Policy } from '../core/policy/policy.js';
+import type { ActionIndex } from './action-index.js';
+import { shorten } from '../core/common/text.js';
+import { FIND_TOOL, type Found, foundText, present } from './search-results.js';
+
+const DEFAULT_LIMIT = 5;
+const MAX_QUERY_ECHOED = 200;
+
+/** The search tool. It is an action itself, so its arguments and its result go through the runner like any other's. */
+export function findAction(catalog: Catalog, policy: Policy): Action {
+  let index: Promise<ActionIndex> | undefined;
+  const buildIndex = async (): Promise<ActionIndex> => {
+    const [{ ActionIndex }, actions] = await Promise.all([
+      import('./action-index.js'),
+      catalog.all(),
+    ]);
+    return new ActionIndex(actions);
+  };
+
+  return defineAction({
+    id: 'catalog.find',
+    tool: FIND_TOOL,
+    kind: 'read',
+    description:
+      'Find the GitLab action for a task: projects, files, commits, merge requests, review, issues, CI, releases and more. ' +
+      'Returns ids and input schemas for gitlab_execute_action.',
+    params: {
+      query: text('One task in English, or an action id').required(),
+      limit: bounded(`Default ${DEFAULT_LIMIT}`, 1, 50),
+      explain: flag('Show why each matched'),
+    },
+    async run({ query, limit = DEFAULT_LIMIT, explain = false }, call) {
+      const ranked = (await (index ??= buildIndex())).search(query);
+      const offered = new Set(
+        await policy.offered(
+          ranked.map(({ action }) => action),
+          call.caller,
+        ),
+      );
+      const matches = ranked.filter(({ action }) => offered.has(action)).slice(0, limit);
+      const results = present(matches, call.settings, explain);
+
+      // Otherwise a model would take the nearest action that is left for the one that it wants.
+      const [best] = ranked;
+      const objection = best && best !== matches[0] && (await policy.objection(best.action, call.caller));
+      if (objection) call.note(`The best match is not available: ${objection}`);
+      if (!results[0] || results[0].low_confidence)
+        call.suggest('If nothing fits, search again with a verb and an object, as in "list merge request comments".');
+      if (results.some((result) => result.partial))
+        call.suggest('For the types of all parameters of a partial result, search for its id.');
+      return { query: shorten(query, MAX_QUERY_ECHOED), count: results.length, results };
+    },
+    render: ({ results }) => foundText(results as Found[]),
+  });
+}

@@ -1,0 +1,88 @@
+// What an action's id says of it, and how well that suits a query.
+import type { Action } from '../core/action/action.js';
+import { headOf, type Query } from './query.js';
+import { EVERYDAY, type Intent } from './vocabulary.js';
+import { phrased, termsOf, wordsOf } from './words.js';
+
+type Effect = Exclude<Intent, 'read' | 'add'> | 'get';
+
+export interface Profile {
+  readonly effect: Effect;
+  /** The terms of the id, without its plain verb. A query that means this action mentions most of them. */
+  readonly subjects: readonly string[];
+  /** Those that are not subjects. */
+  readonly keywords: readonly string[];
+  /** The kind of object that it returns or changes, going by its description. */
+  readonly head: readonly string[];
+  readonly prior: number;
+}
+
+const EFFECTS: readonly [Effect, RegExp][] = [
+  ['create', /(?<![a-z])(create|add)(?![a-z])/],
+  ['update', /(?<![a-z])(update|edit|set|patch)(?![a-z])/],
+  ['delete', /(?<![a-z])(delete|remove)(?![a-z])/],
+];
+
+const PLAIN_VERBS = new Set(termsOf('get list create add update edit set patch delete remove'));
+
+/** By what the query asks for, then by what the action does. */
+const SUITS: Readonly<Record<Intent | 'unsaid', Partial<Record<Effect, number>>>> = {
+  unsaid: { list: 1, get: 1, act: 0.8, create: 0.7, update: 0.65, delete: 0.55 },
+  read: { list: 1, get: 1, act: 0.5 },
+  list: { list: 1, get: 0.65 },
+  create: { create: 1, act: 0.75, update: 0.5 },
+  add: { create: 1, act: 0.75, update: 0.7 },
+  update: { update: 1, act: 0.8, create: 0.6 },
+  delete: { delete: 1, act: 0.7, update: 0.6 },
+  act: { act: 1, create: 0.9, update: 0.75, delete: 0.6, get: 0.55, list: 0.5 },
+};
+const UNSUITED = 0.4;
+const WRONG_NUMBER = 0.85;
+const EVERYDAY_PRIOR = 1.25;
+
+export function profileOf(action: Action): Profile {
+  const isList = action.rest?.list !== undefined || /(^|_)list(_|$)/.test(action.name) || action.domain === 'search';
+  const change = EFFECTS.find(([, pattern]) => pattern.test(action.name))?.[0] ?? 'act';
+  const subjects = [...new Set(termsOf(nameOf(action)))].filter((term) => !PLAIN_VERBS.has(term));
+  return {
+    effect: action.kind === 'read' ? (isList ? 'list' : 'get') : change,
+    subjects,
+    keywords: [...new Set(termsOf(keywordsOf(action)))].filter((term) => !subjects.includes(term)),
+    head: headOf(phrased(wordsOf(action.description))),
+    prior: EVERYDAY.has(action.id) ? EVERYDAY_PRIOR : 1,
+  };
+}
+
+/** Parts of ids that only file an action away: nobody says "repository" to mean a commit, or "event" for a history. */
+const REWORDINGS: readonly [RegExp, string][] = [
+  [/^mr_review\.(?!submit)/, 'mr.'],
+  [/^repository\.tree/, 'file_list'],
+  [/^repository\.archive/, 'download archive'],
+  [/^repository\.|^project\.(?=label|milestone|hook|member|upload)|^user\.(?=todo|event|namespace)/, ''],
+  [/^environment\.(?=deploy|freeze)|^package\.(?=registry)|^template\.(?=lint)|^ci_/, ''],
+  [/add_note/, 'reply'],
+  [/changes_get/, 'diff'],
+  [/\.event_/, '.history_'],
+  [/(?<=statistics_get|registry_list)_project|_(scope|inbound|single|contributions|config|or_reject)|spent_/g, ''],
+  [/list_all$/, 'list_everywhere'],
+  [/_bridges$/, '_downstream'],
+];
+
+export function nameOf({ id }: Action): string {
+  return REWORDINGS.reduce((name, [part, wording]) => name.replace(part, wording), id);
+}
+
+/** With the words that `nameOf` takes out of the name. */
+export function keywordsOf(action: Action): string {
+  const kept = wordsOf(nameOf(action));
+  return [action.keywords ?? '', ...wordsOf(action.name).filter((word) => !kept.includes(word))].join(' and ');
+}
+
+export function suitability({ effect, keywords }: Profile, { intent, verb = '', wantsMany }: Query): number {
+  const changes = effect !== 'get' && effect !== 'list';
+  // Where the action goes by the query's own verb, that says more than the verb's class.
+  if (changes && intent !== 'read' && keywords.includes(verb)) return 1;
+  const mayBeEither = intent === undefined || intent === 'read';
+  const hasWrongNumber = mayBeEither && effect === (wantsMany ? 'get' : 'list');
+  return (SUITS[intent ?? 'unsaid'][effect] ?? UNSUITED) * (hasWrongNumber ? WRONG_NUMBER : 1);
+}

@@ -1,0 +1,129 @@
+// Search results: the best in full, and the others with just enough to choose and to call them.
+import { metaToolOf } from '../core/action/action.js';
+import { inputSchema, type Schema } from '../core/action/input/schema.js';
+import type { JsonObject } from '../core/common/json.js';
+import type { Match } from './action-index.js';
+import type { Settings } from '../core/common/settings.js';
+
+export const FIND_TOOL = 'gitlab_find_action';
+export const EXECUTE_TOOL = 'gitlab_execute_action';
+
+/** Characters of whole schemas in one answer, some 550 tokens. The first result's is always whole. */
+const SCHEMA_BUDGET = 2200;
+
+/** Later results are there to be read through, so that 50 of them fit one answer. */
+const RESULTS_WITH_SCHEMA = 10;
+
+export interface Found {
+  id: string;
+  tool: string;
+  domain: string;
+  action: string;
+  description: string;
+  destructive: boolean;
+  score: number;
+  required_params: string[];
+  input_schema?: Schema;
+  /** Optional parameters are left out of the schema. */
+  partial?: true;
+  /** Their names, which are mostly enough to use them. */
+  other_params?: string[];
+  example?: { tool: string; arguments: JsonObject };
+  low_confidence?: true;
+  explanation?: string;
+}
+
+export function present(matches: readonly Match[], settings: Settings, explain: boolean): Found[] {
+  let budget = SCHEMA_BUDGET;
+  return matches.map((match, rank) => {
+    const { action, score } = match;
+    const whole = inputSchema(action.params, settings);
+    budget -= JSON.stringify(whole).length;
+    const schema = rank === 0 || budget >= 0 ? whole : requiredPart(whole, action);
+    const hasSchema = rank < RESULTS_WITH_SCHEMA;
+    return {
+      id: action.id,
+      tool: metaToolOf(action),
+      domain: action.domain,
+      action: action.name,
+      description: action.description,
+      destructive: action.kind === 'destructive',
+      score,
+      required_params: whole.required ?? [],
+      ...(hasSchema && { input_schema: schema }),
+      ...((schema !== whole || !hasSchema) && { partial: true }),
+      ...(schema !== whole &&
+        hasSchema && { other_params: namesIn(whole).filter((name) => !namesIn(schema).includes(name)) }),
+      ...(rank === 0 && { example: exampleFor(action.id, requiredPart(whole, action)) }),
+      ...(rank === 0 && match.isWeak && { low_confidence: true }),
+      ...(explain && { explanation: match.explain() }),
+    };
+  });
+}
+
+const namesIn = ({ properties = {} }: Schema): string[] => Object.keys(properties);
+
+/** With the first of each set of parameters of which one is needed. */
+function requiredPart(schema: Schema, { exactlyOne = [], atLeastOne = [] }: Match['action']): Schema {
+  const needed = [...(schema.required ?? []), ...[...exactlyOne, ...atLeastOne].map(([first]) => first)];
+  const all = Object.entries(schema.properties ?? {});
+  const kept = all.filter(([name]) => needed.includes(name));
+  return kept.length === all.length ? schema : { ...schema, properties: Object.fromEntries(kept) };
+}
+
+/** It never holds `confirm`, which only the user can give. */
+function exampleFor(id: string, schema: Schema): Found['example'] {
+  return { tool: EXECUTE_TOOL, arguments: { action: id, params: placeholder('', { ...schema, required: undefined }) } };
+}
+
+function placeholder(
+  name: string,
+  { type, enum: choices, items, properties = {}, required, minimum }: Schema,
+): unknown {
+  if (items) return [placeholder(name, items)];
+  if (type === 'string') return choices?.[0] ?? `<${name}>`;
+  if (type !== 'object') return type === 'boolean' ? true : (minimum ?? 1);
+  const members = Object.entries(properties).filter(([member]) => required?.includes(member) ?? true);
+  return Object.fromEntries(members.map(([member, schema]) => [member, placeholder(member, schema)]));
+}
+
+export function foundText(results: readonly Found[]): string {
+  if (results.length === 0) return 'No action matches.';
+  return [`Run one with ${EXECUTE_TOOL}. Parameters are text unless typed; * is required.`, ...results.map(entry)].join(
+    '\n\n',
+  );
+}
+
+function entry(found: Found): string {
+  const marks = [
+    `score ${found.score}`,
+    found.destructive && 'destructive',
+    found.low_confidence && 'low confidence',
+    found.partial && 'partial',
+  ];
+  const params = found.input_schema ? members(found.input_schema) : found.required_params.map((name) => `${name}*`);
+  return [
+    `## ${found.id} (${marks.filter(Boolean).join(', ')})`,
+    found.description,
+    `params: ${params.join(', ') || 'none'}`,
+    ...(found.other_params ? [`also: ${found.other_params.join(', ')}`] : []),
+    ...(found.example ? [`example: ${JSON.stringify(found.example.arguments)}`] : []),
+    ...(found.explanation ? [`matched: ${found.explanation}`] : []),
+  ].join('\n');
+}
+
+function members({ properties = {}, required = [] }: Schema): string[] {
+  return Object.entries(properties).map(([name, schema]) => {
+    const type = typeText(schema);
+    const description = schema.description ? ` (${schema.description})` : '';
+    return `${name}${required.includes(name) ? '*' : ''}${type === 'string' ? '' : `: ${type}`}${description}`;
+  });
+}
+
+function typeText(schema: Schema): string {
+  const { type, enum: choices, items, properties, minimum, maximum } = schema;
+  if (choices) return choices.join('|');
+  if (items) return `[${typeText(items)}]`;
+  if (properties) return `{${members(schema).join(', ')}}`;
+  return minimum === undefined && maximum === undefined ? type : `${type} ${minimum ?? ''}..${maximum ?? ''}`;
+}

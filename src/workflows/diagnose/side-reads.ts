@@ -1,0 +1,49 @@
+import pLimit from 'p-limit';
+import type { Call } from '../../core/action/call.js';
+import { ActionError } from '../../core/common/errors.js';
+import { shorten } from '../../core/common/text.js';
+
+const AT_ONCE = 6;
+const MAX_NOTED = 4;
+
+/** Gives up on `read` at `deadline`. What it still has under way stops with the call. */
+export async function readBy<Value>(deadline: number, call: Call, read: () => Promise<Value>): Promise<Value> {
+  const untilAborted = (signal: AbortSignal): Promise<{ value: Value }> =>
+    new Promise((resolve, reject) => {
+      signal.addEventListener('abort', reject);
+      read().then((value) => resolve({ value }), reject);
+    });
+  const left = deadline - call.clock.now();
+  const outcome = left > 0 ? await call.within(left, untilAborted) : undefined;
+  if (outcome) return outcome.value;
+  throw new ActionError('failed', 'GitLab did not answer in time. Call again, or use job.list and job.trace.');
+}
+
+/**
+ * The reads that a diagnosis can do without. They run side by side; one that fails, or is not done by the deadline,
+ * leaves a note, not an error.
+ */
+export class SideReads {
+  private readonly limit = pLimit(AT_ONCE);
+  private readonly missed: string[] = [];
+
+  constructor(
+    private readonly call: Call,
+    private readonly deadline: number,
+  ) {}
+
+  async attempt<Value>(what: string, read: () => Promise<Value>): Promise<Value | undefined> {
+    try {
+      return await this.limit(() => readBy(this.deadline, this.call, read));
+    } catch (error) {
+      if (this.call.signal.aborted || !(error instanceof ActionError)) throw error;
+      this.missed.push(`Could not read ${what}: ${shorten(error.message, 160)}`);
+      return undefined;
+    }
+  }
+
+  noteMissed(): void {
+    for (const note of this.missed.sort().slice(0, MAX_NOTED)) this.call.note(note);
+    if (this.missed.length > MAX_NOTED) this.call.note(`${this.missed.length - MAX_NOTED} more reads failed.`);
+  }
+}

@@ -1,0 +1,138 @@
+import type { Call } from '../../core/action/call.js';
+import { path } from '../../core/gitlab/path.js';
+import { type JsonObject, numberAt, textAt } from '../../core/common/json.js';
+import { type Address, addressOf, readPipeline } from './locate.js';
+import { readBy, type SideReads } from './side-reads.js';
+
+const MAX_DEPTH = 10;
+const MAX_PIPELINES = 100;
+
+export interface Pipeline extends Address {
+  /** The trigger jobs that lead to it. */
+  readonly via: readonly string[];
+  /** False below a trigger job that passed without waiting for the result. */
+  readonly failsRoot: boolean;
+}
+
+export interface FailedJob {
+  readonly id: number;
+  readonly name: string;
+  readonly reason: string;
+  readonly pipeline: Pipeline;
+  /** A trigger job has no log. */
+  readonly isTrigger: boolean;
+  /** What became of the pipeline that it triggered. */
+  readonly downstream?: string;
+}
+
+export interface Findings {
+  readonly failed: FailedJob[];
+  readonly allowed: string[];
+  readonly rejected: { pipeline: Pipeline; errors: string }[];
+}
+
+interface Visit {
+  readonly pipeline: Pipeline;
+  readonly about: JsonObject;
+  readonly jobs: JsonObject[];
+  readonly triggers: JsonObject[];
+}
+
+interface Branch {
+  readonly pipeline: Pipeline;
+  /** Its trigger job, if that failed. */
+  readonly trigger?: FailedJob;
+}
+
+/** Goes down from a pipeline through all that it triggered, a level at a time, and collects what failed. */
+export class Walk {
+  private readonly findings: Findings = { failed: [], allowed: [], rejected: [] };
+  private readonly seen = new Set<number>();
+  private unvisited = 0;
+
+  constructor(
+    private readonly call: Call,
+    private readonly reads: SideReads,
+  ) {}
+
+  async from(address: Address, about: JsonObject, deadline: number): Promise<Findings> {
+    this.seen.add(address.id);
+    const root = { ...address, via: [], failsRoot: true };
+    let branches = this.record(await readBy(deadline, this.call, () => this.visit(root, about)));
+    while (branches.length > 0) {
+      // What fails the root goes first, in case the limit is reached.
+      const level = branches.sort((a, b) => Number(!a.trigger) - Number(!b.trigger));
+      const visits = await Promise.all(level.map(({ pipeline }) => this.follow(pipeline)));
+      branches = level.flatMap(({ pipeline, trigger }, index) => {
+        const visit = visits[index];
+        const count = (): number => this.findings.failed.length + this.findings.rejected.length;
+        const before = count();
+        const below = visit ? this.record(visit) : [];
+        const isExplained = count() > before || below.some((branch) => branch.trigger);
+        if (trigger && !isExplained) {
+          const state = visit ? `${textAt(visit.about, 'status')}, with no failed job` : 'not read';
+          this.findings.failed.push({
+            ...trigger,
+            downstream: `${pipeline.id} of project ${pipeline.project}: ${state}`,
+          });
+        }
+        return below;
+      });
+    }
+    if (this.unvisited > 0) {
+      const limits = `${MAX_PIPELINES} pipelines or ${MAX_DEPTH} levels`;
+      this.call.note(`Stopped at ${limits}: ${this.unvisited} downstream pipelines were not read.`);
+    }
+    return this.findings;
+  }
+
+  private async follow(pipeline: Pipeline): Promise<Visit | undefined> {
+    if (this.seen.has(pipeline.id)) return undefined;
+    if (this.seen.size >= MAX_PIPELINES || pipeline.via.length > MAX_DEPTH) return void this.unvisited++;
+    this.seen.add(pipeline.id);
+    const what = `downstream pipeline ${pipeline.id} of project ${pipeline.project}`;
+    return this.reads.attempt(what, async () => this.visit(pipeline, await readPipeline(pipeline, this.call)));
+  }
+
+  private async visit(pipeline: Pipeline, about: JsonObject): Promise<Visit> {
+    // GitLab leaves old attempts out of both lists.
+    const list = async (kind: string, query?: JsonObject): Promise<JsonObject[]> => {
+      const rows = new Map<unknown, JsonObject>();
+      const route = path`/projects/${pipeline.project}/pipelines/${pipeline.id}/${kind}`;
+      // By id: a job that fails meanwhile pushes a row onto the next page too.
+      for await (const row of this.call.gitlab.all(route, query)) rows.set(row.id, row);
+      return [...rows.values()].sort((a, b) => Number(a.id) - Number(b.id));
+    };
+    const [jobs, triggers] = await Promise.all([list('jobs', { scope: ['failed'] }), list('bridges')]);
+    return { pipeline, about, jobs, triggers };
+  }
+
+  /** Returns the pipelines to go on to. */
+  private record({ pipeline, about, jobs, triggers }: Visit): Branch[] {
+    const { failed, allowed, rejected } = this.findings;
+    const errors = textAt(about, 'yaml_errors');
+    if (errors) rejected.push({ pipeline, errors });
+
+    const branches: Branch[] = [];
+    for (const row of [...jobs, ...triggers]) {
+      const name = textAt(row, 'name') ?? 'unnamed';
+      const reason = textAt(row, 'failure_reason') ?? 'unknown_failure';
+      const job = { id: numberAt(row, 'id') ?? 0, name, reason, pipeline, isTrigger: triggers.includes(row) };
+      const hasFailed = row.status === 'failed';
+      const below = addressOf(row.downstream_pipeline, pipeline.project, this.call);
+      if (row.allow_failure === true) {
+        if (hasFailed || textAt(row, 'downstream_pipeline.status') === 'failed') allowed.push(name);
+      } else if (below) {
+        const project = below.project === String(about.project_id) ? pipeline.project : below.project;
+        const next = {
+          id: below.id,
+          project,
+          via: [...pipeline.via, name],
+          failsRoot: pipeline.failsRoot && row.status !== 'success',
+        };
+        branches.push({ pipeline: next, trigger: hasFailed ? job : undefined });
+      } else if (hasFailed) failed.push(job);
+    }
+    return branches;
+  }
+}

@@ -1,0 +1,38 @@
+import { defineAction } from '../../core/action/action.js';
+import { project } from '../../core/result/view.js';
+import { folderOf, folderParams, skippedResult } from '../../actions/transfer/folder.js';
+import { inPackage, statusParam } from '../../actions/transfer/generic-package.js';
+import { publishFiles, totalSize } from './publish-files.js';
+
+const MAX_FILES_SHOWN = 25;
+
+export const publishDirectory = defineAction({
+  id: 'package.publish_directory',
+  kind: 'write',
+  description: "Publish the files of a local folder as one version in a project's generic package registry.",
+  keywords: 'upload dist build many',
+  uses: ['package.publish'],
+  params: { ...inPackage, ...folderParams, ...statusParam },
+  async run(input, call) {
+    const folder = await folderOf(call, input);
+    const published = await publishFiles(call, input, folder.files);
+    if (published.length > MAX_FILES_SHOWN) {
+      call.note(
+        `All ${published.length} files are published; the first ${MAX_FILES_SHOWN} are shown. package.file_list has them all.`,
+      );
+    }
+    return {
+      ...project(published[0], ['package_id']),
+      total_files: published.length,
+      total_bytes: totalSize(published),
+      published: project(published.slice(0, MAX_FILES_SHOWN), [
+        'file_name',
+        'package_file_id',
+        'size',
+        'sha256',
+        'url',
+      ]),
+      ...skippedResult(folder),
+    };
+  },
+});

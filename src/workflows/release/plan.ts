@@ -1,0 +1,142 @@
+// Compares the release that is wanted with what GitLab has, before anything is written.
+import type { Call } from '../../core/action/call.js';
+import { ActionError, hasStatus } from '../../core/common/errors.js';
+import { type ApiPath, path } from '../../core/gitlab/path.js';
+import type { InputOf } from '../../core/action/input/param.js';
+import { type JsonObject, numberAt, objectsIn, textAt, valueAt } from '../../core/common/json.js';
+import type { Source } from '../../core/ports/files.js';
+import { listed, quote } from '../../core/common/text.js';
+import { folderParams } from '../../actions/transfer/folder.js';
+import {
+  inPackage,
+  packageFileUrl,
+  type PackageVersion,
+  type StoredFile,
+  storedFiles,
+} from '../../actions/transfer/generic-package.js';
+import type { NewLink } from '../../actions/release/links.js';
+import { inRelease, newTagParams, releaseParams } from '../../actions/release/params.js';
+import type { Asset } from './assets.js';
+
+export const publishParams = {
+  ...inRelease,
+  ...newTagParams,
+  ...folderParams,
+  ...releaseParams,
+  package_name: inPackage.package_name.optional().described("Holds the files; default: the project's slug"),
+  package_version: inPackage.package_version.optional().described('Default: tag_name'),
+};
+
+export type PublishInput = InputOf<typeof publishParams>;
+
+export interface Plan {
+  readonly version: PackageVersion;
+  /** What is there already. */
+  readonly tag?: JsonObject;
+  readonly release?: JsonObject;
+  /** What is missing. */
+  readonly uploads: Source[];
+  readonly links: NewLink[];
+}
+
+const MAX_NAMES_SHOWN = 10;
+
+/** Refuses if something is there that differs from what is wanted. */
+export async function planFor(call: Call, input: PublishInput, assets: readonly Asset[]): Promise<Plan> {
+  const { project_id, tag_name } = input;
+  const tagPath = path`/projects/${project_id}/repository/tags/${tag_name}`;
+  const [project, tag, release] = await Promise.all([
+    call.gitlab.get(path`/projects/${project_id}`),
+    ifThere(call, tagPath),
+    ifThere(call, path`/projects/${project_id}/releases/${tag_name}`),
+  ]);
+  const version = {
+    project_id,
+    package_name: input.package_name ?? textAt(project, 'path') ?? 'release',
+    package_version: input.package_version ?? tag_name.replace(/[^\w.+-]/g, '-'),
+  };
+  const [stored] = await Promise.all([storedFiles(call, version), checkTag(call, input, tag)]);
+  if (release) checkRelease(call, input, release);
+
+  // A link by number outlasts a move of the project. One by path, made by another action, is the same link.
+  const urlsOf = (name: string): string[] =>
+    [numberAt(project, 'id') ?? project_id, textAt(project, 'path_with_namespace') ?? project_id].map((id) =>
+      packageFileUrl(call, { ...version, project_id: String(id) }, name),
+    );
+  return {
+    version,
+    tag,
+    release,
+    uploads: missingFiles(call, version, assets, stored),
+    links: missingLinks(assets, objectsIn(valueAt(release, 'assets.links')), urlsOf),
+  };
+}
+
+async function ifThere(call: Call, object: ApiPath): Promise<JsonObject | undefined> {
+  try {
+    return await call.gitlab.get(object);
+  } catch (error) {
+    if (hasStatus(error, 404)) return undefined;
+    throw error;
+  }
+}
+
+function refuse(reason: string): never {
+  throw new ActionError('refused', `Nothing was changed: ${reason}`);
+}
+
+async function checkTag(call: Call, { project_id, tag_name, ref }: PublishInput, tag?: JsonObject): Promise<void> {
+  if (!tag && ref === undefined) refuse(`there is no tag ${quote(tag_name)}. Give ref, the branch or commit to tag.`);
+  if (!tag || ref === undefined) return;
+  const tagged = textAt(tag, 'commit.id');
+  const wanted = textAt(await ifThere(call, path`/projects/${project_id}/repository/commits/${ref}`), 'id');
+  if (wanted && wanted === tagged) return;
+  refuse(
+    `the tag ${quote(tag_name)} is on commit ${tagged}, but ref ${quote(ref)} ${wanted ? `is at ${wanted}` : 'does not exist'}. To release the tag where it is, leave out ref; otherwise choose another tag_name.`,
+  );
+}
+
+function checkRelease(call: Call, input: PublishInput, release: JsonObject): void {
+  for (const field of ['name', 'description'] as const) {
+    const wanted = input[field]?.trim();
+    if (wanted && wanted !== textAt(release, field)?.trim()) {
+      refuse(
+        `the release ${quote(input.tag_name)} exists with another ${field}. To add the files to it, leave out ${field}; release.update changes it.`,
+      );
+    }
+  }
+  if (input.milestones ?? input.released_at)
+    call.note('The release was there already, so its milestones and date were left as they are.');
+}
+
+function missingFiles(call: Call, version: PackageVersion, assets: readonly Asset[], stored: StoredFile[]): Source[] {
+  const where = `the package ${version.package_name} ${version.package_version}`;
+  const wanted = new Map(assets.map(({ source, sha256 }) => [source.name, sha256]));
+  const different = stored.filter(({ name, sha256 }) => wanted.has(name) && wanted.get(name) !== sha256);
+  if (different.length > 0) {
+    const names = different.map(({ name, id }) => `${name} (package_file_id ${id})`);
+    refuse(
+      `${where} already holds other content under ${listed(names, MAX_NAMES_SHOWN)}. Release a new version, or delete those with package.file_delete and call again.`,
+    );
+  }
+  const present = new Set(stored.map(({ name }) => name));
+  const others = [...present].filter((name) => !wanted.has(name));
+  if (others.length > 0)
+    call.note(`Also in ${where}, but not in the folder and so not linked: ${listed(others, MAX_NAMES_SHOWN)}.`);
+  return assets.map(({ source }) => source).filter(({ name }) => !present.has(name));
+}
+
+function missingLinks(assets: readonly Asset[], existing: JsonObject[], urlsOf: (name: string) => string[]): NewLink[] {
+  const linkedUrls = new Set(existing.map(({ url }) => url));
+  const takenNames = new Set(existing.map(({ name }) => name));
+  const missing = assets
+    .map(({ source }) => source.name)
+    .filter((name) => !urlsOf(name).some((url) => linkedUrls.has(url)));
+  const taken = missing.filter((name) => takenNames.has(name));
+  if (taken.length > 0) {
+    refuse(
+      `the release already links ${listed(taken, MAX_NAMES_SHOWN)} to another URL. Remove those with release.link_delete, or give the package_name and package_version that they point to.`,
+    );
+  }
+  return missing.map((name) => ({ name, url: urlsOf(name)[0] as string, link_type: 'package' }));
+}

@@ -1,0 +1,53 @@
+import { MAX_RESULT_BYTES } from '../../core/result/size-cap.js';
+import { estimateTokens } from '../../core/result/tokens.js';
+import { cutAt } from '../../core/common/text.js';
+
+/** The room left in a result: in tokens for the caller, and in bytes so that the runner never has to cut it. */
+export class Budget {
+  constructor(
+    private tokens: number,
+    private bytes = MAX_RESULT_BYTES,
+    private readonly whole?: Budget,
+  ) {}
+
+  /** A part of what is left. What is spent from the part is spent from the whole. */
+  share(fraction: number): Budget {
+    return new Budget(this.tokens * fraction, this.bytes * fraction, this);
+  }
+
+  /** A part of what is left, kept for later. */
+  reserve(fraction: number): Budget {
+    const part = new Budget(this.tokens * fraction, this.bytes * fraction);
+    this.spend(part.tokens, part.bytes);
+    return part;
+  }
+
+  /** Spends room on a value if it fits, or if `anyway`. */
+  take(value: unknown, anyway = false): boolean {
+    const json = JSON.stringify(value);
+    // A text is a line of a longer one: its quotes stand for the line break.
+    const [tokens, bytes] = [estimateTokens(typeof value === 'string' ? json.slice(1) : json), Buffer.byteLength(json)];
+    if (!anyway && (tokens > this.tokens || bytes > this.bytes)) return false;
+    this.spend(tokens, bytes);
+    return true;
+  }
+
+  /** As much of a text's start as fits. */
+  takeText(text: string): string {
+    let kept = cutAt(text, Math.max(0, Math.floor(this.bytes)));
+    while (kept && !this.take(kept)) kept = cutAt(kept, Math.floor(kept.length * 0.8));
+    return kept;
+  }
+
+  /** The names that fit, and then how many more there are. */
+  takeNames(names: readonly string[]): string[] {
+    const fitting = names.findIndex((name) => !this.take([name]));
+    return fitting < 0 ? [...names] : [...names.slice(0, fitting), `and ${names.length - fitting} more`];
+  }
+
+  spend(tokens: number, bytes: number): void {
+    this.tokens -= tokens;
+    this.bytes -= bytes;
+    this.whole?.spend(tokens, bytes);
+  }
+}

@@ -1,0 +1,45 @@
+import { type JsonObject, numberAt, objectsIn, textAt } from '../../core/common/json.js';
+import { shorten } from '../../core/common/text.js';
+import type { Budget } from './budget.js';
+
+const NOTE_LENGTH = 600;
+const LATEST_REPLIES = 3;
+
+export function isOpen(thread: JsonObject): boolean {
+  return objectsIn(thread.notes).some((note) => note.resolvable === true && note.resolved !== true);
+}
+
+/** The open threads from `start` on, while they fit. With `atLeastOne` the first is shown whatever its size. */
+export function threadsPage(
+  all: JsonObject[],
+  start: number,
+  { head, budget, atLeastOne }: { head: string; budget: Budget; atLeastOne: boolean },
+): { threads: JsonObject[]; next?: number } {
+  const threads: JsonObject[] = [];
+  for (const [index, thread] of all.entries()) {
+    if (index < start || !isOpen(thread)) continue;
+    const shown = showThread(thread, head);
+    if (!budget.take(shown, atLeastOne && threads.length === 0)) return { threads, next: index };
+    threads.push(shown);
+  }
+  return { threads };
+}
+
+function showThread(thread: JsonObject, head: string): JsonObject {
+  const [first = {}, ...replies] = objectsIn(thread.notes).filter((note) => note.system !== true);
+  const kept = [first, ...replies.slice(-LATEST_REPLIES)];
+  const bodies = kept.map((note) => textAt(note, 'body') ?? '');
+  const oldLine = numberAt(first, 'position.old_line');
+  const isCut = replies.length > LATEST_REPLIES || bodies.some((body) => body.length > NOTE_LENGTH);
+  return {
+    discussion_id: thread.id,
+    file: textAt(first, 'position.new_path'),
+    line: numberAt(first, 'position.new_line') ?? (oldLine && -oldLine),
+    outdated: (textAt(first, 'position.head_sha') ?? head) !== head || undefined,
+    shortened: isCut ? `mr_review.discussion_get has all ${replies.length + 1} notes in full` : undefined,
+    notes: kept.map((note, index) => ({
+      author: textAt(note, 'author.username'),
+      body: shorten(bodies[index] ?? '', NOTE_LENGTH),
+    })),
+  };
+}

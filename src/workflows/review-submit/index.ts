@@ -1,0 +1,59 @@
+import { defineAction } from '../../core/action/action.js';
+import { ActionError } from '../../core/common/errors.js';
+import { path } from '../../core/gitlab/path.js';
+import { flag, inMergeRequest, list, object, text } from '../../core/action/input/params.js';
+import { Changes } from '../../actions/diff/changes.js';
+import { commentParams, type Item, itemsOf } from './items.js';
+import { Matcher, readStanding } from './standing.js';
+import { HeadMoved, Submission } from './submission.js';
+
+const MAX_COMMENTS = 100;
+
+export default defineAction({
+  id: 'mr_review.submit',
+  tool: 'gitlab_mr_review_submit',
+  kind: 'write',
+  description:
+    'Submit a whole code review of a merge request in one call: many inline comments and suggestions, a summary, and optionally your approval.',
+  keywords: 'post batch several multiple suggest changes feedback pull request',
+  uses: [
+    'merge_request.get',
+    'mr_review.changes_get',
+    'mr_review.discussion_list',
+    'mr_review.discussion_create',
+    'mr_review.draft_note_list',
+    'mr_review.draft_note_create',
+    'mr_review.draft_note_publish_all',
+  ],
+  usesWith: { summary: 'mr_review.note_create', approve: 'merge_request.approve' },
+  params: {
+    ...inMergeRequest,
+    head_sha: text('The head that you reviewed, from merge_request.review_context')
+      .reading((sha) => sha.trim().toLowerCase())
+      .matching(/^[\da-f]{7,64}$/, 'be a commit SHA, or at least its first 7 characters')
+      .required(),
+    comments: list(object(commentParams)).reading((comments) => {
+      if (comments.length <= MAX_COMMENTS) return comments.length > 0 ? comments : undefined;
+      throw new ActionError(
+        'input',
+        `A review takes at most ${MAX_COMMENTS} comments. Send the others in a second one.`,
+      );
+    }),
+    summary: text('Markdown').reading((summary) => (summary.trim() ? summary : undefined)),
+    approve: flag().reading((approve) => approve || undefined),
+  },
+  atLeastOne: [['comments', 'summary', 'approve']],
+  async run(input, call) {
+    call.progress.report({ progress: 1, message: `Checking the review of merge request !${input.merge_request_iid}` });
+    const check = async (): Promise<{ head: string; items: Item[] }> => {
+      const changes = await Changes.ofMergeRequest(call, input);
+      const head = changes.refs.head_sha;
+      if (!head.startsWith(input.head_sha)) throw new HeadMoved(input.head_sha, head, ' Nothing was written.');
+      return { head, items: await itemsOf(input.comments ?? [], input.summary, changes, call) };
+    };
+    const user = call.gitlab.get(path`/user`);
+    const [{ head, items }, before] = await Promise.all([check(), readStanding(call, input, user)]);
+    const matcher = await Matcher.of(call, input, head, items, before);
+    return new Submission(call, { input, head, items, approve: input.approve === true, user, matcher }).run(before);
+  },
+});

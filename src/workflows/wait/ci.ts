@@ -1,0 +1,73 @@
+import { type Action, defineAction } from '../../core/action/action.js';
+import type { Call } from '../../core/action/call.js';
+import { ActionError } from '../../core/common/errors.js';
+import { fillPath } from '../../core/gitlab/path.js';
+import type { Params } from '../../core/action/input/param.js';
+import { flag } from '../../core/action/input/params.js';
+import { type JsonObject, numberAt, textAt } from '../../core/common/json.js';
+import { shown } from '../../core/action/rest.js';
+import { fieldsParam, type View } from '../../core/result/view.js';
+import { paceParams, waitFor } from './waiting.js';
+
+const waitParams = {
+  ...paceParams,
+  fail_on_error: flag('Whether failed or canceled is an error; by default true'),
+  ...fieldsParam,
+};
+
+/** Any other status is waited on, unknown ones too. */
+export const SETTLED = ['success', 'failed', 'canceled', 'skipped', 'manual'];
+const UNSUCCESSFUL = ['failed', 'canceled'];
+
+interface CiWait {
+  readonly subject: 'pipeline' | 'job';
+  readonly description: string;
+  readonly params: Params;
+  readonly show: View;
+}
+
+/** `pipeline.wait` and `job.wait`. */
+export function ciWait({ subject, description, params, show }: CiWait): Action {
+  return defineAction({
+    id: `${subject}.wait`,
+    kind: 'read',
+    description,
+    keywords: 'watch poll until finished complete done',
+    params: { ...params, ...waitParams },
+    async run(input, call) {
+      const name = `${subject} #${numberAt(input, `${subject}_id`)}`;
+      const path = fillPath(`/projects/:project_id/${subject}s/:${subject}_id`, input);
+      const { state, settled, facts } = await waitFor(
+        {
+          actionId: `${subject}.wait`,
+          name,
+          read: (gitlab) => gitlab.get(path),
+          isSettled: (read) => SETTLED.includes(statusOf(read)),
+          standing: (read) => `is still ${statusOf(read)}`,
+        },
+        input,
+        call,
+      );
+      if (settled) explainEnd(`${subject}Wait: ${name}`, state, input, call);
+      return { ...(state && { [subject]: shown(state, show, input, call) }), final_status: statusOf(state), ...facts };
+    },
+  });
+}
+
+function statusOf(state: JsonObject | undefined): string {
+  return textAt(state, 'status') ?? 'unknown';
+}
+
+function explainEnd(label: string, state: JsonObject | undefined, input: JsonObject, call: Call): void {
+  const status = statusOf(state);
+  if (status === 'manual') call.suggest('It waits for a person: job.play starts a manual job.');
+  if (!UNSUCCESSFUL.includes(status)) return;
+
+  const pipelineId = input.pipeline_id ?? numberAt(state, 'pipeline.id');
+  const target = JSON.stringify({ project_id: input.project_id, pipeline_id: pipelineId });
+  const advice =
+    status === 'failed' ? `To see why, call pipeline.diagnose with ${target}.` : 'To run it again, retry it.';
+  if (input.fail_on_error !== false)
+    throw new ActionError('failed', `${label} finished with status "${status}". ${advice}`);
+  call.suggest(advice);
+}

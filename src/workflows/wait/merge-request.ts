@@ -1,0 +1,98 @@
+import { defineAction } from '../../core/action/action.js';
+import { path } from '../../core/gitlab/path.js';
+import { choice, inMergeRequest } from '../../core/action/input/params.js';
+import { type JsonObject, textAt } from '../../core/common/json.js';
+import { shown } from '../../core/action/rest.js';
+import { fieldsParam } from '../../core/result/view.js';
+import { SETTLED } from './ci.js';
+import { paceParams, waitFor } from './waiting.js';
+import { blockerOf, isUndecided } from '../../actions/merge_request/blockers.js';
+
+type Goal = 'mergeable' | 'merged' | 'rebased';
+
+/** `waiting` needs only time; `blocked` needs a person. */
+type Verdict = { outcome: Goal } | { outcome: 'waiting' | 'blocked'; reason: string };
+
+const view = [
+  'iid',
+  'title',
+  'state',
+  'detailed_merge_status',
+  'sha',
+  'merge_commit_sha',
+  'head_pipeline.id',
+  'head_pipeline.status',
+  'web_url',
+];
+
+export const waitForMergeRequest = defineAction({
+  id: 'merge_request.wait',
+  tool: 'gitlab_mr_wait',
+  kind: 'read',
+  description:
+    'Wait until a merge request is mergeable, merged or rebased, with progress. If it is blocked, says by what.',
+  keywords: 'watch poll until ready lands finished notify know',
+  uses: ['merge_request.get'],
+  params: {
+    ...inMergeRequest,
+    until: choice(['mergeable', 'merged', 'rebased'], 'By default mergeable'),
+    ...paceParams,
+    ...fieldsParam,
+  },
+  async run(input, call) {
+    const { project_id, merge_request_iid, until = 'mergeable' } = input;
+    const address = path`/projects/${project_id}/merge_requests/${merge_request_iid}`;
+    const { state, facts } = await waitFor(
+      {
+        actionId: 'merge_request.wait',
+        name: `merge request !${merge_request_iid}`,
+        read: (gitlab) => gitlab.get(address, { include_rebase_in_progress: true }),
+        isSettled: (read) => judge(read, until).outcome !== 'waiting',
+        standing: (read) => `is not ${until} yet: ${textAt(judge(read, until), 'reason')}`,
+      },
+      input,
+      call,
+    );
+    if (!state) return { outcome: 'waiting', ...facts };
+    if (textAt(state, 'head_pipeline.status') === 'failed') {
+      call.suggest(
+        `Its pipeline failed. To see why, call pipeline.diagnose with ${JSON.stringify({ project_id, merge_request_iid })}.`,
+      );
+    }
+    return { ...judge(state, until), merge_request: shown(state, view, input, call), ...facts };
+  },
+});
+
+function judge(mergeRequest: JsonObject, goal: Goal): Verdict {
+  const { state, rebase_in_progress: isRebasing, detailed_merge_status: status } = mergeRequest;
+  const blocker = blockerOf(mergeRequest);
+  const failure = textAt(mergeRequest, 'merge_error');
+  if (state === 'merged') return { outcome: 'merged' };
+  if (state === 'closed') return { outcome: 'blocked', reason: 'it is closed' };
+  if (isRebasing === true) return { outcome: 'waiting', reason: 'it is being rebased' };
+
+  if (goal === 'rebased') {
+    if (failure) return { outcome: 'blocked', reason: failure };
+    const isBehind = status === 'need_rebase' || status === 'conflict';
+    return isBehind ? { outcome: 'blocked', reason: `${blocker}, and no rebase is under way` } : { outcome: 'rebased' };
+  }
+  if (blocker !== undefined) return { outcome: needsOnlyTime(mergeRequest) ? 'waiting' : 'blocked', reason: blocker };
+  if (goal === 'mergeable') return { outcome: 'mergeable' };
+  // GitLab turns auto-merge off when its attempt fails; while it is on, an error is an older one.
+  if (failure && mergeRequest.merge_when_pipeline_succeeds !== true) return { outcome: 'blocked', reason: failure };
+  return { outcome: 'waiting', reason: 'it is mergeable, and nobody has merged it' };
+}
+
+function needsOnlyTime(mergeRequest: JsonObject): boolean {
+  const { state, detailed_merge_status: status } = mergeRequest;
+  // Just after a push there is no pipeline yet.
+  const awaitsPipeline =
+    status === 'ci_must_pass' && !SETTLED.includes(textAt(mergeRequest, 'head_pipeline.status') ?? '');
+  const isHeldByManualJob = textAt(mergeRequest, 'head_pipeline.status') === 'manual';
+  return (
+    state === 'locked' ||
+    isUndecided(mergeRequest) ||
+    awaitsPipeline ||
+    (status === 'ci_still_running' && !isHeldByManualJob)
+  );
+}
