@@ -5,20 +5,32 @@ module.exports = {
     rule('core-knows-nothing-else', 'Imports point inward.', { path: '^src/core/' }, { path: '^src/(?!core/)' }),
     rule(
       'actions-know-only-the-core',
-      'Actions reach the world through ports.',
+      "Actions reach the world through ports, and the core through the authors' index.",
       { path: '^src/actions/' },
-      { path: '^src/(?!core/|actions/)' },
+      { path: '^src/(?!core/action/index|actions/)' },
+    ),
+    rule(
+      'workflows-build-on-actions',
+      'A workflow is an action made of others.',
+      { path: '^src/workflows/' },
+      { path: '^src/(?!core/action/index|actions/|workflows/)' },
+    ),
+    rule(
+      'search-knows-only-the-core',
+      'Search reads declarations from the catalog.',
+      { path: '^src/search/' },
+      { path: '^src/(?!core/|search/)' },
     ),
     rule(
       'adapters-do-not-know-actions',
       'Adapters serve whatever the catalog holds.',
       { path: '^src/adapters/' },
-      { path: '^src/actions/' },
+      { path: '^src/(actions|workflows|domains)' },
     ),
     rule(
       'no-io-inside',
-      'The core and the actions use no framework, socket or disk.',
-      { path: '^src/(core|actions)/' },
+      'The core and what is built on it use no framework, socket or disk.',
+      { path: '^src/(core|actions|workflows|search)/' },
       { path: '@nestjs/|^(node:)?(fs|https?|net|child_process)(/|$)' },
     ),
     rule(
@@ -47,9 +59,9 @@ module.exports = {
     ),
     rule(
       'no-cycles',
-      'Cycles at run time make load order matter.',
+      'Type-only cycles count too: each file should be readable after its imports.',
       {},
-      { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      { circular: true },
     ),
   ],
   options: {

@@ -9,11 +9,11 @@ const outfile = resolve('node_modules/.cache/catalogue', `${process.pid}.mjs`);
 await build({
   stdin: {
     contents: `
-      export { DOMAINS } from './actions/index.js';
-      export { metaToolOf } from './core/action.js';
-      export { Catalog } from './core/catalog.js';
+      export { DOMAINS } from './domains.js';
+      export { metaToolOf } from './core/action/action.js';
+      export { Catalog } from './core/action/catalog.js';
       export { namesInPath } from './core/gitlab/path.js';
-      export { inputSchema } from './core/input/schema.js';`,
+      export { inputSchema } from './core/action/input/schema.js';`,
     resolveDir: 'src',
   },
   outfile,

@@ -6,12 +6,12 @@ import { GitLabError, hasStatus, messageOf } from '../core/common/errors.js';
 import { GitLabApi } from '../core/gitlab/api.js';
 import { type ApiPath, path } from '../core/gitlab/path.js';
 import { type JsonObject, textAt } from '../core/common/json.js';
-import { reachOf } from '../core/policy/token-scopes.js';
+import { apiAccessOf } from '../core/policy/token-scopes.js';
 
 const CHECKS = ['url', 'proxy', 'tls', 'token', 'scopes', 'version'] as const;
 type Check = (typeof CHECKS)[number];
-type Finding = readonly [verdict: 'ok' | 'warn' | 'FAIL' | 'skip', text: string];
-type Findings = Partial<Record<Check, Finding>>;
+type CheckResult = readonly [verdict: 'ok' | 'warn' | 'FAIL' | 'skip', text: string];
+type CheckResults = Partial<Record<Check, CheckResult>>;
 type Ask = (route: ApiPath, token: string) => Promise<JsonObject>;
 
 const LIMIT_SECONDS = 15;
@@ -35,7 +35,7 @@ export async function doctor(config: Config): Promise<number> {
 }
 
 /** Asks without the token, which should not go to an address that turns out not to be GitLab. */
-async function checkConnection(config: Config, ask: Ask): Promise<Findings> {
+async function checkConnection(config: Config, ask: Ask): Promise<CheckResults> {
   const url = new URL(config.gitlabUrl);
   const notGitLab = `${config.gitlabUrl} does not answer as GitLab does. Set GITLAB_URL to the instance's address, with its sub-path if it has one.`;
   try {
@@ -57,13 +57,13 @@ function culpritOf(error: unknown): Check {
   return (error instanceof GitLabError && error.fault.culprit) || 'url';
 }
 
-function trustIn(url: URL, { skipTlsVerify, caFile }: Config): Finding {
+function trustIn(url: URL, { skipTlsVerify, caFile }: Config): CheckResult {
   if (url.protocol === 'http:') return ['warn', 'Tokens travel unencrypted. Use https:// in GITLAB_URL.'];
   if (skipTlsVerify) return ['warn', 'The certificate is not checked. Replace --skip-tls-verify with --ca-file.'];
   return ['ok', `The certificate is trusted${caFile ? `, with ${caFile}` : ''}.`];
 }
 
-async function checkAccess(config: Config, ask: Ask): Promise<Findings> {
+async function checkAccess(config: Config, ask: Ask): Promise<CheckResults> {
   const { token, gitlabUrl } = config;
   const create = `Create one with the api scope at ${gitlabUrl}/-/user_settings/personal_access_tokens, and set GITLAB_TOKEN.`;
   if (!token) {
@@ -87,12 +87,12 @@ async function checkAccess(config: Config, ask: Ask): Promise<Findings> {
       ? ['warn', `Signed in as ${user}, but the token expires on ${expiry}. ${create}`]
       : ['ok', `Signed in as ${user}.`],
     scopes: scopesFinding(self.scopes, config, create),
-    version: await ask(path`/version`, token).then(versionFinding, (error): Finding => ['warn', failure(error)[1]]),
+    version: await ask(path`/version`, token).then(versionFinding, (error): CheckResult => ['warn', failure(error)[1]]),
   };
 }
 
-function scopesFinding(scopes: unknown, { readOnly }: Config, create: string): Finding {
-  switch (reachOf(scopes)) {
+function scopesFinding(scopes: unknown, { readOnly }: Config, create: string): CheckResult {
+  switch (apiAccessOf(scopes)) {
     case 'write':
       return ['ok', 'api: reads and writes.'];
     case 'read':
@@ -104,14 +104,14 @@ function scopesFinding(scopes: unknown, { readOnly }: Config, create: string): F
   }
 }
 
-function versionFinding(reply: JsonObject): Finding {
+function versionFinding(reply: JsonObject): CheckResult {
   const version = textAt(reply, 'version') ?? 'of unknown version';
   return parseInt(version) >= OLDEST_MAJOR
     ? ['ok', `GitLab ${version}.`]
     : ['warn', `GitLab ${version} may lack some routes and fields. Upgrade to ${OLDEST_MAJOR}.0 or later.`];
 }
 
-function failure(error: unknown): Finding {
+function failure(error: unknown): CheckResult {
   const isTimeout = error instanceof DOMException && error.name === 'TimeoutError';
   const silence = `No answer in ${LIMIT_SECONDS} s. Check GITLAB_URL, the network, and whether HTTPS_PROXY is needed.`;
   return ['FAIL', isTimeout ? silence : messageOf(error)];

@@ -14,7 +14,7 @@ import { IndividualSurface } from '../adapters/mcp/features/tools/surfaces/indiv
 import { MetaSurface } from '../adapters/mcp/features/tools/surfaces/meta.js';
 import { ToolCalls } from '../adapters/mcp/features/tools/tools.feature.js';
 import { WaitTasks } from '../adapters/mcp/features/tasks/tasks.feature.js';
-import { LoneCluster } from '../adapters/cluster/memory-cluster.js';
+import { MemoryCluster } from '../adapters/cluster/memory-cluster.js';
 import { SystemClock } from '../adapters/clock/system-clock.js';
 import type { Config } from '../config/options.js';
 import { AuditLog } from '../core/call/audit-log.js';
@@ -62,7 +62,7 @@ export const PORTS: Provider[] = [
   provide(GitLab, [SETUP, Clock], ({ config, onChunkSpent }, clock) => new HttpGitLab(config, clock, onChunkSpent)),
   provide(Files, [CONFIG], (config) => new DiskFiles(config)),
   provide(Cluster, [CONFIG, Clock, Log], async (config, clock, log) => {
-    if (config.redisUrl === undefined) return new LoneCluster(clock);
+    if (config.redisUrl === undefined) return new MemoryCluster(clock);
     const { RedisCluster } = await import('../adapters/cluster/redis/redis-cluster.js');
     return RedisCluster.connect(config.redisUrl, config, clock, log);
   }),

@@ -4,7 +4,7 @@ import { bounded, flag, text } from '../core/action/input/params.js';
 import type { Policy } from '../core/policy/policy.js';
 import type { ActionIndex } from './action-index.js';
 import { shorten } from '../core/common/text.js';
-import { FIND_TOOL, type Found, foundText, present } from './search-results.js';
+import { FIND_TOOL, type SearchResult, searchResultsText, searchResults } from './search-results.js';
 
 const DEFAULT_LIMIT = 5;
 const MAX_QUERY_ECHOED = 200;
@@ -13,10 +13,7 @@ const MAX_QUERY_ECHOED = 200;
 export function findAction(catalog: Catalog, policy: Policy): Action {
   let index: Promise<ActionIndex> | undefined;
   const buildIndex = async (): Promise<ActionIndex> => {
-    const [{ ActionIndex }, actions] = await Promise.all([
-      import('./action-index.js'),
-      catalog.all(),
-    ]);
+    const [{ ActionIndex }, actions] = await Promise.all([import('./action-index.js'), catalog.all()]);
     return new ActionIndex(actions);
   };
 
@@ -41,18 +38,18 @@ export function findAction(catalog: Catalog, policy: Policy): Action {
         ),
       );
       const matches = ranked.filter(({ action }) => offered.has(action)).slice(0, limit);
-      const results = present(matches, call.settings, explain);
+      const results = searchResults(matches, call.settings, explain);
 
       // Otherwise a model would take the nearest action that is left for the one that it wants.
       const [best] = ranked;
-      const objection = best && best !== matches[0] && (await policy.objection(best.action, call.caller));
-      if (objection) call.note(`The best match is not available: ${objection}`);
+      const denial = best && best !== matches[0] && (await policy.denial(best.action, call.caller));
+      if (denial) call.note(`The best match is not available: ${denial}`);
       if (!results[0] || results[0].low_confidence)
         call.suggest('If nothing fits, search again with a verb and an object, as in "list merge request comments".');
       if (results.some((result) => result.partial))
         call.suggest('For the types of all parameters of a partial result, search for its id.');
       return { query: shorten(query, MAX_QUERY_ECHOED), count: results.length, results };
     },
-    render: ({ results }) => foundText(results as Found[]),
+    render: ({ results }) => searchResultsText(results as SearchResult[]),
   });
 }

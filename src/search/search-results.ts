@@ -14,7 +14,7 @@ const SCHEMA_BUDGET = 2200;
 /** Later results are there to be read through, so that 50 of them fit one answer. */
 const RESULTS_WITH_SCHEMA = 10;
 
-export interface Found {
+export interface SearchResult {
   id: string;
   tool: string;
   domain: string;
@@ -33,7 +33,7 @@ export interface Found {
   explanation?: string;
 }
 
-export function present(matches: readonly Match[], settings: Settings, explain: boolean): Found[] {
+export function searchResults(matches: readonly Match[], settings: Settings, explain: boolean): SearchResult[] {
   let budget = SCHEMA_BUDGET;
   return matches.map((match, rank) => {
     const { action, score } = match;
@@ -72,7 +72,7 @@ function requiredPart(schema: Schema, { exactlyOne = [], atLeastOne = [] }: Matc
 }
 
 /** It never holds `confirm`, which only the user can give. */
-function exampleFor(id: string, schema: Schema): Found['example'] {
+function exampleFor(id: string, schema: Schema): SearchResult['example'] {
   return { tool: EXECUTE_TOOL, arguments: { action: id, params: placeholder('', { ...schema, required: undefined }) } };
 }
 
@@ -87,28 +87,28 @@ function placeholder(
   return Object.fromEntries(members.map(([member, schema]) => [member, placeholder(member, schema)]));
 }
 
-export function foundText(results: readonly Found[]): string {
+export function searchResultsText(results: readonly SearchResult[]): string {
   if (results.length === 0) return 'No action matches.';
   return [`Run one with ${EXECUTE_TOOL}. Parameters are text unless typed; * is required.`, ...results.map(entry)].join(
     '\n\n',
   );
 }
 
-function entry(found: Found): string {
+function entry(result: SearchResult): string {
   const marks = [
-    `score ${found.score}`,
-    found.destructive && 'destructive',
-    found.low_confidence && 'low confidence',
-    found.partial && 'partial',
+    `score ${result.score}`,
+    result.destructive && 'destructive',
+    result.low_confidence && 'low confidence',
+    result.partial && 'partial',
   ];
-  const params = found.input_schema ? members(found.input_schema) : found.required_params.map((name) => `${name}*`);
+  const params = result.input_schema ? members(result.input_schema) : result.required_params.map((name) => `${name}*`);
   return [
-    `## ${found.id} (${marks.filter(Boolean).join(', ')})`,
-    found.description,
+    `## ${result.id} (${marks.filter(Boolean).join(', ')})`,
+    result.description,
     `params: ${params.join(', ') || 'none'}`,
-    ...(found.other_params ? [`also: ${found.other_params.join(', ')}`] : []),
-    ...(found.example ? [`example: ${JSON.stringify(found.example.arguments)}`] : []),
-    ...(found.explanation ? [`matched: ${found.explanation}`] : []),
+    ...(result.other_params ? [`also: ${result.other_params.join(', ')}`] : []),
+    ...(result.example ? [`example: ${JSON.stringify(result.example.arguments)}`] : []),
+    ...(result.explanation ? [`matched: ${result.explanation}`] : []),
   ].join('\n');
 }
 

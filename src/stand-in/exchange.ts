@@ -1,19 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Instance } from './instance.js';
 import { type Reply, send } from './reply.js';
-import { describe, isUpload, type LoggedRequest, readBody } from './request.js';
+import { describe, isUpload, readBody } from './request.js';
 import { dispatch } from './router.js';
-import type { Script } from './script.js';
-import type { State } from './state.js';
-
-export interface Instance {
-  url: string;
-  basePath: string;
-  demo: boolean;
-  state: State;
-  script: Script;
-  requests: LoggedRequest[];
-  newSpoolFile: () => string;
-}
 
 /** One request, from its first byte to the last byte of the reply. */
 export async function serve(instance: Instance, incoming: IncomingMessage, response: ServerResponse): Promise<void> {

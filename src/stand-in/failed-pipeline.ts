@@ -2,8 +2,8 @@
  * Pipeline 41560 of demo/app, to try a diagnosis on: one test fails on two Node versions, a runner breaks, a child pipeline
  * does not compile, and neither an allowed failure nor an old attempt counts.
  */
+import type { Job, Pipeline } from './ci-records.js';
 import { failedJobLog } from './runner-log.js';
-import type { Job, Pipeline } from './state.js';
 
 const passing = (area: string): string =>
   Array.from({ length: 150 }, (_, i) => `  ✓ ${area} reports an error for bad input ${i + 1} (2 ms)\n`).join('');

@@ -1,7 +1,7 @@
 // GitLab as an authorization server, for public clients with PKCE. The user `demo` approves whatever is asked.
 import { createHash, randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import type { Instance } from './exchange.js';
+import type { Instance } from './instance.js';
 import type { Reply } from './reply.js';
 import type { LoggedRequest } from './request.js';
 import type { Grant, State } from './state.js';

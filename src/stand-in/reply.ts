@@ -1,5 +1,5 @@
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { pausing, type Trap } from './script.js';
+import { pausing, type Trap } from './trap.js';
 
 export interface Reply {
   /** 200 unless given. */

@@ -4,7 +4,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pausing, type Trap } from './script.js';
+import { pausing, type Trap } from './trap.js';
 
 export interface LoggedRequest {
   method: string;

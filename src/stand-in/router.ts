@@ -1,4 +1,4 @@
-import type { Instance } from './exchange.js';
+import type { Instance } from './instance.js';
 import { oauthReply } from './oauth.js';
 import type { Reply } from './reply.js';
 import type { LoggedRequest } from './request.js';

@@ -1,5 +1,6 @@
 import type { Reply } from './reply.js';
 import type { LoggedRequest } from './request.js';
+import type { Trap } from './trap.js';
 
 /** `usual` gives the stand-in's own answer, which is also sent when the handler returns nothing. */
 export type Handler = (request: LoggedRequest, usual: () => Promise<Reply>) => Reply | void | Promise<Reply | void>;
@@ -10,13 +11,6 @@ export interface Hold {
   /** The client has left. TCP hides that behind unread bytes, so for a stopped upload call `release` first. */
   aborted: Promise<void>;
   release: () => void;
-}
-
-/** The stand-in's side of a hold. */
-export interface Trap {
-  afterBytes?: number;
-  wait(): Promise<void>;
-  abort(): void;
 }
 
 interface Rule {
@@ -94,21 +88,5 @@ export class Script {
     for (const hold of this.holds) hold.release();
     this.replies = [];
     this.holds = [];
-  }
-}
-
-/** Passes the bytes on, and waits once, after exactly `hold.afterBytes` of them. */
-export async function* pausing(chunks: AsyncIterable<Buffer> | Buffer[], hold?: Trap): AsyncGenerator<Buffer> {
-  let left = hold?.afterBytes ?? Infinity;
-  for await (const chunk of chunks) {
-    if (chunk.length < left) {
-      left -= chunk.length;
-      yield chunk;
-      continue;
-    }
-    yield chunk.subarray(0, left);
-    await hold?.wait();
-    yield chunk.subarray(left);
-    left = Infinity;
   }
 }

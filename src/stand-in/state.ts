@@ -1,4 +1,5 @@
 /** What the stand-in remembers, and what it holds at the start. Routes dress these records as GitLab's objects. */
+import type { Job, Pipeline } from './ci-records.js';
 import * as failedPipeline from './failed-pipeline.js';
 import * as seededReview from './seeded-review.js';
 
@@ -25,23 +26,6 @@ export type Upload = { id: number; filename: string; size: number; sha256: strin
 /** `file` is where its bytes are on disk; an empty file has none. */
 export type PackageFile = Upload & { file?: string; created_at: string };
 export type Package = { id: number; name: string; version: string; status: string; files: PackageFile[] };
-/** Each read takes the first of `statuses`; the last one stays. */
-export type Pipeline = { id: number; ref: string; statuses: string[]; yaml_errors?: string; source?: string };
-export type Job = {
-  id: number;
-  name: string;
-  stage: string;
-  pipeline_id: number;
-  statuses: string[];
-  allow_failure?: boolean;
-  failure_reason?: string;
-  /** An old attempt. */
-  retried?: boolean;
-  log?: string;
-  tests?: { status: string; name: string; classname: string; system_output?: string }[];
-  /** Makes it a trigger job. `null` if the pipeline could not be created. */
-  downstream?: { project_id: number; id: number } | null;
-};
 export type Json = Record<string, unknown>;
 
 export interface Project {

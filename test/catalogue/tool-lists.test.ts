@@ -47,8 +47,9 @@ describe.each(['dynamic', 'meta', 'individual'] as const)('the %s surface', (sur
 });
 
 test('each id is declared once, in the folder of its domain', async () => {
-  for (const [domain, load] of Object.entries(DOMAINS)) {
-    const ids = (await load()).default.map(({ id }) => id);
+  for (const [domain, imports] of Object.entries(DOMAINS)) {
+    const ids = [];
+    for (const load of imports) ids.push(...(await load()).default.map(({ id }) => id));
     expect([repeated(ids), ids.filter((id) => !id.startsWith(`${domain}.`))]).toEqual([[], []]);
   }
 });

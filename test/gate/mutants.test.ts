@@ -12,11 +12,15 @@ type Mutation = [file: string, original: string, replacement: string];
 
 const MESSAGE: Mutation = ['src/workflows/wizards/index.ts', 'Issue created', 'Issue made'];
 const COUNT: Mutation = ['src/core/action/wizard.ts', 'total: phases.length + 2', 'total: phases.length + 3'];
-const DEAF: Mutation = ['src/core/call/running-call.ts', "origin.signal.addEventListener('abort', this.onCancel)", 'void 0'];
-const KEEPS_REQUESTS: Mutation = [
+const DEAF: Mutation = [
   'src/core/call/running-call.ts',
-  '(origin.caller, this.signal,',
-  '(origin.caller, new AbortController().signal,',
+  "request.signal.addEventListener('abort', this.onCancel)",
+  'void 0',
+];
+const KEEPS_REQUESTS: Mutation = [
+  'src/core/call/action-call.ts',
+  '(caller, running.signal,',
+  '(caller, new AbortController().signal,',
 ];
 const UNGUARDED: Mutation = ['src/core/progress/reporter.ts', ' || this.signal.aborted', ''];
 

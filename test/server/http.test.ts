@@ -132,7 +132,7 @@ describe('default HTTP', () => {
     const reply =
       era === '2026' ? await server.post(...modern(wait(1, 'w'))) : await (await server.session()).post(wait(1, 'w'));
     await poll.arrived;
-    reply.hangUp();
+    reply.disconnect();
     await expect(poll.aborted).resolves.toBeUndefined();
   });
 
@@ -314,7 +314,7 @@ describe('SSE with sessions', () => {
     const second = gitlab.hold('GET', '/projects/1/pipelines/*', { skip: 1 });
     (
       await session.post(execute(1, 'pipeline.wait', { project_id: 1, pipeline_id: 41558, interval_seconds: 1 }, 'w'))
-    ).hangUp();
+    ).disconnect();
     await second.arrived;
     await session.end();
     await expect(second.aborted).resolves.toBeUndefined();

@@ -89,6 +89,6 @@ export async function send(url: string, token: string | undefined, body: unknown
     status: response.statusCode,
     headers: response.headers,
     ...inbox(response),
-    hangUp: () => request.destroy(),
+    disconnect: () => request.destroy(),
   };
 }

@@ -1,7 +1,4 @@
-import { ActionError } from '../../core/common/errors.js';
-import { choice, inProject, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
-import { queued } from '../../core/action/queued.js';
+import { ActionError, choice, inProject, queued, rest, text } from '../../core/action/index.js';
 
 const inBranch = { ...inProject, branch_name: text().required() };
 
@@ -12,6 +9,7 @@ const branchDetail = [...branchView, 'commit.id', 'commit.author_name', 'commit.
 export const branches = [
   rest({
     id: 'branch.list',
+    kind: 'read',
     description: "List a project's branches.",
     route: 'GET /projects/:project_id/repository/branches',
     params: {
@@ -28,6 +26,7 @@ export const branches = [
   }),
   rest({
     id: 'branch.get',
+    kind: 'read',
     description: 'Get one branch and its latest commit.',
     keywords: 'head tip exists info details',
     route: 'GET /projects/:project_id/repository/branches/:branch_name',
@@ -36,6 +35,7 @@ export const branches = [
   }),
   rest({
     id: 'branch.create',
+    kind: 'write',
     description: 'Create a branch from another branch, a tag or a commit.',
     keywords: 'new checkout',
     route: 'POST /projects/:project_id/repository/branches',
@@ -48,12 +48,14 @@ export const branches = [
   }),
   rest({
     id: 'branch.delete',
+    kind: 'destructive',
     description: 'Delete one branch.',
     route: 'DELETE /projects/:project_id/repository/branches/:branch_name',
     params: inBranch,
   }),
   rest({
     id: 'branch.delete_merged',
+    kind: 'destructive',
     description: 'Delete every unprotected branch that is merged into the default branch.',
     keywords: 'clean up prune stale',
     route: 'DELETE /projects/:project_id/repository/merged_branches',

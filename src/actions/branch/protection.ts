@@ -1,5 +1,4 @@
-import { flag, inProject, integer, list, object, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { flag, inProject, integer, list, object, rest, text } from '../../core/action/index.js';
 import { grantee, protectionLevel, protectionView } from '../params/protection.js';
 
 const inRule = { ...inProject, branch_name: text('Name, or a wildcard such as release/*').required() };
@@ -15,6 +14,7 @@ export const protection = [
   rest({
     id: 'branch.list_protected',
     tool: 'gitlab_protected_branches_list',
+    kind: 'read',
     description: "List a project's protected branches, with who may push and merge.",
     keywords: 'protection rules',
     route: 'GET /projects/:project_id/protected_branches',
@@ -25,6 +25,7 @@ export const protection = [
   rest({
     id: 'branch.get_protected',
     tool: 'gitlab_protected_branch_get',
+    kind: 'read',
     description: 'Get the protection of one branch: who may push, merge and force-push.',
     keywords: 'rule settings',
     route: 'GET /projects/:project_id/protected_branches/:branch_name',
@@ -33,6 +34,7 @@ export const protection = [
   }),
   rest({
     id: 'branch.protect',
+    kind: 'write',
     description: 'Protect a branch, so that only some roles may push or merge to it.',
     keywords: 'lock restrict protection rule prevent forbid force push',
     route: 'POST /projects/:project_id/protected_branches',
@@ -48,6 +50,7 @@ export const protection = [
   rest({
     id: 'branch.update_protected',
     tool: 'gitlab_protected_branch_update',
+    kind: 'write',
     description: 'Change the rules of a branch that is already protected, such as allowing force pushes.',
     keywords: 'edit protection code owner',
     route: 'PATCH /projects/:project_id/protected_branches/:branch_name',
@@ -57,6 +60,7 @@ export const protection = [
   }),
   rest({
     id: 'branch.unprotect',
+    kind: 'destructive',
     description: "Remove a branch's protection. The branch stays.",
     keywords: 'unlock rule',
     route: 'DELETE /projects/:project_id/protected_branches/:branch_name',

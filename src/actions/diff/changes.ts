@@ -1,12 +1,20 @@
 import pLimit from 'p-limit';
-import type { Call } from '../../core/action/call.js';
-import { ActionError, hasStatus } from '../../core/common/errors.js';
-import { rowsIn } from '../../core/gitlab/api.js';
-import { paginationOf } from '../../core/gitlab/paging.js';
-import { type ApiPath, fillPath, path } from '../../core/gitlab/path.js';
-import { type JsonObject, objectsIn, textAt } from '../../core/common/json.js';
-import type { GitLabReply } from '../../core/ports/gitlab.js';
-import { didYouMean, quote } from '../../core/common/text.js';
+import {
+  ActionError,
+  type ApiPath,
+  type Call,
+  didYouMean,
+  fillPath,
+  type GitLabReply,
+  hasStatus,
+  type JsonObject,
+  objectsIn,
+  paginationOf,
+  path,
+  quote,
+  rowsIn,
+  textAt,
+} from '../../core/action/index.js';
 import { commit, mergeRequest } from '../families/parents.js';
 import { type Hunk, parseHunks } from './hunks.js';
 

@@ -1,5 +1,4 @@
-import type { Call } from '../../core/action/call.js';
-import type { JsonObject } from '../../core/common/json.js';
+import type { Call, JsonObject } from '../../core/action/index.js';
 import type { Changes } from './changes.js';
 import { inlineParams, inlinePosition } from './position.js';
 

@@ -1,9 +1,15 @@
 // From a file and a line to the `position` that GitLab wants for an inline comment.
 import { createHash } from 'node:crypto';
-import { ActionError } from '../../core/common/errors.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { choice, freeForm, integer, object, text } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
+import {
+  ActionError,
+  choice,
+  freeForm,
+  type InputOf,
+  integer,
+  type JsonObject,
+  object,
+  text,
+} from '../../core/action/index.js';
 import { type ChangedFile, type Changes, isWithheld } from './changes.js';
 import { type DiffLine, locate, type Side } from './hunks.js';
 
@@ -35,7 +41,7 @@ export const inlineParams = {
   position: object(positionMembers, "GitLab's own form, in place of file and line"),
 };
 
-export type Place = InputOf<typeof placeParams>;
+export type DiffLocation = InputOf<typeof placeParams>;
 
 /** Where a comment goes. It hangs on its last line. */
 export interface Anchor {
@@ -70,7 +76,11 @@ export async function inlinePosition(
 }
 
 /** Checks the place against the diff. */
-export async function anchorOf(changes: Changes, name: string, { line, end_line, side }: Place): Promise<Anchor> {
+export async function anchorOf(
+  changes: Changes,
+  name: string,
+  { line, end_line, side }: DiffLocation,
+): Promise<Anchor> {
   const file = await changes.file(name);
   if (line === undefined) {
     if (end_line !== undefined) throw new ActionError('input', 'end_line needs line, the first of the range.');

@@ -1,6 +1,4 @@
-import type { Call } from '../../core/action/call.js';
-import { objectsIn, valueAt } from '../../core/common/json.js';
-import { listed } from '../../core/common/text.js';
+import { type Call, listed, objectsIn, valueAt } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 import { isWithheld } from './changes.js';
 

@@ -1,8 +1,4 @@
-import { ActionError } from '../../core/common/errors.js';
-import { decodedOnce } from '../../core/gitlab/path.js';
-import { webAddressIn } from '../../core/gitlab/web-url.js';
-import { text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { ActionError, decodedOnce, rest, text, webAddressIn } from '../../core/action/index.js';
 import { projectView } from '../entities/views.js';
 
 export default [
@@ -10,6 +6,7 @@ export default [
     id: 'discover_project.resolve',
     tool: 'gitlab_discover_project',
     standalone: true,
+    kind: 'read',
     description: 'Find the project that a git remote URL points to, with its id, path and default branch.',
     keywords: 'origin clone checkout local current repository which remote url id',
     uses: ['project.get'],

@@ -1,5 +1,5 @@
 // The fields worth showing of the objects that several domains return.
-import type { View } from '../../core/result/view.js';
+import type { View } from '../../core/action/index.js';
 
 export const fields = (names: string): View => names.trim().split(/\s+/);
 

@@ -1,5 +1,4 @@
-import { choice, flag, inProject, integer, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, flag, inProject, integer, rest, text } from '../../core/action/index.js';
 import { stateFilter } from '../params/issuable.js';
 import { sorting } from '../params/sorting.js';
 import { fields, mergeRequestRowView } from '../entities/views.js';
@@ -17,6 +16,7 @@ export const deploymentActions = [
   rest({
     id: 'environment.deployment_list',
     tool: 'gitlab_deployment_list',
+    kind: 'read',
     description: "List a project's deployments, newest first.",
     keywords: 'deploys history recent last rollout',
     route: 'GET /projects/:project_id/deployments',
@@ -39,6 +39,7 @@ export const deploymentActions = [
   rest({
     id: 'environment.deployment_get',
     tool: 'gitlab_deployment_get',
+    kind: 'read',
     description: 'Get one deployment, with its commit, job and pipeline.',
     route: 'GET /projects/:project_id/deployments/:deployment_id',
     params: one,
@@ -47,6 +48,7 @@ export const deploymentActions = [
   rest({
     id: 'environment.deployment_create',
     tool: 'gitlab_deployment_create',
+    kind: 'write',
     description: 'Record a deployment that was made outside GitLab CI. It deploys nothing.',
     route: 'POST /projects/:project_id/deployments',
     params: {
@@ -63,6 +65,7 @@ export const deploymentActions = [
   rest({
     id: 'environment.deployment_update',
     tool: 'gitlab_deployment_update',
+    kind: 'write',
     description: "Set a deployment's status.",
     keywords: 'mark',
     route: 'PUT /projects/:project_id/deployments/:deployment_id',
@@ -72,6 +75,7 @@ export const deploymentActions = [
   rest({
     id: 'environment.deployment_delete',
     tool: 'gitlab_deployment_delete',
+    kind: 'destructive',
     description: "Delete the record of a deployment that is neither running nor its environment's latest.",
     route: 'DELETE /projects/:project_id/deployments/:deployment_id',
     params: one,
@@ -79,6 +83,7 @@ export const deploymentActions = [
   rest({
     id: 'environment.deployment_approve_or_reject',
     tool: 'gitlab_deployment_approve_or_reject',
+    kind: 'write',
     description: 'Approve or reject a blocked deployment to a protected environment. Approving does not start its job.',
     route: 'POST /projects/:project_id/deployments/:deployment_id/approval',
     params: {
@@ -92,6 +97,7 @@ export const deploymentActions = [
   rest({
     id: 'environment.deployment_merge_requests',
     tool: 'gitlab_list_deployment_merge_requests',
+    kind: 'read',
     description: 'List the merge requests that a deployment shipped.',
     route: 'GET /projects/:project_id/deployments/:deployment_id/merge_requests',
     params: {

@@ -1,6 +1,4 @@
-import { choice, flag, inProject, integer, text } from '../../core/action/input/params.js';
-import { textAt } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, flag, inProject, integer, rest, text, textAt } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 
 const environmentRow = fields('id name state tier external_url');
@@ -19,6 +17,7 @@ const attributes = {
 export const environmentActions = [
   rest({
     id: 'environment.list',
+    kind: 'read',
     description: "List a project's environments, such as production, staging and review apps.",
     route: 'GET /projects/:project_id/environments',
     params: {
@@ -33,6 +32,7 @@ export const environmentActions = [
   }),
   rest({
     id: 'environment.get',
+    kind: 'read',
     description: 'Get an environment, with what was last deployed to it.',
     keywords: 'live running version production staging',
     route: 'GET /projects/:project_id/environments/:environment_id',
@@ -41,6 +41,7 @@ export const environmentActions = [
   }),
   rest({
     id: 'environment.create',
+    kind: 'write',
     description: 'Create an environment to deploy to.',
     route: 'POST /projects/:project_id/environments',
     params: { ...inProject, name: text().required(), ...attributes },
@@ -48,6 +49,7 @@ export const environmentActions = [
   }),
   rest({
     id: 'environment.update',
+    kind: 'write',
     description: "Change an environment's URL, tier or description. GitLab cannot rename one.",
     route: 'PUT /projects/:project_id/environments/:environment_id',
     params: { ...one, ...attributes },
@@ -70,6 +72,7 @@ export const environmentActions = [
   }),
   rest({
     id: 'environment.delete',
+    kind: 'destructive',
     description: 'Delete an environment. It must be stopped first.',
     route: 'DELETE /projects/:project_id/environments/:environment_id',
     params: one,

@@ -1,5 +1,4 @@
-import { inProject, integer, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { inProject, integer, rest, text } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 
 const freezeView = fields('id freeze_start freeze_end cron_timezone');
@@ -13,6 +12,7 @@ export const freezeActions = [
   rest({
     id: 'environment.freeze_list',
     tool: 'gitlab_list_freeze_periods',
+    kind: 'read',
     description: "List a project's deploy freeze periods.",
     route: 'GET /projects/:project_id/freeze_periods',
     params: inProject,
@@ -22,6 +22,7 @@ export const freezeActions = [
   rest({
     id: 'environment.freeze_get',
     tool: 'gitlab_get_freeze_period',
+    kind: 'read',
     description: 'Get one deploy freeze period.',
     route: 'GET /projects/:project_id/freeze_periods/:freeze_period_id',
     params: one,
@@ -30,6 +31,7 @@ export const freezeActions = [
   rest({
     id: 'environment.freeze_create',
     tool: 'gitlab_create_freeze_period',
+    kind: 'write',
     description: 'Add a deploy freeze: a recurring period in which nothing should be deployed.',
     keywords: 'block deployments weekend holiday window',
     route: 'POST /projects/:project_id/freeze_periods',
@@ -39,6 +41,7 @@ export const freezeActions = [
   rest({
     id: 'environment.freeze_update',
     tool: 'gitlab_update_freeze_period',
+    kind: 'write',
     description: 'Change when a deploy freeze period starts or ends.',
     route: 'PUT /projects/:project_id/freeze_periods/:freeze_period_id',
     params: { ...one, ...times },
@@ -48,6 +51,7 @@ export const freezeActions = [
   rest({
     id: 'environment.freeze_delete',
     tool: 'gitlab_delete_freeze_period',
+    kind: 'destructive',
     description: 'Delete a deploy freeze period.',
     keywords: 'lift unfreeze',
     route: 'DELETE /projects/:project_id/freeze_periods/:freeze_period_id',

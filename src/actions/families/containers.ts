@@ -1,5 +1,4 @@
-import type { Params } from '../../core/action/input/param.js';
-import { inGroup, inProject } from '../../core/action/input/params.js';
+import { inGroup, inProject, type Params } from '../../core/action/index.js';
 
 /** A project or a group, as the owner of labels, milestones, members or variables. */
 export interface Container {

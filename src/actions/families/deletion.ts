@@ -1,10 +1,14 @@
-import type { Action } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { fillPath } from '../../core/gitlab/path.js';
-import { flag, text } from '../../core/action/input/params.js';
-import { type JsonObject, textAt } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import {
+  type Action,
+  ActionError,
+  type Call,
+  fillPath,
+  flag,
+  type JsonObject,
+  rest,
+  text,
+  textAt,
+} from '../../core/action/index.js';
 import type { Container } from './containers.js';
 
 /** GitLab answers 202 both when it schedules a deletion and when it starts one. Reading back tells them apart. */
@@ -12,6 +16,7 @@ export function deletion({ noun, route, params }: Container, description: string
   const pathField = noun === 'project' ? 'path_with_namespace' : 'full_path';
   return rest({
     id: `${noun}.delete`,
+    kind: 'destructive',
     description,
     keywords: 'remove destroy',
     route: `DELETE ${route}`,

@@ -1,15 +1,18 @@
-import type { Action } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { fillPath } from '../../core/gitlab/path.js';
-import type { Params } from '../../core/action/input/param.js';
-import { text } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
-import type { View } from '../../core/result/view.js';
-import { rest, type RestAction } from '../../core/action/rest.js';
+import {
+  type Action,
+  type Call,
+  fillPath,
+  type JsonObject,
+  type Params,
+  rest,
+  type RestAction,
+  text,
+  type View,
+} from '../../core/action/index.js';
 import { bodyParams, noteParams, noteView, writtenNoteView } from './notes.js';
 import { mergeRequest, type Parent } from './parents.js';
 
-type Verb = 'list' | 'get' | 'create' | 'reply' | 'update' | 'delete';
+type DiscussionVerb = 'list' | 'get' | 'create' | 'reply' | 'update' | 'delete';
 
 /** An action's names, and whatever else is different for this parent. */
 type Variant = Pick<Action, 'id' | 'tool'> & Partial<RestAction<Params>>;
@@ -25,12 +28,13 @@ export async function readThreads(call: Call, input: JsonObject): Promise<JsonOb
   return threads;
 }
 
-export function discussionActions(parent: Parent, variants: Record<Verb, Variant>): Action[] {
+export function discussionActions(parent: Parent, variants: Record<DiscussionVerb, Variant>): Action[] {
   const { noun, params, keywords } = parent;
   const threads = `${parent.path}/discussions` as const;
   const inThread = { ...params, ...threadParams };
-  const declared: Record<Verb, Omit<RestAction<Params>, 'id'>> = {
+  const declared: Record<DiscussionVerb, Omit<RestAction<Params>, 'id'>> = {
     list: {
+      kind: 'read',
       description: `List the discussion threads on ${noun}, each with its replies.`,
       keywords: `comments conversations ${keywords}`,
       route: `GET ${threads}`,
@@ -39,6 +43,7 @@ export function discussionActions(parent: Parent, variants: Record<Verb, Variant
       show: threadOf(noteView),
     },
     get: {
+      kind: 'read',
       description: `Get one discussion thread on ${noun}, with its replies.`,
       keywords: `conversation ${keywords}`,
       route: `GET ${threads}/:discussion_id`,
@@ -46,6 +51,7 @@ export function discussionActions(parent: Parent, variants: Record<Verb, Variant
       show: threadOf(noteView),
     },
     create: {
+      kind: 'write',
       description: `Start a discussion thread on ${noun}.`,
       keywords: `conversation ${keywords}`,
       route: `POST ${threads}`,
@@ -53,6 +59,7 @@ export function discussionActions(parent: Parent, variants: Record<Verb, Variant
       show: threadOf(writtenNoteView),
     },
     reply: {
+      kind: 'write',
       description: `Reply in a discussion thread on ${noun}.`,
       keywords: `answer respond comment ${keywords}`,
       route: `POST ${threads}/:discussion_id/notes`,
@@ -60,6 +67,7 @@ export function discussionActions(parent: Parent, variants: Record<Verb, Variant
       show: writtenNoteView,
     },
     update: {
+      kind: 'write',
       description: `Edit a reply in a discussion thread on ${noun}.`,
       keywords: `change comment ${keywords}`,
       route: `PUT ${threads}/:discussion_id/notes/:note_id`,
@@ -67,13 +75,14 @@ export function discussionActions(parent: Parent, variants: Record<Verb, Variant
       show: [...writtenNoteView, 'updated_at'],
     },
     delete: {
+      kind: 'destructive',
       description: `Delete a reply from a discussion thread on ${noun}.`,
       keywords: `remove comment ${keywords}`,
       route: `DELETE ${threads}/:discussion_id/notes/:note_id`,
       params: { ...inThread, ...noteParams },
     },
   };
-  return (Object.keys(declared) as Verb[]).map((verb) =>
+  return (Object.keys(declared) as DiscussionVerb[]).map((verb) =>
     rest({ ...declared[verb], ...variants[verb], params: { ...declared[verb].params, ...variants[verb].params } }),
   );
 }

@@ -1,6 +1,4 @@
-import type { Action } from '../../core/action/action.js';
-import { integer, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { type Action, integer, rest, text } from '../../core/action/index.js';
 import { noteParams } from './notes.js';
 import type { Issuable } from './parents.js';
 import { fields } from '../entities/views.js';
@@ -31,6 +29,7 @@ function reactionsTo({ domain, short, noun, path, params, keywords }: Issuable):
   return [
     rest({
       ...named('list', 'votes who reacted'),
+      kind: 'read',
       description: `List the emoji reactions to ${noun}.`,
       route: `GET ${path}/award_emoji`,
       params,
@@ -39,6 +38,7 @@ function reactionsTo({ domain, short, noun, path, params, keywords }: Issuable):
     }),
     rest({
       ...named('get'),
+      kind: 'read',
       description: `Get one emoji reaction to ${noun}.`,
       route: `GET ${path}/award_emoji/:award_id`,
       params: one,
@@ -46,6 +46,7 @@ function reactionsTo({ domain, short, noun, path, params, keywords }: Issuable):
     }),
     rest({
       ...named('create', 'react thumbs up like upvote'),
+      kind: 'write',
       description: `Add an emoji reaction to ${noun}.`,
       route: `POST ${path}/award_emoji`,
       params: { ...params, name: emojiName.required() },
@@ -53,6 +54,7 @@ function reactionsTo({ domain, short, noun, path, params, keywords }: Issuable):
     }),
     rest({
       ...named('delete', 'undo thumbs up'),
+      kind: 'destructive',
       description: `Remove your emoji reaction from ${noun}.`,
       route: `DELETE ${path}/award_emoji/:award_id`,
       params: one,

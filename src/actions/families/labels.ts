@@ -1,7 +1,4 @@
-import type { Action } from '../../core/action/action.js';
-import type { Params } from '../../core/action/input/param.js';
-import { flag, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { type Action, flag, type Params, rest, text } from '../../core/action/index.js';
 import type { Container } from './containers.js';
 import { fields } from '../entities/views.js';
 
@@ -40,6 +37,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
   return [
     rest({
       ...named('list'),
+      kind: 'read',
       description: `List the labels that a ${noun} can use on issues and merge requests.`,
       route: `GET ${route}/labels`,
       params: {
@@ -54,6 +52,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
     }),
     rest({
       ...named('get'),
+      kind: 'read',
       description: `Get one ${noun} label.`,
       route: `GET ${route}/labels/:label_id`,
       params: one,
@@ -61,6 +60,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
     }),
     rest({
       ...named('create'),
+      kind: 'write',
       description: `Create a ${noun} label.`,
       keywords: 'new define',
       route: `POST ${route}/labels`,
@@ -75,6 +75,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
     }),
     rest({
       ...named('update'),
+      kind: 'write',
       description: `Rename a ${noun} label, or change its color or description.`,
       keywords: 'edit colour archive',
       route: `PUT ${route}/labels/:label_id`,
@@ -84,12 +85,14 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
     }),
     rest({
       ...named('delete'),
+      kind: 'destructive',
       description: `Delete a ${noun} label. Every issue and merge request loses it.`,
       route: `DELETE ${route}/labels/:label_id`,
       params: one,
     }),
     rest({
       ...named('subscribe'),
+      kind: 'write',
       description: `Subscribe to a ${noun} label, to be notified when it is applied.`,
       keywords: 'watch follow notifications',
       route: `POST ${route}/labels/:label_id/subscribe`,
@@ -98,6 +101,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
     }),
     rest({
       ...named('unsubscribe'),
+      kind: 'write',
       description: `Unsubscribe from a ${noun} label's notifications.`,
       keywords: 'unwatch unfollow mute stop',
       route: `POST ${route}/labels/:label_id/unsubscribe`,

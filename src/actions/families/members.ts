@@ -1,10 +1,16 @@
-import type { Action, ActionInfo } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { fillPath } from '../../core/gitlab/path.js';
-import { flag, integer, text } from '../../core/action/input/params.js';
-import { isObject, numberAt } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import {
+  type Action,
+  ActionError,
+  type ActionInfo,
+  type Call,
+  fillPath,
+  flag,
+  integer,
+  isObject,
+  numberAt,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { accessLevel } from '../params/access-level.js';
 import type { Container } from './containers.js';
 import { username } from '../params/issuable.js';
@@ -25,6 +31,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
   return [
     rest({
       ...names.list,
+      kind: 'read',
       description: `List a ${noun}'s members and their roles, inherited members too.`,
       keywords: 'who has access collaborators team people permissions maintainers owners',
       route: `GET ${route}/members/all`,
@@ -35,6 +42,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
     rest({
       ...names.get,
       ...one,
+      kind: 'read',
       description: `Get one direct member of a ${noun}. Someone who has access only through a parent group is not found.`,
       route: `GET ${route}/members/:user_id`,
       show: memberView,
@@ -42,6 +50,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
     rest({
       ...names.inherited,
       ...one,
+      kind: 'read',
       description: `Get a user's effective role in a ${noun}, whether direct or inherited from a parent group.`,
       keywords: 'member permission access level check',
       route: `GET ${route}/members/all/:user_id`,
@@ -49,6 +58,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
     }),
     rest({
       ...names.add,
+      kind: 'write',
       description: `Add a user to a ${noun} as a member, with a role.`,
       keywords: 'invite grant give access collaborator developer maintainer',
       route: `POST ${route}/members`,
@@ -67,6 +77,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
     rest({
       ...names.edit,
       ...one,
+      kind: 'write',
       description: `Change the role or expiry date of a ${noun}'s direct member.`,
       keywords: 'update promote demote permission access level maintainer',
       route: `PUT ${route}/members/:user_id`,
@@ -88,6 +99,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
     rest({
       ...names.remove,
       ...one,
+      kind: 'destructive',
       description: `Remove a direct member from a ${noun}. Access inherited from a parent group stays.`,
       keywords: 'revoke kick user collaborator',
       route: `DELETE ${route}/members/:user_id`,

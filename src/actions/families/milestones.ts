@@ -1,11 +1,19 @@
-import type { Action } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { fillPath } from '../../core/gitlab/path.js';
-import type { Params } from '../../core/action/input/param.js';
-import { choice, flag, integer, list, text } from '../../core/action/input/params.js';
-import { type JsonObject, numberAt, objectsIn } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import {
+  type Action,
+  ActionError,
+  type Call,
+  choice,
+  fillPath,
+  flag,
+  integer,
+  type JsonObject,
+  list,
+  numberAt,
+  objectsIn,
+  type Params,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import type { Container } from './containers.js';
 import { issueRowView, mergeRequestRowView, milestoneRowView } from '../entities/views.js';
 
@@ -62,6 +70,7 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
   return [
     rest({
       ...named('list'),
+      kind: 'read',
       description: `List a ${noun}'s milestones.`,
       keywords: 'sprints roadmap upcoming',
       route: `GET ${route}/milestones`,
@@ -82,12 +91,14 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
     rest({
       ...named('get'),
       ...one,
+      kind: 'read',
       description: `Get one ${noun} milestone, with its description and dates.`,
       route: `GET ${route}/milestones/:milestone_id`,
       show: [...savedView, 'description', 'expired'],
     }),
     rest({
       ...named('create'),
+      kind: 'write',
       description: `Create a ${noun} milestone.`,
       keywords: 'new sprint',
       route: `POST ${route}/milestones`,
@@ -97,6 +108,7 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
     rest({
       ...named('update'),
       ...one,
+      kind: 'write',
       description: `Close or reopen a ${noun} milestone, or change its title, description or dates.`,
       keywords: 'edit rename deadline due postpone',
       route: `PUT ${route}/milestones/:milestone_id`,
@@ -107,12 +119,14 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
     rest({
       ...named('delete'),
       ...one,
+      kind: 'destructive',
       description: `Delete a ${noun} milestone. Its issues and merge requests stay.`,
       route: `DELETE ${route}/milestones/:milestone_id`,
     }),
     rest({
       ...named('issues'),
       ...one,
+      kind: 'read',
       description: `List the issues in a ${noun} milestone.`,
       route: `GET ${route}/milestones/:milestone_id/issues`,
       list: 'issues',
@@ -121,6 +135,7 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
     rest({
       ...named('merge_requests'),
       ...one,
+      kind: 'read',
       description: `List the merge requests in a ${noun} milestone.`,
       route: `GET ${route}/milestones/:milestone_id/merge_requests`,
       list: 'merge_requests',

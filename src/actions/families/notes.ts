@@ -1,6 +1,4 @@
-import type { Action } from '../../core/action/action.js';
-import { choice, flag, integer, markdown } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { type Action, choice, flag, integer, markdown, rest } from '../../core/action/index.js';
 import type { Issuable } from './parents.js';
 import { direction } from '../params/sorting.js';
 import { fields } from '../entities/views.js';
@@ -25,6 +23,7 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
     rest({
       ...named('list', 'read conversation activity history'),
       ...(listTool && { tool: listTool }),
+      kind: 'read',
       description: `List the comments on ${noun}, newest first, with GitLab's own activity notes (system).`,
       route: `GET ${notes}`,
       params: {
@@ -38,6 +37,7 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
     }),
     rest({
       ...named('get', 'read'),
+      kind: 'read',
       description: `Get one comment on ${noun}.`,
       route: `GET ${notes}/:note_id`,
       params: { ...params, ...noteParams },
@@ -45,6 +45,7 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
     }),
     rest({
       ...named('create', 'post write leave say'),
+      kind: 'write',
       description: `Add a comment to ${noun}.`,
       route: `POST ${notes}`,
       params: { ...params, ...bodyParams, internal: flag('Only project members see it') },
@@ -52,6 +53,7 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
     }),
     rest({
       ...named('update', 'change reword'),
+      kind: 'write',
       description: `Edit a comment on ${noun}.`,
       route: `PUT ${notes}/:note_id`,
       params: { ...params, ...noteParams, ...bodyParams },
@@ -59,6 +61,7 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
     }),
     rest({
       ...named('delete', 'remove'),
+      kind: 'destructive',
       description: `Delete a comment from ${noun}.`,
       route: `DELETE ${notes}/:note_id`,
       params: { ...params, ...noteParams },

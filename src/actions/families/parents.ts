@@ -1,6 +1,5 @@
 // The objects that carry notes, threads, reactions, events and tracked time.
-import type { Params } from '../../core/action/input/param.js';
-import { inIssue, inMergeRequest, inProject, text } from '../../core/action/input/params.js';
+import { inIssue, inMergeRequest, inProject, type Params, text } from '../../core/action/index.js';
 
 export interface Parent {
   /** With its article, as descriptions name it. */

@@ -1,6 +1,4 @@
-import type { Action } from '../../core/action/action.js';
-import { integer } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { type Action, integer, rest } from '../../core/action/index.js';
 import type { Issuable } from './parents.js';
 import { fields } from '../entities/views.js';
 
@@ -21,6 +19,7 @@ export function eventActions({ domain, short, noun, path, params, keywords }: Is
         ...common,
         id: `${domain}.event_${short}_${subject}_list`,
         tool: `gitlab_${short}_${subject}_event_list`,
+        kind: 'read',
         description: `List the ${subject} history of ${noun}: ${tells}, and when.`,
         route: `GET ${path}/resource_${subject}_events`,
         params,
@@ -30,6 +29,7 @@ export function eventActions({ domain, short, noun, path, params, keywords }: Is
         ...common,
         id: `${domain}.event_${short}_${subject}_get`,
         tool: `gitlab_${short}_${subject}_event_get`,
+        kind: 'read',
         description: `Get one ${subject} event of ${noun} by its id.`,
         route: `GET ${path}/resource_${subject}_events/:${subject}_event_id`,
         params: { ...params, [`${subject}_event_id`]: integer().required() },

@@ -1,5 +1,4 @@
-import type { Action } from '../../core/action/action.js';
-import { rest } from '../../core/action/rest.js';
+import { type Action, rest } from '../../core/action/index.js';
 import type { Issuable } from './parents.js';
 import { fields } from '../entities/views.js';
 
@@ -14,6 +13,7 @@ export function subscriptionActions({ domain, short, noun, path, params, keyword
   return [
     rest({
       ...named('subscribe', 'watch follow notify'),
+      kind: 'write',
       description: `Subscribe to ${noun}, to get its notifications.`,
       route: `POST ${path}/subscribe`,
       params,
@@ -21,6 +21,7 @@ export function subscriptionActions({ domain, short, noun, path, params, keyword
     }),
     rest({
       ...named('unsubscribe', 'unwatch unfollow mute'),
+      kind: 'write',
       description: `Unsubscribe from ${noun}, to stop its notifications.`,
       route: `POST ${path}/unsubscribe`,
       params,
@@ -28,6 +29,7 @@ export function subscriptionActions({ domain, short, noun, path, params, keyword
     }),
     rest({
       ...named('create_todo', 'todo reminder later'),
+      kind: 'write',
       description: `Add ${noun} to your to-do list.`,
       route: `POST ${path}/todo`,
       params,
@@ -35,6 +37,7 @@ export function subscriptionActions({ domain, short, noun, path, params, keyword
     }),
     rest({
       ...named('participants', 'who users involved'),
+      kind: 'read',
       description: `List the people who take part in ${noun}.`,
       route: `GET ${path}/participants`,
       params,

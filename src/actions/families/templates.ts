@@ -1,7 +1,4 @@
-import type { Action } from '../../core/action/action.js';
-import type { Params } from '../../core/action/input/param.js';
-import { text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { type Action, type Params, rest, text } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 
 export const templateRow = fields('key name');
@@ -32,6 +29,7 @@ export function templateActions({
     rest({
       id: `template.${name}_list`,
       tool: `gitlab_list_${name}_templates`,
+      kind: 'read',
       description: `List the ${noun} templates that come with GitLab.`,
       keywords: 'available starter boilerplate',
       route: `GET /templates/${collection}`,
@@ -42,6 +40,7 @@ export function templateActions({
     rest({
       id: `template.${name}_get`,
       tool: `gitlab_get_${name}_template`,
+      kind: 'read',
       description: `Get the text of one ${noun} template.`,
       keywords: 'starter boilerplate example',
       route: `GET /templates/${collection}/:key`,

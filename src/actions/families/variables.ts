@@ -1,9 +1,14 @@
-import { type Action, revealParam } from '../../core/action/action.js';
-import { fillPath } from '../../core/gitlab/path.js';
-import type { Params } from '../../core/action/input/param.js';
-import { choice, flag, text } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import {
+  type Action,
+  choice,
+  fillPath,
+  flag,
+  type JsonObject,
+  type Params,
+  rest,
+  revealParam,
+  text,
+} from '../../core/action/index.js';
 import type { Container } from './containers.js';
 import { fields } from '../entities/views.js';
 
@@ -48,6 +53,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
   return [
     rest({
       ...named('list'),
+      kind: 'read',
       description: `List the CI/CD variables of ${owner}. Values are shown only with reveal.`,
       keywords: 'secrets env',
       route: `GET ${route}`,
@@ -57,6 +63,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
     }),
     rest({
       ...named('get'),
+      kind: 'read',
       description: `Get one CI/CD variable of ${owner}. Its value is shown only with reveal.`,
       keywords: 'secret env read',
       route: `GET ${route}/:key`,
@@ -65,6 +72,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
     }),
     rest({
       ...named('create'),
+      kind: 'write',
       description: `Add a CI/CD variable to ${owner}.`,
       keywords: 'secret env set store new',
       route: `POST ${route}`,
@@ -82,6 +90,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
     }),
     rest({
       ...named('update'),
+      kind: 'write',
       description: `Change the value or settings of a CI/CD variable of ${owner}.`,
       keywords: 'secret env edit rotate mask protect',
       route: `PUT ${route}/:key`,
@@ -97,6 +106,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
     }),
     rest({
       ...named('delete'),
+      kind: 'destructive',
       description: `Delete a CI/CD variable of ${owner}.`,
       keywords: 'secret env remove',
       route: `DELETE ${route}/:key`,

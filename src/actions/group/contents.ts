@@ -1,5 +1,4 @@
-import { flag, inGroup } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { flag, inGroup, rest } from '../../core/action/index.js';
 import { groupIssues } from '../params/issue-lists.js';
 import { groupFilters, projectFilters } from '../params/namespace.js';
 import { direction } from '../params/sorting.js';
@@ -8,6 +7,7 @@ import { fields, groupRowView, projectRowView } from '../entities/views.js';
 export const contentActions = [
   rest({
     id: 'group.projects',
+    kind: 'read',
     description: 'List the projects in a group.',
     keywords: 'repositories organization',
     route: 'GET /groups/:group_id/projects',
@@ -23,6 +23,7 @@ export const contentActions = [
   rest({
     id: 'group.subgroups',
     tool: 'gitlab_subgroups_list',
+    kind: 'read',
     description: "List a group's direct subgroups.",
     keywords: 'child nested',
     route: 'GET /groups/:group_id/subgroups',
@@ -33,6 +34,7 @@ export const contentActions = [
   rest({ ...groupIssues, id: 'group.issues', tool: 'gitlab_issue_list_group', uses: ['issue.list_group'] }),
   rest({
     id: 'group.release_list',
+    kind: 'read',
     description: "List the releases of all of a group's projects.",
     route: 'GET /groups/:group_id/releases',
     params: { ...inGroup, simple: flag('Faster; fewer fields'), sort: direction },

@@ -1,12 +1,9 @@
-import { ActionError } from '../../core/common/errors.js';
-import { flag, idOrPath, inGroup, integer, list, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
-import { quote } from '../../core/common/text.js';
+import { ActionError, flag, idOrPath, inGroup, integer, list, quote, rest, text } from '../../core/action/index.js';
 import { GROUP } from '../families/containers.js';
 import { deletion } from '../families/deletion.js';
 import { numericId } from '../params/lookups.js';
 import { groupFilters, visibility } from '../params/namespace.js';
-import { groupRowView, groupView } from '../entities/views.js';
+import { fields, groupRowView, groupView } from '../entities/views.js';
 
 const settings = {
   description: text().keepingEmpty(),
@@ -22,6 +19,7 @@ const settingsView = [...groupView, 'default_branch', 'lfs_enabled', 'request_ac
 export const groupActions = [
   rest({
     id: 'group.list',
+    kind: 'read',
     description: 'List the groups that you belong to, or all that you can see.',
     keywords: 'my organizations teams',
     route: 'GET /groups',
@@ -37,6 +35,7 @@ export const groupActions = [
   }),
   rest({
     id: 'group.search',
+    kind: 'read',
     description: 'Search for groups by name or path, among all that you can see.',
     keywords: 'find organization team',
     uses: ['group.list'],
@@ -48,6 +47,7 @@ export const groupActions = [
   }),
   rest({
     id: 'group.get',
+    kind: 'read',
     description: "Get a group's details and settings.",
     keywords: 'organization info',
     route: 'GET /groups/:group_id',
@@ -57,6 +57,7 @@ export const groupActions = [
   }),
   rest({
     id: 'group.create',
+    kind: 'write',
     description: 'Create a group, or a subgroup of another.',
     keywords: 'new organization team',
     route: 'POST /groups',
@@ -74,6 +75,7 @@ export const groupActions = [
   }),
   rest({
     id: 'group.update',
+    kind: 'write',
     description: 'Rename a group, or change its description, visibility or other settings.',
     keywords: 'edit',
     route: 'PUT /groups/:group_id',
@@ -84,11 +86,21 @@ export const groupActions = [
   deletion(GROUP, 'Delete a group with all its subgroups and projects. GitLab usually schedules this for later.'),
   rest({
     id: 'group.restore',
+    kind: 'write',
     description: 'Restore a group that is scheduled for deletion.',
     keywords: 'undelete undo recover',
     route: 'POST /groups/:group_id/restore',
     params: inGroup,
     show: groupView,
+  }),
+  rest({
+    id: 'group.transfer_locations',
+    kind: 'read',
+    description: 'List the parent groups that a group could be moved under.',
+    route: 'GET /groups/:group_id/transfer_locations',
+    params: { ...inGroup, search: text() },
+    list: 'groups',
+    show: fields('id name full_path'),
   }),
 ];
 

@@ -1,16 +1,14 @@
-import { flag, text } from '../../core/action/input/params.js';
+import { flag, text } from '../../core/action/index.js';
 import { GROUP } from '../families/containers.js';
 import { labelActions } from '../families/labels.js';
 import { memberActions } from '../families/members.js';
 import { milestoneActions } from '../families/milestones.js';
 import { contentActions } from './contents.js';
 import { groupActions } from './groups.js';
-import { transferActions } from '../../workflows/move/group.js';
 
 export default [
   ...groupActions,
   ...contentActions,
-  ...transferActions,
   ...labelActions(GROUP, {
     id: 'group.group_label',
     tool: 'gitlab_group_label',

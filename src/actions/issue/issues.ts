@@ -7,9 +7,9 @@ import {
   integer,
   list,
   markdown,
+  rest,
   text,
-} from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+} from '../../core/action/index.js';
 import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
 import { issue } from '../families/parents.js';
@@ -38,6 +38,7 @@ const changes = {
 export default [
   rest({
     id: 'issue.create',
+    kind: 'write',
     description: 'Create an issue.',
     keywords: 'open file report new bug ticket task incident log raise submit make',
     route: 'POST /projects/:project_id/issues',
@@ -63,6 +64,7 @@ export default [
 
   rest({
     id: 'issue.get',
+    kind: 'read',
     description: 'Get an issue by its number, with description, state, labels and assignees.',
     keywords: 'read show details ticket bug status',
     route: `GET ${issue.path}`,
@@ -71,6 +73,7 @@ export default [
   }),
   rest({
     id: 'issue.get_by_id',
+    kind: 'read',
     description: 'Get an issue by its instance-wide id, not its number. For administrators only.',
     keywords: 'global',
     route: 'GET /issues/:issue_id',
@@ -79,6 +82,7 @@ export default [
   }),
   rest({
     id: 'issue.update',
+    kind: 'write',
     description:
       'Edit an issue: close or reopen it, assign it, or change its title, description, labels, milestone or due date.',
     keywords:
@@ -91,6 +95,7 @@ export default [
   }),
   rest({
     id: 'issue.delete',
+    kind: 'destructive',
     description: 'Delete an issue for good.',
     keywords: 'remove permanently ticket erase',
     route: `DELETE ${issue.path}`,
@@ -98,6 +103,7 @@ export default [
   }),
   rest({
     id: 'issue.move',
+    kind: 'write',
     description: 'Move an issue to another project, where it gets a new number. The original is closed.',
     keywords: 'transfer ticket',
     route: `POST ${issue.path}/move`,
@@ -108,6 +114,7 @@ export default [
   }),
   rest({
     id: 'issue.reorder',
+    kind: 'write',
     description: "Change an issue's place in manually sorted lists and boards.",
     keywords: 'rank position prioritize',
     route: `PUT ${issue.path}/reorder`,

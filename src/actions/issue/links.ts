@@ -1,5 +1,4 @@
-import { choice, idOrPath, inIssue, integer } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, idOrPath, inIssue, integer, rest } from '../../core/action/index.js';
 import { issue } from '../families/parents.js';
 import { acrossProjects, fields, mergeRequestRowView } from '../entities/views.js';
 
@@ -14,6 +13,7 @@ const mergeRequests = { params: inIssue, list: 'merge_requests', show: acrossPro
 export default [
   rest({
     id: 'issue.link_list',
+    kind: 'read',
     description: 'List the issues linked to an issue: related, blocking or blocked.',
     keywords: 'dependencies blockers blocking blocked',
     route: `GET ${issue.path}/links`,
@@ -24,6 +24,7 @@ export default [
   }),
   rest({
     id: 'issue.link_get',
+    kind: 'read',
     description: 'Get one link between two issues.',
     route: `GET ${issue.path}/links/:issue_link_id`,
     params: inLink,
@@ -31,6 +32,7 @@ export default [
   }),
   rest({
     id: 'issue.link_create',
+    kind: 'write',
     description: 'Link two issues as related, or mark one as blocking the other.',
     keywords: 'relate depends dependency blocked by mark blocks duplicate',
     route: `POST ${issue.path}/links`,
@@ -44,6 +46,7 @@ export default [
   }),
   rest({
     id: 'issue.link_delete',
+    kind: 'destructive',
     description: 'Remove the link between two issues.',
     keywords: 'unlink dependency',
     route: `DELETE ${issue.path}/links/:issue_link_id`,
@@ -53,6 +56,7 @@ export default [
   rest({
     ...mergeRequests,
     id: 'issue.mrs_closing',
+    kind: 'read',
     description: 'List the merge requests that close an issue when they are merged.',
     keywords: 'fixes resolves closed by',
     route: `GET ${issue.path}/closed_by`,
@@ -60,6 +64,7 @@ export default [
   rest({
     ...mergeRequests,
     id: 'issue.mrs_related',
+    kind: 'read',
     description: 'List the merge requests that mention an issue.',
     keywords: 'linked referenced',
     route: `GET ${issue.path}/related_merge_requests`,

@@ -1,5 +1,4 @@
-import { inGroup, inProject } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { inGroup, inProject, rest } from '../../core/action/index.js';
 import { sameUserTwice, widenScope } from '../params/issuable.js';
 import { filters, groupIssues, listParams, lists, scope } from '../params/issue-lists.js';
 import { issueRowView } from '../entities/views.js';
@@ -11,6 +10,7 @@ export default [
   rest({
     ...lists,
     id: 'issue.list',
+    kind: 'read',
     description: "List a project's issues, filtered by state, label, assignee, milestone or text.",
     keywords: 'open bugs tickets backlog find closed labelled assigned unassigned',
     route: 'GET /projects/:project_id/issues',
@@ -21,6 +21,7 @@ export default [
   rest({
     ...lists,
     id: 'issue.list_all',
+    kind: 'read',
     description: 'List issues across all projects: those that you created, those assigned to you, or all.',
     keywords: 'my mine me everywhere tickets',
     route: 'GET /issues',
@@ -31,6 +32,7 @@ export default [
     ...counts,
     id: 'issue.statistics_get_project',
     tool: 'gitlab_get_project_issue_statistics',
+    kind: 'read',
     description: "Count a project's open and closed issues.",
     route: 'GET /projects/:project_id/issues_statistics',
     params: { ...inProject, ...filters },
@@ -39,6 +41,7 @@ export default [
     ...counts,
     id: 'issue.statistics_get_group',
     tool: 'gitlab_get_group_issue_statistics',
+    kind: 'read',
     description: "Count a group's open and closed issues.",
     route: 'GET /groups/:group_id/issues_statistics',
     params: { ...inGroup, ...filters },
@@ -47,6 +50,7 @@ export default [
     ...counts,
     id: 'issue.statistics_get',
     tool: 'gitlab_get_issue_statistics',
+    kind: 'read',
     description: 'Count open and closed issues across all projects.',
     route: 'GET /issues_statistics',
     params: { ...filters, ...ownScope },

@@ -1,7 +1,5 @@
-import { inJob, inProject, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { inJob, inProject, queued, rest, text } from '../../core/action/index.js';
 import { contentAction } from '../transfer/content-action.js';
-import { queued } from '../../core/action/queued.js';
 import { fields } from '../entities/views.js';
 
 const OF_JOB = '/projects/:project_id/jobs/:job_id/artifacts';
@@ -52,6 +50,7 @@ export const artifacts = [
   }),
   rest({
     id: 'job.keep_artifacts',
+    kind: 'write',
     description: "Keep a job's artifacts from expiring.",
     keywords: 'retain preserve',
     route: `POST ${OF_JOB}/keep`,
@@ -60,12 +59,14 @@ export const artifacts = [
   }),
   rest({
     id: 'job.delete_artifacts',
+    kind: 'destructive',
     description: "Delete one job's artifacts. Its log stays.",
     route: `DELETE ${OF_JOB}`,
     params: inJob,
   }),
   rest({
     id: 'job.delete_project_artifacts',
+    kind: 'destructive',
     description: "Delete the artifacts of all of a project's jobs, to free storage.",
     keywords: 'clean up bulk space',
     uses: ['job.delete_artifacts'],

@@ -1,12 +1,21 @@
-import type { Action } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { GitLabError } from '../../core/common/errors.js';
-import { path } from '../../core/gitlab/path.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { choice, flag, inJob, inPipeline, inProject, list, object, text } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
-import { project } from '../../core/result/view.js';
+import {
+  type Action,
+  type Call,
+  choice,
+  flag,
+  GitLabError,
+  inJob,
+  inPipeline,
+  inProject,
+  type InputOf,
+  type JsonObject,
+  list,
+  object,
+  path,
+  pickFields,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { CI_STATUSES, ciVariable, noteCancel, suggestWait } from '../params/ci.js';
 import { fields, jobView } from '../entities/views.js';
 
@@ -24,6 +33,7 @@ const triggerRow = [
 
 const pipelineJobs = rest({
   id: 'job.list',
+  kind: 'read',
   description: "List a pipeline's jobs, and its trigger jobs with the pipelines that they started.",
   keywords: 'builds stages failed steps',
   uses: ['job.list_bridges'],
@@ -45,7 +55,7 @@ async function triggerJobs(given: JsonObject, call: Call): Promise<JsonObject> {
     if (!(error instanceof GitLabError)) throw error;
     call.note(`Trigger jobs may be missing, as they could not be read. ${error.message}`);
   }
-  return rows.length > 0 ? { trigger_jobs: project(rows, triggerRow, input.fields) } : {};
+  return rows.length > 0 ? { trigger_jobs: pickFields(rows, triggerRow, input.fields) } : {};
 }
 
 export const jobs: Action[] = [
@@ -58,6 +68,7 @@ export const jobs: Action[] = [
   },
   rest({
     id: 'job.list_bridges',
+    kind: 'read',
     description: "List only a pipeline's trigger jobs, with the child or downstream pipelines that they started.",
     keywords: 'multi-project',
     route: `GET ${PIPELINE}/bridges`,
@@ -67,6 +78,7 @@ export const jobs: Action[] = [
   }),
   rest({
     id: 'job.list_project',
+    kind: 'read',
     description: 'List the jobs of a whole project, across its pipelines, the newest first.',
     keywords: 'builds recent all',
     route: 'GET /projects/:project_id/jobs',
@@ -76,6 +88,7 @@ export const jobs: Action[] = [
   }),
   rest({
     id: 'job.get',
+    kind: 'read',
     description: 'Get one CI job: its status, timing, runner and artifacts.',
     keywords: 'build details',
     route: `GET ${JOB}`,
@@ -89,6 +102,7 @@ export const jobs: Action[] = [
   }),
   rest({
     id: 'job.retry',
+    kind: 'write',
     description: 'Run one finished job again. The new attempt has a new id.',
     keywords: 'rerun restart build',
     route: `POST ${JOB}/retry`,
@@ -98,6 +112,7 @@ export const jobs: Action[] = [
   }),
   rest({
     id: 'job.play',
+    kind: 'write',
     description: 'Start a manual or delayed job.',
     keywords: 'run trigger deploy',
     route: `POST ${JOB}/play`,
@@ -107,6 +122,7 @@ export const jobs: Action[] = [
   }),
   rest({
     id: 'job.cancel',
+    kind: 'write',
     description: 'Cancel one running or pending job.',
     keywords: 'stop abort kill build',
     route: `POST ${JOB}/cancel`,

@@ -1,9 +1,5 @@
 // Whose CI_JOB_TOKEN may reach a project.
-import type { Action } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { flag, idOrPath, inProject } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import { type Action, type Call, flag, idOrPath, inProject, type JsonObject, rest } from '../../core/action/index.js';
 import { numericId } from '../params/lookups.js';
 import { fields } from '../entities/views.js';
 
@@ -24,6 +20,7 @@ function allowlistChanges(kind: 'project' | 'group', route: `/${string}`): Actio
     rest({
       id: `job.token_scope_add_${kind}`,
       tool: `gitlab_add_${kind}_job_token_allowlist`,
+      kind: 'write',
       description: `Add a ${kind} to the job token allowlist, so that its CI jobs can access this project.`,
       route: `POST ${route}`,
       ...common,
@@ -31,6 +28,7 @@ function allowlistChanges(kind: 'project' | 'group', route: `/${string}`): Actio
     rest({
       id: `job.token_scope_remove_${kind}`,
       tool: `gitlab_remove_${kind}_job_token_allowlist`,
+      kind: 'destructive',
       description: `Remove a ${kind} from this project's job token allowlist.`,
       route: `DELETE ${route}/:${target}`,
       ...common,
@@ -42,6 +40,7 @@ export const tokenScope = [
   rest({
     id: 'job.token_scope_get',
     tool: 'gitlab_get_job_token_access_settings',
+    kind: 'read',
     description: 'Show whether a project limits job token access to its allowlist.',
     keywords,
     route: `GET ${SCOPE}`,
@@ -50,6 +49,7 @@ export const tokenScope = [
   rest({
     id: 'job.token_scope_patch',
     tool: 'gitlab_patch_job_token_access_settings',
+    kind: 'write',
     description: "Turn a project's job token allowlist on or off.",
     keywords,
     route: `PATCH ${SCOPE}`,
@@ -58,6 +58,7 @@ export const tokenScope = [
   rest({
     id: 'job.token_scope_list_inbound',
     tool: 'gitlab_list_job_token_inbound_allowlist',
+    kind: 'read',
     description: "List the projects on a project's job token allowlist.",
     keywords,
     route: `GET ${SCOPE}/allowlist`,
@@ -68,6 +69,7 @@ export const tokenScope = [
   rest({
     id: 'job.token_scope_list_groups',
     tool: 'gitlab_list_job_token_group_allowlist',
+    kind: 'read',
     description: "List the groups on a project's job token allowlist.",
     keywords,
     route: `GET ${SCOPE}/groups_allowlist`,

@@ -1,5 +1,4 @@
-import { defineAction } from '../../core/action/action.js';
-import { bounded, inJob, integer, text } from '../../core/action/input/params.js';
+import { bounded, defineAction, inJob, integer, text } from '../../core/action/index.js';
 
 export const trace = defineAction({
   id: 'job.trace',

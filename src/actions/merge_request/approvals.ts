@@ -1,5 +1,4 @@
-import { inMergeRequest, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { inMergeRequest, rest, text } from '../../core/action/index.js';
 import { mergeRequest } from '../families/parents.js';
 import { fields } from '../entities/views.js';
 
@@ -11,6 +10,7 @@ export default [
   rest({
     id: 'merge_request.approval_config',
     tool: 'gitlab_mr_approval_config',
+    kind: 'read',
     description: 'Get who has approved a merge request, and how many approvals it still needs.',
     keywords: 'approvers status required',
     route: `GET ${mergeRequest.path}/approvals`,
@@ -20,6 +20,7 @@ export default [
   rest({
     id: 'merge_request.approve',
     tool: 'gitlab_mr_approve',
+    kind: 'write',
     description: 'Approve a merge request.',
     keywords: 'LGTM sign off pull request',
     route: `POST ${mergeRequest.path}/approve`,

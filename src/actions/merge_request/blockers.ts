@@ -1,4 +1,4 @@
-import { type JsonObject, textAt } from '../../core/common/json.js';
+import { type JsonObject, textAt } from '../../core/action/index.js';
 
 /** GitLab has not finished its check: reading the merge request again gives the answer. */
 const UNDECIDED = new Set(['unchecked', 'checking', 'preparing', 'approvals_syncing']);

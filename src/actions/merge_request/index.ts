@@ -8,14 +8,10 @@ import lists from './lists.js';
 import mergeRequests from './merge-requests.js';
 import merging from './merging.js';
 import related from './related.js';
-import { waitForMergeRequest } from '../../workflows/wait/merge-request.js';
-import reviewContext from '../../workflows/review-context/index.js';
 
 export default [
-  waitForMergeRequest,
   ...lists,
   ...mergeRequests,
-  reviewContext,
   ...merging,
   ...approvals,
   ...related,

@@ -1,5 +1,4 @@
-import { choice, flag, inGroup, inProject, integer, list, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, flag, inGroup, inProject, integer, list, rest, text } from '../../core/action/index.js';
 import { commonFilters, sameUserTwice, stateFilter, username, widenScope } from '../params/issuable.js';
 import { direction } from '../params/sorting.js';
 import { acrossProjects, mergeRequestRowView } from '../entities/views.js';
@@ -40,6 +39,7 @@ export default [
     ...lists,
     id: 'merge_request.list',
     tool: 'gitlab_mr_list',
+    kind: 'read',
     description: "List a project's merge requests, filtered by state, author, reviewer, label or branch.",
     keywords: 'open merged find pull requests draft closed',
     route: 'GET /projects/:project_id/merge_requests',
@@ -50,6 +50,7 @@ export default [
     ...lists,
     id: 'merge_request.list_group',
     tool: 'gitlab_mr_list_group',
+    kind: 'read',
     description: 'List the merge requests of all projects in a group.',
     keywords: 'open organization pull requests',
     route: 'GET /groups/:group_id/merge_requests',
@@ -59,6 +60,7 @@ export default [
     ...lists,
     id: 'merge_request.list_global',
     tool: 'gitlab_mr_list_global',
+    kind: 'read',
     description:
       'List merge requests across all projects: yours, those assigned to you, or those waiting for your review.',
     keywords: 'my mine me everywhere queue pull requests',

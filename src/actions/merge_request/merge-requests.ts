@@ -7,9 +7,9 @@ import {
   integer,
   list,
   markdown,
+  rest,
   text,
-} from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+} from '../../core/action/index.js';
 import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
 import { mergeRequest } from '../families/parents.js';
@@ -29,6 +29,7 @@ export default [
   rest({
     id: 'merge_request.create',
     tool: 'gitlab_mr_create',
+    kind: 'write',
     description: 'Open a merge request from one branch into another.',
     keywords: 'new pull request propose submit raise draft',
     route: 'POST /projects/:project_id/merge_requests',
@@ -55,6 +56,7 @@ export default [
   rest({
     id: 'merge_request.get',
     tool: 'gitlab_mr_get',
+    kind: 'read',
     description: 'Get a merge request by its number, with description, state, merge status and latest pipeline.',
     keywords: 'read show details conflicts mergeable pull request status blocked',
     route: `GET ${mergeRequest.path}`,
@@ -69,6 +71,7 @@ export default [
   rest({
     id: 'merge_request.update',
     tool: 'gitlab_mr_update',
+    kind: 'write',
     description:
       'Edit a merge request: close or reopen it, assign it, request reviewers, or change its title, description, labels or target branch.',
     keywords:
@@ -85,6 +88,7 @@ export default [
   rest({
     id: 'merge_request.delete',
     tool: 'gitlab_mr_delete',
+    kind: 'destructive',
     description: 'Delete a merge request for good.',
     keywords: 'remove permanently pull request',
     route: `DELETE ${mergeRequest.path}`,

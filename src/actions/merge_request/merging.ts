@@ -1,9 +1,15 @@
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { fillPath } from '../../core/gitlab/path.js';
-import { flag, inMergeRequest, text } from '../../core/action/input/params.js';
-import { isObject, type JsonObject, textAt } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import {
+  ActionError,
+  type Call,
+  fillPath,
+  flag,
+  inMergeRequest,
+  isObject,
+  type JsonObject,
+  rest,
+  text,
+  textAt,
+} from '../../core/action/index.js';
 import { mergeRequest } from '../families/parents.js';
 import { fields } from '../entities/views.js';
 import { blockerOf } from './blockers.js';
@@ -50,6 +56,7 @@ export default [
   rest({
     id: 'merge_request.cancel_auto_merge',
     tool: 'gitlab_mr_cancel_auto_merge',
+    kind: 'write',
     description: "Cancel a merge request's auto-merge, so that it does not merge when its checks pass.",
     keywords: 'stop disable when pipeline succeeds',
     route: `POST ${mergeRequest.path}/cancel_merge_when_pipeline_succeeds`,
@@ -68,6 +75,7 @@ export default [
   rest({
     id: 'merge_request.rebase',
     tool: 'gitlab_mr_rebase',
+    kind: 'write',
     description: "Start a rebase of a merge request's source branch onto its target branch.",
     keywords: 'update branch behind catch up',
     route: `PUT ${mergeRequest.path}/rebase`,

@@ -1,6 +1,5 @@
 // What belongs to a merge request: commits, pipelines, issues and reviewers.
-import { inMergeRequest, list, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { inMergeRequest, list, rest, text } from '../../core/action/index.js';
 import { mergeRequest } from '../families/parents.js';
 import { fields, pipelineView } from '../entities/views.js';
 
@@ -14,6 +13,7 @@ export default [
     ...commits,
     id: 'merge_request.commits',
     tool: 'gitlab_mr_commits',
+    kind: 'read',
     description: 'List the commits of a merge request.',
     route: `GET ${mergeRequest.path}/commits`,
     params: inMergeRequest,
@@ -22,6 +22,7 @@ export default [
     ...commits,
     id: 'merge_request.context_commits_list',
     tool: 'gitlab_list_mr_context_commits',
+    kind: 'read',
     description: "List a merge request's context commits: merged ones that it shows as background.",
     route: `GET ${mergeRequest.path}/context_commits`,
     params: inMergeRequest,
@@ -31,6 +32,7 @@ export default [
     ...commits,
     id: 'merge_request.context_commits_create',
     tool: 'gitlab_create_mr_context_commits',
+    kind: 'write',
     description: 'Attach already merged commits to a merge request as context.',
     route: `POST ${mergeRequest.path}/context_commits`,
     params: withCommits,
@@ -38,6 +40,7 @@ export default [
   rest({
     id: 'merge_request.context_commits_delete',
     tool: 'gitlab_delete_mr_context_commits',
+    kind: 'destructive',
     description: 'Remove context commits from a merge request.',
     route: `DELETE ${mergeRequest.path}/context_commits`,
     params: withCommits,
@@ -45,6 +48,7 @@ export default [
   rest({
     id: 'merge_request.pipelines',
     tool: 'gitlab_mr_pipelines',
+    kind: 'read',
     description: 'List the pipelines of a merge request, newest first.',
     keywords: 'CI checks builds status',
     route: `GET ${mergeRequest.path}/pipelines`,
@@ -55,6 +59,7 @@ export default [
   rest({
     id: 'merge_request.create_pipeline',
     tool: 'gitlab_mr_create_pipeline',
+    kind: 'write',
     description: 'Run a new pipeline for a merge request.',
     keywords: 'trigger start CI checks build',
     route: `POST ${mergeRequest.path}/pipelines`,
@@ -65,6 +70,7 @@ export default [
     ...issues,
     id: 'merge_request.issues_closed',
     tool: 'gitlab_mr_issues_closed',
+    kind: 'read',
     description: 'List the issues that merging a merge request will close.',
     keywords: 'fixes resolves',
     route: `GET ${mergeRequest.path}/closes_issues`,
@@ -73,6 +79,7 @@ export default [
     ...issues,
     id: 'merge_request.related_issues',
     tool: 'gitlab_mr_related_issues',
+    kind: 'read',
     description: 'List the issues that a merge request mentions.',
     keywords: 'linked referenced',
     route: `GET ${mergeRequest.path}/related_issues`,
@@ -80,6 +87,7 @@ export default [
   rest({
     id: 'merge_request.reviewers',
     tool: 'gitlab_mr_reviewers',
+    kind: 'read',
     description: "List a merge request's reviewers, and how far each has got.",
     keywords: 'who reviewing requested changes',
     route: `GET ${mergeRequest.path}/reviewers`,

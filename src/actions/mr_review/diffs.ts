@@ -1,7 +1,13 @@
-import { defineAction } from '../../core/action/action.js';
-import { flag, inMergeRequest, integer } from '../../core/action/input/params.js';
-import { requestFor, rest } from '../../core/action/rest.js';
-import { fitText, MAX_RESULT_BYTES } from '../../core/result/size-cap.js';
+import {
+  defineAction,
+  fitText,
+  flag,
+  inMergeRequest,
+  integer,
+  MAX_RESULT_BYTES,
+  requestFor,
+  rest,
+} from '../../core/action/index.js';
 import { diffView, noteWithheld } from '../diff/withheld.js';
 import { mergeRequest } from '../families/parents.js';
 import { fields } from '../entities/views.js';
@@ -18,6 +24,7 @@ export default [
   rest({
     id: 'mr_review.changes_get',
     tool: 'gitlab_mr_changes_get',
+    kind: 'read',
     description: 'List the files that a merge request changes, each with its diff.',
     keywords: 'changed modified pull request',
     route: `GET ${mergeRequest.path}/diffs`,
@@ -47,6 +54,7 @@ export default [
   rest({
     id: 'mr_review.diff_versions_list',
     tool: 'gitlab_mr_diff_versions_list',
+    kind: 'read',
     description: "List the versions of a merge request's diff, one for each push, newest first.",
     keywords: 'revisions history',
     route: `GET ${mergeRequest.path}/versions`,
@@ -57,6 +65,7 @@ export default [
   rest({
     id: 'mr_review.diff_version_get',
     tool: 'gitlab_mr_diff_version_get',
+    kind: 'read',
     description: "Get one version of a merge request's diff, with its commits.",
     keywords: 'revision earlier push',
     route: `GET ${mergeRequest.path}/versions/:version_id`,

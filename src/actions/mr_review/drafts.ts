@@ -1,7 +1,16 @@
-import { fillPath } from '../../core/gitlab/path.js';
-import { choice, flag, inMergeRequest, integer, markdown, text } from '../../core/action/input/params.js';
-import { numberAt, objectsIn, textAt } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import {
+  choice,
+  fillPath,
+  flag,
+  inMergeRequest,
+  integer,
+  markdown,
+  numberAt,
+  objectsIn,
+  rest,
+  text,
+  textAt,
+} from '../../core/action/index.js';
 import { placeView } from '../families/notes.js';
 import { mergeRequest } from '../families/parents.js';
 import { direction } from '../params/sorting.js';
@@ -22,6 +31,7 @@ const named = (name: string): { id: string; tool: string; keywords: string } => 
 export default [
   rest({
     ...named('list'),
+    kind: 'read',
     description: 'List your draft review comments on a merge request, all at once.',
     route: `GET ${drafts}`,
     // GitLab neither sorts nor pages this list.
@@ -44,6 +54,7 @@ export default [
   }),
   rest({
     ...named('get'),
+    kind: 'read',
     description: 'Get one of your draft review comments on a merge request.',
     route: `GET ${drafts}/:note_id`,
     params: inDraft,
@@ -51,6 +62,7 @@ export default [
   }),
   rest({
     ...named('create'),
+    kind: 'write',
     description:
       'Add a draft review comment to a merge request, with file and line on its diff. Only you see it until it is published.',
     route: `POST ${drafts}`,
@@ -67,6 +79,7 @@ export default [
   }),
   rest({
     ...named('update'),
+    kind: 'write',
     description: 'Edit the text or the line of a draft review comment on a merge request.',
     route: `PUT ${drafts}/:note_id`,
     ...onLine,
@@ -84,18 +97,21 @@ export default [
   }),
   rest({
     ...named('delete'),
+    kind: 'destructive',
     description: 'Discard a draft review comment on a merge request.',
     route: `DELETE ${drafts}/:note_id`,
     params: inDraft,
   }),
   rest({
     ...named('publish'),
+    kind: 'write',
     description: 'Publish one draft review comment on a merge request.',
     route: `PUT ${drafts}/:note_id/publish`,
     params: inDraft,
   }),
   rest({
     ...named('publish_all'),
+    kind: 'write',
     description: 'Publish all your draft review comments on a merge request, older ones too.',
     route: `POST ${drafts}/bulk_publish`,
     uses: ['mr_review.draft_note_publish'],

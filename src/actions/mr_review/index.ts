@@ -2,13 +2,6 @@ import { noteActions } from '../families/notes.js';
 import { mergeRequest } from '../families/parents.js';
 import diffs from './diffs.js';
 import drafts from './drafts.js';
-import submit from '../../workflows/review-submit/index.js';
 import threads from './threads.js';
 
-export default [
-  submit,
-  ...diffs,
-  ...noteActions(mergeRequest, 'mr_review', 'gitlab_mr_notes_list'),
-  ...threads,
-  ...drafts,
-];
+export default [...diffs, ...noteActions(mergeRequest, 'mr_review', 'gitlab_mr_notes_list'), ...threads, ...drafts];

@@ -1,5 +1,4 @@
-import { flag, inMergeRequest, markdown } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { flag, inMergeRequest, markdown, rest } from '../../core/action/index.js';
 import { Changes } from '../diff/changes.js';
 import { inline } from '../diff/inline.js';
 import { discussionActions, threadParams } from '../families/discussions.js';
@@ -34,6 +33,7 @@ export default [
   }),
   rest({
     ...named('resolve'),
+    kind: 'write',
     description: 'Resolve a discussion thread on a merge request, or reopen it.',
     keywords: 'unresolve mark done addressed review comment conversation',
     route: `PUT ${mergeRequest.path}/discussions/:discussion_id`,

@@ -1,6 +1,4 @@
-import { flag, inGroup, inProject, integer, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
-import { queued } from '../../core/action/queued.js';
+import { flag, inGroup, inProject, integer, queued, rest, text } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 
 const REPOSITORIES = '/projects/:project_id/registry/repositories';
@@ -18,6 +16,7 @@ export const containerRegistry = [
   rest({
     id: 'package.registry_list_project',
     tool: 'gitlab_registry_list_project',
+    kind: 'read',
     description: "List the image repositories in a project's container registry.",
     keywords,
     route: `GET ${REPOSITORIES}`,
@@ -28,6 +27,7 @@ export const containerRegistry = [
   rest({
     id: 'package.registry_list_group',
     tool: 'gitlab_registry_list_group',
+    kind: 'read',
     description: 'List the container image repositories of all projects in a group.',
     keywords,
     route: 'GET /groups/:group_id/registry/repositories',
@@ -38,6 +38,7 @@ export const containerRegistry = [
   rest({
     id: 'package.registry_get',
     tool: 'gitlab_registry_get_repository',
+    kind: 'read',
     description: 'Get one container image repository.',
     keywords,
     route: 'GET /registry/repositories/:repository_id',
@@ -47,6 +48,7 @@ export const containerRegistry = [
   rest({
     id: 'package.registry_delete',
     tool: 'gitlab_registry_delete_repository',
+    kind: 'destructive',
     description: 'Delete a container image repository with all its tags.',
     keywords,
     uses: ['package.registry_tag_delete'],
@@ -57,6 +59,7 @@ export const containerRegistry = [
   rest({
     id: 'package.registry_tag_list',
     tool: 'gitlab_registry_list_tags',
+    kind: 'read',
     description: 'List the tags of a container image.',
     keywords,
     route: `GET ${TAGS}`,
@@ -67,6 +70,7 @@ export const containerRegistry = [
   rest({
     id: 'package.registry_tag_get',
     tool: 'gitlab_registry_get_tag',
+    kind: 'read',
     description: 'Get one tag of a container image: its digest, size and date.',
     keywords,
     route: `GET ${TAGS}/:tag_name`,
@@ -76,6 +80,7 @@ export const containerRegistry = [
   rest({
     id: 'package.registry_tag_delete',
     tool: 'gitlab_registry_delete_tag',
+    kind: 'destructive',
     description: 'Delete one tag of a container image.',
     keywords,
     route: `DELETE ${TAGS}/:tag_name`,
@@ -84,6 +89,7 @@ export const containerRegistry = [
   rest({
     id: 'package.registry_tag_delete_bulk',
     tool: 'gitlab_registry_delete_tags_bulk',
+    kind: 'destructive',
     description: 'Delete many tags of a container image, by pattern and age. The tag latest is kept.',
     keywords: `${keywords} clean up prune old`,
     uses: ['package.registry_tag_delete'],

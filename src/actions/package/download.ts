@@ -1,6 +1,4 @@
-import { defineAction } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { GitLabError } from '../../core/common/errors.js';
+import { type Call, defineAction, GitLabError } from '../../core/action/index.js';
 import { download as downloadFile, downloadParams } from '../transfer/download.js';
 import {
   fileNameParam,

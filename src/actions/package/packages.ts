@@ -1,5 +1,4 @@
-import { choice, flag, inGroup, inProject, integer, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, flag, inGroup, inProject, integer, rest, text } from '../../core/action/index.js';
 import { direction } from '../params/sorting.js';
 import { fields } from '../entities/views.js';
 
@@ -21,6 +20,7 @@ const packageRow = fields('id name version package_type status created_at');
 export const packages = [
   rest({
     id: 'package.list',
+    kind: 'read',
     description: "List the packages in a project's package registry.",
     keywords: 'npm maven pypi published versions',
     route: 'GET /projects/:project_id/packages',
@@ -31,6 +31,7 @@ export const packages = [
   rest({
     id: 'package.group_list',
     tool: 'gitlab_list_group_packages',
+    kind: 'read',
     description: 'List the packages of all projects in a group.',
     keywords: 'npm maven pypi registry',
     route: 'GET /groups/:group_id/packages',
@@ -40,6 +41,7 @@ export const packages = [
   }),
   rest({
     id: 'package.get',
+    kind: 'read',
     description: 'Get one package, with its other versions.',
     route: `GET ${PACKAGE}`,
     params: byId,
@@ -47,6 +49,7 @@ export const packages = [
   }),
   rest({
     id: 'package.delete',
+    kind: 'destructive',
     description: 'Delete one version of a package, with all its files.',
     keywords: 'unpublish yank',
     uses: ['package.file_delete'],
@@ -55,6 +58,7 @@ export const packages = [
   }),
   rest({
     id: 'package.file_list',
+    kind: 'read',
     description: "List a package's files, with size and SHA-256.",
     keywords: 'checksums assets',
     route: `GET ${PACKAGE}/package_files`,
@@ -64,6 +68,7 @@ export const packages = [
   }),
   rest({
     id: 'package.file_delete',
+    kind: 'destructive',
     description: 'Delete one file of a package.',
     route: `DELETE ${PACKAGE}/package_files/:package_file_id`,
     params: { ...byId, package_file_id: integer(undefined, { minimum: 1 }).required() },

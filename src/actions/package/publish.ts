@@ -1,18 +1,15 @@
-import { defineAction } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { objectIn } from '../../core/gitlab/api.js';
-import { path } from '../../core/gitlab/path.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { choice, text } from '../../core/action/input/params.js';
-import { project } from '../../core/result/view.js';
 import {
-  fileNameParam,
-  inPackage,
-  type PublishedFile,
-  publishFile,
-  statusParam,
-} from '../transfer/generic-package.js';
+  ActionError,
+  type Call,
+  choice,
+  defineAction,
+  type InputOf,
+  objectIn,
+  path,
+  pickFields,
+  text,
+} from '../../core/action/index.js';
+import { fileNameParam, inPackage, type PublishedFile, publishFile, statusParam } from '../transfer/generic-package.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { withUploadFrames } from '../transfer/upload.js';
 
@@ -52,7 +49,7 @@ export const publishAndLink = defineAction({
     const json = { name: input.link_name ?? file.file_name, url: file.url, link_type: input.link_type ?? 'package' };
     try {
       const link = objectIn(await call.gitlab.request({ method: 'POST', path: links, json }));
-      return { package: file, release_link: project(link, ['id', 'name', 'url', 'link_type', 'direct_asset_url']) };
+      return { package: file, release_link: pickFields(link, ['id', 'name', 'url', 'link_type', 'direct_asset_url']) };
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;
       throw new ActionError(

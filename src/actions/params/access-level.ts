@@ -1,4 +1,4 @@
-import { integer } from '../../core/action/input/params.js';
+import { integer } from '../../core/action/index.js';
 
 const ROLES = { minimal: 5, guest: 10, planner: 15, reporter: 20, developer: 30, maintainer: 40, owner: 50 };
 

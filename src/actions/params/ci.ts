@@ -1,7 +1,5 @@
 // What jobs and pipelines have in common.
-import type { Call } from '../../core/action/call.js';
-import { freeForm, text } from '../../core/action/input/params.js';
-import { numberAt, textAt } from '../../core/common/json.js';
+import { type Call, freeForm, numberAt, text, textAt } from '../../core/action/index.js';
 
 export const CI_STATUSES = [
   'created',

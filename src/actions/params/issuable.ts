@@ -1,7 +1,15 @@
 // The parameters that issues and merge requests have in common.
-import type { Param } from '../../core/action/input/param.js';
-import { choice, commaList, flag, integer, list, markdown, text } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
+import {
+  choice,
+  commaList,
+  flag,
+  integer,
+  type JsonObject,
+  list,
+  markdown,
+  type Param,
+  text,
+} from '../../core/action/index.js';
 
 export function username(): Param<string, false> {
   return text().reading((name) => name.trim().replace(/^@/, ''));

@@ -1,5 +1,5 @@
 // What the lists of issues have in common. The issue and group domains both list a group's.
-import { choice, flag, inGroup, integer, list } from '../../core/action/input/params.js';
+import { choice, flag, inGroup, integer, list } from '../../core/action/index.js';
 import { commonFilters, sameUserTwice, stateFilter } from './issuable.js';
 import { direction } from './sorting.js';
 import { acrossProjects, issueRowView } from '../entities/views.js';
@@ -34,6 +34,7 @@ export const lists = { list: 'issues', atMostOne: sameUserTwice, show: acrossPro
 
 export const groupIssues = {
   ...lists,
+  kind: 'read',
   description: 'List the issues of all projects in a group.',
   keywords: 'open bugs tickets organization',
   route: 'GET /groups/:group_id/issues',

@@ -1,10 +1,15 @@
 // People know names; some of GitLab's parameters take only numbers.
-import type { Call } from '../../core/action/call.js';
-import { ActionError, GitLabError } from '../../core/common/errors.js';
-import { path } from '../../core/gitlab/path.js';
-import { text } from '../../core/action/input/params.js';
-import { numberAt, objectsIn, textAt } from '../../core/common/json.js';
-import { quote } from '../../core/common/text.js';
+import {
+  ActionError,
+  type Call,
+  GitLabError,
+  numberAt,
+  objectsIn,
+  path,
+  quote,
+  text,
+  textAt,
+} from '../../core/action/index.js';
 
 const NUMBER = /^\d+$/;
 

@@ -1,5 +1,5 @@
 // Parameters that the actions on projects and on groups have in common.
-import { choice, flag, text } from '../../core/action/input/params.js';
+import { choice, flag, text } from '../../core/action/index.js';
 import { accessLevel } from './access-level.js';
 import { sorting } from './sorting.js';
 

@@ -1,6 +1,5 @@
 // Who may do what with a protected branch or tag.
-import { integer, type Range } from '../../core/action/input/params.js';
-import type { View } from '../../core/result/view.js';
+import { integer, type Range, type View } from '../../core/action/index.js';
 
 const LEVELS: Range = { minimum: 0, maximum: 60 };
 

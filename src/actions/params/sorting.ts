@@ -1,5 +1,4 @@
-import type { Param } from '../../core/action/input/param.js';
-import { choice } from '../../core/action/input/params.js';
+import { choice, type Param } from '../../core/action/index.js';
 
 export const direction = choice(['asc', 'desc']);
 

@@ -1,4 +1,4 @@
-import { choice } from '../../core/action/input/params.js';
+import { choice } from '../../core/action/index.js';
 import { ciVariable } from '../params/ci.js';
 import { fields } from '../entities/views.js';
 

@@ -1,7 +1,15 @@
-import { revealParam } from '../../core/action/action.js';
-import { choice, flag, inPipeline, inProject, list, object, text } from '../../core/action/input/params.js';
-import { textAt } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import {
+  choice,
+  flag,
+  inPipeline,
+  inProject,
+  list,
+  object,
+  rest,
+  revealParam,
+  text,
+  textAt,
+} from '../../core/action/index.js';
 import { CI_STATUSES, ciInputs, ENDED, noteCancel, suggestWait } from '../params/ci.js';
 import { username } from '../params/issuable.js';
 import { direction } from '../params/sorting.js';
@@ -17,6 +25,7 @@ const pipelineDetail = [...pipelineView, ...fields('name user.username started_a
 export const pipelines = [
   rest({
     id: 'pipeline.list',
+    kind: 'read',
     description: "List a project's CI pipelines, the newest first.",
     keywords: 'builds workflow runs recent failed history last',
     route: `GET ${PIPELINES}`,
@@ -42,6 +51,7 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.get',
+    kind: 'read',
     description: 'Get one pipeline as it is now: status, ref, duration and coverage.',
     keywords: 'build workflow run details status passed',
     route: `GET ${PIPELINE}`,
@@ -50,6 +60,7 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.latest',
+    kind: 'read',
     description: 'Get the pipeline of the latest commit of a branch or tag.',
     keywords: 'last current build status green passing',
     route: `GET ${PIPELINES}/latest`,
@@ -59,6 +70,7 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.create',
+    kind: 'write',
     description: 'Run a new pipeline on a branch or tag.',
     keywords: 'start trigger kick off build workflow dispatch tests',
     route: 'POST /projects/:project_id/pipeline',
@@ -73,6 +85,7 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.retry',
+    kind: 'write',
     description: "Run a pipeline's failed and canceled jobs again.",
     keywords: 'rerun restart build try',
     uses: ['job.retry'],
@@ -88,6 +101,7 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.cancel',
+    kind: 'write',
     description: 'Cancel a pipeline and all its running jobs.',
     keywords: 'stop abort kill build',
     uses: ['job.cancel'],
@@ -98,6 +112,7 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.update_metadata',
+    kind: 'write',
     description: 'Rename a pipeline.',
     route: `PUT ${PIPELINE}/metadata`,
     params: { ...inPipeline, name: text().required() },
@@ -105,12 +120,14 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.delete',
+    kind: 'destructive',
     description: 'Delete a pipeline with its jobs, logs and artifacts.',
     route: `DELETE ${PIPELINE}`,
     params: inPipeline,
   }),
   rest({
     id: 'pipeline.variables',
+    kind: 'read',
     description: 'List the variables that one pipeline was started with.',
     route: `GET ${PIPELINE}/variables`,
     params: { ...inPipeline, ...revealParam },

@@ -1,5 +1,4 @@
-import { choice, inProject, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, inProject, rest, text } from '../../core/action/index.js';
 import { fields, jobView } from '../entities/views.js';
 
 const GROUPS = '/projects/:project_id/resource_groups';
@@ -12,6 +11,7 @@ export const resourceGroups = [
   rest({
     id: 'pipeline.resource_group_list',
     tool: 'gitlab_list_resource_groups',
+    kind: 'read',
     description: "List a project's resource groups, each of which lets one job run at a time.",
     keywords,
     route: `GET ${GROUPS}`,
@@ -22,6 +22,7 @@ export const resourceGroups = [
   rest({
     id: 'pipeline.resource_group_get',
     tool: 'gitlab_get_resource_group',
+    kind: 'read',
     description: 'Get one resource group and its process mode.',
     keywords,
     route: `GET ${GROUPS}/:key`,
@@ -31,6 +32,7 @@ export const resourceGroups = [
   rest({
     id: 'pipeline.resource_group_edit',
     tool: 'gitlab_edit_resource_group',
+    kind: 'write',
     description: 'Set the order in which a resource group runs its waiting jobs.',
     keywords,
     route: `PUT ${GROUPS}/:key`,
@@ -43,6 +45,7 @@ export const resourceGroups = [
   rest({
     id: 'pipeline.resource_group_current_job',
     tool: 'gitlab_resource_group_current_job',
+    kind: 'read',
     description: 'Get the job that holds a resource group now.',
     keywords: `${keywords} blocking`,
     route: `GET ${GROUPS}/:key/current_job`,
@@ -53,6 +56,7 @@ export const resourceGroups = [
   rest({
     id: 'pipeline.resource_group_upcoming_jobs',
     tool: 'gitlab_list_resource_group_upcoming_jobs',
+    kind: 'read',
     description: 'List the jobs that wait for a resource group.',
     keywords: `${keywords} queue`,
     route: `GET ${GROUPS}/:key/upcoming_jobs`,

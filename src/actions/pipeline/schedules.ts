@@ -1,8 +1,5 @@
-import { revealParam } from '../../core/action/action.js';
-import { choice, flag, inProject, integer, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, flag, inProject, integer, queued, rest, revealParam, text } from '../../core/action/index.js';
 import { CI_STATUSES } from '../params/ci.js';
-import { queued } from '../../core/action/queued.js';
 import { fields } from '../entities/views.js';
 import { pipelineRow, pipelineVariable } from './params.js';
 
@@ -24,6 +21,7 @@ const variableView = fields('key variable_type');
 export const schedules = [
   rest({
     id: 'pipeline.schedule_list',
+    kind: 'read',
     description: "List a project's pipeline schedules.",
     keywords: 'cron nightly scheduled',
     route: `GET ${SCHEDULES}`,
@@ -33,6 +31,7 @@ export const schedules = [
   }),
   rest({
     id: 'pipeline.schedule_get',
+    kind: 'read',
     description: 'Get one pipeline schedule, with its variables and last pipeline.',
     keywords: 'cron nightly',
     route: `GET ${SCHEDULE}`,
@@ -41,6 +40,7 @@ export const schedules = [
   }),
   rest({
     id: 'pipeline.schedule_create',
+    kind: 'write',
     description: 'Schedule a pipeline to run at set times.',
     keywords: 'cron nightly weekly recurring',
     route: `POST ${SCHEDULES}`,
@@ -55,6 +55,7 @@ export const schedules = [
   }),
   rest({
     id: 'pipeline.schedule_update',
+    kind: 'write',
     description: 'Change a pipeline schedule, or pause it with active: false.',
     keywords: 'cron nightly edit disable enable',
     route: `PUT ${SCHEDULE}`,
@@ -64,6 +65,7 @@ export const schedules = [
   }),
   rest({
     id: 'pipeline.schedule_delete',
+    kind: 'destructive',
     description: 'Delete a pipeline schedule.',
     keywords: 'cron nightly',
     route: `DELETE ${SCHEDULE}`,
@@ -72,6 +74,7 @@ export const schedules = [
   }),
   rest({
     id: 'pipeline.schedule_run',
+    kind: 'write',
     description: 'Run a scheduled pipeline now. Its next run stays as planned.',
     keywords: 'play trigger cron nightly immediately',
     route: `POST ${SCHEDULE}/play`,
@@ -80,6 +83,7 @@ export const schedules = [
   }),
   rest({
     id: 'pipeline.schedule_take_ownership',
+    kind: 'write',
     description: 'Become the owner of a pipeline schedule, so that it runs with your permissions.',
     route: `POST ${SCHEDULE}/take_ownership`,
     params: inSchedule,
@@ -87,6 +91,7 @@ export const schedules = [
   }),
   rest({
     id: 'pipeline.schedule_list_triggered_pipelines',
+    kind: 'read',
     description: 'List the pipelines that one schedule has started.',
     keywords: 'cron nightly runs history',
     route: `GET ${SCHEDULE}/pipelines`,
@@ -96,6 +101,7 @@ export const schedules = [
   }),
   rest({
     id: 'pipeline.schedule_create_variable',
+    kind: 'write',
     description: 'Add a variable to a pipeline schedule.',
     route: `POST ${SCHEDULE}/variables`,
     params: { ...inSchedule, ...pipelineVariable },
@@ -103,6 +109,7 @@ export const schedules = [
   }),
   rest({
     id: 'pipeline.schedule_edit_variable',
+    kind: 'write',
     description: "Change the value of a pipeline schedule's variable.",
     keywords: 'update',
     route: `PUT ${SCHEDULE}/variables/:key`,
@@ -111,6 +118,7 @@ export const schedules = [
   }),
   rest({
     id: 'pipeline.schedule_delete_variable',
+    kind: 'destructive',
     description: 'Remove a variable from a pipeline schedule.',
     route: `DELETE ${SCHEDULE}/variables/:key`,
     params: { ...inSchedule, key: pipelineVariable.key },

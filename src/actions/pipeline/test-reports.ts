@@ -1,6 +1,4 @@
-import { flag, inPipeline } from '../../core/action/input/params.js';
-import { isObject, objectsIn } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import { flag, inPipeline, isObject, objectsIn, rest } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 
 const PIPELINE = '/projects/:project_id/pipelines/:pipeline_id';
@@ -24,6 +22,7 @@ function failuresOnly(report: unknown): unknown {
 export const testReports = [
   rest({
     id: 'pipeline.test_report',
+    kind: 'read',
     description: "Get a pipeline's test report: the counts, and each failed test with its output.",
     keywords: 'junit unit results failing',
     route: `GET ${PIPELINE}/test_report`,
@@ -33,6 +32,7 @@ export const testReports = [
   }),
   rest({
     id: 'pipeline.test_report_summary',
+    kind: 'read',
     description: "Count a pipeline's passed, failed and skipped tests, by suite.",
     keywords: 'junit totals how many',
     route: `GET ${PIPELINE}/test_report_summary`,

@@ -1,6 +1,4 @@
-import { freeForm, inProject, integer, text } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import { freeForm, inProject, integer, type JsonObject, rest, text } from '../../core/action/index.js';
 import { ciInputs, suggestWait } from '../params/ci.js';
 import { fields, pipelineView } from '../entities/views.js';
 
@@ -19,6 +17,7 @@ function asStrings(variables: JsonObject): JsonObject {
 export const triggers = [
   rest({
     id: 'pipeline.trigger_list',
+    kind: 'read',
     description: "List a project's pipeline trigger tokens, without their values.",
     route: `GET ${TRIGGERS}`,
     params: inProject,
@@ -27,6 +26,7 @@ export const triggers = [
   }),
   rest({
     id: 'pipeline.trigger_get',
+    kind: 'read',
     description: 'Get one pipeline trigger token, without its value.',
     route: `GET ${TRIGGER}`,
     params: inTrigger,
@@ -34,6 +34,7 @@ export const triggers = [
   }),
   rest({
     id: 'pipeline.trigger_create',
+    kind: 'write',
     description: 'Create a trigger token, with which other systems can start pipelines. Only this shows its value.',
     route: `POST ${TRIGGERS}`,
     params: { ...inProject, description: text().required(), expires_at: text('ISO 8601') },
@@ -42,6 +43,7 @@ export const triggers = [
   }),
   rest({
     id: 'pipeline.trigger_update',
+    kind: 'write',
     description: "Change a pipeline trigger token's description.",
     keywords: 'rename',
     route: `PUT ${TRIGGER}`,
@@ -51,12 +53,14 @@ export const triggers = [
   }),
   rest({
     id: 'pipeline.trigger_delete',
+    kind: 'destructive',
     description: 'Revoke a pipeline trigger token.',
     route: `DELETE ${TRIGGER}`,
     params: inTrigger,
   }),
   rest({
     id: 'pipeline.trigger_run',
+    kind: 'write',
     description: 'Start a pipeline with a trigger token. Without one, use pipeline.create.',
     uses: ['pipeline.create'],
     route: 'POST /projects/:project_id/trigger/pipeline',

@@ -1,8 +1,16 @@
-import { defineAction } from '../../core/action/action.js';
-import { ActionError } from '../../core/common/errors.js';
-import { objectIn } from '../../core/gitlab/api.js';
-import { choice, flag, idOrPath, inProject, text } from '../../core/action/input/params.js';
-import { requestFor, rest, shown } from '../../core/action/rest.js';
+import {
+  ActionError,
+  applyView,
+  choice,
+  defineAction,
+  flag,
+  idOrPath,
+  inProject,
+  objectIn,
+  requestFor,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
 import { contentAction } from '../transfer/content-action.js';
@@ -17,6 +25,7 @@ export const exportActions = [
   rest({
     id: 'project.export_schedule',
     tool: 'gitlab_schedule_project_export',
+    kind: 'write',
     description: 'Start an export of a project, with its repository, issues and merge requests, to an archive file.',
     keywords: 'backup migrate',
     route: 'POST /projects/:project_id/export',
@@ -35,6 +44,7 @@ export const exportActions = [
   rest({
     id: 'project.export_status',
     tool: 'gitlab_get_project_export_status',
+    kind: 'read',
     description: "Check whether a project's export has finished.",
     route: 'GET /projects/:project_id/export',
     params: inProject,
@@ -70,12 +80,13 @@ export const exportActions = [
       const source = await sourceOf(call, input, { name: 'export.tar.gz', nameParam: 'path', use: 'import' });
       const upload = multipartUpload(withUploadFrames(call, source), { path: input.path, name, namespace, overwrite });
       const project = objectIn(await call.gitlab.request({ method, path, upload }));
-      return shown(notingImport(project, call), importView, {}, call);
+      return applyView(notingImport(project, call), importView, {}, call);
     },
   }),
   rest({
     id: 'project.import_status',
     tool: 'gitlab_get_project_import_status',
+    kind: 'read',
     description: "Check whether a project's import or fork has finished, and what failed.",
     route: 'GET /projects/:project_id/import',
     params: inProject,

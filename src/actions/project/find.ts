@@ -1,6 +1,4 @@
-import { flag, inProject, integer, text } from '../../core/action/input/params.js';
-import { isObject, type JsonObject } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import { flag, inProject, integer, isObject, type JsonObject, rest, text } from '../../core/action/index.js';
 import { userParam } from '../params/lookups.js';
 import { projectFilters } from '../params/namespace.js';
 import { fields, projectRowView, projectView, userRowView } from '../entities/views.js';
@@ -10,6 +8,7 @@ const projects = { list: 'projects', show: projectRowView };
 export const findActions = [
   rest({
     id: 'project.get',
+    kind: 'read',
     description: "Get a project's details: default branch, visibility, clone URLs and merge settings.",
     keywords: 'repository info about size default settings id path',
     route: 'GET /projects/:project_id',
@@ -25,6 +24,7 @@ export const findActions = [
   rest({
     ...projects,
     id: 'project.list',
+    kind: 'read',
     description: 'List the projects that you can see, public ones too. For your own, pass membership: true.',
     keywords: 'my repositories starred',
     route: 'GET /projects',
@@ -51,6 +51,7 @@ export const findActions = [
   rest({
     ...projects,
     id: 'project.list_user_projects',
+    kind: 'read',
     description: "List the projects in a user's personal namespace.",
     keywords: 'repositories owned by someone',
     route: 'GET /users/:user_id/projects',
@@ -60,12 +61,14 @@ export const findActions = [
   rest({
     ...projects,
     id: 'project.list_forks',
+    kind: 'read',
     description: "List a project's forks.",
     route: 'GET /projects/:project_id/forks',
     params: { ...inProject, ...projectFilters },
   }),
   rest({
     id: 'project.list_users',
+    kind: 'read',
     description:
       'List the users of a project, for instance to choose an assignee. For their roles, use project.members.',
     route: 'GET /projects/:project_id/users',
@@ -75,6 +78,7 @@ export const findActions = [
   }),
   rest({
     id: 'project.languages',
+    kind: 'read',
     description: "Get a project's programming languages, in percent.",
     keywords: 'written in',
     route: 'GET /projects/:project_id/languages',

@@ -1,8 +1,16 @@
-import { ActionError } from '../../core/common/errors.js';
-import { choice, flag, inProject, integer, text } from '../../core/action/input/params.js';
-import { isObject, type JsonObject, textAt } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
-import { REDACTED } from '../../core/result/secrets.js';
+import {
+  ActionError,
+  choice,
+  flag,
+  inProject,
+  integer,
+  isObject,
+  type JsonObject,
+  REDACTED,
+  rest,
+  text,
+  textAt,
+} from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 
 const TESTABLE_EVENTS = fields(`
@@ -44,6 +52,7 @@ const settings = {
 export const hookActions = [
   rest({
     id: 'project.hook_list',
+    kind: 'read',
     description: "List a project's webhooks.",
     route: 'GET /projects/:project_id/hooks',
     params: { ...inProject, reveal },
@@ -53,6 +62,7 @@ export const hookActions = [
   }),
   rest({
     id: 'project.hook_get',
+    kind: 'read',
     description: 'Get one webhook of a project, with its events and whether GitLab has disabled it.',
     route: 'GET /projects/:project_id/hooks/:hook_id',
     params: { ...one, reveal },
@@ -61,6 +71,7 @@ export const hookActions = [
   }),
   rest({
     id: 'project.hook_add',
+    kind: 'write',
     description: 'Add a webhook to a project: GitLab calls its URL on the chosen events.',
     keywords: 'create notify callback',
     route: 'POST /projects/:project_id/hooks',
@@ -70,6 +81,7 @@ export const hookActions = [
   }),
   rest({
     id: 'project.hook_edit',
+    kind: 'write',
     description: "Change a webhook's URL, events or secret token. A new URL clears the token, so send that again too.",
     keywords: 'update',
     route: 'PUT /projects/:project_id/hooks/:hook_id',
@@ -80,12 +92,14 @@ export const hookActions = [
   }),
   rest({
     id: 'project.hook_delete',
+    kind: 'destructive',
     description: 'Delete a webhook from a project.',
     route: 'DELETE /projects/:project_id/hooks/:hook_id',
     params: one,
   }),
   rest({
     id: 'project.hook_test',
+    kind: 'write',
     description: 'Send a test event to a webhook.',
     keywords: 'ping trigger fire',
     route: 'POST /projects/:project_id/hooks/:hook_id/test/:event',

@@ -1,5 +1,4 @@
-import type { Call } from '../../core/action/call.js';
-import { textAt } from '../../core/common/json.js';
+import { type Call, textAt } from '../../core/action/index.js';
 
 /** A fork or an import is answered at once, while its repository is still being filled. */
 export function notingImport<Project>(project: Project, call: Call): Project {

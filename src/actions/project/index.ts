@@ -1,5 +1,4 @@
-import { inProject, integer } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { inProject, integer, rest } from '../../core/action/index.js';
 import { PROJECT } from '../families/containers.js';
 import { labelActions } from '../families/labels.js';
 import { memberActions } from '../families/members.js';
@@ -11,7 +10,6 @@ import { findActions } from './find.js';
 import { hookActions } from './hooks.js';
 import { lifecycleActions } from './lifecycle.js';
 import { settingsActions } from './settings.js';
-import { transferProject } from '../../workflows/move/project.js';
 import { upload } from './upload.js';
 import { uploadedFileActions } from './uploaded-files.js';
 
@@ -19,7 +17,6 @@ export default [
   ...findActions,
   ...settingsActions,
   ...lifecycleActions,
-  transferProject,
   ...exportActions,
   ...hookActions,
   upload,
@@ -32,6 +29,7 @@ export default [
   rest({
     id: 'project.label_promote',
     tool: 'gitlab_label_promote',
+    kind: 'write',
     description:
       "Promote a project label to a group label, merging those of the same name in the group's projects. It cannot be undone.",
     route: 'PUT /projects/:project_id/labels/:label_id/promote',
@@ -42,6 +40,7 @@ export default [
   rest({
     id: 'project.milestone_promote',
     tool: 'gitlab_milestone_promote',
+    kind: 'write',
     description:
       "Promote a project milestone to a group milestone, merging those of the same title in the group's projects. It cannot be undone.",
     route: 'POST /projects/:project_id/milestones/:milestone_id/promote',

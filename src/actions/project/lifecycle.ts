@@ -1,5 +1,4 @@
-import { flag, idOrPath, inProject, integer, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { flag, idOrPath, inProject, integer, rest, text } from '../../core/action/index.js';
 import { PROJECT } from '../families/containers.js';
 import { deletion } from '../families/deletion.js';
 import { visibility } from '../params/namespace.js';
@@ -12,6 +11,7 @@ const starView = fields('id path_with_namespace star_count');
 export const lifecycleActions = [
   rest({
     id: 'project.fork',
+    kind: 'write',
     description: 'Fork a project into your own namespace or a group.',
     keywords: 'copy repository',
     route: 'POST /projects/:project_id/fork',
@@ -32,6 +32,7 @@ export const lifecycleActions = [
   }),
   rest({
     id: 'project.archive',
+    kind: 'write',
     description: 'Archive a project, which makes it read-only.',
     route: 'POST /projects/:project_id/archive',
     params: inProject,
@@ -39,6 +40,7 @@ export const lifecycleActions = [
   }),
   rest({
     id: 'project.unarchive',
+    kind: 'write',
     description: 'Unarchive a project, so that it can be changed again.',
     route: 'POST /projects/:project_id/unarchive',
     params: inProject,
@@ -50,6 +52,7 @@ export const lifecycleActions = [
   ),
   rest({
     id: 'project.restore',
+    kind: 'write',
     description: 'Restore a project that is scheduled for deletion.',
     keywords: 'undelete undo recover',
     route: 'POST /projects/:project_id/restore',
@@ -58,6 +61,7 @@ export const lifecycleActions = [
   }),
   rest({
     id: 'project.star',
+    kind: 'write',
     description: 'Star a project.',
     keywords: 'favorite bookmark',
     route: 'POST /projects/:project_id/star',
@@ -66,6 +70,7 @@ export const lifecycleActions = [
   }),
   rest({
     id: 'project.unstar',
+    kind: 'write',
     description: 'Remove your star from a project.',
     keywords: 'favorite bookmark',
     route: 'POST /projects/:project_id/unstar',

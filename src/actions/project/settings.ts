@@ -1,6 +1,14 @@
-import { choice, flag, idOrPath, inProject, integer, list, text } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import {
+  choice,
+  flag,
+  idOrPath,
+  inProject,
+  integer,
+  type JsonObject,
+  list,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { numericId } from '../params/lookups.js';
 import { visibility } from '../params/namespace.js';
 import { fields, projectView } from '../entities/views.js';
@@ -57,6 +65,7 @@ const changes = {
 export const settingsActions = [
   rest({
     id: 'project.create',
+    kind: 'write',
     description: 'Create a project (repository), empty or imported from a git URL.',
     keywords: 'new start initialize',
     route: 'POST /projects',
@@ -74,6 +83,7 @@ export const settingsActions = [
   }),
   rest({
     id: 'project.update',
+    kind: 'write',
     description: "Change a project's settings: name, description, visibility, default branch, merge rules or features.",
     keywords: 'repository rename edit configure enable disable make private public topics',
     route: 'PUT /projects/:project_id',

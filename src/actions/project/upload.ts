@@ -1,9 +1,4 @@
-import { defineAction } from '../../core/action/action.js';
-import { objectIn } from '../../core/gitlab/api.js';
-import { path } from '../../core/gitlab/path.js';
-import { inProject, text } from '../../core/action/input/params.js';
-import { textAt } from '../../core/common/json.js';
-import { project } from '../../core/result/view.js';
+import { defineAction, inProject, objectIn, path, pickFields, text, textAt } from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
 
@@ -23,7 +18,7 @@ export const upload = defineAction({
     call.suggest('Put the markdown in a description or comment of this project; until then the file shows nowhere.');
     const fullPath = textAt(stored, 'full_path');
     return {
-      ...project(stored, ['id', 'alt', 'url', 'full_path', 'markdown']),
+      ...pickFields(stored, ['id', 'alt', 'url', 'full_path', 'markdown']),
       ...(fullPath && { full_url: fullUrl(call.settings.gitlabUrl, fullPath) }),
     };
   },

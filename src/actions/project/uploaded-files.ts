@@ -1,10 +1,10 @@
-import { inProject, integer } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { inProject, integer, rest } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 
 export const uploadedFileActions = [
   rest({
     id: 'project.upload_list',
+    kind: 'read',
     description: "List the files that were uploaded to a project's issues, merge requests and comments.",
     keywords: 'attachments',
     route: 'GET /projects/:project_id/uploads',
@@ -14,6 +14,7 @@ export const uploadedFileActions = [
   }),
   rest({
     id: 'project.upload_delete',
+    kind: 'destructive',
     description: 'Delete an uploaded attachment. Links to it stop working.',
     route: 'DELETE /projects/:project_id/uploads/:upload_id',
     params: { ...inProject, upload_id: integer().required() },

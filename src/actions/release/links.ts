@@ -1,13 +1,20 @@
-import { defineAction } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { objectIn } from '../../core/gitlab/api.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { choice, integer, list, object, text } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
-import { requestFor, rest } from '../../core/action/rest.js';
-import { project } from '../../core/result/view.js';
-import { listed } from '../../core/common/text.js';
+import {
+  ActionError,
+  type Call,
+  choice,
+  defineAction,
+  type InputOf,
+  integer,
+  type JsonObject,
+  list,
+  listed,
+  object,
+  objectIn,
+  pickFields,
+  requestFor,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 import { inRelease } from './params.js';
 
@@ -53,6 +60,7 @@ export async function addLinks(
 export const links = [
   rest({
     id: 'release.link_list',
+    kind: 'read',
     description: "List a release's asset links.",
     keywords: 'downloads files',
     route: `GET ${LINKS}`,
@@ -62,6 +70,7 @@ export const links = [
   }),
   rest({
     id: 'release.link_get',
+    kind: 'read',
     description: 'Get one asset link of a release.',
     route: `GET ${LINKS}/:link_id`,
     params: inLink,
@@ -69,6 +78,7 @@ export const links = [
   }),
   rest({
     id: 'release.link_create',
+    kind: 'write',
     description: 'Add one URL to a release as an asset link.',
     keywords: 'attach download',
     route: `POST ${LINKS}`,
@@ -84,11 +94,12 @@ export const links = [
     params: { ...inRelease, links: list(object(newLink)).required() },
     async run(input, call) {
       if (input.links.length === 0) throw new ActionError('input', 'links is empty. Give at least one.');
-      return { links: project(await addLinks(call, input, input.links), linkRow) };
+      return { links: pickFields(await addLinks(call, input, input.links), linkRow) };
     },
   }),
   rest({
     id: 'release.link_update',
+    kind: 'write',
     description: "Change the name, URL or type of a release's asset link.",
     keywords: 'edit rename',
     route: `PUT ${LINKS}/:link_id`,
@@ -99,6 +110,7 @@ export const links = [
   }),
   rest({
     id: 'release.link_delete',
+    kind: 'destructive',
     description: 'Remove an asset link from a release. What it points to stays.',
     route: `DELETE ${LINKS}/:link_id`,
     params: inLink,

@@ -1,4 +1,4 @@
-import { inProject, list, text } from '../../core/action/input/params.js';
+import { inProject, list, text } from '../../core/action/index.js';
 
 export const inRelease = { ...inProject, tag_name: text("The release's tag").required() };
 

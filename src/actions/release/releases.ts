@@ -1,5 +1,4 @@
-import { choice, inProject } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, inProject, rest } from '../../core/action/index.js';
 import { direction } from '../params/sorting.js';
 import { fields, releaseView } from '../entities/views.js';
 import { inRelease, newTagParams, releaseParams } from './params.js';
@@ -11,6 +10,7 @@ const releaseDetail = [...releaseView, 'milestones.title'];
 export const releases = [
   rest({
     id: 'release.list',
+    kind: 'read',
     description: "List a project's releases, the newest first.",
     keywords: 'versions',
     route: `GET ${RELEASES}`,
@@ -20,6 +20,7 @@ export const releases = [
   }),
   rest({
     id: 'release.get',
+    kind: 'read',
     description: 'Get the release of a tag, with its notes and asset links.',
     route: `GET ${RELEASES}/:tag_name`,
     params: inRelease,
@@ -28,6 +29,7 @@ export const releases = [
   rest({
     id: 'release.get_latest',
     tool: 'gitlab_release_latest',
+    kind: 'read',
     description: "Get a project's latest release, with its notes and asset links.",
     keywords: 'newest current last version',
     route: `GET ${RELEASES}/permalink/latest`,
@@ -36,6 +38,7 @@ export const releases = [
   }),
   rest({
     id: 'release.create',
+    kind: 'write',
     description: 'Create a release for a tag, without files.',
     keywords: 'new cut version publish draft',
     usesWith: { ref: 'tag.create' },
@@ -45,6 +48,7 @@ export const releases = [
   }),
   rest({
     id: 'release.update',
+    kind: 'write',
     description: "Change a release's name, notes, date or milestones.",
     keywords: 'edit rename',
     route: `PUT ${RELEASES}/:tag_name`,
@@ -54,6 +58,7 @@ export const releases = [
   }),
   rest({
     id: 'release.delete',
+    kind: 'destructive',
     description: 'Delete a release. Its tag stays.',
     route: `DELETE ${RELEASES}/:tag_name`,
     params: inRelease,

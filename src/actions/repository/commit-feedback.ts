@@ -1,8 +1,5 @@
 // What people and checks have said of a commit.
-import { choice, decimal, flag, integer, markdown, text } from '../../core/action/input/params.js';
-import { ActionError } from '../../core/common/errors.js';
-import { textAt } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import { ActionError, choice, decimal, flag, integer, markdown, rest, text, textAt } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 import { inCommit, repositoryPath } from './params.js';
 
@@ -15,6 +12,7 @@ export const commitFeedback = [
   rest({
     id: 'repository.commit_comments',
     tool: 'gitlab_commit_comments',
+    kind: 'read',
     description: 'List the comments on a commit.',
     keywords: 'notes',
     route: `GET ${COMMIT}/comments`,
@@ -25,6 +23,7 @@ export const commitFeedback = [
   rest({
     id: 'repository.commit_comment_create',
     tool: 'gitlab_commit_comment_create',
+    kind: 'write',
     description: 'Comment on a commit, or on one line of it.',
     keywords: 'note add',
     route: `POST ${COMMIT}/comments`,
@@ -49,6 +48,7 @@ export const commitFeedback = [
   rest({
     id: 'repository.commit_statuses',
     tool: 'gitlab_commit_statuses',
+    kind: 'read',
     description: 'List the statuses of a commit: its CI jobs and external checks.',
     keywords: 'check runs',
     route: `GET ${COMMIT}/statuses`,
@@ -66,6 +66,7 @@ export const commitFeedback = [
   rest({
     id: 'repository.commit_status_set',
     tool: 'gitlab_commit_status_set',
+    kind: 'write',
     description: 'Report the status of an external check or build on a commit.',
     keywords: 'mark jenkins',
     route: 'POST /projects/:project_id/statuses/:sha',

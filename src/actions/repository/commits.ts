@@ -1,8 +1,15 @@
-import { ActionError } from '../../core/common/errors.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { choice, flag, inProject, list, object, text } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import {
+  ActionError,
+  choice,
+  flag,
+  inProject,
+  type InputOf,
+  type JsonObject,
+  list,
+  object,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 import {
   checkedContent,
@@ -20,6 +27,7 @@ import {
 const COMMITS = '/projects/:project_id/repository/commits';
 
 const history = {
+  kind: 'read',
   route: `GET ${COMMITS}`,
   params: {
     ...inProject,
@@ -77,6 +85,7 @@ export const commits = [
   rest({
     id: 'repository.commit_get',
     tool: 'gitlab_commit_get',
+    kind: 'read',
     description: 'Get one commit: its message, author, parents, line counts and pipeline.',
     keywords: 'show sha details',
     route: `GET ${COMMITS}/:sha`,
@@ -88,6 +97,7 @@ export const commits = [
   rest({
     id: 'repository.commit_create',
     tool: 'gitlab_commit_create',
+    kind: 'write',
     description: 'Create, update, move or delete several files in one commit.',
     keywords: 'push multiple changes rename',
     uses: ['repository.file_create', 'repository.file_update', 'repository.file_delete'],
@@ -109,6 +119,7 @@ export const commits = [
   rest({
     id: 'repository.commit_cherry_pick',
     tool: 'gitlab_commit_cherry_pick',
+    kind: 'write',
     description: 'Cherry-pick a commit onto a branch.',
     keywords: 'backport apply',
     route: `POST ${COMMITS}/:sha/cherry_pick`,
@@ -118,6 +129,7 @@ export const commits = [
   rest({
     id: 'repository.commit_revert',
     tool: 'gitlab_commit_revert',
+    kind: 'write',
     description: 'Revert a commit, with a new commit on a branch.',
     keywords: 'undo roll back',
     route: `POST ${COMMITS}/:sha/revert`,
@@ -127,6 +139,7 @@ export const commits = [
   rest({
     id: 'repository.commit_refs',
     tool: 'gitlab_commit_refs',
+    kind: 'read',
     description: 'List the branches and tags that contain a commit.',
     route: `GET ${COMMITS}/:sha/refs`,
     params: { ...inCommit, type: choice(['branch', 'tag', 'all']) },
@@ -136,6 +149,7 @@ export const commits = [
   rest({
     id: 'repository.commit_merge_requests',
     tool: 'gitlab_commit_merge_requests',
+    kind: 'read',
     description: 'List the merge requests that brought in a commit.',
     keywords: 'introduced associated',
     route: `GET ${COMMITS}/:sha/merge_requests`,
@@ -146,6 +160,7 @@ export const commits = [
   rest({
     id: 'repository.commit_signature',
     tool: 'gitlab_commit_signature',
+    kind: 'read',
     description: "Get a commit's GPG, SSH or X.509 signature and whether it is verified. An unsigned commit gives 404.",
     keywords: 'signed verify',
     route: `GET ${COMMITS}/:sha/signature`,
@@ -156,6 +171,7 @@ export const commits = [
   }),
   rest({
     id: 'repository.merge_base',
+    kind: 'read',
     description: 'Find the common ancestor of two or more branches, tags or commits.',
     keywords: 'diverged fork point',
     route: 'GET /projects/:project_id/repository/merge_base',

@@ -1,6 +1,5 @@
 // The repository as a whole.
-import { choice, flag, idOrPath, inProject, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, flag, idOrPath, inProject, rest, text } from '../../core/action/index.js';
 import { contentAction } from '../transfer/content-action.js';
 import { direction } from '../params/sorting.js';
 import { fields } from '../entities/views.js';
@@ -20,6 +19,7 @@ const changelogParams = {
 export const contents = [
   rest({
     id: 'repository.tree',
+    kind: 'read',
     description: 'List the files and folders of the repository, or of one folder in it.',
     keywords: 'ls browse directory structure contents root',
     route: `GET ${REPOSITORY}/tree`,
@@ -47,6 +47,7 @@ export const contents = [
   }),
   rest({
     id: 'repository.contributors',
+    kind: 'read',
     description: 'List who has committed to the repository, with their numbers of commits.',
     keywords: 'authors committers top',
     route: `GET ${REPOSITORY}/contributors`,
@@ -61,6 +62,7 @@ export const contents = [
   }),
   rest({
     id: 'repository.changelog_generate',
+    kind: 'read',
     description: 'Generate the changelog of a version from commit trailers, without committing it.',
     keywords: 'release notes preview',
     route: `GET ${REPOSITORY}/changelog`,
@@ -68,6 +70,7 @@ export const contents = [
   }),
   rest({
     id: 'repository.changelog_add',
+    kind: 'write',
     description: 'Generate the changelog of a version from commit trailers, and commit it to the changelog file.',
     keywords: 'release notes update',
     route: `POST ${REPOSITORY}/changelog`,
@@ -76,6 +79,7 @@ export const contents = [
   rest({
     id: 'repository.update_submodule',
     tool: 'gitlab_update_repository_submodule',
+    kind: 'write',
     description: 'Point a Git submodule at another commit.',
     keywords: 'bump',
     route: `PUT ${REPOSITORY}/submodules/:submodule`,

@@ -1,6 +1,4 @@
-import { flag, inProject, text } from '../../core/action/input/params.js';
-import { valueAt } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import { flag, inProject, rest, text, valueAt } from '../../core/action/index.js';
 import { diffView, noteWithheld } from '../diff/withheld.js';
 import { commitRow, inCommit } from './params.js';
 
@@ -11,6 +9,7 @@ export const diffs = [
   rest({
     id: 'repository.commit_diff',
     tool: 'gitlab_commit_diff',
+    kind: 'read',
     description: 'Show what one commit changed, file by file.',
     keywords: 'patch changes',
     route: 'GET /projects/:project_id/repository/commits/:sha/diff',
@@ -21,6 +20,7 @@ export const diffs = [
   }),
   rest({
     id: 'repository.compare',
+    kind: 'read',
     description: 'Compare two branches, tags or commits: the commits and the diff between them.',
     keywords: 'difference changes since ahead behind',
     route: 'GET /projects/:project_id/repository/compare',

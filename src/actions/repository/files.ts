@@ -1,9 +1,20 @@
-import { type Action, type ActionInfo, defineAction, type Route } from '../../core/action/action.js';
-import { flag, inProject, integer, text } from '../../core/action/input/params.js';
-import { type JsonObject, objectsIn, textAt } from '../../core/common/json.js';
-import type { GitLabReply } from '../../core/ports/gitlab.js';
-import { requestFor, rest } from '../../core/action/rest.js';
-import { project } from '../../core/result/view.js';
+import {
+  type Action,
+  type ActionInfo,
+  defineAction,
+  flag,
+  type GitLabReply,
+  inProject,
+  integer,
+  type JsonObject,
+  objectsIn,
+  pickFields,
+  requestFor,
+  rest,
+  type Route,
+  text,
+  textAt,
+} from '../../core/action/index.js';
 import { contentAction } from '../transfer/content-action.js';
 import { fields } from '../entities/views.js';
 import {
@@ -43,7 +54,7 @@ const readFile = (about: About): Action =>
     ...about,
     route: `GET ${FILE}/raw`,
     params: { ...atRef, lfs: flag('Give the Git LFS file, not its pointer') },
-    about: (headers, { file_path }) => ({ file_path, ...project(metadataIn(headers), ['last_commit_id']) }),
+    about: (headers, { file_path }) => ({ file_path, ...pickFields(metadataIn(headers), ['last_commit_id']) }),
   });
 
 const readBlob = (about: About): Action =>
@@ -112,6 +123,7 @@ export const files = [
   rest({
     id: 'repository.file_blame',
     tool: 'gitlab_file_blame',
+    kind: 'read',
     description: 'Show who last changed each line of a file, and in which commit.',
     keywords: 'annotate author wrote modified',
     route: `GET ${FILE}/blame`,
@@ -133,6 +145,7 @@ export const files = [
   rest({
     id: 'repository.file_create',
     tool: 'gitlab_file_create',
+    kind: 'write',
     description: 'Add one new file to a branch, in a commit of its own.',
     keywords: 'write upload',
     usesWith: startsBranch,
@@ -143,6 +156,7 @@ export const files = [
   rest({
     id: 'repository.file_update',
     tool: 'gitlab_file_update',
+    kind: 'write',
     description: 'Replace the whole content of one existing file, in a commit of its own.',
     keywords: 'edit change modify write fix line patch',
     usesWith: startsBranch,
@@ -153,6 +167,7 @@ export const files = [
   rest({
     id: 'repository.file_delete',
     tool: 'gitlab_file_delete',
+    kind: 'destructive',
     description: 'Delete one file from a branch, in a commit of its own.',
     usesWith: startsBranch,
     route: `DELETE ${FILE}`,

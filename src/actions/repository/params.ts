@@ -1,4 +1,4 @@
-import { choice, flag, inProject, text } from '../../core/action/input/params.js';
+import { choice, flag, inProject, text } from '../../core/action/index.js';
 import { decodeBase64 } from '../transfer/base64.js';
 import { fields } from '../entities/views.js';
 

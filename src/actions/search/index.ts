@@ -1,9 +1,15 @@
-import type { Action, ActionInfo, Route } from '../../core/action/action.js';
-import { ActionError } from '../../core/common/errors.js';
-import type { Params } from '../../core/action/input/param.js';
-import { inGroup, inProject, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
-import type { View } from '../../core/result/view.js';
+import {
+  type Action,
+  ActionError,
+  type ActionInfo,
+  inGroup,
+  inProject,
+  type Params,
+  rest,
+  type Route,
+  text,
+  type View,
+} from '../../core/action/index.js';
 import { stateFilter } from '../params/issuable.js';
 import {
   fields,
@@ -14,7 +20,7 @@ import {
   userRowView,
 } from '../entities/views.js';
 
-interface Search extends Pick<ActionInfo, 'id' | 'description' | 'keywords'> {
+interface SearchDeclaration extends Pick<ActionInfo, 'id' | 'description' | 'keywords'> {
   /** GitLab's name for what is searched. */
   readonly scope: string;
   readonly list: string;
@@ -36,8 +42,8 @@ const NEEDS_INDEX = 'Without project_id, it needs advanced search on the instanc
 const matchRow = fields('project_id path ref startline data');
 
 /** One action over GitLab's three search routes: the project or group that is given picks the route. */
-function search({ scope, ...declared }: Search): Action {
-  const on = (route: Route): Action => rest({ ...declared, route, fixed: { scope } });
+function search({ scope, ...declared }: SearchDeclaration): Action {
+  const on = (route: Route): Action => rest({ ...declared, kind: 'read', route, fixed: { scope } });
   const [project, group, everywhere] = [on(ROUTES.project_id), on(ROUTES.group_id), on(ROUTES.everywhere)];
   return {
     // The narrowest route is the one that has all of the parameters.

@@ -1,5 +1,4 @@
-import { choice, inProject, integer, list, object, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, inProject, integer, list, object, rest, text } from '../../core/action/index.js';
 import { grantee, protectionLevel, protectionView } from '../params/protection.js';
 import { direction } from '../params/sorting.js';
 import { fields } from '../entities/views.js';
@@ -14,6 +13,7 @@ const ruleView = ['name', ...protectionView('create')];
 export default [
   rest({
     id: 'tag.list',
+    kind: 'read',
     description: "List a project's Git tags, the latest first.",
     keywords: 'versions latest',
     route: 'GET /projects/:project_id/repository/tags',
@@ -28,6 +28,7 @@ export default [
   }),
   rest({
     id: 'tag.get',
+    kind: 'read',
     description: 'Get one Git tag, with its message and commit.',
     route: 'GET /projects/:project_id/repository/tags/:tag_name',
     params: inTag,
@@ -35,6 +36,7 @@ export default [
   }),
   rest({
     id: 'tag.create',
+    kind: 'write',
     description: 'Create a Git tag on a branch or commit, without a release.',
     keywords: 'new version annotated',
     route: 'POST /projects/:project_id/repository/tags',
@@ -43,12 +45,14 @@ export default [
   }),
   rest({
     id: 'tag.delete',
+    kind: 'destructive',
     description: 'Delete a Git tag, and with it any release of that tag.',
     route: 'DELETE /projects/:project_id/repository/tags/:tag_name',
     params: inTag,
   }),
   rest({
     id: 'tag.get_signature',
+    kind: 'read',
     description: "Get a tag's X.509 signature and whether it is verified. An unsigned tag gives 404.",
     keywords: 'signed verify',
     route: 'GET /projects/:project_id/repository/tags/:tag_name/signature',
@@ -57,6 +61,7 @@ export default [
   }),
   rest({
     id: 'tag.list_protected',
+    kind: 'read',
     description: "List a project's protected tags, with who may create them.",
     keywords: 'protection rules',
     route: 'GET /projects/:project_id/protected_tags',
@@ -66,6 +71,7 @@ export default [
   }),
   rest({
     id: 'tag.get_protected',
+    kind: 'read',
     description: 'Get the protection of one tag or wildcard: who may create it.',
     keywords: 'rule',
     route: 'GET /projects/:project_id/protected_tags/:tag_name',
@@ -74,6 +80,7 @@ export default [
   }),
   rest({
     id: 'tag.protect',
+    kind: 'write',
     description: 'Protect a tag or wildcard, so that only some roles may create such tags.',
     keywords: 'lock restrict protection rule',
     route: 'POST /projects/:project_id/protected_tags',
@@ -87,6 +94,7 @@ export default [
   }),
   rest({
     id: 'tag.unprotect',
+    kind: 'destructive',
     description: "Remove a tag's protection. The tag stays.",
     keywords: 'unlock rule',
     route: 'DELETE /projects/:project_id/protected_tags/:tag_name',

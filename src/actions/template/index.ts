@@ -1,5 +1,4 @@
-import { choice, flag, inProject, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, flag, inProject, rest, text } from '../../core/action/index.js';
 import { templateActions } from '../families/templates.js';
 import { templateRow, templateView } from '../families/templates.js';
 import { lintActions } from './lint.js';
@@ -32,6 +31,7 @@ export default [
   rest({
     id: 'template.project_template_list',
     tool: 'gitlab_list_project_templates',
+    kind: 'read',
     description:
       "List a project's issue or merge request description templates, or the file templates that it can use.",
     route: 'GET /projects/:project_id/templates/:template_type',
@@ -42,6 +42,7 @@ export default [
   rest({
     id: 'template.project_template_get',
     tool: 'gitlab_get_project_template',
+    kind: 'read',
     description: "Get the text of one of a project's issue, merge request or file templates.",
     route: 'GET /projects/:project_id/templates/:template_type/:key',
     params: { ...ofType, key: text('As listed').required() },

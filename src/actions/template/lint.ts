@@ -1,5 +1,4 @@
-import { flag, inProject, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { flag, inProject, rest, text } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 
 const lintView = fields('valid errors warnings jobs.name jobs.stage jobs.when jobs.allow_failure');
@@ -21,6 +20,7 @@ export const lintActions = [
   rest({
     id: 'template.lint_project',
     tool: 'gitlab_ci_lint_project',
+    kind: 'read',
     description:
       'Validate the .gitlab-ci.yml that is committed in a project. fields: ["merged_yaml"] shows it with includes expanded.',
     keywords: 'check current existing CI config YAML syntax pipeline',

@@ -1,4 +1,4 @@
-import { ActionError } from '../../core/common/errors.js';
+import { ActionError } from '../../core/action/index.js';
 
 /**
  * Takes either alphabet, with or without padding, line breaks or a `data:` prefix. Node's decoder skips whatever it

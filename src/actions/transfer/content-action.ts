@@ -1,8 +1,13 @@
-import { type Action, type ActionInfo, defineAction, type Route } from '../../core/action/action.js';
-import type { Params } from '../../core/action/input/param.js';
-import type { JsonObject } from '../../core/common/json.js';
-import type { GitLabReply } from '../../core/ports/gitlab.js';
-import { requestFor } from '../../core/action/rest.js';
+import {
+  type Action,
+  type ActionInfo,
+  defineAction,
+  type GitLabReply,
+  type JsonObject,
+  type Params,
+  requestFor,
+  type Route,
+} from '../../core/action/index.js';
 import { contentParams, partOrWhole, readContent, saveParams } from './content.js';
 
 interface ContentAction extends Omit<ActionInfo, 'kind' | 'rest'> {

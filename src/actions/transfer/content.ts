@@ -1,12 +1,15 @@
 // A file from GitLab, for the caller to read: a part of it in the result, or all of it on the disk.
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { integer } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
-import type { GitLabReply, GitLabRequest } from '../../core/ports/gitlab.js';
+import {
+  ActionError,
+  type Call,
+  type GitLabReply,
+  type GitLabRequest,
+  type InputOf,
+  integer,
+  type JsonObject,
+} from '../../core/action/index.js';
 import { download, downloadParams, expectFile } from './download.js';
-import { type Part, partOf } from './part.js';
+import { type FilePart, partOf } from './part.js';
 
 export const saveParams = {
   ...downloadParams,
@@ -63,11 +66,11 @@ export async function readContent(
 }
 
 /** Which lines these are, unless they are the whole file. */
-function linesOf({ bytes, firstLine, lastLine, total }: Part): JsonObject {
+function linesOf({ bytes, firstLine, lastLine, total }: FilePart): JsonObject {
   return bytes.length === total?.bytes ? {} : { start_line: firstLine, end_line: lastLine };
 }
 
-function asText(call: Call, part: Part): JsonObject {
+function asText(call: Call, part: FilePart): JsonObject {
   const { bytes, lastLine, cut, total } = part;
   if (cut) {
     const next = cut.insideLine ? `start_byte: ${cut.byte}` : `start_line: ${lastLine + 1}`;

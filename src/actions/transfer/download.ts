@@ -1,12 +1,18 @@
 // A reply's body becomes a local file: whole and checked, or not at all.
 import { createHash } from 'node:crypto';
-import type { Call } from '../../core/action/call.js';
-import { ActionError, GitLabError } from '../../core/common/errors.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { flag, text } from '../../core/action/input/params.js';
-import type { Source, Target } from '../../core/ports/files.js';
-import type { GitLabReply, GitLabRequest } from '../../core/ports/gitlab.js';
-import { ByteSeries } from '../../core/progress/byte-series.js';
+import {
+  ActionError,
+  ByteSeries,
+  type Call,
+  flag,
+  GitLabError,
+  type GitLabReply,
+  type GitLabRequest,
+  type InputOf,
+  type Source,
+  type Target,
+  text,
+} from '../../core/action/index.js';
 import { sha256Of } from './source.js';
 
 export const downloadParams = {
@@ -44,7 +50,7 @@ export async function download(
   for (let attempt = 1; ; attempt++) {
     const reply = await call.gitlab.open({ method: 'GET', path: what.path, query: what.query });
     try {
-      return await new Reception(call, what, reply).into(target, overwrite);
+      return await new DownloadAttempt(call, what, reply).into(target, overwrite);
     } catch (error) {
       if (!(error instanceof GitLabError && error.fault.transient) || attempt === MAX_ATTEMPTS) throw error;
       await call.pause(RETRY_DELAY_MS * attempt);
@@ -58,7 +64,7 @@ export function expectFile({ status }: GitLabReply<unknown>): void {
 }
 
 /** One attempt. A later one starts its series again, and the reporter drops the frames that were already sent. */
-class Reception {
+class DownloadAttempt {
   private readonly series: ByteSeries;
   private readonly announced?: string;
   private size = 0;

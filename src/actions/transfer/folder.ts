@@ -1,10 +1,15 @@
 // Choosing the files of a local folder.
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { flag, text } from '../../core/action/input/params.js';
-import type { Folder, Skipped } from '../../core/ports/files.js';
-import { listed, quote } from '../../core/common/text.js';
+import {
+  ActionError,
+  type Call,
+  flag,
+  type Folder,
+  type InputOf,
+  listed,
+  quote,
+  type Skipped,
+  text,
+} from '../../core/action/index.js';
 import { globMatcher } from './glob.js';
 import { withinLimit } from './source.js';
 

@@ -1,14 +1,22 @@
 // One version of a generic package: its names, its files, and publishing one of them.
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { objectIn } from '../../core/gitlab/api.js';
-import { type ApiPath, decodedOnce, path } from '../../core/gitlab/path.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { choice, inProject, text } from '../../core/action/input/params.js';
-import { type JsonObject, numberAt, textAt } from '../../core/common/json.js';
-import type { Source } from '../../core/ports/files.js';
-import { project } from '../../core/result/view.js';
-import { quote } from '../../core/common/text.js';
+import {
+  ActionError,
+  type ApiPath,
+  type Call,
+  choice,
+  decodedOnce,
+  inProject,
+  type InputOf,
+  type JsonObject,
+  numberAt,
+  objectIn,
+  path,
+  pickFields,
+  quote,
+  type Source,
+  text,
+  textAt,
+} from '../../core/action/index.js';
 import { rawUpload, unconfirmedUpload } from './upload.js';
 
 export const inPackage = {
@@ -87,7 +95,7 @@ export async function publishFile(call: Call, version: PackageVersion, source: S
     size,
     sha256,
     url: packageFileUrl(call, version, name),
-    ...project(stored, ['package_id', 'file_md5', 'file_sha1', 'file_store', 'created_at', 'updated_at']),
+    ...pickFields(stored, ['package_id', 'file_md5', 'file_sha1', 'file_store', 'created_at', 'updated_at']),
   };
 }
 

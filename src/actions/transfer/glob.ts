@@ -2,7 +2,7 @@
 // Here each piece of the pattern is applied once, to all the places in the name that the pieces before it can reach.
 
 /** Takes places in ascending order, and gives them so. */
-type Step = (name: string[], places: number[]) => number[];
+type GlobStep = (name: string[], places: number[]) => number[];
 
 const PIECE = /\\.|(?<![^/{,])\*\*(?:\/|$)|\*+|\[[!^]?[^[\]]+\]|./gsu;
 
@@ -17,8 +17,8 @@ export function globMatcher(pattern: string): (name: string) => boolean {
 }
 
 /** Uses `pieces` up, inside braces as far as the end of one choice. */
-function sequence(pieces: string[], inBraces: boolean): Step {
-  const steps: Step[] = [];
+function sequence(pieces: string[], inBraces: boolean): GlobStep {
+  const steps: GlobStep[] = [];
   while (pieces.length > 0 && !(inBraces && (pieces[0] === ',' || pieces[0] === '}'))) {
     const piece = pieces.shift()!;
     steps.push(piece === '{' && pieces.includes('}') ? choice(pieces) : stepFor(piece));
@@ -26,20 +26,20 @@ function sequence(pieces: string[], inBraces: boolean): Step {
   return (name, places) => steps.reduce((reached, step) => step(name, reached), places);
 }
 
-function choice(pieces: string[]): Step {
+function choice(pieces: string[]): GlobStep {
   const options = [sequence(pieces, true)];
   while (pieces.shift() === ',') options.push(sequence(pieces, true));
   return (name, places) => [...new Set(options.flatMap((option) => option(name, places)))].sort((a, b) => a - b);
 }
 
-function stepFor(piece: string): Step {
+function stepFor(piece: string): GlobStep {
   if (piece.startsWith('*')) return wildcard(piece);
   const accepts = testFor(piece);
   return (name, places) =>
     places.filter((place) => place < name.length && accepts(name[place]!)).map((place) => place + 1);
 }
 
-function wildcard(piece: string): Step {
+function wildcard(piece: string): GlobStep {
   const [takesFolders, endsAtFolder] = [piece === '**' || piece === '**/', piece === '**/'];
   return (name, places) => {
     const starts = new Set(places);

@@ -1,15 +1,15 @@
 // Takes some lines out of a stream of any length, and holds no more than those.
 import { isUtf8 } from 'node:buffer';
 import { StringDecoder } from 'node:string_decoder';
-import { fits, sizeOf } from '../../core/result/size-cap.js';
+import { fits, sizeOf } from '../../core/action/index.js';
 
-export interface Wanted {
+export interface LineRange {
   readonly firstLine: number;
   readonly lastLine: number;
   readonly firstByte: number;
 }
 
-export interface Part {
+export interface FilePart {
   readonly bytes: Buffer;
   /** UTF-8 without NUL. Only text is cut to fit; other bytes stop just past the limit. */
   readonly isText: boolean;
@@ -29,7 +29,7 @@ const LOOK_AHEAD_BYTES = 1024 * 1024;
 
 const NEWLINE = 0x0a;
 
-export async function partOf(chunks: AsyncIterable<Uint8Array>, wanted: Wanted): Promise<Part> {
+export async function partOf(chunks: AsyncIterable<Uint8Array>, wanted: LineRange): Promise<FilePart> {
   const kept = Buffer.alloc(MAX_PART_BYTES + 1);
   let length = 0;
   let start: { line: number; byte: number } | undefined;

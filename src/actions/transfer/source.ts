@@ -1,12 +1,7 @@
 // What to send: a local file, or bytes that came with the call.
 import { createHash } from 'node:crypto';
 import bytes from 'bytes';
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { text } from '../../core/action/input/params.js';
-import type { Source } from '../../core/ports/files.js';
-import { quote } from '../../core/common/text.js';
+import { ActionError, type Call, type InputOf, quote, type Source, text } from '../../core/action/index.js';
 import { decodeBase64 } from './base64.js';
 
 export const sourceParams = {

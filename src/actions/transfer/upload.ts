@@ -1,10 +1,6 @@
 // Sources become request bodies, and report their bytes as the connection takes them.
 import { createHash, randomUUID } from 'node:crypto';
-import type { Call } from '../../core/action/call.js';
-import { GitLabError } from '../../core/common/errors.js';
-import type { Source } from '../../core/ports/files.js';
-import type { Upload } from '../../core/ports/gitlab.js';
-import { ByteSeries } from '../../core/progress/byte-series.js';
+import { ByteSeries, type Call, GitLabError, type Source, type Upload } from '../../core/action/index.js';
 
 export function uploadSeries(call: Call, total: number): ByteSeries {
   return new ByteSeries(call.progress, (count) => `Read ${count} / ${total} bytes, preparing the upload`, total);

@@ -1,5 +1,4 @@
-import { choice, inProject, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, inProject, rest, text } from '../../core/action/index.js';
 import { direction } from '../params/sorting.js';
 import { fields } from '../entities/views.js';
 
@@ -19,6 +18,7 @@ export const eventActions = [
   rest({
     id: 'user.event_list_contributions',
     tool: 'gitlab_user_contribution_event_list',
+    kind: 'read',
     description: 'List your own recent activity: pushes, comments, approvals, and what you opened or closed.',
     keywords: 'my contributions events what did I do worked standup',
     route: 'GET /events',
@@ -29,6 +29,7 @@ export const eventActions = [
   rest({
     id: 'user.event_list_project',
     tool: 'gitlab_project_event_list',
+    kind: 'read',
     description: "List a project's recent activity: who pushed, commented, opened or merged what.",
     keywords: 'events feed happened',
     route: 'GET /projects/:project_id/events',

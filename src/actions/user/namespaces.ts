@@ -1,10 +1,9 @@
-import { flag, idOrPath, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { flag, idOrPath, rest, text } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 
 const namespaceRow = fields('id name kind full_path');
 
-const namespaces = { route: 'GET /namespaces', list: 'namespaces', show: namespaceRow } as const;
+const namespaces = { kind: 'read', route: 'GET /namespaces', list: 'namespaces', show: namespaceRow } as const;
 
 export const namespaceActions = [
   rest({
@@ -25,6 +24,7 @@ export const namespaceActions = [
   rest({
     id: 'user.namespace_get',
     tool: 'gitlab_namespace_get',
+    kind: 'read',
     description: "Get a namespace, which is a group or a user's personal space.",
     route: 'GET /namespaces/:id',
     params: { id: idOrPath('Namespace id, path or URL').required() },

@@ -1,5 +1,4 @@
-import { choice, inGroup, inProject, integer, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, inGroup, inProject, integer, rest, text } from '../../core/action/index.js';
 import { numericId } from '../params/lookups.js';
 import { fields } from '../entities/views.js';
 
@@ -10,6 +9,7 @@ export const todoActions = [
   rest({
     id: 'user.todo_list',
     tool: 'gitlab_todo_list',
+    kind: 'read',
     description: 'List your to-do items: mentions, assignments, review requests and failed pipelines.',
     keywords: 'my todos notifications inbox pending needs attention',
     route: 'GET /todos',
@@ -31,6 +31,7 @@ export const todoActions = [
   rest({
     id: 'user.todo_mark_done',
     tool: 'gitlab_todo_mark_done',
+    kind: 'write',
     description: 'Mark one to-do item as done.',
     keywords: 'todo notification dismiss read complete',
     route: 'POST /todos/:id/mark_as_done',
@@ -40,6 +41,7 @@ export const todoActions = [
   rest({
     id: 'user.todo_mark_all_done',
     tool: 'gitlab_todo_mark_all_done',
+    kind: 'write',
     description: 'Mark all your pending to-do items as done.',
     keywords: 'todos notifications inbox clear dismiss read',
     route: 'POST /todos/mark_as_done',

@@ -1,5 +1,4 @@
-import { choice, flag, text } from '../../core/action/input/params.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, flag, rest, text } from '../../core/action/index.js';
 import { username } from '../params/issuable.js';
 import { userIdOf, userParam } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
@@ -10,6 +9,7 @@ const statusView = fields('emoji message availability clear_status_at');
 
 const current = {
   tool: 'gitlab_user_current',
+  kind: 'read',
   route: 'GET /user',
   params: {},
   show: [...userView, 'email', 'is_admin'],
@@ -29,6 +29,7 @@ export const userActions = [
   rest({
     id: 'user.get',
     tool: 'gitlab_get_user',
+    kind: 'read',
     description: "Get a user's profile, by id or username.",
     route: 'GET /users/:user_id',
     params: oneUser,
@@ -38,6 +39,7 @@ export const userActions = [
   rest({
     id: 'user.list',
     tool: 'gitlab_list_users',
+    kind: 'read',
     description: "List the instance's users, or look one up by name, username or public email.",
     keywords: 'accounts people',
     route: 'GET /users',
@@ -56,6 +58,7 @@ export const userActions = [
   rest({
     id: 'user.get_status',
     tool: 'gitlab_get_user_status',
+    kind: 'read',
     description: "Get a user's status message, and whether they are busy.",
     keywords: 'away available vacation',
     route: 'GET /users/:user_id/status',
@@ -66,6 +69,7 @@ export const userActions = [
   rest({
     id: 'user.set_status',
     tool: 'gitlab_set_user_status',
+    kind: 'write',
     description: 'Replace your own status message. What you leave out is cleared.',
     keywords: 'my busy away vacation out of office',
     route: 'PUT /user/status',

@@ -1,7 +1,4 @@
-import { defineAction } from '../../core/action/action.js';
-import { objectIn } from '../../core/gitlab/api.js';
-import { inProject, text } from '../../core/action/input/params.js';
-import { requestFor, shown } from '../../core/action/rest.js';
+import { applyView, defineAction, inProject, objectIn, requestFor, text } from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
 import { fields } from '../entities/views.js';
@@ -26,6 +23,6 @@ export const uploadAttachment = defineAction({
     const { method, path } = requestFor(route, {}, input);
     const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
     const upload = multipartUpload(withUploadFrames(call, source), { branch: input.branch });
-    return shown(objectIn(await call.gitlab.request({ method, path, upload })), show, {}, call);
+    return applyView(objectIn(await call.gitlab.request({ method, path, upload })), show, {}, call);
   },
 });

@@ -1,7 +1,4 @@
-import { path, decodedOnce } from '../../core/gitlab/path.js';
-import { choice, flag, inProject, text } from '../../core/action/input/params.js';
-import { textAt } from '../../core/common/json.js';
-import { rest } from '../../core/action/rest.js';
+import { choice, decodedOnce, flag, inProject, path, rest, text, textAt } from '../../core/action/index.js';
 import { fields } from '../entities/views.js';
 import { uploadAttachment } from './attachment.js';
 
@@ -14,6 +11,7 @@ const format = choice(['markdown', 'rdoc', 'asciidoc', 'org']);
 export default [
   rest({
     id: 'wiki.list',
+    kind: 'read',
     description: "List the pages of a project's wiki.",
     keywords: 'documentation docs',
     route: 'GET /projects/:project_id/wikis',
@@ -24,6 +22,7 @@ export default [
   }),
   rest({
     id: 'wiki.get',
+    kind: 'read',
     description: 'Read a wiki page.',
     keywords: 'documentation docs content',
     route: 'GET /projects/:project_id/wikis/:slug',
@@ -32,6 +31,7 @@ export default [
   }),
   rest({
     id: 'wiki.create',
+    kind: 'write',
     description: 'Create a wiki page.',
     keywords: 'documentation docs write new',
     route: 'POST /projects/:project_id/wikis',
@@ -45,6 +45,7 @@ export default [
   }),
   rest({
     id: 'wiki.update',
+    kind: 'write',
     description: 'Replace the content of a wiki page, or rename it.',
     keywords: 'documentation docs edit move',
     route: 'PUT /projects/:project_id/wikis/:slug',
@@ -62,6 +63,7 @@ export default [
   }),
   rest({
     id: 'wiki.delete',
+    kind: 'destructive',
     description: 'Delete a wiki page.',
     route: 'DELETE /projects/:project_id/wikis/:slug',
     params: onePage,

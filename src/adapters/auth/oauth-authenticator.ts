@@ -9,7 +9,7 @@ import { type JsonObject, numberAt, textAt } from '../../core/common/json.js';
 import type { Clock } from '../../core/ports/clock.js';
 import type { Access, GitLab } from '../../core/ports/gitlab.js';
 import type { Log } from '../../core/ports/log.js';
-import { type Learnt, TokenCache } from '../../core/policy/token-cache.js';
+import { type CacheEntry, TokenCache } from '../../core/policy/token-cache.js';
 import { Rejection, TRANSPORT_ERROR } from '../mcp/wire.js';
 import { Authenticator, bearerTokenIn } from './authenticator.js';
 import type { ProtectedResource } from './protected-resource.js';
@@ -19,11 +19,11 @@ const KEEP_REFUSAL_MS = 30_000;
 const KEEP_OUTAGE_MS = 5000;
 
 type Refusal = 'invalid' | 'foreign' | 'scope' | 'unchecked';
-type Verdict = Omit<Caller, 'token'> | Refusal;
+type TokenStatus = Omit<Caller, 'token'> | Refusal;
 
 /** Lets in the tokens that GitLab issued to this deployment's OAuth application, and no others. */
 export class OAuthAuthenticator extends Authenticator {
-  private readonly verdicts: TokenCache<Verdict>;
+  private readonly verdicts: TokenCache<TokenStatus>;
 
   constructor(
     private readonly resource: ProtectedResource,
@@ -53,19 +53,19 @@ export class OAuthAuthenticator extends Authenticator {
     }
   }
 
-  private async check(access: Access): Promise<Learnt<Verdict>> {
+  private async check(access: Access): Promise<CacheEntry<TokenStatus>> {
     try {
       const request = { method: 'GET', path: path`/oauth/token/info`, outsideApi: true, retry: false } as const;
       return this.judge(objectIn(await this.ports.gitlab.request(request, access)));
     } catch (error) {
-      if (hasStatus(error, 401)) return { fact: 'invalid', keepMs: KEEP_REFUSAL_MS };
+      if (hasStatus(error, 401)) return { value: 'invalid', ttlMs: KEEP_REFUSAL_MS };
       this.ports.log.write('warn', 'GitLab could not check an OAuth token', { error: messageOf(error) });
-      return { fact: 'unchecked', keepMs: KEEP_OUTAGE_MS };
+      return { value: 'unchecked', ttlMs: KEEP_OUTAGE_MS };
     }
   }
 
-  private judge(info: JsonObject): Learnt<Verdict> {
-    const refuse = (fact: Refusal): Learnt<Verdict> => ({ fact, keepMs: KEEP_REFUSAL_MS });
+  private judge(info: JsonObject): CacheEntry<TokenStatus> {
+    const refuse = (value: Refusal): CacheEntry<TokenStatus> => ({ value, ttlMs: KEEP_REFUSAL_MS });
     const user = numberAt(info, 'resource_owner_id');
     const scopes = Array.isArray(info.scope) ? info.scope.map(String) : [];
     const lifeMs = (numberAt(info, 'expires_in') ?? Infinity) * 1000;
@@ -73,7 +73,7 @@ export class OAuthAuthenticator extends Authenticator {
     if (!this.config.oauthClientUid.includes(textAt(info, 'application.uid') ?? '')) return refuse('foreign');
     if (user === undefined || lifeMs <= 0) return refuse('invalid');
     if (!scopes.includes('api') && !scopes.includes('read_api')) return refuse('scope');
-    return { fact: { id: `user:${user}`, scopes }, keepMs: Math.min(lifeMs, this.config.oauthCacheTtl) };
+    return { value: { id: `user:${user}`, scopes }, ttlMs: Math.min(lifeMs, this.config.oauthCacheTtl) };
   }
 
   private rejection(refusal: Refusal): Rejection {

@@ -4,7 +4,7 @@ import { type Admission, Cluster, type Limits } from '../../core/ports/cluster.j
 import { LocalUsage } from './local-usage.js';
 
 /** A deployment of one process. */
-export class LoneCluster extends Cluster {
+export class MemoryCluster extends Cluster {
   /** When each claim lapses, oldest claim first. */
   private readonly claims = new Map<string, number>();
   private readonly usage: LocalUsage;

@@ -11,7 +11,7 @@ export interface Trust {
 }
 
 /** The way to one origin. */
-export interface Line {
+export interface Connector {
   readonly origin: string;
   /** The proxy's host, if one is in between. */
   readonly proxy?: string;
@@ -38,7 +38,7 @@ export class Connections {
 
   constructor(private readonly trust: Trust) {}
 
-  async lineTo(url: URL): Promise<Line> {
+  async connectorFor(url: URL): Promise<Connector> {
     const secure = url.protocol === 'https:';
     const proxy = proxyFor(url);
     const tls = secure || proxy?.protocol === 'https:' ? await (this.tlsOptions ??= tlsOptionsFor(this.trust)) : {};

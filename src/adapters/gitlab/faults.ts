@@ -2,12 +2,12 @@ import type { IncomingMessage } from 'node:http';
 import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
 import { isObject, textAt, valueAt } from '../../core/common/json.js';
 import { shorten } from '../../core/common/text.js';
-import type { Line } from './connections.js';
+import type { Connector } from './connections.js';
 import type { NetworkFault } from './round-trip.js';
 
 /** Who was asked, and how. */
-export interface Asked {
-  readonly line: Line;
+export interface SentRequest {
+  readonly connector: Connector;
   readonly isRead: boolean;
   /** Absent once a redirect has led away from GitLab. */
   readonly token?: string;
@@ -30,40 +30,40 @@ const ADVICE: Record<number, string> = {
 };
 
 /** GitLab, or the storage that it redirected to, answered with an error status. */
-export function refusal(asked: Asked, response: IncomingMessage, text: string, now: number): GitLabError {
+export function refusal(sent: SentRequest, response: IncomingMessage, text: string, now: number): GitLabError {
   const status = response.statusCode ?? 0;
   const retryAfterMs = retryAfterOf(response, now);
   const fault = { status, transient: TRANSIENT_STATUSES.includes(status), retryAfterMs };
   // Storage errors repeat the signed URL, so their bodies are left out.
-  if (asked.token === undefined) {
+  if (sent.token === undefined) {
     const advice = "Try again; if it lasts, tell GitLab's administrator.";
-    return new GitLabError('gitlab', `${nameOf(asked)} answered ${status}. ${advice}`, fault);
+    return new GitLabError('gitlab', `${nameOf(sent)} answered ${status}. ${advice}`, fault);
   }
 
   const isPage = isHtml(response) || looksLikeMarkup(text);
   const body = isPage ? undefined : parsed(text);
-  const detail = shorten(withoutCredentials(detailOf(body), asked.token), MAX_DETAIL_LENGTH).replace(`${status} `, '');
+  const detail = shorten(withoutCredentials(detailOf(body), sent.token), MAX_DETAIL_LENGTH).replace(`${status} `, '');
   const what = isPage ? ' with an HTML page' : detail && `: ${detail.replace(/\.$/, '')}`;
   const advice =
     isPage && status < 500 && ![407, 413, 414, 429].includes(status)
       ? `That is not GitLab's API speaking. ${CHECK_URL}`
-      : adviceFor(asked, status, body, retryAfterMs);
+      : adviceFor(sent, status, body, retryAfterMs);
   return new GitLabError('gitlab', `GitLab answered ${status}${what}. ${advice}`.trim(), fault);
 }
 
 /** A reply that claims success but cannot be used. `problem` follows "GitLab answered 200". */
-export function unusable(asked: Asked, status: number, problem: string, advice = CHECK_URL): GitLabError {
-  const outcome = asked.isRead ? '' : ` ${MAY_HAVE_SUCCEEDED}`;
-  return new GitLabError('gitlab', `${nameOf(asked)} answered ${status} ${problem}. ${advice}${outcome}`, { status });
+export function unusable(sent: SentRequest, status: number, problem: string, advice = CHECK_URL): GitLabError {
+  const outcome = sent.isRead ? '' : ` ${MAY_HAVE_SUCCEEDED}`;
+  return new GitLabError('gitlab', `${nameOf(sent)} answered ${status} ${problem}. ${advice}${outcome}`, { status });
 }
 
-export function networkError(asked: Asked, fault: NetworkFault): GitLabError {
-  if (fault.stage === 'connecting') return unreachable(asked, fault);
+export function networkError(sent: SentRequest, fault: NetworkFault): GitLabError {
+  if (fault.stage === 'connecting') return unreachable(sent, fault);
   const cause = fault.code === 'ETIMEDOUT' || !fault.code ? fault.message : fault.code;
   const what =
-    fault.stage === 'waiting' ? `${nameOf(asked)} gave no answer` : `${nameOf(asked)} sent a reply that was cut short`;
+    fault.stage === 'waiting' ? `${nameOf(sent)} gave no answer` : `${nameOf(sent)} sent a reply that was cut short`;
   const isHttp = !fault.code.startsWith('HPE_');
-  const advice = asked.isRead ? (isHttp ? 'Try again.' : CHECK_URL) : MAY_HAVE_SUCCEEDED;
+  const advice = sent.isRead ? (isHttp ? 'Try again.' : CHECK_URL) : MAY_HAVE_SUCCEEDED;
   return new GitLabError('gitlab', `${what} (${cause}). ${advice}`, { transient: isHttp });
 }
 
@@ -75,9 +75,9 @@ export function looksLikeMarkup(text: string): boolean {
   return text.trimStart().startsWith('<');
 }
 
-function unreachable(asked: Asked, { code, message }: NetworkFault): GitLabError {
-  const { origin, proxy } = asked.line;
-  const name = asked.token === undefined ? "GitLab's file storage" : 'GitLab';
+function unreachable(sent: SentRequest, { code, message }: NetworkFault): GitLabError {
+  const { origin, proxy } = sent.connector;
+  const name = sent.token === undefined ? "GitLab's file storage" : 'GitLab';
   const failed = (cause: string, advice: string, fault?: GitLabFault): GitLabError => {
     const where = `${name} at ${origin}${proxy ? ` through the proxy ${proxy}` : ''}`;
     return new GitLabError('unreachable', `Cannot reach ${where}: ${cause}. ${advice}`, {
@@ -100,11 +100,11 @@ function unreachable(asked: Asked, { code, message }: NetworkFault): GitLabError
   return failed(code === 'ETIMEDOUT' ? 'the connection timed out' : code || message, check, { transient: true });
 }
 
-function nameOf({ line, token }: Asked): string {
-  return token === undefined ? `GitLab's file storage at ${line.origin}` : 'GitLab';
+function nameOf({ connector, token }: SentRequest): string {
+  return token === undefined ? `GitLab's file storage at ${connector.origin}` : 'GitLab';
 }
 
-function adviceFor({ isRead }: Asked, status: number, body: unknown, retryAfterMs?: number): string {
+function adviceFor({ isRead }: SentRequest, status: number, body: unknown, retryAfterMs?: number): string {
   if (/^insufficient_(granular_)?scope$/.test(textAt(body, 'error') ?? '')) {
     return `Use a token with the scope ${shorten(textAt(body, 'scope') ?? 'that this needs', 80)}.`;
   }

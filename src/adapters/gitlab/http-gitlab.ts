@@ -3,9 +3,9 @@ import { ActionError } from '../../core/common/errors.js';
 import { holdsMoreValuesThan, nestsDeeperThan } from '../../core/common/json.js';
 import type { Clock } from '../../core/ports/clock.js';
 import { type Access, GitLab, type GitLabReply, type GitLabRequest } from '../../core/ports/gitlab.js';
-import { Connections, type Line, type Trust } from './connections.js';
-import { Exchange, NetworkFault } from './round-trip.js';
-import { type Asked, isHtml, looksLikeMarkup, networkError, refusal, unusable } from './faults.js';
+import { Connections, type Connector, type Trust } from './connections.js';
+import { RoundTrip, NetworkFault } from './round-trip.js';
+import { type SentRequest, isHtml, looksLikeMarkup, networkError, refusal, unusable } from './faults.js';
 import { queryString } from './query.js';
 import { isRead, withRetries } from './retry.js';
 
@@ -14,15 +14,15 @@ export interface HttpGitLabOptions extends Trust {
 }
 
 /** One stop on the way to the reply. */
-interface Hop extends Asked {
+interface Hop extends SentRequest {
   readonly path: string;
   readonly trace?: Access['trace'];
 }
 
 /** A success whose body is still to be read. */
-interface Answer {
+interface OpenResponse {
   readonly hop: Hop;
-  readonly exchange: Exchange;
+  readonly roundTrip: RoundTrip;
   readonly response: IncomingMessage;
   readonly status: number;
 }
@@ -42,7 +42,7 @@ export class HttpGitLab extends GitLab {
   private readonly root: string;
   private readonly apiRoot: string;
   private readonly connections: Connections;
-  private home?: Line;
+  private home?: Connector;
 
   constructor(
     options: HttpGitLabOptions,
@@ -70,7 +70,7 @@ export class HttpGitLab extends GitLab {
       const { headers } = answer.response;
       // A stored HTML file comes as an attachment; a sign-in page does not.
       if (isHtml(answer.response) && !headers['content-disposition'] && !headers['x-checksum-sha256']) {
-        answer.exchange.end();
+        answer.roundTrip.end();
         throw unusable(answer.hop, answer.status, 'with an HTML page in place of the content');
       }
       return replyOf(answer, chunksOf(answer, this.onChunkSpent));
@@ -82,23 +82,27 @@ export class HttpGitLab extends GitLab {
   }
 
   /** One attempt: the request, and the redirects that it leads to. */
-  private async follow(request: GitLabRequest, { token, signal, trace }: Access, isDownload: boolean): Promise<Answer> {
-    const line = (this.home ??= await this.connections.lineTo(this.instance));
+  private async follow(
+    request: GitLabRequest,
+    { token, signal, trace }: Access,
+    isDownload: boolean,
+  ): Promise<OpenResponse> {
+    const connector = (this.home ??= await this.connections.connectorFor(this.instance));
     const path = (request.outsideApi ? this.root : this.apiRoot) + request.path + queryString(request.query);
-    let hop: Hop = { line, path, token, trace, isRead: isRead(request) };
+    let hop: Hop = { connector, path, token, trace, isRead: isRead(request) };
     const kind = request.upload ? 'upload' : hop.isRead && !isDownload ? 'read' : 'other';
 
     for (let redirects = 0; ; redirects++) {
       const answer = await this.send(request, hop, signal, SILENCE_LIMIT_MS[kind]);
-      const { exchange, response, status } = answer;
+      const { roundTrip, response, status } = answer;
       if (status < 300 || status === 304) {
-        if (exchange.unsent === 0) return answer;
-        exchange.end();
+        if (roundTrip.unsent === 0) return answer;
+        roundTrip.end();
         throw unusable(hop, status, 'before it had the whole upload');
       }
 
       // The status tells enough if the body is lost.
-      const text = await exchange.text(response, MAX_ERROR_BYTES).catch(() => signal.throwIfAborted());
+      const text = await roundTrip.text(response, MAX_ERROR_BYTES).catch(() => signal.throwIfAborted());
       const { location } = response.headers;
       if (!location || !REDIRECTS.includes(status)) throw refusal(hop, response, text ?? '', this.clock.now());
       if (redirects === MAX_REDIRECTS) throw unusable(hop, status, `after ${MAX_REDIRECTS} redirects`);
@@ -106,7 +110,12 @@ export class HttpGitLab extends GitLab {
     }
   }
 
-  private async send(request: GitLabRequest, hop: Hop, signal: AbortSignal, silenceLimitMs: number): Promise<Answer> {
+  private async send(
+    request: GitLabRequest,
+    hop: Hop,
+    signal: AbortSignal,
+    silenceLimitMs: number,
+  ): Promise<OpenResponse> {
     signal.throwIfAborted();
     const body = request.upload ?? (request.json && JSON.stringify(request.json));
     const headers: OutgoingHttpHeaders = {
@@ -119,11 +128,11 @@ export class HttpGitLab extends GitLab {
       headers['content-type'] = typeof body === 'string' ? 'application/json' : body.contentType;
       headers['content-length'] = typeof body === 'string' ? Buffer.byteLength(body) : body.length;
     }
-    const outgoing = hop.line.start({ method: request.method, path: hop.path, headers }, hop.isRead);
-    const exchange = new Exchange(outgoing, signal, this.clock, silenceLimitMs);
+    const outgoing = hop.connector.start({ method: request.method, path: hop.path, headers }, hop.isRead);
+    const roundTrip = new RoundTrip(outgoing, signal, this.clock, silenceLimitMs);
     try {
-      const response = await exchange.send(body);
-      return { hop, exchange, response, status: response.statusCode ?? 0 };
+      const response = await roundTrip.send(body);
+      return { hop, roundTrip, response, status: response.statusCode ?? 0 };
     } catch (error) {
       throw worded(hop, error);
     }
@@ -131,17 +140,17 @@ export class HttpGitLab extends GitLab {
 
   /** Only downloads leave GitLab's origin, and the token never does. */
   private async nextHop(from: Hop, status: number, location: string, isDownload: boolean): Promise<Hop> {
-    const here = from.line.origin + from.path;
+    const here = from.connector.origin + from.path;
     const target = URL.canParse(location, here) ? new URL(location, here) : undefined;
     if (!target || !/^https?:$/.test(target.protocol)) throw unusable(from, status, 'with an unusable redirect');
     const path = target.pathname + target.search;
 
     if (from.isRead) {
-      if (target.origin === from.line.origin) return { ...from, path };
+      if (target.origin === from.connector.origin) return { ...from, path };
       // GitLab names a moved project's new place under its public address, which need not be the one that we call.
       const moved = status === 301 && /\/api\/v4(\/projects\/\d+\b.*)/.exec(path)?.[1];
       if (moved && this.apiRoot + moved !== from.path) return { ...from, path: this.apiRoot + moved };
-      if (isDownload) return { line: await this.connections.lineTo(target), path, isRead: true };
+      if (isDownload) return { connector: await this.connections.connectorFor(target), path, isRead: true };
     }
     const advice = "Set GITLAB_URL to GitLab's own address, and check for a sign-in gateway in front of it.";
     throw unusable(from, status, `with a redirect to ${target.origin}, which was not followed`, advice);
@@ -153,7 +162,7 @@ function bearer(token: string): string {
   throw new ActionError('input', 'The GitLab token holds a line break or another stray character. Copy it again.');
 }
 
-function replyOf<Body>({ status, response }: Answer, body: Body): GitLabReply<Body> {
+function replyOf<Body>({ status, response }: OpenResponse, body: Body): GitLabReply<Body> {
   return { status, headers: response.headers as GitLabReply<Body>['headers'], body };
 }
 
@@ -161,9 +170,9 @@ function worded(hop: Hop, error: unknown): unknown {
   return error instanceof NetworkFault ? networkError(hop, error) : error;
 }
 
-async function jsonOf({ hop, exchange, response, status }: Answer): Promise<unknown> {
+async function jsonOf({ hop, roundTrip, response, status }: OpenResponse): Promise<unknown> {
   try {
-    const text = await exchange.text(response, MAX_JSON_MIB * 2 ** 20);
+    const text = await roundTrip.text(response, MAX_JSON_MIB * 2 ** 20);
     if (text === undefined) {
       throw unusable(hop, status, `with more than the limit of ${MAX_JSON_MIB} MiB`, 'Ask for less at a time.');
     }
@@ -180,11 +189,11 @@ async function jsonOf({ hop, exchange, response, status }: Answer): Promise<unkn
 }
 
 async function* chunksOf(
-  { hop, exchange, response }: Answer,
+  { hop, roundTrip, response }: OpenResponse,
   onSpent?: (bytes: number) => void,
 ): AsyncGenerator<Uint8Array> {
   try {
-    for await (const chunk of exchange.chunks(response)) {
+    for await (const chunk of roundTrip.chunks(response)) {
       yield chunk;
       onSpent?.(chunk.length);
     }

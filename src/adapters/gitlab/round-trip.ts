@@ -22,7 +22,7 @@ export class NetworkFault extends Error {
 const CONNECT_LIMIT_MS = 10_000;
 
 /** One request and its reply, ended by a cancel or by silence. */
-export class Exchange {
+export class RoundTrip {
   /** The bytes of the upload that have not been handed to the connection. */
   unsent = 0;
 

@@ -8,14 +8,14 @@ export interface HttpRequest {
 }
 
 /** What a transport knows of the client behind one request. */
-export interface Link {
+export interface Peer {
   readonly caller: Caller;
   /** Over HTTP, the request as the web framework has it. */
   readonly request?: HttpRequest;
   /** Whether a client from before 2026-07-28 said that it can show forms. Later ones say so in each request. */
   readonly showsForms: boolean;
   /** Why the server cannot send this client a request, if it cannot. */
-  readonly noWayBack?: string;
+  readonly whyUnreachable?: string;
   /** Why an answer might not find its way back to this call just now. */
   readonly outage?: string;
   /** A frame and the result can reach the client at the same moment, or in the wrong order. */

@@ -1,14 +1,14 @@
 import { Server, type ServerContext } from '@modelcontextprotocol/server';
 import type { Log } from '../../core/ports/log.js';
 import { VERSION } from '../../version.js';
-import type { Link } from './peer.js';
+import type { Peer } from './peer.js';
 import type { Era, ToolCalls } from './features/tools/tools.feature.js';
 
 export const MODERN_REVISION = '2026-07-28';
 
 /** The SDK's server for one era. It keeps nothing about a caller, so over HTTP one instance serves them all. */
 export class ProtocolServer extends Server {
-  constructor(era: Era, calls: ToolCalls, log: Log, linkOf: (context: ServerContext) => Link) {
+  constructor(era: Era, calls: ToolCalls, log: Log, linkOf: (context: ServerContext) => Peer) {
     super(
       { name: 'nestjs-gitlab-mcp', version: VERSION },
       { capabilities: { tools: {} }, ...(era === 'modern' && { supportedProtocolVersions: [MODERN_REVISION] }) },

@@ -11,7 +11,7 @@ import {
 } from '@opentelemetry/api';
 import type { CallRecord } from '../../core/call/record.js';
 import type { TraceHeaders } from '../../core/ports/gitlab.js';
-import type { CallRequest } from '../../core/call/runner.js';
+import type { CallRequest } from '../../core/call/request.js';
 import { VERSION } from '../../version.js';
 
 type Carrier = Readonly<Record<string, unknown>> | undefined;

@@ -1,8 +1,7 @@
 import type { Call } from './call.js';
 import { paramsOf } from './input/class-input.js';
-import type { InputOf, Params } from './input/param.js';
+import { type InputOf, type Params, runsQuickActions } from './input/param.js';
 import { flag } from './input/params.js';
-import { runsQuickActions } from '../policy/quick-actions.js';
 import type { Combinations } from './input/read-input.js';
 import type { InputClass } from './input/validate.js';
 import type { JsonObject } from '../common/json.js';

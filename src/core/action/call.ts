@@ -3,9 +3,17 @@ import type { GitLabApi } from '../gitlab/api.js';
 import type { JsonObject } from '../common/json.js';
 import type { Clock } from '../ports/clock.js';
 import type { Dialogue } from '../ports/dialogue.js';
-import type { Files } from '../ports/files.js';
+import type { Files, Source } from '../ports/files.js';
 import type { Progress } from '../progress/reporter.js';
 import type { Settings } from '../common/settings.js';
+
+/** How a step differs from a call of the same action by a client. */
+export interface StepOptions {
+  /** Gets the step's frames, in place of the client. */
+  readonly progress?: Progress;
+  /** The content of the file that the step uploads, where the workflow has already opened it. */
+  readonly source?: Source;
+}
 
 /** All that an action has of the world while it runs. */
 export interface Call {
@@ -24,6 +32,8 @@ export interface Call {
   readonly clock: Clock;
   readonly progress: Progress;
   readonly dialogue: Dialogue;
+  /** In a step, the content that its workflow passed. */
+  readonly source?: Source;
   /** Adds a warning or remark to the result. */
   note(text: string): void;
   /** Adds to the result's `next_steps`. */
@@ -31,7 +41,9 @@ export interface Call {
   /** Says that the same call, made later, will get further. A client that follows tasks then gets one. */
   leaveUnfinished(status: string): void;
   /** Runs another action under the same policy, and returns its data. List its id in the action's `uses`. */
-  invoke(actionId: string, params: JsonObject): Promise<JsonObject>;
+  invoke(actionId: string, params: JsonObject, options?: StepOptions): Promise<JsonObject>;
+  /** Runs `read` once for each key, so that a call and its steps can share something costly. */
+  once<Value>(key: string, read: () => Value): Value;
   /** Waits. Ends early when the server winds down, and throws on a cancel. */
   pause(ms: number): Promise<void>;
   /** Runs `work` with a signal that also aborts after `ms` or when the server winds down; then gives `undefined`. */

@@ -3,7 +3,9 @@ import { ActionError } from '../common/errors.js';
 import { didYouMean, quote } from '../common/text.js';
 
 /** The built-in actions by domain. A domain's code is loaded when one of its actions is first needed. */
-export type Domains = Readonly<Record<string, () => Promise<{ default: readonly Action[] }>>>;
+export type Domains = Readonly<Record<string, readonly ActionsImport[]>>;
+
+type ActionsImport = () => Promise<{ default: readonly Action[] }>;
 
 export class Catalog {
   private readonly loaded = new Map<string, Promise<Map<string, Action>>>();
@@ -42,7 +44,6 @@ export class Catalog {
 
   async all(): Promise<Action[]> {
     const builtIn: [string, Action][] = [];
-    // One at a time: in an application's tests, jest cannot link modules that share an import side by side.
     for (const domain of Object.keys(this.domains)) builtIn.push(...((await this.load(domain)) ?? []));
     return [...new Map([...builtIn, ...this.added]).values()];
   }
@@ -50,9 +51,16 @@ export class Catalog {
   private load(domain: string): Promise<Map<string, Action>> | undefined {
     let actions = this.loaded.get(domain);
     if (!actions && Object.hasOwn(this.domains, domain)) {
-      actions = this.domains[domain]!().then((module) => new Map(module.default.map((action) => [action.id, action])));
+      actions = importAll(this.domains[domain]!);
       this.loaded.set(domain, actions);
     }
     return actions;
   }
+}
+
+/** One at a time: in an application's tests, jest cannot link modules that share an import side by side. */
+async function importAll(imports: readonly ActionsImport[]): Promise<Map<string, Action>> {
+  const actions: Action[] = [];
+  for (const load of imports) actions.push(...(await load()).default);
+  return new Map(actions.map((action) => [action.id, action]));
 }

@@ -1,4 +1,4 @@
-import { type Action, type ActionInfo, defineAction, type Kind, type Route } from './action.js';
+import { type Action, type ActionInfo, defineAction, type Route } from './action.js';
 import type { Call } from './call.js';
 import { GitLabError } from '../common/errors.js';
 import { objectIn, rowsIn, unexpected } from '../gitlab/api.js';
@@ -8,13 +8,11 @@ import type { InputOf, Params } from './input/param.js';
 import { bounded, choice, integer, text } from './input/params.js';
 import { isObject, type JsonObject } from '../common/json.js';
 import type { GitLabReply, GitLabRequest, Method } from '../ports/gitlab.js';
-import { fieldsParam, missingFields, project, type View } from '../result/view.js';
+import { fieldsParam, missingFields, pickFields, type View } from '../result/view.js';
 
-export interface RestAction<P extends Params> extends Omit<ActionInfo, 'kind' | 'rest'> {
+export interface RestAction<P extends Params> extends Omit<ActionInfo, 'rest'> {
   /** As in `GET /projects/:project_id/issues`. The parameters that are not in the path go in the query or the body. */
   readonly route: Route;
-  /** By default a GET is `read`, a DELETE `destructive`, and anything else `write`. */
-  readonly kind?: Kind;
   readonly params: P;
   /** Sent with every request. */
   readonly fixed?: JsonObject;
@@ -44,8 +42,6 @@ const PAGING_PARAMS = {
   },
 };
 
-const KINDS: Partial<Record<Method, Kind>> = { GET: 'read', HEAD: 'read', DELETE: 'destructive' };
-
 const SUCCESS = { status: 'success', message: 'Action completed successfully.' };
 
 /** Some deletes answer with the object, which alone would read as if it were still there. */
@@ -57,7 +53,6 @@ export function rest<P extends Params>(declared: RestAction<P>): Action {
   const params = { ...declared.params, ...PAGING_PARAMS[paging], ...(show && fieldsParam) };
   return defineAction<Params>({
     ...declared,
-    kind: declared.kind ?? KINDS[splitRoute(route).method] ?? 'write',
     params,
     rest: { route, show, list, fixed },
     async run(given: JsonObject, call) {
@@ -71,7 +66,7 @@ export function rest<P extends Params>(declared: RestAction<P>): Action {
         ? { ...raw, body: await declared.reshape(raw.body, input as InputOf<P>, call) }
         : raw;
       if (!list) return objectResult(reply, request.method, show, input, call);
-      const rows = shown(rowsIn(reply), show, input, call);
+      const rows = applyView(rowsIn(reply), show, input, call);
       return paging === 'none' ? { [list]: rows } : { [list]: rows, pagination: pageOf(reply, request, call) };
     },
   });
@@ -91,13 +86,13 @@ export function requestFor(route: Route, params: Params, input: JsonObject, extr
 }
 
 /** Applies a view and the caller's `fields`. */
-export function shown<Value>(value: Value, show: View | undefined, input: { fields?: unknown }, call: Call): Value {
+export function applyView<Value>(value: Value, show: View | undefined, input: { fields?: unknown }, call: Call): Value {
   if (!show) return value;
   const fields = input.fields as string[] | undefined;
   const missing = fields ? missingFields(value, fields) : [];
   if (missing.length > 0)
     call.note(`GitLab's reply has no field ${missing.join(', ')}. fields: ["*"] shows all that it has.`);
-  return project(value, show, fields);
+  return pickFields(value, show, fields);
 }
 
 async function explained(
@@ -142,7 +137,7 @@ function objectResult(
   const mustShow = method === 'POST' && reply.status === 200 && show !== undefined;
   if (method !== 'GET' && !mustShow && !isObject(reply.body)) return SUCCESS;
   const body = objectIn(reply);
-  const result = shown(body, show, input, call);
+  const result = applyView(body, show, input, call);
   // A reply with none of the expected fields, such as a bare message, is shown as it is.
   if (Object.keys(result).length > 0) return method === 'DELETE' && show ? { ...DELETED, ...result } : result;
   if (mustShow) throw unexpected('the expected fields', reply.status);

@@ -5,7 +5,7 @@ import { CLEAN_UP_MS, type RunningCall } from './running-call.js';
 const SHUTTING_DOWN = 'The server is shutting down. A write may have taken effect: check before trying again.';
 
 /** The calls that a shutdown must wait for. One that starts during the shutdown is treated like the others. */
-export class CallsUnderWay {
+export class ActiveCalls {
   private readonly calls = new Set<RunningCall>();
   private readonly awaitingIdle: (() => void)[] = [];
   private windingDown = false;

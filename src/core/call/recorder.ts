@@ -7,18 +7,8 @@ import type { Invocation } from './hook.js';
 import type { JsonObject } from '../common/json.js';
 import type { Clock } from '../ports/clock.js';
 import { withoutToken } from '../result/secrets.js';
-import type { CallOrigin } from './running-call.js';
+import type { CallOrigin } from './request.js';
 import { shorten } from '../common/text.js';
-
-export interface RecordedOrigin extends Pick<CallOrigin, 'caller' | 'signal' | 'request'> {
-  /** Hears how the call ended, but not its steps. */
-  readonly onRecord?: (record: CallRecord) => void;
-}
-
-/** An action that was begun. Its input is unchecked if it was refused. */
-export interface Attempt extends Invocation {
-  readonly startedAt: number;
-}
 
 type Ending = Pick<CallRecord, 'outcome' | 'status' | 'result'>;
 
@@ -41,19 +31,26 @@ export class CallRecorder {
     private readonly clock: Clock,
   ) {}
 
-  succeeded(attempt: Attempt, origin: RecordedOrigin, outcome: 'ok' | 'previewed', result: JsonObject): void {
-    this.ended(attempt, origin, { outcome, result: idsOf(result) });
+  succeeded(
+    invocation: Invocation,
+    origin: CallOrigin,
+    startedAt: number,
+    outcome: CallOutcome,
+    result: JsonObject,
+  ): void {
+    this.ended(invocation, origin, startedAt, { outcome, result: idsOf(result) });
   }
 
-  failed(attempt: Attempt, origin: RecordedOrigin, error: unknown): void {
-    this.ended(attempt, origin, failureOf(error, origin.signal));
+  /** The invocation's input is unchecked if it was refused. */
+  failed(invocation: Invocation, origin: CallOrigin, startedAt: number, error: unknown): void {
+    this.ended(invocation, origin, startedAt, failureOf(error, origin.signal));
   }
 
-  neverBegun(origin: RecordedOrigin, error: unknown): void {
+  neverBegun(origin: CallOrigin, error: unknown): void {
     this.publish({ caller: origin.caller.id, target: {}, ...failureOf(error, origin.signal), durationMs: 0 }, origin);
   }
 
-  private ended({ action, input, parent, startedAt }: Attempt, origin: RecordedOrigin, ending: Ending): void {
+  private ended({ action, input, parent }: Invocation, origin: CallOrigin, startedAt: number, ending: Ending): void {
     const { id: caller, token } = origin.caller;
     const target = targetOf(action, input, token);
     const durationMs = this.clock.now() - startedAt;
@@ -63,7 +60,7 @@ export class CallRecorder {
     );
   }
 
-  private publish(record: CallRecord, origin: RecordedOrigin): void {
+  private publish(record: CallRecord, origin: CallOrigin): void {
     if (!record.via) origin.onRecord?.(record);
     this.hooks.ended(record, origin.request);
   }

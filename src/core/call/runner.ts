@@ -1,29 +1,38 @@
 import type { Action } from '../action/action.js';
-import { CallRecorder, type RecordedOrigin } from './recorder.js';
-import { CallsUnderWay } from './active-calls.js';
+import type { Call, StepOptions } from '../action/call.js';
 import type { Catalog } from '../action/catalog.js';
-import { Confinement } from '../policy/confinement/confinement.js';
-import { type Consent, requireConfirmation } from '../policy/confirm.js';
-import { ActionError, Suspension } from '../common/errors.js';
-import type { HookChain } from './hook-chain.js';
-import type { Invocation } from './hook.js';
-import { keepCommandsAsText } from '../policy/quick-actions.js';
 import { readInput } from '../action/input/read-input.js';
+import { ActionError, Suspension } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
+import type { Settings } from '../common/settings.js';
+import { Confinement } from '../policy/confinement/confinement.js';
+import { requireConfirmation } from '../policy/confirm.js';
 import type { Policy } from '../policy/policy.js';
+import { keepCommandsAsText } from '../policy/quick-actions.js';
+import type { Clock } from '../ports/clock.js';
+import type { Files } from '../ports/files.js';
+import type { GitLab } from '../ports/gitlab.js';
+import type { Log } from '../ports/log.js';
 import { presentError, presentResult } from '../result/present.js';
 import { previewOf } from '../result/preview.js';
 import { withoutSecrets } from '../result/secrets.js';
 import { capSize } from '../result/size-cap.js';
-import { type CallOrigin, type Ports, RunningCall } from './running-call.js';
-import type { Settings } from '../common/settings.js';
+import { ActionCall } from './action-call.js';
+import { ActiveCalls } from './active-calls.js';
+import type { HookChain } from './hook-chain.js';
+import type { Invocation } from './hook.js';
+import { CallRecorder } from './recorder.js';
+import type { CallOrigin, CallRequest } from './request.js';
+import { RunningCall } from './running-call.js';
 
-export interface CallRequest extends CallOrigin, RecordedOrigin, Consent {
-  readonly action: Action;
-  readonly params: JsonObject;
+export interface Ports {
+  readonly gitlab: GitLab;
+  readonly files: Files;
+  readonly clock: Clock;
+  readonly log: Log;
 }
 
-export interface Outcome {
+export interface CallResult {
   readonly data: JsonObject;
   readonly notes: string[];
   readonly nextSteps: string[];
@@ -35,7 +44,7 @@ export interface Outcome {
 
 /** The one way to run an action: policy, input, confirmation, progress and the shape of the result. */
 export class Runner {
-  private readonly underWay: CallsUnderWay;
+  private readonly active: ActiveCalls;
   private readonly recorder: CallRecorder;
   private readonly confinement?: Confinement;
 
@@ -46,96 +55,96 @@ export class Runner {
     private readonly settings: Settings,
     private readonly hooks: HookChain,
   ) {
-    this.underWay = new CallsUnderWay(ports.clock);
+    this.active = new ActiveCalls(ports.clock);
     this.recorder = new CallRecorder(hooks, ports.clock);
     if (settings.allowedProjects.length > 0) this.confinement = new Confinement(settings.allowedProjects);
   }
 
   /** Throws an `ActionError`, a `Suspension`, or after a cancel the signal's reason. */
-  async run(request: CallRequest): Promise<Outcome> {
-    const call = this.newCall(request);
-    this.underWay.add(call);
+  async run(request: CallRequest): Promise<CallResult> {
+    const running = new RunningCall(request, this.settings, this.ports.clock, this.ports.log);
+    this.active.add(running);
     try {
-      return await this.outcomeOf(request, call);
+      return await this.resultOf(running);
     } catch (error) {
-      const cause: unknown = call.signal.aborted ? call.signal.reason : error;
+      const cause: unknown = running.signal.aborted ? running.signal.reason : error;
       if (request.signal.aborted || cause instanceof Suspension) throw cause;
       throw presentError(cause, request.action, request.caller.token, this.ports.log);
     } finally {
-      this.underWay.end(call);
+      this.active.end(running);
     }
   }
 
   /** For a request that failed before it could be run. */
-  recordUnrun(origin: RecordedOrigin, error: unknown): void {
+  recordUnrun(origin: CallOrigin, error: unknown): void {
     this.recorder.neverBegun(origin, error);
   }
 
   /** Has every wait answer now with what it has, gives other calls `graceMs` to finish, and then stops them. */
   drain(graceMs: number): Promise<void> {
-    return this.underWay.drain(graceMs);
-  }
-
-  private newCall(request: CallRequest): RunningCall {
-    const gitlab = this.confinement?.confine(this.ports.gitlab, request.caller.id, (text) => call.note(text));
-    const ports = gitlab ? { ...this.ports, gitlab } : this.ports;
-    const call: RunningCall = new RunningCall(request, ports, this.settings, async (id, params) =>
-      this.perform(await this.catalog.get(id), params, call, request, request.action),
-    );
-    return call;
+    return this.active.drain(graceMs);
   }
 
   /** Performs the requested action, and fits its result to the size cap. */
-  private async outcomeOf(request: CallRequest, call: RunningCall): Promise<Outcome> {
-    const { action, params } = request;
+  private async resultOf(running: RunningCall): Promise<CallResult> {
+    const { action, params } = running.request;
     const { continue_at: continueAt, ...withoutCursor } = params;
     const repeatable = action.kind === 'read';
-    const result = await this.perform(action, repeatable ? withoutCursor : params, call, request);
+    const result = await this.perform(running, action, repeatable ? withoutCursor : params);
     const cursor = typeof continueAt === 'string' && continueAt ? continueAt : undefined;
     const { data, notes } = capSize(result, repeatable, cursor);
     return {
       data,
-      notes: [...call.notes, ...notes],
-      nextSteps: [...call.nextSteps],
+      notes: [...running.notes, ...notes],
+      nextSteps: [...running.nextSteps],
       whole: cursor === undefined && !this.isPreviewed(action),
-      unfinished: call.unfinished,
+      unfinished: running.unfinished,
     };
   }
 
-  /** The requested action or, with `parent`, one of its steps: checked, run inside the hooks, and recorded. */
+  /** The requested action or, with `parent`, a step of another: checked, run inside the hooks, and recorded. */
   private async perform(
+    running: RunningCall,
     action: Action,
     params: JsonObject,
-    call: RunningCall,
-    request: CallRequest,
     parent?: Action,
+    options: StepOptions = {},
   ): Promise<JsonObject> {
-    const input = action.preset ? { ...params, ...action.preset } : params;
-    const attempt = { action, input, call, parent, startedAt: this.ports.clock.now() };
+    const { request } = running;
+    const startedAt = this.ports.clock.now();
+    const call = this.callFor(running, action, options);
+    const invocation = { action, input: action.preset ? { ...params, ...action.preset } : params, call, parent };
     try {
-      const objection = await this.policy.objection(action, call.caller);
-      if (objection) throw new ActionError('refused', objection);
-      attempt.input = readInput(input, action, call);
-      if (action.usesWith) await this.policy.checkInput(action, attempt.input);
-      const invocation: Invocation = { action, input: attempt.input, call, parent };
+      const denial = await this.policy.denial(action, call.caller);
+      if (denial) throw new ActionError('refused', denial);
+      invocation.input = readInput(invocation.input, action, call);
+      if (action.usesWith) await this.policy.checkInput(action, invocation.input);
       const work = this.hooks.around(invocation, () => this.execute(invocation, request));
-      const result = await (parent ? work : call.untilStopped(work));
-      this.recorder.succeeded(attempt, request, this.isPreviewed(action) ? 'previewed' : 'ok', result);
+      const result = await (parent ? work : running.untilStopped(work));
+      this.recorder.succeeded(invocation, request, startedAt, this.isPreviewed(action) ? 'previewed' : 'ok', result);
       return result;
     } catch (error) {
       // A round that stops at a question has not ended the call.
-      if (!(error instanceof Suspension)) this.recorder.failed(attempt, request, error);
+      if (!(error instanceof Suspension)) this.recorder.failed(invocation, request, startedAt, error);
       throw error;
     }
   }
 
+  private callFor(running: RunningCall, action: Action, options: StepOptions): Call {
+    const gitlab = this.confinement?.confine(this.ports.gitlab, running.request.caller.id, (text) => call.note(text));
+    const invoke: Call['invoke'] = async (id, params, { progress = call.progress, source } = {}) =>
+      this.perform(running, await this.catalog.get(id), params, action, { progress, source });
+    const call: Call = new ActionCall(running, gitlab ? { ...this.ports, gitlab } : this.ports, invoke, options);
+    return call;
+  }
+
   /** What the hooks wrap. */
-  private async execute(invocation: Invocation, consent: Consent): Promise<JsonObject> {
+  private async execute(invocation: Invocation, request: CallRequest): Promise<JsonObject> {
     const { action, input, call } = invocation;
     if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token, []);
 
     this.confinement?.refuseQuickActions(input);
-    await requireConfirmation(invocation, consent);
+    await requireConfirmation(invocation, request);
     await keepCommandsAsText(invocation);
     call.signal.throwIfAborted();
     return presentResult(await action.run(input, call), invocation);

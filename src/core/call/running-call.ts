@@ -1,35 +1,10 @@
-import type { Call } from '../action/call.js';
-import type { Caller } from '../common/caller.js';
 import { ActionError } from '../common/errors.js';
-import { GitLabApi } from '../gitlab/api.js';
-import type { Clock } from '../ports/clock.js';
-import { ANSWER_LIMIT_MS, type Dialogue } from '../ports/dialogue.js';
-import type { Files } from '../ports/files.js';
-import type { Access, GitLab, TraceHeaders } from '../ports/gitlab.js';
-import type { Log } from '../ports/log.js';
-import type { ProgressSink } from '../ports/progress-sink.js';
-import { Reporter } from '../progress/reporter.js';
 import type { Settings } from '../common/settings.js';
 import { formatDuration } from '../common/text.js';
-
-export interface Ports {
-  readonly gitlab: GitLab;
-  readonly files: Files;
-  readonly clock: Clock;
-  readonly log: Log;
-}
-
-/** What a driver knows of a call before it knows the action. */
-export interface CallOrigin {
-  readonly caller: Caller;
-  /** Aborts when the client cancels. */
-  readonly signal: AbortSignal;
-  readonly sink?: ProgressSink;
-  readonly dialogue: Dialogue;
-  readonly request?: unknown;
-  readonly trace?: TraceHeaders;
-  readonly waitingSince?: number;
-}
+import type { Clock } from '../ports/clock.js';
+import type { Log } from '../ports/log.js';
+import { Reporter } from '../progress/reporter.js';
+import type { CallRequest } from './request.js';
 
 /** One shared reason: the default one captures a stack trace at the end of every call. */
 const ENDED = new Error('The call has ended.');
@@ -37,34 +12,16 @@ const ENDED = new Error('The call has ended.');
 /** Time for a stopped action to remove its temporary files. */
 export const CLEAN_UP_MS = 500;
 
-/** A class, because V8 keeps all that an object literal's getter can reach until its next full collection. */
-class CallAccess implements Access {
-  constructor(
-    private readonly caller: Caller,
-    readonly signal: AbortSignal,
-    readonly trace?: TraceHeaders,
-  ) {}
-
-  /** Read for each request: the token may be refreshed while a question is open. */
-  get token(): string {
-    return this.caller.token;
-  }
-}
-
-/** The lifetime of one call: its signal, its timers, its reporter and what it adds to the result. */
-export class RunningCall implements Call {
+/** The lifetime of one call with all its steps: its signal, its timers, its reporter and what it adds to the result. */
+export class RunningCall {
   readonly notes = new Set<string>();
   readonly nextSteps = new Set<string>();
-  readonly caller: Caller;
-  readonly request: unknown;
   readonly signal: AbortSignal;
-  readonly gitlab: GitLabApi;
-  readonly files: Files;
-  readonly clock: Clock;
-  readonly progress: Reporter;
-  readonly waitingSince?: number;
+  readonly reporter: Reporter;
   windingDown = false;
   unfinished?: string;
+  /** The values of `Call.once`. */
+  shared?: Map<string, unknown>;
 
   private readonly controller = new AbortController();
   /** Ends each pause and bounded piece of work under way. */
@@ -75,20 +32,14 @@ export class RunningCall implements Call {
   private readonly onCancel = this.cancel.bind(this);
 
   constructor(
-    private readonly origin: CallOrigin,
-    ports: Ports,
+    readonly request: CallRequest,
     readonly settings: Settings,
-    readonly invoke: Call['invoke'],
+    private readonly clock: Clock,
+    log: Log,
   ) {
-    this.caller = origin.caller;
-    this.request = origin.request;
-    this.waitingSince = origin.waitingSince;
-    this.files = ports.files;
-    this.clock = ports.clock;
     this.signal = this.controller.signal;
-    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(origin.caller, this.signal, origin.trace));
-    this.progress = new Reporter(origin.sink, this.signal, ports.log);
-    this.stopTimeout = ports.clock.after(settings.actionTimeout, () => {
+    this.reporter = new Reporter(request.sink, this.signal, log);
+    this.stopTimeout = clock.after(settings.actionTimeout, () => {
       const limit = formatDuration(settings.actionTimeout);
       this.stop(
         new ActionError(
@@ -97,31 +48,8 @@ export class RunningCall implements Call {
         ),
       );
     });
-    if (origin.signal.aborted) this.onCancel();
-    else origin.signal.addEventListener('abort', this.onCancel);
-  }
-
-  /** The driver's dialogue, with each question bound to this call's life and to a time limit. */
-  get dialogue(): Dialogue {
-    const { dialogue } = this.origin;
-    return {
-      obstacle: dialogue.obstacle,
-      ask: async (key, form) =>
-        (await this.within(ANSWER_LIMIT_MS, (signal) => dialogue.ask(key, form, signal))) ?? { action: 'unanswered' },
-      conclude: () => dialogue.conclude(),
-    };
-  }
-
-  note(text: string): void {
-    this.notes.add(text);
-  }
-
-  suggest(text: string): void {
-    this.nextSteps.add(text);
-  }
-
-  leaveUnfinished(status: string): void {
-    this.unfinished = status;
+    if (request.signal.aborted) this.onCancel();
+    else request.signal.addEventListener('abort', this.onCancel);
   }
 
   async pause(ms: number): Promise<void> {
@@ -167,9 +95,9 @@ export class RunningCall implements Call {
 
   /** Also stops whatever the action left running, such as the siblings of a request that failed. */
   end(): void {
-    this.progress.close();
+    this.reporter.close();
     this.stopTimeout();
-    this.origin.signal.removeEventListener('abort', this.onCancel);
+    this.request.signal.removeEventListener('abort', this.onCancel);
     this.abort(ENDED);
   }
 
@@ -179,7 +107,7 @@ export class RunningCall implements Call {
   }
 
   private cancel(): void {
-    this.abort(this.origin.signal.reason);
+    this.abort(this.request.signal.reason);
   }
 
   private interruptAfter(ms: number, callback: () => void): () => void {

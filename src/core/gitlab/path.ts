@@ -5,10 +5,10 @@ import { quote } from '../common/text.js';
 export type ApiPath = string & { readonly encoded: unique symbol };
 
 /** A string or number is one segment. An array is several, for the few routes that take folders. */
-type Part = string | number | readonly string[];
+type PathPart = string | number | readonly string[];
 
 /** ``path`/projects/${id}/issues` ``: no value can change the route. */
-export function path(literals: TemplateStringsArray, ...parts: Part[]): ApiPath {
+export function path(literals: TemplateStringsArray, ...parts: PathPart[]): ApiPath {
   return String.raw({ raw: literals }, ...parts.map(encodePart)) as ApiPath;
 }
 
@@ -35,7 +35,7 @@ export function decodedOnce(name: string): string {
   }
 }
 
-function encodePart(part: Part): string {
+function encodePart(part: PathPart): string {
   return typeof part === 'object' ? part.map(encodeSegment).join('/') : encodeSegment(decodedOnce(String(part)));
 }
 

@@ -5,7 +5,7 @@ import { canBeConfined } from './confinement/routes.js';
 import { ActionError } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
-import type { Reach, TokenScopes } from './token-scopes.js';
+import type { ApiAccess, TokenScopes } from './token-scopes.js';
 
 const NO_SCOPE =
   'The GitLab token has neither the api nor the read_api scope. Use a token with api, or with read_api to only read.';
@@ -29,13 +29,13 @@ export class Policy {
   }
 
   /** Why the action is off, if it is. Scopes count where they are already known: this asks GitLab nothing. */
-  async objection(action: Action, caller?: Caller): Promise<string | undefined> {
-    const reach = this.reachOf(caller);
-    if (reach === 'none') return NO_SCOPE;
+  async denial(action: Action, caller?: Caller): Promise<string | undefined> {
+    const access = this.apiAccessOf(caller);
+    if (access === 'none') return NO_SCOPE;
     if (this.settings.readOnly && action.kind !== 'read') {
       return `${action.id} changes data, and this server is in read-only mode. Only the operator can change that.`;
     }
-    if (reach === 'read' && action.kind !== 'read')
+    if (access === 'read' && action.kind !== 'read')
       return `${action.id} changes data, and the GitLab token has only the read_api scope. Use a token with the api scope.`;
     if (this.settings.allowedProjects.length > 0 && !canBeConfined(action))
       return `${action.id} reaches beyond any one project, and this server is confined to some (--allowed-projects).`;
@@ -44,8 +44,8 @@ export class Policy {
       return `${action.id} is excluded on this server (--exclude-tools).`;
     for (const id of action.uses ?? []) {
       const used = await this.catalog.find(id);
-      const objection = used && (await this.objection(used));
-      if (objection) return `${action.id} does the work of ${id}, and ${objection}`;
+      const denial = used && (await this.denial(used));
+      if (denial) return `${action.id} does the work of ${id}, and ${denial}`;
     }
     return undefined;
   }
@@ -53,31 +53,31 @@ export class Policy {
   /** Refuses a parameter that would have the action do the work of one that is off. */
   async checkInput(action: Action, input: JsonObject): Promise<void> {
     for (const [name, id] of Object.entries(action.usesWith ?? {})) {
-      const objection = input[name] !== undefined && (await this.objection({ ...action, uses: [id] }));
-      if (objection) throw new ActionError('refused', `With ${name}, ${objection} Nothing was changed.`);
+      const denial = input[name] !== undefined && (await this.denial({ ...action, uses: [id] }));
+      if (denial) throw new ActionError('refused', `With ${name}, ${denial} Nothing was changed.`);
     }
   }
 
   /** With a caller, its token's scopes are looked up first. Throws for a token that can do nothing. */
   async offered(actions: readonly Action[], caller?: Caller): Promise<Action[]> {
     const mayWrite = !caller || (await this.mayWrite(caller));
-    const objections = await Promise.all(actions.map((action) => this.objection(action)));
-    return actions.filter(({ kind }, index) => objections[index] === undefined && (mayWrite || kind === 'read'));
+    const denials = await Promise.all(actions.map((action) => this.denial(action)));
+    return actions.filter(({ kind }, index) => denials[index] === undefined && (mayWrite || kind === 'read'));
   }
 
   /** Looks the token's scopes up, once. Throws for a token that can do nothing. */
   async mayWrite(caller: Caller): Promise<boolean> {
     if (!this.settings.ignoreScopes) await this.scopes.lookUp(caller);
-    if (this.reachOf(caller) === 'none') throw new ActionError('refused', NO_SCOPE);
+    if (this.apiAccessOf(caller) === 'none') throw new ActionError('refused', NO_SCOPE);
     return !this.isKnownToOnlyRead(caller);
   }
 
   /** Asks GitLab nothing. */
   isKnownToOnlyRead(caller: Caller): boolean {
-    return this.settings.readOnly || this.reachOf(caller) === 'read';
+    return this.settings.readOnly || this.apiAccessOf(caller) === 'read';
   }
 
-  private reachOf(caller: Caller | undefined): Reach {
+  private apiAccessOf(caller: Caller | undefined): ApiAccess {
     return caller && !this.settings.ignoreScopes ? this.scopes.known(caller) : 'unknown';
   }
 }

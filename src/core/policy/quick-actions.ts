@@ -1,7 +1,7 @@
 import type { Invocation } from '../call/hook.js';
 import { isObject, type JsonObject } from '../common/json.js';
 import { shorten } from '../common/text.js';
-import type { Params, ParamSpec } from '../action/input/param.js';
+import type { Params } from '../action/input/param.js';
 
 /** GitLab's commands grow with each release, so every line of their shape counts. `/usr/bin` does not. */
 const COMMAND_LINE = /^ *\/[a-z_]+(?!\S)/i;
@@ -11,12 +11,6 @@ const BEYOND_COMMONMARK = /^ *(>>>|\$\$)|^(---|\+\+\+|;;;)/m;
 
 /** On very long runs and very deep lists the parser's time grows with the square, so no line there counts as code. */
 const TOO_TANGLED = /(?<![ \t`])[ \t`]{256}|^(?:[ \t]*(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32}/m;
-
-export function runsQuickActions(params: Params): boolean {
-  const holdsAny = (spec: ParamSpec): boolean =>
-    spec.runsQuickActions === true || (spec.items ? holdsAny(spec.items.spec) : runsQuickActions(spec.members ?? {}));
-  return Object.values(params).some((param) => holdsAny(param.spec));
-}
 
 /** Unless the caller asked for quick actions, keeps them as text and says so. */
 export async function keepCommandsAsText({ action, input, call }: Invocation): Promise<void> {

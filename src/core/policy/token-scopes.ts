@@ -4,17 +4,17 @@ import { path } from '../gitlab/path.js';
 import { valueAt } from '../common/json.js';
 import type { Clock } from '../ports/clock.js';
 import type { Access, GitLab } from '../ports/gitlab.js';
-import { type Learnt, TokenCache } from './token-cache.js';
+import { type CacheEntry, TokenCache } from './token-cache.js';
 
 /** What a token's scopes let it do in GitLab's API. */
-export type Reach = 'write' | 'read' | 'none' | 'unknown';
+export type ApiAccess = 'write' | 'read' | 'none' | 'unknown';
 
 const LOOK_UP_LIMIT_MS = 2000;
 /** A token's scopes never change. */
 const KEEP_MS = 3600_000;
 const KEEP_FAILURE_MS = 60_000;
 
-export function reachOf(scopes: unknown): Reach {
+export function apiAccessOf(scopes: unknown): ApiAccess {
   // A fine-grained token has its permissions elsewhere.
   if (!Array.isArray(scopes) || scopes.length === 0 || scopes.includes('granular')) return 'unknown';
   if (scopes.includes('api')) return 'write';
@@ -23,7 +23,7 @@ export function reachOf(scopes: unknown): Reach {
 
 /** Scopes are a courtesy here, not a guard: GitLab enforces them. So a look-up that fails hides nothing. */
 export class TokenScopes {
-  private readonly cache: TokenCache<Reach>;
+  private readonly cache: TokenCache<ApiAccess>;
 
   constructor(
     private readonly gitlab: GitLab,
@@ -33,23 +33,23 @@ export class TokenScopes {
   }
 
   /** Asks GitLab nothing. */
-  known({ scopes, token }: Caller): Reach {
-    return scopes ? reachOf(scopes) : (this.cache.known(token) ?? 'unknown');
+  known({ scopes, token }: Caller): ApiAccess {
+    return scopes ? apiAccessOf(scopes) : (this.cache.known(token) ?? 'unknown');
   }
 
   async lookUp({ scopes, token }: Caller): Promise<void> {
     if (!scopes) await this.cache.get(token);
   }
 
-  private async describe(access: Access): Promise<Learnt<Reach>> {
+  private async describe(access: Access): Promise<CacheEntry<ApiAccess>> {
     try {
       const request = { method: 'GET', path: path`/personal_access_tokens/self`, retry: false } as const;
       const { body } = await this.gitlab.request(request, access);
-      return { fact: reachOf(valueAt(body, 'scopes')), keepMs: KEEP_MS };
+      return { value: apiAccessOf(valueAt(body, 'scopes')), ttlMs: KEEP_MS };
     } catch (error) {
       // An old GitLab lacks the route, and an OAuth token cannot use it.
       const willLast = hasStatus(error, 400, 404);
-      return { fact: 'unknown', keepMs: willLast ? KEEP_MS : KEEP_FAILURE_MS };
+      return { value: 'unknown', ttlMs: willLast ? KEEP_MS : KEEP_FAILURE_MS };
     }
   }
 }

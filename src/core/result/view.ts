@@ -9,7 +9,7 @@ export const fieldsParam = { fields: list(text(), 'More GitLab fields to show; [
 type Tree = Map<string, Tree | true>;
 
 /** Keeps the view's fields and those that the caller adds. Absent and null fields are left out unless asked for. */
-export function project<Value>(value: Value, view: View, fields: readonly string[] = []): Value {
+export function pickFields<Value>(value: Value, view: View, fields: readonly string[] = []): Value {
   if (fields.includes('*')) return value;
   return pick(value, fields.length > 0 ? treeOf([...view, ...fields]) : treeFor(view), fields.length > 0) as Value;
 }

@@ -1,6 +1,7 @@
 import { projectOf } from '../lookup.js';
 import { ok, route } from '../route.js';
-import type { Job, Json } from '../state.js';
+import type { Job } from '../ci-records.js';
+import type { Json } from '../state.js';
 import { byId, jobsOf } from './ci.js';
 
 function counts(tests: NonNullable<Job['tests']>): Json {

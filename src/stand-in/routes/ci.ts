@@ -1,7 +1,8 @@
+import type { Job, Pipeline } from '../ci-records.js';
 import { projectOf, shaOf, showCommit, showUser, webUrl } from '../lookup.js';
 import { page } from '../paging.js';
 import { type Call, flag, found, ok, route } from '../route.js';
-import { type Job, type Json, type Pipeline, SEEDED_AT } from '../state.js';
+import { type Json, SEEDED_AT } from '../state.js';
 
 export function byId<T extends { id: number }>(rows: T[], id: string | number | undefined): T {
   return found(rows.find((row) => String(row.id) === String(id)));

@@ -1,9 +1,7 @@
-import type { Call } from '../../core/action/call.js';
-import { textAt } from '../../core/common/json.js';
-import { shorten } from '../../core/common/text.js';
+import { type Call, shorten, textAt } from '../../core/action/index.js';
 import { counted, examine } from './evidence.js';
 import { ADVICE, type Fault } from './fault.js';
-import { locate, readPipeline, type Target } from './locate.js';
+import { locate, readPipeline, type DiagnoseInput } from './locate.js';
 import { describeGroups, groupAlike, namesOf, placeOf } from './report.js';
 import { readBy, SideReads } from './side-reads.js';
 import { type Findings, Walk } from './walk.js';
@@ -12,7 +10,7 @@ const MAX_REJECTED = 3;
 const AT_REST = ['success', 'failed', 'canceled', 'skipped', 'manual'];
 
 /** The work of `pipeline.diagnose`: find the pipeline, walk to its failed jobs, read their evidence, report. */
-export async function diagnosePipeline(target: Target, call: Call): Promise<object> {
+export async function diagnosePipeline(target: DiagnoseInput, call: Call): Promise<object> {
   // A part of the answer is worth more than a whole one that the client no longer waits for.
   const { waitTimeout } = call.settings;
   const deadline = call.clock.now() + waitTimeout;

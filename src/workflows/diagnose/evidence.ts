@@ -1,12 +1,9 @@
-import type { Call } from '../../core/action/call.js';
-import { path } from '../../core/gitlab/path.js';
-import { type JsonObject, objectsIn, textAt } from '../../core/common/json.js';
-import { shorten } from '../../core/common/text.js';
+import { type Call, type JsonObject, objectsIn, path, shorten, textAt } from '../../core/action/index.js';
 import { type Cause, CauseFinder } from '../../actions/job/log/cause-finder.js';
 import { LogCleaner } from '../../actions/job/log/cleaner.js';
 import { readLog } from '../../actions/job/log/read-log.js';
 import type { SideReads } from './side-reads.js';
-import type { FailedJob, Pipeline } from './walk.js';
+import type { FailedJob, VisitedPipeline } from './walk.js';
 
 const MAX_LOGS = 30;
 const TESTS_KEPT = 5;
@@ -40,7 +37,7 @@ export async function examine(jobs: FailedJob[], call: Call, reads: SideReads): 
   report(`Found ${counted(jobs.length, 'failed job')}`);
 
   const causes = new Map<FailedJob, Cause | undefined>();
-  const suites = new Map<Pipeline, Suite[] | undefined>();
+  const suites = new Map<VisitedPipeline, Suite[] | undefined>();
   await Promise.all([
     ...[...new Set(chosen.map(({ pipeline }) => pipeline))].map(async (pipeline) => {
       const what = `the test report of pipeline ${pipeline.id}`;
@@ -85,7 +82,7 @@ async function readCause({ pipeline, id }: FailedJob, call: Call): Promise<Cause
   return (await readLog(call, pipeline.project, id, (line) => finder.add(line))) > 0 ? finder.cause() : undefined;
 }
 
-async function readSuites({ project, id }: Pipeline, call: Call): Promise<Suite[]> {
+async function readSuites({ project, id }: VisitedPipeline, call: Call): Promise<Suite[]> {
   const report = await call.gitlab.get(path`/projects/${project}/pipelines/${id}/test_report`);
   return objectsIn(report.test_suites).flatMap((suite) => {
     const failed = objectsIn(suite.test_cases).filter(({ status }) => status === 'failed' || status === 'error');

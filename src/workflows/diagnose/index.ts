@@ -1,7 +1,6 @@
-import { defineAction } from '../../core/action/action.js';
-import { inProject, integer, text } from '../../core/action/input/params.js';
+import { defineAction, inProject, integer, text } from '../../core/action/index.js';
 
-export const diagnose = defineAction({
+const diagnose = defineAction({
   id: 'pipeline.diagnose',
   kind: 'read',
   description:
@@ -27,3 +26,5 @@ export const diagnose = defineAction({
   exactlyOne: [['pipeline_id', 'ref', 'merge_request_iid', 'job_id']],
   run: async (input, call) => (await import('./diagnose.js')).diagnosePipeline(input, call),
 });
+
+export default [diagnose];

@@ -1,12 +1,16 @@
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { rowsIn } from '../../core/gitlab/api.js';
-import { path } from '../../core/gitlab/path.js';
-import { parseWebUrl } from '../../core/gitlab/web-url.js';
-import { type JsonObject, numberAt, textAt } from '../../core/common/json.js';
-import { quote } from '../../core/common/text.js';
+import {
+  ActionError,
+  type Call,
+  type JsonObject,
+  numberAt,
+  parseWebUrl,
+  path,
+  quote,
+  rowsIn,
+  textAt,
+} from '../../core/action/index.js';
 
-export interface Target {
+export interface DiagnoseInput {
   project_id: string;
   pipeline_id?: number;
   ref?: string;
@@ -14,17 +18,17 @@ export interface Target {
   job_id?: number;
 }
 
-export interface Address {
+export interface PipelineRef {
   readonly project: string;
   readonly id: number;
 }
 
 /** The pipeline that the caller means. */
-export async function locate(target: Target, call: Call): Promise<Address> {
+export async function locate(target: DiagnoseInput, call: Call): Promise<PipelineRef> {
   const { project_id: project, pipeline_id: id, ref, merge_request_iid: iid, job_id: job } = target;
   if (id) return { project, id };
-  const found = (pipeline: unknown, otherwise: string): Address => {
-    const address = addressOf(pipeline, project, call);
+  const found = (pipeline: unknown, otherwise: string): PipelineRef => {
+    const address = pipelineRefOf(pipeline, project, call);
     if (address) return address;
     throw new ActionError('failed', `${otherwise} pipeline.list shows the project's pipelines.`);
   };
@@ -47,7 +51,7 @@ export async function locate(target: Target, call: Call): Promise<Address> {
 }
 
 /** Where a pipeline is that another object refers to. Older servers name its project only in the link. */
-export function addressOf(pipeline: unknown, near: string, { settings }: Call): Address | undefined {
+export function pipelineRefOf(pipeline: unknown, near: string, { settings }: Call): PipelineRef | undefined {
   const id = numberAt(pipeline, 'id');
   if (id === undefined) return undefined;
   const link = textAt(pipeline, 'web_url');
@@ -57,6 +61,6 @@ export function addressOf(pipeline: unknown, near: string, { settings }: Call): 
 }
 
 /** Through the catalogue, so that a hook which vetoes a project also sees those that we are led to. */
-export function readPipeline({ project, id }: Address, call: Call): Promise<JsonObject> {
+export function readPipeline({ project, id }: PipelineRef, call: Call): Promise<JsonObject> {
   return call.invoke('pipeline.get', { project_id: project, pipeline_id: id, fields: ['*'] });
 }

@@ -1,10 +1,8 @@
-import type { JsonObject } from '../../core/common/json.js';
-import { listed, shorten } from '../../core/common/text.js';
-import { estimateTokens } from '../../core/result/tokens.js';
+import { estimateTokens, type JsonObject, listed, shorten } from '../../core/action/index.js';
 import { excerptOf } from '../../actions/job/log/excerpt.js';
 import type { Examined } from './evidence.js';
 import { type Fault, faultOf } from './fault.js';
-import type { Pipeline } from './walk.js';
+import type { VisitedPipeline } from './walk.js';
 
 /** The failures share these tokens and test names. Each gets its least, so more than three can go over. */
 const TOKENS = 1200;
@@ -64,7 +62,7 @@ export function namesOf(names: string[]): string {
 }
 
 /** Where a failure is, if not in the pipeline that was asked about. */
-export function placeOf({ id, project, via, failsRoot }: Pipeline, root: string): JsonObject {
+export function placeOf({ id, project, via, failsRoot }: VisitedPipeline, root: string): JsonObject {
   if (via.length === 0) return {};
   return {
     ...(project !== root && { project_id: project }),

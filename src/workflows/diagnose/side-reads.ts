@@ -1,7 +1,5 @@
 import pLimit from 'p-limit';
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { shorten } from '../../core/common/text.js';
+import { ActionError, type Call, shorten } from '../../core/action/index.js';
 
 const AT_ONCE = 6;
 const MAX_NOTED = 4;

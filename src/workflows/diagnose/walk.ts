@@ -1,13 +1,11 @@
-import type { Call } from '../../core/action/call.js';
-import { path } from '../../core/gitlab/path.js';
-import { type JsonObject, numberAt, textAt } from '../../core/common/json.js';
-import { type Address, addressOf, readPipeline } from './locate.js';
+import { type Call, type JsonObject, numberAt, path, textAt } from '../../core/action/index.js';
+import { type PipelineRef, pipelineRefOf, readPipeline } from './locate.js';
 import { readBy, type SideReads } from './side-reads.js';
 
 const MAX_DEPTH = 10;
 const MAX_PIPELINES = 100;
 
-export interface Pipeline extends Address {
+export interface VisitedPipeline extends PipelineRef {
   /** The trigger jobs that lead to it. */
   readonly via: readonly string[];
   /** False below a trigger job that passed without waiting for the result. */
@@ -18,7 +16,7 @@ export interface FailedJob {
   readonly id: number;
   readonly name: string;
   readonly reason: string;
-  readonly pipeline: Pipeline;
+  readonly pipeline: VisitedPipeline;
   /** A trigger job has no log. */
   readonly isTrigger: boolean;
   /** What became of the pipeline that it triggered. */
@@ -28,18 +26,18 @@ export interface FailedJob {
 export interface Findings {
   readonly failed: FailedJob[];
   readonly allowed: string[];
-  readonly rejected: { pipeline: Pipeline; errors: string }[];
+  readonly rejected: { pipeline: VisitedPipeline; errors: string }[];
 }
 
 interface Visit {
-  readonly pipeline: Pipeline;
+  readonly pipeline: VisitedPipeline;
   readonly about: JsonObject;
   readonly jobs: JsonObject[];
   readonly triggers: JsonObject[];
 }
 
 interface Branch {
-  readonly pipeline: Pipeline;
+  readonly pipeline: VisitedPipeline;
   /** Its trigger job, if that failed. */
   readonly trigger?: FailedJob;
 }
@@ -55,7 +53,7 @@ export class Walk {
     private readonly reads: SideReads,
   ) {}
 
-  async from(address: Address, about: JsonObject, deadline: number): Promise<Findings> {
+  async from(address: PipelineRef, about: JsonObject, deadline: number): Promise<Findings> {
     this.seen.add(address.id);
     const root = { ...address, via: [], failsRoot: true };
     let branches = this.record(await readBy(deadline, this.call, () => this.visit(root, about)));
@@ -86,7 +84,7 @@ export class Walk {
     return this.findings;
   }
 
-  private async follow(pipeline: Pipeline): Promise<Visit | undefined> {
+  private async follow(pipeline: VisitedPipeline): Promise<Visit | undefined> {
     if (this.seen.has(pipeline.id)) return undefined;
     if (this.seen.size >= MAX_PIPELINES || pipeline.via.length > MAX_DEPTH) return void this.unvisited++;
     this.seen.add(pipeline.id);
@@ -94,7 +92,7 @@ export class Walk {
     return this.reads.attempt(what, async () => this.visit(pipeline, await readPipeline(pipeline, this.call)));
   }
 
-  private async visit(pipeline: Pipeline, about: JsonObject): Promise<Visit> {
+  private async visit(pipeline: VisitedPipeline, about: JsonObject): Promise<Visit> {
     // GitLab leaves old attempts out of both lists.
     const list = async (kind: string, query?: JsonObject): Promise<JsonObject[]> => {
       const rows = new Map<unknown, JsonObject>();
@@ -119,7 +117,7 @@ export class Walk {
       const reason = textAt(row, 'failure_reason') ?? 'unknown_failure';
       const job = { id: numberAt(row, 'id') ?? 0, name, reason, pipeline, isTrigger: triggers.includes(row) };
       const hasFailed = row.status === 'failed';
-      const below = addressOf(row.downstream_pipeline, pipeline.project, this.call);
+      const below = pipelineRefOf(row.downstream_pipeline, pipeline.project, this.call);
       if (row.allow_failure === true) {
         if (hasFailed || textAt(row, 'downstream_pipeline.status') === 'failed') allowed.push(name);
       } else if (below) {

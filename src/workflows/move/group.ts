@@ -1,11 +1,16 @@
-import { defineAction } from '../../core/action/action.js';
-import { path } from '../../core/gitlab/path.js';
-import { inGroup, inProject, integer, text } from '../../core/action/input/params.js';
-import { numberAt } from '../../core/common/json.js';
-import { requestFor, rest, shown } from '../../core/action/rest.js';
-import { fieldsParam } from '../../core/result/view.js';
+import {
+  applyView,
+  defineAction,
+  fieldsParam,
+  inGroup,
+  inProject,
+  integer,
+  numberAt,
+  path,
+  requestFor,
+} from '../../core/action/index.js';
 import { transfer, projectMove } from './move.js';
-import { fields, groupView, projectView } from '../../actions/entities/views.js';
+import { groupView, projectView } from '../../actions/entities/views.js';
 
 const transferGroup = defineAction({
   id: 'group.transfer',
@@ -25,7 +30,7 @@ const transferGroup = defineAction({
       hasLanded: (group) => numberAt(group, 'parent_id') === parent_id,
       frame: 'Waiting for GitLab to move the group',
     });
-    return { ...shown(state, groupView, input, call), ...(queued && { transfer_queued: true }) };
+    return { ...applyView(state, groupView, input, call), ...(queued && { transfer_queued: true }) };
   },
 });
 
@@ -45,19 +50,8 @@ const transferProject = defineAction({
       // GitLab answers with the group.
       before: await call.gitlab.get(path`/projects/${input.project_id}`),
     });
-    return { ...shown(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
+    return { ...applyView(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
   },
 });
 
-export const transferActions = [
-  transferGroup,
-  transferProject,
-  rest({
-    id: 'group.transfer_locations',
-    description: 'List the parent groups that a group could be moved under.',
-    route: 'GET /groups/:group_id/transfer_locations',
-    params: { ...inGroup, search: text() },
-    list: 'groups',
-    show: fields('id name full_path'),
-  }),
-];
+export default [transferGroup, transferProject];

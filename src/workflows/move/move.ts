@@ -1,10 +1,16 @@
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { type GitLabApi, objectIn } from '../../core/gitlab/api.js';
-import { type ApiPath, path } from '../../core/gitlab/path.js';
-import { type JsonObject, numberAt, textAt } from '../../core/common/json.js';
-import type { GitLabRequest } from '../../core/ports/gitlab.js';
-import { poll } from '../../core/progress/poll.js';
+import {
+  ActionError,
+  type ApiPath,
+  type Call,
+  type GitLabApi,
+  type GitLabRequest,
+  type JsonObject,
+  numberAt,
+  objectIn,
+  path,
+  poll,
+  textAt,
+} from '../../core/action/index.js';
 
 export interface Move {
   readonly subject: 'project' | 'group';

@@ -1,12 +1,8 @@
-import { defineAction } from '../../core/action/action.js';
-import { path } from '../../core/gitlab/path.js';
-import { idOrPath, inProject } from '../../core/action/input/params.js';
-import { shown } from '../../core/action/rest.js';
-import { fieldsParam } from '../../core/result/view.js';
+import { applyView, defineAction, fieldsParam, idOrPath, inProject, path } from '../../core/action/index.js';
 import { projectMove, transfer } from './move.js';
 import { projectView } from '../../actions/entities/views.js';
 
-export const transferProject = defineAction({
+const transferProject = defineAction({
   id: 'project.transfer',
   kind: 'destructive',
   description: 'Move a project to another group or user namespace, and wait until it has moved. Its URL changes.',
@@ -17,6 +13,8 @@ export const transferProject = defineAction({
       ...projectMove(namespace),
       request: { method: 'PUT', path: path`/projects/${project_id}/transfer`, json: { namespace } },
     });
-    return { ...shown(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
+    return { ...applyView(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
   },
 });
+
+export default [transferProject];

@@ -1,12 +1,11 @@
-import { defineAction } from '../../core/action/action.js';
-import { project } from '../../core/result/view.js';
+import { defineAction, pickFields } from '../../core/action/index.js';
 import { folderOf, folderParams, skippedResult } from '../../actions/transfer/folder.js';
 import { inPackage, statusParam } from '../../actions/transfer/generic-package.js';
 import { publishFiles, totalSize } from './publish-files.js';
 
 const MAX_FILES_SHOWN = 25;
 
-export const publishDirectory = defineAction({
+const publishDirectory = defineAction({
   id: 'package.publish_directory',
   kind: 'write',
   description: "Publish the files of a local folder as one version in a project's generic package registry.",
@@ -22,10 +21,10 @@ export const publishDirectory = defineAction({
       );
     }
     return {
-      ...project(published[0], ['package_id']),
+      ...pickFields(published[0], ['package_id']),
       total_files: published.length,
       total_bytes: totalSize(published),
-      published: project(published.slice(0, MAX_FILES_SHOWN), [
+      published: pickFields(published.slice(0, MAX_FILES_SHOWN), [
         'file_name',
         'package_file_id',
         'size',
@@ -36,3 +35,5 @@ export const publishDirectory = defineAction({
     };
   },
 });
+
+export default [publishDirectory];

@@ -1,11 +1,15 @@
 // Many files into one package version: several at a time, in one byte series.
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
-import type { Call } from '../../core/action/call.js';
-import { ActionError, hasStatus } from '../../core/common/errors.js';
-import type { Source } from '../../core/ports/files.js';
-import type { ByteSeries } from '../../core/progress/byte-series.js';
-import { listed, quote } from '../../core/common/text.js';
+import {
+  ActionError,
+  type ByteSeries,
+  type Call,
+  hasStatus,
+  listed,
+  quote,
+  type Source,
+} from '../../core/action/index.js';
 import {
   FILE_NAME_RULE,
   isPackageFileName,

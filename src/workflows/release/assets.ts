@@ -1,6 +1,4 @@
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import type { Source } from '../../core/ports/files.js';
+import { ActionError, type Call, type Source } from '../../core/action/index.js';
 import { totalSize } from '../packages/publish-files.js';
 import { memorySource, sha256Of } from '../../actions/transfer/source.js';
 

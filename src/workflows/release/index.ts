@@ -1,21 +1,25 @@
 // Each step first reads what is there, so a second call finishes what the first began.
-import { defineAction } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { objectIn } from '../../core/gitlab/api.js';
-import { type ApiPath, path } from '../../core/gitlab/path.js';
-import { type JsonObject, textAt } from '../../core/common/json.js';
-import type { ByteSeries } from '../../core/progress/byte-series.js';
+import {
+  ActionError,
+  type ApiPath,
+  type ByteSeries,
+  type Call,
+  defineAction,
+  type JsonObject,
+  objectIn,
+  path,
+  textAt,
+} from '../../core/action/index.js';
 import { folderOf, skippedResult } from '../../actions/transfer/folder.js';
 import { expectPackageFileNames, sendFiles, totalSize } from '../packages/publish-files.js';
 import { uploadSeries } from '../../actions/transfer/upload.js';
 import { addLinks } from '../../actions/release/links.js';
 import { assetsOf, CHECKSUMS_FILE, takesLongToHash } from './assets.js';
-import { type Plan, planFor, type PublishInput, publishParams } from './plan.js';
+import { type ReleasePlan, planFor, type PublishInput, publishParams } from './plan.js';
 
 const MAX_FILES_SHOWN = 25;
 
-export const publish = defineAction({
+const publish = defineAction({
   id: 'release.publish',
   kind: 'write',
   description:
@@ -66,10 +70,12 @@ export const publish = defineAction({
   },
 });
 
+export default [publish];
+
 async function carryOut(
   call: Call,
   input: PublishInput,
-  plan: Plan,
+  plan: ReleasePlan,
   series: ByteSeries,
 ): Promise<{ tag: JsonObject; release: JsonObject }> {
   const { project_id, tag_name, ref, tag_message, name, description, milestones, released_at } = input;

@@ -1,11 +1,20 @@
 // Compares the release that is wanted with what GitLab has, before anything is written.
-import type { Call } from '../../core/action/call.js';
-import { ActionError, hasStatus } from '../../core/common/errors.js';
-import { type ApiPath, path } from '../../core/gitlab/path.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { type JsonObject, numberAt, objectsIn, textAt, valueAt } from '../../core/common/json.js';
-import type { Source } from '../../core/ports/files.js';
-import { listed, quote } from '../../core/common/text.js';
+import {
+  ActionError,
+  type ApiPath,
+  type Call,
+  hasStatus,
+  type InputOf,
+  type JsonObject,
+  listed,
+  numberAt,
+  objectsIn,
+  path,
+  quote,
+  type Source,
+  textAt,
+  valueAt,
+} from '../../core/action/index.js';
 import { folderParams } from '../../actions/transfer/folder.js';
 import {
   inPackage,
@@ -29,7 +38,7 @@ export const publishParams = {
 
 export type PublishInput = InputOf<typeof publishParams>;
 
-export interface Plan {
+export interface ReleasePlan {
   readonly version: PackageVersion;
   /** What is there already. */
   readonly tag?: JsonObject;
@@ -42,7 +51,7 @@ export interface Plan {
 const MAX_NAMES_SHOWN = 10;
 
 /** Refuses if something is there that differs from what is wanted. */
-export async function planFor(call: Call, input: PublishInput, assets: readonly Asset[]): Promise<Plan> {
+export async function planFor(call: Call, input: PublishInput, assets: readonly Asset[]): Promise<ReleasePlan> {
   const { project_id, tag_name } = input;
   const tagPath = path`/projects/${project_id}/repository/tags/${tag_name}`;
   const [project, tag, release] = await Promise.all([

@@ -1,6 +1,4 @@
-import { MAX_RESULT_BYTES } from '../../core/result/size-cap.js';
-import { estimateTokens } from '../../core/result/tokens.js';
-import { cutAt } from '../../core/common/text.js';
+import { cutAt, estimateTokens, MAX_RESULT_BYTES } from '../../core/action/index.js';
 
 /** The room left in a result: in tokens for the caller, and in bytes so that the runner never has to cut it. */
 export class Budget {

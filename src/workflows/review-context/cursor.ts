@@ -1,5 +1,4 @@
-import { ActionError } from '../../core/common/errors.js';
-import { quote } from '../../core/common/text.js';
+import { ActionError, quote } from '../../core/action/index.js';
 
 /** The first thread and the first row of the diff that have not been shown. A part that is complete is absent. */
 export interface Cursor {

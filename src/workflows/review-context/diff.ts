@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/common/json.js';
-import { cutAt } from '../../core/common/text.js';
+import { cutAt, type JsonObject } from '../../core/action/index.js';
 import { type ChangedFile, type Changes, isWithheld } from '../../actions/diff/changes.js';
 import type { DiffLine, Hunk } from '../../actions/diff/hunks.js';
 import type { Budget } from './budget.js';

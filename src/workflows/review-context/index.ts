@@ -1,11 +1,19 @@
-import { defineAction } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { GitLabError } from '../../core/common/errors.js';
-import { fillPath } from '../../core/gitlab/path.js';
-import { bounded, inMergeRequest, list, text } from '../../core/action/input/params.js';
-import { type JsonObject, numberAt, objectsIn, textAt } from '../../core/common/json.js';
-import { project } from '../../core/result/view.js';
-import { listed } from '../../core/common/text.js';
+import {
+  bounded,
+  type Call,
+  defineAction,
+  fillPath,
+  GitLabError,
+  inMergeRequest,
+  type JsonObject,
+  list,
+  listed,
+  numberAt,
+  objectsIn,
+  pickFields,
+  text,
+  textAt,
+} from '../../core/action/index.js';
 import { type ChangedFile, Changes, diffRefsOf } from '../../actions/diff/changes.js';
 import { readThreads } from '../../actions/families/discussions.js';
 import { mergeRequest } from '../../actions/families/parents.js';
@@ -32,7 +40,7 @@ interface Parts {
   readonly approvals?: JsonObject;
 }
 
-export default defineAction({
+const reviewContext = defineAction({
   id: 'merge_request.review_context',
   tool: 'gitlab_mr_review_context',
   kind: 'read',
@@ -68,6 +76,8 @@ export default defineAction({
   },
 });
 
+export default [reviewContext];
+
 /** Reads side by side. Frames count the finished reads, so their order never varies. */
 async function readParts(call: Call, input: JsonObject, read: JsonObject, from: Cursor): Promise<Parts> {
   const hasDiff = diffRefsOf(read) !== undefined;
@@ -102,7 +112,7 @@ async function readParts(call: Call, input: JsonObject, read: JsonObject, from: 
 function overviewOf(read: JsonObject, { approvals, threads = [] }: Parts, budget: Budget, call: Call): JsonObject {
   const approvers = objectsIn(approvals?.approved_by).flatMap((row) => textAt(row, 'user.username') ?? []);
   const facts = {
-    ...project(read, overviewView),
+    ...pickFields(read, overviewView),
     blocked_by: blockerOf(read),
     approved_by: listed(approvers, 10) || undefined,
     approvals_left: numberAt(approvals, 'approvals_left'),

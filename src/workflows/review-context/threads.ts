@@ -1,5 +1,4 @@
-import { type JsonObject, numberAt, objectsIn, textAt } from '../../core/common/json.js';
-import { shorten } from '../../core/common/text.js';
+import { type JsonObject, numberAt, objectsIn, shorten, textAt } from '../../core/action/index.js';
 import type { Budget } from './budget.js';
 
 const NOTE_LENGTH = 600;

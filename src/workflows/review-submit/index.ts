@@ -1,15 +1,12 @@
-import { defineAction } from '../../core/action/action.js';
-import { ActionError } from '../../core/common/errors.js';
-import { path } from '../../core/gitlab/path.js';
-import { flag, inMergeRequest, list, object, text } from '../../core/action/input/params.js';
+import { ActionError, defineAction, flag, inMergeRequest, list, object, path, text } from '../../core/action/index.js';
 import { Changes } from '../../actions/diff/changes.js';
 import { commentParams, type Item, itemsOf } from './items.js';
-import { Matcher, readStanding } from './standing.js';
+import { Matcher, readReviewState } from './review-state.js';
 import { HeadMoved, Submission } from './submission.js';
 
 const MAX_COMMENTS = 100;
 
-export default defineAction({
+const submit = defineAction({
   id: 'mr_review.submit',
   tool: 'gitlab_mr_review_submit',
   kind: 'write',
@@ -52,8 +49,10 @@ export default defineAction({
       return { head, items: await itemsOf(input.comments ?? [], input.summary, changes, call) };
     };
     const user = call.gitlab.get(path`/user`);
-    const [{ head, items }, before] = await Promise.all([check(), readStanding(call, input, user)]);
+    const [{ head, items }, before] = await Promise.all([check(), readReviewState(call, input, user)]);
     const matcher = await Matcher.of(call, input, head, items, before);
     return new Submission(call, { input, head, items, approve: input.approve === true, user, matcher }).run(before);
   },
 });
+
+export default [submit];

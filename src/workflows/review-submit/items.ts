@@ -1,11 +1,15 @@
 // The comments and the summary of a review, checked and worded for GitLab.
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { text } from '../../core/action/input/params.js';
-import { disarm } from '../../core/policy/quick-actions.js';
-import { type JsonObject, valueAt } from '../../core/common/json.js';
-import { fenced, listed } from '../../core/common/text.js';
+import {
+  ActionError,
+  type Call,
+  disarm,
+  fenced,
+  type InputOf,
+  type JsonObject,
+  listed,
+  text,
+  valueAt,
+} from '../../core/action/index.js';
 import type { Changes } from '../../actions/diff/changes.js';
 import { type Anchor, anchorOf, placeParams, positionOf } from '../../actions/diff/position.js';
 

@@ -1,15 +1,20 @@
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { objectIn } from '../../core/gitlab/api.js';
-import { type ApiPath, fillPath } from '../../core/gitlab/path.js';
-import { type JsonObject, objectsIn, valueAt } from '../../core/common/json.js';
-import { listed } from '../../core/common/text.js';
+import {
+  ActionError,
+  type ApiPath,
+  type Call,
+  fillPath,
+  type JsonObject,
+  listed,
+  objectIn,
+  objectsIn,
+  valueAt,
+} from '../../core/action/index.js';
 import { diffRefsOf } from '../../actions/diff/changes.js';
 import { mergeRequest } from '../../actions/families/parents.js';
 import type { Item } from './items.js';
-import { type Matcher, readDrafts, readStanding, type Standing } from './standing.js';
+import { type Matcher, readDrafts, readReviewState, type ReviewState } from './review-state.js';
 
-export interface Plan {
+export interface ReviewPlan {
   readonly input: JsonObject;
   readonly head: string;
   readonly items: Item[];
@@ -31,10 +36,10 @@ export class HeadMoved extends ActionError {
 export class Submission {
   constructor(
     private readonly call: Call,
-    private readonly plan: Plan,
+    private readonly plan: ReviewPlan,
   ) {}
 
-  async run(before: Standing): Promise<JsonObject> {
+  async run(before: ReviewState): Promise<JsonObject> {
     const { items, matcher, approve, head } = this.plan;
     const already = matcher.published(before);
     const open = items.filter(({ key }) => !already.has(key));
@@ -57,7 +62,7 @@ export class Submission {
   }
 
   /** One after the other, since GitLab publishes them in the order in which they were made. */
-  private async draft(open: Item[], before: Standing): Promise<number[]> {
+  private async draft(open: Item[], before: ReviewState): Promise<number[]> {
     const drafted = this.plan.matcher.drafted(before.drafts);
     const create = async ({ note, position }: Item): Promise<number> =>
       Number(
@@ -98,7 +103,7 @@ export class Submission {
   /** GitLab answers 204 even where it could not make a note of a draft, and drops the draft. */
   private async verify(): Promise<Map<string, JsonObject>> {
     const { input, user, matcher, items } = this.plan;
-    const published = matcher.published(await readStanding(this.call, input, user));
+    const published = matcher.published(await readReviewState(this.call, input, user));
     if (items.every(({ key }) => published.has(key))) return published;
     throw new ActionError('gitlab', 'GitLab accepted the review, but does not show all of it.');
   }
@@ -117,7 +122,7 @@ export class Submission {
   /** A write that failed may have taken effect, so this reads back what there is. */
   private async withWhatStands(error: ActionError): Promise<ActionError> {
     const { input, user, matcher, items, approve } = this.plan;
-    const stands = await Promise.all([readStanding(this.call, input, user), approve && this.hasApproved()]).then(
+    const stands = await Promise.all([readReviewState(this.call, input, user), approve && this.hasApproved()]).then(
       ([standing, approved]) => [
         ...matcher.describe(items, standing),
         ...(approve ? [approved ? 'Approved.' : 'Not approved.'] : []),

@@ -1,12 +1,18 @@
-import { type Action, defineAction } from '../../core/action/action.js';
-import type { Call } from '../../core/action/call.js';
-import { ActionError } from '../../core/common/errors.js';
-import { fillPath } from '../../core/gitlab/path.js';
-import type { Params } from '../../core/action/input/param.js';
-import { flag } from '../../core/action/input/params.js';
-import { type JsonObject, numberAt, textAt } from '../../core/common/json.js';
-import { shown } from '../../core/action/rest.js';
-import { fieldsParam, type View } from '../../core/result/view.js';
+import {
+  type Action,
+  ActionError,
+  applyView,
+  type Call,
+  defineAction,
+  fieldsParam,
+  fillPath,
+  flag,
+  type JsonObject,
+  numberAt,
+  type Params,
+  textAt,
+  type View,
+} from '../../core/action/index.js';
 import { paceParams, waitFor } from './waiting.js';
 
 const waitParams = {
@@ -49,7 +55,11 @@ export function ciWait({ subject, description, params, show }: CiWait): Action {
         call,
       );
       if (settled) explainEnd(`${subject}Wait: ${name}`, state, input, call);
-      return { ...(state && { [subject]: shown(state, show, input, call) }), final_status: statusOf(state), ...facts };
+      return {
+        ...(state && { [subject]: applyView(state, show, input, call) }),
+        final_status: statusOf(state),
+        ...facts,
+      };
     },
   });
 }

@@ -1,9 +1,13 @@
-import { defineAction } from '../../core/action/action.js';
-import { path } from '../../core/gitlab/path.js';
-import { choice, inMergeRequest } from '../../core/action/input/params.js';
-import { type JsonObject, textAt } from '../../core/common/json.js';
-import { shown } from '../../core/action/rest.js';
-import { fieldsParam } from '../../core/result/view.js';
+import {
+  applyView,
+  choice,
+  defineAction,
+  fieldsParam,
+  inMergeRequest,
+  type JsonObject,
+  path,
+  textAt,
+} from '../../core/action/index.js';
 import { SETTLED } from './ci.js';
 import { paceParams, waitFor } from './waiting.js';
 import { blockerOf, isUndecided } from '../../actions/merge_request/blockers.js';
@@ -11,7 +15,7 @@ import { blockerOf, isUndecided } from '../../actions/merge_request/blockers.js'
 type Goal = 'mergeable' | 'merged' | 'rebased';
 
 /** `waiting` needs only time; `blocked` needs a person. */
-type Verdict = { outcome: Goal } | { outcome: 'waiting' | 'blocked'; reason: string };
+type MergeWaitState = { outcome: Goal } | { outcome: 'waiting' | 'blocked'; reason: string };
 
 const view = [
   'iid',
@@ -25,7 +29,7 @@ const view = [
   'web_url',
 ];
 
-export const waitForMergeRequest = defineAction({
+const waitForMergeRequest = defineAction({
   id: 'merge_request.wait',
   tool: 'gitlab_mr_wait',
   kind: 'read',
@@ -59,11 +63,13 @@ export const waitForMergeRequest = defineAction({
         `Its pipeline failed. To see why, call pipeline.diagnose with ${JSON.stringify({ project_id, merge_request_iid })}.`,
       );
     }
-    return { ...judge(state, until), merge_request: shown(state, view, input, call), ...facts };
+    return { ...judge(state, until), merge_request: applyView(state, view, input, call), ...facts };
   },
 });
 
-function judge(mergeRequest: JsonObject, goal: Goal): Verdict {
+export default [waitForMergeRequest];
+
+function judge(mergeRequest: JsonObject, goal: Goal): MergeWaitState {
   const { state, rebase_in_progress: isRebasing, detailed_merge_status: status } = mergeRequest;
   const blocker = blockerOf(mergeRequest);
   const failure = textAt(mergeRequest, 'merge_error');

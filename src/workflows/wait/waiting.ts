@@ -1,9 +1,12 @@
-import type { Call } from '../../core/action/call.js';
-import type { InputOf } from '../../core/action/input/param.js';
-import { bounded } from '../../core/action/input/params.js';
-import type { JsonObject } from '../../core/common/json.js';
-import { type Poll, poll } from '../../core/progress/poll.js';
-import { formatDuration } from '../../core/common/text.js';
+import {
+  bounded,
+  type Call,
+  formatDuration,
+  type InputOf,
+  type JsonObject,
+  poll,
+  type Poll,
+} from '../../core/action/index.js';
 
 export const paceParams = {
   interval_seconds: bounded('Between polls; by default 2, easing to 10', 1, 60),

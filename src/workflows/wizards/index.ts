@@ -1,7 +1,4 @@
-import { inProject } from '../../core/action/input/params.js';
-import type { Field } from '../../core/ports/dialogue.js';
-import { shorten } from '../../core/common/text.js';
-import { defineWizard, type WizardValues } from '../../core/action/wizard.js';
+import { defineWizard, type Field, inProject, shorten, type WizardValues } from '../../core/action/index.js';
 
 const optional = (description: string): Field => ({ type: 'string', description });
 const required = (description: string): Field => ({ ...optional(description), required: true });

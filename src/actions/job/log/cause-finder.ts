@@ -1,7 +1,7 @@
-import { shorten } from '../../../core/common/text.js';
+import { shorten } from '../../../core/action/index.js';
 import type { LogLine } from './cleaner.js';
 import { shapeOf } from './signals.js';
-import { type Ranked, Step } from './step.js';
+import { type Ranked, LogStep } from './step.js';
 
 export interface Cause {
   /** The lines that show it, best first, so that any budget can take a prefix. */
@@ -27,8 +27,8 @@ const EARLIER_STEPS = 4;
 
 /** Reads a failed job's log once, line by line. A script stops at the command that fails, so it looks there. */
 export class CauseFinder {
-  private step = new Step('');
-  private readonly earlier: Step[] = [];
+  private step = new LogStep('');
+  private readonly earlier: LogStep[] = [];
   private verdict?: LogLine;
   private isCutShort = false;
 
@@ -38,9 +38,9 @@ export class CauseFinder {
     if (VERDICT.test(text)) this.verdict = line;
     else if (LIMIT.test(text)) this.isCutShort = true;
     else if (AFTERMATH.test(phase)) return;
-    else if (text.startsWith('$ ')) this.begin(new Step(phase, { ...line, text: shorten(text, 160) }));
+    else if (text.startsWith('$ ')) this.begin(new LogStep(phase, { ...line, text: shorten(text, 160) }));
     else {
-      if (phase !== this.step.phase) this.begin(new Step(phase));
+      if (phase !== this.step.phase) this.begin(new LogStep(phase));
       this.step.add(line);
     }
   }
@@ -63,7 +63,7 @@ export class CauseFinder {
     };
   }
 
-  private begin(step: Step): void {
+  private begin(step: LogStep): void {
     const { earlier } = this;
     if (step.phase !== this.step.phase) earlier.length = 0;
     else if (this.step.length > 0 && earlier.push(this.step) > EARLIER_STEPS) earlier.shift();

@@ -1,5 +1,5 @@
 /* eslint-disable no-control-regex -- terminal codes are this file's subject */
-import { cutAt } from '../../../core/common/text.js';
+import { cutAt } from '../../../core/action/index.js';
 import { SecretMask } from './secret-mask.js';
 
 export interface LogLine {

@@ -1,4 +1,4 @@
-import { estimateTokens } from '../../../core/result/tokens.js';
+import { estimateTokens } from '../../../core/action/index.js';
 import type { LogLine } from './cleaner.js';
 import { numbered } from './read-log.js';
 

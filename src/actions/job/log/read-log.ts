@@ -1,7 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
-import type { Call } from '../../../core/action/call.js';
-import { hasStatus } from '../../../core/common/errors.js';
-import { path } from '../../../core/gitlab/path.js';
+import { type Call, hasStatus, path } from '../../../core/action/index.js';
 import { LogCleaner, type LogLine } from './cleaner.js';
 
 /** Streams a job's log through the cleaner, and returns how many lines it has: 0 where GitLab has none. */

@@ -1,4 +1,4 @@
-import { REDACTED } from '../../../core/result/secrets.js';
+import { REDACTED } from '../../../core/action/index.js';
 
 // Each pattern starts at a fixed word and bounds what it skips, so that its time is linear in the line.
 // The first group is the part that stays.

@@ -1,5 +1,5 @@
 // The three ways to read a log. Each sees every line once, and holds no more than a result can.
-import { MAX_RESULT_BYTES, sizeOf } from '../../../core/result/size-cap.js';
+import { MAX_RESULT_BYTES, sizeOf } from '../../../core/action/index.js';
 import type { LogLine } from './cleaner.js';
 import { numbered } from './read-log.js';
 
@@ -55,7 +55,7 @@ export class Page implements Selection {
 }
 
 /** A page of the lines that hold a text, in any letter case, with the lines around them. */
-export class Search implements Selection {
+export class LineSearch implements Selection {
   matches = 0;
   /** The first match that did not fit. */
   nextMatch?: number;

@@ -1,8 +1,6 @@
-import type { Call } from '../../../core/action/call.js';
-import { path } from '../../../core/gitlab/path.js';
-import { textAt } from '../../../core/common/json.js';
+import { type Call, path, textAt } from '../../../core/action/index.js';
 import { numbered, readLog } from './read-log.js';
-import { Page, Search, Tail } from './selections.js';
+import { Page, LineSearch, Tail } from './selections.js';
 
 interface Request {
   project_id: string;
@@ -17,7 +15,7 @@ interface Request {
 export async function showLog(request: Request, call: Call): Promise<object> {
   const { project_id, job_id, start_line, search, lines: limit = 100, context = 2 } = request;
   const plain = start_line ? new Page(start_line, limit) : new Tail(limit);
-  const found = search ? new Search(search, context, start_line ?? 1, limit) : undefined;
+  const found = search ? new LineSearch(search, context, start_line ?? 1, limit) : undefined;
   const selection = found ?? plain;
 
   const total = await readLog(call, project_id, job_id, (line) => selection.add(line));

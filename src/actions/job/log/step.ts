@@ -1,4 +1,4 @@
-import { shorten } from '../../../core/common/text.js';
+import { shorten } from '../../../core/action/index.js';
 import type { LogLine } from './cleaner.js';
 import { kindOf, type Role, shapeOf, signalOf } from './signals.js';
 
@@ -48,7 +48,7 @@ const MAX_KINDS = 5000;
 const isRoutine = ({ kind }: Seen): boolean => kind.count > 15;
 
 /** The output of one command, or of one of the runner's own phases. It holds a bounded number of lines. */
-export class Step {
+export class LogStep {
   length = 0;
 
   private readonly recent: Seen[] = [];

@@ -1,7 +1,7 @@
 import { inputResponse, type ServerContext, type StandardSchemaV1 } from '@modelcontextprotocol/server';
 import { ActionError } from '../../../core/common/errors.js';
 import { type Answer, ANSWER_LIMIT_MS, type Dialogue, type Form } from '../../../core/ports/dialogue.js';
-import type { Link } from '../peer.js';
+import type { Peer } from '../peer.js';
 import { elicitation, NO_FORMS } from './form.js';
 
 const UNANSWERED: Answer = { action: 'unanswered' };
@@ -22,15 +22,15 @@ const ANSWER: StandardSchemaV1<unknown, Answer> = {
 export class LiveDialogue implements Dialogue {
   constructor(
     private readonly context: ServerContext,
-    private readonly link: Link,
+    private readonly peer: Peer,
   ) {}
 
   get obstacle(): string | undefined {
-    return this.link.showsForms ? this.link.noWayBack : NO_FORMS;
+    return this.peer.showsForms ? this.peer.whyUnreachable : NO_FORMS;
   }
 
   async ask(_key: string, form: Form, signal?: AbortSignal): Promise<Answer> {
-    const { outage } = this.link;
+    const { outage } = this.peer;
     if (outage) throw new ActionError('failed', `${outage} Nothing was changed. Try again shortly.`);
     try {
       // The SDK's own limit, 60 s, is too short for a person.

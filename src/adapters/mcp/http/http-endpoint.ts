@@ -13,12 +13,12 @@ import type { Era, ToolCalls } from '../features/tools/tools.feature.js';
 import { Rejection, requestIdOf, TRANSPORT_ERROR } from '../wire.js';
 import type { Authenticator } from '../../auth/authenticator.js';
 import { EventStream } from './event-stream.js';
-import { Exchange, type ExchangeOptions, sendJson } from './post-reply.js';
+import { PostReply, type PostReplyOptions, sendJson } from './post-reply.js';
 import { OriginCheck } from './origin-check.js';
 import { classify, header, readBody } from './read-post.js';
 import { SelfDescribingSessions, type Session, type Sessions, StoredSessions } from './sessions.js';
-import { Signals } from './call-router.js';
-import { Switchboard } from './multiplexer.js';
+import { CallRouter } from './call-router.js';
+import { Multiplexer } from './multiplexer.js';
 
 export interface HttpServices {
   readonly calls: ToolCalls;
@@ -32,8 +32,8 @@ export interface HttpServices {
 export class HttpEndpoint {
   private readonly originCheck: OriginCheck;
   private readonly sessions: Sessions;
-  private readonly signals: Signals;
-  private readonly switchboards: Partial<Record<Era, Switchboard>> = {};
+  private readonly router: CallRouter;
+  private readonly multiplexers: Partial<Record<Era, Multiplexer>> = {};
   /** Responses whose request has not become a call yet: its caller is being identified, or its body is on its way. */
   private readonly arriving = new Set<ServerResponse>();
   private isClosed = false;
@@ -44,7 +44,7 @@ export class HttpEndpoint {
   ) {
     this.originCheck = new OriginCheck(config);
     this.sessions = config.stateless ? new SelfDescribingSessions() : new StoredSessions(config, services.clock);
-    this.signals = new Signals(() => this.switchboards.legacy, services.cluster, services.log);
+    this.router = new CallRouter(() => this.multiplexers.legacy, services.cluster, services.log);
   }
 
   /** `framework` is the same request as the web framework has it, with whatever the application put on it. */
@@ -73,7 +73,7 @@ export class HttpEndpoint {
   async close(): Promise<void> {
     this.isClosed = true;
     for (const response of this.arriving) turnAway(response);
-    for (const switchboard of Object.values(this.switchboards)) await switchboard.close();
+    for (const multiplexer of Object.values(this.multiplexers)) await multiplexer.close();
     if (this.sessions instanceof StoredSessions) this.sessions.endAll();
   }
 
@@ -87,21 +87,21 @@ export class HttpEndpoint {
   private async post(
     request: IncomingMessage,
     response: ServerResponse,
-    sender: Pick<ExchangeOptions, 'caller' | 'request'>,
+    sender: Pick<PostReplyOptions, 'caller' | 'request'>,
     body: unknown,
   ): Promise<void> {
     const { caller } = sender;
     const { era, messages } = classify(request, body);
     const requests = messages.filter((message): message is JSONRPCRequest => 'method' in message && 'id' in message);
     const session = era === 'legacy' ? this.sessionFor(request, response, caller, requests) : undefined;
-    for (const message of messages) await this.signals.route(message, caller, session);
+    for (const message of messages) await this.router.route(message, caller, session);
     if (requests.length === 0) return void response.writeHead(202).end();
 
-    const switchboard = this.switchboards[era] ?? (await this.connect(era));
+    const multiplexer = this.multiplexers[era] ?? (await this.connect(era));
     // The client left, or was turned away, while it was being identified; its close event will not come again.
     if (isOver(response)) return;
     const json = this.config.jsonResponse || !acceptsEvents(request);
-    const exchange = new Exchange(response, {
+    const reply = new PostReply(response, {
       caller,
       request: sender.request,
       era,
@@ -111,9 +111,9 @@ export class HttpEndpoint {
       requestCount: requests.length,
       cluster: this.services.cluster,
     });
-    const ids = requests.map((message) => switchboard.open(message, exchange));
+    const ids = requests.map((message) => multiplexer.open(message, reply));
     // In 2026-07-28 that is the cancel. In stateless mode nobody could get the result.
-    if (!session?.outlivesStreams) response.once('close', () => ids.forEach((id) => switchboard.hangUp(id)));
+    if (!session?.outlivesStreams) response.once('close', () => ids.forEach((id) => multiplexer.abort(id)));
   }
 
   private sessionFor(
@@ -148,7 +148,7 @@ export class HttpEndpoint {
     const caller = await this.services.authenticator.authenticate(request, framework);
     const session = sessions.find(caller, header(request, 'mcp-session-id'));
     if (request.method === 'DELETE') {
-      this.switchboards.legacy?.cancel(caller.id, session.id);
+      this.multiplexers.legacy?.cancel(caller.id, session.id);
       session.end();
       return void response.writeHead(200).end();
     }
@@ -161,14 +161,12 @@ export class HttpEndpoint {
     response.once('close', () => session.release());
   }
 
-  private async connect(era: Era): Promise<Switchboard> {
-    const switchboard = new Switchboard();
+  private async connect(era: Era): Promise<Multiplexer> {
+    const multiplexer = new Multiplexer();
     const { calls, log } = this.services;
-    await new ProtocolServer(era, calls, log, (context) => switchboard.exchangeOf(context.mcpReq.id)).connect(
-      switchboard,
-    );
+    await new ProtocolServer(era, calls, log, (context) => multiplexer.replyTo(context.mcpReq.id)).connect(multiplexer);
     // Two first requests may race; the loser's server is never used.
-    return (this.switchboards[era] ??= switchboard);
+    return (this.multiplexers[era] ??= multiplexer);
   }
 
   private masked(error: unknown): Rejection {

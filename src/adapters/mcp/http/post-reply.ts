@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { type JSONRPCMessage, type JSONRPCResponse, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Caller } from '../../../core/common/caller.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
-import type { HttpRequest, Link } from '../peer.js';
+import type { HttpRequest, Peer } from '../peer.js';
 import type { Era } from '../features/tools/tools.feature.js';
 import { EventStream } from './event-stream.js';
 import type { Session } from './sessions.js';
@@ -17,7 +17,7 @@ const MODERN_ERROR_STATUS = new Map<number, number>([
   [ProtocolErrorCode.MissingRequiredClientCapability, 400],
 ]);
 
-export interface ExchangeOptions {
+export interface PostReplyOptions {
   readonly era: Era;
   readonly caller: Caller;
   readonly request: HttpRequest;
@@ -41,7 +41,7 @@ export function sendJson(
 }
 
 /** The reply to one POST that carries requests. It decides where the messages of those calls travel. */
-export class Exchange implements Link {
+export class PostReply implements Peer {
   /** A copy, since its token is replaced if the client answers a question with a refreshed one. */
   readonly caller: Caller & { token: string };
   readonly session: Session | undefined;
@@ -52,7 +52,7 @@ export class Exchange implements Link {
 
   constructor(
     private readonly response: ServerResponse,
-    private readonly options: ExchangeOptions,
+    private readonly options: PostReplyOptions,
   ) {
     this.caller = { ...options.caller };
     this.session = options.session;
@@ -70,7 +70,7 @@ export class Exchange implements Link {
     return this.session?.showsForms ?? false;
   }
 
-  get noWayBack(): string | undefined {
+  get whyUnreachable(): string | undefined {
     if (this.sideChannel?.isOpen) return undefined;
     return this.session?.outlivesStreams
       ? 'The server answers with JSON, and this client holds no GET stream that could carry a question.'
@@ -83,7 +83,7 @@ export class Exchange implements Link {
   }
 
   get framesRaceResult(): boolean {
-    return !this.stream && this.noWayBack === undefined;
+    return !this.stream && this.whyUnreachable === undefined;
   }
 
   /** Sends a frame or a question. False if nothing can carry it. */

@@ -107,3 +107,10 @@ type RequiredNames<P extends Params> = {
 export type InputOf<P extends Params> = { [N in RequiredNames<P>]: P[N]['typeOnly']['value'] } & {
   [N in Exclude<keyof P, RequiredNames<P>>]?: P[N]['typeOnly']['value'];
 };
+
+/** Whether any of the parameters, at any depth, is text in which GitLab runs quick actions. */
+export function runsQuickActions(params: Params): boolean {
+  const holdsAny = (spec: ParamSpec): boolean =>
+    spec.runsQuickActions === true || (spec.items ? holdsAny(spec.items.spec) : runsQuickActions(spec.members ?? {}));
+  return Object.values(params).some((param) => holdsAny(param.spec));
+}

@@ -13,15 +13,15 @@ import type { Caller } from '../../../../core/common/caller.js';
 import type { Catalog } from '../../../../core/action/catalog.js';
 import { ActionError, hasStatus } from '../../../../core/common/errors.js';
 import type { JsonObject } from '../../../../core/common/json.js';
-import type { Dialogue } from '../../../../core/ports/dialogue.js';
-import type { CallRequest, Outcome, Runner } from '../../../../core/call/runner.js';
+import type { CallRequest } from '../../../../core/call/request.js';
+import type { CallResult, Runner } from '../../../../core/call/runner.js';
 import { CallSpan } from '../../../telemetry/call-span.js';
 import type { RoundServices } from '../../dialogue/round-dialogue.js';
-import type { Link } from '../../peer.js';
+import type { Peer } from '../../peer.js';
 import { errorResult, successResult } from '../tools/tool-result.js';
 
 /** What a task id says, under our signature. */
-interface Wait {
+interface TaskState {
   readonly id: string;
   readonly callerId: string;
   readonly action: string;
@@ -31,12 +31,6 @@ interface Wait {
 
 const TASK_LIFE_MS = 24 * 3600_000;
 const POLL_INTERVAL_MS = 10_000;
-
-const NO_QUESTIONS: Dialogue = {
-  obstacle: 'A task cannot ask questions.',
-  ask: () => Promise.resolve({ action: 'unanswered' }),
-  conclude: () => Promise.resolve(),
-};
 
 /**
  * Waits that outlast the client's patience, as tasks. Nothing runs or is stored in between: the id describes the
@@ -53,10 +47,10 @@ export class WaitTasks {
   async offer(
     context: ServerContext,
     call: Pick<CallRequest, 'action' | 'params' | 'caller'> & { startedAt: number },
-    { unfinished }: Outcome,
+    { unfinished }: CallResult,
   ): Promise<CallToolResult | undefined> {
     if (unfinished === undefined || call.action.kind !== 'read' || !declaresTasksExtension(context)) return undefined;
-    const wait: Wait = {
+    const wait: TaskState = {
       id: randomUUID(),
       callerId: call.caller.id,
       action: call.action.id,
@@ -76,11 +70,11 @@ export class WaitTasks {
   }
 
   /** The SDK's own extension is built around a store, which never sees the caller's token. */
-  serve(server: Server, linkOf: (context: ServerContext) => Link): void {
+  serve(server: Server, linkOf: (context: ServerContext) => Peer): void {
     server.registerCapabilities({ extensions: { [TASKS_EXTENSION_ID]: {} } });
     const handle = (
       method: string,
-      answer: (wait: Wait, taskId: string, context: ServerContext) => Promise<object> | object,
+      answer: (wait: TaskState, taskId: string, context: ServerContext) => Promise<object> | object,
     ): void =>
       server.setRequestHandler(method, { params: GetTaskParamsSchema }, async ({ taskId }, context) => ({
         resultType: 'complete',
@@ -88,9 +82,9 @@ export class WaitTasks {
       }));
 
     handle('tasks/get', async (wait, taskId, context) => {
-      const link = linkOf(context);
-      const span = new CallSpan('tasks/get', context.mcpReq._meta, link.request?.headers);
-      const state = await span.during(() => this.check(wait, link, context.mcpReq.signal, span));
+      const peer = linkOf(context);
+      const span = new CallSpan('tasks/get', context.mcpReq._meta, peer.request?.headers);
+      const state = await span.during(() => this.check(wait, peer, context.mcpReq.signal, span));
       return { ...this.facts(taskId, wait), ...state };
     });
     // Only the wait is cancelled, never what it waits for.
@@ -99,18 +93,23 @@ export class WaitTasks {
     handle('tasks/update', () => ({}));
   }
 
-  private async open(taskId: string, context: ServerContext, caller: Caller): Promise<Wait> {
+  private async open(taskId: string, context: ServerContext, caller: Caller): Promise<TaskState> {
     if (!declaresTasksExtension(context)) {
       throw new MissingRequiredClientCapabilityError({
         requiredCapabilities: { extensions: { [TASKS_EXTENSION_ID]: {} } },
       });
     }
-    const wait = await this.services.signer.open<Wait>('task', taskId);
+    const wait = await this.services.signer.open<TaskState>('task', taskId);
     if (wait?.callerId === caller.id && this.services.clock.now() < wait.startedAt + TASK_LIFE_MS) return wait;
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Task not found. Call the wait again.');
   }
 
-  private async check(wait: Wait, { caller, request }: Link, signal: AbortSignal, span: CallSpan): Promise<object> {
+  private async check(
+    wait: TaskState,
+    { caller, request }: Peer,
+    signal: AbortSignal,
+    span: CallSpan,
+  ): Promise<object> {
     if (await this.services.cluster.isClaimed(cancelMark(wait)).catch(() => false)) return { status: 'cancelled' };
     const completed = (result: CallToolResult): object => ({
       status: 'completed',
@@ -118,9 +117,9 @@ export class WaitTasks {
     });
     try {
       const action = await this.catalog.get(wait.action);
-      const call = { action, params: wait.params, tool: action.tool, confirmed: false, dialogue: NO_QUESTIONS };
       const outcome = await this.runner.run({
-        ...call,
+        action,
+        params: wait.params,
         ...span.origin,
         caller,
         request,
@@ -139,7 +138,7 @@ export class WaitTasks {
     }
   }
 
-  private facts(taskId: string, { startedAt }: Wait): object {
+  private facts(taskId: string, { startedAt }: TaskState): object {
     const [createdAt, lastUpdatedAt] = [startedAt, this.services.clock.now()].map((time) =>
       new Date(time).toISOString(),
     );
@@ -147,6 +146,6 @@ export class WaitTasks {
   }
 }
 
-function cancelMark({ id }: Wait): string {
+function cancelMark({ id }: TaskState): string {
   return `task-cancelled:${id}`;
 }

@@ -1,11 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Action } from '../../../../core/action/action.js';
 import type { ActionError } from '../../../../core/common/errors.js';
-import type { Outcome } from '../../../../core/call/runner.js';
+import type { CallResult } from '../../../../core/call/runner.js';
 import { resultText } from '../../../../core/result/result-text.js';
 
 /** Some clients show only `content` and others only `structuredContent`, so each is complete. */
-export function successResult(action: Action, { data, notes, nextSteps, whole }: Outcome): CallToolResult {
+export function successResult(action: Action, { data, notes, nextSteps, whole }: CallResult): CallToolResult {
   const parts = [whole && action.render ? action.render(data) : resultText(data)];
   if (notes.length > 0) parts.push(notes.map((note) => `Note: ${note}`).join('\n'));
   if (nextSteps.length > 0) parts.push(['Next steps:', ...nextSteps].join('\n- '));

@@ -14,7 +14,7 @@ import { CallSpan } from '../../../telemetry/call-span.js';
 import { LiveDialogue } from '../../dialogue/live-dialogue.js';
 import { Question, RoundDialogue, type RoundServices } from '../../dialogue/round-dialogue.js';
 import { FrameSink } from './frame-sink.js';
-import type { Link } from '../../peer.js';
+import type { Peer } from '../../peer.js';
 import type { Surface } from './surfaces/surface.js';
 import type { WaitTasks } from '../tasks/tasks.feature.js';
 import { errorResult, successResult } from './tool-result.js';
@@ -38,27 +38,27 @@ export class ToolCalls {
     readonly tasks: WaitTasks,
   ) {}
 
-  list(link: Link): Promise<Tool[]> {
-    return this.surface.tools(link.caller).catch((error: unknown) => {
+  list(peer: Peer): Promise<Tool[]> {
+    return this.surface.tools(peer.caller).catch((error: unknown) => {
       throw error instanceof ActionError && error.kind === 'refused'
         ? new ProtocolError(FORBIDDEN, error.message)
         : error;
     });
   }
 
-  call(params: CallToolRequestParams, context: ServerContext, link: Link, era: Era): Promise<Reply> {
-    const span = new CallSpan('tools/call', context.mcpReq._meta, link.request?.headers);
-    return span.during(() => this.answer(params, context, link, era, span));
+  call(params: CallToolRequestParams, context: ServerContext, peer: Peer, era: Era): Promise<Reply> {
+    const span = new CallSpan('tools/call', context.mcpReq._meta, peer.request?.headers);
+    return span.during(() => this.answer(params, context, peer, era, span));
   }
 
   private async answer(
     params: CallToolRequestParams,
     context: ServerContext,
-    link: Link,
+    peer: Peer,
     era: Era,
     span: CallSpan,
   ): Promise<Reply> {
-    const { caller, request } = link;
+    const { caller, request } = peer;
     const { signal, _meta } = context.mcpReq;
     const origin = { caller, request, signal, ...span.origin };
     const startedAt = this.services.clock.now();
@@ -68,13 +68,13 @@ export class ToolCalls {
     try {
       const target =
         (await this.surface.resolve(params.name, params.arguments ?? {}, caller)) ??
-        (await this.refuseTool(params.name, link));
+        (await this.refuseTool(params.name, peer));
       if (era === 'modern')
         rounds = new RoundDialogue(context, [caller.id, target.action.id, target.params], this.services);
       const resumeAfter = await rounds?.resume();
       if (_meta?.progressToken !== undefined)
-        sink = new FrameSink(context, _meta.progressToken, resumeAfter, link.notify);
-      const dialogue = rounds ?? new LiveDialogue(context, link);
+        sink = new FrameSink(context, _meta.progressToken, resumeAfter, peer.notify);
+      const dialogue = rounds ?? new LiveDialogue(context, peer);
       isRunning = true;
       // Spreads come last: in Node 20, `{ ...a, b }` makes a new hidden class each time.
       const outcome = await this.runner.run({ tool: params.name, sink, dialogue, ...target, ...origin });
@@ -85,12 +85,12 @@ export class ToolCalls {
       if (error instanceof Question && rounds) return await rounds.nextRound(error, sink?.lastProgress).catch(asResult);
       return asResult(error);
     } finally {
-      if (era === 'legacy' && link.framesRaceResult) await sink?.awaitReceipt();
+      if (era === 'legacy' && peer.framesRaceResult) await sink?.awaitReceipt();
     }
   }
 
-  private async refuseTool(name: string, link: Link): Promise<never> {
-    const names = (await this.list(link)).map((tool) => tool.name);
+  private async refuseTool(name: string, peer: Peer): Promise<never> {
+    const names = (await this.list(peer)).map((tool) => tool.name);
     const hint = didYouMean(name, names);
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(name)}.${hint}`);
   }

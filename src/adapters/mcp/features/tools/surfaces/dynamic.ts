@@ -10,7 +10,7 @@ import type { Settings } from '../../../../../core/common/settings.js';
 import { findAction } from '../../../../../search/find-action.js';
 import { EXECUTE_TOOL } from '../../../../../search/search-results.js';
 import {
-  type ActionCall,
+  type ResolvedCall,
   actionNameIn,
   annotationsFor,
   confirmParam,
@@ -53,7 +53,7 @@ export class DynamicSurface implements Surface {
     return this.isExecuteExcluded() ? own : [...own, execute];
   }
 
-  async resolve(tool: string, args: JsonObject): Promise<ActionCall | undefined> {
+  async resolve(tool: string, args: JsonObject): Promise<ResolvedCall | undefined> {
     if (tool === EXECUTE_TOOL && !this.isExecuteExcluded()) {
       return nestedCall(await this.catalog.get(actionNameIn(args, 'Find its id with gitlab_find_action.')), args);
     }

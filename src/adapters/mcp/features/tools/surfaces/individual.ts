@@ -5,7 +5,7 @@ import type { Catalog } from '../../../../../core/action/catalog.js';
 import type { JsonObject } from '../../../../../core/common/json.js';
 import type { Policy } from '../../../../../core/policy/policy.js';
 import type { Settings } from '../../../../../core/common/settings.js';
-import { type ActionCall, ownTool, ownToolCall, type Surface } from './surface.js';
+import { type ResolvedCall, ownTool, ownToolCall, type Surface } from './surface.js';
 
 /** One tool for each action. */
 export class IndividualSurface implements Surface {
@@ -22,7 +22,7 @@ export class IndividualSurface implements Surface {
     return actions.map((action) => ownTool(action, this.settings));
   }
 
-  async resolve(tool: string, args: JsonObject): Promise<ActionCall | undefined> {
+  async resolve(tool: string, args: JsonObject): Promise<ResolvedCall | undefined> {
     const action = (await this.actions()).get(tool);
     return action && ownToolCall(action, args);
   }

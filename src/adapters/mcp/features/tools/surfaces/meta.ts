@@ -10,7 +10,7 @@ import type { Policy } from '../../../../../core/policy/policy.js';
 import type { Settings } from '../../../../../core/common/settings.js';
 import { didYouMean, quote } from '../../../../../core/common/text.js';
 import {
-  type ActionCall,
+  type ResolvedCall,
   actionNameIn,
   annotationsFor,
   nestedCall,
@@ -39,7 +39,7 @@ export class MetaSurface implements Surface {
     return tools;
   }
 
-  async resolve(tool: string, args: JsonObject): Promise<ActionCall | undefined> {
+  async resolve(tool: string, args: JsonObject): Promise<ResolvedCall | undefined> {
     const actions = (await this.groups()).get(tool);
     if (!actions?.[0]) return undefined;
     if (actions[0].standalone) return ownToolCall(actions[0], args);

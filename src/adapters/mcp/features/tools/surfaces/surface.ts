@@ -6,16 +6,16 @@ import { asBoolean, coerce, isBlank } from '../../../../../core/action/input/coe
 import { flag } from '../../../../../core/action/input/params.js';
 import { inputSchema } from '../../../../../core/action/input/schema.js';
 import { isObject, type JsonObject } from '../../../../../core/common/json.js';
-import type { CallRequest } from '../../../../../core/call/runner.js';
+import type { CallRequest } from '../../../../../core/call/request.js';
 import type { Settings } from '../../../../../core/common/settings.js';
 
-export type ActionCall = Pick<CallRequest, 'action' | 'params' | 'confirmed' | 'confirmAs'>;
+export type ResolvedCall = Pick<CallRequest, 'action' | 'params' | 'confirmed' | 'confirmAs'>;
 
 /** How actions appear as tools. A surface only names and unpacks; the runner does the rest. */
 export interface Surface {
   tools(caller: Caller): Promise<Tool[]>;
   /** The action that a tool call stands for, or `undefined` if there is no such tool. */
-  resolve(tool: string, args: JsonObject, caller: Caller): Promise<ActionCall | undefined>;
+  resolve(tool: string, args: JsonObject, caller: Caller): Promise<ResolvedCall | undefined>;
 }
 
 export const confirmParam = { confirm: flag('True only after the user has approved a destructive action') };
@@ -43,7 +43,7 @@ export function ownTool(action: Action, settings: Settings): Tool {
   };
 }
 
-export function ownToolCall(action: Action, { confirm, ...params }: JsonObject): ActionCall {
+export function ownToolCall(action: Action, { confirm, ...params }: JsonObject): ResolvedCall {
   return { action, params, confirmed: asBoolean(confirm) === true, confirmAs: action.tool };
 }
 
@@ -53,7 +53,7 @@ export function actionNameIn(args: JsonObject, advice: string): string {
 }
 
 /** Unpacks `{action, params, confirm}`. Other keys beside those are a client's habit, and are ignored. */
-export function nestedCall(action: Action, args: JsonObject): ActionCall {
+export function nestedCall(action: Action, args: JsonObject): ResolvedCall {
   const given = isBlank(args.params) ? {} : coerce(args.params, { type: 'object' }, 'params');
   if (!isObject(given)) throw new ActionError('input', "params must be an object of the action's parameters.");
   // Ignoring these would read without any filter, use the default project, or write something other than was meant.

@@ -1,21 +1,26 @@
 // What GitLab holds of a review. It is always read, never remembered, so a second run finds the work of the first.
-import type { Call } from '../../core/action/call.js';
-import { hasStatus } from '../../core/common/errors.js';
-import { rowsIn } from '../../core/gitlab/api.js';
-import { fillPath } from '../../core/gitlab/path.js';
-import { type JsonObject, objectsIn, textAt, valueAt } from '../../core/common/json.js';
-import { listed } from '../../core/common/text.js';
+import {
+  type Call,
+  fillPath,
+  hasStatus,
+  type JsonObject,
+  listed,
+  objectsIn,
+  rowsIn,
+  textAt,
+  valueAt,
+} from '../../core/action/index.js';
 import { readThreads } from '../../actions/families/discussions.js';
 import { mergeRequest } from '../../actions/families/parents.js';
 import { type Item, keyOf } from './items.js';
 
-export interface Standing {
+export interface ReviewState {
   /** The first note of each thread that the user started, with its thread's id as `discussion_id`. */
   readonly notes: JsonObject[];
   readonly drafts: JsonObject[];
 }
 
-export async function readStanding(call: Call, input: JsonObject, user: Promise<JsonObject>): Promise<Standing> {
+export async function readReviewState(call: Call, input: JsonObject, user: Promise<JsonObject>): Promise<ReviewState> {
   const [{ id }, threads, drafts] = await Promise.all([user, readThreads(call, input), readDrafts(call, input)]);
   const notes = threads.map((thread): JsonObject => ({ ...objectsIn(thread.notes)[0], discussion_id: thread.id }));
   return { notes: notes.filter((note) => valueAt(note, 'author.id') === id && note.system !== true), drafts };
@@ -35,7 +40,13 @@ export class Matcher {
     private readonly earlier: ReadonlySet<unknown>,
   ) {}
 
-  static async of(call: Call, input: JsonObject, head: string, items: Item[], { notes }: Standing): Promise<Matcher> {
+  static async of(
+    call: Call,
+    input: JsonObject,
+    head: string,
+    items: Item[],
+    { notes }: ReviewState,
+  ): Promise<Matcher> {
     const summary = items.find((item) => !item.position);
     const pushedAt = notes.some((note) => keyOfNote(note) === summary?.key) ? await lastPush(call, input) : NaN;
     const isEarlier = (note: JsonObject): boolean => {
@@ -46,7 +57,7 @@ export class Matcher {
   }
 
   /** The notes of this head, by the key of the item that each would be. */
-  published({ notes }: Standing): Map<string, JsonObject> {
+  published({ notes }: ReviewState): Map<string, JsonObject> {
     return new Map(notes.filter((note) => !this.earlier.has(note.id)).map((note) => [keyOfNote(note), note]));
   }
 
@@ -58,8 +69,8 @@ export class Matcher {
     return new Map(own.map((draft) => [keyOf(textAt(draft, 'note') ?? '', draft.position), Number(draft.id)]));
   }
 
-  describe(items: Item[], standing: Standing): string[] {
-    const [published, drafted] = [this.published(standing), this.drafted(standing.drafts)];
+  describe(items: Item[], state: ReviewState): string[] {
+    const [published, drafted] = [this.published(state), this.drafted(state.drafts)];
     const open = items.filter(({ key }) => !published.has(key));
     const groups = {
       Published: items.filter(({ key }) => published.has(key)).map(({ label }) => label),

@@ -1,0 +1,25 @@
+// All that an action's author needs. Actions and workflows import the core through this file alone.
+export { type Action, type ActionInfo, defineAction, revealParam, type Route } from './action.js';
+export type { Call, StepOptions } from './call.js';
+export type { InputOf, Param, Params } from './input/param.js';
+export * from './input/params.js';
+export { queued } from './queued.js';
+export { applyView, requestFor, rest, type RestAction } from './rest.js';
+export { defineWizard, type WizardValues } from './wizard.js';
+export { ActionError, GitLabError, hasStatus } from '../common/errors.js';
+export { isObject, type JsonObject, numberAt, objectsIn, textAt, valueAt } from '../common/json.js';
+export { cutAt, didYouMean, fenced, formatDuration, listed, quote, shorten } from '../common/text.js';
+export { type GitLabApi, objectIn, rowsIn } from '../gitlab/api.js';
+export { paginationOf } from '../gitlab/paging.js';
+export { type ApiPath, decodedOnce, fillPath, path } from '../gitlab/path.js';
+export { parseWebUrl, webAddressIn } from '../gitlab/web-url.js';
+export { disarm } from '../policy/quick-actions.js';
+export type { Field } from '../ports/dialogue.js';
+export type { Folder, Skipped, Source, Target } from '../ports/files.js';
+export type { GitLabReply, GitLabRequest, Upload } from '../ports/gitlab.js';
+export { ByteSeries } from '../progress/byte-series.js';
+export { poll, type Poll } from '../progress/poll.js';
+export { REDACTED } from '../result/secrets.js';
+export { fits, fitText, MAX_RESULT_BYTES, sizeOf } from '../result/size-cap.js';
+export { estimateTokens } from '../result/tokens.js';
+export { fieldsParam, pickFields, type View } from '../result/view.js';

@@ -1,0 +1,104 @@
+import type { Call, StepOptions } from '../action/call.js';
+import type { Caller } from '../common/caller.js';
+import type { Settings } from '../common/settings.js';
+import { GitLabApi } from '../gitlab/api.js';
+import type { Clock } from '../ports/clock.js';
+import { ANSWER_LIMIT_MS, type Dialogue } from '../ports/dialogue.js';
+import type { Files, Source } from '../ports/files.js';
+import type { Access, GitLab, TraceHeaders } from '../ports/gitlab.js';
+import type { Progress } from '../progress/reporter.js';
+import type { RunningCall } from './running-call.js';
+
+const NO_DIALOGUE: Dialogue = {
+  obstacle: 'This call cannot ask questions.',
+  ask: () => Promise.resolve({ action: 'unanswered' }),
+  conclude: () => Promise.resolve(),
+};
+
+/** A class, because V8 keeps all that an object literal's getter can reach until its next full collection. */
+class CallAccess implements Access {
+  constructor(
+    private readonly caller: Caller,
+    readonly signal: AbortSignal,
+    readonly trace?: TraceHeaders,
+  ) {}
+
+  /** Read for each request: the token may be refreshed while a question is open. */
+  get token(): string {
+    return this.caller.token;
+  }
+}
+
+/** The `Call` that one action gets. A workflow and each of its steps have their own, on one running call. */
+export class ActionCall implements Call {
+  readonly caller: Caller;
+  readonly request: unknown;
+  readonly settings: Settings;
+  readonly signal: AbortSignal;
+  readonly waitingSince?: number;
+  readonly gitlab: GitLabApi;
+  readonly files: Files;
+  readonly clock: Clock;
+  readonly progress: Progress;
+  readonly source?: Source;
+
+  constructor(
+    private readonly running: RunningCall,
+    ports: { readonly gitlab: GitLab; readonly files: Files; readonly clock: Clock },
+    readonly invoke: Call['invoke'],
+    { progress = running.reporter, source }: StepOptions,
+  ) {
+    const { caller, request, waitingSince, trace } = running.request;
+    this.caller = caller;
+    this.request = request;
+    this.settings = running.settings;
+    this.signal = running.signal;
+    this.waitingSince = waitingSince;
+    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(caller, running.signal, trace));
+    this.files = ports.files;
+    this.clock = ports.clock;
+    this.progress = progress;
+    this.source = source;
+  }
+
+  get windingDown(): boolean {
+    return this.running.windingDown;
+  }
+
+  /** The request's dialogue, with each question bound to this call's life and to a time limit. */
+  get dialogue(): Dialogue {
+    const { dialogue = NO_DIALOGUE } = this.running.request;
+    return {
+      obstacle: dialogue.obstacle,
+      ask: async (key, form) =>
+        (await this.within(ANSWER_LIMIT_MS, (signal) => dialogue.ask(key, form, signal))) ?? { action: 'unanswered' },
+      conclude: () => dialogue.conclude(),
+    };
+  }
+
+  note(text: string): void {
+    this.running.notes.add(text);
+  }
+
+  suggest(text: string): void {
+    this.running.nextSteps.add(text);
+  }
+
+  leaveUnfinished(status: string): void {
+    this.running.unfinished = status;
+  }
+
+  once<Value>(key: string, read: () => Value): Value {
+    const shared = (this.running.shared ??= new Map());
+    if (!shared.has(key)) shared.set(key, read());
+    return shared.get(key) as Value;
+  }
+
+  pause(ms: number): Promise<void> {
+    return this.running.pause(ms);
+  }
+
+  within<Value>(ms: number, work: (signal: AbortSignal) => Promise<Value>): Promise<Value | undefined> {
+    return this.running.within(ms, work);
+  }
+}

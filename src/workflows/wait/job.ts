@@ -1,0 +1,12 @@
+import { jobView } from '../../actions/entities/views.js';
+import { inJob } from '../../core/action/index.js';
+import { ciWait } from './ci.js';
+
+export default [
+  ciWait({
+    subject: 'job',
+    description: 'Wait until a CI job finishes or needs a person, with progress.',
+    params: inJob,
+    show: jobView,
+  }),
+];
