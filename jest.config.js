@@ -1,14 +1,6 @@
-const swc = (module) => [
-  '@swc/jest',
-  {
-    jsc: {
-      target: 'es2023',
-      parser: { syntax: 'typescript', decorators: true },
-      transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
-    },
-    module: { type: module },
-  },
-];
+import { jsc } from './scripts/swc.js';
+
+const swc = (type) => ['@swc/jest', { jsc: structuredClone(jsc), module: { type } }];
 
 // ES modules that Fastify's CommonJS code loads with require(), which jest cannot do on Node 20.
 const requiredEsm = '(path-to-regexp|cookie|content-type)';

@@ -1,14 +1,12 @@
-// Builds what applications import: ES modules in dist/lib, and the same as CommonJS in dist/cjs.
-import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Turns the ES modules that `nest build` wrote to dist into CommonJS, in dist/cjs.
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { writeNotices } from './notices.js';
 
 const ENTRIES = ['index', 'testing'];
 const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
 
-for (const folder of ['dist/lib', 'dist/cjs']) rmSync(folder, { recursive: true, force: true });
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.lib.json'], { stdio: 'inherit' });
+rmSync('dist/cjs', { recursive: true, force: true });
 
 // A CommonJS application's jest can neither require() an ES module nor import() anything. So the packages that come
 // only as ES modules are bundled in, and import() becomes require().
@@ -21,7 +19,7 @@ const { metafile } = await build({
   // One bundle, since both entries must see the same classes.
   stdin: {
     contents: ENTRIES.map((name) => `export * as ${name} from './${name}.js';`).join(''),
-    resolveDir: 'dist/lib',
+    resolveDir: 'dist',
   },
   outfile: 'dist/cjs/library.js',
   bundle: true,
@@ -37,10 +35,11 @@ const { metafile } = await build({
 writeNotices(metafile, 'dist/cjs');
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 for (const name of ENTRIES) writeFileSync(`dist/cjs/${name}.js`, `module.exports = require('./library.js').${name};\n`);
-cpSync('dist/lib', 'dist/cjs', { recursive: true, filter: (path) => !path.endsWith('.js') });
+const declarations = readdirSync('dist', { recursive: true }).filter((file) => file.endsWith('.d.ts'));
+for (const file of declarations) cpSync(`dist/${file}`, `dist/cjs/${file}`);
 
 // An import that only a devDependency satisfies would work here, and fail in every application.
-const ownImports = Object.entries(metafile.inputs).filter(([file]) => file.startsWith('dist/lib/'));
+const ownImports = Object.entries(metafile.inputs).filter(([file]) => file.startsWith('dist/'));
 for (const [file, { imports }] of ownImports) {
   for (const { path, original = path } of imports) {
     const name = /^(?!\.|node:|<)(@[^/]+\/)?[^/]+/.exec(original)?.[0];

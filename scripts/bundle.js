@@ -4,6 +4,7 @@ import { basename, resolve } from 'node:path';
 import { build, transform } from 'esbuild';
 import { writeCodeCache } from './code-cache.js';
 import { writeNotices } from './notices.js';
+import { swcPlugin } from './swc.js';
 
 const OUTPUT = { platform: 'node', target: 'node20.19', minifyWhitespace: true, minifySyntax: true };
 const BUNDLE = { ...OUTPUT, bundle: true, format: 'esm', mainFields: ['module', 'main'], metafile: true };
@@ -46,12 +47,14 @@ const lightConsoleLogger = {
 async function bundleServer() {
   const { outputFiles, metafile } = await build({
     ...BUNDLE,
-    entryPoints: ['src/cli/start.ts'],
+    entryPoints: { main: 'src/main.ts', 'reflect-metadata': 'reflect-metadata' },
     outdir: 'dist/chunks',
     splitting: true,
     write: false,
+    sourcemap: 'inline',
+    sourcesContent: false,
     external: optionalNestPackages,
-    plugins: [onlyUsedValidators, lightConsoleLogger],
+    plugins: [swcPlugin(), onlyUsedValidators, lightConsoleLogger],
     alias: {
       // Node gets the CommonJS build, from which nothing unused can be dropped.
       rxjs: resolve('node_modules/rxjs/dist/esm/index.js'),
@@ -60,19 +63,25 @@ async function bundleServer() {
     },
   });
   await mkdir('dist/chunks', { recursive: true });
-  await Promise.all(outputFiles.map(async ({ path, text }) => writeFile(path, await asScript(text))));
+  await Promise.all(outputFiles.map(writeAsScript));
   return metafile;
 }
 
-/** esbuild splits only ES modules, and Node 20 can cache the bytecode only of scripts. src/cli/chunks.ts runs these. */
-async function asScript(module) {
-  const { code } = await transform(module, {
+/** esbuild splits only ES modules, and Node 20 can cache the bytecode only of scripts. loader.js runs these. */
+async function writeAsScript({ path, text }) {
+  const { code, map } = await transform(text, {
     ...OUTPUT,
     format: 'cjs',
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': '__filename' },
+    banner: '(function(require,module,__filename){"use strict";',
+    footer: '})',
+    // Node prints the whole line from which an uncaught error was thrown.
+    lineLimit: 200,
+    sourcemap: 'external',
+    sourcesContent: false,
   });
-  return `(function(require,module,__filename){"use strict";${code}})`;
+  await Promise.all([writeFile(path, code), writeFile(`${path}.map`, map)]);
 }
 
 async function bundleGate() {
@@ -88,8 +97,9 @@ async function bundleGate() {
   return metafile;
 }
 
-for (const folder of ['dist/chunks', 'dist/cache']) await rm(folder, { recursive: true, force: true });
-await build({ ...BUNDLE, entryPoints: ['src/main.ts'], outdir: 'dist' });
+for (const stale of ['chunks', 'cache', 'main.js', 'main.js.map'])
+  await rm(`dist/${stale}`, { recursive: true, force: true });
+await build({ ...BUNDLE, entryPoints: ['scripts/loader.js'], outfile: 'dist/main.js' });
 const [server, gate] = await Promise.all([bundleServer(), bundleGate()]);
 writeNotices({ inputs: { ...server.inputs, ...gate.inputs } }, 'dist');
 await writeCodeCache();

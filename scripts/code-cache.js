@@ -1,9 +1,9 @@
-// Runs the built server once, on its stand-in GitLab, and saves the bytecode of what it ran: see src/cli/chunks.ts.
+// Runs the built server once, on its stand-in GitLab, and saves the bytecode of what it ran: see loader.js.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 
-const SAVE_AT_EXIT = `const { chunks } = await import('./dist/main.js'); process.on('exit', () => chunks.saveCache());`;
+const SAVE_AT_EXIT = `const { saveCache } = await import('./dist/main.js'); process.on('exit', saveCache);`;
 
 const MODERN = {
   'io.modelcontextprotocol/protocolVersion': '2026-07-28',

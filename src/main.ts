@@ -1,8 +1,6 @@
 #!/usr/bin/env node
-import { Chunks } from './cli/chunks.js';
+import 'reflect-metadata';
+import { run } from './cli/run.js';
 
-/** Exported for the build, which runs the server once and then saves its code cache. */
-export const chunks = new Chunks(import.meta.dirname);
-
-const { start } = chunks.load('start.js') as typeof import('./cli/start.js');
-void start(process.argv.slice(2));
+// No top-level await: the bundle runs as scripts, whose bytecode can be cached.
+void run(process.argv.slice(2));

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { build } from 'esbuild';
+import { swcPlugin } from '../../scripts/swc.js';
 import { folder, gate, newFile } from './gate.js';
 
 /** Inside the project, where a mutant finds the packages that it imports. */
@@ -24,8 +25,8 @@ const KEEPS_REQUESTS: Mutation = [
 ];
 const UNGUARDED: Mutation = ['src/core/progress/reporter.ts', ' || this.signal.aborted', ''];
 
-/** src/main.ts only loads the chunks of the real build. */
-const ENTRY = { contents: "import { start } from './src/cli/start.js'; await start([]);", resolveDir: '.' };
+/** Decorators need reflect-metadata first, and in a split bundle only a dynamic import keeps that order. */
+const ENTRY = { contents: "import 'reflect-metadata'; await import('./src/main.js');", resolveDir: '.' };
 
 /** Builds the server from its source with these changes, and replays a session on it. */
 async function replayOn(mutations: Mutation[], session: string) {
@@ -36,13 +37,7 @@ async function replayOn(mutations: Mutation[], session: string) {
       return [resolve(file), source.replace(original, replacement)];
     }),
   );
-  const mutate: Plugin = {
-    name: 'mutate',
-    setup: ({ onLoad }) =>
-      onLoad({ filter: /\.ts$/ }, ({ path }) =>
-        sources.has(path) ? { contents: sources.get(path), loader: 'ts' } : undefined,
-      ),
-  };
+  const mutate = swcPlugin((path) => sources.get(path) ?? readFileSync(path, 'utf8'));
   const outdir = mkdtempSync(join(mutants, 'server-'));
   const options = { bundle: true, splitting: true, packages: 'external', platform: 'node', format: 'esm' } as const;
   await build({ ...options, stdin: ENTRY, target: 'node20.19', outdir, plugins: [mutate] });

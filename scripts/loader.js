@@ -1,0 +1,41 @@
+#!/usr/bin/env node
+// Becomes dist/main.js. It loads the server's bundle with the bytecode that the build saved, which spares V8 parsing
+// and compiling it: Node 20 has no such cache of its own. A cache file is named after its source and its Node, so a
+// stale one is never read, and V8 itself refuses one made under other flags. Without one, the source is compiled.
+import { createRequire } from 'node:module';
+import { mapStackTraces } from './stack-traces.js';
+
+// An import of a built-in module evaluates all its lazy exports, such as fs.promises and Web Crypto.
+const require = createRequire(import.meta.url);
+const { hash } = require('node:crypto');
+const { existsSync, mkdirSync, readFileSync, writeFileSync } = require('node:fs');
+const { join } = require('node:path');
+const { Script } = require('node:vm');
+
+const CHUNKS = join(import.meta.dirname, 'chunks');
+const CACHE = join(import.meta.dirname, 'cache');
+const loaded = new Map();
+
+function load(name) {
+  const filename = join(CHUNKS, name);
+  if (loaded.has(filename)) return loaded.get(filename).module.exports;
+
+  const source = readFileSync(filename, 'utf8');
+  const cache = join(CACHE, `${process.version}-${process.arch}-${hash('sha256', source)}`);
+  const script = new Script(source, { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined });
+  const module = { exports: {} };
+  loaded.set(filename, { script, cache, module });
+  script.runInThisContext()((wanted) => (wanted.startsWith('./') ? load(wanted) : require(wanted)), module, filename);
+  return module.exports;
+}
+
+/** Saves all that has been compiled so far. Only the build does this: a running server writes nothing. */
+export function saveCache() {
+  mkdirSync(CACHE, { recursive: true });
+  for (const { script, cache } of loaded.values()) writeFileSync(cache, script.createCachedData());
+}
+
+mapStackTraces((file) => loaded.has(file));
+// Decorators need this first, and a split bundle does not keep the order of imports.
+load('reflect-metadata.js');
+load('main.js');

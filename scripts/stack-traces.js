@@ -1,0 +1,26 @@
+// Part of dist/main.js. Node's --enable-source-maps skips scripts that it did not load itself, and would read every
+// map at launch. Here a chunk's map is read when a stack that runs through it is first looked at.
+import { createRequire, SourceMap } from 'node:module';
+
+const require = createRequire(import.meta.url);
+const { readFileSync } = require('node:fs');
+const { resolve } = require('node:path');
+
+const maps = new Map();
+
+/** Makes `error.stack` name the source file, line and column of each frame that lies in a chunk. */
+export function mapStackTraces(isChunk) {
+  Error.prepareStackTrace = (error, frames) => {
+    const lines = frames.map((frame) => (isChunk(frame.getFileName()) ? inSource(frame) : frame));
+    return [Error.prototype.toString.call(error), ...lines].join('\n    at ');
+  };
+}
+
+function inSource(frame) {
+  const [file, line, column] = [frame.getFileName(), frame.getLineNumber(), frame.getColumnNumber()];
+  if (!maps.has(file)) maps.set(file, new SourceMap(JSON.parse(readFileSync(`${file}.map`, 'utf8'))));
+  const { originalSource, originalLine, originalColumn } = maps.get(file).findEntry(line - 1, column - 1);
+  if (!originalSource) return frame;
+  const place = `${resolve(file, '..', originalSource)}:${originalLine + 1}:${originalColumn + 1}`;
+  return String(frame).replace(`${file}:${line}:${column}`, () => place);
+}
