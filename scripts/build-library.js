@@ -1,7 +1,7 @@
 // Turns the ES modules that `nest build` wrote to dist into CommonJS, in dist/cjs.
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { writeNotices } from './notices.js';
+import { packagesIn, writeNotices } from './bundled-packages.js';
 
 const ENTRIES = ['index', 'testing'];
 const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
@@ -32,7 +32,7 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
-writeNotices(metafile, 'dist/cjs');
+writeNotices(packagesIn(metafile), 'dist/cjs');
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 for (const name of ENTRIES) writeFileSync(`dist/cjs/${name}.js`, `module.exports = require('./library.js').${name};\n`);
 const declarations = readdirSync('dist', { recursive: true }).filter((file) => file.endsWith('.d.ts'));

@@ -1,16 +1,16 @@
 // Builds the two executables. A bundle starts in less than half the time of the same modules loaded one by one.
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { build, transform } from 'esbuild';
+import { packagesIn, writeNotices, writeSbom } from './bundled-packages.js';
 import { writeCodeCache } from './code-cache.js';
-import { writeNotices } from './notices.js';
 import { swcPlugin } from './swc.js';
 
 const OUTPUT = { platform: 'node', target: 'node20.19', minifyWhitespace: true, minifySyntax: true };
 const BUNDLE = { ...OUTPUT, bundle: true, format: 'esm', mainFields: ['module', 'main'], metafile: true };
 
-// Nest loads these only if an application asks for them.
-const optionalNestPackages = [
+// Nest loads these only if an application asks for them, and `debug` does without the last.
+const optionalPackages = [
   '@nestjs/microservices',
   '@nestjs/websockets',
   '@nestjs/platform-express',
@@ -18,29 +18,17 @@ const optionalNestPackages = [
   '@fastify/view',
   '@fastify/multipart',
   'class-transformer',
+  'supports-color',
 ];
 
-// Nest's ValidationPipe, which the executable never uses, would keep every validator and all the world's phone numbers.
-const onlyUsedValidators = {
-  name: 'only-used-validators',
+// class-validator is optional to Nest too, for ValidationPipe. `external` would also leave out the few validators that we
+// import by name, so only Nest's import() of the whole package is left unresolved.
+const optionalClassValidator = {
+  name: 'optional-class-validator',
   setup: (esbuild) =>
     esbuild.onResolve({ filter: /^class-validator$/ }, ({ kind }) =>
       kind === 'dynamic-import' ? { external: true } : undefined,
     ),
-};
-
-// As they load, two helpers of Nest's console logger make Node load all of fetch, and its calendar data. The
-// executable replaces that logger, so in those two files the globals are shadowed.
-const SHADOWS = {
-  'redact.util.js': 'class Headers {} class FormData {}',
-  'format-log-timestamp.util.js': 'const Intl = { DateTimeFormat: class { format = (ms) => new Date(ms).toJSON() } };',
-};
-const lightConsoleLogger = {
-  name: 'light-console-logger',
-  setup: (esbuild) =>
-    esbuild.onLoad({ filter: /@nestjs.common.services.utils/ }, async ({ path }) => ({
-      contents: `${SHADOWS[basename(path)] ?? ''}\n${await readFile(path, 'utf8')}`,
-    })),
 };
 
 /** The server, in chunks that load on demand. */
@@ -53,13 +41,12 @@ async function bundleServer() {
     write: false,
     sourcemap: 'inline',
     sourcesContent: false,
-    external: optionalNestPackages,
-    plugins: [swcPlugin(), onlyUsedValidators, lightConsoleLogger],
+    external: optionalPackages,
+    plugins: [swcPlugin(), optionalClassValidator],
     alias: {
       // Node gets the CommonJS build, from which nothing unused can be dropped.
       rxjs: resolve('node_modules/rxjs/dist/esm/index.js'),
       'rxjs/operators': resolve('node_modules/rxjs/dist/esm/operators/index.js'),
-      '@modelcontextprotocol/server/_shims': './scripts/sdk-shims.js',
     },
   });
   await mkdir('dist/chunks', { recursive: true });
@@ -89,6 +76,8 @@ async function bundleGate() {
     ...BUNDLE,
     entryPoints: ['conformance/main.ts'],
     outfile: 'dist/conformance.js',
+    sourcemap: true,
+    sourcesContent: false,
     // CommonJS dependencies call require() for Node's own modules.
     banner: {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
@@ -100,6 +89,7 @@ async function bundleGate() {
 for (const stale of ['chunks', 'cache', 'main.js', 'main.js.map'])
   await rm(`dist/${stale}`, { recursive: true, force: true });
 await build({ ...BUNDLE, entryPoints: ['scripts/loader.js'], outfile: 'dist/main.js' });
-const [server, gate] = await Promise.all([bundleServer(), bundleGate()]);
-writeNotices({ inputs: { ...server.inputs, ...gate.inputs } }, 'dist');
+const packages = packagesIn(...(await Promise.all([bundleServer(), bundleGate()])));
+writeNotices(packages, 'dist');
+writeSbom(packages, 'dist');
 await writeCodeCache();

@@ -12,20 +12,22 @@ const { existsSync, mkdirSync, readFileSync, writeFileSync } = require('node:fs'
 const { join } = require('node:path');
 const { Script } = require('node:vm');
 
-const CHUNKS = join(import.meta.dirname, 'chunks');
-const CACHE = join(import.meta.dirname, 'cache');
+const DIST = import.meta.dirname;
+const CACHE = join(DIST, 'cache');
 const loaded = new Map();
 
 function load(name) {
-  const filename = join(CHUNKS, name);
+  // Bytecode keeps the name that it was built under, so the name holds nothing of the builder's folders.
+  const filename = join('chunks', name);
   if (loaded.has(filename)) return loaded.get(filename).module.exports;
 
-  const source = readFileSync(filename, 'utf8');
+  const source = readFileSync(join(DIST, filename), 'utf8');
   const cache = join(CACHE, `${process.version}-${process.arch}-${hash('sha256', source)}`);
   const script = new Script(source, { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined });
   const module = { exports: {} };
   loaded.set(filename, { script, cache, module });
-  script.runInThisContext()((wanted) => (wanted.startsWith('./') ? load(wanted) : require(wanted)), module, filename);
+  const chunk = script.runInThisContext();
+  chunk((wanted) => (wanted.startsWith('./') ? load(wanted) : require(wanted)), module, join(DIST, filename));
   return module.exports;
 }
 
@@ -35,7 +37,7 @@ export function saveCache() {
   for (const { script, cache } of loaded.values()) writeFileSync(cache, script.createCachedData());
 }
 
-mapStackTraces((file) => loaded.has(file));
+mapStackTraces(DIST, (file) => loaded.has(file));
 // Decorators need this first, and a split bundle does not keep the order of imports.
 load('reflect-metadata.js');
 load('main.js');

@@ -9,18 +9,19 @@ const { resolve } = require('node:path');
 const maps = new Map();
 
 /** Makes `error.stack` name the source file, line and column of each frame that lies in a chunk. */
-export function mapStackTraces(isChunk) {
+export function mapStackTraces(dist, isChunk) {
   Error.prepareStackTrace = (error, frames) => {
-    const lines = frames.map((frame) => (isChunk(frame.getFileName()) ? inSource(frame) : frame));
-    return [Error.prototype.toString.call(error), ...lines].join('\n    at ');
+    const lines = frames.map((frame) => (isChunk(frame.getFileName()) ? inSource(dist, frame) : frame));
+    // Node's own errors put their code in toString().
+    return [error instanceof Error ? String(error) : 'Error', ...lines].join('\n    at ');
   };
 }
 
-function inSource(frame) {
+function inSource(dist, frame) {
   const [file, line, column] = [frame.getFileName(), frame.getLineNumber(), frame.getColumnNumber()];
-  if (!maps.has(file)) maps.set(file, new SourceMap(JSON.parse(readFileSync(`${file}.map`, 'utf8'))));
+  if (!maps.has(file)) maps.set(file, new SourceMap(JSON.parse(readFileSync(resolve(dist, `${file}.map`), 'utf8'))));
   const { originalSource, originalLine, originalColumn } = maps.get(file).findEntry(line - 1, column - 1);
   if (!originalSource) return frame;
-  const place = `${resolve(file, '..', originalSource)}:${originalLine + 1}:${originalColumn + 1}`;
+  const place = `${resolve(dist, file, '..', originalSource)}:${originalLine + 1}:${originalColumn + 1}`;
   return String(frame).replace(`${file}:${line}:${column}`, () => place);
 }

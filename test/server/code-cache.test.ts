@@ -36,9 +36,22 @@ test('the server starts with a cache that is for other V8 flags, cut short or go
   expect(readdirSync(join(root, 'dist'))).not.toContain('cache');
 });
 
-test("the bundle does not load Node's fetch", () => {
-  const report = 'data:text/javascript,process.on("exit", () => console.log(process.moduleLoadList.join()))';
-  const loaded = run('--import', report).toString();
-  expect(loaded).toContain('NativeModule crypto');
-  expect(loaded).not.toContain('undici');
+test('a stack trace names the line of TypeScript, and no source map is read before one is wanted', () => {
+  // Looks at the stack from inside the server's first write to stdout.
+  const trace = `data:text/javascript,
+    const write = process.stdout.write;
+    process.stdout.write = () => { process.stdout.write = write; process.stdout.write(new Error('Here').stack); };`;
+  const stack = execFileSync(process.execPath, ['--import', trace, join(root, 'dist/main.js'), '--version'], {
+    env: cleanEnv(),
+  }).toString();
+  const [, file, line, column] = /^Error: Here\n.*\n +at .*?(src\/[\w/.-]+\.ts):(\d+):(\d+)/.exec(stack) ?? [stack];
+  expect(stack).not.toContain('chunks');
+  expect(
+    readFileSync(file, 'utf8')
+      .split('\n')
+      [+line - 1].slice(+column - 1),
+  ).toMatch(/^write\(/);
+
+  for (const map of filesIn('dist/chunks').filter((name) => name.endsWith('.map'))) rmSync(map);
+  expect(serverName()).toBe('nestjs-gitlab-mcp');
 });
