@@ -1,16 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
-import { parseEnv } from 'node:util';
-import { messageOf } from '../core/common/errors.js';
-import { didYouMean, nearest, quote } from '../core/common/text.js';
+import { lstatSync } from 'node:fs';
+import { didYouMean, quote } from '../core/common/text.js';
 import { ConfigError, resolveConfig } from './config.js';
-import { type Config, flagOf, OPTION_ENTRIES, type OptionName, variableFor, variableOf } from './options.js';
+import { type Config, flagOf, OPTION_ENTRIES, type OptionName, variableOf } from './options.js';
+import { homeEnvFile } from './settings-files.js';
 import { UNSUPPORTED_FLAGS } from './unsupported.js';
-import { boolean, folders, list } from './values.js';
-
-type Variables = Readonly<Record<string, string | undefined>>;
-type Written = Partial<Record<OptionName, string>>;
+import { boolean } from './values.js';
+import { readVariables, refuseOtherNamesForUrl, type Variables, variablesIn, type Written } from './variables.js';
 
 const FLAGS = new Map(OPTION_ENTRIES.filter(([, option]) => !option.secret).map((entry) => [flagOf(entry[0]), entry]));
 
@@ -18,17 +13,31 @@ const FLAGS = new Map(OPTION_ENTRIES.filter(([, option]) => !option.secret).map(
 export function readCommandLine(args: readonly string[], environment: Variables): { config: Config; written: Written } {
   const flags = readFlags(args);
   const envFile = flags.envFile ?? environment[variableOf('envFile')];
-  const homeFile = join(homedir(), '.gitlab-mcp-server.env');
-  const written = {
-    ...(existsSync(homeFile) && readVariables(readEnvFile(homeFile))),
-    ...(envFile && readVariables(readEnvFile(envFile))),
-    ...readVariables(environment),
-    ...flags,
-  };
-  if (flags.http !== undefined && flags.transport === undefined) delete written.transport;
+  const files = [isThere(homeEnvFile()) ? homeEnvFile() : undefined, envFile];
+  const sources = [...files.map((file) => (file ? variablesIn(file, environment) : {})), environment];
+  const written = [...sources.map(readVariables), flags].reduce(override);
   const sourceOf = (name: OptionName): string =>
     name in written && !(name in flags) ? variableOf(name) : flagOf(name);
-  return { config: resolveConfig(written, sourceOf), written };
+  const config = resolveConfig(written, sourceOf);
+  if (written.gitlabUrl === undefined && !config.demo) sources.forEach(refuseOtherNamesForUrl);
+  return { config, written };
+}
+
+/** A link that leads nowhere is there, and is then reported as unreadable. */
+function isThere(file: string): boolean {
+  try {
+    return Boolean(lstatSync(file));
+  } catch {
+    return false;
+  }
+}
+
+/** `http` and `transport` are one setting, so either replaces both. */
+function override(lower: Written, higher: Written): Written {
+  const merged = { ...lower, ...higher };
+  if (higher.http !== undefined && higher.transport === undefined) delete merged.transport;
+  if (higher.transport !== undefined && higher.http === undefined) delete merged.http;
+  return merged;
 }
 
 function readFlags(args: readonly string[]): Written {
@@ -44,11 +53,16 @@ function readFlags(args: readonly string[]): Written {
     const flag = `--${typed}`;
     const [name, option] = FLAGS.get(flag) ?? refuseFlag(flag);
     const value = inline ?? (option.kind === boolean ? 'true' : rest.shift());
-    if (value === undefined || (inline === undefined && value.startsWith('-')))
+    // An empty value comes from an unset shell variable, and would lift what a variable or an env file sets.
+    if (!value?.trim() || (inline === undefined && value.startsWith('-')))
       throw new ConfigError(`${flag} needs a value: ${option.kind.expected}.`);
-    // A repeated list adds to the earlier one: dropping an exclusion silently would be dangerous.
-    const isList = option.kind === list || option.kind === folders;
-    flags[name] = isList && flags[name] ? [flags[name], value].join(option.kind === list ? ',' : delimiter) : value;
+    const earlier = flags[name];
+    const { separator } = option.kind;
+    // Of other repeated flags the last counts, but no guard may be lost that way.
+    const isSingle = option.kind === boolean || name === 'envFile';
+    if (isSingle && earlier !== undefined && option.kind.read(earlier) !== option.kind.read(value))
+      throw new ConfigError(`${flag} is given twice, with different values. Keep one.`);
+    flags[name] = separator && earlier ? earlier + separator + value : value;
   }
   return flags;
 }
@@ -60,32 +74,4 @@ function refuseFlag(flag: string): never {
   if (UNSUPPORTED_FLAGS.includes(flag))
     throw new ConfigError(`${flag} is not supported by this server. Remove it; --help lists the flags.`);
   throw new ConfigError(`Unknown flag ${quote(flag)}.${didYouMean(flag, FLAGS.keys())} --help lists the flags.`);
-}
-
-function readVariables(variables: Variables): Written {
-  const known = new Map(OPTION_ENTRIES.map(([name]) => [variableOf(name), name]));
-  const written: Written = {};
-  for (const [variable, value] of Object.entries(variables)) {
-    if (!variable.startsWith('GITLAB_') || !value?.trim()) continue;
-    const name = known.get(variable);
-    if (name) written[name] = value;
-    else if (variable.startsWith('GITLAB_MCP_')) refuseIfMeantForUs(variable, known.keys());
-  }
-  return written;
-}
-
-/** Other names pass: Kubernetes sets GITLAB_MCP_PORT and the like for a service of that name. */
-function refuseIfMeantForUs(variable: string, known: Iterable<string>): void {
-  if (UNSUPPORTED_FLAGS.some((flag) => variableFor(flag) === variable))
-    throw new ConfigError(`${variable} is not supported by this server. Unset it.`);
-  const meant = nearest(variable, known, 2);
-  if (meant) throw new ConfigError(`Unknown variable ${variable}. Did you mean ${meant}?`);
-}
-
-function readEnvFile(file: string): Variables {
-  try {
-    return parseEnv(new TextDecoder().decode(readFileSync(file)));
-  } catch (error) {
-    throw new ConfigError(`The env file cannot be read: ${messageOf(error)}`);
-  }
 }

@@ -12,7 +12,7 @@ export function resolveConfig(given: GivenOptions, sourceOf: (name: OptionName) 
   const read = (name: OptionName, fallback: string | undefined): unknown => {
     const option: Option<unknown> = OPTIONS[name];
     const written = given[name] ?? fallback;
-    const value = written === undefined ? undefined : option.kind.read(written);
+    const value = isReadable(written, option) ? option.kind.read(written) : undefined;
     if (written !== undefined && value === undefined) {
       // A URL may hold a password.
       const got = option.secret || /[@?]/.test(JSON.stringify(written)) ? '' : ` (got ${quote(written)})`;
@@ -26,8 +26,16 @@ export function resolveConfig(given: GivenOptions, sourceOf: (name: OptionName) 
     read(name, transport === 'stdio' ? (option.stdioDefault ?? option.default) : option.default),
   ]);
   const config = { ...Object.fromEntries(entries), transport } as Config;
+  if (given.http !== undefined && config.http !== (transport === 'http'))
+    throw new ConfigError(`${sourceOf('http')} and ${sourceOf('transport')} contradict each other. Keep one.`);
   if (config.transport === 'http') checkSignIn(config, sourceOf);
   return config;
+}
+
+/** The readers take text, and a Set or a promise would reach them as "[object …]". */
+function isReadable(value: unknown, { kind }: Option<unknown>): boolean {
+  if (Array.isArray(value)) return kind.separator !== undefined && value.every((entry) => typeof entry === 'string');
+  return value instanceof URL || ['string', 'number', 'boolean'].includes(typeof value);
 }
 
 function checkSignIn({ authMode, publicUrl, oauthClientUid }: Config, sourceOf: (name: OptionName) => string): void {

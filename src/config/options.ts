@@ -52,7 +52,7 @@ export const OPTIONS = {
   ignoreScopes: { kind: value.boolean, default: 'false', help: "Offer every action, whatever the token's scopes" },
   safeMode: { kind: value.boolean, default: 'false', help: 'Answer each write with a preview, and send nothing' },
   excludeTools: {
-    kind: value.list,
+    kind: value.toolNames,
     default: '',
     help: 'Action ids, tool names or domains to turn off, separated by commas',
   },

@@ -7,6 +7,8 @@ import { asBoolean } from '../core/action/input/coerce.js';
 export interface ValueKind<Value> {
   /** Completes "<option> must be ...". */
   readonly expected: string;
+  /** For a list, what stands between its entries. */
+  readonly separator?: string;
   /** `undefined` for a value that is not of this kind. */
   read(given: unknown): Value | undefined;
 }
@@ -66,6 +68,7 @@ export function aboveZero(kind: ValueKind<number>): ValueKind<number> {
 function listSplitBy(separator: string): ValueKind<readonly string[]> {
   return {
     expected: `a list separated by "${separator}"`,
+    separator,
     read: (given) => (Array.isArray(given) ? given : trimmed(given).split(separator)).map(trimmed).filter(Boolean),
   };
 }
@@ -73,14 +76,25 @@ function listSplitBy(separator: string): ValueKind<readonly string[]> {
 export const list = listSplitBy(',');
 export const folders = listSplitBy(delimiter);
 
+/** An entry of any other shape could match nothing, and would leave on what it was meant to turn off. */
+export const toolNames: ValueKind<readonly string[]> = {
+  expected: 'action ids, tool names or domains, separated by commas',
+  separator: list.separator,
+  read(given) {
+    const names = list.read(given);
+    return names?.every((name) => /^[\w*]+(\.[\w*]+)?$/.test(name)) ? names : undefined;
+  },
+};
+
 /** `team`, `team/` and `team/*` say the same. Separators alone are refused, since they would lift the limit. */
 export const fullPaths: ValueKind<readonly string[]> = {
   expected: 'a comma-separated list of full paths such as team/app or team, not ids or URLs',
+  separator: list.separator,
   read(given) {
     const paths = (list.read(given) ?? []).map((entry) => entry.replace(/^\/|\/\*{0,2}$|\.git$/g, ''));
     const isPath = (entry: string): boolean =>
       /\D/.test(entry) && entry.split('/').every((part) => /^\.?\w[\w.+-]*$/.test(part));
-    return paths.every(isPath) && (paths.length > 0 || trimmed(given) === '') ? paths : undefined;
+    return paths.every(isPath) && (paths.length > 0 || (given as string | string[]).length === 0) ? paths : undefined;
   },
 };
 
@@ -104,6 +118,7 @@ export const instanceUrl: ValueKind<string> = {
 
 export const webUrls: ValueKind<readonly string[]> = {
   expected: 'a comma-separated list of origins such as https://app.example.com',
+  separator: list.separator,
   read(given) {
     const urls = list.read(given)?.map((entry) => webUrl.read(entry));
     return urls?.every((url) => url !== undefined) ? urls : undefined;
