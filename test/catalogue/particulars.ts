@@ -55,6 +55,7 @@ export const NEEDS_STATE = /^(project\.upload|package\.publish\w*|release\.publi
 /** `<id> <parameter>`: the action reworks the value, so the sweep does not look for it in the request. */
 export const REWORKED: RegExp[] = [
   /^branch\.list sort$/,
+  /^mr_review\.draft_note_create note$/,
   /^user\.todo_list (project|group)_id$/,
   // These travel in a multipart form.
   /^project\.import_from_file /,

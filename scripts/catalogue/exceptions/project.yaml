@@ -16,3 +16,5 @@
   findings: [project.milestone_promote kind]
 - reason: Left out, the member's current role is read and sent.
   findings: [project.member_edit optional access_level]
+- reason: The file travels in the multipart form, from file_path or content_base64.
+  findings: [project.upload optional file]

@@ -13,19 +13,15 @@ import {
   path,
   quote,
   rowsIn,
-  textAt,
 } from '../../core/action/index.js';
 import { commit, mergeRequest } from '../families/parents.js';
+import type { ExpandedDiffs, FileDiff } from '../entities/diff.js';
+import type { DiffRefs, MergeRequest } from '../entities/merge-request.js';
+import type { Commit } from '../entities/commit.js';
 import { type Hunk, parseHunks } from './hunks.js';
 
-export interface DiffRefs {
-  readonly base_sha: string;
-  readonly start_sha: string;
-  readonly head_sha: string;
-}
-
-/** A row of GitLab's list of diffs. */
-export interface ChangedFile extends JsonObject {
+/** A row of GitLab's list of diffs, with what it may leave out filled in. */
+export interface ChangedFile extends FileDiff {
   readonly old_path: string;
   readonly new_path: string;
   readonly diff: string;
@@ -51,19 +47,27 @@ export class Changes {
     private readonly paths: { readonly list: ApiPath; readonly expanded?: ApiPath },
   ) {}
 
-  /** `read` is the merge request itself, where the caller has it already. */
-  static async ofMergeRequest(call: Call, input: JsonObject, read?: JsonObject): Promise<Changes> {
+  /** Read once for a call and all its steps, so that they place their comments on the same diff. */
+  static ofMergeRequest(call: Call, input: JsonObject): Promise<Changes> {
+    const address = fillPath(mergeRequest.path, input);
+    return call.once(`changes of ${address}`, async () =>
+      Changes.from(call, input, await call.gitlab.get<MergeRequest>(address)),
+    );
+  }
+
+  /** Of a merge request that has been read already. */
+  static from(call: Call, input: JsonObject, read: MergeRequest): Changes {
     const at = (tail: string): ApiPath => fillPath(mergeRequest.path + tail, input);
-    const refs = diffRefsOf(read ?? (await call.gitlab.get(at(''))));
+    const refs = diffRefsOf(read);
     if (!refs)
       throw new ActionError('failed', 'GitLab has no diff for this merge request yet. Try again in a few seconds.');
     return new Changes(call, input.project_id as string, refs, { list: at('/diffs'), expanded: at('/changes') });
   }
 
   static async ofCommit(call: Call, input: JsonObject): Promise<Changes> {
-    const read = await call.gitlab.get(fillPath(commit.path, input));
-    const head_sha = textAt(read, 'id') ?? (input.commit_sha as string);
-    const parent = textAt(read, 'parent_ids.0') ?? NO_PARENT;
+    const read = await call.gitlab.get<Commit>(fillPath(commit.path, input));
+    const head_sha = read.id ?? (input.commit_sha as string);
+    const parent = read.parent_ids?.[0] ?? NO_PARENT;
     const list = fillPath(`${commit.path}/diff`, { ...input, commit_sha: head_sha });
     return new Changes(call, input.project_id as string, { base_sha: parent, start_sha: parent, head_sha }, { list });
   }
@@ -126,7 +130,7 @@ export class Changes {
     const files: ChangedFile[] = [];
     for (let pages = [1]; pages.length > 0;) {
       const replies = await Promise.all(pages.map((page) => limit(readPage, page)));
-      for (const reply of replies) files.push(...changedFiles(rowsIn(reply)));
+      for (const reply of replies) files.push(...changedFiles(objectsIn(rowsIn(reply))));
       const { next_page, total_pages } = paginationOf(replies.at(-1)!, {});
       const left = next_page > pages.at(-1)! ? Math.max(1, (total_pages ?? 0) - next_page + 1) : 0;
       pages = Array.from({ length: left }, (_, index) => next_page + index);
@@ -138,7 +142,9 @@ export class Changes {
   private async readExpanded(): Promise<ChangedFile[]> {
     if (!this.paths.expanded) return [];
     try {
-      return changedFiles((await this.call.gitlab.get(this.paths.expanded, { access_raw_diffs: true })).changes);
+      return changedFiles(
+        (await this.call.gitlab.get<ExpandedDiffs>(this.paths.expanded, { access_raw_diffs: true })).changes ?? [],
+      );
     } catch (error) {
       if (hasStatus(error, 404, 410)) return [];
       throw error;
@@ -146,24 +152,22 @@ export class Changes {
   }
 }
 
-export function diffRefsOf(read: JsonObject): DiffRefs | undefined {
-  const [base_sha, start_sha, head_sha] = ['base', 'start', 'head'].map((name) =>
-    textAt(read, `diff_refs.${name}_sha`),
-  );
+export function diffRefsOf({ diff_refs }: MergeRequest): DiffRefs | undefined {
+  const { base_sha, start_sha, head_sha } = diff_refs ?? {};
   return base_sha && start_sha && head_sha ? { base_sha, start_sha, head_sha } : undefined;
 }
 
-/** An empty diff that nothing accounts for. Before 18.4 GitLab has no flags to tell an empty file from a large one. */
-export function isWithheld(file: JsonObject): boolean {
+/** Whether GitLab left the diff out. Before 18.4 GitLab has no flags to tell an empty file from a large one. */
+export function isWithheld(file: FileDiff): boolean {
   if (file.diff) return false;
   if (file.collapsed || file.too_large) return true;
   if (file.new_file || file.deleted_file) return file.too_large === undefined;
   return !file.renamed_file && file.a_mode === file.b_mode;
 }
 
-function changedFiles(rows: unknown): ChangedFile[] {
-  return objectsIn(rows).map((row) => {
-    const new_path = textAt(row, 'new_path') ?? textAt(row, 'old_path') ?? '';
-    return { ...row, new_path, old_path: textAt(row, 'old_path') ?? new_path, diff: textAt(row, 'diff') ?? '' };
+function changedFiles(rows: FileDiff[]): ChangedFile[] {
+  return rows.map((row) => {
+    const new_path = row.new_path ?? row.old_path ?? '';
+    return { ...row, new_path, old_path: row.old_path ?? new_path, diff: row.diff ?? '' };
   });
 }

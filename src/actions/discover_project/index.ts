@@ -1,5 +1,5 @@
 import { ActionError, decodedOnce, rest, text, webAddressIn } from '../../core/action/index.js';
-import { projectView } from '../entities/views.js';
+import { projectView } from '../entities/project.js';
 
 export default [
   rest({

@@ -1,7 +1,7 @@
-import { choice, flag, inProject, integer, rest, text } from '../../core/action/index.js';
+import { choice, fields, flag, inProject, integer, rest, text } from '../../core/action/index.js';
 import { stateFilter } from '../params/issuable.js';
 import { sorting } from '../params/sorting.js';
-import { fields, mergeRequestRowView } from '../entities/views.js';
+import { mergeRequestRowView } from '../entities/merge-request.js';
 
 const deploymentRow = fields('id status environment.name ref user.username created_at');
 const deploymentView = [

@@ -1,10 +1,5 @@
-import { choice, flag, inProject, integer, rest, text, textAt } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
-
-const environmentRow = fields('id name state tier external_url');
-const environmentView = fields(`
-  id name state tier external_url description auto_stop_at updated_at last_deployment.id last_deployment.status
-  last_deployment.ref last_deployment.sha last_deployment.created_at last_deployment.user.username`);
+import { choice, flag, inProject, integer, rest, text } from '../../core/action/index.js';
+import { type Environment, environmentRow, environmentView } from '../entities/environment.js';
 
 const one = { ...inProject, environment_id: integer().required() };
 
@@ -63,8 +58,8 @@ export const environmentActions = [
     keywords: 'shut tear down review app',
     route: 'POST /projects/:project_id/environments/:environment_id/stop',
     params: { ...one, force: flag('Skip the on_stop job') },
-    reshape(environment, _input, call) {
-      if (textAt(environment, 'state') !== 'stopped')
+    reshape(environment: Environment | undefined, _input, call) {
+      if (environment?.state !== 'stopped')
         call.note('It has not stopped yet: that waits for its on_stop job. Check later with environment.get.');
       return environment;
     },

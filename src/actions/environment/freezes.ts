@@ -1,5 +1,4 @@
-import { inProject, integer, rest, text } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { fields, inProject, integer, rest, text } from '../../core/action/index.js';
 
 const freezeView = fields('id freeze_start freeze_end cron_timezone');
 

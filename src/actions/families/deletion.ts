@@ -7,13 +7,13 @@ import {
   type JsonObject,
   rest,
   text,
-  textAt,
 } from '../../core/action/index.js';
+import type { Project } from '../entities/project.js';
+import type { Group } from '../entities/group.js';
 import type { Container } from './containers.js';
 
 /** GitLab answers 202 both when it schedules a deletion and when it starts one. Reading back tells them apart. */
 export function deletion({ noun, route, params }: Container, description: string): Action {
-  const pathField = noun === 'project' ? 'path_with_namespace' : 'full_path';
   return rest({
     id: `${noun}.delete`,
     kind: 'destructive',
@@ -31,7 +31,7 @@ export function deletion({ noun, route, params }: Container, description: string
     },
     async reshape(_body, input, call) {
       const state = await readBack(call, route, input);
-      const markedOn = textAt(state, 'marked_for_deletion_on');
+      const markedOn = state?.marked_for_deletion_on;
       if (!markedOn) {
         const message = `GitLab accepted the deletion and has not confirmed it yet. Check later with ${noun}.get.`;
         return { status: 'accepted', message };
@@ -42,8 +42,8 @@ export function deletion({ noun, route, params }: Container, description: string
       return {
         status: 'scheduled',
         message,
-        id: state?.id,
-        [pathField]: state?.[pathField],
+        id: state.id,
+        ...(noun === 'project' ? { path_with_namespace: state.path_with_namespace } : { full_path: state.full_path }),
         marked_for_deletion_on: markedOn,
       };
     },
@@ -51,9 +51,9 @@ export function deletion({ noun, route, params }: Container, description: string
 }
 
 /** The deletion stands whether or not this read succeeds. */
-async function readBack(call: Call, route: string, input: JsonObject): Promise<JsonObject | undefined> {
+async function readBack(call: Call, route: string, input: JsonObject): Promise<(Project & Group) | undefined> {
   try {
-    return await call.gitlab.singleAttempt(call.signal).get(fillPath(route, input));
+    return await call.gitlab.singleAttempt(call.signal).get<Project & Group>(fillPath(route, input));
   } catch (error) {
     if (error instanceof ActionError && !call.signal.aborted) return undefined;
     throw error;

@@ -9,7 +9,8 @@ import {
   text,
   type View,
 } from '../../core/action/index.js';
-import { bodyParams, noteParams, noteView, writtenNoteView } from './notes.js';
+import { noteView, type Thread, writtenNoteView } from '../entities/note.js';
+import { bodyParams, noteParams } from './notes.js';
 import { mergeRequest, type Parent } from './parents.js';
 
 type DiscussionVerb = 'list' | 'get' | 'create' | 'reply' | 'update' | 'delete';
@@ -22,9 +23,10 @@ const threadOf = (notes: View): View => ['id', ...notes.map((field) => `notes.${
 export const threadParams = { discussion_id: text("The thread's id").required() };
 
 /** Every thread of a merge request. */
-export async function readThreads(call: Call, input: JsonObject): Promise<JsonObject[]> {
-  const threads: JsonObject[] = [];
-  for await (const thread of call.gitlab.all(fillPath(`${mergeRequest.path}/discussions`, input))) threads.push(thread);
+export async function readThreads(call: Call, input: JsonObject): Promise<Thread[]> {
+  const threads: Thread[] = [];
+  for await (const thread of call.gitlab.all<Thread>(fillPath(`${mergeRequest.path}/discussions`, input)))
+    threads.push(thread);
   return threads;
 }
 

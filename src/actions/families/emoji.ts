@@ -1,7 +1,6 @@
-import { type Action, integer, rest, text } from '../../core/action/index.js';
+import { type Action, fields, integer, rest, text } from '../../core/action/index.js';
 import { noteParams } from './notes.js';
 import type { Issuable } from './parents.js';
-import { fields } from '../entities/views.js';
 
 const show = fields('id name user.username');
 

@@ -1,6 +1,5 @@
-import { type Action, flag, type Params, rest, text } from '../../core/action/index.js';
+import { type Action, fields, flag, type Params, rest, text } from '../../core/action/index.js';
 import type { Container } from './containers.js';
-import { fields } from '../entities/views.js';
 
 const labelRow = fields(`
   id name color description priority is_project_label open_issues_count closed_issues_count open_merge_requests_count`);

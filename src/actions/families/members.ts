@@ -3,19 +3,19 @@ import {
   ActionError,
   type ActionInfo,
   type Call,
+  fields,
   fillPath,
   flag,
   integer,
-  isObject,
-  numberAt,
   rest,
   text,
 } from '../../core/action/index.js';
 import { accessLevel } from '../params/access-level.js';
+import type { Member } from '../entities/user.js';
+import type { ServiceReply } from '../entities/service-reply.js';
 import type { Container } from './containers.js';
 import { username } from '../params/issuable.js';
 import { userIdOf, userParam } from '../params/lookups.js';
-import { fields } from '../entities/views.js';
 
 const memberRow = fields('id username name state access_level expires_at');
 const memberView = [...memberRow, 'created_at', 'created_by.username', 'web_url'];
@@ -87,11 +87,11 @@ export function memberActions({ noun, route, params }: Container, names: Names):
         const member = await one.prepare(input, call);
         if (input.access_level !== undefined) return member;
         // GitLab wants the role with every change.
-        const now = await call.gitlab.get(fillPath(`${route}/members/:user_id`, { ...input, ...member }));
+        const now = await call.gitlab.get<Member>(fillPath(`${route}/members/:user_id`, { ...input, ...member }));
         return {
           ...member,
           access_level: now.access_level,
-          member_role_id: input.member_role_id ?? numberAt(now, 'member_role.id'),
+          member_role_id: input.member_role_id ?? now.member_role?.id,
         };
       },
       show: memberView,
@@ -113,8 +113,8 @@ export function memberActions({ noun, route, params }: Container, names: Names):
 }
 
 /** Given several usernames, GitLab answers 201 even if it refused some or all of them. */
-function throwIfRefused(body: unknown): unknown {
-  if (!isObject(body) || body.status !== 'error') return body;
+function throwIfRefused(body: ServiceReply | undefined): unknown {
+  if (body?.status !== 'error') return body;
   const reason = JSON.stringify(body.message);
   throw new ActionError('failed', `GitLab did not add every user: ${reason}. List the members to see who was added.`);
 }

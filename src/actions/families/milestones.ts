@@ -8,14 +8,14 @@ import {
   integer,
   type JsonObject,
   list,
-  numberAt,
-  objectsIn,
   type Params,
   rest,
   text,
 } from '../../core/action/index.js';
+import { type Milestone, milestoneRowView } from '../entities/milestone.js';
+import { issueRowView } from '../entities/issue.js';
+import { mergeRequestRowView } from '../entities/merge-request.js';
 import type { Container } from './containers.js';
-import { issueRowView, mergeRequestRowView, milestoneRowView } from '../entities/views.js';
 
 const savedView = [...milestoneRowView, 'web_url'];
 
@@ -38,12 +38,8 @@ export function oneMilestone({ noun, route, params }: Container): {
     params: { ...params, milestone_iid },
     async prepare(input, call) {
       const iid = input.milestone_iid as number;
-      const request = { method: 'GET', path: fillPath(`${route}/milestones`, input), query: { iids: [iid] } } as const;
-      const rows = objectsIn((await call.gitlab.request(request)).body);
-      const id = numberAt(
-        rows.find((row) => row.iid === iid),
-        'id',
-      );
+      const rows = await call.gitlab.page<Milestone>(fillPath(`${route}/milestones`, input), { iids: [iid] });
+      const id = rows.find((row) => row.iid === iid)?.id;
       if (id !== undefined) return { milestone_id: id };
       const advice =
         'List the milestones and use the iid, not the id. An inherited milestone belongs to its own group.';

@@ -1,12 +1,7 @@
 import { type Action, choice, flag, integer, markdown, rest } from '../../core/action/index.js';
+import { noteView, writtenNoteView } from '../entities/note.js';
 import type { Issuable } from './parents.js';
 import { direction } from '../params/sorting.js';
-import { fields } from '../entities/views.js';
-
-export const placeView = fields('position.new_path position.old_line position.new_line');
-export const noteView = [...fields('id author.username created_at system resolved body'), ...placeView];
-/** What a write shows: not the text that the caller has just sent. */
-export const writtenNoteView = [...fields('id author.username created_at internal resolved'), ...placeView];
 
 export const noteParams = { note_id: integer().required() };
 export const bodyParams = { body: markdown('Markdown').required() };

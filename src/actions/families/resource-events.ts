@@ -1,6 +1,5 @@
-import { type Action, integer, rest } from '../../core/action/index.js';
+import { type Action, fields, integer, rest } from '../../core/action/index.js';
 import type { Issuable } from './parents.js';
-import { fields } from '../entities/views.js';
 
 const EVENTS = [
   { subject: 'label', tells: 'who added or removed which label', details: 'action label.name' },

@@ -1,6 +1,5 @@
-import { type Action, rest } from '../../core/action/index.js';
+import { type Action, fields, rest } from '../../core/action/index.js';
 import type { Issuable } from './parents.js';
-import { fields } from '../entities/views.js';
 
 /** Who follows the parent: subscriptions, to-dos and participants. */
 export function subscriptionActions({ domain, short, noun, path, params, keywords }: Issuable): Action[] {

@@ -1,5 +1,4 @@
-import { type Action, type Params, rest, text } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { type Action, fields, type Params, rest, text } from '../../core/action/index.js';
 
 export const templateRow = fields('key name');
 export const templateView = fields('name content');

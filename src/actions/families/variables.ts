@@ -1,6 +1,7 @@
 import {
   type Action,
   choice,
+  fields,
   fillPath,
   flag,
   type JsonObject,
@@ -10,7 +11,6 @@ import {
   text,
 } from '../../core/action/index.js';
 import type { Container } from './containers.js';
-import { fields } from '../entities/views.js';
 
 const variableView = fields('key value variable_type environment_scope protected masked hidden raw description');
 

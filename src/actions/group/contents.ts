@@ -1,8 +1,9 @@
-import { flag, inGroup, rest } from '../../core/action/index.js';
+import { fields, flag, inGroup, rest } from '../../core/action/index.js';
 import { groupIssues } from '../params/issue-lists.js';
 import { groupFilters, projectFilters } from '../params/namespace.js';
 import { direction } from '../params/sorting.js';
-import { fields, groupRowView, projectRowView } from '../entities/views.js';
+import { groupRowView } from '../entities/group.js';
+import { projectRowView } from '../entities/project.js';
 
 export const contentActions = [
   rest({

@@ -1,9 +1,20 @@
-import { ActionError, flag, idOrPath, inGroup, integer, list, quote, rest, text } from '../../core/action/index.js';
+import {
+  ActionError,
+  fields,
+  flag,
+  idOrPath,
+  inGroup,
+  integer,
+  list,
+  quote,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { GROUP } from '../families/containers.js';
 import { deletion } from '../families/deletion.js';
 import { numericId } from '../params/lookups.js';
 import { groupFilters, visibility } from '../params/namespace.js';
-import { fields, groupRowView, groupView } from '../entities/views.js';
+import { groupRowView, groupView } from '../entities/group.js';
 
 const settings = {
   description: text().keepingEmpty(),

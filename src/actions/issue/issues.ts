@@ -1,5 +1,6 @@
 import {
   commaList,
+  fields,
   flag,
   idOrPath,
   inIssue,
@@ -14,7 +15,7 @@ import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
 import { issue } from '../families/parents.js';
 import { issueType } from '../params/issue-lists.js';
-import { fields, issueView } from '../entities/views.js';
+import { issueView } from '../entities/issue.js';
 
 const detailView = [
   ...issueView,

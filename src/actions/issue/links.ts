@@ -1,6 +1,7 @@
-import { choice, idOrPath, inIssue, integer, rest } from '../../core/action/index.js';
+import { choice, fields, idOrPath, inIssue, integer, rest } from '../../core/action/index.js';
 import { issue } from '../families/parents.js';
-import { acrossProjects, fields, mergeRequestRowView } from '../entities/views.js';
+import { acrossProjects } from '../entities/project.js';
+import { mergeRequestRowView } from '../entities/merge-request.js';
 
 const inLink = { ...inIssue, issue_link_id: integer('From issue.link_list').required() };
 

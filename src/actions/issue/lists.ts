@@ -1,7 +1,7 @@
 import { inGroup, inProject, rest } from '../../core/action/index.js';
 import { sameUserTwice, widenScope } from '../params/issuable.js';
 import { filters, groupIssues, listParams, lists, scope } from '../params/issue-lists.js';
-import { issueRowView } from '../entities/views.js';
+import { issueRowView } from '../entities/issue.js';
 
 const ownScope = { scope: scope.described('Default created_by_me, or all if a person is named') };
 const counts = { keywords: 'statistics how many number total tickets', atMostOne: sameUserTwice };

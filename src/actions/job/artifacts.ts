@@ -1,6 +1,5 @@
-import { inJob, inProject, queued, rest, text } from '../../core/action/index.js';
+import { fields, inJob, inProject, queued, rest, text } from '../../core/action/index.js';
 import { contentAction } from '../transfer/content-action.js';
-import { fields } from '../entities/views.js';
 
 const OF_JOB = '/projects/:project_id/jobs/:job_id/artifacts';
 const OF_REF = '/projects/:project_id/jobs/artifacts/:ref_name';

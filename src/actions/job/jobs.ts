@@ -2,6 +2,7 @@ import {
   type Action,
   type Call,
   choice,
+  fields,
   flag,
   GitLabError,
   inJob,
@@ -16,8 +17,10 @@ import {
   rest,
   text,
 } from '../../core/action/index.js';
-import { CI_STATUSES, ciVariable, noteCancel, suggestWait } from '../params/ci.js';
-import { fields, jobView } from '../entities/views.js';
+import { ciVariable } from '../params/ci.js';
+import { CI_STATUSES } from '../entities/ci-status.js';
+import { noteCancel, suggestWait } from '../families/ci-remarks.js';
+import { jobView } from '../entities/job.js';
 
 const JOB = '/projects/:project_id/jobs/:job_id';
 const PIPELINE = '/projects/:project_id/pipelines/:pipeline_id';

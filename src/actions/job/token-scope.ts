@@ -1,7 +1,15 @@
 // Whose CI_JOB_TOKEN may reach a project.
-import { type Action, type Call, flag, idOrPath, inProject, type JsonObject, rest } from '../../core/action/index.js';
+import {
+  type Action,
+  type Call,
+  fields,
+  flag,
+  idOrPath,
+  inProject,
+  type JsonObject,
+  rest,
+} from '../../core/action/index.js';
 import { numericId } from '../params/lookups.js';
-import { fields } from '../entities/views.js';
 
 const SCOPE = '/projects/:project_id/job_token_scope';
 const keywords = 'CI_JOB_TOKEN access whitelist';

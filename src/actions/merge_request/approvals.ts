@@ -1,10 +1,24 @@
-import { inMergeRequest, rest, text } from '../../core/action/index.js';
+import { fields, inMergeRequest, rest, text } from '../../core/action/index.js';
 import { mergeRequest } from '../families/parents.js';
-import { fields } from '../entities/views.js';
 
 const show = fields(
   'approved approvals_required approvals_left approved_by.user.username user_has_approved user_can_approve',
 );
+
+export const approve = rest({
+  id: 'merge_request.approve',
+  tool: 'gitlab_mr_approve',
+  kind: 'write',
+  description: 'Approve a merge request.',
+  keywords: 'LGTM sign off pull request',
+  route: `POST ${mergeRequest.path}/approve`,
+  params: { ...inMergeRequest, sha: text('Approve only if this is still its head') },
+  explain: {
+    401: () =>
+      'GitLab also answers so if you have approved already or may not approve: see merge_request.approval_config.',
+  },
+  show,
+});
 
 export default [
   rest({
@@ -17,20 +31,7 @@ export default [
     params: inMergeRequest,
     show,
   }),
-  rest({
-    id: 'merge_request.approve',
-    tool: 'gitlab_mr_approve',
-    kind: 'write',
-    description: 'Approve a merge request.',
-    keywords: 'LGTM sign off pull request',
-    route: `POST ${mergeRequest.path}/approve`,
-    params: { ...inMergeRequest, sha: text('Approve only if this is still its head') },
-    explain: {
-      401: () =>
-        'GitLab also answers so if you have approved already or may not approve: see merge_request.approval_config.',
-    },
-    show,
-  }),
+  approve,
   rest({
     id: 'merge_request.unapprove',
     tool: 'gitlab_mr_unapprove',

@@ -1,4 +1,4 @@
-import { type JsonObject, textAt } from '../../core/action/index.js';
+import type { MergeRequest } from '../entities/merge-request.js';
 
 /** GitLab has not finished its check: reading the merge request again gives the answer. */
 const UNDECIDED = new Set(['unchecked', 'checking', 'preparing', 'approvals_syncing']);
@@ -26,21 +26,21 @@ const REASONS = new Map(
   }),
 );
 
-export function isUndecided(mergeRequest: JsonObject): boolean {
-  return UNDECIDED.has(textAt(mergeRequest, 'detailed_merge_status') ?? 'unchecked');
+export function isUndecided(mergeRequest: MergeRequest): boolean {
+  return UNDECIDED.has(mergeRequest.detailed_merge_status ?? 'unchecked');
 }
 
 /**
  * Completes "It cannot be merged: ...", or is `undefined` for a mergeable merge request.
  * GitLab names only the first check that fails, so another may follow once this one passes.
  */
-export function blockerOf(mergeRequest: JsonObject): string | undefined {
-  const status = textAt(mergeRequest, 'detailed_merge_status') ?? '';
-  const state = textAt(mergeRequest, 'state') ?? 'opened';
+export function blockerOf(mergeRequest: MergeRequest): string | undefined {
+  const status = mergeRequest.detailed_merge_status ?? '';
+  const state = mergeRequest.state ?? 'opened';
   if (state === 'locked') return 'it is being merged';
   if (state !== 'opened' || status === 'not_open') return state === 'merged' ? 'it is already merged' : 'it is closed';
   if (status === 'mergeable') return undefined;
   if (isUndecided(mergeRequest)) return 'GitLab is still checking it';
-  const pipeline = status === 'ci_must_pass' && textAt(mergeRequest, 'head_pipeline.status');
+  const pipeline = status === 'ci_must_pass' && mergeRequest.head_pipeline?.status;
   return `${REASONS.get(status) ?? `GitLab reports ${status}`}${pipeline ? ` (the latest is ${pipeline})` : ''}`;
 }

@@ -1,7 +1,8 @@
 import { choice, flag, inGroup, inProject, integer, list, rest, text } from '../../core/action/index.js';
 import { commonFilters, sameUserTwice, stateFilter, username, widenScope } from '../params/issuable.js';
 import { direction } from '../params/sorting.js';
-import { acrossProjects, mergeRequestRowView } from '../entities/views.js';
+import { acrossProjects } from '../entities/project.js';
+import { mergeRequestRowView } from '../entities/merge-request.js';
 
 const filters = {
   state: stateFilter('merged', 'locked'),

@@ -1,5 +1,6 @@
 import {
   commaList,
+  fields,
   flag,
   idOrPath,
   inMergeRequest,
@@ -13,7 +14,7 @@ import {
 import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
 import { mergeRequest } from '../families/parents.js';
-import { fields, mergeRequestView } from '../entities/views.js';
+import { mergeRequestView } from '../entities/merge-request.js';
 
 const changes = {
   title: text('"Draft:" at its start makes a draft; without, it is ready'),

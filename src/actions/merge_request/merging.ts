@@ -1,17 +1,17 @@
 import {
   ActionError,
   type Call,
+  fields,
   fillPath,
   flag,
   inMergeRequest,
-  isObject,
   type JsonObject,
   rest,
   text,
-  textAt,
 } from '../../core/action/index.js';
 import { mergeRequest } from '../families/parents.js';
-import { fields } from '../entities/views.js';
+import type { MergeRequest } from '../entities/merge-request.js';
+import type { ServiceReply } from '../entities/service-reply.js';
 import { blockerOf } from './blockers.js';
 
 const show = fields(
@@ -42,8 +42,8 @@ export default [
       405: whyNot,
       422: whyNot,
     },
-    reshape(body, _input, call) {
-      if (isObject(body) && body.state !== 'merged') {
+    reshape(body: MergeRequest | undefined, _input, call) {
+      if (body && body.state !== 'merged') {
         call.note(
           `Not merged yet${body.merge_when_pipeline_succeeds ? ': it is set to merge once its checks pass' : ''}.`,
         );
@@ -61,10 +61,10 @@ export default [
     keywords: 'stop disable when pipeline succeeds',
     route: `POST ${mergeRequest.path}/cancel_merge_when_pipeline_succeeds`,
     params: inMergeRequest,
-    reshape(body) {
+    reshape(body: ServiceReply | undefined) {
       // GitLab reports this failure inside a 201.
-      if (textAt(body, 'status') !== 'error') return body;
-      const reason = textAt(body, 'message') ?? 'no reason given';
+      if (body?.status !== 'error') return body;
+      const reason = typeof body.message === 'string' ? body.message : 'no reason given';
       throw new ActionError(
         'gitlab',
         `GitLab did not cancel it: ${reason}. See with merge_request.get whether auto-merge is set.`,
@@ -89,6 +89,6 @@ export default [
 ];
 
 async function whyNot(input: JsonObject, call: Call): Promise<string | undefined> {
-  const blocker = blockerOf(await call.gitlab.get(fillPath(mergeRequest.path, input)));
+  const blocker = blockerOf(await call.gitlab.get<MergeRequest>(fillPath(mergeRequest.path, input)));
   return blocker && `It cannot be merged: ${blocker}.`;
 }

@@ -1,7 +1,7 @@
 // What belongs to a merge request: commits, pipelines, issues and reviewers.
-import { inMergeRequest, list, rest, text } from '../../core/action/index.js';
+import { fields, inMergeRequest, list, rest, text } from '../../core/action/index.js';
 import { mergeRequest } from '../families/parents.js';
-import { fields, pipelineView } from '../entities/views.js';
+import { pipelineView } from '../entities/pipeline.js';
 
 const commits = { list: 'commits', show: fields('short_id title author_name committed_date') };
 const withCommits = { ...inMergeRequest, commits: list(text(), 'SHAs').required() };

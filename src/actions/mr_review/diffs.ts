@@ -1,5 +1,6 @@
 import {
   defineAction,
+  fields,
   fitText,
   flag,
   inMergeRequest,
@@ -8,9 +9,9 @@ import {
   requestFor,
   rest,
 } from '../../core/action/index.js';
-import { diffView, noteWithheld } from '../diff/withheld.js';
+import { noteWithheld } from '../diff/withheld.js';
 import { mergeRequest } from '../families/parents.js';
-import { fields } from '../entities/views.js';
+import { diffView } from '../entities/diff.js';
 
 const withheld = noteWithheld('Try merge_request.review_context with files, or read the file.');
 const versionView = fields('id head_commit_sha base_commit_sha start_commit_sha real_size created_at');

@@ -1,31 +1,77 @@
 import {
+  ActionError,
   choice,
   fillPath,
   flag,
   inMergeRequest,
   integer,
   markdown,
-  numberAt,
-  objectsIn,
   rest,
   text,
-  textAt,
 } from '../../core/action/index.js';
-import { placeView } from '../families/notes.js';
 import { mergeRequest } from '../families/parents.js';
 import { direction } from '../params/sorting.js';
+import { type DraftNote, writtenDraftView } from '../entities/note.js';
+import { suggestionParam, withSuggestion } from '../diff/suggestion.js';
+import { anchorOf } from '../diff/position.js';
+import { Changes } from '../diff/changes.js';
 import { onLine } from './threads.js';
 
 const drafts = `${mergeRequest.path}/draft_notes` as const;
 const inDraft = { ...inMergeRequest, note_id: integer("The draft's id").required() };
 
-const writtenView = ['id', 'discussion_id', 'resolve_discussion', ...placeView];
-const draftView = [...writtenView, 'note'];
+const draftView = [...writtenDraftView, 'note'];
 
 const named = (name: string): { id: string; tool: string; keywords: string } => ({
   id: `mr_review.draft_note_${name}`,
   tool: `gitlab_mr_draft_note_${name}`,
   keywords: 'pending unpublished',
+});
+
+export const createDraft = rest({
+  ...named('create'),
+  kind: 'write',
+  description:
+    'Add a draft review comment to a merge request, with file and line on its diff. Only you see it until it is published.',
+  route: `POST ${drafts}`,
+  ...onLine,
+  params: {
+    ...inMergeRequest,
+    note: markdown('Markdown'),
+    suggestion: suggestionParam.notSent(),
+    ...onLine.params,
+    in_reply_to_discussion_id: text(),
+    resolve_discussion: flag('Resolve that thread on publishing'),
+    commit_id: text(),
+  },
+  atLeastOne: [['note', 'suggestion']],
+  // The suggestion is added after quick actions are disarmed, so that its code stays as it is.
+  async prepare(input, call) {
+    const { note = '', suggestion, file } = input;
+    const { position } = await onLine.prepare(input, call);
+    if (suggestion === undefined) return { position };
+    if (file === undefined) throw new ActionError('input', 'A suggestion needs file and line.');
+    const anchor = await anchorOf(await Changes.ofMergeRequest(call, input), file, input);
+    return { position, note: withSuggestion(note, suggestion, anchor) };
+  },
+  show: writtenDraftView,
+});
+
+export const publishDraft = rest({
+  ...named('publish'),
+  kind: 'write',
+  description: 'Publish one draft review comment on a merge request.',
+  route: `PUT ${drafts}/:note_id/publish`,
+  params: inDraft,
+});
+
+export const publishAllDrafts = rest({
+  ...named('publish_all'),
+  kind: 'write',
+  description: 'Publish all your draft review comments on a merge request, older ones too.',
+  route: `POST ${drafts}/bulk_publish`,
+  uses: ['mr_review.draft_note_publish'],
+  params: inMergeRequest,
 });
 
 export default [
@@ -42,9 +88,9 @@ export default [
       page: integer('Only 1').notSent(),
       per_page: integer('Has no effect').notSent(),
     },
-    reshape(body, { sort, page = 1 }) {
+    reshape(body: DraftNote[] | undefined, { sort, page = 1 }) {
       if (!Array.isArray(body)) return body;
-      const oldestFirst = objectsIn(body).sort((a, b) => (numberAt(a, 'id') ?? 0) - (numberAt(b, 'id') ?? 0));
+      const oldestFirst = body.toSorted((a, b) => a.id - b.id);
       if (page > 1) return [];
       return sort === 'desc' ? oldestFirst.reverse() : oldestFirst;
     },
@@ -60,23 +106,7 @@ export default [
     params: inDraft,
     show: draftView,
   }),
-  rest({
-    ...named('create'),
-    kind: 'write',
-    description:
-      'Add a draft review comment to a merge request, with file and line on its diff. Only you see it until it is published.',
-    route: `POST ${drafts}`,
-    ...onLine,
-    params: {
-      ...inMergeRequest,
-      note: markdown('Markdown').required(),
-      ...onLine.params,
-      in_reply_to_discussion_id: text(),
-      resolve_discussion: flag('Resolve that thread on publishing'),
-      commit_id: text(),
-    },
-    show: writtenView,
-  }),
+  createDraft,
   rest({
     ...named('update'),
     kind: 'write',
@@ -89,11 +119,11 @@ export default [
     async prepare(input, call) {
       const { position } = await onLine.prepare(input, call);
       if (position && input.note) return { position };
-      const draft = await call.gitlab.get(fillPath(`${drafts}/:note_id`, input));
-      const kept = textAt(draft, 'position.head_sha') ? withoutNulls(draft.position) : undefined;
+      const draft = await call.gitlab.get<DraftNote>(fillPath(`${drafts}/:note_id`, input));
+      const kept = draft.position?.head_sha ? withoutNulls(draft.position) : undefined;
       return { note: input.note ?? draft.note, position: position ?? kept };
     },
-    show: writtenView,
+    show: writtenDraftView,
   }),
   rest({
     ...named('delete'),
@@ -102,21 +132,8 @@ export default [
     route: `DELETE ${drafts}/:note_id`,
     params: inDraft,
   }),
-  rest({
-    ...named('publish'),
-    kind: 'write',
-    description: 'Publish one draft review comment on a merge request.',
-    route: `PUT ${drafts}/:note_id/publish`,
-    params: inDraft,
-  }),
-  rest({
-    ...named('publish_all'),
-    kind: 'write',
-    description: 'Publish all your draft review comments on a merge request, older ones too.',
-    route: `POST ${drafts}/bulk_publish`,
-    uses: ['mr_review.draft_note_publish'],
-    params: inMergeRequest,
-  }),
+  publishDraft,
+  publishAllDrafts,
 ];
 
 function withoutNulls(value: unknown): unknown {

@@ -1,9 +1,8 @@
-import { flag, inMergeRequest, markdown, rest } from '../../core/action/index.js';
+import { fields, flag, inMergeRequest, markdown, rest } from '../../core/action/index.js';
 import { Changes } from '../diff/changes.js';
 import { inline } from '../diff/inline.js';
 import { discussionActions, threadParams } from '../families/discussions.js';
 import { mergeRequest } from '../families/parents.js';
-import { fields } from '../entities/views.js';
 
 export const onLine = inline((call, input) => Changes.ofMergeRequest(call, input));
 

@@ -1,5 +1,4 @@
-import { flag, inGroup, inProject, integer, queued, rest, text } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { fields, flag, inGroup, inProject, integer, queued, rest, text } from '../../core/action/index.js';
 
 const REPOSITORIES = '/projects/:project_id/registry/repositories';
 const TAGS = `${REPOSITORIES}/:repository_id/tags`;

@@ -1,6 +1,6 @@
 import { containerRegistry } from './container-registry.js';
 import { download } from './download.js';
 import { packages } from './packages.js';
-import { publish, publishAndLink } from './publish.js';
+import { publishFile } from './publish.js';
 
-export default [publish, publishAndLink, download, ...packages, ...containerRegistry];
+export default [publishFile, download, ...packages, ...containerRegistry];

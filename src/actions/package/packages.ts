@@ -1,6 +1,6 @@
-import { choice, flag, inGroup, inProject, integer, rest, text } from '../../core/action/index.js';
+import { choice, fields, flag, inGroup, inProject, integer, rest, text } from '../../core/action/index.js';
 import { direction } from '../params/sorting.js';
-import { fields } from '../entities/views.js';
+import { packageRow } from '../entities/package.js';
 
 const PACKAGE = '/projects/:project_id/packages/:package_id';
 
@@ -14,8 +14,6 @@ const filters = {
   include_versionless: flag(),
   sort: direction,
 };
-
-const packageRow = fields('id name version package_type status created_at');
 
 export const packages = [
   rest({

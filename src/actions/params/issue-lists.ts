@@ -1,8 +1,9 @@
 // What the lists of issues have in common. The issue and group domains both list a group's.
 import { choice, flag, inGroup, integer, list } from '../../core/action/index.js';
+import { acrossProjects } from '../entities/project.js';
+import { issueRowView } from '../entities/issue.js';
 import { commonFilters, sameUserTwice, stateFilter } from './issuable.js';
 import { direction } from './sorting.js';
-import { acrossProjects, issueRowView } from '../entities/views.js';
 
 export const issueType = choice(['issue', 'incident', 'test_case', 'task']);
 

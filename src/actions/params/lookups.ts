@@ -1,15 +1,8 @@
 // People know names; some of GitLab's parameters take only numbers.
-import {
-  ActionError,
-  type Call,
-  GitLabError,
-  numberAt,
-  objectsIn,
-  path,
-  quote,
-  text,
-  textAt,
-} from '../../core/action/index.js';
+import { ActionError, type Call, GitLabError, path, quote, text } from '../../core/action/index.js';
+import type { User } from '../entities/user.js';
+import type { Project } from '../entities/project.js';
+import type { Group } from '../entities/group.js';
 
 const NUMBER = /^\d+$/;
 
@@ -19,9 +12,8 @@ export const userParam = text('User id or username').reading((value) => value.tr
 export async function userIdOf(call: Call, user: string): Promise<number> {
   if (NUMBER.test(user)) return Number(user);
   const username = user.replace(/^@/, '');
-  const { body } = await call.gitlab.request({ method: 'GET', path: path`/users`, query: { username } });
-  const match = objectsIn(body).find((row) => textAt(row, 'username')?.toLowerCase() === username.toLowerCase());
-  const id = numberAt(match, 'id');
+  const users = await call.gitlab.page<User>(path`/users`, { username });
+  const id = users.find((row) => row.username?.toLowerCase() === username.toLowerCase())?.id;
   if (id !== undefined) return id;
   throw new ActionError('input', `No user has the username ${quote(username)}. Search by name with user.list.`);
 }
@@ -34,7 +26,7 @@ export async function numericId(
   if (name === undefined) return undefined;
   if (NUMBER.test(name)) return Number(name);
   const query = collection === 'groups' ? { with_projects: false } : undefined;
-  const id = numberAt(await call.gitlab.get(path`/${collection}/${name}`, query), 'id');
+  const { id } = await call.gitlab.get<Partial<Project | Group>>(path`/${collection}/${name}`, query);
   if (id !== undefined) return id;
   throw new GitLabError('gitlab', `GitLab's reply has no id for ${quote(name)}. Give the number instead.`);
 }

@@ -1,5 +1,6 @@
 import {
   choice,
+  fields,
   flag,
   inPipeline,
   inProject,
@@ -8,13 +9,13 @@ import {
   rest,
   revealParam,
   text,
-  textAt,
 } from '../../core/action/index.js';
-import { CI_STATUSES, ciInputs, ENDED, noteCancel, suggestWait } from '../params/ci.js';
+import { ciInputs, pipelineVariable } from '../params/ci.js';
 import { username } from '../params/issuable.js';
 import { direction } from '../params/sorting.js';
-import { fields, pipelineView } from '../entities/views.js';
-import { pipelineRow, pipelineVariable } from './params.js';
+import { type Pipeline, pipelineRow, pipelineView } from '../entities/pipeline.js';
+import { CI_STATUSES, ENDED } from '../entities/ci-status.js';
+import { noteCancel, suggestWait } from '../families/ci-remarks.js';
 
 const PIPELINES = '/projects/:project_id/pipelines';
 const PIPELINE = `${PIPELINES}/:pipeline_id`;
@@ -91,8 +92,8 @@ export const pipelines = [
     uses: ['job.retry'],
     route: `POST ${PIPELINE}/retry`,
     params: inPipeline,
-    reshape(pipeline, input, call) {
-      const status = textAt(pipeline, 'status') ?? '';
+    reshape(pipeline: Pipeline | undefined, input, call) {
+      const status = pipeline?.status ?? '';
       if (!ENDED.includes(status)) return suggestWait('pipeline')(pipeline, input, call);
       call.note(`The status is still ${status}, so it may have had no job to retry. pipeline.create runs a new one.`);
       return pipeline;

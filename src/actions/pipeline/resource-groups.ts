@@ -1,5 +1,5 @@
-import { choice, inProject, rest, text } from '../../core/action/index.js';
-import { fields, jobView } from '../entities/views.js';
+import { choice, fields, inProject, rest, text } from '../../core/action/index.js';
+import { jobView } from '../entities/job.js';
 
 const GROUPS = '/projects/:project_id/resource_groups';
 

@@ -1,7 +1,7 @@
-import { choice, flag, inProject, integer, queued, rest, revealParam, text } from '../../core/action/index.js';
-import { CI_STATUSES } from '../params/ci.js';
-import { fields } from '../entities/views.js';
-import { pipelineRow, pipelineVariable } from './params.js';
+import { choice, fields, flag, inProject, integer, queued, rest, revealParam, text } from '../../core/action/index.js';
+import { pipelineVariable } from '../params/ci.js';
+import { CI_STATUSES } from '../entities/ci-status.js';
+import { pipelineRow } from '../entities/pipeline.js';
 
 const SCHEDULES = '/projects/:project_id/pipeline_schedules';
 const SCHEDULE = `${SCHEDULES}/:schedule_id`;

@@ -1,5 +1,5 @@
-import { flag, inPipeline, isObject, objectsIn, rest } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { fields, flag, inPipeline, rest } from '../../core/action/index.js';
+import type { TestReport } from '../entities/test-report.js';
 
 const PIPELINE = '/projects/:project_id/pipelines/:pipeline_id';
 
@@ -10,11 +10,11 @@ const caseView = fields('status name classname file system_output stack_trace').
 );
 
 /** A report is not paged, and thousands of passed tests would push the failed ones out of the result. */
-function failuresOnly(report: unknown): unknown {
-  if (!isObject(report)) return report;
-  const test_suites = objectsIn(report.test_suites).map((suite) => ({
+function failuresOnly(report: TestReport | undefined): unknown {
+  if (!report?.test_suites) return report;
+  const test_suites = report.test_suites.map((suite) => ({
     ...suite,
-    test_cases: objectsIn(suite.test_cases).filter(({ status }) => status !== 'success' && status !== 'skipped'),
+    test_cases: (suite.test_cases ?? []).filter(({ status }) => status !== 'success' && status !== 'skipped'),
   }));
   return { ...report, test_suites };
 }
@@ -27,7 +27,7 @@ export const testReports = [
     keywords: 'junit unit results failing',
     route: `GET ${PIPELINE}/test_report`,
     params: { ...inPipeline, all_cases: flag('List passed and skipped tests too').notSent() },
-    reshape: (report, { all_cases }) => (all_cases ? report : failuresOnly(report)),
+    reshape: (report: TestReport | undefined, { all_cases }) => (all_cases ? report : failuresOnly(report)),
     show: [...counts, ...suiteView, ...caseView],
   }),
   rest({

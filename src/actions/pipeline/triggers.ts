@@ -1,6 +1,7 @@
-import { freeForm, inProject, integer, type JsonObject, rest, text } from '../../core/action/index.js';
-import { ciInputs, suggestWait } from '../params/ci.js';
-import { fields, pipelineView } from '../entities/views.js';
+import { fields, freeForm, inProject, integer, type JsonObject, rest, text } from '../../core/action/index.js';
+import { ciInputs } from '../params/ci.js';
+import { suggestWait } from '../families/ci-remarks.js';
+import { pipelineView } from '../entities/pipeline.js';
 
 const TRIGGERS = '/projects/:project_id/triggers';
 const TRIGGER = `${TRIGGERS}/:trigger_id`;

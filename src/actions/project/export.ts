@@ -3,6 +3,7 @@ import {
   applyView,
   choice,
   defineAction,
+  fields,
   flag,
   idOrPath,
   inProject,
@@ -14,8 +15,8 @@ import {
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
 import { contentAction } from '../transfer/content-action.js';
-import { fields } from '../entities/views.js';
-import { notingImport } from './import-state.js';
+import type { Project } from '../entities/project.js';
+import { noteImport } from './import-state.js';
 
 const IMPORT = 'POST /projects/import';
 
@@ -79,8 +80,9 @@ export const exportActions = [
       const { method, path } = requestFor(IMPORT, {}, {});
       const source = await sourceOf(call, input, { name: 'export.tar.gz', nameParam: 'path', use: 'import' });
       const upload = multipartUpload(withUploadFrames(call, source), { path: input.path, name, namespace, overwrite });
-      const project = objectIn(await call.gitlab.request({ method, path, upload }));
-      return applyView(notingImport(project, call), importView, {}, call);
+      const project = objectIn<Project>(await call.gitlab.request({ method, path, upload }));
+      noteImport(project, input, call);
+      return applyView(project, importView, {}, call);
     },
   }),
   rest({

@@ -1,7 +1,8 @@
-import { flag, inProject, integer, isObject, type JsonObject, rest, text } from '../../core/action/index.js';
+import { fields, flag, inProject, integer, isObject, type JsonObject, rest, text } from '../../core/action/index.js';
 import { userParam } from '../params/lookups.js';
 import { projectFilters } from '../params/namespace.js';
-import { fields, projectRowView, projectView, userRowView } from '../entities/views.js';
+import { projectRowView, projectView } from '../entities/project.js';
+import { userRowView } from '../entities/user.js';
 
 const projects = { list: 'projects', show: projectRowView };
 

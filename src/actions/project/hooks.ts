@@ -1,28 +1,21 @@
 import {
   ActionError,
   choice,
+  fields,
   flag,
   inProject,
   integer,
-  isObject,
   type JsonObject,
   REDACTED,
   rest,
   text,
-  textAt,
 } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { hookRow, hookView, type Webhook } from '../entities/webhook.js';
 
 const TESTABLE_EVENTS = fields(`
   push_events tag_push_events issues_events confidential_issues_events note_events merge_requests_events job_events
   pipeline_events wiki_page_events releases_events milestone_events emoji_events resource_access_token_events`);
 const EVENTS = [...TESTABLE_EVENTS, 'confidential_note_events', 'deployment_events', 'feature_flag_events'];
-
-const hookRow = fields('id name url events alert_status');
-const hookView = [
-  ...hookRow,
-  ...fields('description push_events_branch_filter branch_filter_strategy enable_ssl_verification disabled_until'),
-];
 
 const one = { ...inProject, hook_id: integer().required() };
 const reveal = flag('Show whole URLs, whose paths may be secret').notSent();
@@ -108,13 +101,13 @@ export const hookActions = [
 ];
 
 /** Adds `events`, the flags that are on. Hides the URL's path, which for chat services is the whole credential. */
-function summarised(hook: unknown, input: JsonObject): unknown {
+function summarised(hook: Webhook | Webhook[] | undefined, input: JsonObject): unknown {
   if (Array.isArray(hook)) return hook.map((each) => summarised(each, input));
-  if (!isObject(hook)) return hook;
-  const address = textAt(hook, 'url');
+  if (!hook) return hook;
+  const address = hook.url;
   return {
     ...hook,
     url: input.reveal ? address : address?.replace(/^((?:\w+:\/\/)?[^/?#]*)(?<!:)[/?#].+/s, `$1/${REDACTED}`),
-    events: Object.keys(hook).filter((name) => name.endsWith('_events') && hook[name] === true),
+    events: Object.entries(hook).flatMap(([name, isOn]) => (name.endsWith('_events') && isOn === true ? name : [])),
   };
 }

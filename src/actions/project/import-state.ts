@@ -1,8 +1,9 @@
-import { type Call, textAt } from '../../core/action/index.js';
+import type { Call } from '../../core/action/index.js';
+import type { Project } from '../entities/project.js';
 
 /** A fork or an import is answered at once, while its repository is still being filled. */
-export function notingImport<Project>(project: Project, call: Call): Project {
-  const status = textAt(project, 'import_status') ?? 'none';
+export function noteImport(project: Project | undefined, _input: unknown, call: Call): Project | undefined {
+  const status = project?.import_status ?? 'none';
   if (status === 'failed')
     call.note('The project exists, but copying its content failed. project.import_status says why.');
   else if (status !== 'none' && status !== 'finished')

@@ -1,9 +1,9 @@
-import { flag, idOrPath, inProject, integer, rest, text } from '../../core/action/index.js';
+import { fields, flag, idOrPath, inProject, integer, rest, text } from '../../core/action/index.js';
 import { PROJECT } from '../families/containers.js';
 import { deletion } from '../families/deletion.js';
 import { visibility } from '../params/namespace.js';
-import { fields, projectView } from '../entities/views.js';
-import { notingImport } from './import-state.js';
+import { projectView } from '../entities/project.js';
+import { noteImport } from './import-state.js';
 
 const stateView = fields('id path_with_namespace archived marked_for_deletion_on web_url');
 const starView = fields('id path_with_namespace star_count');
@@ -27,7 +27,7 @@ export const lifecycleActions = [
       mr_default_target_self: flag('Merge requests target the fork, not the original'),
     },
     atMostOne: [['namespace_id', 'namespace_path']],
-    reshape: (fork, _input, call) => notingImport(fork, call),
+    reshape: noteImport,
     show: [...projectView, 'import_status'],
   }),
   rest({

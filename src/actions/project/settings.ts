@@ -1,5 +1,6 @@
 import {
   choice,
+  fields,
   flag,
   idOrPath,
   inProject,
@@ -11,8 +12,8 @@ import {
 } from '../../core/action/index.js';
 import { numericId } from '../params/lookups.js';
 import { visibility } from '../params/namespace.js';
-import { fields, projectView } from '../entities/views.js';
-import { notingImport } from './import-state.js';
+import { projectView } from '../entities/project.js';
+import { noteImport } from './import-state.js';
 
 const audience = choice(['disabled', 'private', 'enabled']);
 const wideAudience = choice(['disabled', 'private', 'enabled', 'public']);
@@ -78,7 +79,7 @@ export const settingsActions = [
       ...settings,
     },
     prepare: async (input, call) => ({ namespace_id: await numericId(call, 'namespaces', input.namespace_id) }),
-    reshape: (project, _input, call) => notingImport(project, call),
+    reshape: noteImport,
     show: projectView,
   }),
   rest({

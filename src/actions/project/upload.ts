@@ -1,22 +1,26 @@
-import { defineAction, inProject, objectIn, path, pickFields, text, textAt } from '../../core/action/index.js';
+import { defineAction, inProject, objectIn, pickFields, requestFor, text } from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
+import type { UploadedFile } from '../entities/upload.js';
+
+const route = 'POST /projects/:project_id/uploads';
 
 export const upload = defineAction({
   id: 'project.upload',
   kind: 'write',
   description: 'Upload a file to a project, to attach it to an issue, merge request or comment. Returns its Markdown.',
   keywords: 'attachment image screenshot',
-  params: { ...inProject, filename: text("Default: the file's own name"), ...sourceParams },
+  rest: { route },
+  params: { ...inProject, filename: text("Default: the file's own name").notSent(), ...sourceParams },
   exactlyOne: oneSource,
   async run(input, call) {
-    const route = path`/projects/${input.project_id}/uploads`;
+    const { method, path } = requestFor(route, {}, input);
     const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
     const form = multipartUpload(withUploadFrames(call, source));
-    const stored = objectIn(await call.gitlab.request({ method: 'POST', path: route, upload: form }));
-    if (!textAt(stored, 'url') && !textAt(stored, 'markdown')) throw unconfirmedUpload();
+    const stored = objectIn<UploadedFile>(await call.gitlab.request({ method, path, upload: form }));
+    if (!stored.url && !stored.markdown) throw unconfirmedUpload();
     call.suggest('Put the markdown in a description or comment of this project; until then the file shows nowhere.');
-    const fullPath = textAt(stored, 'full_path');
+    const fullPath = stored.full_path;
     return {
       ...pickFields(stored, ['id', 'alt', 'url', 'full_path', 'markdown']),
       ...(fullPath && { full_url: fullUrl(call.settings.gitlabUrl, fullPath) }),

@@ -1,5 +1,4 @@
-import { inProject, integer, rest } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { fields, inProject, integer, rest } from '../../core/action/index.js';
 
 export const uploadedFileActions = [
   rest({

@@ -1,11 +1,29 @@
-import { choice, inProject, rest } from '../../core/action/index.js';
+import { choice, fields, inProject, list, object, rest } from '../../core/action/index.js';
 import { direction } from '../params/sorting.js';
-import { fields, releaseView } from '../entities/views.js';
-import { inRelease, newTagParams, releaseParams } from './params.js';
+import { releaseView } from '../entities/release.js';
+import { inRelease, newLink, newTagParams, releaseParams } from './params.js';
 
 const RELEASES = '/projects/:project_id/releases';
 
 const releaseDetail = [...releaseView, 'milestones.title'];
+
+export const createRelease = rest({
+  id: 'release.create',
+  kind: 'write',
+  description: 'Create a release for a tag, without files.',
+  keywords: 'new cut version publish draft',
+  usesWith: { ref: 'tag.create', links: 'release.link_create' },
+  route: `POST ${RELEASES}`,
+  params: {
+    ...inRelease,
+    ...releaseParams,
+    ...newTagParams,
+    links: list(object(newLink))
+      .sentAs('assets')
+      .encoded((links) => ({ links })),
+  },
+  show: releaseView,
+});
 
 export const releases = [
   rest({
@@ -36,16 +54,7 @@ export const releases = [
     params: inProject,
     show: releaseDetail,
   }),
-  rest({
-    id: 'release.create',
-    kind: 'write',
-    description: 'Create a release for a tag, without files.',
-    keywords: 'new cut version publish draft',
-    usesWith: { ref: 'tag.create' },
-    route: `POST ${RELEASES}`,
-    params: { ...inRelease, ...releaseParams, ...newTagParams },
-    show: releaseView,
-  }),
+  createRelease,
   rest({
     id: 'release.update',
     kind: 'write',

@@ -1,6 +1,6 @@
 // What people and checks have said of a commit.
-import { ActionError, choice, decimal, flag, integer, markdown, rest, text, textAt } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { ActionError, choice, decimal, fields, flag, integer, markdown, rest, text } from '../../core/action/index.js';
+import type { CommitComment } from '../entities/commit.js';
 import { inCommit, repositoryPath } from './params.js';
 
 const COMMIT = '/projects/:project_id/repository/commits/:sha';
@@ -38,8 +38,8 @@ export const commitFeedback = [
       if (!path !== !line) throw new ActionError('input', 'To comment on a line, give both path and line.');
       return path ? { line_type } : {};
     },
-    reshape(comment, { path }, call) {
-      if (path && !textAt(comment, 'path'))
+    reshape(comment: CommitComment | undefined, { path }, call) {
+      if (path && !comment?.path)
         call.note("That line is not in the commit's diff, so the comment is on the commit as a whole.");
       return comment;
     },

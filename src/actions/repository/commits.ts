@@ -1,6 +1,7 @@
 import {
   ActionError,
   choice,
+  fields,
   flag,
   inProject,
   type InputOf,
@@ -10,14 +11,12 @@ import {
   rest,
   text,
 } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { commitRow, commitView } from '../entities/commit.js';
 import {
   checkedContent,
   commitParams,
-  commitRow,
   inCommit,
   lastCommitParam,
-  commitView,
   newContentParams,
   refParam,
   repositoryPath,

@@ -1,9 +1,9 @@
 // The repository as a whole.
-import { choice, flag, idOrPath, inProject, rest, text } from '../../core/action/index.js';
+import { choice, fields, flag, idOrPath, inProject, rest, text } from '../../core/action/index.js';
 import { contentAction } from '../transfer/content-action.js';
 import { direction } from '../params/sorting.js';
-import { fields } from '../entities/views.js';
-import { commitParams, commitView, refParam, repositoryPath } from './params.js';
+import { commitView } from '../entities/commit.js';
+import { commitParams, refParam, repositoryPath } from './params.js';
 
 const REPOSITORY = '/projects/:project_id/repository';
 

@@ -1,6 +1,8 @@
-import { flag, inProject, rest, text, valueAt } from '../../core/action/index.js';
-import { diffView, noteWithheld } from '../diff/withheld.js';
-import { commitRow, inCommit } from './params.js';
+import { flag, inProject, rest, text } from '../../core/action/index.js';
+import { noteWithheld } from '../diff/withheld.js';
+import { type RefComparison, diffView } from '../entities/diff.js';
+import { commitRow } from '../entities/commit.js';
+import { inCommit } from './params.js';
 
 const withheld = noteWithheld('repository.file_get reads either side.');
 const unidiff = flag('Add ---/+++ file headers');
@@ -31,8 +33,8 @@ export const diffs = [
       straight: flag('from..to; by default it is from...to, from their merge base'),
       unidiff,
     },
-    reshape(comparison, input, call) {
-      if (valueAt(comparison, 'compare_timeout'))
+    reshape(comparison: RefComparison | undefined, input, call) {
+      if (comparison?.compare_timeout)
         call.note('This is over the limits of GitLab, so files may be missing from diffs. Compare a shorter range.');
       return withheld(comparison, input, call);
     },

@@ -2,21 +2,20 @@ import {
   type Action,
   type ActionInfo,
   defineAction,
+  fields,
   flag,
   type GitLabReply,
   inProject,
   integer,
   type JsonObject,
-  objectsIn,
   pickFields,
   requestFor,
   rest,
   type Route,
   text,
-  textAt,
 } from '../../core/action/index.js';
 import { contentAction } from '../transfer/content-action.js';
-import { fields } from '../entities/views.js';
+import type { BlameRange } from '../entities/commit.js';
 import {
   checkedContent,
   commitParams,
@@ -79,13 +78,13 @@ function readMetadata(about: About): Action {
 }
 
 /** Gives each run of lines its line number, and its commit a title in place of the whole message. */
-function numbered(ranges: unknown, firstLine: number): unknown {
+function numbered(ranges: BlameRange[] | undefined, firstLine: number): unknown {
   if (!Array.isArray(ranges)) return ranges;
   let next = firstLine;
-  return objectsIn(ranges).map((range) => {
+  return ranges.map((range) => {
     const start_line = next;
-    next += Array.isArray(range.lines) ? range.lines.length : 0;
-    return { ...range, start_line, title: textAt(range, 'commit.message')?.split('\n', 1)[0] };
+    next += range.lines?.length ?? 0;
+    return { ...range, start_line, title: range.commit?.message?.split('\n', 1)[0] };
   });
 }
 
@@ -137,7 +136,7 @@ export const files = [
       const start = range_start ?? 1;
       return { ref, range: (range_start ?? range_end) && { start, end: range_end ?? start + BLAME_LINES - 1 } };
     },
-    reshape: (ranges, { range_start = 1 }) => numbered(ranges, range_start),
+    reshape: (ranges: BlameRange[] | undefined, { range_start = 1 }) => numbered(ranges, range_start),
     list: 'ranges',
     paging: 'none',
     show: fields('start_line commit.id commit.author_name commit.authored_date title lines'),

@@ -1,6 +1,5 @@
 import { choice, flag, inProject, text } from '../../core/action/index.js';
 import { decodeBase64 } from '../transfer/base64.js';
-import { fields } from '../entities/views.js';
 
 /** GitLab finds nothing under `/src` or `./src`. */
 export const repositoryPath = text('Path from the root').reading(
@@ -38,6 +37,3 @@ export function checkedContent(
 ): string | undefined {
   return content && encoding === 'base64' ? decodeBase64(content, name).toString('base64') : content;
 }
-
-export const commitRow = fields('short_id title author_name committed_date');
-export const commitView = fields('id short_id title author_name committed_date web_url');

@@ -2,6 +2,7 @@ import {
   type Action,
   ActionError,
   type ActionInfo,
+  fields,
   inGroup,
   inProject,
   type Params,
@@ -11,14 +12,11 @@ import {
   type View,
 } from '../../core/action/index.js';
 import { stateFilter } from '../params/issuable.js';
-import {
-  fields,
-  issueRowView,
-  mergeRequestRowView,
-  milestoneRowView,
-  projectRowView,
-  userRowView,
-} from '../entities/views.js';
+import { issueRowView } from '../entities/issue.js';
+import { mergeRequestRowView } from '../entities/merge-request.js';
+import { milestoneRowView } from '../entities/milestone.js';
+import { projectRowView } from '../entities/project.js';
+import { userRowView } from '../entities/user.js';
 
 interface SearchDeclaration extends Pick<ActionInfo, 'id' | 'description' | 'keywords'> {
   /** GitLab's name for what is searched. */

@@ -1,14 +1,22 @@
-import { choice, inProject, integer, list, object, rest, text } from '../../core/action/index.js';
+import { choice, fields, inProject, integer, list, object, rest, text } from '../../core/action/index.js';
 import { grantee, protectionLevel, protectionView } from '../params/protection.js';
 import { direction } from '../params/sorting.js';
-import { fields } from '../entities/views.js';
+import { tagView } from '../entities/tag.js';
 
 const inTag = { ...inProject, tag_name: text().required() };
 const inRule = { ...inProject, tag_name: text('Name, or a wildcard such as v*').required() };
 
-const tagView = fields(`
-  name message protected created_at commit.id commit.title commit.author_name commit.committed_date release.tag_name`);
 const ruleView = ['name', ...protectionView('create')];
+
+export const createTag = rest({
+  id: 'tag.create',
+  kind: 'write',
+  description: 'Create a Git tag on a branch or commit, without a release.',
+  keywords: 'new version annotated',
+  route: 'POST /projects/:project_id/repository/tags',
+  params: { ...inTag, ref: text('Branch, tag or commit').required(), message: text('Makes it an annotated tag') },
+  show: tagView,
+});
 
 export default [
   rest({
@@ -34,15 +42,7 @@ export default [
     params: inTag,
     show: tagView,
   }),
-  rest({
-    id: 'tag.create',
-    kind: 'write',
-    description: 'Create a Git tag on a branch or commit, without a release.',
-    keywords: 'new version annotated',
-    route: 'POST /projects/:project_id/repository/tags',
-    params: { ...inTag, ref: text('Branch, tag or commit').required(), message: text('Makes it an annotated tag') },
-    show: tagView,
-  }),
+  createTag,
   rest({
     id: 'tag.delete',
     kind: 'destructive',

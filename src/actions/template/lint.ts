@@ -1,5 +1,4 @@
-import { flag, inProject, rest, text } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { fields, flag, inProject, rest, text } from '../../core/action/index.js';
 
 const lintView = fields('valid errors warnings jobs.name jobs.stage jobs.when jobs.allow_failure');
 

@@ -7,16 +7,14 @@ import {
   decodedOnce,
   inProject,
   type InputOf,
-  type JsonObject,
-  numberAt,
   objectIn,
   path,
   pickFields,
   quote,
   type Source,
   text,
-  textAt,
 } from '../../core/action/index.js';
+import type { Package, PackageFile } from '../entities/package.js';
 import { rawUpload, unconfirmedUpload } from './upload.js';
 
 export const inPackage = {
@@ -35,7 +33,8 @@ export const fileNameParam = text('Name in the package; may hold folders').readi
 
 export type PackageVersion = InputOf<typeof inPackage & typeof statusParam>;
 
-export interface PublishedFile extends JsonObject {
+export interface PublishedFile {
+  readonly package_id?: number;
   readonly package_file_id?: number;
   readonly file_name: string;
   readonly size: number;
@@ -69,23 +68,23 @@ export function packageFileUrl({ settings }: Call, version: PackageVersion, name
 }
 
 /** One PUT, and a comparison of what GitLab stored with what was sent. Frames come from the source, if it has any. */
-export async function publishFile(call: Call, version: PackageVersion, source: Source): Promise<PublishedFile> {
+export async function storeFile(call: Call, version: PackageVersion, source: Source): Promise<PublishedFile> {
   const { name, size } = source;
   const upload = rawUpload(source);
   const query = { select: 'package_file', status: version.status };
   const reply = await call.gitlab.request({ method: 'PUT', path: packageFilePath(version, name), query, upload });
-  const stored = objectIn(reply);
+  const stored = objectIn<Partial<PackageFile>>(reply);
   // A GitLab that ignores `select` answers 201 with only a message.
   if (stored.id === undefined && reply.status !== 201) throw unconfirmedUpload();
 
   const sha256 = upload.sha256();
-  const id = numberAt(stored, 'id');
+  const { id } = stored;
   const storedSha256 = sha256In(stored);
-  const storedSize = numberAt(stored, 'size') ?? size;
+  const storedSize = stored.size ?? size;
   if ((storedSha256 ?? sha256) !== sha256 || storedSize !== size) {
     throw new ActionError(
       'failed',
-      `Checksum mismatch: ${size} bytes with SHA-256 ${sha256} were sent, but GitLab stored ${storedSize} with ${storedSha256 ?? 'none'}. Delete the damaged file (package.file_delete, package_id ${numberAt(stored, 'package_id')}, package_file_id ${id}) and publish it again.`,
+      `Checksum mismatch: ${size} bytes with SHA-256 ${sha256} were sent, but GitLab stored ${storedSize} with ${storedSha256 ?? 'none'}. Delete the damaged file (package.file_delete, package_id ${stored.package_id}, package_file_id ${id}) and publish it again.`,
     );
   }
   if (!storedSha256) call.note('GitLab gave no SHA-256 to compare with; sha256 is that of the bytes sent.');
@@ -95,7 +94,7 @@ export async function publishFile(call: Call, version: PackageVersion, source: S
     size,
     sha256,
     url: packageFileUrl(call, version, name),
-    ...pickFields(stored, ['package_id', 'file_md5', 'file_sha1', 'file_store', 'created_at', 'updated_at']),
+    ...pickFields<object>(stored, ['package_id', 'file_md5', 'file_sha1', 'file_store', 'created_at', 'updated_at']),
   };
 }
 
@@ -104,8 +103,10 @@ export async function storedFiles(call: Call, version: PackageVersion): Promise<
   const files: StoredFile[] = [];
   const id = await packageIdOf(call, version);
   if (id === undefined) return files;
-  for await (const row of call.gitlab.all(path`/projects/${version.project_id}/packages/${id}/package_files`)) {
-    files.push({ id: numberAt(row, 'id'), name: decodedOnce(textAt(row, 'file_name') ?? ''), sha256: sha256In(row) });
+  for await (const row of call.gitlab.all<PackageFile>(
+    path`/projects/${version.project_id}/packages/${id}/package_files`,
+  )) {
+    files.push({ id: row.id, name: decodedOnce(row.file_name ?? ''), sha256: sha256In(row) });
   }
   return files;
 }
@@ -115,13 +116,13 @@ async function packageIdOf(call: Call, version: PackageVersion): Promise<number 
   // Hidden packages are listed only when asked for, and the name filter is fuzzy.
   for (const status of [undefined, 'hidden']) {
     const query = { package_type: 'generic', package_name, package_version, status };
-    for await (const row of call.gitlab.all(path`/projects/${project_id}/packages`, query)) {
-      if (row.name === package_name && row.version === package_version) return numberAt(row, 'id');
+    for await (const row of call.gitlab.all<Package>(path`/projects/${project_id}/packages`, query)) {
+      if (row.name === package_name && row.version === package_version) return row.id;
     }
   }
   return undefined;
 }
 
-function sha256In(file: JsonObject): string | undefined {
-  return textAt(file, 'file_sha256')?.toLowerCase() || undefined;
+function sha256In(file: Partial<PackageFile>): string | undefined {
+  return file.file_sha256?.toLowerCase() || undefined;
 }

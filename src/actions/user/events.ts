@@ -1,6 +1,5 @@
-import { choice, inProject, rest, text } from '../../core/action/index.js';
+import { choice, fields, inProject, rest, text } from '../../core/action/index.js';
 import { direction } from '../params/sorting.js';
-import { fields } from '../entities/views.js';
 
 const eventRow = fields(`
   created_at action_name target_type target_iid target_title author_username project_id note.noteable_type

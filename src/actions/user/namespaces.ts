@@ -1,5 +1,4 @@
-import { flag, idOrPath, rest, text } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { fields, flag, idOrPath, rest, text } from '../../core/action/index.js';
 
 const namespaceRow = fields('id name kind full_path');
 

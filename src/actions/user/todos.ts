@@ -1,9 +1,6 @@
 import { choice, inGroup, inProject, integer, rest, text } from '../../core/action/index.js';
 import { numericId } from '../params/lookups.js';
-import { fields } from '../entities/views.js';
-
-const todoRow = fields(`
-  id action_name state target_type target.iid target.title project.path_with_namespace author.username created_at`);
+import { todoRow } from '../entities/todo.js';
 
 export const todoActions = [
   rest({

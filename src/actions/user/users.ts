@@ -1,8 +1,8 @@
-import { choice, flag, rest, text } from '../../core/action/index.js';
+import { choice, fields, flag, rest, text } from '../../core/action/index.js';
 import { username } from '../params/issuable.js';
 import { userIdOf, userParam } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
-import { fields, userRowView } from '../entities/views.js';
+import { userRowView } from '../entities/user.js';
 
 const userView = [...userRowView, ...fields('public_email bot job_title organization location created_at web_url')];
 const statusView = fields('emoji message availability clear_status_at');

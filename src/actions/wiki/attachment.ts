@@ -1,7 +1,6 @@
-import { applyView, defineAction, inProject, objectIn, requestFor, text } from '../../core/action/index.js';
+import { applyView, defineAction, fields, inProject, objectIn, requestFor, text } from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
-import { fields } from '../entities/views.js';
 
 const route = 'POST /projects/:project_id/wikis/attachments';
 const show = fields('file_name file_path branch link.url link.markdown');

@@ -1,9 +1,6 @@
-import { choice, decodedOnce, flag, inProject, path, rest, text, textAt } from '../../core/action/index.js';
-import { fields } from '../entities/views.js';
+import { choice, decodedOnce, flag, inProject, path, rest, text } from '../../core/action/index.js';
+import { pageRow, pageView, type WikiPage } from '../entities/wiki-page.js';
 import { uploadAttachment } from './attachment.js';
-
-const pageRow = fields('slug title format');
-const pageView = [...pageRow, 'content'];
 
 const onePage = { ...inProject, slug: text('As listed, such as dir/page-name').required() };
 const format = choice(['markdown', 'rdoc', 'asciidoc', 'org']);
@@ -56,7 +53,7 @@ export default [
       const name = decodedOnce(slug);
       return {
         title: title ?? (name.includes('/') ? name : undefined),
-        format: format ?? textAt(await call.gitlab.get(path`/projects/${project_id}/wikis/${slug}`), 'format'),
+        format: format ?? (await call.gitlab.get<WikiPage>(path`/projects/${project_id}/wikis/${slug}`)).format,
       };
     },
     show: pageRow,

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
-import { isObject, textAt, valueAt } from '../../core/common/json.js';
+import { isObject } from '../../core/common/json.js';
 import { shorten } from '../../core/common/text.js';
 import type { Connector } from './connections.js';
 import type { NetworkFault } from './round-trip.js';
@@ -11,6 +11,14 @@ export interface SentRequest {
   readonly isRead: boolean;
   /** Absent once a redirect has led away from GitLab. */
   readonly token?: string;
+}
+
+/** The fields of GitLab's error replies. `message` may be a text, a list, or lists by field. */
+interface ErrorBody {
+  message?: unknown;
+  error?: unknown;
+  error_description?: unknown;
+  scope?: unknown;
 }
 
 const MAY_HAVE_SUCCEEDED = 'The write may have succeeded and was not sent again: check before repeating it.';
@@ -105,8 +113,9 @@ function nameOf({ connector, token }: SentRequest): string {
 }
 
 function adviceFor({ isRead }: SentRequest, status: number, body: unknown, retryAfterMs?: number): string {
-  if (/^insufficient_(granular_)?scope$/.test(textAt(body, 'error') ?? '')) {
-    return `Use a token with the scope ${shorten(textAt(body, 'scope') ?? 'that this needs', 80)}.`;
+  const { error, scope }: ErrorBody = isObject(body) ? body : {};
+  if (error === 'insufficient_scope' || error === 'insufficient_granular_scope') {
+    return `Use a token with the scope ${shorten(flatten(scope) || 'that this needs', 80)}.`;
   }
   if (status === 429) {
     return `That is its rate limit. Try again in ${retryAfterMs ? `${Math.ceil(retryAfterMs / 1000)} s` : 'a minute'}.`;
@@ -138,7 +147,8 @@ function parsed(text: string): unknown {
 }
 
 function detailOf(body: unknown): string {
-  const parts = ['message', 'error', 'error_description'].map((key) => valueAt(body, key)).filter(Boolean);
+  const { message, error, error_description }: ErrorBody = isObject(body) ? body : {};
+  const parts = [message, error, error_description].filter(Boolean);
   return (parts.length > 0 ? parts : [body])
     .map((part) => flatten(part))
     .join(': ')

@@ -7,6 +7,7 @@ import type { InputClass } from './input/validate.js';
 import type { JsonObject } from '../common/json.js';
 import type { Method } from '../ports/gitlab.js';
 import type { View } from '../result/view.js';
+import { bindSteps, type Invocable, type StepFunctions, type Steps, type Uses, usesWithSteps } from './steps.js';
 
 /** `data` and `blob` are base64. */
 export type Attachment =
@@ -19,7 +20,7 @@ export type Kind = 'read' | 'write' | 'destructive';
 export type Route = `${Method} /${string}`;
 
 /** What an action says of itself. */
-export interface ActionInfo extends Combinations {
+export interface ActionInfo extends Combinations, Uses {
   /** `<domain>.<name>`. On the meta surface that is the tool `gitlab_<domain>` and its action. */
   readonly id: string;
   readonly kind: Kind;
@@ -31,10 +32,7 @@ export interface ActionInfo extends Combinations {
   readonly standalone?: boolean;
   /** Other words that people use for it, for search. */
   readonly keywords?: string;
-  /** The actions whose work it does. It is off when any of them is. */
-  readonly uses?: readonly string[];
-  /** The same by parameter: that parameter is refused when the action it names is off. */
-  readonly usesWith?: Readonly<Record<string, string>>;
+
   /** Other ids in its domain that run it with some parameters set. They are not listed, and have its policy. */
   readonly aliases?: Readonly<Record<string, JsonObject>>;
   /** Secret fields that it exists to return, such as a new token. */
@@ -47,7 +45,8 @@ export interface ActionInfo extends Combinations {
   attach?(data: JsonObject): Attachment[];
 }
 
-export interface Action extends ActionInfo {
+export interface Action<Input extends object = object, Output extends object = object>
+  extends ActionInfo, Invocable<Input, Output> {
   readonly domain: string;
   readonly name: string;
   readonly tool: string;
@@ -57,8 +56,10 @@ export interface Action extends ActionInfo {
   run(input: JsonObject, call: Call): Promise<object> | object;
 }
 
-interface Handler<Input> {
-  run(input: Input, call: Call): Promise<object> | object;
+interface Handler<Input, Output, Declared> {
+  /** The actions that it runs. Each write that is not its own declared route must be one. */
+  readonly steps?: Declared;
+  run(input: Input, call: Call, steps: StepFunctions<Declared>): Promise<Output> | Output;
 }
 
 /** Add it to an action that returns CI/CD variables; without it, their values are removed from the result. */
@@ -67,12 +68,16 @@ export const revealParam = { reveal: flag('Include variable values, which may be
 const quickActionsParam = { quick_actions: flag('Run /commands in the text; needs confirm').notSent() };
 
 /** Declares an action. Its input is either a set of parameters or a class with class-validator decorators. */
-export function defineAction<P extends Params>(declared: ActionInfo & { params: P } & Handler<InputOf<P>>): Action;
+export function defineAction<
+  P extends Params,
+  Output extends object = object,
+  Declared extends Steps<keyof P> = Record<never, never>,
+>(declared: ActionInfo & { params: P } & Handler<InputOf<P>, Output, Declared>): Action<InputOf<P>, Output>;
 export function defineAction<Input extends object>(
-  declared: ActionInfo & { input?: InputClass<Input> } & Handler<Input>,
+  declared: ActionInfo & { input?: InputClass<Input> } & Handler<Input, object, Record<never, never>>,
 ): Action;
 export function defineAction(
-  declared: ActionInfo & { params?: Params; input?: InputClass } & Handler<JsonObject>,
+  declared: ActionInfo & { params?: Params; input?: InputClass } & Handler<JsonObject, object, Steps>,
 ): Action {
   const [, domain, name] = /^([a-z][a-z\d_]*)\.([a-z][a-z\d_]*)$/.exec(declared.id) ?? [];
   if (!domain || !name)
@@ -81,8 +86,11 @@ export function defineAction(
   if (!/^\w{1,64}$/.test(tool)) throw new Error(`The tool name "${tool}" must be 1-64 letters, digits or underscores.`);
 
   const params = declared.input ? paramsOf(declared.input) : (declared.params ?? {});
+  const { steps, ...info } = declared;
   return {
-    ...declared,
+    ...info,
+    ...(steps && usesWithSteps(declared, steps)),
+    run: (input, call) => declared.run(input, call, bindSteps(steps ?? {}, call)),
     domain,
     name,
     tool,

@@ -2,7 +2,7 @@ import { type Action, type ActionInfo, defineAction, type Route } from './action
 import type { Call } from './call.js';
 import { GitLabError } from '../common/errors.js';
 import { objectIn, rowsIn, unexpected } from '../gitlab/api.js';
-import { pageTokenQuery, paginationOf } from '../gitlab/paging.js';
+import { pageTokenQuery, type Pagination, paginationOf } from '../gitlab/paging.js';
 import { fillPath, namesInPath } from '../gitlab/path.js';
 import type { InputOf, Params } from './input/param.js';
 import { bounded, choice, integer, text } from './input/params.js';
@@ -10,25 +10,39 @@ import { isObject, type JsonObject } from '../common/json.js';
 import type { GitLabReply, GitLabRequest, Method } from '../ports/gitlab.js';
 import { fieldsParam, missingFields, pickFields, type View } from '../result/view.js';
 
-export interface RestAction<P extends Params> extends Omit<ActionInfo, 'rest'> {
+export interface RestAction<
+  P extends Params,
+  Body = unknown,
+  Entity extends object = object,
+  List extends string = string,
+> extends Omit<ActionInfo, 'rest'> {
   /** As in `GET /projects/:project_id/issues`. The parameters that are not in the path go in the query or the body. */
   readonly route: Route;
   readonly params: P;
   /** Sent with every request. */
   readonly fixed?: JsonObject;
   /** The fields worth showing. Without it the whole reply is shown. */
-  readonly show?: View;
+  readonly show?: View<Entity>;
   /** The reply is a list, returned under this key. */
-  readonly list?: string;
+  readonly list?: List;
   /** How the list is paged; by default `offset`. A `keyset` list takes both kinds. */
   readonly paging?: 'offset' | 'keyset' | 'none';
   /** Returns changes to the input, for instance an id that had to be looked up. */
   prepare?(input: InputOf<P>, call: Call): Promise<JsonObject> | JsonObject;
   /** By status, what a refusal means on this route. It is added to the error. */
   readonly explain?: Readonly<Record<number, (input: JsonObject, call: Call) => Promise<string | undefined> | string>>;
-  /** Reworks the reply's body before its fields are chosen. */
-  reshape?(body: unknown, input: InputOf<P>, call: Call): unknown;
+  /** Reworks the reply's body before its fields are chosen. Annotate `body` with its entity; a 204 has none. */
+  reshape?(body: Body | undefined, input: InputOf<P>, call: Call): unknown;
 }
+
+type RestInput<P extends Params, List> = InputOf<P> &
+  InputOf<typeof fieldsParam> &
+  ([List] extends [never] ? unknown : InputOf<typeof PAGING_PARAMS.keyset>);
+
+/** Partial, since a result has only the fields of the view and those that the caller adds. */
+type RestResult<Entity, List extends string> = [List] extends [never]
+  ? Partial<Entity>
+  : Record<List, Partial<Entity>[]> & { pagination?: Pagination };
 
 const offsetParams = { page: integer(undefined, { minimum: 1 }), per_page: bounded('Default 20', 1, 100) };
 
@@ -44,11 +58,14 @@ const PAGING_PARAMS = {
 
 const SUCCESS = { status: 'success', message: 'Action completed successfully.' };
 
-/** Some deletes answer with the object, which alone would read as if it were still there. */
+/** Some deletes answer with the deleted object. Without this message, that would read as if it still existed. */
 const DELETED = { status: 'success', message: 'Deleted.' };
 
 /** Declares an action that is one REST call. */
-export function rest<P extends Params>(declared: RestAction<P>): Action {
+export function rest<P extends Params, Body = unknown, Entity extends object = object, List extends string = never>(
+  declared: RestAction<P, Body, Entity, List>,
+): Action<RestInput<P, List>, RestResult<Entity, List>>;
+export function rest(declared: RestAction<Params>): Action {
   const { route, show, list, fixed, paging = list && route.startsWith('GET') ? 'offset' : 'none' } = declared;
   const params = { ...declared.params, ...PAGING_PARAMS[paging], ...(show && fieldsParam) };
   return defineAction<Params>({
@@ -56,14 +73,14 @@ export function rest<P extends Params>(declared: RestAction<P>): Action {
     params,
     rest: { route, show, list, fixed },
     async run(given: JsonObject, call) {
-      const input = { ...given, ...(await declared.prepare?.(given as InputOf<P>, call)) };
+      const input = { ...given, ...(await declared.prepare?.(given, call)) };
       const cursor = paging === 'keyset' && input.page_token ? pageTokenQuery(input.page_token as string) : {};
       const request = requestFor(route, params, input, { ...fixed, ...cursor });
       const raw = await call.gitlab.request(request).catch(async (error: unknown) => {
         throw await explained(error, declared.explain, input, call);
       });
       const reply = declared.reshape
-        ? { ...raw, body: await declared.reshape(raw.body, input as InputOf<P>, call) }
+        ? { ...raw, body: await declared.reshape(raw.body ?? undefined, input, call) }
         : raw;
       if (!list) return objectResult(reply, request.method, show, input, call);
       const rows = applyView(rowsIn(reply), show, input, call);
@@ -133,7 +150,8 @@ function objectResult(
   call: Call,
 ): JsonObject {
   if (reply.status === 304) return { status: 'unchanged', message: 'It was already so; nothing changed.' };
-  // GitLab answers these with the object. A gateway's bare 200, or the list that a POST turned GET gets, is no success.
+  // A 200 to a POST is a success only if it has the object. A gateway may send a bare 200, and a proxy that turns the
+  // POST into a GET gets a list.
   const mustShow = method === 'POST' && reply.status === 200 && show !== undefined;
   if (method !== 'GET' && !mustShow && !isObject(reply.body)) return SUCCESS;
   const body = objectIn(reply);

@@ -6,6 +6,7 @@ import { asBoolean } from './input/coerce.js';
 import type { Params } from './input/param.js';
 import type { JsonObject } from '../common/json.js';
 import type { Field } from '../ports/dialogue.js';
+import { progressInSlot } from './step-progress.js';
 
 export interface Phase {
   /** The frame that announces it. */
@@ -67,7 +68,8 @@ async function runWizard(wizard: Wizard, tool: string, input: JsonObject, call: 
   if (!(await confirmed(call.dialogue, 'confirmed', await wizard.summary(values))))
     throw stop('The user did not confirm.');
   report(phases.length + 1, messages.creating);
-  const created = await call.invoke(creates, values);
+  const slot = { after: phases.length + 1, total: phases.length + 2, message: messages.creating };
+  const created = await call.invoke(creates, values, { progress: progressInSlot(call.progress, slot) });
   report(phases.length + 2, messages.created);
   return created;
 }

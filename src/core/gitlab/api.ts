@@ -27,18 +27,26 @@ export class GitLabApi {
   }
 
   /** Reads one object. */
-  async get(path: ApiPath, query?: JsonObject): Promise<JsonObject> {
-    return objectIn(await this.request({ method: 'GET', path, query }));
+  async get<Entity extends object = JsonObject>(path: ApiPath, query?: JsonObject): Promise<NoInfer<Entity>> {
+    return objectIn<Entity>(await this.request({ method: 'GET', path, query }));
+  }
+
+  /** Reads one page of a list. */
+  async page<Entity extends object = JsonObject>(path: ApiPath, query?: JsonObject): Promise<NoInfer<Entity>[]> {
+    return objectsIn(rowsIn(await this.request({ method: 'GET', path, query }))) as Entity[];
   }
 
   /** Reads a whole list, a page at a time as the loop advances. */
-  async *all(path: ApiPath, query: JsonObject = {}): AsyncGenerator<JsonObject> {
+  async *all<Entity extends object = JsonObject>(
+    path: ApiPath,
+    query: JsonObject = {},
+  ): AsyncGenerator<NoInfer<Entity>> {
     let position: JsonObject | undefined = {};
     while (position) {
       const pageQuery: JsonObject = { per_page: 100, ...query, ...position };
       const reply = await this.request({ method: 'GET', path, query: pageQuery });
       const rows = rowsIn(reply);
-      yield* objectsIn(rows);
+      yield* objectsIn(rows) as Entity[];
       const { page, next_page, next_page_token } = paginationOf(reply, pageQuery);
       if (next_page > page) position = { page: next_page };
       else position = next_page_token && rows.length > 0 ? pageTokenQuery(next_page_token) : undefined;
@@ -46,8 +54,8 @@ export class GitLabApi {
   }
 }
 
-export function objectIn({ body, status }: GitLabReply<unknown>): JsonObject {
-  if (isObject(body)) return body;
+export function objectIn<Entity extends object = JsonObject>({ body, status }: GitLabReply<unknown>): NoInfer<Entity> {
+  if (isObject(body)) return body as Entity;
   throw unexpected('an object', status);
 }
 

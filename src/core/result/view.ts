@@ -2,7 +2,12 @@ import { list, text } from '../action/input/params.js';
 import { isObject, type JsonObject } from '../common/json.js';
 
 /** The fields worth showing, as dotted paths. A path goes through arrays: `assignees.username`. */
-export type View = readonly string[];
+export type View<Entity extends object = object> = readonly string[] & { readonly typeOnly?: Entity };
+
+/** A view from names with white space between them. Name the entity to type the action's result for workflows. */
+export function fields<Entity extends object = object>(names: string): View<Entity> {
+  return names.trim().split(/\s+/);
+}
 
 export const fieldsParam = { fields: list(text(), 'More GitLab fields to show; ["*"] for all').notSent() };
 

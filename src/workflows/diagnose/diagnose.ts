@@ -1,7 +1,7 @@
-import { type Call, shorten, textAt } from '../../core/action/index.js';
+import { type Call, shorten } from '../../core/action/index.js';
 import { counted, examine } from './evidence.js';
 import { ADVICE, type Fault } from './fault.js';
-import { locate, readPipeline, type DiagnoseInput } from './locate.js';
+import { type DiagnoseInput, locate, readPipeline } from './locate.js';
 import { describeGroups, groupAlike, namesOf, placeOf } from './report.js';
 import { readBy, SideReads } from './side-reads.js';
 import { type Findings, Walk } from './walk.js';
@@ -26,7 +26,7 @@ export async function diagnosePipeline(target: DiagnoseInput, call: Call): Promi
   reads.noteMissed();
 
   const { allowed, rejected } = findings;
-  const status = textAt(about, 'status') ?? 'unknown';
+  const status = about.status ?? 'unknown';
   const faults: Fault[] = [...rejected.map(() => 'ci_file' as const), ...groups.map(({ fault }) => fault)];
   if (groups.some(({ jobs: [first] }) => first.cause ?? first.isUnread))
     call.suggest('To read around a line, call job.trace with job_id and start_line.');

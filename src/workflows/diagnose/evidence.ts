@@ -1,7 +1,8 @@
-import { type Call, type JsonObject, objectsIn, path, shorten, textAt } from '../../core/action/index.js';
+import { type Call, path, shorten } from '../../core/action/index.js';
 import { type Cause, CauseFinder } from '../../actions/job/log/cause-finder.js';
 import { LogCleaner } from '../../actions/job/log/cleaner.js';
 import { readLog } from '../../actions/job/log/read-log.js';
+import type { TestCase, TestReport } from '../../actions/entities/test-report.js';
 import type { SideReads } from './side-reads.js';
 import type { FailedJob, VisitedPipeline } from './walk.js';
 
@@ -83,21 +84,21 @@ async function readCause({ pipeline, id }: FailedJob, call: Call): Promise<Cause
 }
 
 async function readSuites({ project, id }: VisitedPipeline, call: Call): Promise<Suite[]> {
-  const report = await call.gitlab.get(path`/projects/${project}/pipelines/${id}/test_report`);
-  return objectsIn(report.test_suites).flatMap((suite) => {
-    const failed = objectsIn(suite.test_cases).filter(({ status }) => status === 'failed' || status === 'error');
+  const report = await call.gitlab.get<TestReport>(path`/projects/${project}/pipelines/${id}/test_report`);
+  return (report.test_suites ?? []).flatMap((suite) => {
+    const failed = (suite.test_cases ?? []).filter(({ status }) => status === 'failed' || status === 'error');
     const tests = failed.slice(0, TESTS_KEPT).map(describeTest);
-    return failed.length > 0 ? { name: textAt(suite, 'name') ?? '', failed: failed.length, tests } : [];
+    return failed.length > 0 ? { name: suite.name ?? '', failed: failed.length, tests } : [];
   });
 }
 
-function describeTest(test: JsonObject): string {
-  const [name, owner] = [textAt(test, 'name') ?? '', textAt(test, 'classname') ?? ''];
+function describeTest(test: TestCase): string {
+  const [name, owner] = [test.name ?? '', test.classname ?? ''];
   const title = shorten(name.includes(owner) ? name : `${owner} ${name}`, 120);
   // A test's output has colours and secrets, as a log does.
   let message = '';
   const cleaner = new LogCleaner(({ text }) => (message ||= text.trim()));
-  cleaner.write(`${textAt(test, 'system_output') ?? textAt(test, 'stack_trace') ?? ''}`.slice(0, 8000));
+  cleaner.write((test.system_output ?? test.stack_trace ?? '').slice(0, 8000));
   cleaner.end();
   return message ? `${title}: ${shorten(message, 100)}` : title;
 }

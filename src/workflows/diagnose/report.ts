@@ -11,15 +11,15 @@ const TESTS = 8;
 const MAX_GROUPS = 8;
 const MAX_NAMES = 8;
 
-export interface Group {
+export interface FailureGroup {
   readonly fault: Fault;
   /** The first stands for all. */
   readonly jobs: [Examined, ...Examined[]];
 }
 
 /** Jobs that fail alike, together. What fails the pipeline comes first, and jobs without evidence last. */
-export function groupAlike(jobs: Examined[]): Group[] {
-  const groups = new Map<string, Group>();
+export function groupAlike(jobs: Examined[]): FailureGroup[] {
+  const groups = new Map<string, FailureGroup>();
   for (const job of jobs) {
     const fault = faultOf(job);
     const { reason, cause, isUnread, downstream, pipeline } = job;
@@ -34,11 +34,11 @@ export function groupAlike(jobs: Examined[]): Group[] {
     ]);
     if (!groups.get(key)?.jobs.push(job)) groups.set(key, { fault, jobs: [job] });
   }
-  const rank = ({ jobs: [first] }: Group): number => (first.pipeline.failsRoot ? 0 : 2) + Number(first.isUnread);
+  const rank = ({ jobs: [first] }: FailureGroup): number => (first.pipeline.failsRoot ? 0 : 2) + Number(first.isUnread);
   return [...groups.values()].sort((a, b) => rank(a) - rank(b));
 }
 
-export function describeGroups(groups: Group[], root: string): JsonObject {
+export function describeGroups(groups: FailureGroup[], root: string): JsonObject {
   const shown = groups.slice(0, MAX_GROUPS);
   const all = groups.flatMap(({ jobs }) => jobs);
   const facts = shown.map((group) => factsOf(group, all, root, Math.ceil(TESTS / shown.length)));
@@ -74,7 +74,7 @@ export function placeOf({ id, project, via, failsRoot }: VisitedPipeline, root: 
 
 const label = ({ name, id }: Examined): string => `${shorten(name, 60)} (${id})`;
 
-function factsOf({ fault, jobs }: Group, all: Examined[], root: string, maxTests: number): JsonObject {
+function factsOf({ fault, jobs }: FailureGroup, all: Examined[], root: string, maxTests: number): JsonObject {
   const [{ id, name, reason, cause, isUnread, downstream, pipeline }, ...alike] = jobs;
   const suites = [...new Set(jobs.flatMap(({ suite }) => suite ?? []))];
   const tests = [...new Set(suites.flatMap((suite) => suite.tests))].slice(0, maxTests);

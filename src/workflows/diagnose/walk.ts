@@ -1,4 +1,6 @@
-import { type Call, type JsonObject, numberAt, path, textAt } from '../../core/action/index.js';
+import { type Call, type JsonObject, path } from '../../core/action/index.js';
+import type { Pipeline } from '../../actions/entities/pipeline.js';
+import type { TriggerJob } from '../../actions/entities/job.js';
 import { type PipelineRef, pipelineRefOf, readPipeline } from './locate.js';
 import { readBy, type SideReads } from './side-reads.js';
 
@@ -31,9 +33,9 @@ export interface Findings {
 
 interface Visit {
   readonly pipeline: VisitedPipeline;
-  readonly about: JsonObject;
-  readonly jobs: JsonObject[];
-  readonly triggers: JsonObject[];
+  readonly about: Partial<Pipeline>;
+  readonly jobs: TriggerJob[];
+  readonly triggers: TriggerJob[];
 }
 
 interface Branch {
@@ -53,7 +55,7 @@ export class Walk {
     private readonly reads: SideReads,
   ) {}
 
-  async from(address: PipelineRef, about: JsonObject, deadline: number): Promise<Findings> {
+  async from(address: PipelineRef, about: Partial<Pipeline>, deadline: number): Promise<Findings> {
     this.seen.add(address.id);
     const root = { ...address, via: [], failsRoot: true };
     let branches = this.record(await readBy(deadline, this.call, () => this.visit(root, about)));
@@ -68,7 +70,7 @@ export class Walk {
         const below = visit ? this.record(visit) : [];
         const isExplained = count() > before || below.some((branch) => branch.trigger);
         if (trigger && !isExplained) {
-          const state = visit ? `${textAt(visit.about, 'status')}, with no failed job` : 'not read';
+          const state = visit ? `${visit.about.status}, with no failed job` : 'not read';
           this.findings.failed.push({
             ...trigger,
             downstream: `${pipeline.id} of project ${pipeline.project}: ${state}`,
@@ -92,14 +94,14 @@ export class Walk {
     return this.reads.attempt(what, async () => this.visit(pipeline, await readPipeline(pipeline, this.call)));
   }
 
-  private async visit(pipeline: VisitedPipeline, about: JsonObject): Promise<Visit> {
+  private async visit(pipeline: VisitedPipeline, about: Partial<Pipeline>): Promise<Visit> {
     // GitLab leaves old attempts out of both lists.
-    const list = async (kind: string, query?: JsonObject): Promise<JsonObject[]> => {
-      const rows = new Map<unknown, JsonObject>();
+    const list = async (kind: string, query?: JsonObject): Promise<TriggerJob[]> => {
+      const rows = new Map<number, TriggerJob>();
       const route = path`/projects/${pipeline.project}/pipelines/${pipeline.id}/${kind}`;
       // By id: a job that fails meanwhile pushes a row onto the next page too.
-      for await (const row of this.call.gitlab.all(route, query)) rows.set(row.id, row);
-      return [...rows.values()].sort((a, b) => Number(a.id) - Number(b.id));
+      for await (const row of this.call.gitlab.all<TriggerJob>(route, query)) rows.set(row.id, row);
+      return [...rows.values()].sort((a, b) => a.id - b.id);
     };
     const [jobs, triggers] = await Promise.all([list('jobs', { scope: ['failed'] }), list('bridges')]);
     return { pipeline, about, jobs, triggers };
@@ -108,18 +110,18 @@ export class Walk {
   /** Returns the pipelines to go on to. */
   private record({ pipeline, about, jobs, triggers }: Visit): Branch[] {
     const { failed, allowed, rejected } = this.findings;
-    const errors = textAt(about, 'yaml_errors');
+    const errors = about.yaml_errors;
     if (errors) rejected.push({ pipeline, errors });
 
     const branches: Branch[] = [];
     for (const row of [...jobs, ...triggers]) {
-      const name = textAt(row, 'name') ?? 'unnamed';
-      const reason = textAt(row, 'failure_reason') ?? 'unknown_failure';
-      const job = { id: numberAt(row, 'id') ?? 0, name, reason, pipeline, isTrigger: triggers.includes(row) };
+      const name = row.name ?? 'unnamed';
+      const reason = row.failure_reason ?? 'unknown_failure';
+      const job = { id: row.id, name, reason, pipeline, isTrigger: triggers.includes(row) };
       const hasFailed = row.status === 'failed';
       const below = pipelineRefOf(row.downstream_pipeline, pipeline.project, this.call);
       if (row.allow_failure === true) {
-        if (hasFailed || textAt(row, 'downstream_pipeline.status') === 'failed') allowed.push(name);
+        if (hasFailed || row.downstream_pipeline?.status === 'failed') allowed.push(name);
       } else if (below) {
         const project = below.project === String(about.project_id) ? pipeline.project : below.project;
         const next = {

@@ -5,29 +5,32 @@ import {
   inGroup,
   inProject,
   integer,
-  numberAt,
   path,
   requestFor,
 } from '../../core/action/index.js';
-import { transfer, projectMove } from './move.js';
-import { groupView, projectView } from '../../actions/entities/views.js';
+import { type Group, groupView } from '../../actions/entities/group.js';
+import { type Project, projectView } from '../../actions/entities/project.js';
+import { projectMove, transfer } from './move.js';
+
+const TRANSFER_GROUP = 'POST /groups/:group_id/transfer';
 
 const transferGroup = defineAction({
   id: 'group.transfer',
   kind: 'write',
   description: 'Move a group under another parent, or to the top level, and wait until it has moved. Its URLs change.',
+  rest: { route: TRANSFER_GROUP },
   params: {
     ...inGroup,
-    parent_id: integer('The new parent. Left out, the group becomes top-level', { minimum: 1 }),
+    parent_id: integer('The new parent. Left out, the group becomes top-level', { minimum: 1 }).sentAs('group_id'),
     ...fieldsParam,
   },
   async run(input, call) {
     const { group_id, parent_id } = input;
-    const { state, queued } = await transfer(call, {
+    const { state, queued } = await transfer<Group>(call, {
       subject: 'group',
-      request: { method: 'POST', path: path`/groups/${group_id}/transfer`, json: { group_id: parent_id } },
+      request: requestFor(TRANSFER_GROUP, {}, { group_id }, { group_id: parent_id }),
       readBack: (id) => ({ path: path`/groups/${id}`, query: { with_projects: false } }),
-      hasLanded: (group) => numberAt(group, 'parent_id') === parent_id,
+      hasLanded: (group) => (group.parent_id ?? undefined) === parent_id,
       frame: 'Waiting for GitLab to move the group',
     });
     return { ...applyView(state, groupView, input, call), ...(queued && { transfer_queued: true }) };
@@ -48,7 +51,7 @@ const transferProject = defineAction({
       ...projectMove(input.group_id),
       request: requestFor(TRANSFER_PROJECT, fieldsParam, input),
       // GitLab answers with the group.
-      before: await call.gitlab.get(path`/projects/${input.project_id}`),
+      before: await call.gitlab.get<Project>(path`/projects/${input.project_id}`),
     });
     return { ...applyView(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
   },

@@ -5,21 +5,22 @@ import {
   type GitLabApi,
   type GitLabRequest,
   type JsonObject,
-  numberAt,
   objectIn,
   path,
   poll,
-  textAt,
 } from '../../core/action/index.js';
+import type { Project } from '../../actions/entities/project.js';
+import type { Group } from '../../actions/entities/group.js';
+import type { Todo } from '../../actions/entities/todo.js';
 
-export interface Move {
+export interface Move<Moved> {
   readonly subject: 'project' | 'group';
   readonly request: GitLabRequest;
-  /** The object's state, where the reply is about something else. */
-  readonly before?: JsonObject;
-  /** By numeric id, since the path is what changes. */
+  /** The moved object as it was, for a route whose reply is another object. */
+  readonly before?: Moved;
+  /** Where to read the object again: by numeric id, since a move changes its path. */
   readBack(id: number): { path: ApiPath; query?: JsonObject };
-  hasLanded(state: JsonObject): boolean;
+  hasLanded(state: Moved): boolean;
   readonly frame: string;
 }
 
@@ -32,33 +33,36 @@ const CLOCK_SLACK_MS = 2000;
 const TODO_TYPES = { project: 'Project', group: 'Namespace' };
 
 /** What it takes to follow a project to a namespace, given by id or path. */
-export function projectMove(namespace: string): Omit<Move, 'request'> {
+export function projectMove(namespace: string): Omit<Move<Project>, 'request'> {
   return {
     subject: 'project',
     readBack: (id) => ({ path: path`/projects/${id}` }),
     hasLanded: (project) =>
-      String(numberAt(project, 'namespace.id')) === namespace ||
-      textAt(project, 'namespace.full_path')?.toLowerCase() === namespace.toLowerCase(),
+      String(project.namespace?.id) === namespace ||
+      project.namespace?.full_path?.toLowerCase() === namespace.toLowerCase(),
     frame: `Waiting for GitLab to move the project to ${namespace}`,
   };
 }
 
 /** Asks for a move and follows it. Newer GitLabs queue it, and report a later failure only by a to-do. */
-export async function transfer(call: Call, move: Move): Promise<{ state: JsonObject; queued: boolean }> {
+export async function transfer<Moved extends Project | Group>(
+  call: Call,
+  move: Move<Moved>,
+): Promise<{ state: Moved; queued: boolean }> {
   const reply = await call.gitlab.request(move.request);
-  const first = move.before ?? objectIn(reply);
-  const id = numberAt(first, 'id');
+  const first = move.before ?? objectIn<Moved>(reply);
+  const { id } = first;
   if (id !== undefined && move.hasLanded(first)) return { state: first, queued: false };
 
   if (id !== undefined) {
     const since = (Date.parse(reply.headers.date ?? '') || call.clock.now()) - CLOCK_SLACK_MS;
-    const { state, settled } = await poll(call, {
+    const { state, settled } = await poll<Moved>(call, {
       timeoutMs: FOLLOW_MS,
       delayBefore: () => INTERVAL_MS,
       message: () => move.frame,
       async read(gitlab) {
         const { path, query } = move.readBack(id);
-        const state = await gitlab.get(path, query);
+        const state = await gitlab.get<Moved>(path, query);
         if (!move.hasLanded(state)) await throwIfFailed(gitlab, move.subject, id, since);
         return state;
       },
@@ -74,13 +78,18 @@ export async function transfer(call: Call, move: Move): Promise<{ state: JsonObj
   return { state: first, queued: true };
 }
 
-async function throwIfFailed(gitlab: GitLabApi, subject: Move['subject'], id: number, since: number): Promise<void> {
+async function throwIfFailed(
+  gitlab: GitLabApi,
+  subject: Move<object>['subject'],
+  id: number,
+  since: number,
+): Promise<void> {
   const query = { action: 'transfer_failed', state: 'pending', type: TODO_TYPES[subject], [`${subject}_id`]: id };
-  for await (const todo of gitlab.all(path`/todos`, query)) {
+  for await (const todo of gitlab.all<Todo>(path`/todos`, query)) {
     // The group filter also matches subgroups.
-    const isAboutIt = (numberAt(todo, 'target.id') ?? numberAt(todo, `${subject}.id`)) === id;
-    if (!isAboutIt || !(Date.parse(textAt(todo, 'created_at') ?? '') >= since)) continue;
-    const destination = textAt(todo, 'body') || 'its destination';
+    const isAboutIt = (todo.target?.id ?? todo[subject]?.id) === id;
+    if (!isAboutIt || !(Date.parse(todo.created_at ?? '') >= since)) continue;
+    const destination = todo.body || 'its destination';
     const causes =
       'Common causes are container registry images and npm packages; your GitLab to-do list has the reason.';
     throw new ActionError(

@@ -1,7 +1,8 @@
 import { defineAction, pickFields } from '../../core/action/index.js';
 import { folderOf, folderParams, skippedResult } from '../../actions/transfer/folder.js';
 import { inPackage, statusParam } from '../../actions/transfer/generic-package.js';
-import { publishFiles, totalSize } from './publish-files.js';
+import { publishFile } from '../../actions/package/publish.js';
+import { filesIn, publishFiles, totalSize } from './publish-files.js';
 
 const MAX_FILES_SHOWN = 25;
 
@@ -10,11 +11,11 @@ const publishDirectory = defineAction({
   kind: 'write',
   description: "Publish the files of a local folder as one version in a project's generic package registry.",
   keywords: 'upload dist build many',
-  uses: ['package.publish'],
+  steps: { publishFile },
   params: { ...inPackage, ...folderParams, ...statusParam },
-  async run(input, call) {
+  async run(input, call, steps) {
     const folder = await folderOf(call, input);
-    const published = await publishFiles(call, input, folder.files);
+    const published = await publishFiles(call, steps.publishFile, input, filesIn(folder, input));
     if (published.length > MAX_FILES_SHOWN) {
       call.note(
         `All ${published.length} files are published; the first ${MAX_FILES_SHOWN} are shown. package.file_list has them all.`,

@@ -1,40 +1,60 @@
 // Many files into one package version: several at a time, in one byte series.
 import { setMaxListeners } from 'node:events';
+import { join } from 'node:path';
 import pLimit from 'p-limit';
 import {
   ActionError,
   type ByteSeries,
   type Call,
+  type Folder,
   hasStatus,
+  type InputOf,
   listed,
   quote,
   type Source,
+  type StepFunction,
 } from '../../core/action/index.js';
 import {
   FILE_NAME_RULE,
   isPackageFileName,
   type PackageVersion,
   type PublishedFile,
-  publishFile,
 } from '../../actions/transfer/generic-package.js';
 import { counted, uploadSeries } from '../../actions/transfer/upload.js';
+import { sourceParams } from '../../actions/transfer/source.js';
+import { publishFile } from '../../actions/package/publish.js';
 
 const FILES_AT_ONCE = 12;
 
-/** So many failures are not the fault of single files. */
+/** After this many failures the cause is not in single files, so the rest are not tried. */
 const MAX_FAILURES = 20;
 const MAX_NAMES_SHOWN = 40;
+
+/** Content that is ready to be read, and the parameter by which a hook learns what it is. */
+export interface OpenFile extends Source {
+  readonly origin: InputOf<typeof sourceParams>;
+}
+
+export function filesIn({ files }: Folder, { directory_path }: { directory_path: string }): OpenFile[] {
+  return files.map((file) => ({
+    name: file.name,
+    size: file.size,
+    read: () => file.read(),
+    origin: { file_path: join(directory_path, file.name) },
+  }));
+}
 
 /** `sendFiles` in a series of its own, which closes with `Published <n> of <n> files`. */
 export async function publishFiles(
   call: Call,
+  upload: StepFunction<typeof publishFile>,
   version: PackageVersion,
-  sources: readonly Source[],
+  sources: readonly OpenFile[],
 ): Promise<PublishedFile[]> {
   expectPackageFileNames(sources);
   const series = uploadSeries(call, totalSize(sources));
   const advice = 'Those stay in the package: publish only the missing files, or they will be there twice.';
-  const published = await sendFiles(call, version, sources, series, advice);
+  const published = await sendFiles(call, upload, version, sources, series, advice);
   series.close(`Published ${sources.length} of ${sources.length} files`);
   return published;
 }
@@ -45,8 +65,9 @@ export async function publishFiles(
  */
 export async function sendFiles(
   call: Call,
+  upload: StepFunction<typeof publishFile>,
   version: PackageVersion,
-  sources: readonly Source[],
+  sources: readonly OpenFile[],
   series: ByteSeries,
   aboutPublished?: string,
 ): Promise<PublishedFile[]> {
@@ -54,10 +75,12 @@ export async function sendFiles(
   let failures = 0;
   let hopeless = false;
 
-  const publish = async (source: Source): Promise<void> => {
+  const { project_id, package_name, package_version, status } = version;
+  const publish = async (source: OpenFile): Promise<void> => {
     if (hopeless) return;
     try {
-      outcomes.set(source, await publishFile(call, version, counted(source, series)));
+      const params = { project_id, package_name, package_version, status, file_name: source.name, ...source.origin };
+      outcomes.set(source, await upload(params, { source: counted(source, series) }));
     } catch (error) {
       call.signal.throwIfAborted();
       if (!(error instanceof ActionError)) throw error;
@@ -112,5 +135,8 @@ function partialFailure(
     published.length > 0 && `Published: ${listed(published, MAX_NAMES_SHOWN)}.`,
     published.length > 0 && aboutPublished,
   ];
-  return new ActionError('failed', lines.filter(Boolean).join('\n'));
+  const isVeto = [...outcomes.values()].every(
+    (outcome) => !(outcome instanceof ActionError) || outcome.kind === 'refused',
+  );
+  return new ActionError(isVeto ? 'refused' : 'failed', lines.filter(Boolean).join('\n'));
 }

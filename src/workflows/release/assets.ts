@@ -1,11 +1,11 @@
 import { ActionError, type Call, type Source } from '../../core/action/index.js';
-import { totalSize } from '../packages/publish-files.js';
+import { type OpenFile, totalSize } from '../packages/publish-files.js';
 import { memorySource, sha256Of } from '../../actions/transfer/source.js';
 
 export const CHECKSUMS_FILE = 'SHA256SUMS';
 
 export interface Asset {
-  readonly source: Source;
+  readonly source: OpenFile;
   readonly sha256: string;
 }
 
@@ -25,15 +25,16 @@ function hashCounter(call: Call, size: number): (bytes: number) => void {
   };
 }
 
-/** The files with their checksums, and last the list of those that `sha256sum -c` reads. */
-export async function assetsOf(call: Call, files: readonly Source[]): Promise<Asset[]> {
+/** Each file with its checksum, followed by a SHA256SUMS file that `sha256sum -c` can read. */
+export async function assetsOf(call: Call, files: readonly OpenFile[]): Promise<Asset[]> {
   const count = hashCounter(call, totalSize(files));
   const assets: Asset[] = [];
   for (const source of files)
     if (source.name !== CHECKSUMS_FILE) assets.push({ source, sha256: await sha256Of(call, source, count) });
 
   const lines = assets.map(({ source, sha256 }) => `${sha256}  ${source.name}\n`);
-  const source = memorySource(CHECKSUMS_FILE, Buffer.from(lines.join('')));
+  const content = Buffer.from(lines.join(''));
+  const source = { ...memorySource(CHECKSUMS_FILE, content), origin: { content_base64: content.toString('base64') } };
   const checksums = { source, sha256: await sha256Of(call, source) };
   // Replacing the folder's own list would break a signature that was made of it.
   const own = files.find(({ name }) => name === CHECKSUMS_FILE);

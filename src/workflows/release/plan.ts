@@ -5,15 +5,9 @@ import {
   type Call,
   hasStatus,
   type InputOf,
-  type JsonObject,
   listed,
-  numberAt,
-  objectsIn,
   path,
   quote,
-  type Source,
-  textAt,
-  valueAt,
 } from '../../core/action/index.js';
 import { folderParams } from '../../actions/transfer/folder.js';
 import {
@@ -23,8 +17,12 @@ import {
   type StoredFile,
   storedFiles,
 } from '../../actions/transfer/generic-package.js';
-import type { NewLink } from '../../actions/release/links.js';
-import { inRelease, newTagParams, releaseParams } from '../../actions/release/params.js';
+import { inRelease, type NewLink, newTagParams, releaseParams } from '../../actions/release/params.js';
+import type { Tag } from '../../actions/entities/tag.js';
+import type { Release, ReleaseLink } from '../../actions/entities/release.js';
+import type { OpenFile } from '../packages/publish-files.js';
+import type { Project } from '../../actions/entities/project.js';
+import type { Commit } from '../../actions/entities/commit.js';
 import type { Asset } from './assets.js';
 
 export const publishParams = {
@@ -41,10 +39,10 @@ export type PublishInput = InputOf<typeof publishParams>;
 export interface ReleasePlan {
   readonly version: PackageVersion;
   /** What is there already. */
-  readonly tag?: JsonObject;
-  readonly release?: JsonObject;
+  readonly tag?: Tag;
+  readonly release?: Release;
   /** What is missing. */
-  readonly uploads: Source[];
+  readonly uploads: OpenFile[];
   readonly links: NewLink[];
 }
 
@@ -55,21 +53,21 @@ export async function planFor(call: Call, input: PublishInput, assets: readonly 
   const { project_id, tag_name } = input;
   const tagPath = path`/projects/${project_id}/repository/tags/${tag_name}`;
   const [project, tag, release] = await Promise.all([
-    call.gitlab.get(path`/projects/${project_id}`),
-    ifThere(call, tagPath),
-    ifThere(call, path`/projects/${project_id}/releases/${tag_name}`),
+    call.gitlab.get<Project>(path`/projects/${project_id}`),
+    ifThere<Tag>(call, tagPath),
+    ifThere<Release>(call, path`/projects/${project_id}/releases/${tag_name}`),
   ]);
   const version = {
     project_id,
-    package_name: input.package_name ?? textAt(project, 'path') ?? 'release',
+    package_name: input.package_name ?? project.path ?? 'release',
     package_version: input.package_version ?? tag_name.replace(/[^\w.+-]/g, '-'),
   };
   const [stored] = await Promise.all([storedFiles(call, version), checkTag(call, input, tag)]);
   if (release) checkRelease(call, input, release);
 
-  // A link by number outlasts a move of the project. One by path, made by another action, is the same link.
+  // New links name the project by number, which outlasts a move. An existing link by path counts as the same link.
   const urlsOf = (name: string): string[] =>
-    [numberAt(project, 'id') ?? project_id, textAt(project, 'path_with_namespace') ?? project_id].map((id) =>
+    [project.id ?? project_id, project.path_with_namespace ?? project_id].map((id) =>
       packageFileUrl(call, { ...version, project_id: String(id) }, name),
     );
   return {
@@ -77,13 +75,13 @@ export async function planFor(call: Call, input: PublishInput, assets: readonly 
     tag,
     release,
     uploads: missingFiles(call, version, assets, stored),
-    links: missingLinks(assets, objectsIn(valueAt(release, 'assets.links')), urlsOf),
+    links: missingLinks(assets, release?.assets?.links ?? [], urlsOf),
   };
 }
 
-async function ifThere(call: Call, object: ApiPath): Promise<JsonObject | undefined> {
+async function ifThere<Entity extends object>(call: Call, object: ApiPath): Promise<Entity | undefined> {
   try {
-    return await call.gitlab.get(object);
+    return await call.gitlab.get<Entity>(object);
   } catch (error) {
     if (hasStatus(error, 404)) return undefined;
     throw error;
@@ -94,21 +92,21 @@ function refuse(reason: string): never {
   throw new ActionError('refused', `Nothing was changed: ${reason}`);
 }
 
-async function checkTag(call: Call, { project_id, tag_name, ref }: PublishInput, tag?: JsonObject): Promise<void> {
+async function checkTag(call: Call, { project_id, tag_name, ref }: PublishInput, tag?: Tag): Promise<void> {
   if (!tag && ref === undefined) refuse(`there is no tag ${quote(tag_name)}. Give ref, the branch or commit to tag.`);
   if (!tag || ref === undefined) return;
-  const tagged = textAt(tag, 'commit.id');
-  const wanted = textAt(await ifThere(call, path`/projects/${project_id}/repository/commits/${ref}`), 'id');
+  const tagged = tag.commit?.id;
+  const wanted = (await ifThere<Commit>(call, path`/projects/${project_id}/repository/commits/${ref}`))?.id;
   if (wanted && wanted === tagged) return;
   refuse(
     `the tag ${quote(tag_name)} is on commit ${tagged}, but ref ${quote(ref)} ${wanted ? `is at ${wanted}` : 'does not exist'}. To release the tag where it is, leave out ref; otherwise choose another tag_name.`,
   );
 }
 
-function checkRelease(call: Call, input: PublishInput, release: JsonObject): void {
+function checkRelease(call: Call, input: PublishInput, release: Release): void {
   for (const field of ['name', 'description'] as const) {
     const wanted = input[field]?.trim();
-    if (wanted && wanted !== textAt(release, field)?.trim()) {
+    if (wanted && wanted !== release[field]?.trim()) {
       refuse(
         `the release ${quote(input.tag_name)} exists with another ${field}. To add the files to it, leave out ${field}; release.update changes it.`,
       );
@@ -118,7 +116,7 @@ function checkRelease(call: Call, input: PublishInput, release: JsonObject): voi
     call.note('The release was there already, so its milestones and date were left as they are.');
 }
 
-function missingFiles(call: Call, version: PackageVersion, assets: readonly Asset[], stored: StoredFile[]): Source[] {
+function missingFiles(call: Call, version: PackageVersion, assets: readonly Asset[], stored: StoredFile[]): OpenFile[] {
   const where = `the package ${version.package_name} ${version.package_version}`;
   const wanted = new Map(assets.map(({ source, sha256 }) => [source.name, sha256]));
   const different = stored.filter(({ name, sha256 }) => wanted.has(name) && wanted.get(name) !== sha256);
@@ -135,7 +133,11 @@ function missingFiles(call: Call, version: PackageVersion, assets: readonly Asse
   return assets.map(({ source }) => source).filter(({ name }) => !present.has(name));
 }
 
-function missingLinks(assets: readonly Asset[], existing: JsonObject[], urlsOf: (name: string) => string[]): NewLink[] {
+function missingLinks(
+  assets: readonly Asset[],
+  existing: ReleaseLink[],
+  urlsOf: (name: string) => string[],
+): NewLink[] {
   const linkedUrls = new Set(existing.map(({ url }) => url));
   const takenNames = new Set(existing.map(({ name }) => name));
   const missing = assets

@@ -2,23 +2,22 @@ import {
   bounded,
   type Call,
   defineAction,
+  fields,
   fillPath,
   GitLabError,
   inMergeRequest,
   type JsonObject,
   list,
   listed,
-  numberAt,
-  objectsIn,
   pickFields,
   text,
-  textAt,
 } from '../../core/action/index.js';
 import { type ChangedFile, Changes, diffRefsOf } from '../../actions/diff/changes.js';
 import { readThreads } from '../../actions/families/discussions.js';
 import { mergeRequest } from '../../actions/families/parents.js';
-import { fields } from '../../actions/entities/views.js';
 import { blockerOf } from '../../actions/merge_request/blockers.js';
+import type { Thread } from '../../actions/entities/note.js';
+import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
 import { Budget } from './budget.js';
 import { type Cursor, readCursor, START, writeCursor } from './cursor.js';
 import { diffPage, reasonToSetAside } from './diff.js';
@@ -36,8 +35,8 @@ const overviewView = fields(`
 
 interface Parts {
   readonly changes?: Changes;
-  readonly threads?: JsonObject[];
-  readonly approvals?: JsonObject;
+  readonly threads?: Thread[];
+  readonly approvals?: Approvals;
 }
 
 const reviewContext = defineAction({
@@ -57,8 +56,8 @@ const reviewContext = defineAction({
   async run(input, call) {
     call.progress.report({ progress: 1, message: `Reading merge request !${input.merge_request_iid}` });
     // First and alone: the diff must never be older than the head that the result names.
-    const read = await call.gitlab.get(fillPath(mergeRequest.path, input));
-    const head_sha = diffRefsOf(read)?.head_sha ?? textAt(read, 'sha') ?? '';
+    const read = await call.gitlab.get<MergeRequest>(fillPath(mergeRequest.path, input));
+    const head_sha = diffRefsOf(read)?.head_sha ?? read.sha ?? '';
     const from = input.cursor ? readCursor(input.cursor, head_sha) : START;
     const parts = await readParts(call, input, read, from);
 
@@ -79,15 +78,15 @@ const reviewContext = defineAction({
 export default [reviewContext];
 
 /** Reads side by side. Frames count the finished reads, so their order never varies. */
-async function readParts(call: Call, input: JsonObject, read: JsonObject, from: Cursor): Promise<Parts> {
+async function readParts(call: Call, input: JsonObject, read: MergeRequest, from: Cursor): Promise<Parts> {
   const hasDiff = diffRefsOf(read) !== undefined;
   if (!hasDiff) call.note('GitLab has no diff for it yet. If it is new, try again in a few seconds.');
-  const changes = from.diff && hasDiff ? await Changes.ofMergeRequest(call, input, read) : undefined;
+  const changes = from.diff && hasDiff ? Changes.from(call, input, read) : undefined;
   const files = changes?.files();
   const threads = from.thread === undefined ? undefined : readThreads(call, input);
   const approvals =
     from === START
-      ? call.gitlab.get(fillPath(`${mergeRequest.path}/approvals`, input)).catch((error: unknown) => {
+      ? call.gitlab.get<Approvals>(fillPath(`${mergeRequest.path}/approvals`, input)).catch((error: unknown) => {
           if (!(error instanceof GitLabError)) throw error;
           call.note(`The approvals could not be read (${error.fault.status ?? 'no answer'}).`);
           return undefined;
@@ -104,25 +103,24 @@ async function readParts(call: Call, input: JsonObject, read: JsonObject, from: 
   count();
   await Promise.all(reads.map((one) => one.then(count)));
 
-  if (textAt(read, 'changes_count')?.endsWith('+'))
+  if (read.changes_count?.endsWith('+'))
     call.note('It changes more files than GitLab will list. The others are missing here.');
   return { changes, threads: await threads, approvals: await approvals };
 }
 
-function overviewOf(read: JsonObject, { approvals, threads = [] }: Parts, budget: Budget, call: Call): JsonObject {
-  const approvers = objectsIn(approvals?.approved_by).flatMap((row) => textAt(row, 'user.username') ?? []);
+function overviewOf(read: MergeRequest, { approvals, threads = [] }: Parts, budget: Budget, call: Call): JsonObject {
+  const approvers = approvals?.approved_by?.flatMap(({ user }) => user?.username ?? []) ?? [];
   const facts = {
     ...pickFields(read, overviewView),
     blocked_by: blockerOf(read),
     approved_by: listed(approvers, 10) || undefined,
-    approvals_left: numberAt(approvals, 'approvals_left'),
+    approvals_left: approvals?.approvals_left,
     open_thread_count: threads.filter(isOpen).length,
   };
   budget.take(facts, true);
-  if (textAt(read, 'head_pipeline.status') === 'failed')
-    call.suggest('pipeline.diagnose says why its pipeline failed.');
+  if (read.head_pipeline?.status === 'failed') call.suggest('pipeline.diagnose says why its pipeline failed.');
 
-  const whole = textAt(read, 'description') ?? '';
+  const whole = read.description ?? '';
   const description = budget.share(SHARES.description).takeText(whole);
   if (description.length < whole.length)
     call.note(

@@ -1,16 +1,17 @@
-import { type JsonObject, numberAt, objectsIn, shorten, textAt } from '../../core/action/index.js';
+import { type JsonObject, shorten } from '../../core/action/index.js';
+import type { Thread } from '../../actions/entities/note.js';
 import type { Budget } from './budget.js';
 
 const NOTE_LENGTH = 600;
 const LATEST_REPLIES = 3;
 
-export function isOpen(thread: JsonObject): boolean {
-  return objectsIn(thread.notes).some((note) => note.resolvable === true && note.resolved !== true);
+export function isOpen(thread: Thread): boolean {
+  return (thread.notes ?? []).some((note) => note.resolvable === true && note.resolved !== true);
 }
 
 /** The open threads from `start` on, while they fit. With `atLeastOne` the first is shown whatever its size. */
 export function threadsPage(
-  all: JsonObject[],
+  all: Thread[],
   start: number,
   { head, budget, atLeastOne }: { head: string; budget: Budget; atLeastOne: boolean },
 ): { threads: JsonObject[]; next?: number } {
@@ -24,20 +25,20 @@ export function threadsPage(
   return { threads };
 }
 
-function showThread(thread: JsonObject, head: string): JsonObject {
-  const [first = {}, ...replies] = objectsIn(thread.notes).filter((note) => note.system !== true);
+function showThread(thread: Thread, head: string): JsonObject {
+  const [first, ...replies] = (thread.notes ?? []).filter((note) => note.system !== true);
   const kept = [first, ...replies.slice(-LATEST_REPLIES)];
-  const bodies = kept.map((note) => textAt(note, 'body') ?? '');
-  const oldLine = numberAt(first, 'position.old_line');
+  const bodies = kept.map((note) => note?.body ?? '');
+  const position = first?.position;
   const isCut = replies.length > LATEST_REPLIES || bodies.some((body) => body.length > NOTE_LENGTH);
   return {
     discussion_id: thread.id,
-    file: textAt(first, 'position.new_path'),
-    line: numberAt(first, 'position.new_line') ?? (oldLine && -oldLine),
-    outdated: (textAt(first, 'position.head_sha') ?? head) !== head || undefined,
+    file: position?.new_path ?? undefined,
+    line: position?.new_line ?? (position?.old_line ? -position.old_line : undefined),
+    outdated: (position?.head_sha ?? head) !== head || undefined,
     shortened: isCut ? `mr_review.discussion_get has all ${replies.length + 1} notes in full` : undefined,
     notes: kept.map((note, index) => ({
-      author: textAt(note, 'author.username'),
+      author: note?.author?.username,
       body: shorten(bodies[index] ?? '', NOTE_LENGTH),
     })),
   };

@@ -1,8 +1,9 @@
 import { ActionError, defineAction, flag, inMergeRequest, list, object, path, text } from '../../core/action/index.js';
 import { Changes } from '../../actions/diff/changes.js';
+import type { User } from '../../actions/entities/user.js';
 import { commentParams, type Item, itemsOf } from './items.js';
 import { Matcher, readReviewState } from './review-state.js';
-import { HeadMoved, Submission } from './submission.js';
+import { HeadMoved, REVIEW_STEPS, Submission } from './submission.js';
 
 const MAX_COMMENTS = 100;
 
@@ -19,10 +20,9 @@ const submit = defineAction({
     'mr_review.discussion_list',
     'mr_review.discussion_create',
     'mr_review.draft_note_list',
-    'mr_review.draft_note_create',
-    'mr_review.draft_note_publish_all',
   ],
-  usesWith: { summary: 'mr_review.note_create', approve: 'merge_request.approve' },
+  usesWith: { summary: 'mr_review.note_create' },
+  steps: REVIEW_STEPS,
   params: {
     ...inMergeRequest,
     head_sha: text('The head that you reviewed, from merge_request.review_context')
@@ -40,7 +40,7 @@ const submit = defineAction({
     approve: flag().reading((approve) => approve || undefined),
   },
   atLeastOne: [['comments', 'summary', 'approve']],
-  async run(input, call) {
+  async run(input, call, steps) {
     call.progress.report({ progress: 1, message: `Checking the review of merge request !${input.merge_request_iid}` });
     const check = async (): Promise<{ head: string; items: Item[] }> => {
       const changes = await Changes.ofMergeRequest(call, input);
@@ -48,10 +48,18 @@ const submit = defineAction({
       if (!head.startsWith(input.head_sha)) throw new HeadMoved(input.head_sha, head, ' Nothing was written.');
       return { head, items: await itemsOf(input.comments ?? [], input.summary, changes, call) };
     };
-    const user = call.gitlab.get(path`/user`);
+    const user = call.gitlab.get<User>(path`/user`);
     const [{ head, items }, before] = await Promise.all([check(), readReviewState(call, input, user)]);
     const matcher = await Matcher.of(call, input, head, items, before);
-    return new Submission(call, { input, head, items, approve: input.approve === true, user, matcher }).run(before);
+    const { project_id, merge_request_iid } = input;
+    return new Submission(call, steps, {
+      input: { project_id, merge_request_iid },
+      head,
+      items,
+      approve: input.approve === true,
+      user,
+      matcher,
+    }).run(before);
   },
 });
 

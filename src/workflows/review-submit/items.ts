@@ -1,23 +1,15 @@
 // The comments and the summary of a review, checked and worded for GitLab.
-import {
-  ActionError,
-  type Call,
-  disarm,
-  fenced,
-  type InputOf,
-  type JsonObject,
-  listed,
-  text,
-  valueAt,
-} from '../../core/action/index.js';
+import { ActionError, type Call, disarm, type InputOf, listed, text } from '../../core/action/index.js';
 import type { Changes } from '../../actions/diff/changes.js';
-import { type Anchor, anchorOf, placeParams, positionOf } from '../../actions/diff/position.js';
+import { anchorOf, type DiffLocation, placeParams, positionOf } from '../../actions/diff/position.js';
+import { suggestionParam, withSuggestion } from '../../actions/diff/suggestion.js';
+import type { NotePosition } from '../../actions/entities/note.js';
 
 export const commentParams = {
   ...placeParams,
   file: placeParams.file.required(),
   body: text('Markdown'),
-  suggestion: text('Code to replace the lines; "" deletes them').keepingEmpty(),
+  suggestion: suggestionParam,
 };
 
 export type Comment = InputOf<typeof commentParams>;
@@ -25,17 +17,15 @@ export type Comment = InputOf<typeof commentParams>;
 export interface Item {
   /** How messages name it. */
   readonly label: string;
-  readonly note: string;
-  readonly position?: JsonObject;
+  /** The parameters of its draft. The summary has no file. */
+  readonly draft: DiffLocation & { note: string; suggestion?: string };
+  /** See `keyOf`. */
   readonly key: string;
 }
 
-/** Markdown that, left open, would swallow the start of a block after it. */
-const MAY_STAY_OPEN = /```|~~~|>>>|\$\$|^ {0,3}(<|---|\+\+\+|;;;)/m;
-
 /** Equal for the same text in the same place. GitLab drops carriage returns and outer blanks. */
-export function keyOf(note: string, position: unknown): string {
-  const place = ['new_path', 'old_line', 'new_line'].map((name) => valueAt(position, name));
+export function keyOf(note: string, position?: NotePosition | null): string {
+  const place = [position?.new_path, position?.old_line, position?.new_line];
   return JSON.stringify([note.replaceAll('\r', '').trim(), ...place]);
 }
 
@@ -53,20 +43,21 @@ export async function itemsOf(
     for (const command of disarmed.commands) commands.add(command);
     return disarmed.text.trimEnd();
   };
-  const add = (label: string, note: string, position?: JsonObject): void => {
-    const key = keyOf(note, position);
+  const add = (label: string, draft: Item['draft'], key: string): void => {
     if (items.has(key)) call.note(`The comment on ${label} was given twice, and counts once.`);
-    items.set(key, { label, note, position, key });
+    items.set(key, { label, draft, key });
   };
 
   const problems: string[] = [];
   for (const [index, comment] of comments.entries()) {
     try {
       const anchor = await anchorOf(changes, comment.file, comment);
-      const note = withSuggestion(await asText(comment.body), comment.suggestion, anchor);
+      const { body, ...place } = comment;
+      const draft = { ...place, note: await asText(body) };
+      const note = withSuggestion(draft.note, comment.suggestion, anchor);
       if (!note) throw new ActionError('input', 'Give body or suggestion.');
       const label = [anchor.file.new_path, comment.end_line ?? comment.line].filter(Boolean).join(':');
-      add(label, note, positionOf(anchor, changes));
+      add(label, draft, keyOf(note, positionOf(anchor, changes)));
     } catch (error) {
       if (!(error instanceof ActionError) || error.kind !== 'input') throw error;
       problems.push(`comments[${index}]: ${error.message}`);
@@ -74,21 +65,11 @@ export async function itemsOf(
   }
   if (problems.length > 0) throw new ActionError('input', `Nothing was written.\n${listed(problems, 20, '\n')}`);
 
-  if (summary) add('the summary', await asText(summary));
+  if (summary) {
+    const note = await asText(summary);
+    add('the summary', { note }, keyOf(note));
+  }
   if (commands.size > 0)
     call.note(`Kept as text, not run: ${listed([...commands], 10)}. A review runs no quick actions.`);
   return [...items.values()];
-}
-
-function withSuggestion(body: string, suggestion: string | undefined, { first, last }: Anchor): string {
-  if (suggestion === undefined) return body;
-  if (!first || !last || last.sign === '-')
-    throw new ActionError(
-      'input',
-      'A suggestion replaces lines of the new file, so it needs a line that is not removed.',
-    );
-  const block = fenced(suggestion.replaceAll('\r', '').replace(/\n$/, ''), `suggestion:-${last.new - first.new}+0`);
-  // An empty line in the block would replace the lines with a blank one.
-  const exact = suggestion === '' ? block.replace('\n\n', '\n') : block;
-  return (MAY_STAY_OPEN.test(body) ? [exact, body] : [body, exact]).filter(Boolean).join('\n\n');
 }

@@ -1,35 +1,31 @@
 // What GitLab holds of a review. It is always read, never remembered, so a second run finds the work of the first.
-import {
-  type Call,
-  fillPath,
-  hasStatus,
-  type JsonObject,
-  listed,
-  objectsIn,
-  rowsIn,
-  textAt,
-  valueAt,
-} from '../../core/action/index.js';
+import { type Call, fillPath, hasStatus, type JsonObject, listed } from '../../core/action/index.js';
 import { readThreads } from '../../actions/families/discussions.js';
 import { mergeRequest } from '../../actions/families/parents.js';
+import type { DraftNote, Note } from '../../actions/entities/note.js';
+import type { User } from '../../actions/entities/user.js';
+import type { DiffVersion } from '../../actions/entities/merge-request.js';
 import { type Item, keyOf } from './items.js';
 
+/** The note that starts a thread. */
+export interface FirstNote extends Note {
+  readonly discussion_id: string;
+}
+
 export interface ReviewState {
-  /** The first note of each thread that the user started, with its thread's id as `discussion_id`. */
-  readonly notes: JsonObject[];
-  readonly drafts: JsonObject[];
+  /** Of the threads that the user started. */
+  readonly notes: FirstNote[];
+  readonly drafts: DraftNote[];
 }
 
-export async function readReviewState(call: Call, input: JsonObject, user: Promise<JsonObject>): Promise<ReviewState> {
+export async function readReviewState(call: Call, input: JsonObject, user: Promise<User>): Promise<ReviewState> {
   const [{ id }, threads, drafts] = await Promise.all([user, readThreads(call, input), readDrafts(call, input)]);
-  const notes = threads.map((thread): JsonObject => ({ ...objectsIn(thread.notes)[0], discussion_id: thread.id }));
-  return { notes: notes.filter((note) => valueAt(note, 'author.id') === id && note.system !== true), drafts };
+  const notes = threads.flatMap(({ id, notes }) => (notes?.[0] ? { ...notes[0], discussion_id: id } : []));
+  return { notes: notes.filter((note) => note.author?.id === id && note.system !== true), drafts };
 }
 
-export async function readDrafts(call: Call, input: JsonObject): Promise<JsonObject[]> {
-  return objectsIn(
-    rowsIn(await call.gitlab.request({ method: 'GET', path: fillPath(`${mergeRequest.path}/draft_notes`, input) })),
-  );
+export function readDrafts(call: Call, input: JsonObject): Promise<DraftNote[]> {
+  return call.gitlab.page<DraftNote>(fillPath(`${mergeRequest.path}/draft_notes`, input));
 }
 
 /** Tells the notes and drafts of this review from the user's others. */
@@ -47,26 +43,24 @@ export class Matcher {
     items: Item[],
     { notes }: ReviewState,
   ): Promise<Matcher> {
-    const summary = items.find((item) => !item.position);
+    const summary = items.find((item) => !item.draft.file);
     const pushedAt = notes.some((note) => keyOfNote(note) === summary?.key) ? await lastPush(call, input) : NaN;
-    const isEarlier = (note: JsonObject): boolean => {
-      const sha = textAt(note, 'position.head_sha');
-      return sha ? sha !== head : Date.parse(textAt(note, 'created_at') ?? '') < pushedAt;
+    const isEarlier = (note: Note): boolean => {
+      const sha = note.position?.head_sha;
+      return sha ? sha !== head : Date.parse(note.created_at ?? '') < pushedAt;
     };
     return new Matcher(head, new Set(notes.filter(isEarlier).map((note) => note.id)));
   }
 
   /** The notes of this head, by the key of the item that each would be. */
-  published({ notes }: ReviewState): Map<string, JsonObject> {
+  published({ notes }: ReviewState): Map<string, FirstNote> {
     return new Map(notes.filter((note) => !this.earlier.has(note.id)).map((note) => [keyOfNote(note), note]));
   }
 
-  /** The ids of the drafts, likewise. A reply is never one of ours. */
-  drafted(drafts: JsonObject[]): Map<string, number> {
-    const own = drafts.filter(
-      (draft) => !draft.discussion_id && (textAt(draft, 'position.head_sha') ?? this.head) === this.head,
-    );
-    return new Map(own.map((draft) => [keyOf(textAt(draft, 'note') ?? '', draft.position), Number(draft.id)]));
+  /** The ids of this head's drafts, by the same key. A review writes no replies, so those are left out. */
+  drafted(drafts: DraftNote[]): Map<string, number> {
+    const own = drafts.filter((draft) => !draft.discussion_id && (draft.position?.head_sha ?? this.head) === this.head);
+    return new Map(own.map((draft) => [keyOf(draft.note ?? '', draft.position), draft.id]));
   }
 
   describe(items: Item[], state: ReviewState): string[] {
@@ -83,16 +77,16 @@ export class Matcher {
   }
 }
 
-function keyOfNote(note: JsonObject): string {
-  return keyOf(textAt(note, 'body') ?? '', note.position);
+function keyOfNote(note: Note): string {
+  return keyOf(note.body ?? '', note.position);
 }
 
-/** `NaN` where GitLab does not say; no note is earlier than that. */
+/** When the head was pushed. `NaN` if GitLab does not say, so that no note counts as earlier. */
 async function lastPush(call: Call, input: JsonObject): Promise<number> {
   try {
     const path = fillPath(`${mergeRequest.path}/versions`, input);
-    const { body } = await call.gitlab.request({ method: 'GET', path, query: { per_page: 1 } });
-    return Date.parse(textAt(body, '0.created_at') ?? '');
+    const [latest] = await call.gitlab.page<DiffVersion>(path, { per_page: 1 });
+    return Date.parse(latest?.created_at ?? '');
   } catch (error) {
     if (hasStatus(error, 404)) return NaN;
     throw error;

@@ -3,23 +3,34 @@ import {
   type ApiPath,
   type Call,
   fillPath,
+  inMergeRequest,
+  type InputOf,
   type JsonObject,
   listed,
-  objectIn,
-  objectsIn,
-  valueAt,
+  type StepFunctions,
 } from '../../core/action/index.js';
 import { diffRefsOf } from '../../actions/diff/changes.js';
 import { mergeRequest } from '../../actions/families/parents.js';
+import { createDraft, publishAllDrafts, publishDraft } from '../../actions/mr_review/drafts.js';
+import { approve } from '../../actions/merge_request/approvals.js';
+import type { User } from '../../actions/entities/user.js';
+import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
 import type { Item } from './items.js';
-import { type Matcher, readDrafts, readReviewState, type ReviewState } from './review-state.js';
+import { type FirstNote, type Matcher, readDrafts, readReviewState, type ReviewState } from './review-state.js';
+
+export const REVIEW_STEPS = {
+  createDraft,
+  publishDraft,
+  publishAllDrafts,
+  approve: { action: approve, onlyWith: 'approve' },
+} as const;
 
 export interface ReviewPlan {
-  readonly input: JsonObject;
+  readonly input: InputOf<typeof inMergeRequest>;
   readonly head: string;
   readonly items: Item[];
   readonly approve: boolean;
-  readonly user: Promise<JsonObject>;
+  readonly user: Promise<User>;
   readonly matcher: Matcher;
 }
 
@@ -36,6 +47,7 @@ export class HeadMoved extends ActionError {
 export class Submission {
   constructor(
     private readonly call: Call,
+    private readonly steps: StepFunctions<typeof REVIEW_STEPS>,
     private readonly plan: ReviewPlan,
   ) {}
 
@@ -64,12 +76,8 @@ export class Submission {
   /** One after the other, since GitLab publishes them in the order in which they were made. */
   private async draft(open: Item[], before: ReviewState): Promise<number[]> {
     const drafted = this.plan.matcher.drafted(before.drafts);
-    const create = async ({ note, position }: Item): Promise<number> =>
-      Number(
-        objectIn(
-          await this.call.gitlab.request({ method: 'POST', path: this.at('/draft_notes'), json: { note, position } }),
-        ).id,
-      );
+    const create = async ({ draft }: Item): Promise<number> =>
+      Number((await this.steps.createDraft({ ...this.plan.input, ...draft })).id);
     const ids: number[] = [];
     const { length } = this.plan.items;
     for (const item of open) {
@@ -82,26 +90,28 @@ export class Submission {
 
   private async publish(ids: number[]): Promise<void> {
     const { call, plan } = this;
-    const [read, drafts] = await Promise.all([call.gitlab.get(this.at('')), readDrafts(call, plan.input)]);
+    const [read, drafts] = await Promise.all([
+      call.gitlab.get<MergeRequest>(this.at('')),
+      readDrafts(call, plan.input),
+    ]);
     const head = diffRefsOf(read)?.head_sha ?? 'unknown';
     if (head !== plan.head) throw new HeadMoved(plan.head, head);
 
-    const others = drafts.map(({ id }) => Number(id)).filter((id) => !ids.includes(id));
-    if (others.length === 0)
-      return void (await call.gitlab.request({ method: 'POST', path: this.at('/draft_notes/bulk_publish') }));
+    const others = drafts.map(({ id }) => id).filter((id) => !ids.includes(id));
+    if (others.length === 0) return void (await this.steps.publishAllDrafts(plan.input));
 
     // Publishing at once would take the user's other drafts along.
     call.note(`Your other drafts (${listed(others.map(String), 20)}) stay unpublished, so these went out one by one.`);
     const { length } = plan.items;
     let done = length - ids.length;
     for (const id of ids) {
-      await call.gitlab.request({ method: 'PUT', path: this.at(`/draft_notes/${id}/publish`) });
+      await this.steps.publishDraft({ ...plan.input, note_id: id });
       this.report(length + ++done, `Published ${done} of ${length}`);
     }
   }
 
   /** GitLab answers 204 even where it could not make a note of a draft, and drops the draft. */
-  private async verify(): Promise<Map<string, JsonObject>> {
+  private async verify(): Promise<Map<string, FirstNote>> {
     const { input, user, matcher, items } = this.plan;
     const published = matcher.published(await readReviewState(this.call, input, user));
     if (items.every(({ key }) => published.has(key))) return published;
@@ -109,14 +119,16 @@ export class Submission {
   }
 
   private async approve(): Promise<void> {
-    if (!(await this.hasApproved()))
-      await this.call.gitlab.request({ method: 'POST', path: this.at('/approve'), json: { sha: this.plan.head } });
+    if (!(await this.hasApproved())) await this.steps.approve({ ...this.plan.input, sha: this.plan.head });
     this.report(2 * this.plan.items.length + 1, 'Approved');
   }
 
   private async hasApproved(): Promise<boolean> {
-    const [{ id }, { approved_by }] = await Promise.all([this.plan.user, this.call.gitlab.get(this.at('/approvals'))]);
-    return objectsIn(approved_by).some((row) => valueAt(row, 'user.id') === id);
+    const [{ id }, { approved_by }] = await Promise.all([
+      this.plan.user,
+      this.call.gitlab.get<Approvals>(this.at('/approvals')),
+    ]);
+    return (approved_by ?? []).some(({ user }) => user?.id === id);
   }
 
   /** A write that failed may have taken effect, so this reads back what there is. */
@@ -132,11 +144,11 @@ export class Submission {
     const next =
       error instanceof HeadMoved
         ? 'These drafts are about the old head: discard them with mr_review.draft_note_delete.'
-        : 'The same call again finishes the review, and repeats nothing.';
+        : `${error.kind === 'refused' ? 'Once that is allowed, the' : 'The'} same call again finishes the review, and repeats nothing.`;
     return new ActionError(error.kind, [error.message, ...stands, next].join('\n'));
   }
 
-  /** After the check's two frames, each item is one step as a draft and one when published. The approval is the last. */
+  /** The check takes the first two frames. Each item then counts once as a draft and once when published; the approval is last. */
   private report(step: number, message: string): void {
     const total = 2 + 2 * this.plan.items.length + Number(this.plan.approve);
     this.call.progress.report({ progress: 2 + step, total, message });

@@ -8,11 +8,10 @@ import {
   fillPath,
   flag,
   type JsonObject,
-  numberAt,
   type Params,
-  textAt,
   type View,
 } from '../../core/action/index.js';
+import type { Job } from '../../actions/entities/job.js';
 import { paceParams, waitFor } from './waiting.js';
 
 const waitParams = {
@@ -24,6 +23,8 @@ const waitParams = {
 /** Any other status is waited on, unknown ones too. */
 export const SETTLED = ['success', 'failed', 'canceled', 'skipped', 'manual'];
 const UNSUCCESSFUL = ['failed', 'canceled'];
+
+type PipelineOrJob = Pick<Job, 'status' | 'pipeline'>;
 
 interface CiWait {
   readonly subject: 'pipeline' | 'job';
@@ -41,13 +42,13 @@ export function ciWait({ subject, description, params, show }: CiWait): Action {
     keywords: 'watch poll until finished complete done',
     params: { ...params, ...waitParams },
     async run(input, call) {
-      const name = `${subject} #${numberAt(input, `${subject}_id`)}`;
+      const name = `${subject} #${(input as JsonObject)[`${subject}_id`] as number}`;
       const path = fillPath(`/projects/:project_id/${subject}s/:${subject}_id`, input);
-      const { state, settled, facts } = await waitFor(
+      const { state, settled, facts } = await waitFor<PipelineOrJob>(
         {
           actionId: `${subject}.wait`,
           name,
-          read: (gitlab) => gitlab.get(path),
+          read: (gitlab) => gitlab.get<PipelineOrJob>(path),
           isSettled: (read) => SETTLED.includes(statusOf(read)),
           standing: (read) => `is still ${statusOf(read)}`,
         },
@@ -64,16 +65,16 @@ export function ciWait({ subject, description, params, show }: CiWait): Action {
   });
 }
 
-function statusOf(state: JsonObject | undefined): string {
-  return textAt(state, 'status') ?? 'unknown';
+function statusOf(state: PipelineOrJob | undefined): string {
+  return state?.status ?? 'unknown';
 }
 
-function explainEnd(label: string, state: JsonObject | undefined, input: JsonObject, call: Call): void {
+function explainEnd(label: string, state: PipelineOrJob | undefined, input: JsonObject, call: Call): void {
   const status = statusOf(state);
   if (status === 'manual') call.suggest('It waits for a person: job.play starts a manual job.');
   if (!UNSUCCESSFUL.includes(status)) return;
 
-  const pipelineId = input.pipeline_id ?? numberAt(state, 'pipeline.id');
+  const pipelineId = input.pipeline_id ?? state?.pipeline?.id;
   const target = JSON.stringify({ project_id: input.project_id, pipeline_id: pipelineId });
   const advice =
     status === 'failed' ? `To see why, call pipeline.diagnose with ${target}.` : 'To run it again, retry it.';

@@ -1,5 +1,5 @@
-import { jobView } from '../../actions/entities/views.js';
 import { inJob } from '../../core/action/index.js';
+import { jobView } from '../../actions/entities/job.js';
 import { ciWait } from './ci.js';
 
 export default [

@@ -1,13 +1,5 @@
-import {
-  applyView,
-  choice,
-  defineAction,
-  fieldsParam,
-  inMergeRequest,
-  type JsonObject,
-  path,
-  textAt,
-} from '../../core/action/index.js';
+import { applyView, choice, defineAction, fieldsParam, inMergeRequest, path } from '../../core/action/index.js';
+import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import { SETTLED } from './ci.js';
 import { paceParams, waitFor } from './waiting.js';
 import { blockerOf, isUndecided } from '../../actions/merge_request/blockers.js';
@@ -15,7 +7,7 @@ import { blockerOf, isUndecided } from '../../actions/merge_request/blockers.js'
 type Goal = 'mergeable' | 'merged' | 'rebased';
 
 /** `waiting` needs only time; `blocked` needs a person. */
-type MergeWaitState = { outcome: Goal } | { outcome: 'waiting' | 'blocked'; reason: string };
+type MergeWaitState = { outcome: Goal; reason?: undefined } | { outcome: 'waiting' | 'blocked'; reason: string };
 
 const view = [
   'iid',
@@ -46,19 +38,19 @@ const waitForMergeRequest = defineAction({
   async run(input, call) {
     const { project_id, merge_request_iid, until = 'mergeable' } = input;
     const address = path`/projects/${project_id}/merge_requests/${merge_request_iid}`;
-    const { state, facts } = await waitFor(
+    const { state, facts } = await waitFor<MergeRequest>(
       {
         actionId: 'merge_request.wait',
         name: `merge request !${merge_request_iid}`,
-        read: (gitlab) => gitlab.get(address, { include_rebase_in_progress: true }),
+        read: (gitlab) => gitlab.get<MergeRequest>(address, { include_rebase_in_progress: true }),
         isSettled: (read) => judge(read, until).outcome !== 'waiting',
-        standing: (read) => `is not ${until} yet: ${textAt(judge(read, until), 'reason')}`,
+        standing: (read) => `is not ${until} yet: ${judge(read, until).reason}`,
       },
       input,
       call,
     );
     if (!state) return { outcome: 'waiting', ...facts };
-    if (textAt(state, 'head_pipeline.status') === 'failed') {
+    if (state.head_pipeline?.status === 'failed') {
       call.suggest(
         `Its pipeline failed. To see why, call pipeline.diagnose with ${JSON.stringify({ project_id, merge_request_iid })}.`,
       );
@@ -69,10 +61,10 @@ const waitForMergeRequest = defineAction({
 
 export default [waitForMergeRequest];
 
-function judge(mergeRequest: JsonObject, goal: Goal): MergeWaitState {
+function judge(mergeRequest: MergeRequest, goal: Goal): MergeWaitState {
   const { state, rebase_in_progress: isRebasing, detailed_merge_status: status } = mergeRequest;
   const blocker = blockerOf(mergeRequest);
-  const failure = textAt(mergeRequest, 'merge_error');
+  const failure = mergeRequest.merge_error;
   if (state === 'merged') return { outcome: 'merged' };
   if (state === 'closed') return { outcome: 'blocked', reason: 'it is closed' };
   if (isRebasing === true) return { outcome: 'waiting', reason: 'it is being rebased' };
@@ -89,12 +81,11 @@ function judge(mergeRequest: JsonObject, goal: Goal): MergeWaitState {
   return { outcome: 'waiting', reason: 'it is mergeable, and nobody has merged it' };
 }
 
-function needsOnlyTime(mergeRequest: JsonObject): boolean {
+function needsOnlyTime(mergeRequest: MergeRequest): boolean {
   const { state, detailed_merge_status: status } = mergeRequest;
   // Just after a push there is no pipeline yet.
-  const awaitsPipeline =
-    status === 'ci_must_pass' && !SETTLED.includes(textAt(mergeRequest, 'head_pipeline.status') ?? '');
-  const isHeldByManualJob = textAt(mergeRequest, 'head_pipeline.status') === 'manual';
+  const awaitsPipeline = status === 'ci_must_pass' && !SETTLED.includes(mergeRequest.head_pipeline?.status ?? '');
+  const isHeldByManualJob = mergeRequest.head_pipeline?.status === 'manual';
   return (
     state === 'locked' ||
     isUndecided(mergeRequest) ||

@@ -1,5 +1,5 @@
-import { pipelineView } from '../../actions/entities/views.js';
 import { inPipeline } from '../../core/action/index.js';
+import { pipelineView } from '../../actions/entities/pipeline.js';
 import { ciWait } from './ci.js';
 
 export default [

@@ -17,24 +17,28 @@ const FIRST_INTERVAL_MS = 2000;
 const LAST_INTERVAL_MS = 10_000;
 const EASING = 1.25;
 
-export interface Wait extends Pick<Poll<JsonObject>, 'read' | 'isSettled'> {
+export interface Wait<State> extends Pick<Poll<State>, 'read' | 'isSettled'> {
   readonly actionId: string;
   /** Such as `pipeline #41557`. */
   readonly name: string;
   /** Follows the name, as in "is still running". */
-  standing(state: JsonObject): string;
+  standing(state: State): string;
 }
 
-export interface Waited {
+export interface Waited<State> {
   /** The last state that was read. */
-  readonly state?: JsonObject;
+  readonly state?: State;
   readonly settled: boolean;
   /** The fields that every wait's result has. */
   readonly facts: JsonObject;
 }
 
 /** What all waits share: their pace, their frames, and what they say when the time is up. */
-export async function waitFor(wait: Wait, pace: InputOf<typeof paceParams>, call: Call): Promise<Waited> {
+export async function waitFor<State>(
+  wait: Wait<State>,
+  pace: InputOf<typeof paceParams>,
+  call: Call,
+): Promise<Waited<State>> {
   const { waitingSince } = call;
   const once = waitingSince !== undefined;
   const { state, settled, attempts, elapsedMs, failure } = await poll(call, {

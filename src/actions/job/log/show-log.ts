@@ -1,6 +1,7 @@
-import { type Call, path, textAt } from '../../../core/action/index.js';
+import { type Call, path } from '../../../core/action/index.js';
+import type { Job } from '../../entities/job.js';
 import { numbered, readLog } from './read-log.js';
-import { Page, LineSearch, Tail } from './selections.js';
+import { LineSearch, Page, Tail } from './selections.js';
 
 interface Request {
   project_id: string;
@@ -24,7 +25,7 @@ export async function showLog(request: Request, call: Call): Promise<object> {
 
   if (total === 0) {
     // A job without a log and no job at all can both be 404. This read fails for the second.
-    const status = textAt(await call.gitlab.get(path`/projects/${project_id}/jobs/${job_id}`), 'status');
+    const { status } = await call.gitlab.get<Job>(path`/projects/${project_id}/jobs/${job_id}`);
     call.note(`The job has no log: it has not run, or its log was erased. Its status is ${status ?? 'unknown'}.`);
   } else if (start_line && start_line > total) {
     call.note(`start_line is past the end: the log has ${total} lines.`);

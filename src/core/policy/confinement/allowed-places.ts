@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { ActionError } from '../../common/errors.js';
 import type { GitLabApi } from '../../gitlab/api.js';
 import { path } from '../../gitlab/path.js';
-import { numberAt, textAt } from '../../common/json.js';
+
 import { listed } from '../../common/text.js';
 import type { Place } from './routes.js';
 
@@ -13,7 +13,7 @@ const LOOKUPS = {
   project: { field: 'path_with_namespace', query: {} },
   group: { field: 'full_path', query: { with_projects: false } },
   namespace: { field: 'full_path', query: {} },
-};
+} as const;
 
 /** The paths of `--allowed-projects`, each with all that is below it. */
 export class AllowedPlaces {
@@ -54,10 +54,12 @@ export class AllowedPlaces {
 
   private async lookUp(place: Place, gitlab: GitLabApi): Promise<string> {
     const { field, query } = LOOKUPS[place.kind];
-    const found = await gitlab.get(path`/${place.kind}s/${place.id}`, query);
-    const fullPath = textAt(found, field) ?? '';
-    for (const id of [place.id, `${numberAt(found, 'id')}`])
-      this.paths.set(this.callerId + keyOf({ ...place, id }), fullPath);
+    const found = await gitlab.get<{ id?: number; path_with_namespace?: string; full_path?: string }>(
+      path`/${place.kind}s/${place.id}`,
+      query,
+    );
+    const fullPath = found[field] ?? '';
+    for (const id of [place.id, `${found.id}`]) this.paths.set(this.callerId + keyOf({ ...place, id }), fullPath);
     return fullPath;
   }
 }

@@ -1,6 +1,6 @@
 import { hasStatus } from '../../common/errors.js';
 import type { GitLabApi } from '../../gitlab/api.js';
-import { isObject, type JsonObject, numberAt, objectsIn, textAt } from '../../common/json.js';
+import { isObject, objectsIn } from '../../common/json.js';
 import type { AllowedPlaces } from './allowed-places.js';
 
 /** Where a reply holds whole objects that may be from elsewhere. */
@@ -8,6 +8,25 @@ const EMBEDDED = ['projects', 'shared_projects', 'forked_from_project', 'source_
 
 /** What a CI lint repeats of the files that the configuration includes. */
 const FROM_INCLUDES = ['merged_yaml', 'includes', 'jobs'];
+
+/** The fields by which GitLab's objects say where they are from. Any reply passes here, so none is sure to be text. */
+interface Placed {
+  path_with_namespace?: unknown;
+  full_path?: unknown;
+  project_id?: unknown;
+  project?: { path_with_namespace?: unknown } | null;
+  group?: { full_path?: unknown } | null;
+  references?: { full?: unknown } | null;
+}
+
+/** A file that a CI configuration includes. */
+interface IncludedFile {
+  type?: unknown;
+  location?: unknown;
+  extra?: { project?: unknown } | null;
+}
+
+const ifText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 /** Takes out of one reply what belongs to projects and groups outside the allowed ones. */
 export class ReplyFilter {
@@ -43,22 +62,22 @@ export class ReplyFilter {
   }
 
   async admits(object: unknown): Promise<boolean> {
-    const isInside = await this.isInside(object);
+    const isInside = await this.isInside(isObject(object) ? object : {});
     this.hasRemoved ||= !isInside;
     return isInside;
   }
 
-  private isInside(object: unknown): boolean | Promise<boolean> {
+  private isInside(object: Placed): boolean | Promise<boolean> {
     const fullPath =
-      textAt(object, 'path_with_namespace') ??
-      textAt(object, 'project.path_with_namespace') ??
-      textAt(object, 'references.full')?.split(/[#!&]/)[0] ??
+      ifText(object.path_with_namespace) ??
+      ifText(object.project?.path_with_namespace) ??
+      ifText(object.references?.full)?.split(/[#!&]/)[0] ??
       // An upload has a full_path too, which is a link.
-      textAt(object, 'full_path')?.match(/^[^/].*/)?.[0] ??
-      textAt(object, 'group.full_path');
+      ifText(object.full_path)?.match(/^[^/].*/)?.[0] ??
+      ifText(object.group?.full_path);
     if (fullPath !== undefined) return this.allowed.covers(fullPath);
-    const projectId = numberAt(object, 'project_id');
-    if (projectId === undefined) return this.trustsUnplaced;
+    const projectId = object.project_id;
+    if (typeof projectId !== 'number') return this.trustsUnplaced;
     if (!this.verdicts.has(projectId)) this.verdicts.set(projectId, this.holdsProject(projectId));
     return this.verdicts.get(projectId)!;
   }
@@ -72,10 +91,10 @@ export class ReplyFilter {
     }
   }
 
-  private isIncludedFromOutside(file: JsonObject): boolean {
+  private isIncludedFromOutside(file: IncludedFile): boolean {
     // A component's location reads <host>/<project>/<name>@<version>.
-    const component = file.type === 'component' ? textAt(file, 'location')?.replace(/^[^/]*\//, '') : undefined;
-    const source = textAt(file, 'extra.project') ?? component;
+    const component = file.type === 'component' ? ifText(file.location)?.replace(/^[^/]*\//, '') : undefined;
+    const source = ifText(file.extra?.project) ?? component;
     return source !== undefined && !this.allowed.covers(source.replace(/^\//, ''));
   }
 }

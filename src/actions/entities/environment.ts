@@ -1,0 +1,12 @@
+import { fields } from '../../core/action/index.js';
+
+/** @route GET /projects/:id/environments/:environment_id */
+export interface Environment {
+  state?: string;
+}
+
+export const environmentRow = fields<Environment>('id name state tier external_url');
+
+export const environmentView = fields<Environment>(`
+  id name state tier external_url description auto_stop_at updated_at last_deployment.id last_deployment.status
+  last_deployment.ref last_deployment.sha last_deployment.created_at last_deployment.user.username`);

@@ -1,0 +1,15 @@
+import { fields } from '../../core/action/index.js';
+
+/** @route GET /user */
+export interface User {
+  id: number;
+  username?: string;
+}
+
+/** @route GET /projects/:id/members/:user_id */
+export interface Member {
+  access_level: number;
+  member_role?: { id: number } | null;
+}
+
+export const userRowView = fields<User>('id username name state');
