@@ -7,7 +7,8 @@ const excerpt = (log) => excerptOf(causeIn(log).lines, 250);
 test.each(['tuning', 'held-out', 'second'])('the excerpt holds the cause, however it is buried: %s set', (half) => {
   const missed = casesOf(half).flatMap(({ name, causes, output }) =>
     Object.entries(WRAPPINGS)
-      .filter(([, wrap]) => !causes.some((cause) => excerpt(wrap(output)).includes(cause)))
+      .map(([wrapping, wrap]) => [wrapping, excerpt(wrap(output))])
+      .filter(([, shown]) => !causes.some((cause) => shown.includes(cause)))
       .map(([wrapping]) => `${name}, ${wrapping}`),
   );
   expect(missed).toEqual([]);

@@ -86,7 +86,7 @@ describe('the audit log', () => {
     const held = gitlab.hold('POST', '/projects/7/issues');
     const reply = await post(sender(), execute(2, 'issue.create', { project_id: 7, title: 'A' }));
     await held.arrived;
-    reply.hangUp();
+    reply.disconnect();
     expect(await server.logged('"cancelled"')).toMatchObject({ action: 'issue.create', target: { project_id: '7' } });
   });
 });
