@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { jsc } from './scripts/swc.js';
 
 const swc = (type) => ['@swc/jest', { jsc: structuredClone(jsc), module: { type } }];
@@ -5,13 +6,9 @@ const swc = (type) => ['@swc/jest', { jsc: structuredClone(jsc), module: { type 
 // ES modules that Fastify's CommonJS code loads with require(), which jest cannot do on Node 20.
 const requiredEsm = '(path-to-regexp|cookie|content-type)';
 
-export default {
+const shared = {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  globalSetup: '<rootDir>/test/support/build-bins.js',
-  reporters: ['default', '<rootDir>/test/support/skip-reporter.js'],
-  // A bound for hangs only: tests wait on events.
-  testTimeout: 60_000,
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: {
     '^nestjs-gitlab-mcp$': '<rootDir>/src/index.ts',
@@ -20,4 +17,22 @@ export default {
   },
   transform: { '\\.ts$': swc('es6'), [`/node_modules/${requiredEsm}/.*\\.js$`]: swc('commonjs') },
   transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?${requiredEsm}/)`],
+};
+
+const withExecutables = { ...shared, globalSetup: '<rootDir>/test/support/build-bins.js' };
+const testsIn = (...folders) => folders.map((folder) => `<rootDir>/test/${folder}/`);
+const [unit, catalogue, gate] = [testsIn('core', 'gitlab', 'stand-in'), testsIn('catalogue'), testsIn('gate')];
+
+export default {
+  projects: [
+    { ...shared, displayName: 'unit', roots: unit },
+    { ...withExecutables, displayName: 'catalogue', roots: catalogue },
+    { ...withExecutables, displayName: 'gate', roots: gate },
+    { ...withExecutables, displayName: 'server', testPathIgnorePatterns: [...unit, ...catalogue, ...gate] },
+  ],
+  // Jest's default leaves a core free, which on two cores is half. Many tests mostly wait for other processes.
+  maxWorkers: availableParallelism() + 1,
+  reporters: ['default', '<rootDir>/test/support/skip-reporter.js'],
+  // A bound for hangs only: tests wait on events.
+  testTimeout: 60_000,
 };

@@ -1,11 +1,12 @@
 // Every action under --allowed-projects.
 import { actions } from '../support/actions.js';
-import { useGitLab, useServer } from '../support/server.js';
+import { useEmbedded } from '../support/embedded.js';
+import { useGitLab } from '../support/server.js';
 import { argumentsFor } from './arguments.js';
 import { expectOfEach, run } from './run.js';
 
 const gitlab = useGitLab();
-const server = useServer(gitlab, { surface: 'individual', args: ['--allowed-projects=demo/app,platform'] });
+const server = useEmbedded(gitlab, { toolSurface: 'individual', allowedProjects: ['demo/app', 'platform'] });
 
 const NEVER_OFFERED =
   /^(ci_variable\.instance_\w+|issue\.statistics_get|project\.import_from_file|search\.snippets|user\.(set_status|todo_mark_\w+))$/;

@@ -1,7 +1,8 @@
-// Every action, through the built server. What a declaration does not tell goes in particulars.ts.
-import { useGitLab, useServer } from '../support/server.js';
+// Every action, through an MCP client. What a declaration does not tell goes in particulars.ts.
 import { jest } from '@jest/globals';
 import { actions } from '../support/actions.js';
+import { useEmbedded } from '../support/embedded.js';
+import { useGitLab } from '../support/server.js';
 import { argumentsFor } from './arguments.js';
 import { KEEPS_SLASHES, POSTS_TO_READ, REWORKED } from './particulars.js';
 import { expectOfEach, run } from './run.js';
@@ -15,9 +16,9 @@ const SURFACES = ['dynamic', 'meta', 'individual'] as const;
 const LOOK_UP = /^GET \/(users|(projects|groups|namespaces)\/[^/]+)$/;
 
 const gitlab = useGitLab();
-const servers = Object.fromEntries(SURFACES.map((surface) => [surface, useServer(gitlab, { surface })]));
+const servers = Object.fromEntries(SURFACES.map((surface) => [surface, useEmbedded(gitlab, { toolSurface: surface })]));
 
-afterEach(() => expect(servers.dynamic.stderr.filter((line) => line.includes('"level":"error"'))).toEqual([]));
+afterEach(() => expect(servers.dynamic.errors).toEqual([]));
 
 const reads = actions.filter(({ kind }) => kind === 'read');
 const changes = actions.filter(({ kind }) => kind !== 'read');
@@ -99,10 +100,10 @@ describe.each(SURFACES)('on the %s surface', (surface) => {
     ));
 
   describe.each([
-    ['--read-only', /read-only mode/],
-    ['--safe-mode', /safe mode/i],
-  ])('with %s', (flag, answer) => {
-    const server = useServer(gitlab, { surface, args: [flag, '--yolo-mode'] });
+    ['readOnly', /read-only mode/],
+    ['safeMode', /safe mode/i],
+  ])('with %s', (mode, answer) => {
+    const server = useEmbedded(gitlab, { toolSurface: surface, [mode]: true, yoloMode: true });
 
     test('no write gets through', () =>
       expectOfEach(changes, async (action) => {
