@@ -1,4 +1,5 @@
 import type { INestApplicationContext } from '@nestjs/common';
+import { bareRequest } from './adapters/host/action-context.js';
 import { successResult } from './adapters/mcp/features/tools/tool-result.js';
 import { tokenCaller } from './core/common/caller.js';
 import { Catalog } from './core/action/catalog.js';
@@ -11,7 +12,7 @@ import { Runner } from './core/call/runner.js';
 export interface TestCallOptions {
   /** The GitLab token. */
   readonly token?: string;
-  /** What request-scoped providers get as `REQUEST`, and hooks as `call.request`. Guards do not run. */
+  /** The HTTP request, or as much of it as guards, hooks and request-scoped providers read, such as `{ user }`. */
   readonly request?: object;
   /** Confirms a destructive action. */
   readonly confirm?: boolean;
@@ -31,7 +32,7 @@ export interface TestCallResult {
   readonly frames: Frame[];
 }
 
-/** Runs an action of an initialised application as a client's call would: policy, input checks, hooks and progress. */
+/** Runs an action of an initialised application as a client's call would: policy, input checks, guards, hooks and progress. */
 export async function callAction(
   app: Pick<INestApplicationContext, 'get'>,
   actionId: string,
@@ -48,10 +49,9 @@ export async function callAction(
     const outcome = await app.get(Runner, { strict: false }).run({
       action,
       params: JSON.parse(JSON.stringify(params)) as JsonObject,
-      tool: action.tool,
       confirmed: confirm,
       caller: tokenCaller(token),
-      request,
+      request: request && { ...bareRequest(), ...request },
       signal: signal ?? new AbortController().signal,
       sink: { send },
       dialogue: scripted(answers),

@@ -29,7 +29,7 @@ export interface Call {
   readonly result: Promise<Result | undefined>;
   /** The way that the era and the transport prescribe. */
   cancel(): void;
-  hangUp(): void;
+  disconnect(): void;
 }
 
 const ABOUT = { capabilities: { elicitation: {} }, clientInfo: { name: 'soak', version: '1' } };
@@ -94,9 +94,9 @@ export class Client {
       const isHttp = this.wire instanceof HttpWire;
       if (!isHttp || this.era !== '2026-07-28')
         this.wire.send({ method: 'notifications/cancelled', params: { requestId: id } }, this.headers);
-      if (!isHttp || this.era === '2026-07-28') sent.hangUp();
+      if (!isHttp || this.era === '2026-07-28') sent.disconnect();
     };
-    return { result: round(), cancel, hangUp: () => sent.hangUp() };
+    return { result: round(), cancel, disconnect: () => sent.disconnect() };
   }
 
   private callTool(id: number, name: string, rest: JsonObject, progressToken: string, listener: Listener): Sent {

@@ -79,7 +79,7 @@ class Mix {
     const step = fc.record({
       client: fc.constantFrom(...clients),
       subject: fc.oneof({ arbitrary: fc.constantFrom(...ORDINARY), weight: 4 }, fc.constantFrom(...this.long)),
-      stop: fc.constantFrom('cancel' as const, 'hangUp' as const, ...new Array<undefined>(4)),
+      stop: fc.constantFrom('cancel' as const, 'disconnect' as const, ...new Array<undefined>(4)),
       afterMs: fc.nat(60),
     });
     const steps = fc.sample(step, { seed: this.calls, numRuns: ROUND, unbiased: true });

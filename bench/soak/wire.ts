@@ -16,7 +16,7 @@ export interface Sent {
   /** The response, or nothing if the exchange ended without one. */
   readonly response: Promise<Message | undefined>;
   /** Stops waiting. Over HTTP it closes the connection. */
-  hangUp(): void;
+  disconnect(): void;
 }
 
 export interface Listener {
@@ -60,7 +60,7 @@ export class HttpWire implements Wire {
       });
     });
     outgoing.end(textOf(message));
-    return { response, hangUp: () => outgoing.destroy() };
+    return { response, disconnect: () => outgoing.destroy() };
   }
 
   closeConnections(): void {
@@ -80,10 +80,10 @@ export class StdioWire implements Wire {
   send(message: Message | string, _headers?: unknown, listener: Listener = {}): Sent {
     this.child.stdin.write(`${textOf(message)}\n`);
     if (typeof message === 'object' && (message.id === undefined || !message.method))
-      return { response: Promise.resolve(undefined), hangUp() {} };
+      return { response: Promise.resolve(undefined), disconnect() {} };
     const id = (this.latest = typeof message === 'object' ? message.id : 'text');
     const response = new Promise<Message | undefined>((resolve) => this.open.set(id, { ...listener, resolve }));
-    return { response, hangUp: () => this.settle(id) };
+    return { response, disconnect: () => this.settle(id) };
   }
 
   private receive(message: Message): void {

@@ -26,4 +26,4 @@ await build({
 
 export const source = await import(pathToFileURL(outfile).href).finally(() => rm(outfile));
 
-export const actions = (await new source.Catalog(source.DOMAINS).all()).sort((a, b) => (a.id < b.id ? -1 : 1));
+export const actions = (await new source.Catalog(source.DOMAINS, {}).all()).sort((a, b) => (a.id < b.id ? -1 : 1));

@@ -7,5 +7,5 @@ export function nestOptions(config: Config): NestApplicationOptions {
   const log = new JsonLog(config.logLevel);
   const debug = (message: unknown): void => log.write('debug', String(message));
   const logger: LoggerService = { log: debug, warn: debug, error: debug };
-  return { logger, abortOnError: false };
+  return { logger, abortOnError: false, bodyParser: false };
 }

@@ -48,6 +48,17 @@ export const OPTIONS = {
     default: 'dynamic',
     help: 'dynamic (find and execute), meta (a tool for each domain) or individual (a tool for each action)',
   },
+  toolPrefix: {
+    kind: value.matching(/^[A-Za-z]\w{0,15}$/, 'a letter and up to 15 more letters, digits or underscores'),
+    default: 'gitlab',
+    help: 'What the names of tools start with',
+  },
+  serverName: { kind: value.text, default: 'nestjs-gitlab-mcp', help: 'The name that clients are told' },
+  instructions: { kind: value.text, help: 'What clients are told about using the server, for their model' },
+  actions: {
+    kind: value.list,
+    help: 'Offer only these action ids, tool names or domains, separated by commas. Unset, all are offered',
+  },
   readOnly: { kind: value.boolean, default: 'false', help: 'Offer only actions that read' },
   ignoreScopes: { kind: value.boolean, default: 'false', help: "Offer every action, whatever the token's scopes" },
   safeMode: { kind: value.boolean, default: 'false', help: 'Answer each write with a preview, and send nothing' },

@@ -1,19 +1,25 @@
 import { type Action, defineAction } from '../core/action/action.js';
 import type { Catalog } from '../core/action/catalog.js';
+import { EXECUTE_TOOL, FIND_TOOL, toolName } from '../core/action/names.js';
+import type { Settings } from '../core/common/settings.js';
 import { bounded, flag, text } from '../core/action/input/params.js';
 import type { Policy } from '../core/policy/policy.js';
 import type { ActionIndex } from './action-index.js';
 import { shorten } from '../core/common/text.js';
-import { FIND_TOOL, type SearchResult, searchResultsText, searchResults } from './search-results.js';
+import { type SearchResult, searchResultsText, searchResults } from './search-results.js';
 
 const DEFAULT_LIMIT = 5;
 const MAX_QUERY_ECHOED = 200;
 
+const WHOLE_SCOPE =
+  'GitLab action for a task: projects, files, commits, merge requests, review, issues, CI, releases and more';
+
 /** The search tool. It is an action itself, so its arguments and its result go through the runner like any other's. */
-export function findAction(catalog: Catalog, policy: Policy): Action {
+export function findAction(catalog: Catalog, policy: Policy, settings: Settings): Action {
+  const isWhole = settings.gitlabUrl !== '' && settings.actions === undefined;
   let index: Promise<ActionIndex> | undefined;
   const buildIndex = async (): Promise<ActionIndex> => {
-    const [{ ActionIndex }, actions] = await Promise.all([import('./action-index.js'), catalog.all()]);
+    const [{ ActionIndex }, actions] = await Promise.all([import('./action-index.js'), catalog.listed()]);
     return new ActionIndex(actions);
   };
 
@@ -21,9 +27,7 @@ export function findAction(catalog: Catalog, policy: Policy): Action {
     id: 'catalog.find',
     tool: FIND_TOOL,
     kind: 'read',
-    description:
-      'Find the GitLab action for a task: projects, files, commits, merge requests, review, issues, CI, releases and more. ' +
-      'Returns ids and input schemas for gitlab_execute_action.',
+    description: `Find the ${isWhole ? WHOLE_SCOPE : 'action for a task'}. Returns ids and input schemas for ${toolName(EXECUTE_TOOL, settings)}.`,
     params: {
       query: text('One task in English, or an action id').required(),
       limit: bounded(`Default ${DEFAULT_LIMIT}`, 1, 50),
@@ -50,6 +54,6 @@ export function findAction(catalog: Catalog, policy: Policy): Action {
         call.suggest('For the types of all parameters of a partial result, search for its id.');
       return { query: shorten(query, MAX_QUERY_ECHOED), count: results.length, results };
     },
-    render: ({ results }) => searchResultsText(results as SearchResult[]),
+    render: ({ results }) => searchResultsText(results as SearchResult[], settings),
   });
 }

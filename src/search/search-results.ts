@@ -1,12 +1,10 @@
 // Search results: the best in full, and the others with just enough to choose and to call them.
 import { metaToolOf } from '../core/action/action.js';
+import { EXECUTE_TOOL, toolName } from '../core/action/names.js';
 import { inputSchema, type Schema } from '../core/action/input/schema.js';
 import type { JsonObject } from '../core/common/json.js';
 import type { Match } from './action-index.js';
 import type { Settings } from '../core/common/settings.js';
-
-export const FIND_TOOL = 'gitlab_find_action';
-export const EXECUTE_TOOL = 'gitlab_execute_action';
 
 /** Characters of whole schemas in one answer, some 550 tokens. The first result's is always whole. */
 const SCHEMA_BUDGET = 2200;
@@ -43,7 +41,7 @@ export function searchResults(matches: readonly Match[], settings: Settings, exp
     const hasSchema = rank < RESULTS_WITH_SCHEMA;
     return {
       id: action.id,
-      tool: metaToolOf(action),
+      tool: toolName(metaToolOf(action), settings),
       domain: action.domain,
       action: action.name,
       description: action.description,
@@ -54,7 +52,7 @@ export function searchResults(matches: readonly Match[], settings: Settings, exp
       ...((schema !== whole || !hasSchema) && { partial: true }),
       ...(schema !== whole &&
         hasSchema && { other_params: namesIn(whole).filter((name) => !namesIn(schema).includes(name)) }),
-      ...(rank === 0 && { example: exampleFor(action.id, requiredPart(whole, action)) }),
+      ...(rank === 0 && { example: exampleFor(action.id, requiredPart(whole, action), settings) }),
       ...(rank === 0 && match.isWeak && { low_confidence: true }),
       ...(explain && { explanation: match.explain() }),
     };
@@ -72,8 +70,11 @@ function requiredPart(schema: Schema, { exactlyOne = [], atLeastOne = [] }: Matc
 }
 
 /** It never holds `confirm`, which only the user can give. */
-function exampleFor(id: string, schema: Schema): SearchResult['example'] {
-  return { tool: EXECUTE_TOOL, arguments: { action: id, params: placeholder('', { ...schema, required: undefined }) } };
+function exampleFor(id: string, schema: Schema, settings: Settings): SearchResult['example'] {
+  return {
+    tool: toolName(EXECUTE_TOOL, settings),
+    arguments: { action: id, params: placeholder('', { ...schema, required: undefined }) },
+  };
 }
 
 function placeholder(
@@ -87,11 +88,12 @@ function placeholder(
   return Object.fromEntries(members.map(([member, schema]) => [member, placeholder(member, schema)]));
 }
 
-export function searchResultsText(results: readonly SearchResult[]): string {
+export function searchResultsText(results: readonly SearchResult[], settings: Settings): string {
   if (results.length === 0) return 'No action matches.';
-  return [`Run one with ${EXECUTE_TOOL}. Parameters are text unless typed; * is required.`, ...results.map(entry)].join(
-    '\n\n',
-  );
+  return [
+    `Run one with ${toolName(EXECUTE_TOOL, settings)}. Parameters are text unless typed; * is required.`,
+    ...results.map(entry),
+  ].join('\n\n');
 }
 
 function entry(result: SearchResult): string {
@@ -115,9 +117,16 @@ function entry(result: SearchResult): string {
 function members({ properties = {}, required = [] }: Schema): string[] {
   return Object.entries(properties).map(([name, schema]) => {
     const type = typeText(schema);
-    const description = schema.description ? ` (${schema.description})` : '';
+    const remarks = [schema.description, ...constraintsOf(schema), ...constraintsOf(schema.items)].filter(Boolean);
+    const description = remarks.length > 0 ? ` (${remarks.join('; ')})` : '';
     return `${name}${required.includes(name) ? '*' : ''}${type === 'string' ? '' : `: ${type}`}${description}`;
   });
+}
+
+const CONSTRAINTS = ['format', 'pattern', 'minLength', 'maxLength', 'minItems', 'maxItems'] as const;
+
+function constraintsOf(schema: Schema | undefined): string[] {
+  return CONSTRAINTS.flatMap((name) => (schema?.[name] === undefined ? [] : `${name} ${schema[name]}`));
 }
 
 function typeText(schema: Schema): string {

@@ -1,4 +1,4 @@
-import { Inject, Injectable, NotFoundException, UseGuards } from '@nestjs/common';
+import { Inject, Injectable, NotFoundException } from '@nestjs/common';
 import { REQUEST } from '@nestjs/core';
 import { Test } from '@nestjs/testing';
 import {
@@ -148,7 +148,7 @@ afterAll(() => app.close());
 
 it('exports only its public API', () => {
   expect(Object.keys(api).sort().join(' ')).toBe(
-    'ActionError Clock Cluster Describe Files GitLab GitLabError GitLabMcpModule GitLabMcpServer Log McpAction McpWizard Nested path',
+    'ActionError Clock Cluster Describe Files GitLab GitLabError GitLabMcpModule GitLabMcpServer Log McpAction McpWizard Nested ProtectActions Store invocationOf path',
   );
 });
 
@@ -341,19 +341,5 @@ describe('a mistake stops the application at start', () => {
       run() {}
     }
     await expect((await compile([Broken])).init()).rejects.toThrow(message);
-  });
-
-  const guard = UseGuards({ canActivate: () => false });
-  const action = McpAction({ id: 'a.b', kind: 'read', description: '' });
-  class OnMethod {
-    @guard @action run() {}
-  }
-  @guard
-  class OnClass {
-    @action run() {}
-  }
-
-  it.each([OnMethod, OnClass])('in a guard that would not run: %p', async (provider) => {
-    await expect((await compile([provider])).init()).rejects.toThrow(`${provider.name}.run is an MCP action under`);
   });
 });

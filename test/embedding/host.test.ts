@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { ForbiddenException } from '@nestjs/common';
-import { Lifecycle } from '../../src/nest/lifecycle.js';
+import { HttpEndpoint } from '../../src/adapters/mcp/http/http-endpoint.js';
 import { useGitLab } from '../support/server.js';
 import { cancel, execute, initialize, modern, send } from '../support/wire.js';
 import { ADAPTERS, startHost } from './host.js';
@@ -31,7 +31,7 @@ describe.each(Object.keys(ADAPTERS))('a host on %s', (platform) => {
   beforeEach(() => (host.company.filtered.length = host.company.records.length = 0));
   afterAll(() => host.app.close());
 
-  it('serves both eras under the global prefix, untouched by its pipe, interceptor and filter', async () => {
+  it('serves both eras under the global prefix, with no message touched by its pipe, interceptor or filter', async () => {
     const message = execute(1, 'host.measure', { text: 'abc' });
     for (const [body, headers] of [[message], modern(message)]) {
       const reply = await post('ann', body, headers);
@@ -155,7 +155,7 @@ describe.each(Object.keys(ADAPTERS))('a host on %s', (platform) => {
       await post('ann', execute(1, 'issue.create', { project_id: 1, title: 'A' }), {}, own.url)
     ).ended;
     expect(own.logged.at(-1)).toEqual([
-      expect.stringMatching(/^audit {"caller":"host:ann","action":"issue.create"/),
+      expect.objectContaining({ msg: 'audit', message: 'audit', caller: 'host:ann', action: 'issue.create' }),
       'GitLabMcp',
     ]);
     await own.app.close();
@@ -199,7 +199,7 @@ describe.each(Object.keys(ADAPTERS))('a host on %s', (platform) => {
 
   it("refuses a request that comes while the host's own shutdown hooks keep the listener open", async () => {
     const own = await start();
-    await own.app.get(Lifecycle).beforeApplicationShutdown();
+    await own.app.get(HttpEndpoint).beforeApplicationShutdown();
     expect((await post('ann', execute(1, 'branch.list', { project_id: 1 }), {}, own.url)).status).toBe(503);
     await own.app.close();
   });

@@ -19,7 +19,7 @@ import { ExpressAdapter } from '@nestjs/platform-express';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { IsString } from 'class-validator';
 import compression from 'compression';
-import { GitLabMcpModule, McpAction } from 'nestjs-gitlab-mcp';
+import { GitLabMcpModule, invocationOf, McpAction } from 'nestjs-gitlab-mcp';
 import { map, timeout } from 'rxjs';
 
 export const ADAPTERS = { express: () => new ExpressAdapter(), fastify: () => new FastifyAdapter() };
@@ -74,10 +74,10 @@ class ErrorPage {
 }
 
 const envelope = {
-  intercept: (_context, next) =>
+  intercept: (context, next) =>
     next.handle().pipe(
       timeout(30_000),
-      map((data) => ({ data })),
+      map((data) => (invocationOf(context) ? data : { data })),
     ),
 };
 

@@ -101,10 +101,13 @@ describeWith(['Redis'], 'replicas that share a Redis', () => {
   it("stop counting a dead replica's calls when its lease is over", async () => {
     const client = new Redis(redis.url);
     const held = await holdCall(a);
-    const [key] = await client.keys(`*:running:${tokenCaller(a.token).id}`);
-    await client.hset(key, 'dead', `1 ${Date.now() + 3600_000}`);
+    const [key] = await client.keys(`*:usage:${tokenCaller(a.token).id}`);
+    const usage = JSON.parse(await client.get(key));
+    const addDead = (lapsesAt) =>
+      client.set(key, JSON.stringify({ ...usage, running: { ...usage.running, dead: { count: 1, lapsesAt } } }));
+    await addDead(Date.now() + 3600_000);
     expect(textOf(await listBranches(b))).toMatch(/Too many running calls/);
-    await client.hset(key, 'dead', `1 ${Date.now() - 1}`);
+    await addDead(Date.now() - 1);
     expect((await listBranches(b)).isError).toBeUndefined();
     client.disconnect();
     held.release();

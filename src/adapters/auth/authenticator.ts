@@ -2,9 +2,19 @@ import type { IncomingMessage } from 'node:http';
 import { type Caller, tokenCaller } from '../../core/common/caller.js';
 import type { CallHook, Invocation } from '../../core/call/hook.js';
 import type { JsonObject } from '../../core/common/json.js';
-import { Rejection, TRANSPORT_ERROR } from '../mcp/wire.js';
 
-/** Says who an HTTP request is from, or throws a `Rejection`. */
+/** A request that is turned away for who it is from. */
+export class AuthError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly headers?: Record<string, string>,
+  ) {
+    super(message);
+  }
+}
+
+/** Says who an HTTP request is from, or throws an `AuthError`. */
 export abstract class Authenticator implements CallHook {
   abstract authenticate(request: IncomingMessage, frameworkRequest: unknown): Promise<Caller> | Caller;
 
@@ -33,8 +43,13 @@ export class TokenAuthenticator extends Authenticator {
     const token = tokenIn(request) ?? this.fallbackToken;
     if (token) return tokenCaller(token);
     const message = 'No GitLab token. Send yours as "Authorization: Bearer <token>" or "PRIVATE-TOKEN: <token>".';
-    throw new Rejection(401, TRANSPORT_ERROR, message, {
-      headers: { 'WWW-Authenticate': 'Bearer realm="gitlab-mcp"' },
-    });
+    throw new AuthError(401, message, { 'WWW-Authenticate': 'Bearer realm="gitlab-mcp"' });
+  }
+}
+
+/** Without GitLab, only the application's guards judge a request. Its Authorization header keeps callers apart. */
+export class OpenAuthenticator extends Authenticator {
+  authenticate({ headers }: IncomingMessage): Caller {
+    return { id: headers.authorization ? tokenCaller(headers.authorization).id : 'anonymous', token: '' };
   }
 }

@@ -5,25 +5,31 @@ import { hasStatus, messageOf } from '../../core/common/errors.js';
 import { objectIn } from '../../core/gitlab/api.js';
 import { path } from '../../core/gitlab/path.js';
 import type { Invocation } from '../../core/call/hook.js';
-import { type JsonObject, numberAt, textAt } from '../../core/common/json.js';
+import type { JsonObject } from '../../core/common/json.js';
 import type { Clock } from '../../core/ports/clock.js';
 import type { Access, GitLab } from '../../core/ports/gitlab.js';
 import type { Log } from '../../core/ports/log.js';
 import { type CacheEntry, TokenCache } from '../../core/policy/token-cache.js';
-import { Rejection, TRANSPORT_ERROR } from '../mcp/wire.js';
-import { Authenticator, bearerTokenIn } from './authenticator.js';
+import { AuthError, Authenticator, bearerTokenIn } from './authenticator.js';
 import type { ProtectedResource } from './protected-resource.js';
 
 const CHECK_LIMIT_MS = 5000;
 const KEEP_REFUSAL_MS = 30_000;
 const KEEP_OUTAGE_MS = 5000;
 
+interface OAuthTokenInfo {
+  readonly resource_owner_id?: number | null;
+  readonly scope?: string[];
+  readonly expires_in?: number | null;
+  readonly application?: { readonly uid?: string } | null;
+}
+
 type Refusal = 'invalid' | 'foreign' | 'scope' | 'unchecked';
 type TokenStatus = Omit<Caller, 'token'> | Refusal;
 
 /** Lets in the tokens that GitLab issued to this deployment's OAuth application, and no others. */
 export class OAuthAuthenticator extends Authenticator {
-  private readonly verdicts: TokenCache<TokenStatus>;
+  private readonly statuses: TokenCache<TokenStatus>;
 
   constructor(
     private readonly resource: ProtectedResource,
@@ -31,16 +37,16 @@ export class OAuthAuthenticator extends Authenticator {
     private readonly ports: { gitlab: GitLab; clock: Clock; log: Log },
   ) {
     super();
-    this.verdicts = new TokenCache(ports.clock, CHECK_LIMIT_MS, (access) => this.check(access));
+    this.statuses = new TokenCache(ports.clock, CHECK_LIMIT_MS, (access) => this.check(access));
   }
 
   async authenticate(request: IncomingMessage): Promise<Caller> {
     const token = bearerTokenIn(request);
     if (!token)
       throw this.challenge(401, 'Sign in with GitLab, and send the token as "Authorization: Bearer <token>".');
-    const verdict = await this.verdicts.get(token);
-    if (typeof verdict === 'string') throw this.rejection(verdict);
-    return { ...verdict, token };
+    const status = await this.statuses.get(token);
+    if (typeof status === 'string') throw this.rejection(status);
+    return { ...status, token };
   }
 
   /** A 401 from GitLab may mean a revoked token. Checking it afresh gets the client the challenge that renews it. */
@@ -48,7 +54,7 @@ export class OAuthAuthenticator extends Authenticator {
     try {
       return await proceed();
     } catch (error) {
-      if (hasStatus(error, 401)) this.verdicts.forget(call.caller.token);
+      if (hasStatus(error, 401)) this.statuses.forget(call.caller.token);
       throw error;
     }
   }
@@ -64,19 +70,19 @@ export class OAuthAuthenticator extends Authenticator {
     }
   }
 
-  private judge(info: JsonObject): CacheEntry<TokenStatus> {
+  private judge(info: OAuthTokenInfo): CacheEntry<TokenStatus> {
     const refuse = (value: Refusal): CacheEntry<TokenStatus> => ({ value, ttlMs: KEEP_REFUSAL_MS });
-    const user = numberAt(info, 'resource_owner_id');
+    const user = info.resource_owner_id;
     const scopes = Array.isArray(info.scope) ? info.scope.map(String) : [];
-    const lifeMs = (numberAt(info, 'expires_in') ?? Infinity) * 1000;
+    const lifeMs = (info.expires_in ?? Infinity) * 1000;
     // GitLab's tokens have no audience. The application is their only tie to this server.
-    if (!this.config.oauthClientUid.includes(textAt(info, 'application.uid') ?? '')) return refuse('foreign');
-    if (user === undefined || lifeMs <= 0) return refuse('invalid');
+    if (!this.config.oauthClientUid.includes(info.application?.uid ?? '')) return refuse('foreign');
+    if (typeof user !== 'number' || lifeMs <= 0) return refuse('invalid');
     if (!scopes.includes('api') && !scopes.includes('read_api')) return refuse('scope');
     return { value: { id: `user:${user}`, scopes }, ttlMs: Math.min(lifeMs, this.config.oauthCacheTtl) };
   }
 
-  private rejection(refusal: Refusal): Rejection {
+  private rejection(refusal: Refusal): AuthError {
     switch (refusal) {
       case 'invalid':
         return this.challenge(401, 'This is not a live OAuth token of a GitLab user. Sign in again.', 'invalid_token');
@@ -94,15 +100,15 @@ export class OAuthAuthenticator extends Authenticator {
         );
       case 'unchecked':
         // Not a 401, which would make the client throw away a token that may be good.
-        return new Rejection(503, TRANSPORT_ERROR, 'GitLab could not check the token just now. Try again shortly.', {
-          headers: { 'Retry-After': String(KEEP_OUTAGE_MS / 1000) },
+        return new AuthError(503, 'GitLab could not check the token just now. Try again shortly.', {
+          'Retry-After': String(KEEP_OUTAGE_MS / 1000),
         });
     }
   }
 
-  private challenge(status: number, message: string, error?: string): Rejection {
+  private challenge(status: number, message: string, error?: string): AuthError {
     const { metadataUrl, scope } = this.resource;
     const challenge = `Bearer ${error ? `error="${error}", ` : ''}resource_metadata="${metadataUrl.href}", scope="${scope}"`;
-    return new Rejection(status, TRANSPORT_ERROR, message, { headers: { 'WWW-Authenticate': challenge } });
+    return new AuthError(status, message, { 'WWW-Authenticate': challenge });
   }
 }

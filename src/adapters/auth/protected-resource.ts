@@ -1,16 +1,11 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Config } from '../../config/options.js';
-import { sendJson } from '../mcp/http/post-reply.js';
-
-/** The metadata is public, and a client in a browser must be able to read it. */
-const ANY_ORIGIN = { 'Access-Control-Allow-Origin': '*', 'Access-Control-Allow-Headers': '*' };
 
 /** This server as an OAuth resource (RFC 9728): it tells a client where to sign in, and for what. */
 export class ProtectedResource {
   readonly metadataUrl: URL;
   /** Only one: a client asks for all that are listed, and GitLab refuses any that the application lacks. */
   readonly scope: string;
-  private readonly metadata: object;
+  readonly metadata: object;
 
   static of({ authMode, publicUrl, gitlabUrl, readOnly }: Config): ProtectedResource | undefined {
     return authMode === 'oauth' && publicUrl ? new ProtectedResource(publicUrl, gitlabUrl, readOnly) : undefined;
@@ -27,10 +22,5 @@ export class ProtectedResource {
       scopes_supported: [this.scope],
       bearer_methods_supported: ['header'],
     };
-  }
-
-  serveMetadata({ method }: IncomingMessage, response: ServerResponse): void {
-    if (method === 'OPTIONS') response.writeHead(204, ANY_ORIGIN).end();
-    else sendJson(response, 200, this.metadata, ANY_ORIGIN);
   }
 }

@@ -1,27 +1,29 @@
-import type { Transport } from '@modelcontextprotocol/server';
+import type { Server, Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { Injectable } from '@nestjs/common';
 import { tokenCaller } from '../../core/common/caller.js';
-import type { Log } from '../../core/ports/log.js';
+import { Log } from '../../core/ports/log.js';
 import { showsForms } from './peer.js';
-import { ProtocolServer } from './protocol-server.js';
-import type { Era, ToolCalls } from './features/tools/tools.feature.js';
+import type { Era } from './eras.js';
+import { McpServerFactory } from './server-factory.js';
 
 export interface Connection {
   close(): Promise<void>;
 }
 
 /** Serves one client on a transport that is a connection, such as stdio or the SDK's in-memory pair. */
+@Injectable()
 export class GitLabMcpServer {
   constructor(
-    private readonly calls: ToolCalls,
+    private readonly factory: McpServerFactory,
     private readonly log: Log,
   ) {}
 
   /** The client's first message picks the era. All its calls use `token`. */
   connect(transport: Transport, token: string): Connection {
     const caller = tokenCaller(token);
-    const createServer = ({ era }: { era: Era }): ProtocolServer => {
-      const server: ProtocolServer = new ProtocolServer(era, this.calls, this.log, () => ({
+    const createServer = ({ era }: { era: Era }): Server => {
+      const server: Server = this.factory.create(era, () => ({
         caller,
         showsForms: showsForms(server.getClientCapabilities()),
         framesRaceResult: true,

@@ -1,13 +1,17 @@
 import { createRequestStateCodec } from '@modelcontextprotocol/server';
-import type { Cluster } from '../../core/ports/cluster.js';
+import { Inject, Injectable } from '@nestjs/common';
+import type { Config } from '../../config/options.js';
+import { CONFIG } from '../../config/tokens.js';
+import { Cluster } from '../../core/ports/cluster.js';
 
 /** An outer bound only: each kind of payload carries its own, shorter life. */
 const SIGNATURE_LIFE_SECONDS = 30 * 24 * 3600;
 
 /** Signs state that a client carries for us. The client can read it, so it must hold no secret. */
+@Injectable()
 export class Signer {
   constructor(
-    private readonly configuredKey: string | undefined,
+    @Inject(CONFIG) private readonly config: Config,
     private readonly cluster: Cluster,
   ) {}
 
@@ -23,7 +27,7 @@ export class Signer {
   }
 
   private async codec<Payload>(purpose: string): Promise<ReturnType<typeof createRequestStateCodec<Payload>>> {
-    const key = this.configuredKey ?? (await this.cluster.signingKey());
+    const key = this.config.signingKey ?? (await this.cluster.signingKey());
     return createRequestStateCodec<Payload>({ key: `${purpose}:${key}`, ttlSeconds: SIGNATURE_LIFE_SECONDS });
   }
 }

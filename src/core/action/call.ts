@@ -4,6 +4,7 @@ import type { JsonObject } from '../common/json.js';
 import type { Clock } from '../ports/clock.js';
 import type { Dialogue } from '../ports/dialogue.js';
 import type { Files, Source } from '../ports/files.js';
+import type { Store } from '../ports/store.js';
 import type { Progress } from '../progress/reporter.js';
 import type { Settings } from '../common/settings.js';
 
@@ -30,6 +31,8 @@ export interface Call {
   readonly gitlab: GitLabApi;
   readonly files: Files;
   readonly clock: Clock;
+  /** Shared by all callers and replicas, so put the caller's id in the key of anything that is theirs alone. */
+  readonly store: Store;
   readonly progress: Progress;
   readonly dialogue: Dialogue;
   /** In a step, the content that its workflow passed. */

@@ -1,51 +1,79 @@
 import type { Action } from './action.js';
 import { ActionError } from '../common/errors.js';
+import type { Settings } from '../common/settings.js';
 import { didYouMean, quote } from '../common/text.js';
+import { FIND_TOOL, namesOf, toolName } from './names.js';
 
 /** The built-in actions by domain. A domain's code is loaded when one of its actions is first needed. */
 export type Domains = Readonly<Record<string, readonly ActionsImport[]>>;
 
 type ActionsImport = () => Promise<{ default: readonly Action[] }>;
 
+/** The actions of one server: the built-in ones and an application's. */
 export class Catalog {
   private readonly loaded = new Map<string, Promise<Map<string, Action>>>();
   private readonly added = new Map<string, Action>();
 
-  constructor(private readonly domains: Domains) {}
+  constructor(
+    private readonly domains: Domains,
+    private readonly settings: Pick<Settings, 'toolPrefix' | 'actions'>,
+  ) {}
 
-  /** Adds a provider's action. It replaces a built-in one of the same id. */
+  /** Adds an application's action. It replaces a built-in one of the same id. */
   add(action: Action): void {
     if (this.added.has(action.id)) throw new Error(`Two providers declare the action "${action.id}".`);
     this.added.set(action.id, action);
   }
 
+  /** The application's actions that clients may call. */
   get provided(): Action[] {
-    return [...this.added.values()];
+    return [...this.added.values()].filter((action) => this.isListed(action));
+  }
+
+  /** The actions that clients may call. */
+  async listed(): Promise<Action[]> {
+    return (await this.all()).filter((action) => this.isListed(action));
+  }
+
+  /** With those that `--actions` leaves out, which still run as steps of the others. */
+  async all(): Promise<Action[]> {
+    const builtIn: [string, Action][] = [];
+    for (const domain of Object.keys(this.domains)) builtIn.push(...((await this.load(domain)) ?? []));
+    return [...new Map([...builtIn, ...this.added]).values()];
   }
 
   async find(id: string): Promise<Action | undefined> {
     return this.added.get(id) ?? (await this.load(id.split('.')[0] ?? ''))?.get(id);
   }
 
-  /** By id, by alias, or by the individual tool's name, which models often give in its place. */
+  /** The action that a client means. */
   async get(name: string): Promise<Action> {
     const exact = await this.find(name);
-    if (exact) return exact;
-    const all = await this.all();
-    const wanted = name.trim().toLowerCase();
-    const action = all.find(({ id, tool }) => id === wanted || tool === wanted);
-    if (action) return action;
-    const aliased = all.find(({ aliases }) => aliases && Object.hasOwn(aliases, wanted));
-    if (aliased) return { ...aliased, preset: aliased.aliases?.[wanted] };
-    const ids = all.map(({ id }) => id);
-    const hint = didYouMean(wanted, ids) || ' Search for it with gitlab_find_action.';
-    throw new ActionError('input', `Unknown action ${quote(name)}.${hint}`);
+    return exact && this.isListed(exact) ? exact : this.resolve(name, await this.listed());
   }
 
-  async all(): Promise<Action[]> {
-    const builtIn: [string, Action][] = [];
-    for (const domain of Object.keys(this.domains)) builtIn.push(...((await this.load(domain)) ?? []));
-    return [...new Map([...builtIn, ...this.added]).values()];
+  /** The action that another one invokes. */
+  async getStep(name: string): Promise<Action> {
+    return (await this.find(name)) ?? this.resolve(name, await this.all());
+  }
+
+  private isListed(action: Action): boolean {
+    const { actions } = this.settings;
+    return !actions || namesOf(action, this.settings).some((name) => actions.includes(name));
+  }
+
+  /** By id, by alias, or by the individual tool's name, which models often give in its place. */
+  private resolve(name: string, among: Action[]): Action {
+    const wanted = name.trim().toLowerCase();
+    const action = among.find(
+      ({ id, tool }) => id === wanted || toolName(tool, this.settings).toLowerCase() === wanted,
+    );
+    if (action) return action;
+    const aliased = among.find(({ aliases }) => aliases && Object.hasOwn(aliases, wanted));
+    if (aliased) return { ...aliased, preset: aliased.aliases?.[wanted] };
+    const ids = among.map(({ id }) => id);
+    const hint = didYouMean(wanted, ids) || ` Search for it with ${toolName(FIND_TOOL, this.settings)}.`;
+    throw new ActionError('input', `Unknown action ${quote(name)}.${hint}`);
   }
 
   private load(domain: string): Promise<Map<string, Action>> | undefined {

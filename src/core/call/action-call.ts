@@ -6,6 +6,7 @@ import type { Clock } from '../ports/clock.js';
 import { ANSWER_LIMIT_MS, type Dialogue } from '../ports/dialogue.js';
 import type { Files, Source } from '../ports/files.js';
 import type { Access, GitLab, TraceHeaders } from '../ports/gitlab.js';
+import type { Store } from '../ports/store.js';
 import type { Progress } from '../progress/reporter.js';
 import type { RunningCall } from './running-call.js';
 
@@ -39,12 +40,13 @@ export class ActionCall implements Call {
   readonly gitlab: GitLabApi;
   readonly files: Files;
   readonly clock: Clock;
+  readonly store: Store;
   readonly progress: Progress;
   readonly source?: Source;
 
   constructor(
     private readonly running: RunningCall,
-    ports: { readonly gitlab: GitLab; readonly files: Files; readonly clock: Clock },
+    ports: Pick<Call, 'files' | 'clock' | 'store'> & { readonly gitlab: GitLab },
     readonly invoke: Call['invoke'],
     { progress = running.reporter, source }: StepOptions,
   ) {
@@ -57,6 +59,7 @@ export class ActionCall implements Call {
     this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(caller, running.signal, trace));
     this.files = ports.files;
     this.clock = ports.clock;
+    this.store = ports.store;
     this.progress = progress;
     this.source = source;
   }

@@ -7,9 +7,14 @@ import type { Log } from '../ports/log.js';
 /** All the hooks as one. The first is the outermost. */
 export class HookChain {
   constructor(
-    private readonly hooks: readonly CallHook[],
+    private readonly hooks: CallHook[],
     private readonly log: Log,
   ) {}
+
+  /** Inside those that are there. */
+  append(...hooks: CallHook[]): void {
+    this.hooks.push(...hooks);
+  }
 
   around(invocation: Invocation, work: () => Promise<JsonObject>, index = 0): Promise<JsonObject> {
     const hook = this.hooks[index];

@@ -13,6 +13,7 @@ import type { Clock } from '../ports/clock.js';
 import type { Files } from '../ports/files.js';
 import type { GitLab } from '../ports/gitlab.js';
 import type { Log } from '../ports/log.js';
+import type { Store } from '../ports/store.js';
 import { presentError, presentResult } from '../result/present.js';
 import { previewOf } from '../result/preview.js';
 import { withoutSecrets } from '../result/secrets.js';
@@ -29,6 +30,7 @@ export interface Ports {
   readonly gitlab: GitLab;
   readonly files: Files;
   readonly clock: Clock;
+  readonly store: Store;
   readonly log: Log;
 }
 
@@ -133,7 +135,7 @@ export class Runner {
   private callFor(running: RunningCall, action: Action, options: StepOptions): Call {
     const gitlab = this.confinement?.confine(this.ports.gitlab, running.request.caller.id, (text) => call.note(text));
     const invoke: Call['invoke'] = async (id, params, { progress = call.progress, source } = {}) =>
-      this.perform(running, await this.catalog.get(id), params, action, { progress, source });
+      this.perform(running, await this.catalog.getStep(id), params, action, { progress, source });
     const call: Call = new ActionCall(running, gitlab ? { ...this.ports, gitlab } : this.ports, invoke, options);
     return call;
   }

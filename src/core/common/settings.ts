@@ -1,8 +1,11 @@
 /** The part of the configuration that the core and the actions read. */
 export interface Settings {
-  /** The instance's root with its sub-path, if any, and no final slash. */
+  /** The instance's root with its sub-path, if any, and no final slash. Empty for a server without GitLab. */
   readonly gitlabUrl: string;
   readonly defaultProject?: string;
+  readonly toolPrefix: string;
+  /** The names of the only actions that clients may call. Absent, they may call all. */
+  readonly actions?: readonly string[];
   readonly readOnly: boolean;
   readonly ignoreScopes: boolean;
   readonly safeMode: boolean;

@@ -1,4 +1,5 @@
-import { type Action, metaToolOf } from '../action/action.js';
+import type { Action } from '../action/action.js';
+import { namesOf } from '../action/names.js';
 import type { Caller } from '../common/caller.js';
 import type { Catalog } from '../action/catalog.js';
 import { canBeConfined } from './confinement/routes.js';
@@ -9,12 +10,6 @@ import type { ApiAccess, TokenScopes } from './token-scopes.js';
 
 const NO_SCOPE =
   'The GitLab token has neither the api nor the read_api scope. Use a token with api, or with read_api to only read.';
-
-/** Every name by which `--exclude-tools` can mean an action. */
-export function namesOf(action: Action): string[] {
-  const { id, tool, domain } = action;
-  return [id, tool, domain, `${domain}.*`, `gitlab_${domain}`, metaToolOf(action)];
-}
 
 /** Which actions this server offers, and to whom. Listing, search and dispatch all ask here. */
 export class Policy {
@@ -40,7 +35,7 @@ export class Policy {
     if (this.settings.allowedProjects.length > 0 && !canBeConfined(action))
       return `${action.id} reaches beyond any one project, and this server is confined to some (--allowed-projects).`;
     if (this.excluded.size === 0) return undefined;
-    if (namesOf(action).some((name) => this.excluded.has(name)))
+    if (namesOf(action, this.settings).some((name) => this.excluded.has(name)))
       return `${action.id} is excluded on this server (--exclude-tools).`;
     for (const id of action.uses ?? []) {
       const used = await this.catalog.find(id);
@@ -56,6 +51,22 @@ export class Policy {
       const denial = input[name] !== undefined && (await this.denial({ ...action, uses: [id] }));
       if (denial) throw new ActionError('refused', `With ${name}, ${denial} Nothing was changed.`);
     }
+  }
+
+  /** The actions whose work this one does with this input, however indirectly. */
+  async actionsUsedBy(action: Action, input: JsonObject): Promise<Action[]> {
+    const byParameter = Object.entries(action.usesWith ?? {}).flatMap(([name, id]) =>
+      input[name] === undefined ? [] : id,
+    );
+    const ids = new Set([...(action.uses ?? []), ...byParameter]);
+    const used: Action[] = [];
+    // A set's iterator also visits what is added on the way.
+    for (const id of ids) {
+      const other = await this.catalog.find(id);
+      if (other) used.push(other);
+      for (const next of other?.uses ?? []) ids.add(next);
+    }
+    return used;
   }
 
   /** With a caller, its token's scopes are looked up first. Throws for a token that can do nothing. */

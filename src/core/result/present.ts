@@ -26,7 +26,11 @@ export function presentError(error: unknown, action: Action, token: string, log:
     error.message = shorten(withoutToken(error.message, token), MAX_RESULT_BYTES / 4);
     return error;
   }
+  logUnexpected(error, action, token, log);
+  return new ActionError('failed', `${action.id} failed inside the server. The cause is in the server's log.`);
+}
+
+export function logUnexpected(error: unknown, action: Action, token: string, log: Log): void {
   const detail = error instanceof Error ? (error.stack ?? error.message) : String(error);
   log.write('error', 'an action failed unexpectedly', { action: action.id, error: withoutToken(detail, token) });
-  return new ActionError('failed', `${action.id} failed inside the server. The cause is in the server's log.`);
 }

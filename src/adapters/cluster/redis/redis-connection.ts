@@ -1,4 +1,7 @@
+import { hash } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { Redis } from 'ioredis';
+import type { Config } from '../../../config/options.js';
 import { ActionError, messageOf } from '../../../core/common/errors.js';
 import type { Log } from '../../../core/ports/log.js';
 
@@ -9,25 +12,27 @@ const REDIAL_MS = 500;
 export const REDIS_IS_DOWN =
   "This server's replicas cannot use Redis just now, so questions and cancels cannot pass between them. Other calls still work.";
 
-export interface ConnectionEvents {
-  onUp(): void;
-  onMessage(message: string): void;
-}
+type Deployment = Pick<Config, 'gitlabUrl' | 'publicUrl' | 'redisNamespace'>;
 
 /** One connection, subscribed to one channel, that dials again for ever. While it is down, commands fail at once. */
-export class RedisConnection {
+export class RedisConnection extends EventEmitter<{ up: []; message: [string] }> {
   isUp = false;
+  readonly channel: string;
   /** Settles once the first attempt to connect has ended, either way. */
   readonly attempted: Promise<void>;
+  private readonly prefix: string;
   private readonly redis: Redis;
   private lastProblem?: string;
 
   constructor(
     url: string,
-    readonly channel: string,
+    deployment: Deployment,
     private readonly log: Log,
-    events: ConnectionEvents,
   ) {
+    super();
+    this.prefix = `gitlab-mcp:${namespaceOf(deployment)}`;
+    // Channels are common to all of a Redis's numbered databases.
+    this.channel = this.keyOf(`signals:${Number(new URL(url).pathname.slice(1))}`);
     this.redis = new Redis(url, {
       // RESP3 lets a subscribed connection run commands too.
       protocol: 3,
@@ -42,7 +47,7 @@ export class RedisConnection {
       autoResendUnfulfilledCommands: false,
       autoResubscribe: false,
     });
-    this.redis.on('message', (_channel: string, message: string) => events.onMessage(message));
+    this.redis.on('message', (_channel: string, message: string) => this.emit('message', message));
     this.redis.on('error', (error) => this.complain(error));
     this.attempted = new Promise((resolve) => {
       this.redis.on('close', () => {
@@ -50,7 +55,7 @@ export class RedisConnection {
         this.isUp = false;
         resolve();
       });
-      this.redis.on('ready', () => void this.subscribe(events).then(resolve));
+      this.redis.on('ready', () => void this.subscribe().then(resolve));
     });
   }
 
@@ -64,12 +69,17 @@ export class RedisConnection {
     throw new ActionError('failed', `${REDIS_IS_DOWN} Nothing was changed. Try again shortly.`);
   }
 
-  close(): void {
+  keyOf(name: string): string {
+    return `${this.prefix}:${name}`;
+  }
+
+  /** Nest calls this last, once the running calls have ended. */
+  onApplicationShutdown(): void {
     this.isUp = false;
     this.redis.disconnect();
   }
 
-  private async subscribe(events: ConnectionEvents): Promise<void> {
+  private async subscribe(): Promise<void> {
     try {
       await this.redis.subscribe(this.channel);
     } catch (error) {
@@ -80,7 +90,7 @@ export class RedisConnection {
     this.isUp = true;
     this.lastProblem = undefined;
     this.log.write('info', 'connected to Redis', { channel: this.channel });
-    events.onUp();
+    this.emit('up');
   }
 
   /** Once for each cause, not for each attempt. Only the message is logged: the error itself may hold the password. */
@@ -89,4 +99,9 @@ export class RedisConnection {
     if (problem !== this.lastProblem) this.log.write('warn', 'Redis is unavailable', { error: problem });
     this.lastProblem = problem;
   }
+}
+
+/** User 7 of one GitLab is not user 7 of another, so deployments that share a Redis stay apart unasked. */
+function namespaceOf({ redisNamespace, gitlabUrl, publicUrl }: Deployment): string {
+  return redisNamespace ?? hash('sha256', `${gitlabUrl} ${publicUrl ?? ''}`).slice(0, 12);
 }

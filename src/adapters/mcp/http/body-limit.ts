@@ -3,7 +3,10 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type AbstractHttpAdapter, ApplicationConfig, HttpAdapterHost } from '@nestjs/core';
 import { readAhead } from './read-post.js';
 import type { Config } from '../../../config/options.js';
-import { CONFIG, PATHS } from '../../../nest/tokens.js';
+import { CONFIG } from '../../../config/tokens.js';
+
+/** The token of the MCP route's paths, before any global prefix. */
+export const PATHS = Symbol('GitLabMcpPaths');
 
 interface Fastify {
   addHook(name: 'onRoute', hook: (route: { url: string; bodyLimit?: number }) => void): void;
@@ -17,8 +20,8 @@ export class BodyLimit {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     @Inject(PATHS) private readonly paths: string[],
-    @Inject(ApplicationConfig) private readonly application: ApplicationConfig,
-    @Inject(HttpAdapterHost) host: HttpAdapterHost,
+    private readonly application: ApplicationConfig,
+    host: HttpAdapterHost,
   ) {
     // By the first lifecycle hook, Nest has registered its parsers and routes. A testing module gets its adapter late.
     if (host.httpAdapter) this.install(host.httpAdapter);

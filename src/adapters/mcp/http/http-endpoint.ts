@@ -1,17 +1,20 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { type ClientCapabilities, type JSONRPCRequest, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
 import type { Config } from '../../../config/options.js';
+import { CONFIG } from '../../../config/tokens.js';
 import { instanceUrl } from '../../../config/values.js';
 import type { Caller } from '../../../core/common/caller.js';
 import { messageOf } from '../../../core/common/errors.js';
-import type { Clock } from '../../../core/ports/clock.js';
-import type { Cluster } from '../../../core/ports/cluster.js';
-import type { Log } from '../../../core/ports/log.js';
+import { Clock } from '../../../core/ports/clock.js';
+import { Cluster } from '../../../core/ports/cluster.js';
+import { Log } from '../../../core/ports/log.js';
 import { type HttpRequest, showsForms } from '../peer.js';
-import { ProtocolServer } from '../protocol-server.js';
-import type { Era, ToolCalls } from '../features/tools/tools.feature.js';
+import { Drain } from '../drain.js';
+import type { Era } from '../eras.js';
+import { McpServerFactory } from '../server-factory.js';
 import { Rejection, requestIdOf, TRANSPORT_ERROR } from '../wire.js';
-import type { Authenticator } from '../../auth/authenticator.js';
+import { AuthError, Authenticator } from '../../auth/authenticator.js';
 import { EventStream } from './event-stream.js';
 import { PostReply, type PostReplyOptions, sendJson } from './post-reply.js';
 import { OriginCheck } from './origin-check.js';
@@ -20,16 +23,9 @@ import { SelfDescribingSessions, type Session, type Sessions, StoredSessions } f
 import { CallRouter } from './call-router.js';
 import { Multiplexer } from './multiplexer.js';
 
-export interface HttpServices {
-  readonly calls: ToolCalls;
-  readonly authenticator: Authenticator;
-  readonly cluster: Cluster;
-  readonly clock: Clock;
-  readonly log: Log;
-}
-
 /** MCP's Streamable HTTP transport on Node's own request and response, so it mounts on any framework. */
-export class HttpEndpoint {
+@Injectable()
+export class HttpEndpoint implements BeforeApplicationShutdown {
   private readonly originCheck: OriginCheck;
   private readonly sessions: Sessions;
   private readonly router: CallRouter;
@@ -39,12 +35,17 @@ export class HttpEndpoint {
   private isClosed = false;
 
   constructor(
-    private readonly config: Config,
-    private readonly services: HttpServices,
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly factory: McpServerFactory,
+    private readonly authenticator: Authenticator,
+    private readonly drain: Drain,
+    private readonly cluster: Cluster,
+    private readonly log: Log,
+    clock: Clock,
   ) {
     this.originCheck = new OriginCheck(config);
-    this.sessions = config.stateless ? new SelfDescribingSessions() : new StoredSessions(config, services.clock);
-    this.router = new CallRouter(() => this.multiplexers.legacy, services.cluster, services.log);
+    this.sessions = config.stateless ? new SelfDescribingSessions() : new StoredSessions(config, clock);
+    this.router = new CallRouter(() => this.multiplexers.legacy, cluster, log);
   }
 
   /** `framework` is the same request as the web framework has it, with whatever the application put on it. */
@@ -57,20 +58,21 @@ export class HttpEndpoint {
       if (request.method === 'OPTIONS') return void response.writeHead(204).end();
       this.checkInstance(header(request, 'gitlab-url'));
       if (request.method !== 'POST') return await this.serveSession(request, response, framework);
-      const caller = await this.services.authenticator.authenticate(request, framework);
+      const caller = await this.authenticator.authenticate(request, framework);
       body = await readBody(request, framework.body, this.config.maxRequestBodyBytes);
       await this.post(request, response, { caller, request: framework }, body);
     } catch (error) {
       if (isOver(response)) return;
-      const rejection = error instanceof Rejection ? error : this.masked(error);
+      const rejection = this.rejectionFor(error);
       sendJson(response, rejection.status, rejection.toResponse(requestIdOf(body)), rejection.extra.headers);
     } finally {
       this.arriving.delete(response);
     }
   }
 
-  /** Ends every call and stream, and takes no more. An open response would keep the listener from closing. */
-  async close(): Promise<void> {
+  /** After the drain, ends every stream and takes no more: an open response would keep the listener from closing. */
+  async beforeApplicationShutdown(): Promise<void> {
+    await this.drain.run();
     this.isClosed = true;
     for (const response of this.arriving) turnAway(response);
     for (const multiplexer of Object.values(this.multiplexers)) await multiplexer.close();
@@ -109,7 +111,7 @@ export class HttpEndpoint {
       json,
       batch: Array.isArray(body),
       requestCount: requests.length,
-      cluster: this.services.cluster,
+      cluster: this.cluster,
     });
     const ids = requests.map((message) => multiplexer.open(message, reply));
     // In 2026-07-28 that is the cancel. In stateless mode nobody could get the result.
@@ -145,7 +147,7 @@ export class HttpEndpoint {
         headers: { Allow: isStored ? 'GET, POST, DELETE' : 'POST' },
       });
     }
-    const caller = await this.services.authenticator.authenticate(request, framework);
+    const caller = await this.authenticator.authenticate(request, framework);
     const session = sessions.find(caller, header(request, 'mcp-session-id'));
     if (request.method === 'DELETE') {
       this.multiplexers.legacy?.cancel(caller.id, session.id);
@@ -163,14 +165,16 @@ export class HttpEndpoint {
 
   private async connect(era: Era): Promise<Multiplexer> {
     const multiplexer = new Multiplexer();
-    const { calls, log } = this.services;
-    await new ProtocolServer(era, calls, log, (context) => multiplexer.replyTo(context.mcpReq.id)).connect(multiplexer);
+    await this.factory.create(era, (context) => multiplexer.replyTo(context.mcpReq.id)).connect(multiplexer);
     // Two first requests may race; the loser's server is never used.
     return (this.multiplexers[era] ??= multiplexer);
   }
 
-  private masked(error: unknown): Rejection {
-    this.services.log.write('error', 'an HTTP request failed unexpectedly', { error: messageOf(error) });
+  private rejectionFor(error: unknown): Rejection {
+    if (error instanceof Rejection) return error;
+    if (error instanceof AuthError)
+      return new Rejection(error.status, TRANSPORT_ERROR, error.message, { headers: error.headers });
+    this.log.write('error', 'an HTTP request failed unexpectedly', { error: messageOf(error) });
     return new Rejection(500, ProtocolErrorCode.InternalError, "Internal error. The cause is in the server's log.");
   }
 }

@@ -1,31 +1,26 @@
-import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import { All, Controller, Inject, Req, Res, type Type, VERSION_NEUTRAL } from '@nestjs/common';
+import { All, Controller, Req, Res, SetMetadata, type Type, UseFilters, VERSION_NEUTRAL } from '@nestjs/common';
+import { type FrameworkReply, type FrameworkRequest, takeOver } from './framework.js';
 import { HttpEndpoint } from './http-endpoint.js';
+import { RouteFilter } from './route.filter.js';
 
-/** Express hands over Node's own objects; Fastify wraps them. */
-export type FrameworkRequest = IncomingMessage & { raw?: IncomingMessage; body?: unknown };
-export type FrameworkReply = ServerResponse & { raw?: ServerResponse; hijack?(): void };
+/** What `@ApiExcludeController()` sets. OpenAPI cannot describe MCP, and would list an empty operation for each verb. */
+const ExcludeFromSwagger = SetMetadata('swagger/apiExcludeController', [true]);
 
-/** Node's own request and response. The framework writes nothing more to that response. */
-export function takeOver(request: FrameworkRequest, reply: FrameworkReply): [IncomingMessage, ServerResponse] {
-  reply.hijack?.();
-  // Fastify holds the headers that the application set, for CORS among others, until it sends a reply itself.
-  if (reply.raw) {
-    const held: OutgoingHttpHeaders = reply.getHeaders();
-    for (const [name, value] of Object.entries(held)) if (value !== undefined) reply.raw.setHeader(name, value);
-  }
-  return [request.raw ?? request, reply.raw ?? reply];
-}
-
-export function mcpController(path: string | string[]): Type {
+export function mcpController(paths: string[]): Type {
   // MCP has versions of its own.
   @Controller({ version: VERSION_NEUTRAL })
+  @UseFilters(RouteFilter)
+  @ExcludeFromSwagger
   class McpController {
-    constructor(@Inject(HttpEndpoint) private readonly endpoint: HttpEndpoint) {}
+    constructor(private readonly endpoint: HttpEndpoint) {}
 
-    @All(path)
-    handle(@Req() request: FrameworkRequest, @Res() reply: FrameworkReply): Promise<void> {
-      return this.endpoint.handle(...takeOver(request, reply), request);
+    /** Resolves when the reply is over, so that the application's interceptors see how long it took. */
+    @All(paths)
+    async handle(@Req() request: FrameworkRequest, @Res() reply: FrameworkReply): Promise<void> {
+      const [incoming, response] = takeOver(request, reply);
+      await this.endpoint.handle(incoming, response, request);
+      if (!response.writableEnded && !response.destroyed)
+        await new Promise((resolve) => response.once('close', resolve));
     }
   }
   return McpController;

@@ -3,7 +3,7 @@ import { type JSONRPCMessage, type JSONRPCResponse, ProtocolErrorCode } from '@m
 import type { Caller } from '../../../core/common/caller.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
 import type { HttpRequest, Peer } from '../peer.js';
-import type { Era } from '../features/tools/tools.feature.js';
+import type { Era } from '../eras.js';
 import { EventStream } from './event-stream.js';
 import type { Session } from './sessions.js';
 

@@ -8,8 +8,7 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
   UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/server';
-import { MODERN_REVISION } from '../protocol-server.js';
-import type { Era } from '../features/tools/tools.feature.js';
+import { type Era, MODERN_REVISION } from '../eras.js';
 import { checkShape, parseJson, Rejection, tooLarge, TRANSPORT_ERROR } from '../wire.js';
 
 const HEADER_MISMATCH = -32020;

@@ -14,6 +14,8 @@ export interface ParamSpec {
   readonly enum?: readonly string[];
   readonly minimum?: number;
   readonly maximum?: number;
+  /** Further JSON Schema keywords, which an input class checks by its own rules. */
+  readonly keywords?: Readonly<Record<string, unknown>>;
   /** An array's elements. */
   readonly items?: Param;
   /** An object's members. Without them it is free-form. */

@@ -22,7 +22,9 @@ export function readInput(
   context: ReadContext,
 ): JsonObject {
   const reader = new Reader(context);
-  const input = reader.members(resolveLocators(given, declared.params, context.settings), declared.params, '');
+  // Without GitLab, a project_id is the application's own.
+  const located = context.settings.gitlabUrl ? resolveLocators(given, declared.params, context.settings) : given;
+  const input = reader.members(located, declared.params, '');
   const problems = reader.problems.length > 0 ? reader.problems : combinationProblems(input, declared);
   if (problems.length === 0) return input;
   const more = problems.length > MAX_PROBLEMS_SHOWN ? ` (${problems.length - MAX_PROBLEMS_SHOWN} more problems)` : '';

@@ -8,6 +8,12 @@ export interface Schema {
   enum?: readonly string[];
   minimum?: number;
   maximum?: number;
+  format?: string;
+  pattern?: string;
+  minLength?: number;
+  maxLength?: number;
+  minItems?: number;
+  maxItems?: number;
   items?: Schema;
   properties?: Record<string, Schema>;
   required?: string[];
@@ -33,7 +39,8 @@ function objectSchema(params: Params): Schema {
   };
 }
 
-function valueSchema({ type, description, enum: choices, minimum, maximum, items, members }: ParamSpec): Schema {
+function valueSchema(spec: ParamSpec): Schema {
+  const { type, description, enum: choices, minimum, maximum, keywords, items, members } = spec;
   return {
     type,
     ...(description && { description }),
@@ -41,6 +48,7 @@ function valueSchema({ type, description, enum: choices, minimum, maximum, items
     // "At least 1" is true of every id, and not worth its tokens.
     ...(minimum !== undefined && (minimum !== 1 || maximum !== undefined) && { minimum }),
     ...(maximum !== undefined && { maximum }),
+    ...keywords,
     ...(items && { items: valueSchema(items.spec) }),
     ...(type === 'object' && (members ? objectSchema(members) : { additionalProperties: true })),
   };

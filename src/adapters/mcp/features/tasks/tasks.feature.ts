@@ -9,14 +9,19 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
+import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../../../core/common/caller.js';
-import type { Catalog } from '../../../../core/action/catalog.js';
+import { Catalog } from '../../../../core/action/catalog.js';
 import { ActionError, hasStatus } from '../../../../core/common/errors.js';
 import type { JsonObject } from '../../../../core/common/json.js';
 import type { CallRequest } from '../../../../core/call/request.js';
-import type { CallResult, Runner } from '../../../../core/call/runner.js';
+import { type CallResult, Runner } from '../../../../core/call/runner.js';
+import { Clock } from '../../../../core/ports/clock.js';
+import { Cluster } from '../../../../core/ports/cluster.js';
 import { CallSpan } from '../../../telemetry/call-span.js';
-import type { RoundServices } from '../../dialogue/round-dialogue.js';
+import type { Era } from '../../eras.js';
+import { Signer } from '../../signer.js';
+import type { McpFeature, PeerOf } from '../feature.js';
 import type { Peer } from '../../peer.js';
 import { errorResult, successResult } from '../tools/tool-result.js';
 
@@ -36,11 +41,14 @@ const POLL_INTERVAL_MS = 10_000;
  * Waits that outlast the client's patience, as tasks. Nothing runs or is stored in between: the id describes the
  * wait, and each `tasks/get` reads GitLab once, with the token of whoever asks.
  */
-export class WaitTasks {
+@Injectable()
+export class TasksFeature implements McpFeature {
   constructor(
     private readonly catalog: Catalog,
     private readonly runner: Runner,
-    private readonly services: RoundServices,
+    private readonly signer: Signer,
+    private readonly cluster: Cluster,
+    private readonly clock: Clock,
   ) {}
 
   /** A task in place of an unfinished outcome, for a client that follows tasks. */
@@ -58,7 +66,7 @@ export class WaitTasks {
       startedAt: call.startedAt,
     };
     // While the replicas' shared key is out of reach, the plain timed-out result serves as well.
-    const taskId = await this.services.signer.sign('task', wait).catch(() => undefined);
+    const taskId = await this.signer.sign('task', wait).catch(() => undefined);
     if (taskId === undefined) return undefined;
     return {
       resultType: 'task',
@@ -70,7 +78,8 @@ export class WaitTasks {
   }
 
   /** The SDK's own extension is built around a store, which never sees the caller's token. */
-  serve(server: Server, linkOf: (context: ServerContext) => Peer): void {
+  register(server: Server, peerOf: PeerOf, era: Era): void {
+    if (era !== 'modern') return;
     server.registerCapabilities({ extensions: { [TASKS_EXTENSION_ID]: {} } });
     const handle = (
       method: string,
@@ -78,17 +87,17 @@ export class WaitTasks {
     ): void =>
       server.setRequestHandler(method, { params: GetTaskParamsSchema }, async ({ taskId }, context) => ({
         resultType: 'complete',
-        ...(await answer(await this.open(taskId, context, linkOf(context).caller), taskId, context)),
+        ...(await answer(await this.open(taskId, context, peerOf(context).caller), taskId, context)),
       }));
 
     handle('tasks/get', async (wait, taskId, context) => {
-      const peer = linkOf(context);
+      const peer = peerOf(context);
       const span = new CallSpan('tasks/get', context.mcpReq._meta, peer.request?.headers);
       const state = await span.during(() => this.check(wait, peer, context.mcpReq.signal, span));
       return { ...this.facts(taskId, wait), ...state };
     });
     // Only the wait is cancelled, never what it waits for.
-    handle('tasks/cancel', (wait) => this.services.cluster.claim(cancelMark(wait), TASK_LIFE_MS).then(() => ({})));
+    handle('tasks/cancel', (wait) => this.cluster.claim(cancelMark(wait), TASK_LIFE_MS).then(() => ({})));
     // A wait asks nothing, and answers that nobody waits for are ignored.
     handle('tasks/update', () => ({}));
   }
@@ -99,8 +108,8 @@ export class WaitTasks {
         requiredCapabilities: { extensions: { [TASKS_EXTENSION_ID]: {} } },
       });
     }
-    const wait = await this.services.signer.open<TaskState>('task', taskId);
-    if (wait?.callerId === caller.id && this.services.clock.now() < wait.startedAt + TASK_LIFE_MS) return wait;
+    const wait = await this.signer.open<TaskState>('task', taskId);
+    if (wait?.callerId === caller.id && this.clock.now() < wait.startedAt + TASK_LIFE_MS) return wait;
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Task not found. Call the wait again.');
   }
 
@@ -110,7 +119,7 @@ export class WaitTasks {
     signal: AbortSignal,
     span: CallSpan,
   ): Promise<object> {
-    if (await this.services.cluster.isClaimed(cancelMark(wait)).catch(() => false)) return { status: 'cancelled' };
+    if (await this.cluster.isClaimed(cancelMark(wait)).catch(() => false)) return { status: 'cancelled' };
     const completed = (result: CallToolResult): object => ({
       status: 'completed',
       result: { resultType: 'complete', ...result },
@@ -139,9 +148,7 @@ export class WaitTasks {
   }
 
   private facts(taskId: string, { startedAt }: TaskState): object {
-    const [createdAt, lastUpdatedAt] = [startedAt, this.services.clock.now()].map((time) =>
-      new Date(time).toISOString(),
-    );
+    const [createdAt, lastUpdatedAt] = [startedAt, this.clock.now()].map((time) => new Date(time).toISOString());
     return { taskId, createdAt, lastUpdatedAt, ttlMs: TASK_LIFE_MS, pollIntervalMs: POLL_INTERVAL_MS };
   }
 }

@@ -4,23 +4,27 @@ import {
   type InputRequiredResult,
   ProtocolError,
   ProtocolErrorCode,
+  type Server,
   type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server';
+import { Injectable } from '@nestjs/common';
 import { ActionError } from '../../../../core/common/errors.js';
-import type { Runner } from '../../../../core/call/runner.js';
+import { Runner } from '../../../../core/call/runner.js';
 import { didYouMean, quote } from '../../../../core/common/text.js';
+import { Clock } from '../../../../core/ports/clock.js';
+import { Cluster } from '../../../../core/ports/cluster.js';
 import { CallSpan } from '../../../telemetry/call-span.js';
 import { LiveDialogue } from '../../dialogue/live-dialogue.js';
 import { Question, RoundDialogue, type RoundServices } from '../../dialogue/round-dialogue.js';
 import { FrameSink } from './frame-sink.js';
 import type { Peer } from '../../peer.js';
-import type { Surface } from './surfaces/surface.js';
-import type { WaitTasks } from '../tasks/tasks.feature.js';
+import type { Era } from '../../eras.js';
+import { Signer } from '../../signer.js';
+import type { McpFeature, PeerOf } from '../feature.js';
+import { Surface } from './surfaces/surface.js';
+import { TasksFeature } from '../tasks/tasks.feature.js';
 import { errorResult, successResult } from './tool-result.js';
-
-/** `legacy` is 2025-03-26 to 2025-11-25, and `modern` 2026-07-28. */
-export type Era = 'legacy' | 'modern';
 
 type Reply = CallToolResult | InputRequiredResult;
 
@@ -29,16 +33,29 @@ const FORBIDDEN = -40300;
 
 const UNKNOWN_TOOL = new ActionError('input', 'Unknown tool.');
 
-/** Turns `tools/list` and `tools/call` into calls on the surface and the runner, whatever the transport. */
-export class ToolCalls {
+/** `tools/list` and `tools/call`: the surface says which action a tool call means, and the runner runs it. */
+@Injectable()
+export class ToolsFeature implements McpFeature {
+  private readonly services: RoundServices;
+
   constructor(
     private readonly surface: Surface,
     private readonly runner: Runner,
-    private readonly services: RoundServices,
-    readonly tasks: WaitTasks,
-  ) {}
+    private readonly tasks: TasksFeature,
+    signer: Signer,
+    cluster: Cluster,
+    clock: Clock,
+  ) {
+    this.services = { signer, cluster, clock };
+  }
 
-  list(peer: Peer): Promise<Tool[]> {
+  register(server: Server, peerOf: PeerOf, era: Era): void {
+    server.registerCapabilities({ tools: {} });
+    server.setRequestHandler('tools/list', async (_request, context) => ({ tools: await this.list(peerOf(context)) }));
+    server.setRequestHandler('tools/call', ({ params }, context) => this.call(params, context, peerOf(context), era));
+  }
+
+  private list(peer: Peer): Promise<Tool[]> {
     return this.surface.tools(peer.caller).catch((error: unknown) => {
       throw error instanceof ActionError && error.kind === 'refused'
         ? new ProtocolError(FORBIDDEN, error.message)
@@ -46,7 +63,7 @@ export class ToolCalls {
     });
   }
 
-  call(params: CallToolRequestParams, context: ServerContext, peer: Peer, era: Era): Promise<Reply> {
+  private call(params: CallToolRequestParams, context: ServerContext, peer: Peer, era: Era): Promise<Reply> {
     const span = new CallSpan('tools/call', context.mcpReq._meta, peer.request?.headers);
     return span.during(() => this.answer(params, context, peer, era, span));
   }

@@ -1,6 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import type { Action } from '../../../../../core/action/action.js';
 import type { Caller } from '../../../../../core/common/caller.js';
+import { toolName } from '../../../../../core/action/names.js';
 import type { Catalog } from '../../../../../core/action/catalog.js';
 import type { JsonObject } from '../../../../../core/common/json.js';
 import type { Policy } from '../../../../../core/policy/policy.js';
@@ -24,11 +25,13 @@ export class IndividualSurface implements Surface {
 
   async resolve(tool: string, args: JsonObject): Promise<ResolvedCall | undefined> {
     const action = (await this.actions()).get(tool);
-    return action && ownToolCall(action, args);
+    return action && ownToolCall(tool, action, args);
   }
 
   /** A few tools serve two ids that do the same thing. */
   private async actions(): Promise<Map<string, Action>> {
-    return (this.byTool ??= new Map((await this.catalog.all()).map((action) => [action.tool, action])));
+    return (this.byTool ??= new Map(
+      (await this.catalog.listed()).map((action) => [toolName(action.tool, this.settings), action]),
+    ));
   }
 }

@@ -1,6 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import { type Action, metaToolOf } from '../../../../../core/action/action.js';
 import type { Caller } from '../../../../../core/common/caller.js';
+import { toolName } from '../../../../../core/action/names.js';
 import type { Catalog } from '../../../../../core/action/catalog.js';
 import { ActionError } from '../../../../../core/common/errors.js';
 import { choice, freeForm } from '../../../../../core/action/input/params.js';
@@ -42,7 +43,7 @@ export class MetaSurface implements Surface {
   async resolve(tool: string, args: JsonObject): Promise<ResolvedCall | undefined> {
     const actions = (await this.groups()).get(tool);
     if (!actions?.[0]) return undefined;
-    if (actions[0].standalone) return ownToolCall(actions[0], args);
+    if (actions[0].standalone) return ownToolCall(tool, actions[0], args);
 
     const advice = `The description of ${tool} lists its actions.`;
     const wanted = actionNameIn(args, advice).toLowerCase();
@@ -80,8 +81,8 @@ export class MetaSurface implements Surface {
   private async groups(): Promise<Map<string, Action[]>> {
     if (this.byTool) return this.byTool;
     const groups = new Map<string, Action[]>();
-    for (const action of await this.catalog.all()) {
-      const tool = metaToolOf(action);
+    for (const action of await this.catalog.listed()) {
+      const tool = toolName(metaToolOf(action), this.settings);
       groups.set(tool, [...(groups.get(tool) ?? []), action]);
     }
     return (this.byTool = groups);

@@ -4,6 +4,7 @@ import type { Caller } from '../../../../../core/common/caller.js';
 import { ActionError } from '../../../../../core/common/errors.js';
 import { asBoolean, coerce, isBlank } from '../../../../../core/action/input/coerce.js';
 import { flag } from '../../../../../core/action/input/params.js';
+import { toolName } from '../../../../../core/action/names.js';
 import { inputSchema } from '../../../../../core/action/input/schema.js';
 import { isObject, type JsonObject } from '../../../../../core/common/json.js';
 import type { CallRequest } from '../../../../../core/call/request.js';
@@ -12,10 +13,10 @@ import type { Settings } from '../../../../../core/common/settings.js';
 export type ResolvedCall = Pick<CallRequest, 'action' | 'params' | 'confirmed' | 'confirmAs'>;
 
 /** How actions appear as tools. A surface only names and unpacks; the runner does the rest. */
-export interface Surface {
-  tools(caller: Caller): Promise<Tool[]>;
+export abstract class Surface {
+  abstract tools(caller: Caller): Promise<Tool[]>;
   /** The action that a tool call stands for, or `undefined` if there is no such tool. */
-  resolve(tool: string, args: JsonObject, caller: Caller): Promise<ResolvedCall | undefined>;
+  abstract resolve(tool: string, args: JsonObject, caller: Caller): Promise<ResolvedCall | undefined>;
 }
 
 export const confirmParam = { confirm: flag('True only after the user has approved a destructive action') };
@@ -36,15 +37,15 @@ export function ownTool(action: Action, settings: Settings): Tool {
   const confirmable =
     action.kind === 'destructive' || action.params.quick_actions || destructiveFlags(action).length > 0;
   return {
-    name: action.tool,
+    name: toolName(action.tool, settings),
     description: action.description,
     inputSchema: inputSchema({ ...action.params, ...(confirmable && confirmParam) }, settings) as Tool['inputSchema'],
     annotations: annotationsFor([action]),
   };
 }
 
-export function ownToolCall(action: Action, { confirm, ...params }: JsonObject): ResolvedCall {
-  return { action, params, confirmed: asBoolean(confirm) === true, confirmAs: action.tool };
+export function ownToolCall(tool: string, action: Action, { confirm, ...params }: JsonObject): ResolvedCall {
+  return { action, params, confirmed: asBoolean(confirm) === true, confirmAs: tool };
 }
 
 export function actionNameIn(args: JsonObject, advice: string): string {

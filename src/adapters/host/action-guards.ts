@@ -1,0 +1,91 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { DiscoveryService } from '@nestjs/core';
+import type { Config } from '../../config/options.js';
+import { CONFIG } from '../../config/tokens.js';
+import type { Action } from '../../core/action/action.js';
+import type { Call } from '../../core/action/call.js';
+import { Catalog } from '../../core/action/catalog.js';
+import { namesOf } from '../../core/action/names.js';
+import type { CallHook, Invocation } from '../../core/call/hook.js';
+import type { JsonObject } from '../../core/common/json.js';
+import { didYouMean } from '../../core/common/text.js';
+import { Policy } from '../../core/policy/policy.js';
+import { ActionContext } from './action-context.js';
+import { type ActionSelector, PROTECTED_ACTIONS } from './decorators.js';
+import { HandlerPipeline } from './handler-pipeline.js';
+import { classesIn, type Handler } from './providers.js';
+
+interface Protection {
+  readonly handler: Handler;
+  readonly selectors: ActionSelector[];
+}
+
+/** Runs the application's guards before each of its actions, and before each action that `@ProtectActions` names. */
+@Injectable()
+export class ActionGuards implements CallHook {
+  /** The methods behind the application's actions, by id. */
+  readonly handlers = new Map<string, Handler>();
+  private readonly invocations = new WeakMap<Call, Invocation>();
+  private found?: Protection[];
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly discovery: DiscoveryService,
+    private readonly catalog: Catalog,
+    private readonly policy: Policy,
+    private readonly pipeline: HandlerPipeline,
+  ) {}
+
+  around(invocation: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {
+    if (this.handlers.size === 0 && this.protections.length === 0) return proceed();
+    this.invocations.set(invocation.call, invocation);
+    return this.authorize(invocation).then(proceed);
+  }
+
+  /** Of a call that has passed its guards. */
+  invocationOf(call: Call): Invocation {
+    return this.invocations.get(call)!;
+  }
+
+  /** A misspelt name would leave its action open. */
+  async checkNames(): Promise<void> {
+    if (this.protections.length === 0) return;
+    const names = new Set(['*', ...(await this.catalog.all()).flatMap((action) => namesOf(action, this.config))]);
+    for (const { handler, selectors } of this.protections) {
+      const unknown = selectors.find((name): name is string => typeof name === 'string' && !names.has(name));
+      if (unknown === undefined) continue;
+      throw new Error(
+        `@ProtectActions on ${handler.type.name}: nothing is called "${unknown}".${didYouMean(unknown, names)}`,
+      );
+    }
+  }
+
+  /** Read at first use, so that they also hold in a testing module that was never initialised. */
+  private get protections(): Protection[] {
+    return (this.found ??= [...classesIn(this.discovery)].flatMap((handler) => {
+      const selectors = Reflect.getMetadata(PROTECTED_ACTIONS, handler.type) as ActionSelector[] | undefined;
+      return selectors ? { handler, selectors } : [];
+    }));
+  }
+
+  private async authorize(invocation: Invocation): Promise<void> {
+    const { action, input } = invocation;
+    // A built-in action must not be a way round the guard of one whose work it does. An application's own action
+    // reaches others only as steps, which meet their guards then.
+    const used = this.handlers.has(action.id) ? [] : await this.policy.actionsUsedBy(action, input);
+    for (const each of [invocation, ...used.map((other) => ({ ...invocation, action: other, parent: action }))]) {
+      for (const handler of this.guarding(each.action)) await this.pipeline.authorize(new ActionContext(handler, each));
+    }
+  }
+
+  private guarding(action: Action): Handler[] {
+    const names = ['*', ...namesOf(action, this.config)];
+    const selects = (selector: ActionSelector): boolean =>
+      typeof selector === 'string' ? names.includes(selector) : selector(action);
+    const protecting = this.protections
+      .filter(({ selectors }) => selectors.some(selects))
+      .map(({ handler }) => handler);
+    const own = this.handlers.get(action.id);
+    return own ? [...protecting, own] : protecting;
+  }
+}

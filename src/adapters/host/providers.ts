@@ -1,0 +1,50 @@
+// The application's providers, as Nest holds them.
+import type { Type } from '@nestjs/common';
+import { type ContextId, ContextIdFactory, type DiscoveryService, ModuleRef } from '@nestjs/core';
+
+export type ProviderWrapper = ReturnType<DiscoveryService['getProviders']>[number];
+
+/** A method of a provider, or a whole class: where enhancers and metadata are declared. */
+export interface Handler {
+  readonly wrapper: ProviderWrapper;
+  readonly type: Type;
+  /** The method's name. Absent where the class stands for itself. */
+  readonly method?: string;
+}
+
+/** Each provider and controller with its class. */
+export function* classesIn(discovery: DiscoveryService): Generator<Handler> {
+  for (const wrapper of [...discovery.getProviders(), ...discovery.getControllers()]) {
+    // For a request-scoped class, Nest keeps an empty object with the right prototype.
+    const instance: unknown = wrapper.instance;
+    if (typeof instance !== 'object' || instance === null || wrapper.isAlias) continue;
+    const type = (Object.getPrototypeOf(instance) as { constructor?: Type } | null)?.constructor;
+    if (typeof type === 'function') yield { wrapper, type };
+  }
+}
+
+export function functionOf({ type, method }: Handler): () => unknown {
+  return (method === undefined ? type : (type.prototype as Record<string, unknown>)[method]) as () => unknown;
+}
+
+export function isSingleton(wrapper: ProviderWrapper): boolean {
+  return wrapper.isDependencyTreeStatic() && !wrapper.isTransient;
+}
+
+export function moduleRefOf(wrapper: ProviderWrapper): ModuleRef {
+  return wrapper.host!.getProviderByKey<ModuleRef>(ModuleRef).instance;
+}
+
+const contextIds = new WeakMap<object, ContextId>();
+
+/** In the request's own context, so that an action, its enhancers and the route's guards share instances. */
+export async function instanceOf<Instance>(wrapper: ProviderWrapper, request: object): Promise<Instance> {
+  if (isSingleton(wrapper)) return wrapper.instance as Instance;
+  const module = moduleRefOf(wrapper);
+  let contextId = contextIds.get(request);
+  if (!contextId) {
+    contextIds.set(request, (contextId = ContextIdFactory.getByRequest(request)));
+    module.registerRequestByContextId(request, contextId);
+  }
+  return module.resolve<Instance>(wrapper.token, contextId);
+}

@@ -1,0 +1,41 @@
+import { Module } from '@nestjs/common';
+import type { Config } from '../../config/options.js';
+import { CONFIG } from '../../config/tokens.js';
+import { Catalog } from '../../core/action/catalog.js';
+import { Policy } from '../../core/policy/policy.js';
+import { Drain } from './drain.js';
+import { MCP_FEATURES, type McpFeature } from './features/feature.js';
+import { TasksFeature } from './features/tasks/tasks.feature.js';
+import { DynamicSurface } from './features/tools/surfaces/dynamic.js';
+import { IndividualSurface } from './features/tools/surfaces/individual.js';
+import { MetaSurface } from './features/tools/surfaces/meta.js';
+import { Surface } from './features/tools/surfaces/surface.js';
+import { ToolsFeature } from './features/tools/tools.feature.js';
+import { GitLabMcpServer } from './gitlab-mcp-server.js';
+import { McpServerFactory } from './server-factory.js';
+import { Signer } from './signer.js';
+
+/** Every transport serves all of these. */
+const FEATURES = [ToolsFeature, TasksFeature];
+
+const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: IndividualSurface };
+
+/** The protocol, without a transport. */
+@Module({
+  providers: [
+    ...FEATURES,
+    { provide: MCP_FEATURES, inject: FEATURES, useFactory: (...features: McpFeature[]) => features },
+    {
+      provide: Surface,
+      inject: [Catalog, Policy, CONFIG],
+      useFactory: (catalog: Catalog, policy: Policy, config: Config) =>
+        new SURFACES[config.toolSurface](catalog, policy, config),
+    },
+    Signer,
+    Drain,
+    McpServerFactory,
+    GitLabMcpServer,
+  ],
+  exports: [McpServerFactory, GitLabMcpServer, Drain],
+})
+export class McpModule {}

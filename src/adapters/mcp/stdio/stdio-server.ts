@@ -1,0 +1,38 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
+import type { Config } from '../../../config/options.js';
+import { CONFIG } from '../../../config/tokens.js';
+import { type Connection, GitLabMcpServer } from '../gitlab-mcp-server.js';
+import { LineTransport } from './line-transport.js';
+
+/** The server must not outlive its client, yet a script that pipes in a quick call should get its answer. */
+const LAST_REPLIES_LIMIT_MS = 700;
+
+/** Serves the client that started this process. */
+@Injectable()
+export class StdioServer implements OnModuleDestroy {
+  private readonly transport: LineTransport;
+  private connection?: Connection;
+
+  constructor(
+    @Inject(CONFIG) private readonly config: Config,
+    private readonly server: GitLabMcpServer,
+  ) {
+    this.transport = new LineTransport(process.stdin, process.stdout, config.stdioMaxLineBytes);
+  }
+
+  /** Resolves when the client has left, or the process is told to end. */
+  async serve(): Promise<void> {
+    this.connection = this.server.connect(this.transport, this.config.token ?? '');
+    await new Promise((stop) => {
+      process.stdin.once('end', stop).once('error', stop);
+      process.stdout.on('error', stop);
+      process.once('SIGTERM', stop).once('SIGINT', stop);
+    });
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.race([this.transport.allAnswered(), delay(LAST_REPLIES_LIMIT_MS)]);
+    await this.connection?.close();
+  }
+}

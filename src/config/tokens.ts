@@ -1,0 +1,5 @@
+/** The checked `Config`. Ports need no token of their own: each is injected by its abstract class. */
+export const CONFIG = Symbol('GitLabMcpConfig');
+
+/** The `HostExtensions`. */
+export const HOST_EXTENSIONS = Symbol('GitLabMcpHostExtensions');

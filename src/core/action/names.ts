@@ -1,0 +1,25 @@
+// What actions and tools are called. Declarations name tools with the prefix `gitlab_`, which a server may replace.
+import type { Settings } from '../common/settings.js';
+import { type Action, metaToolOf } from './action.js';
+
+type Naming = Pick<Settings, 'toolPrefix'>;
+
+export const FIND_TOOL = 'gitlab_find_action';
+export const EXECUTE_TOOL = 'gitlab_execute_action';
+
+/** A declared tool's name as clients of this server see it. */
+export function toolName(declared: string, { toolPrefix }: Naming): string {
+  return declared.replace(/^gitlab_/, toolPrefix.endsWith('_') ? toolPrefix : `${toolPrefix}_`);
+}
+
+/** Both, so that a list of exclusions stays in force when the prefix is changed. */
+export function spellingsOf(declared: string, naming: Naming): string[] {
+  return [declared, toolName(declared, naming)];
+}
+
+/** Every name by which a list in the configuration can mean an action. */
+export function namesOf(action: Action, naming: Naming): string[] {
+  const { id, tool, domain } = action;
+  const tools = [tool, `gitlab_${domain}`, metaToolOf(action)];
+  return [id, domain, `${domain}.*`, ...tools.flatMap((name) => spellingsOf(name, naming))];
+}

@@ -1,0 +1,76 @@
+import { Injectable, SetMetadata, UseGuards } from '@nestjs/common';
+import { APP_GUARD, Reflector } from '@nestjs/core';
+import { Test } from '@nestjs/testing';
+import { GitLabMcpModule, invocationOf, ProtectActions } from 'nestjs-gitlab-mcp';
+import { callAction } from 'nestjs-gitlab-mcp/testing';
+import { useGitLab } from '../support/server.js';
+
+const gitlab = useGitLab();
+
+/** As in Nest's guide: it reads only the handler's metadata. */
+@Injectable()
+class RolesGuard {
+  constructor(private readonly reflector: Reflector) {}
+
+  canActivate(context) {
+    const roles = this.reflector.get('roles', context.getHandler());
+    return !roles || roles.includes(context.switchToHttp().getRequest().user.role);
+  }
+}
+
+@ProtectActions('tag.create', 'repository.file_get', 'issue.*')
+@ProtectActions(({ kind }) => kind === 'destructive')
+@SetMetadata('roles', ['admin'])
+class AdminsOnly {}
+
+@ProtectActions('*')
+@UseGuards({ canActivate: (context) => invocationOf(context).input.project_id !== 'platform/secret' })
+class NotTheSecretProject {}
+
+const compile = (providers, options = {}) =>
+  Test.createTestingModule({
+    imports: [GitLabMcpModule.forRoot({ gitlabUrl: gitlab.url, logLevel: 'error', ...options })],
+    providers: [{ provide: APP_GUARD, useClass: RolesGuard }, ...providers],
+  }).compile();
+
+let app;
+beforeAll(async () => void (app = await (await compile([AdminsOnly, NotTheSecretProject])).init()));
+afterAll(() => app.close());
+
+const as = (role, id, params, on = app) =>
+  callAction(on, id, { project_id: 'demo/app', ...params }, { token: gitlab.token, request: { user: { role } } });
+
+it.each([
+  ['by id', 'tag.create', { tag_name: 'v9', ref: 'main' }],
+  ['by domain', 'issue.list', {}],
+  ['by a test', 'branch.delete', { branch_name: 'develop' }],
+  ['under an alias', 'issue.close', { issue_iid: 1 }],
+  ['under another name for it', 'repository.file_raw', { file_path: 'README.md' }],
+  ['when a parameter has another action do its work', 'release.create', { tag_name: 'v9', ref: 'main' }],
+  ['as a step, before the workflow starts', 'release.publish', { tag_name: 'v9', ref: 'main', directory_path: '/a' }],
+  ['at the end of a wizard, before any question', 'interactive.issue_create', {}],
+])('keeps a viewer from a built-in action %s', async (_how, id, params) => {
+  expect(await as('viewer', id, params)).toEqual({ isError: true, text: 'Forbidden resource', frames: [] });
+  expect(gitlab.requests).toEqual([]);
+});
+
+it('lets an admin run it, and a viewer the others', async () => {
+  expect((await as('admin', 'tag.create', { tag_name: 'v9', ref: 'main' })).data.name).toBe('v9');
+  expect((await as('viewer', 'release.create', { tag_name: 'v9' })).data.tag_name).toBe('v9');
+});
+
+it('shows a guard the checked input', async () => {
+  const project_id = `${gitlab.url}/platform/secret.git`;
+  expect((await as('admin', 'branch.list', { project_id })).text).toBe('Forbidden resource');
+});
+
+it('holds in safe mode, and before the application is initialised', async () => {
+  const early = await compile([AdminsOnly], { safeMode: true });
+  expect((await as('viewer', 'tag.create', { tag_name: 'v9', ref: 'main' }, early)).text).toBe('Forbidden resource');
+});
+
+it('stops the application at start for a misspelt name', async () => {
+  @ProtectActions('tag.creat')
+  class Misspelt {}
+  await expect((await compile([Misspelt])).init()).rejects.toThrow(/on Misspelt.*Did you mean "tag.create"/);
+});
