@@ -1,7 +1,7 @@
 // What an action's id says of it, and how well that suits a query.
 import type { Action } from '../core/action/action.js';
 import { headOf, type Query } from './query.js';
-import { EVERYDAY, type Intent } from './vocabulary.js';
+import type { Intent } from './vocabulary.js';
 import { phrased, termsOf, wordsOf } from './words.js';
 
 type Effect = Exclude<Intent, 'read' | 'add'> | 'get';
@@ -10,7 +10,7 @@ export interface Profile {
   readonly effect: Effect;
   /** The terms of the id, without its plain verb. A query that means this action mentions most of them. */
   readonly subjects: readonly string[];
-  /** Those that are not subjects. */
+  /** The terms of its keywords that are not subjects. */
   readonly keywords: readonly string[];
   /** The kind of object that it returns or changes, going by its description. */
   readonly head: readonly string[];
@@ -49,30 +49,16 @@ export function profileOf(action: Action): Profile {
     subjects,
     keywords: [...new Set(termsOf(keywordsOf(action)))].filter((term) => !subjects.includes(term)),
     head: headOf(phrased(wordsOf(action.description))),
-    prior: EVERYDAY.has(action.id) ? EVERYDAY_PRIOR : 1,
+    prior: action.everyday ? EVERYDAY_PRIOR : 1,
   };
 }
 
-/** Parts of ids that only file an action away: nobody says "repository" to mean a commit, or "event" for a history. */
-const REWORDINGS: readonly [RegExp, string][] = [
-  [/^mr_review\.(?!submit)/, 'mr.'],
-  [/^repository\.tree/, 'file_list'],
-  [/^repository\.archive/, 'download archive'],
-  [/^repository\.|^project\.(?=label|milestone|hook|member|upload)|^user\.(?=todo|event|namespace)/, ''],
-  [/^environment\.(?=deploy|freeze)|^package\.(?=registry)|^template\.(?=lint)|^ci_/, ''],
-  [/add_note/, 'reply'],
-  [/changes_get/, 'diff'],
-  [/\.event_/, '.history_'],
-  [/(?<=statistics_get|registry_list)_project|_(scope|inbound|single|contributions|config|or_reject)|spent_/g, ''],
-  [/list_all$/, 'list_everywhere'],
-  [/_bridges$/, '_downstream'],
-];
-
-export function nameOf({ id }: Action): string {
-  return REWORDINGS.reduce((name, [part, wording]) => name.replace(part, wording), id);
+/** The id as people would say it. */
+export function nameOf({ domain, name, topic = domain, knownAs = name }: Action): string {
+  return topic ? `${topic}.${knownAs}` : knownAs;
 }
 
-/** With the words that `nameOf` takes out of the name. */
+/** The action's keywords, and the words of its name that `knownAs` leaves out. */
 export function keywordsOf(action: Action): string {
   const kept = wordsOf(nameOf(action));
   return [action.keywords ?? '', ...wordsOf(action.name).filter((word) => !kept.includes(word))].join(' and ');
@@ -80,7 +66,7 @@ export function keywordsOf(action: Action): string {
 
 export function suitability({ effect, keywords }: Profile, { intent, verb = '', wantsMany }: Query): number {
   const changes = effect !== 'get' && effect !== 'list';
-  // Where the action goes by the query's own verb, that says more than the verb's class.
+  // If the query's verb is one of the action's keywords, the action fits, whatever that verb usually asks for.
   if (changes && intent !== 'read' && keywords.includes(verb)) return 1;
   const mayBeEither = intent === undefined || intent === 'read';
   const hasWrongNumber = mayBeEither && effect === (wantsMany ? 'get' : 'list');

@@ -41,15 +41,3 @@ export const FILLER = setOf(`
   should so some t than that the their them then there these they this those titled to up us using via want was we were
   what when where which while who whose will with would you your
 `);
-
-/** What people do many times a day. It wins over a rarer action that matches about as well. */
-export const EVERYDAY = setOf(`
-  branch.create branch.delete branch.list ci_variable.create ci_variable.list group.list group.projects
-  issue.create issue.get issue.list issue.note_create issue.note_list issue.update job.get job.list job.retry job.trace
-  merge_request.approve merge_request.create merge_request.get merge_request.list merge_request.merge merge_request.update
-  mr_review.changes_get mr_review.discussion_create mr_review.discussion_list mr_review.note_create mr_review.note_list
-  pipeline.cancel pipeline.create pipeline.diagnose pipeline.get pipeline.list pipeline.retry pipeline.wait
-  project.create project.get project.label_list project.list project.members project.update release.create release.list
-  repository.commit_create repository.commit_get repository.commit_list repository.compare repository.file_get
-  repository.tree search.code tag.create tag.list user.current user.todo_list
-`);

@@ -10,7 +10,7 @@ import { actions } from '../support/actions.js';
 import { useGitLab } from '../support/server.js';
 import { argumentsFor } from './arguments.js';
 import { oblige } from './obliging-gitlab.js';
-import { NEEDS_STATE } from './particulars.js';
+import { NEEDS_STATE, POSTS_TO_READ } from './particulars.js';
 import { expectOfEach } from './run.js';
 
 const ANSWERS = {
@@ -71,7 +71,10 @@ test(
       const { isError, text } = await callAction(app, action.id, argumentsFor(action, 'most'), options);
       expect(isError && text).toBe(false);
 
-      const changing = sent.filter(({ request }) => !['GET', 'HEAD'].includes(request.method));
+      expect(sent.filter(({ request }) => typeof request.reads !== 'boolean')).toEqual([]);
+      const changing = sent.filter(({ request }) => !request.reads);
+      const unsafe = sent.filter(({ request }) => !['GET', 'HEAD'].includes(request.method));
+      expect(changing).toEqual(unsafe.filter(({ request }) => !POSTS_TO_READ.test(request.path)));
       // package.download writes to the disk only.
       if (action.kind !== 'read' && action.id !== 'package.download') expect(changing).not.toEqual([]);
       for (const { request, action: sender, parent } of changing) {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { defineAction } from '../../src/core/action/index.js';
 import { ActionIndex } from '../../src/search/action-index.js';
-import { EVERYDAY } from '../../src/search/vocabulary.js';
+
 import { actions } from '../support/actions.js';
 
 const index = new ActionIndex(actions);
@@ -59,7 +60,14 @@ test.each([
   ['index.tsx', 'repository.file_get'],
 ])('in "%s", the words around the task do not mislead', (query, id) => expect(found(query)[0]).toBe(id));
 
-test('the everyday actions exist', () => expect(ids).toEqual(expect.arrayContaining([...EVERYDAY])));
+test('a declaration decides how search finds its action', () => {
+  const declare = (id: string, words = {}) =>
+    defineAction({ id, kind: 'read', description: 'Get it.', ...words, run: () => ({}) });
+  const first = (query: string, ...declared) => new ActionIndex(declared).search(query)[0]?.action.id;
+  expect(first('widget', declare('alpha.widget'), declare('omega.widget', { everyday: true }))).toBe('omega.widget');
+  expect(first('widget', declare('alpha.widget'), declare('omega.widget', { topic: '' }))).toBe('omega.widget');
+  expect(first('gadget', declare('alpha.widget'), declare('omega.widget', { knownAs: 'gadget' }))).toBe('omega.widget');
+});
 
 test('any text can be searched for', () => {
   const word = fc.oneof(

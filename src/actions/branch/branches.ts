@@ -9,6 +9,7 @@ const branchDetail = [...branchView, 'commit.id', 'commit.author_name', 'commit.
 export const branches = [
   rest({
     id: 'branch.list',
+    everyday: true,
     kind: 'read',
     description: "List a project's branches.",
     route: 'GET /projects/:project_id/repository/branches',
@@ -35,6 +36,7 @@ export const branches = [
   }),
   rest({
     id: 'branch.create',
+    everyday: true,
     kind: 'write',
     description: 'Create a branch from another branch, a tag or a commit.',
     keywords: 'new checkout',
@@ -48,6 +50,7 @@ export const branches = [
   }),
   rest({
     id: 'branch.delete',
+    everyday: true,
     kind: 'destructive',
     description: 'Delete one branch.',
     route: 'DELETE /projects/:project_id/repository/branches/:branch_name',

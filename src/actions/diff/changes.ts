@@ -109,6 +109,7 @@ export class Changes {
     if (known !== undefined) return known;
     const { body } = await this.call.gitlab.open({
       method: 'GET',
+      reads: true,
       path: path`/projects/${this.project}/repository/files/${file.new_path}/raw`,
       query: { ref: this.refs.head_sha },
     });
@@ -126,7 +127,12 @@ export class Changes {
   private async readFiles(): Promise<ChangedFile[]> {
     const limit = pLimit(PAGES_AT_ONCE);
     const readPage = (page: number): Promise<GitLabReply<unknown>> =>
-      this.call.gitlab.request({ method: 'GET', path: this.paths.list, query: { page, per_page: FILES_PER_PAGE } });
+      this.call.gitlab.request({
+        method: 'GET',
+        reads: true,
+        path: this.paths.list,
+        query: { page, per_page: FILES_PER_PAGE },
+      });
     const files: ChangedFile[] = [];
     for (let pages = [1]; pages.length > 0;) {
       const replies = await Promise.all(pages.map((page) => limit(readPage, page)));

@@ -14,6 +14,7 @@ export default [
     params: {
       remote_url: text('HTTPS or SSH, as `git remote get-url origin` prints it')
         .required()
+        .naming('project')
         .reading((remote, { settings }) => projectPathOf(remote, settings.gitlabUrl)),
     },
     show: [...projectView, 'ssh_url_to_repo', 'http_url_to_repo'],

@@ -12,3 +12,5 @@ export const hookView = [
   ...hookRow,
   ...fields('description push_events_branch_filter branch_filter_strategy enable_ssl_verification disabled_until'),
 ];
+
+export const hookSecrets = ['token', 'signing_token', 'custom_headers', 'url_variables'];

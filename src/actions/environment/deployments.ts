@@ -83,6 +83,7 @@ export const deploymentActions = [
   rest({
     id: 'environment.deployment_approve_or_reject',
     tool: 'gitlab_deployment_approve_or_reject',
+    knownAs: 'deployment_approve',
     kind: 'write',
     description: 'Approve or reject a blocked deployment to a protected environment. Approving does not start its job.',
     route: 'POST /projects/:project_id/deployments/:deployment_id/approval',

@@ -36,6 +36,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
   return [
     rest({
       ...named('list'),
+      everyday: noun === 'project',
       kind: 'read',
       description: `List the labels that a ${noun} can use on issues and merge requests.`,
       route: `GET ${route}/labels`,

@@ -31,6 +31,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
   return [
     rest({
       ...names.list,
+      everyday: noun === 'project',
       kind: 'read',
       description: `List a ${noun}'s members and their roles, inherited members too.`,
       keywords: 'who has access collaborators team people permissions maintainers owners',

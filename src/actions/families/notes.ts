@@ -17,6 +17,7 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
   return [
     rest({
       ...named('list', 'read conversation activity history'),
+      everyday: true,
       ...(listTool && { tool: listTool }),
       kind: 'read',
       description: `List the comments on ${noun}, newest first, with GitLab's own activity notes (system).`,
@@ -40,6 +41,7 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
     }),
     rest({
       ...named('create', 'post write leave say'),
+      everyday: true,
       kind: 'write',
       description: `Add a comment to ${noun}.`,
       route: `POST ${notes}`,

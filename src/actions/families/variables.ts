@@ -53,6 +53,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
   return [
     rest({
       ...named('list'),
+      everyday: container?.noun === 'project',
       kind: 'read',
       description: `List the CI/CD variables of ${owner}. Values are shown only with reveal.`,
       keywords: 'secrets env',
@@ -60,6 +61,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
       params: { ...container?.params, ...revealParam },
       list: 'variables',
       show: variableView,
+      secrets: ['value'],
     }),
     rest({
       ...named('get'),
@@ -69,9 +71,11 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
       route: `GET ${route}/:key`,
       params: { ...one, ...revealParam },
       show: variableView,
+      secrets: ['value'],
     }),
     rest({
       ...named('create'),
+      everyday: container?.noun === 'project',
       kind: 'write',
       description: `Add a CI/CD variable to ${owner}.`,
       keywords: 'secret env set store new',
@@ -87,6 +91,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
         }),
       },
       show: variableView,
+      secrets: ['value'],
     }),
     rest({
       ...named('update'),
@@ -103,6 +108,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
         return {};
       },
       show: variableView,
+      secrets: ['value'],
     }),
     rest({
       ...named('delete'),

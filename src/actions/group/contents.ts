@@ -8,6 +8,7 @@ import { projectRowView } from '../entities/project.js';
 export const contentActions = [
   rest({
     id: 'group.projects',
+    everyday: true,
     kind: 'read',
     description: 'List the projects in a group.',
     keywords: 'repositories organization',

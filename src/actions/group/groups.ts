@@ -30,10 +30,12 @@ const settingsView = [...groupView, 'default_branch', 'lfs_enabled', 'request_ac
 export const groupActions = [
   rest({
     id: 'group.list',
+    everyday: true,
     kind: 'read',
     description: 'List the groups that you belong to, or all that you can see.',
     keywords: 'my organizations teams',
     route: 'GET /groups',
+    reach: 'mixed',
     params: {
       ...groupFilters,
       top_level_only: flag(),
@@ -51,6 +53,7 @@ export const groupActions = [
     keywords: 'find organization team',
     uses: ['group.list'],
     route: 'GET /groups',
+    reach: 'mixed',
     params: { query: text().required().sentAs('search') },
     fixed: { all_available: true },
     list: 'groups',
@@ -58,6 +61,7 @@ export const groupActions = [
   }),
   rest({
     id: 'group.get',
+    secrets: ['runners_token'],
     kind: 'read',
     description: "Get a group's details and settings.",
     keywords: 'organization info',
@@ -72,10 +76,11 @@ export const groupActions = [
     description: 'Create a group, or a subgroup of another.',
     keywords: 'new organization team',
     route: 'POST /groups',
+    reach: 'creates',
     params: {
       name: text().required(),
       path: text('URL slug; by default made from the name'),
-      parent_id: idOrPath('Id or path of the parent group'),
+      parent_id: idOrPath('group', 'Id or path of the parent group'),
       ...settings,
     },
     prepare: async (input, call) => ({
@@ -86,6 +91,7 @@ export const groupActions = [
   }),
   rest({
     id: 'group.update',
+    secrets: ['runners_token'],
     kind: 'write',
     description: 'Rename a group, or change its description, visibility or other settings.',
     keywords: 'edit',

@@ -39,6 +39,7 @@ const changes = {
 export default [
   rest({
     id: 'issue.create',
+    everyday: true,
     kind: 'write',
     description: 'Create an issue.',
     keywords: 'open file report new bug ticket task incident log raise submit make',
@@ -65,6 +66,7 @@ export default [
 
   rest({
     id: 'issue.get',
+    everyday: true,
     kind: 'read',
     description: 'Get an issue by its number, with description, state, labels and assignees.',
     keywords: 'read show details ticket bug status',
@@ -78,11 +80,13 @@ export default [
     description: 'Get an issue by its instance-wide id, not its number. For administrators only.',
     keywords: 'global',
     route: 'GET /issues/:issue_id',
+    reach: 'mixed',
     params: { issue_id: integer().required() },
     show: detailView,
   }),
   rest({
     id: 'issue.update',
+    everyday: true,
     kind: 'write',
     description:
       'Edit an issue: close or reopen it, assign it, or change its title, description, labels, milestone or due date.',
@@ -108,7 +112,7 @@ export default [
     description: 'Move an issue to another project, where it gets a new number. The original is closed.',
     keywords: 'transfer ticket',
     route: `POST ${issue.path}/move`,
-    params: { ...inIssue, to_project_id: idOrPath('Project id, path or URL').required() },
+    params: { ...inIssue, to_project_id: idOrPath('project', 'Project id, path or URL').required() },
     // This route takes only a number.
     prepare: async ({ to_project_id }, call) => ({ to_project_id: await numericId(call, 'projects', to_project_id) }),
     show: changedView,

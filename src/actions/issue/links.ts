@@ -39,7 +39,7 @@ export default [
     route: `POST ${issue.path}/links`,
     params: {
       ...inIssue,
-      target_project_id: idOrPath('Project id, path or URL').required(),
+      target_project_id: idOrPath('project', 'Project id, path or URL').required(),
       target_issue_iid: integer().required(),
       link_type: choice(['relates_to', 'blocks', 'is_blocked_by'], 'Default relates_to'),
     },

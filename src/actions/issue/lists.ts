@@ -10,6 +10,7 @@ export default [
   rest({
     ...lists,
     id: 'issue.list',
+    everyday: true,
     kind: 'read',
     description: "List a project's issues, filtered by state, label, assignee, milestone or text.",
     keywords: 'open bugs tickets backlog find closed labelled assigned unassigned',
@@ -21,10 +22,12 @@ export default [
   rest({
     ...lists,
     id: 'issue.list_all',
+    knownAs: 'list_everywhere',
     kind: 'read',
     description: 'List issues across all projects: those that you created, those assigned to you, or all.',
     keywords: 'my mine me everywhere tickets',
     route: 'GET /issues',
+    reach: 'mixed',
     params: { ...listParams, ...ownScope },
     prepare: widenScope,
   }),
@@ -32,6 +35,7 @@ export default [
     ...counts,
     id: 'issue.statistics_get_project',
     tool: 'gitlab_get_project_issue_statistics',
+    knownAs: 'statistics_get',
     kind: 'read',
     description: "Count a project's open and closed issues.",
     route: 'GET /projects/:project_id/issues_statistics',

@@ -34,6 +34,7 @@ export const artifacts = [
   }),
   contentAction({
     id: 'job.download_single_artifact',
+    knownAs: 'download_artifact',
     description: "Read or save one file from a job's artifacts, by job id.",
     keywords: 'report coverage build output extract',
     route: `GET ${OF_JOB}/*artifact_path`,
@@ -41,6 +42,7 @@ export const artifacts = [
   }),
   contentAction({
     id: 'job.download_single_artifact_by_ref',
+    knownAs: 'download_artifact_by_ref',
     description: 'Read or save one file from the latest artifacts of a branch or tag, by job name.',
     keywords: 'report coverage build output',
     uses: ['job.download_single_artifact'],

@@ -36,6 +36,7 @@ const triggerRow = [
 
 const pipelineJobs = rest({
   id: 'job.list',
+  everyday: true,
   kind: 'read',
   description: "List a pipeline's jobs, and its trigger jobs with the pipelines that they started.",
   keywords: 'builds stages failed steps',
@@ -71,6 +72,7 @@ export const jobs: Action[] = [
   },
   rest({
     id: 'job.list_bridges',
+    knownAs: 'list_downstream',
     kind: 'read',
     description: "List only a pipeline's trigger jobs, with the child or downstream pipelines that they started.",
     keywords: 'multi-project',
@@ -91,6 +93,7 @@ export const jobs: Action[] = [
   }),
   rest({
     id: 'job.get',
+    everyday: true,
     kind: 'read',
     description: 'Get one CI job: its status, timing, runner and artifacts.',
     keywords: 'build details',
@@ -105,6 +108,7 @@ export const jobs: Action[] = [
   }),
   rest({
     id: 'job.retry',
+    everyday: true,
     kind: 'write',
     description: 'Run one finished job again. The new attempt has a new id.',
     keywords: 'rerun restart build',

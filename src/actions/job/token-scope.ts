@@ -18,7 +18,7 @@ function allowlistChanges(kind: 'project' | 'group', route: `/${string}`): Actio
   const target = `target_${kind}_id`;
   const common = {
     keywords,
-    params: { ...inProject, [target]: idOrPath(`Id or path of the ${kind}`).required() },
+    params: { ...inProject, [target]: idOrPath(kind, `Id or path of the ${kind}`).required() },
     // These routes take a number only.
     async prepare(input: JsonObject, call: Call): Promise<JsonObject> {
       return { [target]: await numericId(call, `${kind}s`, input[target] as string) };
@@ -28,6 +28,7 @@ function allowlistChanges(kind: 'project' | 'group', route: `/${string}`): Actio
     rest({
       id: `job.token_scope_add_${kind}`,
       tool: `gitlab_add_${kind}_job_token_allowlist`,
+      knownAs: `token_add_${kind}`,
       kind: 'write',
       description: `Add a ${kind} to the job token allowlist, so that its CI jobs can access this project.`,
       route: `POST ${route}`,
@@ -36,6 +37,7 @@ function allowlistChanges(kind: 'project' | 'group', route: `/${string}`): Actio
     rest({
       id: `job.token_scope_remove_${kind}`,
       tool: `gitlab_remove_${kind}_job_token_allowlist`,
+      knownAs: `token_remove_${kind}`,
       kind: 'destructive',
       description: `Remove a ${kind} from this project's job token allowlist.`,
       route: `DELETE ${route}/:${target}`,
@@ -48,6 +50,7 @@ export const tokenScope = [
   rest({
     id: 'job.token_scope_get',
     tool: 'gitlab_get_job_token_access_settings',
+    knownAs: 'token_get',
     kind: 'read',
     description: 'Show whether a project limits job token access to its allowlist.',
     keywords,
@@ -57,6 +60,7 @@ export const tokenScope = [
   rest({
     id: 'job.token_scope_patch',
     tool: 'gitlab_patch_job_token_access_settings',
+    knownAs: 'token_patch',
     kind: 'write',
     description: "Turn a project's job token allowlist on or off.",
     keywords,
@@ -66,6 +70,7 @@ export const tokenScope = [
   rest({
     id: 'job.token_scope_list_inbound',
     tool: 'gitlab_list_job_token_inbound_allowlist',
+    knownAs: 'token_list',
     kind: 'read',
     description: "List the projects on a project's job token allowlist.",
     keywords,
@@ -77,6 +82,7 @@ export const tokenScope = [
   rest({
     id: 'job.token_scope_list_groups',
     tool: 'gitlab_list_job_token_group_allowlist',
+    knownAs: 'token_list_groups',
     kind: 'read',
     description: "List the groups on a project's job token allowlist.",
     keywords,

@@ -2,6 +2,7 @@ import { bounded, defineAction, inJob, integer, text } from '../../core/action/i
 
 export const trace = defineAction({
   id: 'job.trace',
+  everyday: true,
   kind: 'read',
   description:
     "Read a CI job's log, cleaned and with line numbers: its last lines by default, a range with start_line, or the lines that hold a text.",

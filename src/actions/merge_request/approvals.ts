@@ -8,6 +8,7 @@ const show = fields(
 export const approve = rest({
   id: 'merge_request.approve',
   tool: 'gitlab_mr_approve',
+  everyday: true,
   kind: 'write',
   description: 'Approve a merge request.',
   keywords: 'LGTM sign off pull request',
@@ -24,6 +25,7 @@ export default [
   rest({
     id: 'merge_request.approval_config',
     tool: 'gitlab_mr_approval_config',
+    knownAs: 'approval',
     kind: 'read',
     description: 'Get who has approved a merge request, and how many approvals it still needs.',
     keywords: 'approvers status required',

@@ -30,6 +30,7 @@ export default [
   rest({
     id: 'merge_request.create',
     tool: 'gitlab_mr_create',
+    everyday: true,
     kind: 'write',
     description: 'Open a merge request from one branch into another.',
     keywords: 'new pull request propose submit raise draft',
@@ -48,7 +49,7 @@ export default [
       remove_source_branch: flag(),
       squash: flag(),
       allow_collaboration: flag(),
-      target_project_id: idOrPath('From a fork, the upstream project'),
+      target_project_id: idOrPath('project', 'From a fork, the upstream project'),
     },
     prepare: async (input, call) => ({ target_project_id: await numericId(call, 'projects', input.target_project_id) }),
     show: mergeRequestView,
@@ -57,6 +58,7 @@ export default [
   rest({
     id: 'merge_request.get',
     tool: 'gitlab_mr_get',
+    everyday: true,
     kind: 'read',
     description: 'Get a merge request by its number, with description, state, merge status and latest pipeline.',
     keywords: 'read show details conflicts mergeable pull request status blocked',
@@ -72,6 +74,7 @@ export default [
   rest({
     id: 'merge_request.update',
     tool: 'gitlab_mr_update',
+    everyday: true,
     kind: 'write',
     description:
       'Edit a merge request: close or reopen it, assign it, request reviewers, or change its title, description, labels or target branch.',

@@ -22,6 +22,7 @@ export default [
   rest({
     id: 'merge_request.merge',
     tool: 'gitlab_mr_merge',
+    everyday: true,
     kind: 'destructive',
     description: 'Merge a merge request now, or with auto_merge once its checks pass.',
     keywords: 'accept land squash when pipeline succeeds pull request enable auto-merge complete finish',

@@ -17,14 +17,19 @@ const withheld = noteWithheld('Try merge_request.review_context with files, or r
 const versionView = fields('id head_commit_sha base_commit_sha start_commit_sha real_size created_at');
 const unidiff = flag('Add file headers');
 
-const RAW_ROUTE = `GET ${mergeRequest.path}/raw_diffs` as const;
-const rawParams = { ...inMergeRequest, offset: integer('Characters to skip', { minimum: 0 }).notSent() };
+const rawDiffs = {
+  kind: 'read',
+  route: `GET ${mergeRequest.path}/raw_diffs`,
+  params: { ...inMergeRequest, offset: integer('Characters to skip', { minimum: 0 }).notSent() },
+} as const;
 const RAW_BYTES = MAX_RESULT_BYTES - 1000;
 
 export default [
   rest({
     id: 'mr_review.changes_get',
     tool: 'gitlab_mr_changes_get',
+    knownAs: 'diff',
+    everyday: true,
     kind: 'read',
     description: 'List the files that a merge request changes, each with its diff.',
     keywords: 'changed modified pull request',
@@ -37,13 +42,12 @@ export default [
   defineAction({
     id: 'mr_review.raw_diffs',
     tool: 'gitlab_mr_raw_diffs',
-    kind: 'read',
     description: "Get a merge request's whole diff as plain text, as git prints it.",
     keywords: 'patch unified',
-    rest: { route: RAW_ROUTE },
-    params: rawParams,
+    ...rawDiffs,
+    rest: { route: rawDiffs.route },
     async run(input, call) {
-      const { body } = await call.gitlab.open(requestFor(RAW_ROUTE, rawParams, input));
+      const { body } = await call.gitlab.open(requestFor(rawDiffs, input));
       const { offset = 0 } = input;
       const text = await textAfter(body, offset, RAW_BYTES);
       const raw_diff = fitText(text, RAW_BYTES);

@@ -13,10 +13,11 @@ const named = (name: string): { id: string; tool: string } => ({
 
 export default [
   ...discussionActions(mergeRequest, {
-    list: { ...named('list'), keywords: 'unresolved review comments feedback pull request' },
+    list: { ...named('list'), everyday: true, keywords: 'unresolved review comments feedback pull request' },
     get: named('get'),
     create: {
       ...named('create'),
+      everyday: true,
       description: 'Start a thread on a merge request, or with file and line an inline comment on its diff.',
       keywords: 'code review pull request',
       ...onLine,

@@ -15,6 +15,7 @@ export const containerRegistry = [
   rest({
     id: 'package.registry_list_project',
     tool: 'gitlab_registry_list_project',
+    knownAs: 'registry_list',
     kind: 'read',
     description: "List the image repositories in a project's container registry.",
     keywords,
@@ -41,6 +42,7 @@ export const containerRegistry = [
     description: 'Get one container image repository.',
     keywords,
     route: 'GET /registry/repositories/:repository_id',
+    reach: 'mixed',
     params: { repository_id, ...withTags, size: flag('Measure its size') },
     show: [...repositoryRow, ...fields('path created_at size')],
   }),

@@ -26,6 +26,7 @@ const pipelineDetail = [...pipelineView, ...fields('name user.username started_a
 export const pipelines = [
   rest({
     id: 'pipeline.list',
+    everyday: true,
     kind: 'read',
     description: "List a project's CI pipelines, the newest first.",
     keywords: 'builds workflow runs recent failed history last',
@@ -52,6 +53,7 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.get',
+    everyday: true,
     kind: 'read',
     description: 'Get one pipeline as it is now: status, ref, duration and coverage.',
     keywords: 'build workflow run details status passed',
@@ -71,6 +73,7 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.create',
+    everyday: true,
     kind: 'write',
     description: 'Run a new pipeline on a branch or tag.',
     keywords: 'start trigger kick off build workflow dispatch tests',
@@ -86,6 +89,7 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.retry',
+    everyday: true,
     kind: 'write',
     description: "Run a pipeline's failed and canceled jobs again.",
     keywords: 'rerun restart build try',
@@ -102,6 +106,7 @@ export const pipelines = [
   }),
   rest({
     id: 'pipeline.cancel',
+    everyday: true,
     kind: 'write',
     description: 'Cancel a pipeline and all its running jobs.',
     keywords: 'stop abort kill build',

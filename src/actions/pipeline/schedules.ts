@@ -106,6 +106,7 @@ export const schedules = [
     route: `POST ${SCHEDULE}/variables`,
     params: { ...inSchedule, ...pipelineVariable },
     show: variableView,
+    secrets: ['value'],
   }),
   rest({
     id: 'pipeline.schedule_edit_variable',
@@ -115,6 +116,7 @@ export const schedules = [
     route: `PUT ${SCHEDULE}/variables/:key`,
     params: { ...inSchedule, ...pipelineVariable },
     show: variableView,
+    secrets: ['value'],
   }),
   rest({
     id: 'pipeline.schedule_delete_variable',
@@ -123,5 +125,6 @@ export const schedules = [
     route: `DELETE ${SCHEDULE}/variables/:key`,
     params: { ...inSchedule, key: pipelineVariable.key },
     show: variableView,
+    secrets: ['value'],
   }),
 ];

@@ -24,6 +24,7 @@ export const triggers = [
     params: inProject,
     list: 'triggers',
     show: triggerView,
+    secrets: ['token'],
   }),
   rest({
     id: 'pipeline.trigger_get',
@@ -32,6 +33,7 @@ export const triggers = [
     route: `GET ${TRIGGER}`,
     params: inTrigger,
     show: triggerView,
+    secrets: ['token'],
   }),
   rest({
     id: 'pipeline.trigger_create',
@@ -41,6 +43,7 @@ export const triggers = [
     params: { ...inProject, description: text().required(), expires_at: text('ISO 8601') },
     reveals: ['token'],
     show: [...triggerView, 'token'],
+    secrets: ['token'],
   }),
   rest({
     id: 'pipeline.trigger_update',
@@ -51,6 +54,7 @@ export const triggers = [
     params: { ...inTrigger, description: text() },
     atLeastOne: [['description']],
     show: triggerView,
+    secrets: ['token'],
   }),
   rest({
     id: 'pipeline.trigger_delete',

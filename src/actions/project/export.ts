@@ -8,9 +8,9 @@ import {
   idOrPath,
   inProject,
   objectIn,
-  requestFor,
   rest,
   text,
+  uploadRequestFor,
 } from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
@@ -18,7 +18,17 @@ import { contentAction } from '../transfer/content-action.js';
 import type { Project } from '../entities/project.js';
 import { noteImport } from './import-state.js';
 
-const IMPORT = 'POST /projects/import';
+const importing = {
+  kind: 'write',
+  route: 'POST /projects/import',
+  params: {
+    path: text("The new project's URL slug").required(),
+    name: text('Default: the path'),
+    namespace: idOrPath('namespace', 'Id or path of the group; default: your own namespace'),
+    overwrite: flag('Delete and replace a project at that path; needs confirm').destructive(),
+    ...sourceParams,
+  },
+} as const;
 
 const importView = fields('id path_with_namespace import_status');
 
@@ -63,24 +73,17 @@ export const exportActions = [
   defineAction({
     id: 'project.import_from_file',
     tool: 'gitlab_import_project_from_file',
-    kind: 'write',
     description: 'Create a project by importing an export archive (.tar.gz).',
     keywords: 'backup migrate upload',
-    rest: { route: IMPORT, show: importView },
-    params: {
-      path: text("The new project's URL slug").required(),
-      name: text('Default: the path'),
-      namespace: idOrPath('Id or path of the group; default: your own namespace'),
-      overwrite: flag('Delete and replace a project at that path; needs confirm').destructive(),
-      ...sourceParams,
-    },
+    rest: { route: importing.route, show: importView },
+    ...importing,
     exactlyOne: oneSource,
     async run(input, call) {
       const { name, namespace, overwrite } = input;
-      const { method, path } = requestFor(IMPORT, {}, {});
+
       const source = await sourceOf(call, input, { name: 'export.tar.gz', nameParam: 'path', use: 'import' });
       const upload = multipartUpload(withUploadFrames(call, source), { path: input.path, name, namespace, overwrite });
-      const project = objectIn<Project>(await call.gitlab.request({ method, path, upload }));
+      const project = objectIn<Project>(await call.gitlab.request(uploadRequestFor(importing, input, upload)));
       noteImport(project, input, call);
       return applyView(project, importView, {}, call);
     },

@@ -9,6 +9,8 @@ const projects = { list: 'projects', show: projectRowView };
 export const findActions = [
   rest({
     id: 'project.get',
+    everyday: true,
+    secrets: ['runners_token'],
     kind: 'read',
     description: "Get a project's details: default branch, visibility, clone URLs and merge settings.",
     keywords: 'repository info about size default settings id path',
@@ -25,10 +27,12 @@ export const findActions = [
   rest({
     ...projects,
     id: 'project.list',
+    everyday: true,
     kind: 'read',
     description: 'List the projects that you can see, public ones too. For your own, pass membership: true.',
     keywords: 'my repositories starred',
     route: 'GET /projects',
+    reach: 'mixed',
     params: {
       membership: flag('Only those that you are a member of'),
       ...projectFilters,
@@ -56,6 +60,7 @@ export const findActions = [
     description: "List the projects in a user's personal namespace.",
     keywords: 'repositories owned by someone',
     route: 'GET /users/:user_id/projects',
+    reach: 'mixed',
     params: { user_id: userParam.required(), ...projectFilters },
     prepare: ({ user_id }) => ({ user_id: user_id.replace(/^@/, '') }),
   }),

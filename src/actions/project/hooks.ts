@@ -10,7 +10,7 @@ import {
   rest,
   text,
 } from '../../core/action/index.js';
-import { hookRow, hookView, type Webhook } from '../entities/webhook.js';
+import { hookRow, hookSecrets, hookView, type Webhook } from '../entities/webhook.js';
 
 const TESTABLE_EVENTS = fields(`
   push_events tag_push_events issues_events confidential_issues_events note_events merge_requests_events job_events
@@ -50,6 +50,7 @@ export const hookActions = [
     route: 'GET /projects/:project_id/hooks',
     params: { ...inProject, reveal },
     reshape: summarised,
+    secrets: hookSecrets,
     list: 'hooks',
     show: hookRow,
   }),
@@ -60,6 +61,7 @@ export const hookActions = [
     route: 'GET /projects/:project_id/hooks/:hook_id',
     params: { ...one, reveal },
     reshape: summarised,
+    secrets: hookSecrets,
     show: hookView,
   }),
   rest({
@@ -70,6 +72,7 @@ export const hookActions = [
     route: 'POST /projects/:project_id/hooks',
     params: { ...inProject, url: url.required(), ...settings },
     reshape: summarised,
+    secrets: hookSecrets,
     show: hookView,
   }),
   rest({
@@ -81,6 +84,7 @@ export const hookActions = [
     params: { ...one, url, ...settings },
     atLeastOne: [['url', ...Object.keys(settings)]],
     reshape: summarised,
+    secrets: hookSecrets,
     show: hookView,
   }),
   rest({

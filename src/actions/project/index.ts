@@ -1,10 +1,8 @@
-import { inProject, integer, rest } from '../../core/action/index.js';
+import { inProject, integer, rest, withoutTopic } from '../../core/action/index.js';
 import { PROJECT } from '../families/containers.js';
-import { labelActions } from '../families/labels.js';
+import { labelActions, labelParam, labelView } from '../families/labels.js';
 import { memberActions } from '../families/members.js';
-import { milestoneActions } from '../families/milestones.js';
-import { labelParam, labelView } from '../families/labels.js';
-import { oneMilestone } from '../families/milestones.js';
+import { milestoneActions, oneMilestone } from '../families/milestones.js';
 import { exportActions } from './export.js';
 import { findActions } from './find.js';
 import { hookActions } from './hooks.js';
@@ -13,11 +11,8 @@ import { settingsActions } from './settings.js';
 import { upload } from './upload.js';
 import { uploadedFileActions } from './uploaded-files.js';
 
-export default [
-  ...findActions,
-  ...settingsActions,
-  ...lifecycleActions,
-  ...exportActions,
+/** What a project holds. */
+const contents = [
   ...hookActions,
   upload,
   ...uploadedFileActions,
@@ -55,3 +50,5 @@ export default [
     remove: { id: 'project.member_delete' },
   }),
 ];
+
+export default [...findActions, ...settingsActions, ...lifecycleActions, ...exportActions, ...withoutTopic(contents)];

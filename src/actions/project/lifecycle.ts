@@ -15,10 +15,11 @@ export const lifecycleActions = [
     description: 'Fork a project into your own namespace or a group.',
     keywords: 'copy repository',
     route: 'POST /projects/:project_id/fork',
+    reach: 'creates',
     params: {
       ...inProject,
-      namespace_id: integer(),
-      namespace_path: idOrPath('Default: your own namespace'),
+      namespace_id: integer().naming('namespace'),
+      namespace_path: idOrPath('namespace', 'Default: your own namespace'),
       name: text(),
       path: text('URL slug'),
       description: text(),

@@ -66,14 +66,17 @@ const changes = {
 export const settingsActions = [
   rest({
     id: 'project.create',
+    everyday: true,
+    secrets: ['runners_token'],
     kind: 'write',
     description: 'Create a project (repository), empty or imported from a git URL.',
     keywords: 'new start initialize',
     route: 'POST /projects',
+    reach: 'creates',
     params: {
       name: text().required(),
       path: text('URL slug; by default made from the name'),
-      namespace_id: idOrPath("The group's id or path; by default your own namespace"),
+      namespace_id: idOrPath('namespace', "The group's id or path; by default your own namespace"),
       initialize_with_readme: flag(),
       import_url: text('Git URL to import from'),
       ...settings,
@@ -84,6 +87,8 @@ export const settingsActions = [
   }),
   rest({
     id: 'project.update',
+    everyday: true,
+    secrets: ['runners_token'],
     kind: 'write',
     description: "Change a project's settings: name, description, visibility, default branch, merge rules or features.",
     keywords: 'repository rename edit configure enable disable make private public topics',

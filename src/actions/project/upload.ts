@@ -1,23 +1,25 @@
-import { defineAction, inProject, objectIn, pickFields, requestFor, text } from '../../core/action/index.js';
+import { defineAction, inProject, objectIn, pickFields, text, uploadRequestFor } from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
 import type { UploadedFile } from '../entities/upload.js';
 
-const route = 'POST /projects/:project_id/uploads';
+const endpoint = {
+  kind: 'write',
+  route: 'POST /projects/:project_id/uploads',
+  params: { ...inProject, filename: text("Default: the file's own name").notSent(), ...sourceParams },
+} as const;
 
 export const upload = defineAction({
   id: 'project.upload',
-  kind: 'write',
   description: 'Upload a file to a project, to attach it to an issue, merge request or comment. Returns its Markdown.',
   keywords: 'attachment image screenshot',
-  rest: { route },
-  params: { ...inProject, filename: text("Default: the file's own name").notSent(), ...sourceParams },
+  rest: { route: endpoint.route },
+  ...endpoint,
   exactlyOne: oneSource,
   async run(input, call) {
-    const { method, path } = requestFor(route, {}, input);
     const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
     const form = multipartUpload(withUploadFrames(call, source));
-    const stored = objectIn<UploadedFile>(await call.gitlab.request({ method, path, upload: form }));
+    const stored = objectIn<UploadedFile>(await call.gitlab.request(uploadRequestFor(endpoint, input, form)));
     if (!stored.url && !stored.markdown) throw unconfirmedUpload();
     call.suggest('Put the markdown in a description or comment of this project; until then the file shows nowhere.');
     const fullPath = stored.full_path;

@@ -9,6 +9,7 @@ const releaseDetail = [...releaseView, 'milestones.title'];
 
 export const createRelease = rest({
   id: 'release.create',
+  everyday: true,
   kind: 'write',
   description: 'Create a release for a tag, without files.',
   keywords: 'new cut version publish draft',
@@ -28,6 +29,7 @@ export const createRelease = rest({
 export const releases = [
   rest({
     id: 'release.list',
+    everyday: true,
     kind: 'read',
     description: "List a project's releases, the newest first.",
     keywords: 'versions',

@@ -70,6 +70,7 @@ export const commits = [
   rest({
     id: 'repository.commit_list',
     tool: 'gitlab_commit_list',
+    everyday: true,
     description: 'List the commits of a branch or tag, the newest first.',
     keywords: 'git log history recent last latest',
     ...history,
@@ -84,6 +85,7 @@ export const commits = [
   rest({
     id: 'repository.commit_get',
     tool: 'gitlab_commit_get',
+    everyday: true,
     kind: 'read',
     description: 'Get one commit: its message, author, parents, line counts and pipeline.',
     keywords: 'show sha details',
@@ -96,6 +98,7 @@ export const commits = [
   rest({
     id: 'repository.commit_create',
     tool: 'gitlab_commit_create',
+    everyday: true,
     kind: 'write',
     description: 'Create, update, move or delete several files in one commit.',
     keywords: 'push multiple changes rename',

@@ -19,6 +19,8 @@ const changelogParams = {
 export const contents = [
   rest({
     id: 'repository.tree',
+    knownAs: 'file_list',
+    everyday: true,
     kind: 'read',
     description: 'List the files and folders of the repository, or of one folder in it.',
     keywords: 'ls browse directory structure contents root',
@@ -32,6 +34,7 @@ export const contents = [
   }),
   contentAction({
     id: 'repository.archive',
+    knownAs: 'download_archive',
     description: 'Download the source code as an archive to output_path, with progress.',
     keywords: 'zip tarball snapshot',
     // As a query parameter, the format gets 406.
@@ -99,10 +102,11 @@ export const contents = [
     description: 'Render Markdown as HTML, as GitLab would show it.',
     keywords: 'preview gfm',
     route: 'POST /markdown',
+    reach: 'open',
     params: {
       text: text().required(),
       gfm: flag('GitLab Flavored Markdown'),
-      project: idOrPath('Path of the project that references such as #12 belong to'),
+      project: idOrPath('project', 'Path of the project that references such as #12 belong to'),
     },
   }),
 ];

@@ -22,6 +22,7 @@ export const diffs = [
   }),
   rest({
     id: 'repository.compare',
+    everyday: true,
     kind: 'read',
     description: 'Compare two branches, tags or commits: the commits and the diff between them.',
     keywords: 'difference changes since ahead behind',

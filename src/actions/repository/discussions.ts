@@ -17,7 +17,11 @@ export default discussionActions(commit, {
     // GitLab takes no range of lines on a commit.
     params: { file, line, side, position },
   },
-  reply: { id: 'repository.commit_discussion_add_note', tool: 'gitlab_add_commit_discussion_note' },
+  reply: {
+    id: 'repository.commit_discussion_add_note',
+    knownAs: 'commit_discussion_reply',
+    tool: 'gitlab_add_commit_discussion_note',
+  },
   update: { id: 'repository.commit_discussion_update_note', tool: 'gitlab_update_commit_discussion_note' },
   delete: { id: 'repository.commit_discussion_delete_note', tool: 'gitlab_delete_commit_discussion_note' },
 });

@@ -11,7 +11,6 @@ import {
   pickFields,
   requestFor,
   rest,
-  type Route,
   text,
 } from '../../core/action/index.js';
 import { contentAction } from '../transfer/content-action.js';
@@ -64,14 +63,13 @@ const readBlob = (about: About): Action =>
   });
 
 function readMetadata(about: About): Action {
-  const route: Route = `HEAD ${FILE}`;
+  const endpoint = { kind: 'read', route: `HEAD ${FILE}`, params: atRef } as const;
   return defineAction({
     ...about,
-    kind: 'read',
-    params: atRef,
-    rest: { route },
+    ...endpoint,
+    rest: { route: endpoint.route },
     async run(input, call) {
-      const { headers } = await call.gitlab.request(requestFor(route, atRef, { ref: DEFAULT_BRANCH, ...input }));
+      const { headers } = await call.gitlab.request(requestFor(endpoint, { ref: DEFAULT_BRANCH, ...input }));
       return { file_path: input.file_path, ...metadataIn(headers) };
     },
   });
@@ -92,6 +90,7 @@ export const files = [
   readFile({
     id: 'repository.file_get',
     tool: 'gitlab_file_get',
+    everyday: true,
     description: 'Read a file of the repository, or some of its lines. Text comes as text, anything else as base64.',
     keywords: 'contents show open cat view source code readme download',
   }),

@@ -18,7 +18,7 @@ import { milestoneRowView } from '../entities/milestone.js';
 import { projectRowView } from '../entities/project.js';
 import { userRowView } from '../entities/user.js';
 
-interface SearchDeclaration extends Pick<ActionInfo, 'id' | 'description' | 'keywords'> {
+interface SearchDeclaration extends Pick<ActionInfo, 'id' | 'description' | 'keywords' | 'everyday'> {
   /** GitLab's name for what is searched. */
   readonly scope: string;
   readonly list: string;
@@ -41,8 +41,11 @@ const matchRow = fields('project_id path ref startline data');
 
 /** One action over GitLab's three search routes: the project or group that is given picks the route. */
 function search({ scope, ...declared }: SearchDeclaration): Action {
-  const on = (route: Route): Action => rest({ ...declared, kind: 'read', route, fixed: { scope } });
-  const [project, group, everywhere] = [on(ROUTES.project_id), on(ROUTES.group_id), on(ROUTES.everywhere)];
+  const on = (route: Route, reach?: Action['reach']): Action =>
+    rest({ ...declared, kind: 'read', route, reach, fixed: { scope } });
+  // A search that cannot be narrowed to a project or group cannot be confined.
+  const wideReach = scope === 'users' ? 'open' : declared.params.group_id ? 'mixed' : 'instance';
+  const [project, group, everywhere] = [on(ROUTES.project_id), on(ROUTES.group_id), on(ROUTES.everywhere, wideReach)];
   return {
     // The narrowest route is the one that has all of the parameters.
     ...(declared.params.project_id ? project : declared.params.group_id ? group : everywhere),
@@ -57,6 +60,7 @@ function search({ scope, ...declared }: SearchDeclaration): Action {
 export default [
   search({
     id: 'search.code',
+    everyday: true,
     description: `Search the content of repository files. The query takes filename:, path: and extension: filters. ${NEEDS_INDEX}`,
     keywords: 'grep find source text string function usage where defined mention contain uses',
     scope: 'blobs',

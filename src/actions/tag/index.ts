@@ -10,6 +10,7 @@ const ruleView = ['name', ...protectionView('create')];
 
 export const createTag = rest({
   id: 'tag.create',
+  everyday: true,
   kind: 'write',
   description: 'Create a Git tag on a branch or commit, without a release.',
   keywords: 'new version annotated',
@@ -21,6 +22,7 @@ export const createTag = rest({
 export default [
   rest({
     id: 'tag.list',
+    everyday: true,
     kind: 'read',
     description: "List a project's Git tags, the latest first.",
     keywords: 'versions latest',

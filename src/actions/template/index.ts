@@ -1,6 +1,5 @@
-import { choice, flag, inProject, rest, text } from '../../core/action/index.js';
-import { templateActions } from '../families/templates.js';
-import { templateRow, templateView } from '../families/templates.js';
+import { choice, flag, inProject, rest, text, withoutTopic } from '../../core/action/index.js';
+import { templateActions, templateRow, templateView } from '../families/templates.js';
 import { lintActions } from './lint.js';
 
 const ofType = {
@@ -16,7 +15,7 @@ const ofType = {
 };
 
 export default [
-  ...lintActions,
+  ...withoutTopic(lintActions),
   ...templateActions({ name: 'ci_yml', collection: 'gitlab_ci_ymls', noun: '.gitlab-ci.yml', exampleKey: 'Python' }),
   ...templateActions({ name: 'dockerfile', collection: 'dockerfiles', noun: 'Dockerfile', exampleKey: 'Golang' }),
   ...templateActions({ name: 'gitignore', collection: 'gitignores', noun: '.gitignore', exampleKey: 'Node' }),
@@ -26,7 +25,7 @@ export default [
     noun: 'open source license',
     exampleKey: 'mit',
     filters: { popular: flag() },
-    placeholders: { project: text('Name to write into the text'), fullname: text('Copyright holder') },
+    placeholders: { project: text('Name to write into the text').namingNoPlace(), fullname: text('Copyright holder') },
   }),
   rest({
     id: 'template.project_template_list',

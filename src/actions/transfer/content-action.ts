@@ -34,7 +34,7 @@ export function contentAction({ route, defaults, isArchive, about, ...declared }
       readContent(
         call,
         input,
-        requestFor(route, params, { ...defaults, ...input }),
+        requestFor({ ...declared, kind: 'read', route, params }, { ...defaults, ...input }),
         about && ((headers) => about(headers, input)),
       ),
   });

@@ -20,7 +20,7 @@ export const downloadParams = {
   overwrite: flag('Replace a different file at output_path').notSent(),
 };
 
-export interface Download extends Pick<GitLabRequest, 'path' | 'query'> {
+export interface Download extends Pick<GitLabRequest, 'path' | 'query' | 'footprint'> {
   /** The SHA-256 values that the content may have. Asked for only if the reply names none. */
   checksums?(): Promise<string[]>;
 }
@@ -48,7 +48,13 @@ export async function download(
   }
   const target = await call.files.target({ path: output_path, param: 'output_path' });
   for (let attempt = 1; ; attempt++) {
-    const reply = await call.gitlab.open({ method: 'GET', path: what.path, query: what.query });
+    const reply = await call.gitlab.open({
+      method: 'GET',
+      reads: true,
+      path: what.path,
+      query: what.query,
+      footprint: what.footprint,
+    });
     try {
       return await new DownloadAttempt(call, what, reply).into(target, overwrite);
     } catch (error) {

@@ -72,7 +72,13 @@ export async function storeFile(call: Call, version: PackageVersion, source: Sou
   const { name, size } = source;
   const upload = rawUpload(source);
   const query = { select: 'package_file', status: version.status };
-  const reply = await call.gitlab.request({ method: 'PUT', path: packageFilePath(version, name), query, upload });
+  const reply = await call.gitlab.request({
+    method: 'PUT',
+    reads: false,
+    path: packageFilePath(version, name),
+    query,
+    upload,
+  });
   const stored = objectIn<Partial<PackageFile>>(reply);
   // A GitLab that ignores `select` answers 201 with only a message.
   if (stored.id === undefined && reply.status !== 201) throw unconfirmedUpload();

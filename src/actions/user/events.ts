@@ -17,10 +17,12 @@ export const eventActions = [
   rest({
     id: 'user.event_list_contributions',
     tool: 'gitlab_user_contribution_event_list',
+    knownAs: 'event_list',
     kind: 'read',
     description: 'List your own recent activity: pushes, comments, approvals, and what you opened or closed.',
     keywords: 'my contributions events what did I do worked standup',
     route: 'GET /events',
+    reach: 'mixed',
     params: { ...filters, scope: choice(['all'], "Everyone's activity in your projects") },
     list: 'events',
     show: eventRow,

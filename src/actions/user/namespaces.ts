@@ -2,7 +2,13 @@ import { fields, flag, idOrPath, rest, text } from '../../core/action/index.js';
 
 const namespaceRow = fields('id name kind full_path');
 
-const namespaces = { kind: 'read', route: 'GET /namespaces', list: 'namespaces', show: namespaceRow } as const;
+const namespaces = {
+  kind: 'read',
+  route: 'GET /namespaces',
+  reach: 'mixed',
+  list: 'namespaces',
+  show: namespaceRow,
+} as const;
 
 export const namespaceActions = [
   rest({
@@ -26,7 +32,8 @@ export const namespaceActions = [
     kind: 'read',
     description: "Get a namespace, which is a group or a user's personal space.",
     route: 'GET /namespaces/:id',
-    params: { id: idOrPath('Namespace id, path or URL').required() },
+    reach: 'mixed',
+    params: { id: idOrPath('namespace', 'Namespace id, path or URL').required() },
     show: [...namespaceRow, 'parent_id', 'plan', 'web_url'],
   }),
 ];

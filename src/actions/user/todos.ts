@@ -6,10 +6,12 @@ export const todoActions = [
   rest({
     id: 'user.todo_list',
     tool: 'gitlab_todo_list',
+    everyday: true,
     kind: 'read',
     description: 'List your to-do items: mentions, assignments, review requests and failed pipelines.',
     keywords: 'my todos notifications inbox pending needs attention',
     route: 'GET /todos',
+    reach: 'mixed',
     params: {
       state: choice(['pending', 'done'], 'Default pending'),
       action: text('Such as assigned, mentioned, directly_addressed, review_requested or build_failed'),

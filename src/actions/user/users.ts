@@ -11,6 +11,7 @@ const current = {
   tool: 'gitlab_user_current',
   kind: 'read',
   route: 'GET /user',
+  reach: 'open',
   params: {},
   show: [...userView, 'email', 'is_admin'],
 } as const;
@@ -23,6 +24,7 @@ export const userActions = [
   rest({
     ...current,
     id: 'user.current',
+    everyday: true,
     description: 'Get the signed-in user, whom the token belongs to.',
     keywords: 'who am I whoami me my account profile authenticated logged',
   }),
@@ -32,6 +34,7 @@ export const userActions = [
     kind: 'read',
     description: "Get a user's profile, by id or username.",
     route: 'GET /users/:user_id',
+    reach: 'open',
     params: oneUser,
     prepare: async ({ user_id }, call) => ({ user_id: await userIdOf(call, user_id) }),
     show: userView,
@@ -43,6 +46,7 @@ export const userActions = [
     description: "List the instance's users, or look one up by name, username or public email.",
     keywords: 'accounts people',
     route: 'GET /users',
+    reach: 'open',
     params: {
       search: text(),
       username: username().described('Exact username'),
@@ -62,6 +66,7 @@ export const userActions = [
     description: "Get a user's status message, and whether they are busy.",
     keywords: 'away available vacation',
     route: 'GET /users/:user_id/status',
+    reach: 'open',
     params: oneUser,
     prepare: ({ user_id }) => ({ user_id: user_id.replace(/^@/, '') }),
     show: statusView,

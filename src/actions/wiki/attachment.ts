@@ -1,27 +1,38 @@
-import { applyView, defineAction, fields, inProject, objectIn, requestFor, text } from '../../core/action/index.js';
+import {
+  applyView,
+  defineAction,
+  fields,
+  inProject,
+  objectIn,
+  text,
+  uploadRequestFor,
+} from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
 
-const route = 'POST /projects/:project_id/wikis/attachments';
-const show = fields('file_name file_path branch link.url link.markdown');
-
-export const uploadAttachment = defineAction({
-  id: 'wiki.upload_attachment',
+const endpoint = {
   kind: 'write',
-  description: "Upload a file to a project's wiki. Returns the Markdown that shows it on a page.",
-  keywords: 'attach image diagram',
-  rest: { route, show },
+  route: 'POST /projects/:project_id/wikis/attachments',
   params: {
     ...inProject,
     filename: text("Default: the file's own name").notSent(),
     ...sourceParams,
     branch: text("Default: the wiki's default branch"),
   },
+} as const;
+
+const show = fields('file_name file_path branch link.url link.markdown');
+
+export const uploadAttachment = defineAction({
+  id: 'wiki.upload_attachment',
+  description: "Upload a file to a project's wiki. Returns the Markdown that shows it on a page.",
+  keywords: 'attach image diagram',
+  rest: { route: endpoint.route, show },
+  ...endpoint,
   exactlyOne: oneSource,
   async run(input, call) {
-    const { method, path } = requestFor(route, {}, input);
     const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
     const upload = multipartUpload(withUploadFrames(call, source), { branch: input.branch });
-    return applyView(objectIn(await call.gitlab.request({ method, path, upload })), show, {}, call);
+    return applyView(objectIn(await call.gitlab.request(uploadRequestFor(endpoint, input, upload))), show, {}, call);
   },
 });

@@ -2,12 +2,14 @@ import type { IncomingMessage } from 'node:http';
 import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
 import { isObject } from '../../core/common/json.js';
 import { shorten } from '../../core/common/text.js';
+import { isSafeMethod, type Method } from '../../core/ports/gitlab.js';
 import type { Connector } from './connections.js';
 import type { NetworkFault } from './round-trip.js';
 
-/** Who was asked, and how. */
+/** What an error message needs to know of the request that failed. */
 export interface SentRequest {
   readonly connector: Connector;
+  readonly method: Method;
   readonly isRead: boolean;
   /** Absent once a redirect has led away from GitLab. */
   readonly token?: string;
@@ -112,7 +114,7 @@ function nameOf({ connector, token }: SentRequest): string {
   return token === undefined ? `GitLab's file storage at ${connector.origin}` : 'GitLab';
 }
 
-function adviceFor({ isRead }: SentRequest, status: number, body: unknown, retryAfterMs?: number): string {
+function adviceFor({ method, isRead }: SentRequest, status: number, body: unknown, retryAfterMs?: number): string {
   const { error, scope }: ErrorBody = isObject(body) ? body : {};
   if (error === 'insufficient_scope' || error === 'insufficient_granular_scope') {
     return `Use a token with the scope ${shorten(flatten(scope) || 'that this needs', 80)}.`;
@@ -122,7 +124,8 @@ function adviceFor({ isRead }: SentRequest, status: number, body: unknown, retry
   }
   if (status >= 500) return isRead ? 'Try again later.' : MAY_HAVE_SUCCEEDED;
   if (status === 405) {
-    return isRead
+    // GitLab redirects only a GET or a HEAD to a project's new path.
+    return isSafeMethod(method)
       ? 'If the page number is very high, narrow the list or use keyset pagination.'
       : 'If the project was moved or renamed, use its new path or numeric id; otherwise its state does not allow this.';
   }

@@ -2,18 +2,25 @@ import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { ActionError } from '../../core/common/errors.js';
 import { holdsMoreValuesThan, nestsDeeperThan } from '../../core/common/json.js';
 import type { Clock } from '../../core/ports/clock.js';
-import { type Access, GitLab, type GitLabReply, type GitLabRequest } from '../../core/ports/gitlab.js';
+import {
+  type Access,
+  GitLab,
+  type GitLabReply,
+  type GitLabRequest,
+  isRead,
+  isSafeMethod,
+} from '../../core/ports/gitlab.js';
 import { Connections, type Connector, type Trust } from './connections.js';
 import { RoundTrip, NetworkFault } from './round-trip.js';
 import { type SentRequest, isHtml, looksLikeMarkup, networkError, refusal, unusable } from './faults.js';
 import { queryString } from './query.js';
-import { isRead, withRetries } from './retry.js';
+import { withRetries } from './retry.js';
 
 export interface HttpGitLabOptions extends Trust {
   readonly gitlabUrl: string;
 }
 
-/** One stop on the way to the reply. */
+/** The first request, or one that a redirect leads to. */
 interface Hop extends SentRequest {
   readonly path: string;
   readonly trace?: Access['trace'];
@@ -89,7 +96,7 @@ export class HttpGitLab extends GitLab {
   ): Promise<OpenResponse> {
     const connector = (this.home ??= await this.connections.connectorFor(this.instance));
     const path = (request.outsideApi ? this.root : this.apiRoot) + request.path + queryString(request.query);
-    let hop: Hop = { connector, path, token, trace, isRead: isRead(request) };
+    let hop: Hop = { connector, path, token, trace, method: request.method, isRead: isRead(request) };
     const kind = request.upload ? 'upload' : hop.isRead && !isDownload ? 'read' : 'other';
 
     for (let redirects = 0; ; redirects++) {
@@ -134,7 +141,7 @@ export class HttpGitLab extends GitLab {
       const response = await roundTrip.send(body);
       return { hop, roundTrip, response, status: response.statusCode ?? 0 };
     } catch (error) {
-      throw worded(hop, error);
+      throw asNetworkError(hop, error);
     }
   }
 
@@ -145,12 +152,14 @@ export class HttpGitLab extends GitLab {
     if (!target || !/^https?:$/.test(target.protocol)) throw unusable(from, status, 'with an unusable redirect');
     const path = target.pathname + target.search;
 
-    if (from.isRead) {
+    // A request with a body is never sent to a second address.
+    if (from.isRead && isSafeMethod(from.method)) {
       if (target.origin === from.connector.origin) return { ...from, path };
       // GitLab names a moved project's new place under its public address, which need not be the one that we call.
       const moved = status === 301 && /\/api\/v4(\/projects\/\d+\b.*)/.exec(path)?.[1];
       if (moved && this.apiRoot + moved !== from.path) return { ...from, path: this.apiRoot + moved };
-      if (isDownload) return { connector: await this.connections.connectorFor(target), path, isRead: true };
+      if (isDownload)
+        return { connector: await this.connections.connectorFor(target), path, method: from.method, isRead: true };
     }
     const advice = "Set GITLAB_URL to GitLab's own address, and check for a sign-in gateway in front of it.";
     throw unusable(from, status, `with a redirect to ${target.origin}, which was not followed`, advice);
@@ -166,7 +175,7 @@ function replyOf<Body>({ status, response }: OpenResponse, body: Body): GitLabRe
   return { status, headers: response.headers as GitLabReply<Body>['headers'], body };
 }
 
-function worded(hop: Hop, error: unknown): unknown {
+function asNetworkError(hop: Hop, error: unknown): unknown {
   return error instanceof NetworkFault ? networkError(hop, error) : error;
 }
 
@@ -184,7 +193,9 @@ async function jsonOf({ hop, roundTrip, response, status }: OpenResponse): Promi
     if (!nestsDeeperThan(body, MAX_JSON_DEPTH)) return body;
     throw unusable(hop, status, `with JSON nested more than ${MAX_JSON_DEPTH} deep`);
   } catch (error) {
-    throw error instanceof SyntaxError ? unusable(hop, status, 'with something other than JSON') : worded(hop, error);
+    throw error instanceof SyntaxError
+      ? unusable(hop, status, 'with something other than JSON')
+      : asNetworkError(hop, error);
   }
 }
 
@@ -198,6 +209,6 @@ async function* chunksOf(
       onSpent?.(chunk.length);
     }
   } catch (error) {
-    throw worded(hop, error);
+    throw asNetworkError(hop, error);
   }
 }

@@ -1,16 +1,12 @@
 import { GitLabError } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
-import type { GitLabRequest } from '../../core/ports/gitlab.js';
+import { type GitLabRequest, isRead } from '../../core/ports/gitlab.js';
 
 const MAX_ATTEMPTS = 4;
 const FIRST_BACK_OFF_MS = 200;
 
 /** No attempt starts later than this after the first: many clients give up at 60 s. */
 const RETRY_WINDOW_MS = 45_000;
-
-export function isRead({ method }: GitLabRequest): boolean {
-  return method === 'GET' || method === 'HEAD';
-}
 
 export async function withRetries<Reply>(
   request: GitLabRequest,

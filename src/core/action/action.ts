@@ -5,6 +5,7 @@ import { flag } from './input/params.js';
 import type { Combinations } from './input/read-input.js';
 import type { InputClass } from './input/validate.js';
 import type { JsonObject } from '../common/json.js';
+import type { Reach } from '../gitlab/footprint.js';
 import type { Method } from '../ports/gitlab.js';
 import type { View } from '../result/view.js';
 import { bindSteps, type Invocable, type StepFunctions, type Steps, type Uses, usesWithSteps } from './steps.js';
@@ -32,14 +33,24 @@ export interface ActionInfo extends Combinations, Uses {
   readonly standalone?: boolean;
   /** Other words that people use for it, for search. */
   readonly keywords?: string;
+  /** What search reads in place of the domain, where people would not say that word. May be empty. */
+  readonly topic?: string;
+  /** What search reads in place of the name, where people call it something else. */
+  readonly knownAs?: string;
+  /** People use it many times a day, so search prefers it to a rarer action that matches about as well. */
+  readonly everyday?: boolean;
+  /** How far its route reaches, for `--allowed-projects`. Needed unless it starts in a project or group and stays there. */
+  readonly reach?: Reach;
 
   /** Other ids in its domain that run it with some parameters set. They are not listed, and have its policy. */
   readonly aliases?: Readonly<Record<string, JsonObject>>;
+  /** Fields of its reply that are secret, by name, at any depth. Well-known names such as `token` are so for every action. */
+  readonly secrets?: readonly string[];
   /** Secret fields that it exists to return, such as a new token. */
   readonly reveals?: readonly string[];
   /** The request that it makes and the fields that it shows, where it is one REST call. */
   readonly rest?: { readonly route: Route; readonly show?: View; readonly list?: string; readonly fixed?: JsonObject };
-  /** Words the result, in place of the general layout. It must tell all that the data does. */
+  /** Writes the result's text, in place of the general layout. It must hold all that the data does. */
   render?(data: JsonObject): string;
   /** Pictures, sound or documents that follow the result's text. */
   attach?(data: JsonObject): Attachment[];
@@ -105,4 +116,14 @@ export function destructiveFlags({ params }: Action): string[] {
 
 export function metaToolOf(action: Action): string {
   return action.standalone ? action.tool : `gitlab_${action.domain}`;
+}
+
+/** Gives each action the same `topic`. */
+export function underTopic(topic: string, actions: readonly Action[]): Action[] {
+  return actions.map((action) => ({ ...action, topic }));
+}
+
+/** For actions whose domain only files them away: nobody says "repository" to mean a commit. */
+export function withoutTopic(actions: readonly Action[]): Action[] {
+  return underTopic('', actions);
 }

@@ -1,10 +1,19 @@
 // All that an action's author needs. Actions and workflows import the core through this file alone.
-export { type Action, type ActionInfo, defineAction, revealParam, type Route } from './action.js';
+export {
+  type Action,
+  type ActionInfo,
+  defineAction,
+  revealParam,
+  type Route,
+  underTopic,
+  withoutTopic,
+} from './action.js';
 export type { Call, StepOptions } from './call.js';
 export type { InputOf, Param, Params } from './input/param.js';
 export * from './input/params.js';
 export { queued } from './queued.js';
-export { applyView, requestFor, rest, type RestAction } from './rest.js';
+export { type Endpoint, requestFor, uploadRequestFor } from './request.js';
+export { applyView, rest, type RestAction } from './rest.js';
 export type { StepFunction, StepFunctions } from './steps.js';
 export { defineWizard, type WizardValues } from './wizard.js';
 export { ActionError, GitLabError, hasStatus } from '../common/errors.js';

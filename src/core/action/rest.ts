@@ -3,12 +3,13 @@ import type { Call } from './call.js';
 import { GitLabError } from '../common/errors.js';
 import { objectIn, rowsIn, unexpected } from '../gitlab/api.js';
 import { pageTokenQuery, type Pagination, paginationOf } from '../gitlab/paging.js';
-import { fillPath, namesInPath } from '../gitlab/path.js';
+
 import type { InputOf, Params } from './input/param.js';
 import { bounded, choice, integer, text } from './input/params.js';
 import { isObject, type JsonObject } from '../common/json.js';
-import type { GitLabReply, GitLabRequest, Method } from '../ports/gitlab.js';
+import type { GitLabReply, GitLabRequest } from '../ports/gitlab.js';
 import { fieldsParam, missingFields, pickFields, type View } from '../result/view.js';
+import { requestFor } from './request.js';
 
 export interface RestAction<
   P extends Params,
@@ -66,7 +67,7 @@ export function rest<P extends Params, Body = unknown, Entity extends object = o
   declared: RestAction<P, Body, Entity, List>,
 ): Action<RestInput<P, List>, RestResult<Entity, List>>;
 export function rest(declared: RestAction<Params>): Action {
-  const { route, show, list, fixed, paging = list && route.startsWith('GET') ? 'offset' : 'none' } = declared;
+  const { kind, reach, route, show, list, fixed, paging = list && kind === 'read' ? 'offset' : 'none' } = declared;
   const params = { ...declared.params, ...PAGING_PARAMS[paging], ...(show && fieldsParam) };
   return defineAction<Params>({
     ...declared,
@@ -75,31 +76,18 @@ export function rest(declared: RestAction<Params>): Action {
     async run(given: JsonObject, call) {
       const input = { ...given, ...(await declared.prepare?.(given, call)) };
       const cursor = paging === 'keyset' && input.page_token ? pageTokenQuery(input.page_token as string) : {};
-      const request = requestFor(route, params, input, { ...fixed, ...cursor });
+      const request = requestFor({ kind, reach, route, params }, input, { ...fixed, ...cursor });
       const raw = await call.gitlab.request(request).catch(async (error: unknown) => {
         throw await explained(error, declared.explain, input, call);
       });
       const reply = declared.reshape
         ? { ...raw, body: await declared.reshape(raw.body ?? undefined, input, call) }
         : raw;
-      if (!list) return objectResult(reply, request.method, show, input, call);
+      if (!list) return objectResult(reply, request, show, input, call);
       const rows = applyView(rowsIn(reply), show, input, call);
       return paging === 'none' ? { [list]: rows } : { [list]: rows, pagination: pageOf(reply, request, call) };
     },
   });
-}
-
-/** The request that a route and checked input make. `extra` goes beside the parameters. */
-export function requestFor(route: Route, params: Params, input: JsonObject, extra?: JsonObject): GitLabRequest {
-  const { method, template } = splitRoute(route);
-  const inPath = namesInPath(template);
-  const inQuery = method === 'GET' || method === 'HEAD' || method === 'DELETE';
-  const outside = Object.entries(input).filter(([name, value]) => {
-    const isEmptyFilter = inQuery && Array.isArray(value) && value.length === 0;
-    return !inPath.includes(name) && name !== 'quick_actions' && !isEmptyFilter;
-  });
-  const values = { ...toGitLab(Object.fromEntries(outside), params), ...extra };
-  return { method, path: fillPath(template, input), ...(inQuery ? { query: values } : { json: values }) };
 }
 
 /** Applies a view and the caller's `fields`. */
@@ -124,27 +112,9 @@ async function explained(
   return meaning ? new GitLabError('gitlab', `${error.message} ${meaning}`, error.fault) : error;
 }
 
-function splitRoute(route: Route): { method: Method; template: string } {
-  const [method, template = ''] = route.split(' ');
-  return { method: method as Method, template };
-}
-
-function toGitLab(input: JsonObject, params: Params): JsonObject {
-  const values: JsonObject = {};
-  for (const [name, value] of Object.entries(input)) {
-    const spec = params[name]?.spec;
-    if (value === undefined || spec?.sendAs === null) continue;
-    const members = spec?.members ?? spec?.items?.spec.members;
-    const nested = (item: unknown): unknown => (members && isObject(item) ? toGitLab(item, members) : item);
-    const plain = Array.isArray(value) ? value.map(nested) : nested(value);
-    values[spec?.sendAs ?? name] = spec?.encode ? spec.encode(plain as never) : plain;
-  }
-  return values;
-}
-
 function objectResult(
   reply: GitLabReply<unknown>,
-  method: Method,
+  { method, reads }: GitLabRequest,
   show: View | undefined,
   input: JsonObject,
   call: Call,
@@ -153,13 +123,13 @@ function objectResult(
   // A 200 to a POST is a success only if it has the object. A gateway may send a bare 200, and a proxy that turns the
   // POST into a GET gets a list.
   const mustShow = method === 'POST' && reply.status === 200 && show !== undefined;
-  if (method !== 'GET' && !mustShow && !isObject(reply.body)) return SUCCESS;
+  if (!reads && !mustShow && !isObject(reply.body)) return SUCCESS;
   const body = objectIn(reply);
   const result = applyView(body, show, input, call);
   // A reply with none of the expected fields, such as a bare message, is shown as it is.
   if (Object.keys(result).length > 0) return method === 'DELETE' && show ? { ...DELETED, ...result } : result;
   if (mustShow) throw unexpected('the expected fields', reply.status);
-  return Object.keys(body).length > 0 || method === 'GET' ? body : SUCCESS;
+  return Object.keys(body).length > 0 || reads ? body : SUCCESS;
 }
 
 function pageOf(reply: GitLabReply<unknown>, request: GitLabRequest, call: Call): object {

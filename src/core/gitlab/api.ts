@@ -28,12 +28,12 @@ export class GitLabApi {
 
   /** Reads one object. */
   async get<Entity extends object = JsonObject>(path: ApiPath, query?: JsonObject): Promise<NoInfer<Entity>> {
-    return objectIn<Entity>(await this.request({ method: 'GET', path, query }));
+    return objectIn<Entity>(await this.request({ method: 'GET', reads: true, path, query }));
   }
 
   /** Reads one page of a list. */
   async page<Entity extends object = JsonObject>(path: ApiPath, query?: JsonObject): Promise<NoInfer<Entity>[]> {
-    return objectsIn(rowsIn(await this.request({ method: 'GET', path, query }))) as Entity[];
+    return objectsIn(rowsIn(await this.request({ method: 'GET', reads: true, path, query }))) as Entity[];
   }
 
   /** Reads a whole list, a page at a time as the loop advances. */
@@ -44,7 +44,7 @@ export class GitLabApi {
     let position: JsonObject | undefined = {};
     while (position) {
       const pageQuery: JsonObject = { per_page: 100, ...query, ...position };
-      const reply = await this.request({ method: 'GET', path, query: pageQuery });
+      const reply = await this.request({ method: 'GET', reads: true, path, query: pageQuery });
       const rows = rowsIn(reply);
       yield* objectsIn(rows) as Entity[];
       const { page, next_page, next_page_token } = paginationOf(reply, pageQuery);

@@ -1,4 +1,5 @@
 import type { ApiPath } from '../gitlab/path.js';
+import type { Footprint } from '../gitlab/footprint.js';
 import type { JsonObject } from '../common/json.js';
 
 export type Method = 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -15,6 +16,10 @@ export interface Upload {
 
 export interface GitLabRequest {
   readonly method: Method;
+  /** True if it changes nothing, so that it may be repeated. Left out, only a GET or a HEAD counts as a read. */
+  readonly reads?: boolean;
+  /** What its action declares that it touches. Left out, `--allowed-projects` goes by its path and parameter names. */
+  readonly footprint?: Footprint;
   /** Below `/api/v4`. */
   readonly path: ApiPath;
   /** The path is below the instance's root instead, as OAuth's routes are. */
@@ -25,6 +30,15 @@ export interface GitLabRequest {
   readonly upload?: Upload;
   /** False where the caller repeats the request itself, as a poll does. */
   readonly retry?: boolean;
+}
+
+/** The methods that HTTP defines as changing nothing. */
+export function isSafeMethod(method: Method): boolean {
+  return method === 'GET' || method === 'HEAD';
+}
+
+export function isRead({ method, reads }: GitLabRequest): boolean {
+  return reads ?? isSafeMethod(method);
 }
 
 /** W3C trace context. */

@@ -15,7 +15,7 @@ export function presentResult(result: object | undefined, { action, input, call 
     : ((result as JsonObject | undefined) ?? { status: 'success' });
   const revealed = [...(action.reveals ?? []), ...(input.reveal === true ? ['value'] : [])];
   const removed = new Set<Removal>();
-  const cleaned = withoutSecrets(data, call.caller.token, revealed, removed);
+  const cleaned = withoutSecrets(data, call.caller.token, revealed, removed, action.secrets);
   for (const note of removalNotes(removed, 'reveal' in action.params)) call.note(note);
   return cleaned;
 }

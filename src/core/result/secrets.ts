@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../common/json.js';
 
+/** Removed from every result, so that an action that declares no `secrets`, such as a host's, leaks none of these. */
 const SECRET_FIELDS = new Set([
   'custom_headers',
   'invite_token',
@@ -22,18 +23,19 @@ export function withoutToken(text: string, token: string): string {
   return token.length >= MIN_TOKEN_LENGTH && text.includes(token) ? text.replaceAll(token, REDACTED) : text;
 }
 
-/** The removals that the caller could take for GitLab's own answer. */
+/** The removals that get a note, since the caller could not tell them from GitLab's own answer. */
 export type Removal = 'own token' | 'variable value';
 
 /**
  * A copy of a result without secret fields, variables' values, passwords in URLs, or the caller's own token.
- * `revealed` names the fields that this call is meant to return.
+ * `revealed` names the fields that this call is meant to return, and `declared` the secret ones of its action.
  */
 export function withoutSecrets(
   result: JsonObject,
   token: string,
   revealed: readonly string[],
   removed?: Set<Removal>,
+  declared: readonly string[] = [],
 ): JsonObject {
   const clean = (value: unknown, name: string): unknown => {
     if (typeof value === 'string') {
@@ -48,7 +50,7 @@ export function withoutSecrets(
     for (const key of Object.keys(value)) {
       // Custom attributes have the shape of variables, and are plain labels.
       const isValue = key === 'value' && 'key' in value && name !== 'custom_attributes';
-      const isHidden = (isValue || SECRET_FIELDS.has(key)) && !revealed.includes(key);
+      const isHidden = (isValue || SECRET_FIELDS.has(key) || declared.includes(key)) && !revealed.includes(key);
       if (isHidden && isValue) removed?.add('variable value');
       if (key !== '__proto__' && !isHidden) copy[key] = clean(value[key], key);
     }

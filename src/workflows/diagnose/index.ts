@@ -2,6 +2,7 @@ import { defineAction, inProject, integer, text } from '../../core/action/index.
 
 const diagnose = defineAction({
   id: 'pipeline.diagnose',
+  everyday: true,
   kind: 'read',
   description:
     'Find out why a pipeline failed, in one call: the jobs that failed it (child and downstream pipelines too), their failed tests, and the log lines that show the cause.',

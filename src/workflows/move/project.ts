@@ -2,19 +2,25 @@ import { applyView, defineAction, fieldsParam, idOrPath, inProject, requestFor }
 import { projectView } from '../../actions/entities/project.js';
 import { projectMove, transfer } from './move.js';
 
-const route = 'PUT /projects/:project_id/transfer';
+const endpoint = {
+  kind: 'destructive',
+  route: 'PUT /projects/:project_id/transfer',
+  params: {
+    ...inProject,
+    namespace: idOrPath('namespace', 'Id or path of the destination').required(),
+    ...fieldsParam,
+  },
+} as const;
 
 const transferProject = defineAction({
   id: 'project.transfer',
-  kind: 'destructive',
   description: 'Move a project to another group or user namespace, and wait until it has moved. Its URL changes.',
-  rest: { route },
-  params: { ...inProject, namespace: idOrPath('Id or path of the destination').required(), ...fieldsParam },
+  rest: { route: endpoint.route },
+  ...endpoint,
   async run(input, call) {
-    const { project_id, namespace } = input;
     const { state, queued } = await transfer(call, {
-      ...projectMove(namespace),
-      request: requestFor(route, {}, { project_id, namespace }),
+      ...projectMove(input.namespace),
+      request: requestFor(endpoint, input),
     });
     return { ...applyView(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
   },

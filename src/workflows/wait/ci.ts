@@ -40,6 +40,7 @@ export function ciWait({ subject, description, params, show }: CiWait): Action {
     kind: 'read',
     description,
     keywords: 'watch poll until finished complete done',
+    everyday: subject === 'pipeline',
     params: { ...params, ...waitParams },
     async run(input, call) {
       const name = `${subject} #${(input as JsonObject)[`${subject}_id`] as number}`;

@@ -10,7 +10,7 @@ export async function readLog(
   onLine: (line: LogLine) => void,
 ): Promise<number> {
   const reply = await call.gitlab
-    .open({ method: 'GET', path: path`/projects/${project}/jobs/${job}/trace` })
+    .open({ method: 'GET', reads: true, path: path`/projects/${project}/jobs/${job}/trace` })
     .catch((error: unknown) => {
       if (!hasStatus(error, 404)) throw error;
     });

@@ -37,10 +37,10 @@ export function resolveLocators(given: JsonObject, params: Params, settings: Set
     if (named?.project) {
       // A numeric id cannot be compared with a path; the reference names its object in full, so it wins.
       if (/^\d+$/.test(textOf(values.project_id))) delete values.project_id;
-      settle(values, 'project_id', named.project);
+      setFromLink(values, 'project_id', named.project);
     }
     const number = fromProject && numberIn(fromProject.rest, locator);
-    if (number) settle(values, locator.param, number);
+    if (number) setFromLink(values, locator.param, number);
   }
   if (isBlank(values.project_id) && params.project_id.spec.required) values.project_id = settings.defaultProject;
   return values;
@@ -70,7 +70,8 @@ function numberIn([page = '', number = '']: readonly string[], locator: Locator)
   return locator.pages.includes(page) && /^\d+$/.test(number) ? number : undefined;
 }
 
-function settle(values: JsonObject, name: string, found: string): void {
+/** Sets the parameter to what a link says, unless the caller gave it another value. */
+function setFromLink(values: JsonObject, name: string, found: string): void {
   const given = values[name];
   if (!isBlank(given) && decodedOnce(textOf(given).trim()).toLowerCase() !== found.toLowerCase()) {
     throw new ActionError(

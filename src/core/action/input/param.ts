@@ -1,4 +1,5 @@
 import type { Settings } from '../../common/settings.js';
+import type { PlaceKind } from '../../gitlab/footprint.js';
 
 export type ValueType = 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object';
 
@@ -32,9 +33,11 @@ export interface ParamSpec {
   readonly destructive?: boolean;
   /** Its value is never repeated in a preview or an error. */
   readonly secret?: boolean;
+  /** The kind of place that its value names, for `--allowed-projects`. `false` where its name only suggests one. */
+  readonly place?: PlaceKind | false;
   /** Accepts further spellings, once the value has its type. `undefined` leaves the parameter out. */
   readonly read?: (value: never, context: ReadContext, name: string) => unknown;
-  /** GitLab's name for it; `null` if it is ours alone. */
+  /** GitLab's name for it; `null` if it is not sent. */
   readonly sendAs?: string | null;
   /** GitLab's form of the value. */
   readonly encode?: (value: never) => unknown;
@@ -72,6 +75,14 @@ export class Param<Value = unknown, Required extends boolean = boolean> {
 
   destructive(): Param<Value, Required> {
     return this.with({ destructive: true });
+  }
+
+  naming(place: PlaceKind): Param<Value, Required> {
+    return this.with({ place });
+  }
+
+  namingNoPlace(): Param<Value, Required> {
+    return this.with({ place: false });
   }
 
   secret(): Param<Value, Required> {

@@ -1,4 +1,5 @@
 // The kinds of parameter. All are optional until `.required()`.
+import type { PlaceKind } from '../../gitlab/footprint.js';
 import { decodedOnce } from '../../gitlab/path.js';
 import { webAddressIn } from '../../gitlab/web-url.js';
 import type { JsonObject } from '../../common/json.js';
@@ -13,7 +14,7 @@ export function text(description?: string): Param<string, false> {
   return new Param({ type: 'string', description });
 }
 
-/** A note or description, in which GitLab would run `/close` and its kin. The runner keeps those as text. */
+/** A note or description, in which GitLab would run quick actions such as `/close`. The runner keeps them as text. */
 export function markdown(description?: string): Param<string, false> {
   return new Param({ type: 'string', description, runsQuickActions: true });
 }
@@ -26,7 +27,7 @@ export function decimal(description?: string, range: Range = {}): Param<number, 
   return new Param({ type: 'number', description, ...range });
 }
 
-/** A limit or a pace, where a value out of range is no reason to fail: too much is the maximum, too little the default. */
+/** A limit or an interval. A value out of range gets a note, not an error: above, the maximum is used; below, the default. */
 export function bounded(description: string, minimum: number, maximum: number): Param<number, false> {
   return integer(description, { minimum, maximum }).reading((value, context, name) => {
     if (value >= minimum && value <= maximum) return value;
@@ -64,17 +65,19 @@ export function freeForm(description?: string): Param<JsonObject, false> {
 }
 
 /** A project, group or namespace, by number, full path or URL. */
-export function idOrPath(description: string): Param<string, false> {
-  return text(description).reading(
-    (value, { settings }) =>
-      webAddressIn(value, settings.gitlabUrl)?.path ??
-      (decodedOnce(value.trim()).replace(/^\/|(\.git)?\/?$/g, '') || undefined),
-  );
+export function idOrPath(kind: PlaceKind, description: string): Param<string, false> {
+  return text(description)
+    .naming(kind)
+    .reading(
+      (value, { settings }) =>
+        webAddressIn(value, settings.gitlabUrl)?.path ??
+        (decodedOnce(value.trim()).replace(/^\/|(\.git)?\/?$/g, '') || undefined),
+    );
 }
 
 // A pasted URL fills these by name: see locators.ts.
-export const inProject = { project_id: idOrPath('Project id, path or URL').required() };
-export const inGroup = { group_id: idOrPath('Group id, path or URL').required() };
+export const inProject = { project_id: idOrPath('project', 'Project id, path or URL').required() };
+export const inGroup = { group_id: idOrPath('group', 'Group id, path or URL').required() };
 export const inIssue = { ...inProject, issue_iid: integer('Issue number (#)', { minimum: 1 }).required() };
 export const inMergeRequest = {
   ...inProject,

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { ActionError } from '../../common/errors.js';
 import type { GitLabApi } from '../../gitlab/api.js';
+import type { Place } from '../../gitlab/footprint.js';
 import { path } from '../../gitlab/path.js';
 
 import { listed } from '../../common/text.js';
-import type { Place } from './routes.js';
 
 /** How long a project that someone else moves out can still be reached. */
 const REMEMBER_MS = 30_000;
@@ -27,7 +27,7 @@ export class AllowedPlaces {
     this.prefixes = entries.map((entry) => `${entry.toLowerCase()}/`);
   }
 
-  /** Each caller has its own entries in the one cache: another's would tell it of projects that it may not see. */
+  /** Cache entries are kept by caller, so that nobody learns the path of a project that only another caller can see. */
   seenBy(callerId: string): AllowedPlaces {
     return new AllowedPlaces(this.entries, callerId, this.paths);
   }

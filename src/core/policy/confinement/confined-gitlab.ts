@@ -3,11 +3,11 @@ import { type Access, GitLab, type GitLabReply, type GitLabRequest } from '../..
 import { quote } from '../../common/text.js';
 import type { AllowedPlaces } from './allowed-places.js';
 import { ReplyFilter } from './reply-filter.js';
-import { obstacleTo, pathAffected, placesInPath, placesInValues, routeKindOf, routeOf, valuesOf } from './routes.js';
+import { obstacleTo, pathAffected, placesOf, reachOfRequest } from './routes.js';
 
 /**
  * GitLab for one call under `--allowed-projects`. It judges requests and replies, not actions, so workflows and a host
- * application's actions are confined too. A route that it does not know is refused.
+ * application's actions are confined too. A request that declares nothing, on a route that it does not know, is refused.
  */
 export class ConfinedGitLab extends GitLab {
   constructor(
@@ -22,10 +22,10 @@ export class ConfinedGitLab extends GitLab {
     const gitlab = new GitLabApi(this.inner, access, { retry: request.retry });
     await this.admit(request, gitlab);
     const reply = await this.inner.request(request, access);
-    const kind = routeKindOf(routeOf(request));
-    if (kind === 'open' || (request.path === '/search' && valuesOf(request).scope === 'users')) return reply;
+    const reach = reachOfRequest(request);
+    if (reach === 'open') return reply;
 
-    const isMixed = kind === 'mixed';
+    const isMixed = reach === 'mixed';
     const filter = new ReplyFilter(this.allowed, gitlab, !isMixed);
     const isList = Array.isArray(reply.body);
     if (isMixed && !isList && !(await filter.admits(reply.body))) throw this.allowed.refusal('That is outside.');
@@ -38,7 +38,7 @@ export class ConfinedGitLab extends GitLab {
   }
 
   async open(request: GitLabRequest, access: Access): Promise<GitLabReply<AsyncIterable<Uint8Array>>> {
-    if (routeKindOf(routeOf(request)) === 'mixed')
+    if (reachOfRequest(request) === 'mixed')
       throw this.allowed.refusal('A stream from across the instance cannot be checked.');
     await this.admit(request, new GitLabApi(this.inner, access, { retry: request.retry }));
     return this.inner.open(request, access);
@@ -47,12 +47,11 @@ export class ConfinedGitLab extends GitLab {
   private async admit(request: GitLabRequest, gitlab: GitLabApi): Promise<void> {
     const obstacle = obstacleTo(request);
     if (obstacle) throw this.allowed.refusal(obstacle);
-    const inPath = placesInPath(request);
-    for (const place of [...inPath, ...placesInValues(request)]) {
+    for (const [index, place] of placesOf(request).entries()) {
       const fullPath = await this.allowed.locate(place, gitlab);
       if (fullPath === undefined)
         throw this.allowed.refusal(`The ${place.kind} ${quote(place.id)} is outside, or has moved out.`);
-      const affected = place === inPath[0] ? pathAffected(request, fullPath) : undefined;
+      const affected = index === 0 ? pathAffected(request, fullPath) : undefined;
       if (affected !== undefined && !this.allowed.covers(affected))
         throw this.allowed.refusal(`This would change ${quote(affected)}, which is outside.`);
     }

@@ -1,0 +1,72 @@
+// From a declaration and its checked input to the request for GitLab.
+import { isObject, type JsonObject } from '../common/json.js';
+import type { Footprint, Place, Reach } from '../gitlab/footprint.js';
+import { fillPath, namesInPath } from '../gitlab/path.js';
+import { type GitLabRequest, isSafeMethod, type Method, type Upload } from '../ports/gitlab.js';
+import type { ActionInfo, Route } from './action.js';
+import type { Params } from './input/param.js';
+
+/** The part of a declaration that its request is made from. */
+export interface Endpoint extends Pick<ActionInfo, 'kind' | 'reach'> {
+  readonly route: Route;
+  readonly params: Params;
+}
+
+/** The parameters that are not in the path go in the query or the body, and `extra` goes beside them. */
+export function requestFor(endpoint: Endpoint, input: JsonObject, extra?: JsonObject): GitLabRequest {
+  const request = withoutValues(endpoint, input);
+  const inPath = namesInPath(endpoint.route);
+  const inQuery = isSafeMethod(request.method) || request.method === 'DELETE';
+  const outside = Object.entries(input).filter(([name, value]) => {
+    const isEmptyFilter = inQuery && Array.isArray(value) && value.length === 0;
+    return !inPath.includes(name) && name !== 'quick_actions' && !isEmptyFilter;
+  });
+  const values = { ...toGitLab(Object.fromEntries(outside), endpoint.params), ...extra };
+  return inQuery ? { ...request, query: values } : { ...request, json: values };
+}
+
+/** For a route whose body is a file or a form. */
+export function uploadRequestFor(endpoint: Endpoint, input: JsonObject, upload: Upload): GitLabRequest {
+  return { ...withoutValues(endpoint, input), upload };
+}
+
+/** As declared. By default `owned` if the route's first variable names a place, and else `instance`. */
+export function reachOf({ reach, route, params }: Omit<Endpoint, 'kind'>): Reach {
+  const [, owner = ''] = /^\w+ \/\w+\/:(\w+)/.exec(route) ?? [];
+  return reach ?? (params[owner]?.spec.place ? 'owned' : 'instance');
+}
+
+function withoutValues(endpoint: Endpoint, input: JsonObject): GitLabRequest {
+  const [method, template] = endpoint.route.split(' ') as [Method, string];
+  return {
+    method,
+    path: fillPath(template, input),
+    reads: endpoint.kind === 'read',
+    footprint: footprintOf(endpoint, input),
+  };
+}
+
+function footprintOf(endpoint: Endpoint, input: JsonObject): Footprint {
+  const places: Place[] = [];
+  const notPlaces: string[] = [];
+  for (const [name, value] of Object.entries(input)) {
+    const spec = endpoint.params[name]?.spec;
+    if (spec?.place === false) notPlaces.push(spec.sendAs ?? name);
+    else if (spec?.place && value !== undefined)
+      for (const id of [value as string | number | string[]].flat()) places.push({ kind: spec.place, id: String(id) });
+  }
+  return { reach: reachOf(endpoint), places, notPlaces };
+}
+
+function toGitLab(input: JsonObject, params: Params): JsonObject {
+  const values: JsonObject = {};
+  for (const [name, value] of Object.entries(input)) {
+    const spec = params[name]?.spec;
+    if (value === undefined || spec?.sendAs === null) continue;
+    const members = spec?.members ?? spec?.items?.spec.members;
+    const nested = (item: unknown): unknown => (members && isObject(item) ? toGitLab(item, members) : item);
+    const plain = Array.isArray(value) ? value.map(nested) : nested(value);
+    values[spec?.sendAs ?? name] = spec?.encode ? spec.encode(plain as never) : plain;
+  }
+  return values;
+}
