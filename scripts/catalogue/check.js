@@ -1,4 +1,4 @@
-// Checks the declared actions against GitLab's API descriptions, and against the action table of
+// Checks the declared actions and reply types against GitLab's API descriptions, and against the action table of
 // jmrplens/gitlab-mcp-server, which these scripts call the reference.
 //
 //   npm run check:catalogue [-- <domain>...]
@@ -12,7 +12,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { parse } from 'yaml';
-import { againstGitLab, againstReference } from './findings.js';
+import { entities } from './entities.js';
+import { againstGitLab, againstReference, checkFields } from './findings.js';
 import { GitLabData } from './gitlab-data.js';
 import { actions } from './source.js';
 
@@ -38,7 +39,10 @@ function allFindings() {
       ...(action.rest ? againstGitLab(action, gitlab) : []),
     ].map(([subject, detail]) => [`${action.id} ${subject}`, detail]),
   );
-  return new Map([...missing.map((id) => [`${id} missing`, 'no action has this id']), ...findings]);
+  const ofEntities = entities().flatMap(({ name, route, fields }) =>
+    [...checkFields(fields, gitlab.fieldsOf(route))].map(([subject, detail]) => [`entity.${name} ${subject}`, detail]),
+  );
+  return new Map([...ofEntities, ...missing.map((id) => [`${id} missing`, 'no action has this id']), ...findings]);
 }
 
 function allExceptions() {

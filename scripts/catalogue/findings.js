@@ -65,7 +65,7 @@ function* checkChoices(param, values) {
   if (others.length > 0) yield [`enum ${param.name}`, `GitLab takes ${allowed.join(', ')}; not ${others.join(', ')}`];
 }
 
-function* checkFields(view, known) {
+export function* checkFields(view, known) {
   if (!known) return yield ['reply', 'GitLab describes no reply for the route'];
   const hasMembers = (parent) => [...known].some((field) => field.startsWith(`${parent}.`));
   // Where every example has null or [] for a field, nothing is known of its members.
