@@ -47,6 +47,7 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^merge_request\.review_context$/, { files: ['app.txt'] }],
   [/^release\.publish$/, { tag_name: 'v2.0.0', ref: 'main' }],
   [/^package\.publish_and_link$/, { tag_name: 'v1.0.0' }],
+  [/^user\.namespace_get$/, { id: 'platform' }],
 ];
 
 /** Actions that check GitLab's work, and so need the stand-in's own state. */

@@ -85,7 +85,7 @@ export function defineAction<
   Declared extends Steps<keyof P> = Record<never, never>,
 >(declared: ActionInfo & { params: P } & Handler<InputOf<P>, Output, Declared>): Action<InputOf<P>, Output>;
 export function defineAction<Input extends object>(
-  declared: ActionInfo & { input?: InputClass<Input> } & Handler<Input, object, Record<never, never>>,
+  declared: ActionInfo & { input?: InputClass<Input> } & Handler<Input, object, Record<string, never>>,
 ): Action;
 export function defineAction(
   declared: ActionInfo & { params?: Params; input?: InputClass } & Handler<JsonObject, object, Steps>,
