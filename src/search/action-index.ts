@@ -15,22 +15,22 @@ export interface Match {
   explain(): string;
 }
 
-/** Each field holds the one before it too, so a term counts once, and for more the nearer it is to the name. */
+/** Each field also holds the terms of those before it. A term of the name thus scores four times, and one of a parameter once. */
 const FIELDS = ['name', 'keywords', 'description', 'params'];
 
 /** Texts are a sentence or two, so a repeated word or a longer text says little. */
 const BM25 = { k: 0.4, b: 0.2, d: 0 };
 
-/** For each term of the id that the query does not mention, as "group" in "list labels". */
+/** The score is multiplied by this for each term of the id that the query does not mention, as "group" in "list labels". */
 const UNMENTIONED = 0.7;
 
 /** A keyword that so few actions have stands in for a term of the id, as "junit" does for "test report". */
 const RARE = 4;
 
-/** For each kind of object in the query that the action has nothing to do with, as job.erase in "erase issue 3". */
+/** The same for each kind of object in the query that the action has nothing to do with, as job.erase in "erase issue 3". */
 const UNRELATED = 0.7;
 
-/** For an action on the kind of object that the query asks for: "commits of an MR" is not "MRs of a commit". */
+/** A bonus for an action on the kind of object that the query asks for: "commits of an MR" is not "MRs of a commit". */
 const SAME_HEAD = 1.15;
 
 const WEAK_FIT = 0.55;

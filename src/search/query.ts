@@ -16,7 +16,7 @@ const VAGUE = setOf(
 );
 const PLAIN_VERBS = setOf('get list check read create add new put set update edit change delete remove');
 
-/** These tell the intent and nothing else. */
+/** These verbs set the intent, and are not searched for. */
 const EMPTY_VERBS = setOf('show view see make display');
 
 const NOT_PLURAL = setOf('details contents settings does this its access');

@@ -43,7 +43,7 @@ export const inlineParams = {
 
 export type DiffLocation = InputOf<typeof placeParams>;
 
-/** Where a comment goes. It hangs on its last line. */
+/** Where a comment goes. GitLab shows a comment on a range below its last line. */
 export interface Anchor {
   readonly file: ChangedFile;
   readonly first?: DiffLine;

@@ -15,3 +15,6 @@ export const CI_STATUSES = [
 ] as const;
 
 export const ENDED = ['success', 'failed', 'canceled', 'skipped'];
+
+/** Nothing more happens until a person acts. Any other status, an unknown one too, may still change. */
+export const SETTLED = [...ENDED, 'manual'];

@@ -1,17 +1,7 @@
-import {
-  type Action,
-  type Call,
-  fillPath,
-  type JsonObject,
-  type Params,
-  rest,
-  type RestAction,
-  text,
-  type View,
-} from '../../core/action/index.js';
-import { noteView, type Thread, writtenNoteView } from '../entities/note.js';
+import { type Action, type Params, rest, type RestAction, text, type View } from '../../core/action/index.js';
+import { noteView, writtenNoteView } from '../entities/note.js';
 import { bodyParams, noteParams } from './notes.js';
-import { mergeRequest, type Parent } from './parents.js';
+import type { Parent } from './parents.js';
 
 type DiscussionVerb = 'list' | 'get' | 'create' | 'reply' | 'update' | 'delete';
 
@@ -21,14 +11,6 @@ type Variant = Pick<Action, 'id' | 'tool'> & Partial<RestAction<Params>>;
 const threadOf = (notes: View): View => ['id', ...notes.map((field) => `notes.${field}`)];
 
 export const threadParams = { discussion_id: text("The thread's id").required() };
-
-/** Every thread of a merge request. */
-export async function readThreads(call: Call, input: JsonObject): Promise<Thread[]> {
-  const threads: Thread[] = [];
-  for await (const thread of call.gitlab.all<Thread>(fillPath(`${mergeRequest.path}/discussions`, input)))
-    threads.push(thread);
-  return threads;
-}
 
 export function discussionActions(parent: Parent, variants: Record<DiscussionVerb, Variant>): Action[] {
   const { noun, params, keywords } = parent;

@@ -36,7 +36,7 @@ export default [
       merge_commit_message: text(),
       squash_commit_message: text(),
     },
-    // Its name before 17.11.
+    // Before 17.11, GitLab knows auto_merge only by this name.
     prepare: ({ auto_merge }) => ({ merge_when_pipeline_succeeds: auto_merge }),
     explain: {
       401: () => 'GitLab also answers so if you may not merge into the target branch.',

@@ -1,12 +1,7 @@
 import { type Call, defineAction, GitLabError } from '../../core/action/index.js';
 import { download as downloadFile, downloadParams } from '../transfer/download.js';
-import {
-  fileNameParam,
-  inPackage,
-  packageFilePath,
-  type PackageVersion,
-  storedFiles,
-} from '../transfer/generic-package.js';
+import { fileNameParam, inPackage, packageFilePath, type PackageVersion } from '../transfer/generic-package.js';
+import { storedFiles } from './stored-files.js';
 
 export const download = defineAction({
   id: 'package.download',

@@ -1,7 +1,8 @@
 import { choice, defineAction } from '../../core/action/index.js';
-import { fileNameParam, inPackage, statusParam, storeFile } from '../transfer/generic-package.js';
+import { fileNameParam, inPackage, statusParam } from '../transfer/generic-package.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { withUploadFrames } from '../transfer/upload.js';
+import { storeFile } from './store-file.js';
 
 export const packageFileParams = { ...inPackage, file_name: fileNameParam, ...sourceParams, ...statusParam };
 

@@ -19,7 +19,7 @@ const current = {
 const oneUser = { user_id: userParam.required() };
 
 export const userActions = [
-  // The later of two ids lends its description to the tool that they share.
+  // Both ids share one individual tool, which takes the description of the second.
   rest({ ...current, id: 'user.me', description: 'Another name for user.current.', uses: ['user.current'] }),
   rest({
     ...current,

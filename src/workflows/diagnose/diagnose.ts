@@ -1,4 +1,5 @@
 import { type Call, shorten } from '../../core/action/index.js';
+import { SETTLED } from '../../actions/entities/ci-status.js';
 import { counted, examine } from './evidence.js';
 import { ADVICE, type Fault } from './fault.js';
 import { type DiagnoseInput, locate, readPipeline } from './locate.js';
@@ -7,11 +8,10 @@ import { readBy, SideReads } from './side-reads.js';
 import { type Findings, Walk } from './walk.js';
 
 const MAX_REJECTED = 3;
-const AT_REST = ['success', 'failed', 'canceled', 'skipped', 'manual'];
 
 /** The work of `pipeline.diagnose`: find the pipeline, walk to its failed jobs, read their evidence, report. */
 export async function diagnosePipeline(target: DiagnoseInput, call: Call): Promise<object> {
-  // A part of the answer is worth more than a whole one that the client no longer waits for.
+  // Clients give up after a while, so it answers by the deadline with what it has read.
   const { waitTimeout } = call.settings;
   const deadline = call.clock.now() + waitTimeout;
   const root = await readBy(deadline, call, () => locate(target, call));
@@ -31,7 +31,7 @@ export async function diagnosePipeline(target: DiagnoseInput, call: Call): Promi
   if (groups.some(({ jobs: [first] }) => first.cause ?? first.isUnread))
     call.suggest('To read around a line, call job.trace with job_id and start_line.');
   for (const advice of faults.flatMap((fault) => ADVICE[fault] ?? [])) call.suggest(advice);
-  if (!AT_REST.includes(status)) call.suggest('It has not finished: pipeline.wait waits for that.');
+  if (!SETTLED.includes(status)) call.suggest('It has not finished: pipeline.wait waits for that.');
 
   return {
     summary: summaryOf(status, findings),

@@ -4,7 +4,7 @@ import type { Examined } from './evidence.js';
 import { type Fault, faultOf } from './fault.js';
 import type { VisitedPipeline } from './walk.js';
 
-/** The failures share these tokens and test names. Each gets its least, so more than three can go over. */
+/** All failures share this budget. Each gets at least a short excerpt, so more than three can exceed it. */
 const TOKENS = 1200;
 const EXCERPT_TOKENS = { least: 150, most: 500 };
 const TESTS = 8;
@@ -13,7 +13,7 @@ const MAX_NAMES = 8;
 
 export interface FailureGroup {
   readonly fault: Fault;
-  /** The first stands for all. */
+  /** The report shows the first job's evidence for the whole group. */
   readonly jobs: [Examined, ...Examined[]];
 }
 

@@ -14,15 +14,11 @@ import {
   type Source,
   type StepFunction,
 } from '../../core/action/index.js';
-import {
-  FILE_NAME_RULE,
-  isPackageFileName,
-  type PackageVersion,
-  type PublishedFile,
-} from '../../actions/transfer/generic-package.js';
+import { FILE_NAME_RULE, isPackageFileName, type PackageVersion } from '../../actions/transfer/generic-package.js';
 import { counted, uploadSeries } from '../../actions/transfer/upload.js';
 import { sourceParams } from '../../actions/transfer/source.js';
 import { publishFile } from '../../actions/package/publish.js';
+import type { PublishedFile } from '../../actions/package/store-file.js';
 
 const FILES_AT_ONCE = 12;
 

@@ -10,19 +10,14 @@ import {
   quote,
 } from '../../core/action/index.js';
 import { folderParams } from '../../actions/transfer/folder.js';
-import {
-  inPackage,
-  packageFileUrl,
-  type PackageVersion,
-  type StoredFile,
-  storedFiles,
-} from '../../actions/transfer/generic-package.js';
+import { inPackage, packageFileUrl, type PackageVersion } from '../../actions/transfer/generic-package.js';
 import { inRelease, type NewLink, newTagParams, releaseParams } from '../../actions/release/params.js';
 import type { Tag } from '../../actions/entities/tag.js';
 import type { Release, ReleaseLink } from '../../actions/entities/release.js';
 import type { OpenFile } from '../packages/publish-files.js';
 import type { Project } from '../../actions/entities/project.js';
 import type { Commit } from '../../actions/entities/commit.js';
+import { type StoredFile, storedFiles } from '../../actions/package/stored-files.js';
 import type { Asset } from './assets.js';
 
 export const publishParams = {

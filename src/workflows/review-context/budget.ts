@@ -23,7 +23,7 @@ export class Budget {
   /** Spends room on a value if it fits, or if `anyway`. */
   take(value: unknown, anyway = false): boolean {
     const json = JSON.stringify(value);
-    // A text is a line of a longer one: its quotes stand for the line break.
+    // A string will be joined to others as a line, so one of its two quotes is counted in place of the line break.
     const [tokens, bytes] = [estimateTokens(typeof value === 'string' ? json.slice(1) : json), Buffer.byteLength(json)];
     if (!anyway && (tokens > this.tokens || bytes > this.bytes)) return false;
     this.spend(tokens, bytes);

@@ -44,7 +44,7 @@ function rowsOf({ heading, lines }: Hunk): string[] {
   return [`@@ ${cutAt(heading, 100)}`.trimEnd(), ...lines.map(rowOf)];
 }
 
-/** What precedes the bar is the `line` that a comment takes. */
+/** As in `+12|text`. The part before the bar is the `line` to give for a comment on that row. */
 function rowOf({ sign, old, new: current, text }: DiffLine): string {
   const kept = cutAt(text, LINE_LENGTH);
   const cut = kept.length < text.length ? `… (${text.length - kept.length} more characters)` : '';

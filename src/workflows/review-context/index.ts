@@ -13,11 +13,11 @@ import {
   text,
 } from '../../core/action/index.js';
 import { type ChangedFile, Changes, diffRefsOf } from '../../actions/diff/changes.js';
-import { readThreads } from '../../actions/families/discussions.js';
 import { mergeRequest } from '../../actions/families/parents.js';
 import { blockerOf } from '../../actions/merge_request/blockers.js';
 import type { Thread } from '../../actions/entities/note.js';
 import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
+import { readThreads } from '../read-threads.js';
 import { Budget } from './budget.js';
 import { type Cursor, readCursor, START, writeCursor } from './cursor.js';
 import { diffPage, reasonToSetAside } from './diff.js';

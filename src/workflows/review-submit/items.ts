@@ -15,7 +15,7 @@ export const commentParams = {
 export type Comment = InputOf<typeof commentParams>;
 
 export interface Item {
-  /** How messages name it. */
+  /** Its name in results and errors, such as `src/retry.ts:7`. */
   readonly label: string;
   /** The parameters of its draft. The summary has no file. */
   readonly draft: DiffLocation & { note: string; suggestion?: string };

@@ -1,10 +1,10 @@
 // What GitLab holds of a review. It is always read, never remembered, so a second run finds the work of the first.
 import { type Call, fillPath, hasStatus, type JsonObject, listed } from '../../core/action/index.js';
-import { readThreads } from '../../actions/families/discussions.js';
 import { mergeRequest } from '../../actions/families/parents.js';
 import type { DraftNote, Note } from '../../actions/entities/note.js';
 import type { User } from '../../actions/entities/user.js';
 import type { DiffVersion } from '../../actions/entities/merge-request.js';
+import { readThreads } from '../read-threads.js';
 import { type Item, keyOf } from './items.js';
 
 /** The note that starts a thread. */

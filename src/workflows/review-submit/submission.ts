@@ -69,7 +69,7 @@ export class Submission {
         threads: items.map(({ label, key }) => ({ on: label, discussion_id: published.get(key)?.discussion_id })),
       };
     } catch (error) {
-      throw error instanceof ActionError && !this.call.signal.aborted ? await this.withWhatStands(error) : error;
+      throw error instanceof ActionError && !this.call.signal.aborted ? await this.withCurrentState(error) : error;
     }
   }
 
@@ -132,7 +132,7 @@ export class Submission {
   }
 
   /** A write that failed may have taken effect, so this reads back what there is. */
-  private async withWhatStands(error: ActionError): Promise<ActionError> {
+  private async withCurrentState(error: ActionError): Promise<ActionError> {
     const { input, user, matcher, items, approve } = this.plan;
     const stands = await Promise.all([readReviewState(this.call, input, user), approve && this.hasApproved()]).then(
       ([standing, approved]) => [

@@ -12,6 +12,7 @@ import {
   type View,
 } from '../../core/action/index.js';
 import type { Job } from '../../actions/entities/job.js';
+import { SETTLED } from '../../actions/entities/ci-status.js';
 import { paceParams, waitFor } from './waiting.js';
 
 const waitParams = {
@@ -20,8 +21,6 @@ const waitParams = {
   ...fieldsParam,
 };
 
-/** Any other status is waited on, unknown ones too. */
-export const SETTLED = ['success', 'failed', 'canceled', 'skipped', 'manual'];
 const UNSUCCESSFUL = ['failed', 'canceled'];
 
 type PipelineOrJob = Pick<Job, 'status' | 'pipeline'>;

@@ -1,6 +1,6 @@
 import { applyView, choice, defineAction, fieldsParam, inMergeRequest, path } from '../../core/action/index.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
-import { SETTLED } from './ci.js';
+import { SETTLED } from '../../actions/entities/ci-status.js';
 import { paceParams, waitFor } from './waiting.js';
 import { blockerOf, isUndecided } from '../../actions/merge_request/blockers.js';
 

@@ -57,7 +57,7 @@ export async function waitFor<State>(
     // A caller who named a timeout wants the answer then.
     if (pace.timeout_seconds === undefined) call.leaveUnfinished(standing);
   }
-  // Nobody counts a task's polls, since nothing is stored between them.
+  // A task has no poll_count, since nothing is stored between its polls.
   const effort = once
     ? { waited_for: formatDuration(call.clock.now() - waitingSince) }
     : { poll_count: attempts, waited_for: formatDuration(elapsedMs) };

@@ -1,0 +1,39 @@
+// What one version of a generic package holds.
+import { type Call, decodedOnce, path } from '../../core/action/index.js';
+import type { PackageVersion } from '../transfer/generic-package.js';
+import type { Package, PackageFile } from '../entities/package.js';
+
+export interface StoredFile {
+  readonly id?: number;
+  readonly name: string;
+  readonly sha256?: string;
+}
+
+/** The files that the version holds, oldest first. A name that was published twice is listed twice. */
+export async function storedFiles(call: Call, version: PackageVersion): Promise<StoredFile[]> {
+  const files: StoredFile[] = [];
+  const id = await packageIdOf(call, version);
+  if (id === undefined) return files;
+  for await (const row of call.gitlab.all<PackageFile>(
+    path`/projects/${version.project_id}/packages/${id}/package_files`,
+  )) {
+    files.push({ id: row.id, name: decodedOnce(row.file_name ?? ''), sha256: sha256In(row) });
+  }
+  return files;
+}
+
+async function packageIdOf(call: Call, version: PackageVersion): Promise<number | undefined> {
+  const { project_id, package_name, package_version } = version;
+  // Hidden packages are listed only when asked for, and the name filter is fuzzy.
+  for (const status of [undefined, 'hidden']) {
+    const query = { package_type: 'generic', package_name, package_version, status };
+    for await (const row of call.gitlab.all<Package>(path`/projects/${project_id}/packages`, query)) {
+      if (row.name === package_name && row.version === package_version) return row.id;
+    }
+  }
+  return undefined;
+}
+
+export function sha256In(file: Partial<PackageFile>): string | undefined {
+  return file.file_sha256?.toLowerCase() || undefined;
+}
