@@ -48,7 +48,7 @@ export class Changes {
   ) {}
 
   /** Read once for a call and all its steps, so that they place their comments on the same diff. */
-  static ofMergeRequest(call: Call, input: JsonObject): Promise<Changes> {
+  static async ofMergeRequest(call: Call, input: JsonObject): Promise<Changes> {
     const address = fillPath(mergeRequest.path, input);
     return call.once(`changes of ${address}`, async () =>
       Changes.from(call, input, await call.gitlab.get<MergeRequest>(address)),

@@ -24,7 +24,7 @@ export async function readReviewState(call: Call, input: JsonObject, user: Promi
   return { notes: notes.filter((note) => note.author?.id === id && note.system !== true), drafts };
 }
 
-export function readDrafts(call: Call, input: JsonObject): Promise<DraftNote[]> {
+export async function readDrafts(call: Call, input: JsonObject): Promise<DraftNote[]> {
   return call.gitlab.page<DraftNote>(fillPath(`${mergeRequest.path}/draft_notes`, input));
 }
 
