@@ -15,5 +15,5 @@ export default tseslint.config(
   },
   // On stdio, stdout belongs to the protocol.
   { files: ['src/**'], rules: { 'no-console': 'error' } },
-  { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  { files: ['test/**', '.ci/package/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
 );

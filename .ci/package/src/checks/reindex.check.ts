@@ -6,7 +6,7 @@ import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { callAction } from 'nestjs-gitlab-mcp/testing';
 
 async function serveAndCall(adapter: AbstractHttpAdapter): Promise<void> {
-  const { ReindexModule } = await import('./reindex.js');
+  const { ReindexModule } = await import('../reindex.js');
   const app = await NestFactory.create(ReindexModule, adapter, { logger: ['error'] });
   await app.setGlobalPrefix('api').listen(0, '127.0.0.1');
   // Larger than either platform accepts by default.
