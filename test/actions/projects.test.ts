@@ -160,7 +160,7 @@ describe('export archives', () => {
 
   test('an import needs confirmation only to overwrite', async () => {
     anyWrite({ id: 9, import_status: 'scheduled' });
-    expect((await server.call('project.import_from_file', { ...file, overwrite: true })).text).toContain('destructive');
+    expect((await server.call('project.import_from_file', { ...file, overwrite: true })).text).toContain('would delete the project at that path');
     expect(writes(gitlab)).toEqual([]);
     expect((await server.call('project.import_from_file', file)).frames.at(-1)).toMatchObject({
       progress: 5,

@@ -11,7 +11,7 @@ beforeEach(() => ['POST', 'PUT'].forEach((method) => gitlab.on(method, '*', { js
 test("a commit needs confirmation only to discard the branch's own commits", async () => {
   const actions = [{ action: 'create', file_path: 'a', content: 'a' }];
   const commit = { ...app, branch: 'topic', start_branch: 'main', commit_message: 'Add a', actions };
-  expect((await server.call('repository.commit_create', { ...commit, force: 'true' })).text).toContain('destructive');
+  expect((await server.call('repository.commit_create', { ...commit, force: 'true' })).text).toContain('would discard');
   expect(writes(gitlab)).toEqual([]);
   await server.call('repository.commit_create', { ...commit, force: false });
   await server.call('repository.commit_create', { ...commit, force: true }, { confirm: true });

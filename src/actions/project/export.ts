@@ -25,7 +25,9 @@ const importing = {
     path: text("The new project's URL slug").required(),
     name: text('Default: the path'),
     namespace: idOrPath('namespace', 'Id or path of the group; default: your own namespace'),
-    overwrite: flag('Delete and replace a project at that path; needs confirm').destructive(),
+    overwrite: flag('Delete and replace a project at that path; needs confirm').confirming(
+      (overwrite) => overwrite && 'delete the project at that path',
+    ),
     ...sourceParams,
   },
 } as const;

@@ -112,7 +112,7 @@ export const commits = [
       start_sha: text('Create branch from this commit'),
       force: flag(
         "Discard the branch's own commits, and start again from start_branch or start_sha; needs confirm",
-      ).destructive(),
+      ).confirming((force) => force && "discard the branch's own commits"),
     },
     atMostOne: [['start_branch', 'start_sha']],
     prepare: ({ actions }) => ({ actions: actions.map(checkedChange) }),

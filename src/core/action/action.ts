@@ -1,9 +1,7 @@
 import type { Call } from './call.js';
-import { paramsOf } from './input/class-input.js';
 import { type InputOf, type Params, runsQuickActions } from './input/param.js';
 import { flag } from './input/params.js';
 import type { Combinations } from './input/read-input.js';
-import type { InputClass } from './input/validate.js';
 import type { JsonObject } from '../common/json.js';
 import type { Reach } from '../gitlab/footprint.js';
 import type { Method } from '../ports/gitlab.js';
@@ -25,6 +23,8 @@ export interface ActionInfo extends Combinations, Uses {
   /** `<domain>.<name>`. On the meta surface that is the tool `gitlab_<domain>` and its action. */
   readonly id: string;
   readonly kind: Kind;
+  /** It may ask for confirmation with `call.confirm`, once it has seen GitLab's state. */
+  readonly confirms?: boolean;
   /** One or two sentences that a model can choose by. */
   readonly description: string;
   /** Its name on the individual surface, if not `gitlab_<domain>_<name>`. */
@@ -76,28 +76,26 @@ interface Handler<Input, Output, Declared> {
 /** Add it to an action that returns CI/CD variables; without it, their values are removed from the result. */
 export const revealParam = { reveal: flag('Include variable values, which may be secret').notSent() };
 
-const quickActionsParam = { quick_actions: flag('Run /commands in the text; needs confirm').notSent() };
+const quickActionsParam = {
+  quick_actions: flag('Run /commands in the text; needs confirm')
+    .notSent()
+    .confirming((runs) => runs && 'run quick actions'),
+};
 
-/** Declares an action. Its input is either a set of parameters or a class with class-validator decorators. */
+/** Declares an action. */
 export function defineAction<
-  P extends Params,
+  P extends Params = Record<never, never>,
   Output extends object = object,
   Declared extends Steps<keyof P> = Record<never, never>,
->(declared: ActionInfo & { params: P } & Handler<InputOf<P>, Output, Declared>): Action<InputOf<P>, Output>;
-export function defineAction<Input extends object>(
-  declared: ActionInfo & { input?: InputClass<Input> } & Handler<Input, object, Record<string, never>>,
-): Action;
-export function defineAction(
-  declared: ActionInfo & { params?: Params; input?: InputClass } & Handler<JsonObject, object, Steps>,
-): Action {
+>(declared: ActionInfo & { params?: P } & Handler<InputOf<P>, Output, Declared>): Action<InputOf<P>, Output>;
+export function defineAction(declared: ActionInfo & { params?: Params } & Handler<JsonObject, object, Steps>): Action {
   const [, domain, name] = /^([a-z][a-z\d_]*)\.([a-z][a-z\d_]*)$/.exec(declared.id) ?? [];
   if (!domain || !name)
     throw new Error(`The action id "${declared.id}" must read <domain>.<name>, in lower snake case.`);
   const tool = declared.tool ?? `gitlab_${domain}_${name}`;
   if (!/^\w{1,64}$/.test(tool)) throw new Error(`The tool name "${tool}" must be 1-64 letters, digits or underscores.`);
 
-  const params = declared.input ? paramsOf(declared.input) : (declared.params ?? {});
-  const { steps, ...info } = declared;
+  const { steps, params = {}, ...info } = declared;
   return {
     ...info,
     ...(steps && usesWithSteps(declared, steps)),
@@ -107,11 +105,6 @@ export function defineAction(
     tool,
     params: runsQuickActions(params) ? { ...params, ...quickActionsParam } : params,
   };
-}
-
-/** The flags that make an action destructive when they are true. */
-export function destructiveFlags({ params }: Action): string[] {
-  return Object.keys(params).filter((name) => params[name]?.spec.destructive);
 }
 
 export function metaToolOf(action: Action): string {

@@ -45,6 +45,8 @@ export interface Call {
   leaveUnfinished(status: string): void;
   /** Runs another action under the same policy, and returns its data. List its id in the action's `uses`. */
   invoke(actionId: string, params: JsonObject, options?: StepOptions): Promise<JsonObject>;
+  /** Throws unless the call is confirmed. `danger` follows "It would". Ask before any write, and declare `confirms`. */
+  confirm(danger: string): Promise<void>;
   /** Runs `read` once for each key, so that a call and its steps can share something costly. */
   once<Value>(key: string, read: () => Value): Value;
   /** Waits. Ends early when the server winds down, and throws on a cancel. */

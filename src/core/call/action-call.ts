@@ -48,6 +48,7 @@ export class ActionCall implements Call {
     private readonly running: RunningCall,
     ports: Pick<Call, 'files' | 'clock' | 'store'> & { readonly gitlab: GitLab },
     readonly invoke: Call['invoke'],
+    readonly confirm: Call['confirm'],
     { progress = running.reporter, source }: StepOptions,
   ) {
     const { caller, request, waitingSince, trace } = running.request;

@@ -6,7 +6,7 @@ import { ActionError, Suspension } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
 import { Confinement } from '../policy/confinement/confinement.js';
-import { requireConfirmation } from '../policy/confirm.js';
+import { confirmDeclaredDangers, requireConfirmation } from '../policy/confirm.js';
 import type { Policy } from '../policy/policy.js';
 import { keepCommandsAsText } from '../policy/quick-actions.js';
 import type { Clock } from '../ports/clock.js';
@@ -114,7 +114,7 @@ export class Runner {
   ): Promise<JsonObject> {
     const { request } = running;
     const startedAt = this.ports.clock.now();
-    const call = this.callFor(running, action, options);
+    const call = this.callFor(running, action, parent, options);
     const invocation = { action, input: action.preset ? { ...params, ...action.preset } : params, call, parent };
     try {
       const denial = await this.policy.denial(action, call.caller);
@@ -132,11 +132,13 @@ export class Runner {
     }
   }
 
-  private callFor(running: RunningCall, action: Action, options: StepOptions): Call {
+  private callFor(running: RunningCall, action: Action, parent: Action | undefined, options: StepOptions): Call {
     const gitlab = this.confinement?.confine(this.ports.gitlab, running.request.caller.id, (text) => call.note(text));
     const invoke: Call['invoke'] = async (id, params, { progress = call.progress, source } = {}) =>
       this.perform(running, await this.catalog.getStep(id), params, action, { progress, source });
-    const call: Call = new ActionCall(running, gitlab ? { ...this.ports, gitlab } : this.ports, invoke, options);
+    const confirm: Call['confirm'] = (danger) => requireConfirmation({ action, call, parent }, running.request, danger);
+    const ports = gitlab ? { ...this.ports, gitlab } : this.ports;
+    const call: Call = new ActionCall(running, ports, invoke, confirm, options);
     return call;
   }
 
@@ -146,7 +148,7 @@ export class Runner {
     if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token, []);
 
     this.confinement?.refuseQuickActions(input);
-    await requireConfirmation(invocation, request);
+    await confirmDeclaredDangers(invocation, request);
     await keepCommandsAsText(invocation);
     call.signal.throwIfAborted();
     return presentResult(await action.run(input, call), invocation);

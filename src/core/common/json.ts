@@ -18,11 +18,6 @@ export function textAt(value: unknown, path: string): string | undefined {
   return typeof found === 'string' ? found : undefined;
 }
 
-export function numberAt(value: unknown, path: string): number | undefined {
-  const found = valueAt(value, path);
-  return typeof found === 'number' ? found : undefined;
-}
-
 export function objectsIn(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.filter(isObject) : [];
 }

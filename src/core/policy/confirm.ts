@@ -1,28 +1,47 @@
-import { destructiveFlags } from '../action/action.js';
-import { ActionError } from '../common/errors.js';
-import type { Invocation } from '../call/hook.js';
+import { hash } from 'node:crypto';
+import type { Action } from '../action/action.js';
 import { asBoolean } from '../action/input/coerce.js';
+import type { Invocation } from '../call/hook.js';
 import type { CallRequest } from '../call/request.js';
+import { ActionError } from '../common/errors.js';
 import type { Dialogue } from '../ports/dialogue.js';
 
-/** Refuses a call that destroys data or runs quick actions, unless the caller has confirmed it or the user now does. */
+/** Whether some call of the action needs confirmation. */
+export function mayNeedConfirmation({ kind, confirms, params }: Action): boolean {
+  return kind === 'destructive' || confirms === true || Object.values(params).some(({ spec }) => spec.danger);
+}
+
+/** Before an action runs: the confirmation that its kind, or the value of a parameter, calls for. */
+export async function confirmDeclaredDangers(invocation: Invocation, request: CallRequest): Promise<void> {
+  const { action, input } = invocation;
+  const dangers = Object.entries(action.params).flatMap(
+    ([name, { spec }]) => (input[name] !== undefined && spec.danger?.(input[name] as never)) || [],
+  );
+  if (dangers.length > 0) await requireConfirmation(invocation, request, dangers.join(' and '));
+  else if (action.kind === 'destructive') await requireConfirmation(invocation, request);
+}
+
+/** Refuses the call unless the caller has confirmed it or the user now does. `danger` follows "It would". */
 export async function requireConfirmation(
-  { action, input, call, parent }: Invocation,
+  { action, call, parent }: Omit<Invocation, 'input'>,
   { tool = action.tool, confirmed: isConfirmed, confirmAs }: CallRequest,
+  danger?: string,
 ): Promise<void> {
+  // Without a declaration, the action's own tool would have no `confirm` to send.
+  if (!mayNeedConfirmation(action)) throw new Error(`${action.id} asks for confirmation, so it must declare confirms.`);
   if (isConfirmed || call.settings.yoloMode) return;
   // The user's yes to a destructive action covers its steps.
   if (parent?.kind === 'destructive') return;
-  const destroys = action.kind === 'destructive' || destructiveFlags(action).some((name) => input[name] === true);
-  if (!destroys && input.quick_actions !== true) return;
 
   if (confirmAs === undefined || call.dialogue.obstacle !== undefined) {
-    const danger = destroys ? 'is destructive' : 'would run quick actions';
     const advice = 'Re-send with confirm=true only after the user explicitly approves this operation.';
-    throw new ActionError('refused', `${tool}: action "${action.id}" ${danger}. ${advice}`);
+    const reason = danger ? `would ${danger}` : 'is destructive';
+    throw new ActionError('refused', `${tool}: action "${action.id}" ${reason}. ${advice}`);
   }
-  const question = `Confirm ${confirmAs}? This action may be irreversible.`;
-  if (!(await confirmed(call.dialogue, 'confirm', question)))
+  const question = `Confirm ${confirmAs}? ${danger ? `It would ${danger}.` : 'This action may be irreversible.'}`;
+  // A yes holds for the danger that was named. If GitLab's state has changed it since, the user is asked again.
+  const key = danger ? `confirm-${hash('sha256', danger).slice(0, 8)}` : 'confirm';
+  if (!(await confirmed(call.dialogue, key, question)))
     throw new ActionError('refused', `The user did not confirm ${action.id}. Nothing was changed.`);
 }
 

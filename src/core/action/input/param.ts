@@ -29,8 +29,8 @@ export interface ParamSpec {
   readonly runsQuickActions?: boolean;
   /** Words that are accepted in place of a number, in lower case. */
   readonly names?: ReadonlyMap<string, number>;
-  /** A flag that makes the call destructive when it is true. */
-  readonly destructive?: boolean;
+  /** What a value would do that needs confirmation, in words that follow "It would". */
+  readonly danger?: (value: never) => string | false | undefined;
   /** Its value is never repeated in a preview or an error. */
   readonly secret?: boolean;
   /** The kind of place that its value names, for `--allowed-projects`. `false` where its name only suggests one. */
@@ -73,8 +73,8 @@ export class Param<Value = unknown, Required extends boolean = boolean> {
     return this.with({ names: new Map(Object.entries(numbers)) });
   }
 
-  destructive(): Param<Value, Required> {
-    return this.with({ destructive: true });
+  confirming(danger: (value: Value) => string | false | undefined): Param<Value, Required> {
+    return this.with({ danger });
   }
 
   naming(place: PlaceKind): Param<Value, Required> {

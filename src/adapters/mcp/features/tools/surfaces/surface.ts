@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/server';
-import { type Action, destructiveFlags } from '../../../../../core/action/action.js';
+import type { Action } from '../../../../../core/action/action.js';
+import { mayNeedConfirmation } from '../../../../../core/policy/confirm.js';
 import type { Caller } from '../../../../../core/common/caller.js';
 import { ActionError } from '../../../../../core/common/errors.js';
 import { asBoolean, coerce, isBlank } from '../../../../../core/action/input/coerce.js';
@@ -34,8 +35,7 @@ export function annotationsFor(actions: readonly Pick<Action, 'kind'>[]): Tool['
 
 /** An action as a tool of its own, whose arguments are the action's parameters. */
 export function ownTool(action: Action, settings: Settings): Tool {
-  const confirmable =
-    action.kind === 'destructive' || action.params.quick_actions || destructiveFlags(action).length > 0;
+  const confirmable = mayNeedConfirmation(action);
   return {
     name: toolName(action.tool, settings),
     description: action.description,
