@@ -1,69 +1,76 @@
-import { type Cell, describe, type Outcome, type Report, timelineOf, type Verdict } from '../report/report.js';
-import { Breakdown, Client, type ClientOptions, UnspokenRevision } from '../wire/client.js';
-import type { OpenWire } from '../wire/wire.js';
-import { type Evidence, probe, reportsOnce, type Tool } from './probe.js';
-import { type Rule, rules } from './rules.js';
+/** Judges every tool on every server, in every revision. */
+import pLimit from 'p-limit';
+import { timelineOf } from '../report/describe.js';
+import { placeName } from '../report/report.js';
+import type { Cell, Findings, Outcome, Verdict } from '../report/types.js';
+import { type Plan, unspoken } from '../run/plan.js';
+import { UnspokenRevision } from '../wire/wire.js';
+import { reporting } from './evidence.js';
+import { type Examination, examine, type Subject } from './examine.js';
+import { disturbance, judge } from './judge.js';
+import { SIDE_BY_SIDE } from './probe.js';
+import { rules } from './rules.js';
 
-export interface CheckOptions extends Pick<ClientOptions, 'timeoutMs' | 'trace' | 'anyRevision'> {
-  tool: Tool;
-  /** Starts the server afresh, where the gate runs it. */
-  open: () => OpenWire;
-  revisions: string[];
-  waived: string[];
-  inFlightMs: number;
+interface Examined extends Subject, Examination {
+  cell: Cell;
+  /** Why its calls were made again. */
+  disturbed?: string;
 }
 
-type Findings = Pick<Report, 'rows' | 'cells' | 'outcomes' | 'timelines'>;
-
-/** Why the calls prove nothing good, if they do not. */
-function doubt(evidence: Evidence): string | undefined {
-  const { alone } = evidence;
-  if (reportsOnce(evidence)) return 'only the first call sent frames; choose a tool that does its work every time';
-  const failed = alone.find(({ result, frames }) => result && result.outcome !== 'ok' && frames.length === 0)?.result;
-  if (failed) return `the call failed; check --tool and --args: ${describe(failed)}`;
-  if (alone.some(({ frames }) => frames.length > 0)) return undefined;
-  return 'the tool sent no frames; choose a tool that reports progress, and a transport that carries it';
+function cellOf({ server, tool, revision }: Subject): Cell {
+  return { server: server.name, mode: server.mode === 'stdio' ? 'stdio' : 'http', revision, tool: tool.label };
 }
 
-async function checkRevision(options: CheckOptions, revision: string, findings: Findings): Promise<void> {
-  const { tool, timeoutMs, inFlightMs } = options;
-  const elicitation = tool.answers !== undefined;
-  const client = new Client(options.open(), { ...options, revision, elicitation, getStream: true });
-  const evidence: Evidence = { client, inFlightMs, alone: [], together: [] };
-  let breakdown: Breakdown | undefined;
-  try {
-    await client.connect();
-    await probe(evidence, tool, timeoutMs);
-  } catch (error) {
-    if (!(error instanceof Breakdown)) throw error;
-    breakdown = error;
-  } finally {
-    await client.wire.close();
+/** First all at once, which is quick. Then one by one, for the cells where that is the only way to be sure. */
+async function examineAll(plan: Plan, subjects: Subject[]): Promise<Examined[]> {
+  const cellsAtOnce = Math.floor(plan.jobs / SIDE_BY_SIDE.length);
+  const limit = pLimit(Math.max(1, cellsAtOnce));
+  const quick = await Promise.all(
+    subjects.map(async (subject) => {
+      // An upstream on a fixed port cannot tell whose request it sees.
+      const alone = cellsAtOnce === 0 || subject.server.upstreams.some(({ url, port }) => url && port);
+      return alone ? undefined : limit(() => examine(plan, subject, true));
+    }),
+  );
+  const all: Examined[] = [];
+  for (const [i, subject] of subjects.entries()) {
+    const first = quick[i];
+    const refused = first?.breakdown instanceof UnspokenRevision;
+    const disturbed = first && !refused ? disturbance(first, 'url' in subject.server.target) : undefined;
+    const examination = first && !disturbed ? first : await examine(plan, subject, false);
+    all.push({ ...subject, ...examination, cell: cellOf(subject), disturbed });
   }
-
-  const unproven = breakdown?.message ?? doubt(evidence);
-  function verdictOn({ id, judge }: Rule): Verdict {
-    if (breakdown instanceof UnspokenRevision) {
-      return { status: options.anyRevision ? 'n/a' : 'unjudged', notes: [breakdown.message] };
-    }
-    // A fault that was seen stands, whatever happened next. Calls cut short, or not repeated, cannot be compared.
-    const verdict = judge(evidence);
-    const compares = ['any-token', 'no-crossing', 'same-result'].includes(id);
-    if (verdict.status !== 'fail' || ((breakdown || reportsOnce(evidence)) && compares)) {
-      return unproven ? { status: 'unjudged', notes: [unproven] } : verdict;
-    }
-    return options.waived.includes(id) ? { ...verdict, status: 'waived' } : verdict;
-  }
-
-  const cell: Cell = { mode: client.wire.kind, revision };
-  findings.cells.push(cell);
-  findings.outcomes.push(...rules.map((rule): Outcome => ({ row: rule.id, cell, ...verdictOn(rule) })));
-  findings.timelines.push(...client.calls.map((call) => timelineOf(call, cell, tool.name)));
+  return all;
 }
 
-export async function check(options: CheckOptions): Promise<Findings> {
-  const rows = rules.map(({ id, title, level, source }) => ({ id, title, level, source }));
-  const findings: Findings = { rows, cells: [], outcomes: [], timelines: [] };
-  for (const revision of options.revisions) await checkRevision(options, revision, findings);
-  return findings;
+function outcomesOf(plan: Plan, examined: Examined, all: Examined[]): Outcome[] {
+  const { cell, evidence, breakdown, disturbed, revision } = examined;
+  const elsewhere = all.find((other) => other.tool === examined.tool && other.evidence && reporting(other.evidence)[0]);
+  const spoken = evidence?.clients[0].revision;
+  const remarks = [
+    spoken !== revision && `the server offered ${spoken} in place of ${revision}, so that was judged`,
+    disturbed && `side by side, the calls were disturbed (${disturbed}), so they were made again one by one`,
+  ].filter((remark) => typeof remark === 'string');
+  return rules.map((rule) => {
+    const verdict: Verdict =
+      breakdown instanceof UnspokenRevision
+        ? unspoken(plan, breakdown)
+        : judge(examined, rule, elsewhere && placeName(elsewhere.cell));
+    return { row: rule.id, cell, ...verdict, notes: [...verdict.notes, ...(verdict.status === 'pass' ? remarks : [])] };
+  });
+}
+
+export async function check(plan: Plan): Promise<Findings> {
+  const subjects = plan.tools.flatMap((tool) =>
+    plan.servers.flatMap((server) => plan.revisions.map((revision) => ({ server, tool, revision }))),
+  );
+  const all = await examineAll(plan, subjects);
+  return {
+    rows: all.length > 0 ? rules.map(({ id, title }) => ({ kind: 'rule', id, title })) : [],
+    cells: all.map(({ cell }) => cell),
+    outcomes: all.flatMap((examined) => outcomesOf(plan, examined, all)),
+    timelines: all.flatMap(({ evidence, cell }) =>
+      (evidence?.clients ?? []).flatMap(({ calls }) => calls.map((call) => timelineOf(call, cell))),
+    ),
+  };
 }

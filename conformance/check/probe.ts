@@ -1,26 +1,18 @@
+/** Makes the calls that the rules are judged on. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../wire/call.js';
 import type { Client } from '../wire/client.js';
 import type { Id, Json } from '../wire/messages.js';
+import { Breakdown } from '../wire/wire.js';
+import { type Evidence, workFrames } from './evidence.js';
 
 export interface Tool {
   name: string;
+  /** Its name in reports and waivers, which tells two uses of one tool apart. */
+  label: string;
   arguments: Json;
   /** Values for the fields of any form that the tool sends. */
   answers?: Json;
-}
-
-/** The calls that the rules are judged on. After a breakdown, the later ones are missing. */
-export interface Evidence {
-  client: Client;
-  /** How long after a cancel a frame still counts as already on its way. */
-  inFlightMs: number;
-  /** One at a time, each with another kind of token. */
-  alone: Call[];
-  tokenless?: Call;
-  together: Call[];
-  /** `heardAt` is when the server had certainly read the cancel. */
-  cancelled?: { call: Call; heardAt: number };
 }
 
 const TOKENS = ['gate-1', 7421, 0];
@@ -28,51 +20,126 @@ const TOKENS = ['gate-1', 7421, 0];
 const TWIN_TOKENS = ['52', 52];
 export const CALLS_PER_REVISION = TOKENS.length + TWIN_TOKENS.length + 2;
 
-/**
- * A tool that caches its work, or refuses to do it twice, sends nothing later even for a string token, as it did at
- * first. Calls that got frames under that first token show a stale token instead.
- */
-export const reportsOnce = ({ alone: [first, ...later], together }: Evidence): boolean =>
-  together.length > 0 &&
-  Boolean(first?.frames.length) &&
-  [...later, ...together].every(({ frames, result }) => result && frames.length === 0) &&
-  first?.events.at(-1) === first?.result;
+/** The tool wants an answer that the user has not given. Making one up could confirm anything. */
+export class UnansweredForm extends Breakdown {}
 
-export async function probe(evidence: Evidence, tool: Tool, timeoutMs: number): Promise<void> {
-  const { client, inFlightMs } = evidence;
-  const start = (token?: Id): Call => client.call({ name: tool.name, arguments: tool.arguments, token });
+/** The calls on one connection, one after the other. */
+class Prober {
+  constructor(
+    private readonly evidence: Evidence,
+    private readonly client: Client,
+    private readonly tool: Tool,
+    private readonly timeoutMs: number,
+  ) {}
 
-  async function finish(call: Call): Promise<void> {
-    const asked = (): string[] => call.events.findLast((event) => event.kind === 'question')?.fields ?? [];
-    while (!call.result) {
-      await client.until('result', () => call.over || call.open.length > 0);
-      if (call.now > timeoutMs) client.fail(`no result within ${timeoutMs / 1000} s`);
-      const content = Object.fromEntries(Object.entries(tool.answers ?? {}).filter(([key]) => asked().includes(key)));
-      if (!call.result) await client.answer(call, { action: 'accept', content });
+  /** Whether the tool has failed without ever reporting, so that more calls would show nothing. */
+  get hopeless(): boolean {
+    const { calls } = this.client;
+    return calls.length > 0 && calls.every(({ result, frames }) => result?.outcome !== 'ok' && frames.length === 0);
+  }
+
+  async alone(token?: Id): Promise<void> {
+    const call = this.start(token);
+    if (token === undefined) this.evidence.tokenless = call;
+    else this.evidence.alone.push(call);
+    await this.drive(call);
+  }
+
+  async together(): Promise<void> {
+    this.evidence.together = TWIN_TOKENS.map((token) => this.start(token));
+    await Promise.all(this.evidence.together.map((call) => this.drive(call)));
+  }
+
+  /** Cancels at the first frame of the work. */
+  async cancelled(): Promise<void> {
+    const { client, evidence } = this;
+    const usual = client.calls.find(({ frames, result }) => result && frames.length > 0);
+    if (!usual || (client.cancelsByClosing && !evidence.watchesUpstream)) return;
+    const call = (evidence.cancelled = this.start('gate-cancel'));
+    const forms = usual.all('answer').length;
+    await this.cancelWhen(call, usual, () => call.all('answer').length >= forms && workFrames(call).length > 0);
+  }
+
+  async task(): Promise<void> {
+    if (!this.client.mayBeTask(this.tool.name)) return;
+    const call = this.start('gate-task', true);
+    this.evidence.tasks.push(call);
+    await this.drive(call);
+  }
+
+  async cancelledTask(): Promise<void> {
+    const usual = this.client.calls.find(({ result }) => result);
+    if (!usual || !this.client.mayBeTask(this.tool.name)) return;
+    const call = this.start('gate-task-cancel', true);
+    this.evidence.tasks.push(call);
+    await this.cancelWhen(call, usual, () => call.taskId !== undefined);
+  }
+
+  private start(token?: Id, task?: boolean): Call {
+    return this.client.call({ name: this.tool.name, arguments: this.tool.arguments, token, task });
+  }
+
+  private async cancelWhen(call: Call, usual: Call, ready: () => boolean): Promise<void> {
+    await this.drive(call, ready);
+    if (call.over) return;
+    await this.client.cancel(call);
+    // That nothing comes can only be seen by waiting: for as long as the call would have run.
+    const before = workFrames(call)[0] ? (workFrames(usual)[0]?.at ?? 0) : 0;
+    await sleep(Math.max(0, (call.cancelledAt ?? 0) + (usual.result?.at ?? 0) - before - call.now));
+  }
+
+  /** Answers the call's forms until it has ended, or until it is far `enough`. */
+  private async drive(call: Call, enough = () => false): Promise<void> {
+    const { client, timeoutMs } = this;
+    while (!call.result && !enough()) {
+      await client.until('result', () => call.over || call.open.length > 0 || enough());
+      if (call.now > timeoutMs) throw new Breakdown(`no result within ${timeoutMs / 1000} s`);
+      if (!call.result && !enough()) await this.answer(call);
     }
   }
 
-  for (const token of TOKENS) {
-    const call = start(token);
-    evidence.alone.push(call);
-    await finish(call);
-    if (call.result?.outcome !== 'ok' && evidence.alone.every(({ frames }) => frames.length === 0)) return;
-  }
-  await finish((evidence.tokenless = start()));
-  await Promise.all((evidence.together = TWIN_TOKENS.map(start)).map(finish));
-
-  const usual = evidence.alone.find(({ frames }) => frames.length > 0);
-  if (usual && !client.cancelsByClosing) {
-    const call = start('gate-cancel');
-    await client.until('frame or result', () => call.over || call.frames.length > 0 || call.open.length > 0);
-    if (!call.over) {
-      await client.cancel(call);
-      await client.roundTrip();
-      evidence.cancelled = { call, heardAt: call.now };
-      // That nothing comes can only be seen by waiting: for as long as the call would have run.
-      await sleep(Math.max(0, (usual.result?.at ?? 0) - call.now));
+  private async answer(call: Call): Promise<void> {
+    const { answers } = this.tool;
+    const { fields = [], required = [], message } = call.all('question').at(-call.open.length) ?? {};
+    const missing = answers ? required.filter((field) => !(field in answers)) : fields;
+    if (!answers || missing.length > 0) {
+      await this.client.cancel(call);
+      const sample = JSON.stringify(Object.fromEntries(missing.map((field) => [field, '…'])));
+      throw new UnansweredForm(
+        `the tool sent a form (${JSON.stringify(message)}); give its values with --answers '${sample}', ` +
+          'or under "answers" in the config file',
+      );
     }
+    const content = Object.fromEntries(Object.entries(answers).filter(([key]) => fields.includes(key)));
+    await this.client.answer(call, { action: 'accept', content });
   }
-  await sleep(2 * inFlightMs);
-  await client.roundTrip();
+}
+
+type Probe = (prober: Prober) => Promise<void>;
+
+const [string, integer, zero] = TOKENS.map((token) => (prober: Prober) => prober.alone(token)) as [Probe, Probe, Probe];
+const tokenless: Probe = (prober) => prober.alone();
+const together: Probe = (prober) => prober.together();
+const cancelled: Probe = (prober) => prober.cancelled();
+const task: Probe = (prober) => prober.task();
+const cancelledTask: Probe = (prober) => prober.cancelledTask();
+
+/** The probes for each connection. Every list has a second call, in which state left from the first can show. */
+export const SIDE_BY_SIDE: Probe[][] = [
+  [string, integer, task],
+  [zero, tokenless, cancelledTask],
+  [together, cancelled],
+];
+export const ONE_BY_ONE: Probe[][] = [[string, integer, zero, tokenless, together, cancelled, task, cancelledTask]];
+
+export async function probe(
+  evidence: Evidence,
+  client: Client,
+  probes: Probe[],
+  { tool, timeoutMs }: { tool: Tool; timeoutMs: number },
+): Promise<void> {
+  const prober = new Prober(evidence, client, tool, timeoutMs);
+  for (const next of probes) if (!prober.hopeless) await next(prober);
+  if (!prober.hopeless) await sleep(2 * evidence.inFlightMs);
+  await client.settleCalls();
 }

@@ -1,5 +1,5 @@
 import { type Answer, Call, frameOf, questionOf, resultOf } from '../wire/call.js';
-import { type Id, type Json, type Message, objectOf } from '../wire/messages.js';
+import { type Id, type Json, type Message, objectOf, taskIn } from '../wire/messages.js';
 
 export interface TapedCall {
   call: Call;
@@ -16,6 +16,11 @@ export class McpTape {
   readonly calls: TapedCall[] = [];
   elicitation = true;
   overlapping = false;
+  roots?: string[];
+  /** For each request about a task that is still unanswered, the call that began the task. */
+  private readonly taskRequests = new Map<string, { call: Call; method: string }>();
+  /** The keys of each task's forms, which every poll repeats until they are answered. */
+  private readonly taskForms = new Map<Call, string[]>();
   private readonly questions = new Map<string, Call>();
 
   constructor(private readonly changed: () => void) {}
@@ -26,6 +31,16 @@ export class McpTape {
     if (method === 'tools/call' && id !== undefined) this.startRound(id, params, scope);
     if (method === 'notifications/cancelled') this.cancel(params.requestId as Id, scope);
     if (!method) this.questions.get(JSON.stringify([scope, id]))?.add(answerOf(result));
+    for (const answer of [result, ...Object.values(objectOf(params.inputResponses))]) {
+      const { roots } = objectOf(answer);
+      if (Array.isArray(roots)) this.roots = roots.map((root) => String(objectOf(root).uri));
+    }
+    const task =
+      method?.startsWith('tasks/') && this.calls.find(({ call }) => call.taskId === params.taskId && call.taskId);
+    if (!method || !task) return;
+    if (method === 'tasks/cancel') this.cancelCall(task.call);
+    this.taskRequests.set(JSON.stringify([scope, id]), { call: task.call, method });
+    for (const answer of Object.values(objectOf(params.inputResponses))) task.call.add(answerOf(answer));
   }
 
   fromServer(message: Message, scope = '', stream?: Id): void {
@@ -41,17 +56,43 @@ export class McpTape {
       if (owner) this.questions.set(JSON.stringify([scope, id]), owner.call);
     } else if (!method && carrier) {
       carrier.call.inFlight = false;
-      if (result?.resultType === 'input_required') {
-        const requests = objectOf(result.inputRequests);
-        carrier.asked = { keys: Object.keys(requests), state: result.requestState };
-        for (const request of Object.values(requests)) carrier.call.add(questionOf(objectOf(request).params));
-      } else if (!carrier.call.over || message.error) carrier.call.add(resultOf(message));
+      const task = taskIn(result, 2025) ?? taskIn(result, 2026);
+      if (task) carrier.call.taskId = String(task.taskId);
+      else if (result?.resultType === 'input_required') {
+        carrier.asked = { keys: this.noteForms(carrier.call, result, []), state: result.requestState };
+      } else if (!carrier.call.over) carrier.call.add(resultOf(message));
       this.changed();
-    }
+    } else if (!method) this.fromTask(JSON.stringify([scope, id]), message);
   }
 
   cancel(id: Id | undefined, scope: string): void {
-    const call = this.running(id, scope)?.call;
+    this.cancelCall(this.running(id, scope)?.call);
+  }
+
+  /** Adds the forms among some input requests to the call, but for those `known`, and gives their keys. */
+  private noteForms(call: Call, { inputRequests }: Json, known: string[]): string[] {
+    const forms = Object.entries(objectOf(inputRequests)).filter(
+      ([key, request]) => objectOf(request).method !== 'roots/list' && !known.includes(key),
+    );
+    for (const [, request] of forms) call.add(questionOf(objectOf(request).params));
+    return forms.map(([key]) => key);
+  }
+
+  /** A task's result is the answer to tasks/result in 2025-11-25, and part of the last tasks/get in 2026-07-28. */
+  private fromTask(request: string, message: Message): void {
+    const { call, method } = this.taskRequests.get(request) ?? {};
+    this.taskRequests.delete(request);
+    if (!call || call.over) return;
+    const state = objectOf(message.result);
+    const known = this.taskForms.get(call) ?? [];
+    this.taskForms.set(call, [...known, ...this.noteForms(call, state, known)]);
+    const end = method === 'tasks/result' ? message : (state as Message);
+    if (!end.result && !end.error) return;
+    call.add(resultOf(end));
+    this.changed();
+  }
+
+  private cancelCall(call: Call | undefined): void {
     if (!call || call.over) return;
     call.add({ kind: 'cancel' });
     this.changed();
@@ -69,7 +110,7 @@ export class McpTape {
     let taped = (inputResponses ?? requestState) ? this.calls.findLast(resumes) : undefined;
     for (const key of taped?.asked?.keys ?? []) taped?.call.add(answerOf(objectOf(inputResponses)[key]));
     if (!taped) {
-      this.overlapping ||= this.calls.some(({ call }) => call.inFlight && !call.over);
+      this.overlapping ||= this.calls.some(({ call }) => (call.inFlight || call.taskId) && !call.over);
       taped = { scope, call: new Call({ name: String(name), arguments: objectOf(params.arguments), token }) };
       this.calls.push(taped);
     }

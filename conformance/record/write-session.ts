@@ -1,41 +1,32 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Document, isMap, visit } from 'yaml';
-import { framesOf } from '../replay/expected.js';
+import type { ExpectedFrame } from '../replay/expected.js';
+import type { Redactor } from '../report/redact.js';
+import { exactStep, folded, loosened } from '../session/frames.js';
 import { FORMAT_VERSION, type SessionFile, type Step } from '../session/schema.js';
 import type { Call } from '../wire/call.js';
 import { isObject } from '../wire/messages.js';
-import type { GitLabTape } from './gitlab-tape.js';
 import type { McpTape } from './mcp-tape.js';
-import type { Redactor } from './redact.js';
+import type { UpstreamTape } from './upstream-tape.js';
 
-type FrameStep = Extract<Step, { progress: number }>;
-
-const SHORTEST_SERIES = 6;
-
-/** Writes a run of frames as its rule, if it has one. */
-function folded(frames: FrameStep[]): Step[] {
-  const [first, last] = [frames[0], frames.at(-1)];
-  if (frames.length < SHORTEST_SERIES || typeof first?.message !== 'string' || typeof last?.message !== 'string')
-    return frames;
-  const { progress: step, total } = first;
-  const message = first.message.replace(new RegExp(`\\b${step}\\b`), '{n}');
-  const series = { series: { step, size: last.progress, total, message, closing: last.message } };
-  const regular = Number.isInteger(step) && step > 0 && Math.ceil(last.progress / step) === frames.length;
-  return regular && Number.isInteger(last.progress) && isDeepStrictEqual(framesOf(series).frames, frames)
-    ? [series]
-    : frames;
+export interface Recording {
+  mcp: McpTape;
+  gitlab?: UpstreamTape;
+  upstreams: Record<string, UpstreamTape>;
+  /** Each run of frames is written as one loose step. */
+  loose: boolean;
 }
 
-function stepsOf(call: Call, gitlab?: GitLabTape): Step[] {
-  const steps: Step[] = [];
-  const frames: FrameStep[] = [];
+function stepsOf(call: Call, { gitlab, upstreams, loose }: Recording): Step[] {
+  const written = loose ? loosened : folded;
+  const steps: Step[] = call.taskId ? ['task'] : [];
+  const frames: ExpectedFrame[] = [];
   const open: Extract<Step, { ask: string[] }>[] = [];
   for (const event of call.events) {
     if (event.kind === 'frame') {
-      frames.push({ progress: event.progress, total: event.total, message: event.message } as FrameStep);
+      frames.push(exactStep(event));
       continue;
     }
-    steps.push(...folded(frames.splice(0)));
+    steps.push(...written(frames.splice(0)));
     if (event.kind === 'result') steps.push({ result: event.outcome });
     if (event.kind === 'question') {
       const question = { ask: event.fields, says: event.message, cancel_call: true };
@@ -48,14 +39,14 @@ function stepsOf(call: Call, gitlab?: GitLabTape): Step[] {
     }
     if (event.kind === 'cancel') {
       if (open.length > 0) break;
-      const holds = gitlab?.cutShortAt(performance.now() - call.now + event.at) ?? [];
-      // Some servers acknowledge a cancel with an error, which the protocol only advises against.
-      const receipt = call.result ? [{ result: call.result.outcome }] : [];
+      const holds = [gitlab, ...Object.values(upstreams)].flatMap(
+        (tape) => tape?.cutShortAt(performance.now() - call.now + event.at) ?? [],
+      );
       const [held, aborted] = [holds.map((held) => ({ held })), holds.map((aborted) => ({ aborted }))];
-      return [...steps, ...held, 'cancel', ...aborted, ...receipt];
+      return [...steps, ...held, 'cancel', ...aborted];
     }
   }
-  return [...steps, ...folded(frames)];
+  return [...steps, ...written(frames)];
 }
 
 /** A call through the dynamic surface is written as its action, so that it replays on all three. */
@@ -65,17 +56,20 @@ function subjectOf({ spec: { name, arguments: args } }: Call): object {
   return isAction && isObject(params) ? { action, params, confirm } : { tool: name, arguments: args };
 }
 
-export function sessionOf(mcp: McpTape, gitlab: GitLabTape | undefined, redactor: Redactor): SessionFile | undefined {
+export function sessionOf(recording: Recording, redactor: Redactor): SessionFile | undefined {
+  const { mcp, gitlab } = recording;
   const calls = mcp.calls.filter(({ call, asked }) => call.over || asked).map(({ call }) => call);
   if (calls.length === 0) return undefined;
-  const taped = calls.map((call) => ({ call, subject: subjectOf(call), steps: stepsOf(call, gitlab) }));
+  const taped = calls.map((call) => ({ call, subject: subjectOf(call), steps: stepsOf(call, recording) }));
   const script = gitlab?.script();
+  const upstreams = Object.entries(recording.upstreams).map(([name, tape]) => [name, tape.script()] as const);
+  const client = { ...(!mcp.elicitation && { elicitation: false }), ...(mcp.roots && { roots: mcp.roots }) };
   // A server may repeat a secret from an argument, an answer or a reply in any of its texts.
-  redactor.learn([taped.map(({ subject, steps }) => [subject, steps]), script]);
+  redactor.learn([taped.map(({ subject, steps }) => [subject, steps]), script, upstreams]);
   return {
     version: FORMAT_VERSION,
     title: `Recorded: ${[...new Set(calls.map(({ spec }) => spec.name))].join(', ')}`,
-    client: mcp.elicitation ? undefined : { elicitation: false },
+    client: Object.keys(client).length > 0 ? client : undefined,
     concurrent: mcp.overlapping || undefined,
     calls: taped.map(({ call, subject, steps }) => ({
       ...redactor.value(subject),
@@ -83,12 +77,14 @@ export function sessionOf(mcp: McpTape, gitlab: GitLabTape | undefined, redactor
       steps: redactor.value(steps),
     })) as SessionFile['calls'],
     gitlab: redactor.value(script),
+    upstreams: upstreams.length > 0 ? Object.fromEntries(redactor.value(upstreams)) : undefined,
   };
 }
 
 /** One line for each step. */
-export function toYaml(session: SessionFile): string {
+export function toYaml(session: SessionFile, remarks: string[]): string {
   const document = new Document(session, { aliasDuplicateObjects: false });
+  if (remarks.length > 0) document.commentBefore = remarks.map((remark) => ` ${remark}`).join('\n');
   visit(document, {
     Pair(_, { key, value }) {
       if (String(key) !== 'steps') return;

@@ -1,11 +1,13 @@
 /** What a session expects of a call, laid beside what happened. */
-import { type Comparison, describe, quote } from '../report/report.js';
+import { describe, quote } from '../report/describe.js';
+import type { Comparison, RuleId } from '../report/types.js';
 import type { Delivery } from '../session/modes.js';
 import type { Step, Text } from '../session/schema.js';
 import type { Call, Event } from '../wire/call.js';
-import { isObject } from '../wire/messages.js';
+import { type Era, isObject } from '../wire/messages.js';
 
-type ExpectedFrame = Extract<Step, { progress: number }>;
+export type ExpectedFrame = Extract<Step, { progress: number }>;
+export type LooseFrames = Extract<Step, { frames: object }>['frames'];
 
 export interface Expectation<T> {
   text: string;
@@ -23,15 +25,16 @@ export function contains(actual: unknown, expected: unknown): boolean {
   return isObject(actual) && Object.entries(expected).every(([key, value]) => contains(actual[key], value));
 }
 
-const matches = (actual: unknown, text: Text | undefined): boolean =>
+export const matches = (actual: unknown, text: Text | undefined): boolean =>
   typeof text === 'object' ? typeof actual === 'string' && new RegExp(text.matches).test(actual) : actual === text;
 
-const says = (actual: string, text: Text = ''): boolean =>
+export const says = (actual: string, text: Text = ''): boolean =>
   typeof text === 'string' ? actual.includes(text) : matches(actual, text);
 
-/** The frames that a step stands for, of which the first `least` must come. */
+/** The exact frames that a step stands for, of which the first `least` must come. */
 export function framesOf(step: Step): { frames: ExpectedFrame[]; least: number } {
   if (typeof step === 'object' && 'progress' in step) return { frames: [step], least: 1 };
+  if (typeof step === 'object' && 'frames' in step) return { frames: [], least: step.frames.at_least ?? 1 };
   if (typeof step === 'string' || !('series' in step)) return { frames: [], least: 0 };
   const { step: stride, size, total, message, closing } = step.series;
   const frameAt = (progress: number, text: Text): ExpectedFrame => {
@@ -43,6 +46,9 @@ export function framesOf(step: Step): { frames: ExpectedFrame[]; least: number }
   return { frames: [...frames, frameAt(size, closing)], least: frames.length + 1 };
 }
 
+export const isFrames = (step: Step): boolean =>
+  typeof step === 'object' && ('progress' in step || 'series' in step || 'frames' in step);
+
 export function align<T>(expected: Expectation<T>[], actual: T[], show: (item: T) => string): Comparison['lines'] {
   return Array.from({ length: Math.max(expected.length, actual.length) }, (_, i) => {
     const [want, got] = [expected[i], actual[i]];
@@ -51,14 +57,13 @@ export function align<T>(expected: Expectation<T>[], actual: T[], show: (item: T
   });
 }
 
-function expectation(step: Step, inPlace: (event: Event) => boolean): Expectation<Event> | undefined {
+export function expectation(step: Step): Expectation<Event> | undefined {
   if (typeof step === 'string') return undefined;
   if ('progress' in step) {
     const { progress, total, message } = step;
     return {
       text: describe({ kind: 'frame', token: undefined, progress, total, message }),
-      fits: (e) =>
-        e.kind === 'frame' && inPlace(e) && e.progress === progress && e.total === total && matches(e.message, message),
+      fits: (e) => e.kind === 'frame' && e.progress === progress && e.total === total && matches(e.message, message),
     };
   }
   if ('ask' in step) {
@@ -67,7 +72,7 @@ function expectation(step: Step, inPlace: (event: Event) => boolean): Expectatio
       fits: (e) => e.kind === 'question' && contains(e.fields, step.ask) && says(e.message, step.says),
     };
   }
-  if (!('result' in step)) return undefined;
+  if (!('result' in step) || step.result === 'none') return undefined;
   const { result, ...details } = step;
   return {
     text: [`result ${result}`, ...Object.entries(details).map(([key, value]) => `${key} ${quote(value)}`)].join(', '),
@@ -80,28 +85,103 @@ function expectation(step: Step, inPlace: (event: Event) => boolean): Expectatio
   };
 }
 
-export function compareCall(steps: Step[], call: Call | undefined, delivery: Delivery): Comparison['lines'] {
-  let events = call?.events.filter(({ kind }) => kind !== 'answer' && kind !== 'cancel') ?? [];
-  // The GET stream and the result's POST are two connections, with no order between them.
-  if (delivery === 'get') events = events.toSorted((a, b) => Number(a.kind === 'result') - Number(b.kind === 'result'));
-
-  const misplaced = (event: Event): string => {
-    if (event.kind !== 'frame') return '';
-    const token = event.token === call?.spec.token ? '' : `, with token ${quote(event.token)}`;
-    return token + (event.via === delivery ? '' : `, on the ${event.via} stream`);
+function loosely(loose: LooseFrames, previous: Event | undefined): Expectation<Event> {
+  const { total, message } = loose;
+  const floor = previous?.kind === 'frame' ? Number(previous.progress) : -Infinity;
+  const details = [
+    previous?.kind === 'frame' && `above ${floor}`,
+    total === undefined ? 'within its total' : `within the total ${total}`,
+    message !== undefined && quote(message),
+  ];
+  return {
+    text: `a frame ${details.filter(Boolean).join(', ')}`,
+    fits: (e) =>
+      e.kind === 'frame' &&
+      Number(e.progress) > floor &&
+      !(Number(e.progress) > Number(e.total)) &&
+      (total === undefined || e.total === total) &&
+      (message === undefined || matches(e.message, message)),
   };
-  const inPlace = (event: Event): boolean => !misplaced(event);
+}
+
+/** What the first frame or message of a step must be. */
+function opening(step: Step | undefined): Expectation<Event> | undefined {
+  if (typeof step === 'object' && 'frames' in step) return loosely(step.frames, undefined);
+  return step && expectation(framesOf(step).frames[0] ?? step);
+}
+
+/**
+ * The expectations for steps, given the events from which they start. A step without a fixed length takes as many
+ * events as fit it; a loose one leaves the first that fits the step after it.
+ */
+export function expectationsOf(
+  steps: Step[],
+  events: Event[],
+  inPlace: (event: Event, loose: boolean) => boolean = () => true,
+): Expectation<Event>[] {
   const expected: Expectation<Event>[] = [];
-  for (const step of steps) {
+  let lastFrame: Event | undefined;
+  for (const [position, step] of steps.entries()) {
     const { frames, least } = framesOf(step);
-    if (frames.length === 0) expected.push(...[expectation(step, inPlace) ?? []].flat());
-    if (delivery === 'dropped') continue;
-    for (const [index, frame] of frames.entries()) {
-      const next = expectation(frame, inPlace) as Expectation<Event>;
+    const loose = typeof step === 'object' && 'frames' in step ? step.frames : undefined;
+    const following =
+      loose &&
+      steps
+        .slice(position + 1)
+        .map(opening)
+        .find(Boolean);
+    if (least + frames.length === 0) expected.push(...[expectation(step) ?? []].flat());
+    for (let i = 0; i < (loose ? (loose.at_most ?? Infinity) : frames.length); i++) {
+      const { text, fits } = loose ? loosely(loose, lastFrame) : (expectation(frames[i] as Step) as Expectation<Event>);
+      const next = { text, fits: (e: Event) => fits(e) && inPlace(e, !!loose) };
       const event = events[expected.length];
-      if (index >= least && !(event && next.fits(event))) break;
+      if (i >= least && !(event && next.fits(event) && !following?.fits(event))) break;
+      if (event?.kind === 'frame') lastFrame = event;
       expected.push(next);
     }
   }
-  return align(expected, events, (event) => describe(event) + misplaced(event));
+  return expected;
+}
+
+export interface Conditions {
+  delivery: Delivery;
+  era: Era;
+  inFlightMs: number;
+  /** Rules whose breach is overlooked. */
+  excused: RuleId[];
+}
+
+const isResult = (step: Step): boolean => typeof step === 'object' && 'result' in step;
+
+/** The events of a call that its steps speak of. */
+export function judgedEvents(steps: Step[], call: Call | undefined, { delivery, era, excused }: Conditions): Event[] {
+  const unanswered = !steps.some(isResult);
+  const events = (call?.events ?? []).filter((event) => {
+    if (unanswered && era === 2025 && event === call?.receipt) return false;
+    if (excused.includes('none-after-cancel') && event.at > (call?.cancelledAt ?? Infinity))
+      return event.kind === 'result' && !unanswered;
+    return ['frame', 'question', 'result'].includes(event.kind);
+  });
+  // Frames on another connection than the result's have no order with it.
+  const unordered = delivery === 'get' || excused.includes('own-stream') || (call?.taskId && delivery === 'post');
+  return unordered ? events.toSorted((a, b) => Number(a.kind === 'result') - Number(b.kind === 'result')) : events;
+}
+
+export function compareCall(steps: Step[], call: Call | undefined, conditions: Conditions): Comparison['lines'] {
+  const { delivery, excused, inFlightMs } = conditions;
+  const events = judgedEvents(steps, call, conditions);
+  const anyStream = excused.includes('own-stream') || call?.taskId;
+  const misplaced = (event: Event): string => {
+    if (event.kind !== 'frame') return '';
+    const token = event.token === call?.spec.token ? '' : `, with token ${quote(event.token)}`;
+    if (anyStream) return token;
+    if (event.astray) return `${token}, on another call's stream`;
+    return token + (event.via === delivery ? '' : `, on the ${event.via} stream`);
+  };
+  // A loose step would otherwise take all the frames of a server that ignores the cancel.
+  const inFlightUntil = call?.inFlightUntil(inFlightMs) ?? Infinity;
+  const inPlace = (event: Event, loose: boolean): boolean => !misplaced(event) && !(loose && event.at > inFlightUntil);
+  const due = delivery === 'dropped' ? steps.filter((step) => !isFrames(step)) : steps;
+  const lines = align(expectationsOf(due, events, inPlace), events, (event) => describe(event) + misplaced(event));
+  return lines.map((line, i) => ({ ...line, at: events[i] && Math.round(events[i].at) }));
 }

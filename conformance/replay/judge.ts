@@ -1,15 +1,61 @@
 import type { LoggedRequest } from '../../src/stand-in/index.js';
-import { comparison, type Comparison, quote, type Verdict } from '../report/report.js';
-import type { Session } from '../session/schema.js';
-import { compareCall } from './expected.js';
+import { callTitle, comparison, quote } from '../report/describe.js';
+import { lostFrames, missedCancel, ON_ANOTHER_STREAM, ON_THE_GET_STREAM } from '../report/hints.js';
+import type { Comparison, RuleId, Verdict } from '../report/types.js';
+import type { Session, SessionCall, UpstreamScript } from '../session/schema.js';
+import { compareCall, type Conditions, isFrames } from './expected.js';
 import type { Played, Stage } from './play.js';
-import { compareRequests } from './requests.js';
+import { compareRequests, IDENTITY_LOOKUPS, without } from './requests.js';
 import { listFiles } from './stage.js';
 
-export interface Aftermath {
-  requests: LoggedRequest[];
+/** One playing of a session, and what it left behind. */
+export interface Performance {
+  session: Session;
+  stage: Stage;
+  played: Played;
+  inFlightMs: number;
+  /** What the stand-ins saw: GitLab, and each other upstream by its variable. */
+  requests: { gitlab: LoggedRequest[]; upstreams: Record<string, LoggedRequest[]> };
   folder: string;
   log: string | undefined;
+}
+
+/** The rules that a session holds a server to without naming them. Their waivers hold for it as they do for `check`. */
+const IMPLIED_RULES: RuleId[] = [
+  'own-stream',
+  'none-after-cancel',
+  'task-stays-ended',
+  'json-rpc-only',
+  'message-shape',
+];
+
+export const titleOf = (call: SessionCall, index: number): string =>
+  `call ${index + 1}, ${callTitle({ name: 'tool' in call ? call.tool : call.action, token: call.token })}`;
+
+export const conditionsOf = ({ stage, inFlightMs }: Performance, excused: RuleId[] = []): Conditions => ({
+  delivery: stage.delivery,
+  era: stage.client.era,
+  inFlightMs,
+  excused,
+});
+
+interface ScriptedUpstream {
+  name: string;
+  /** Where its script stands in the session. */
+  path: string[];
+  script: UpstreamScript;
+  /** The requests that count. */
+  seen: LoggedRequest[];
+}
+
+export function upstreamsOf({ session: { gitlab, upstreams = {} }, requests }: Performance): ScriptedUpstream[] {
+  const others = Object.entries(upstreams).map(([name, script]) => {
+    const seen = (requests.upstreams[name] ?? []).map((each) => ({ ...each, path: each.url.split('?')[0] ?? '' }));
+    return { name, path: ['upstreams', name], script, seen: without(script.ignore, seen) };
+  });
+  if (!gitlab) return others;
+  const seen = without([...IDENTITY_LOOKUPS, ...gitlab.ignore], requests.gitlab);
+  return [{ name: 'GitLab', path: ['gitlab'], script: gitlab, seen }, ...others];
 }
 
 function compareCounts(expected: Record<string, number>, actual: Record<string, number>): Comparison['lines'] {
@@ -22,25 +68,67 @@ function compareCounts(expected: Record<string, number>, actual: Record<string, 
   }));
 }
 
-export function judge(session: Session, { client, delivery }: Stage, played: Played, after: Aftermath): Verdict {
-  const { gitlab, files_after, get_status, log } = session;
+function compare(performance: Performance, excused: RuleId[]): Verdict {
+  const { session, stage, played, folder } = performance;
+  const { files_after, get_status, log } = session;
+  const { faults, getStatus = 0 } = stage.client;
   const linesWith = (text: string): [string, number] => [
     text,
-    after.log?.split('\n').filter((line) => line.includes(text)).length ?? 0,
+    performance.log?.split('\n').filter((line) => line.includes(text)).length ?? 0,
   ];
-  const sides: [string, Comparison['lines'] | undefined][] = [
-    ...session.calls.map((call, i): [string, Comparison['lines']] => [
-      `call ${i + 1}, ${'tool' in call ? call.tool : call.action}, token ${quote(call.token)}`,
-      compareCall(call.steps, played.calls[i], delivery),
+  type Side = [string, Comparison['lines'] | undefined];
+  const sides: Side[] = [
+    ...session.calls.map((call, i): Side => [
+      titleOf(call, i),
+      compareCall(call.steps, played.calls[i], conditionsOf(performance, excused)),
     ]),
-    ["GitLab's requests", gitlab && compareRequests(gitlab, after.requests)],
-    ['files and their sizes', files_after && compareCounts(files_after, listFiles(after.folder))],
+    ...upstreamsOf(performance).map(({ name, script, seen }): Side => [
+      `${name}'s requests`,
+      compareRequests(script.requests, seen),
+    ]),
+    ['files and their sizes', files_after && compareCounts(files_after, listFiles(folder))],
     ["lines in the server's log", log && compareCounts(log, Object.fromEntries(Object.keys(log).map(linesWith)))],
-    ['HTTP status', get_status ? compareCounts({ GET: get_status }, { GET: client.getStatus ?? 0 }) : undefined],
+    ['HTTP status', get_status ? compareCounts({ GET: get_status }, { GET: getStatus }) : undefined],
   ];
   const comparisons = sides.flatMap(([title, lines = []]) =>
     lines.every(({ same }) => same) ? [] : comparison(title, lines),
   );
-  const notes = [...played.notes, ...client.faults.slice(0, 3).map(({ rule, text }) => `${rule}: ${text}`)];
+  const breaches = faults.filter(({ rule }) => !excused.includes(rule)).slice(0, 3);
+  const notes = [...played.notes, ...breaches.map(({ rule, text }) => `${rule}: ${text}`)];
   return { status: notes.length + comparisons.length > 0 ? 'fail' : 'pass', notes, comparisons };
+}
+
+function hints({ session, stage: { client, delivery }, played: { calls, broken } }: Performance): string[] {
+  if (delivery === 'dropped' || broken) return [];
+  const frames = calls.flatMap((call) => (call.taskId ? [] : call.frames));
+  const silent = calls.find((call, i) => session.calls[i]?.steps.some(isFrames) && call.result?.outcome === 'ok');
+  const late = calls.some((call) => call.frames.some(({ at }) => at > (call.heardAt ?? Infinity)));
+  return [
+    delivery === 'post' && frames.some(({ via }) => via === 'get') ? ON_THE_GET_STREAM : [],
+    frames.some(({ astray }) => astray) ? ON_ANOTHER_STREAM : [],
+    (frames.length === 0 && silent && lostFrames(client, silent)) || [],
+    late ? missedCancel(client) : [],
+  ].flat();
+}
+
+/** What a pass leaves open. */
+function bounds(performance: Performance): string[] {
+  const { session, stage, played } = performance;
+  const aborts = session.calls.some(({ steps }) => steps.some((step) => typeof step === 'object' && 'aborted' in step));
+  const watched = aborts || upstreamsOf(performance).some(({ script }) => script.requests);
+  if (watched || played.calls.every(({ cancelledAt }) => cancelledAt === undefined)) return [];
+  const seen = stage.client.cancelsByClosing
+    ? 'the cancel closed the stream, so not even silence was seen'
+    : 'only silence was seen after the cancel';
+  return [`${seen}; to prove that the work stops, list an upstream's requests`];
+}
+
+export function judge(performance: Performance): Verdict {
+  const verdict = compare(performance, []);
+  if (verdict.status === 'pass') return { ...verdict, notes: bounds(performance) };
+  const passes = (excused: RuleId[]): boolean => compare(performance, excused).status === 'pass';
+  const needed = (rule: RuleId): boolean => !passes(IMPLIED_RULES.filter((other) => other !== rule));
+  const breaches = passes(IMPLIED_RULES) ? IMPLIED_RULES.filter(needed) : [];
+  const cause = breaches.length > 0 ? [`All that is wrong is a breach of ${breaches.join(' and ')}.`] : [];
+  return { ...verdict, notes: [...verdict.notes, ...cause, ...hints(performance)], ...(cause[0] && { breaches }) };
 }

@@ -1,26 +1,13 @@
 // The cells that a replay covers, and which sessions can be played in each.
-import type { Verdict } from '../report/report.js';
-import type { NamedSession } from '../session/load.js';
+import type { Verdict } from '../report/types.js';
+import type { Plan } from '../run/plan.js';
+import type { Server } from '../server/server.js';
 import { deliveryOf, type Mode, type Surface } from '../session/modes.js';
 import type { Session } from '../session/schema.js';
-import type { ClientOptions } from '../wire/client.js';
 import { eraOf } from '../wire/messages.js';
-import type { Target } from './launch.js';
-
-export interface ReplayOptions extends Pick<ClientOptions, 'timeoutMs' | 'trace' | 'anyRevision'> {
-  sessions: NamedSession[];
-  targets: Map<Mode, Target>;
-  ownServer: boolean;
-  revisions: string[];
-  surfaces: Surface[];
-  headers: Record<string, string>;
-  /** Where a server that is running already expects its GitLab, and a folder that it may use. */
-  gitlabPort?: number;
-  filesDir?: string;
-  jobs: number;
-}
 
 export interface MatrixCell {
+  server?: string;
   mode: Mode;
   revision: string;
   surface: Surface;
@@ -30,7 +17,8 @@ export const skip = (status: Verdict['status'], why: string): Verdict => ({ stat
 
 /** Why a session cannot be played in a cell, if it cannot. */
 export function obstacle(
-  options: ReplayOptions,
+  plan: Plan,
+  server: Server,
   session: Session,
   { mode, revision, surface }: MatrixCell,
 ): Verdict | undefined {
@@ -40,7 +28,7 @@ export function obstacle(
   if (only && (outside(only.modes, mode) || outside(only.eras, era) || outside(only.surfaces, surface))) {
     return skip('n/a', only.because);
   }
-  if (calls.some((call) => 'tool' in call) && !only?.surfaces && surface !== options.surfaces[0]) {
+  if (calls.some((call) => 'tool' in call) && !only?.surfaces && surface !== plan.surfaces[0]) {
     return skip('n/a', 'a tool belongs to one surface; choose it with --surface');
   }
   if (calls.some(({ steps }) => steps.some((step) => typeof step === 'object' && 'ask' in step))) {
@@ -49,13 +37,21 @@ export function obstacle(
       return skip('n/a', 'before 2026-07-28, a JSON response cannot carry a question');
     }
   }
-  if (!('url' in (options.targets.get(mode) ?? {}))) return undefined;
-  if (session.log) return skip('n/a', 'the log of a server behind --url cannot be seen');
-  if (session.gitlab && !options.gitlabPort) {
+  if (revision < '2025-11-25' && calls.some(({ steps }) => steps.includes('task'))) {
+    return skip('n/a', 'this revision has no tasks');
+  }
+  if (session.log && !('argv' in server.target)) return skip('n/a', 'only the log of a launched server can be seen');
+  if (!('url' in server.target)) return undefined;
+  const ports = server.upstreams.flatMap(({ variable, port }) => (port ? variable : []));
+  const portless = Object.keys(session.upstreams ?? {}).find((variable) => !ports.includes(variable));
+  if (portless) {
+    return skip('unjudged', `pass --upstream-port ${portless}=PORT, and point that variable at the port on 127.0.0.1`);
+  }
+  if (session.gitlab && !server.gitlabPort) {
     return skip('unjudged', "pass --gitlab-port, and point the server's GITLAB_URL at that port of 127.0.0.1");
   }
   const usesFiles = session.files ?? session.files_after;
-  return usesFiles && !options.filesDir
+  return usesFiles && !server.filesDir
     ? skip('unjudged', 'pass --files-dir, a folder that the server may use')
     : undefined;
 }

@@ -4,14 +4,17 @@ import type { Hold } from '../../src/stand-in/index.js';
 import type { Delivery, Surface } from '../session/modes.js';
 import type { Session, SessionCall, Step } from '../session/schema.js';
 import type { Call, CallSpec } from '../wire/call.js';
-import { Breakdown, type Client, Timeout } from '../wire/client.js';
+import type { Client } from '../wire/client.js';
+import { Breakdown, Timeout } from '../wire/wire.js';
 import { framesOf } from './expected.js';
 
 export interface Stage {
   client: Client;
-  holds: Map<string, Hold>;
+  holds: Map<string, Hold & { holder: string }>;
   surface: Surface;
   delivery: Delivery;
+  /** The steps may be out of date, so the client does not insist on the frames that they name. */
+  updating: boolean;
 }
 
 export interface Played {
@@ -33,8 +36,8 @@ const watchTime = ({ events }: Call): number =>
   events.reduce((most, { at }, i) => Math.max(most, 2 * (at - (events[i - 1]?.at ?? 0))), WATCH_MS);
 
 function specOf(call: SessionCall, surface: Surface): CallSpec {
-  const { token, id } = call;
-  if ('tool' in call) return { name: call.tool, arguments: call.arguments, token, id };
+  const common = { token: call.token, id: call.id, task: call.steps.includes('task') };
+  if ('tool' in call) return { name: call.tool, arguments: call.arguments, ...common };
   const { action, params, confirm, tools } = call;
   const [domain, verb] = action.split('.');
   const own = { name: tools?.individual ?? `gitlab_${domain}_${verb}`, arguments: { ...params, confirm } };
@@ -44,29 +47,39 @@ function specOf(call: SessionCall, surface: Surface): CallSpec {
     meta: domain === 'interactive' || tools?.meta === own.name ? own : grouped,
     individual: own,
   };
-  return { ...bySurface[surface], token, id };
+  return { ...bySurface[surface], ...common };
 }
 
 async function playSteps(
-  { client, holds, delivery }: Stage,
+  { client, holds, delivery, updating }: Stage,
   call: Call,
   steps: Step[],
   notes: string[],
 ): Promise<void> {
   let framesDue = 0;
+  const holder = (name: string): string => holds.get(name)?.holder ?? '';
   /** The call has ended, or it waits for an answer, so it will do nothing else. */
   const stuck = (): boolean => call.result !== undefined || call.open.length > 0;
 
+  async function awaitFrames(what: string): Promise<void> {
+    const arrived = (): boolean => call.frames.length >= framesDue || stuck();
+    if (updating) await client.within(what, sleep(watchTime(call), undefined, { ref: false }), arrived);
+    else await client.until(what, arrived);
+  }
+
   async function cancel(): Promise<void> {
     // Closing a stream loses what is on its way. Waiting also shows that the frames are not held back to the end.
-    await client.until('frames before the cancel', () => call.frames.length >= framesDue || stuck());
-    if (call.result) return;
-    await client.cancel(call);
-    await client.roundTrip();
+    await awaitFrames('frames before the cancel');
+    if (!call.result) await client.cancel(call);
   }
 
   async function take(step: Step): Promise<void> {
     if (step === 'cancel') return cancel();
+    if (step === 'task') {
+      await client.until('task', () => call.taskId !== undefined || stuck());
+      if (!call.taskId) notes.push('The call did not become a task.');
+      return;
+    }
     if (delivery !== 'dropped') framesDue += framesOf(step).least;
     if ('ask' in step) {
       await client.until('question', stuck);
@@ -79,14 +92,18 @@ async function playSteps(
           typeof answer === 'string' ? { action: answer } : { action: 'accept', content: answer },
         );
     } else if ('held' in step) {
-      const arrived = await client.within(`request "${step.held}" at GitLab`, holds.get(step.held)?.arrived, stuck);
-      if (!arrived) notes.push(`GitLab never got the request "${step.held}".`);
-      await client.until('frames while the call runs', () => call.frames.length >= framesDue || stuck());
+      const arrived = await client.within(
+        `request "${step.held}" at ${holder(step.held)}`,
+        holds.get(step.held)?.arrived,
+        stuck,
+      );
+      if (!arrived) notes.push(`The request "${step.held}" never reached ${holder(step.held)}.`);
+      await awaitFrames('frames while the call runs');
     } else if ('aborted' in step) {
       await client.within(
-        `abort of "${step.aborted}" at GitLab`,
+        `abort of "${step.aborted}" at ${holder(step.aborted)}`,
         holds.get(step.aborted)?.aborted,
-        () => !!call.result,
+        () => !!call.result && !call.receipt,
       );
     } else if ('release' in step) holds.get(step.release)?.release();
     else if ('watch_seconds' in step) await sleep(step.watch_seconds * 1000);
@@ -117,7 +134,7 @@ export async function play(stage: Stage, session: Session): Promise<Played> {
       if (!session.concurrent) await running.at(-1);
     }
     await Promise.all(running);
-    await client.roundTrip();
+    await client.settleCalls();
     return { calls: client.calls, notes, broken: false };
   } catch (error) {
     if (!(error instanceof Breakdown)) throw error;

@@ -1,14 +1,15 @@
-/** The requests that a session expects GitLab to see, laid beside those that it saw. */
+/** The requests that a session expects an upstream to see, laid beside those that it saw. */
 import { type LoggedRequest, pathMatcher } from '../../src/stand-in/index.js';
-import { type Comparison, quote } from '../report/report.js';
-import type { ExpectedRequest, GitLabScript } from '../session/schema.js';
+import { quote } from '../report/describe.js';
+import type { Comparison } from '../report/types.js';
+import type { ExpectedRequest, UpstreamScript } from '../session/schema.js';
 import { align, contains, type Expectation } from './expected.js';
 import { methodAndPath } from './stage.js';
 
-/** A server may ask who its caller is at any time, so these are never counted. */
+/** A server may ask GitLab who its caller is at any time, so these are never counted. */
 export const IDENTITY_LOOKUPS = ['GET /user', 'GET /personal_access_tokens/self', 'GET /oauth/token/info'];
 
-function is(line: string, { method, path }: LoggedRequest): boolean {
+export function is(line: string, { method, path }: LoggedRequest): boolean {
   const [wantedMethod, pattern] = methodAndPath(line);
   return [method, '*'].includes(wantedMethod) && pathMatcher(pattern).test(path);
 }
@@ -23,7 +24,7 @@ function show(line: string, { query, body, size, aborted }: Partial<LoggedReques
   return [line, ...parts.filter(Boolean)].join(', ');
 }
 
-function expectations(expected: ExpectedRequest): Expectation<LoggedRequest>[] {
+export function expectations(expected: ExpectedRequest): Expectation<LoggedRequest>[] {
   const { request, times = 1, ...details } = typeof expected === 'string' ? { request: expected } : expected;
   const fits = (actual: LoggedRequest): boolean =>
     is(request, actual) && contains(actual, { aborted: false, ...details });
@@ -40,9 +41,11 @@ function reorder(group: Expectation<LoggedRequest>[], actual: LoggedRequest[]): 
   return group.flatMap((_, i) => taken[i] ?? left.shift() ?? []);
 }
 
-export function compareRequests({ requests, ignore }: GitLabScript, seen: LoggedRequest[]): Comparison['lines'] {
+export const without = (ignored: string[], seen: LoggedRequest[]): LoggedRequest[] =>
+  seen.filter((request) => !ignored.some((line) => is(line, request)));
+
+export function compareRequests(requests: UpstreamScript['requests'], actual: LoggedRequest[]): Comparison['lines'] {
   if (!requests) return [];
-  const actual = seen.filter((request) => ![...IDENTITY_LOOKUPS, ...ignore].some((line) => is(line, request)));
   const expected: Expectation<LoggedRequest>[] = [];
   for (const entry of requests) {
     if (typeof entry === 'string' || !('any_order' in entry)) expected.push(...expectations(entry));

@@ -1,8 +1,8 @@
-/** Puts GitLab and the files in the state that a session starts from. */
+/** Puts the upstreams and the files in the state that a session starts from. */
 import { mkdirSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import type { Hold, StandIn } from '../../src/stand-in/index.js';
-import type { GitLabScript, Session } from '../session/schema.js';
+import type { GitLabScript, Session, UpstreamScript } from '../session/schema.js';
 
 const ZEROS = Buffer.alloc(2 ** 16);
 
@@ -13,24 +13,38 @@ async function* zeros(size: number): AsyncGenerator<Buffer> {
 
 export const methodAndPath = (line: string): [string, string] => line.split(' ') as [string, string];
 
-export function scriptGitLab(gitlab: StandIn, script?: GitLabScript): Map<string, Hold> {
+/** The stand-in leaves GitLab's prefix out of the paths that it matches. */
+function routeOf(line: string): [string, string] {
+  const [method, path] = methodAndPath(line);
+  return [method, path.replace(/^\/api\/v4(?=\/)/, '')];
+}
+
+function follow(standIn: StandIn, script?: UpstreamScript): [string, Hold][] {
+  for (const { request, times, skip, bytes, ...reply } of script?.replies ?? []) {
+    const headers = { ...(bytes !== undefined && { 'content-length': String(bytes) }), ...reply.headers };
+    const answer = () => ({ ...reply, headers, bytes: bytes === undefined ? undefined : zeros(bytes) }) as const;
+    standIn.on(...routeOf(request), answer, { times, skip });
+  }
+  return Object.entries(script?.holds ?? {}).map(([name, { request, skip, after_bytes: afterBytes }]) => [
+    name,
+    standIn.hold(...routeOf(request), { skip, afterBytes }),
+  ]);
+}
+
+export function scriptGitLab(gitlab: StandIn, script?: GitLabScript): [string, Hold][] {
   gitlab.reset();
   if (script?.settings) {
     const { transfer, transfer_reads: transferReads } = script.settings;
     Object.assign(gitlab.state.settings, { transfer, transferReads });
   }
-  for (const { request, times, skip, bytes, ...reply } of script?.replies ?? []) {
-    const headers = { ...(bytes !== undefined && { 'content-length': String(bytes) }), ...reply.headers };
-    const answer = () => ({ ...reply, headers, bytes: bytes === undefined ? undefined : zeros(bytes) }) as const;
-    gitlab.on(...methodAndPath(request), answer, { times, skip });
-  }
-  const holds = Object.entries(script?.holds ?? {});
-  return new Map(
-    holds.map(([name, { request, skip, after_bytes: afterBytes }]) => [
-      name,
-      gitlab.hold(...methodAndPath(request), { skip, afterBytes }),
-    ]),
-  );
+  return follow(gitlab, script);
+}
+
+/** Any other service is a stand-in that knows only its script. */
+export function scriptUpstream(standIn: StandIn, script?: UpstreamScript): [string, Hold][] {
+  standIn.reset();
+  standIn.on('*', '*', { status: 404, text: 'The session has no reply for this request.' });
+  return follow(standIn, script);
 }
 
 /** A file that is given by its size is sparse, so a large one costs nothing to make. */
@@ -53,9 +67,11 @@ export function listFiles(folder: string): Record<string, number> {
   return Object.fromEntries(sizes);
 }
 
-/** Fills in `{dir}` and `{gitlab}` wherever they stand. */
-export function fillIn(session: Session, places: { dir: string; gitlab: string }): Session {
+/** Fills in `{dir}`, `{gitlab}` and each upstream's `{VARIABLE}` wherever they stand. */
+export function fillIn(session: Session, places: Record<string, string>): Session {
   const fill = (_: string, value: unknown): unknown =>
-    typeof value === 'string' ? value.replace(/\{(dir|gitlab)\}/g, (_, name: 'dir' | 'gitlab') => places[name]) : value;
+    typeof value === 'string'
+      ? value.replace(/\{(\w+)\}/g, (whole, name: string) => (Object.hasOwn(places, name) ? `${places[name]}` : whole))
+      : value;
   return JSON.parse(JSON.stringify(session), fill) as Session;
 }

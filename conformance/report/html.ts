@@ -1,93 +1,142 @@
-/** One page with no script and no outside resource. A mark in the matrix links to its details, shown by `:target`. */
-import type { Cell, Comparison, Outcome, Report, Timeline } from './report.js';
-import { cellName, exitCode, groupBy, markup, STATUSES, summaryOf, verdictOf } from './report.js';
+/** One page with no script and no outside resource. It opens on what needs action; the matrices link to the rest. */
+import { KEY, lanes, sideBySide } from './html-calls.js';
+import { STYLE } from './html-style.js';
+import { cellName, describeStale, exitCode, failuresOf, groupBy, markup, placesOf, type Remark } from './report.js';
+import { remarksOf, rowOf, serverName, STATUSES, summaryOf, type Table, tablesOf, verdictOf } from './report.js';
+import type { Basis, Cell, Outcome, Report, Status, Timeline } from './types.js';
 
-const STYLE = `
-:root { color-scheme: light dark; --line: #8884; --pass: #1a8a45; --fail: #d6333a; --unjudged: #b7791f; --frame: #2f6fde }
-body { font: 14px/1.5 system-ui, sans-serif; max-width: 76rem; margin: 2rem auto; padding: 0 1rem }
-h1, h3 { margin-bottom: 0 } h4 { margin: 1rem 0 0 } p { margin: .25rem 0 } .muted, .na { color: #888 }
-table { border-collapse: collapse } td, th { padding: .1rem .5rem; text-align: left; vertical-align: top }
-.scroll { overflow-x: auto; margin: 1rem 0 } .matrix tbody tr { border-top: 1px solid var(--line) }
-.matrix tbody tr:hover { background: #8881 } .matrix tbody th { font-weight: 400 } .matrix td, .matrix th { white-space: nowrap }
-.matrix a { display: inline-block; width: 1.2em; text-align: center; text-decoration: none; font-weight: 700 }
-.pass { color: var(--pass) } .fail { color: var(--fail) } .unjudged, .waived { color: var(--unjudged) }
-section { border-top: 1px solid var(--line); margin-top: 1rem } section.quiet:not(:target) { display: none }
-section:target { min-height: 95vh } .lines { font: 13px/1.5 ui-monospace, monospace; width: 100%; overflow-wrap: anywhere }
-.sides { table-layout: fixed } .differs { background: #d6333a22 } .time { width: 5rem; text-align: right; color: #888 }
-.lane { width: 35%; padding: .7rem 1rem 0 } .lane div { position: relative; height: 2px; background: var(--line) }
-.lane i { position: absolute; top: -4px; width: 10px; height: 10px; margin-left: -5px; border-radius: 50%; background: #888 }
-i.frame { background: var(--frame) } i.result { background: var(--pass); border-radius: 0 } i.cancel { background: var(--fail) }
-i.question { background: var(--unjudged) }`;
+const classOf = (status: Status): string => status.replace('/', '');
+const markOf = (status: Status): string => `<span class="${classOf(status)}">${STATUSES[status].mark}</span>`;
 
-const classOf = ({ status }: Outcome): string => status.replace('/', '');
-
-function timeline({ title, events }: Timeline): string {
-  const end = Math.max(1, events.at(-1)?.at ?? 0);
-  const rows = events.map(({ at, kind, text }) => {
-    const dot = `<div><i class="${kind}" style="left:${((100 * at) / end).toFixed(1)}%"></i></div>`;
-    return `<tr><td class="time">${at} ms<td class="lane">${dot}<td>${markup(text)}`;
-  });
-  return `<h4>${markup(title)}</h4><table class="lines">${rows.join('')}</table>`;
+/** What follows a note's first line is a server's own text, such as a traceback. */
+function note(text: string): string {
+  const [first = '', ...rest] = text.replaceAll('\t', '  ').split(/\r?\n/).map(markup);
+  return `<p class="note">${first}</p>${rest.length > 0 ? `<pre>${rest.join('\n')}</pre>` : ''}`;
 }
 
-function sideBySide({ title, lines }: Comparison): string {
-  const rows = lines.map(
-    ({ expected, actual, same }) => `<tr${same ? '' : ' class="differs"'}><td>${markup(expected)}<td>${markup(actual)}`,
-  );
-  return `<h4>${markup(title)}</h4><table class="lines sides"><tr><th>Expected<th>Actual${rows.join('')}</table>`;
+function basisOf({ level, source }: Basis): string {
+  const link = source.startsWith('https://') ? `<a href="${markup(source)}">${markup(source)}</a>` : markup(source);
+  return `<span class="level">${level}</span>${link}`;
 }
 
-function matrix({ rows, cells, outcomes }: Report): string {
-  const columns = groupBy(cells, ({ mode, revision }) => mode + revision);
-  const modes = groupBy(columns, ([{ mode }]) => mode);
-  const links = new Map(
-    outcomes.map((outcome, index) => {
-      const { mark, words } = STATUSES[outcome.status];
-      const title = markup(`${cellName(outcome.cell)}: ${words}`);
-      const link = `<a class="${classOf(outcome)}" href="#o${index}" title="${title}">${mark}</a>`;
-      return [outcome.row + cellName(outcome.cell), link];
-    }),
-  );
-  const body = rows.map(({ id, title, level }) => {
-    const marks = columns.map((group) => `<td>${group.map((cell) => links.get(id + cellName(cell))).join('')}`);
-    const tail = level ? `<td>${markup(level)}<td class="muted">${markup(title)}` : '';
-    return `<tr><th title="${markup(title)}">${markup(id)}${marks.join('')}${tail}`;
-  });
-  return `<div class="scroll" id="matrix"><table class="matrix"><thead>
-<tr><th>${modes.map((group) => `<th colspan="${group.length}">${markup(group[0][0].mode)}`).join('')}
-<tr class="muted"><td>${columns.map(([{ revision }]) => `<td>${markup(revision)}`).join('')}
-<tbody>${body.join('\n')}</table></div>`;
+/** A session has calls of its own. The rules share those of their cell. */
+const callsKey = ({ row, cell }: { row?: string; cell: Cell }): string => `${cell.tool ? '' : row}\n${cellName(cell)}`;
+
+class Page {
+  private readonly calls: Map<string, Timeline[]>;
+  /** The section that tells of each outcome. */
+  private readonly anchors = new Map<Outcome, string>();
+  private sections = 0;
+
+  constructor(private readonly report: Report) {
+    this.calls = new Map(groupBy(report.timelines, callsKey).map((group) => [callsKey(group[0]), group]));
+  }
+
+  failure(group: [Outcome, ...Outcome[]]): string {
+    const [outcome] = group;
+    const { row, status, notes, basis, comparisons = [] } = outcome;
+    const { title, source = '' } = rowOf(this.report, outcome);
+    return this.section(status === 'fail' ? 'failure' : 'open', group, [
+      `<h3>${markOf(status)} ${markup(`${row}: ${title}`)}</h3><p>${markup(placesOf(group))}</p>`,
+      `<p class="muted">${basis ? basisOf(basis) : markup(source)}</p>`,
+      ...notes.map(note),
+      this.lanesOf(outcome),
+      ...comparisons.map(sideBySide),
+    ]);
+  }
+
+  unjudged({ scope, notes, outcomes }: Remark): string {
+    const heading = `<h3>${markOf('unjudged')} ${markup(scope)}</h3>`;
+    return this.section('open', outcomes, [heading, ...notes.map(note), this.lanesOf(outcomes[0] as Outcome)]);
+  }
+
+  /** The calls of every tool in view, and those of each session that passed behind its mark. */
+  otherCalls(): string[] {
+    return groupBy(this.report.outcomes, callsKey).flatMap((group) => {
+      const [{ row, cell }] = group;
+      const rest = group.filter((outcome) => !this.anchors.has(outcome));
+      const timelines = this.calls.get(callsKey(group[0]));
+      if (!timelines || (!cell.tool && rest.length === 0)) return [];
+      const title = markup(cell.tool ? cellName(cell) : `${row} on ${cellName(cell)}`);
+      const back = '<a href="#matrix">back to the matrix</a>';
+      const parts = [`<h3>${title}</h3>`, lanes(timelines), cell.tool ? '' : KEY + back];
+      return this.section(cell.tool ? 'calls' : 'quiet', rest, parts);
+    });
+  }
+
+  matrix(table: Table): string {
+    const { title, rows, columns } = table;
+    const cells = (show: (group: [Cell, ...Cell[]]) => string): string =>
+      columns.flatMap((groups) => groups.map((group, i) => `<td${i ? '' : ' class="first"'}>${show(group)}`)).join('');
+    const body = rows.map((row) => {
+      const marks = cells((group) => group.map((cell) => this.mark(table.outcome(row, cell))).join(''));
+      return `<tr><th>${markup(row.id)}${marks}<td class="muted first">${markup(row.title)}`;
+    });
+    const servers = columns.map((groups) => {
+      const name = groups[0] ? serverName(groups[0][0]) : '';
+      return `<th class="first" colspan="${groups.length}">${markup(name)}`;
+    });
+    return `<div class="scroll"><table class="matrix"><thead><tr><th>${markup(title)}${servers.join('')}
+<tr class="muted"><td>${cells(([{ revision }]) => markup(revision))}<tbody>${body.join('\n')}</table></div>`;
+  }
+
+  private mark(outcome: Outcome): string {
+    const { status, cell, notes } = outcome;
+    const title = markup([`${cellName(cell)}: ${STATUSES[status].words}`, ...notes.slice(0, 1)].join('; '));
+    const anchor = status === 'n/a' ? 'remarks' : (this.anchors.get(outcome) ?? 'remarks');
+    return `<a class="${classOf(status)}" href="#${anchor}" title="${title}">${STATUSES[status].mark}</a>`;
+  }
+
+  private lanesOf(outcome: Outcome): string {
+    const drawn = lanes(this.calls.get(callsKey(outcome)) ?? [], outcome.comparisons);
+    return drawn && drawn + KEY;
+  }
+
+  private section(kind: string, outcomes: Outcome[], parts: string[]): string {
+    const id = `s${++this.sections}`;
+    for (const outcome of outcomes) this.anchors.set(outcome, id);
+    return `<section id="${id}" class="${kind}">${parts.join('\n')}</section>`;
+  }
 }
 
 export function htmlReport(report: Report): string {
-  const key = ({ row, cell }: { row?: string; cell: Cell }): string => `${row} ${cellName(cell)}`;
-  const timelines = new Map(
-    groupBy(report.timelines, key).map((group) => [key(group[0]), group.map(timeline).join('')]),
+  const page = new Page(report);
+  const failures = (wanted: Status): string[] =>
+    failuresOf(report).flatMap((group) => (group[0].status === wanted ? page.failure(group) : []));
+  const needAction = [
+    ...failures('fail'),
+    ...report.staleWaivers.map(
+      (waiver) =>
+        `<section class="failure"><h3>${markOf('fail')} A stale waiver</h3>${note(describeStale(waiver))}</section>`,
+    ),
+    ...remarksOf(report, 'unjudged').map((remark) => page.unjudged(remark)),
+  ];
+  const waived = failures('waived');
+  const calls = page.otherCalls();
+  const remarks = [...remarksOf(report, 'pass'), ...remarksOf(report, 'n/a')].map(
+    ({ status, scope, notes }) => `<p>${markOf(status)} <b>${markup(scope)}</b>: ${markup(notes.join('; '))}</p>`,
   );
-  const details = report.outcomes.map((outcome, index) => {
-    const { title = '', source = '' } = report.rows.find(({ id }) => id === outcome.row) ?? {};
-    const quiet = outcome.status === 'pass' || outcome.status === 'n/a';
-    return `<section id="o${index}"${quiet ? ' class="quiet"' : ''}>
-<h3><span class="${classOf(outcome)}">${STATUSES[outcome.status].mark}</span> ${markup(`${outcome.row}: ${title}`)}</h3>
-<p class="muted">${markup(`${cellName(outcome.cell)} · ${source}`)} · <a href="#matrix">back to the matrix</a></p>
-${outcome.notes.map((note) => `<p>${markup(note)}</p>`).join('')}${(outcome.comparisons ?? []).map(sideBySide).join('')}
-${timelines.get(key(outcome)) ?? ''}</section>`;
-  });
-  const sharedCalls = report.cells.flatMap((cell) => {
-    const calls = timelines.get(key({ cell }));
-    return calls ? `<section><h3>Calls on ${markup(cellName(cell))}</h3>${calls}</section>` : [];
-  });
-  const legend = Object.values(STATUSES).map(({ mark, words }) => `${mark} ${words}`);
-  const surfaces = [...new Set(report.cells.map(({ surface }) => surface))];
+  const tools = [...new Set(report.cells.flatMap(({ tool }) => tool ?? []))];
+  const surfaces = [...new Set(report.cells.flatMap(({ surface }) => surface ?? []))];
+  const legend = Object.entries(STATUSES).map(([status, { words }]) => `${markOf(status as Status)} ${words}`);
+  const subject = markup(
+    [`mcp-progress-gate ${report.command}`, tools.join(', '), report.target].filter(Boolean).join(' · '),
+  );
   return `<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${verdictOf(report)} · mcp-progress-gate ${report.command}</title><style>${STYLE}</style>
-<h1 class="${['pass', 'fail', 'unjudged'][exitCode(report)]}">${verdictOf(report)}</h1>
-<p>${summaryOf(report)}</p><p class="muted">mcp-progress-gate ${report.command} · ${markup(report.target)}</p>
-${matrix(report)}
-<p class="muted">${legend.join(' &nbsp; ')}. ${surfaces.length > 1 ? `A mark for each of ${surfaces.join(', ')}. ` : ''}Click a mark for its details.</p>
-${[...details, ...sharedCalls].join('\n')}
+<title>${verdictOf(report)} · ${subject}</title><style>${STYLE}</style>
+<header><h1 class="${['pass', 'fail', 'unjudged'][exitCode(report)]}">${verdictOf(report)}</h1>
+<p>${summaryOf(report)}${needAction.length > 0 ? ' · <a href="#matrix">all results</a>' : ''}</p>
+<p class="muted">${subject}</p></header>
+${needAction.join('\n')}
+<h2 id="matrix">All results</h2>${tablesOf(report)
+    .map((table) => page.matrix(table))
+    .join('\n')}
+<p class="muted">${legend.join(' &nbsp; ')}. ${surfaces.length > 1 ? `A mark for each of ${surfaces.join(', ')}. ` : ''}A mark leads to its calls.</p>
+${remarks.length > 0 ? `<h2 id="remarks">What this run did not show</h2>${remarks.join('\n')}` : ''}
+${waived.length > 0 ? `<h2>Waived</h2>${waived.join('\n')}` : ''}
+${tools.length > 0 && calls.length > 0 ? `<h2>Calls</h2>${KEY}` : ''}${calls.join('\n')}
 </html>
 `;
 }

@@ -1,56 +1,5 @@
-/** What `check` and `replay` find, in the one form that every report is made from. */
-import type { Call, Happening } from '../wire/call.js';
-
-/** `n/a` cannot apply here; `unjudged` should have been judged and could not be. Neither is a pass. */
-export type Status = 'pass' | 'fail' | 'waived' | 'n/a' | 'unjudged';
-
-export interface Cell {
-  mode: string;
-  revision: string;
-  surface?: string;
-}
-
-/** A rule or a session. */
-export interface Row {
-  id: string;
-  title: string;
-  level?: string;
-  source?: string;
-}
-
-export interface Comparison {
-  title: string;
-  lines: { expected: string; actual: string; same: boolean }[];
-}
-
-export interface Verdict {
-  status: Status;
-  notes: string[];
-  comparisons?: Comparison[];
-}
-
-export interface Outcome extends Verdict {
-  row: string;
-  cell: Cell;
-}
-
-export interface Timeline {
-  /** The session that made the call. The calls of `check` serve all its rules. */
-  row?: string;
-  cell: Cell;
-  title: string;
-  events: { at: number; kind: string; text: string }[];
-}
-
-export interface Report {
-  command: 'check' | 'replay';
-  target: string;
-  seconds: number;
-  rows: Row[];
-  cells: Cell[];
-  outcomes: Outcome[];
-  timelines: Timeline[];
-}
+/** What every format says of a report. */
+import type { Cell, Outcome, Report, Row, Status, Waiver } from './types.js';
 
 export const STATUSES: Record<Status, { mark: string; words: string }> = {
   pass: { mark: '✓', words: 'passed' },
@@ -64,7 +13,7 @@ export const count = ({ outcomes }: Pick<Report, 'outcomes'>, status: Status): n
   outcomes.filter((outcome) => outcome.status === status).length;
 
 export function exitCode(report: Report): 0 | 1 | 2 {
-  if (count(report, 'fail') > 0) return 1;
+  if (count(report, 'fail') + report.staleWaivers.length > 0) return 1;
   return count(report, 'unjudged') > 0 || count(report, 'pass') === 0 ? 2 : 0;
 }
 
@@ -73,17 +22,91 @@ export const verdictOf = (report: Report): string =>
 
 export function summaryOf(report: Report): string {
   const counts = Object.entries(STATUSES).map(([status, { words }]) => [count(report, status as Status), words]);
+  counts.push([report.staleWaivers.length, report.staleWaivers.length === 1 ? 'stale waiver' : 'stale waivers']);
   const shown = counts.filter(([number]) => number).map((pair) => pair.join(' '));
   return `${shown.join(', ')} (${report.seconds.toFixed(1)} s)`;
 }
 
-export const cellName = ({ mode, revision, surface }: Cell): string =>
-  [mode, revision, surface].filter(Boolean).join(' ');
+export const serverName = ({ server, mode }: Cell): string => server ?? mode;
+
+export const placeName = (cell: Cell): string =>
+  [serverName(cell), cell.revision, cell.surface].filter(Boolean).join(' ');
+
+export const cellName = (cell: Cell): string => (cell.tool ? `${cell.tool} on ` : '') + placeName(cell);
+
+export const rowOf = ({ rows }: Report, { row, cell }: Outcome): Row =>
+  rows.find(({ kind, id }) => id === row && kind === (cell.tool ? 'rule' : 'session')) as Row;
+
+export function describeStale({ rule, session, tool, server, revision, reason }: Waiver): string {
+  const scope = [tool && `for ${tool}`, server && `on ${server}`, revision && `in ${revision}`].filter(Boolean);
+  return `The waiver of ${[rule ?? session, ...scope].join(' ')} ("${reason}") excuses nothing any more. Remove it.`;
+}
 
 export function groupBy<T>(items: T[], key: (item: T) => string): [T, ...T[]][] {
   const groups = new Map<string, [T, ...T[]]>();
   for (const item of items) if (!groups.get(key(item))?.push(item)) groups.set(key(item), [item]);
   return [...groups.values()];
+}
+
+/** One matrix of a report: the rules for a tool, or the sessions. */
+export interface Table {
+  title: string;
+  rows: Row[];
+  /** For each server and each of its revisions, the cells: one for each surface. */
+  columns: [Cell, ...Cell[]][][];
+  outcome(row: Row, cell: Cell): Outcome;
+}
+
+export function tablesOf({ rows, cells, outcomes }: Report): Table[] {
+  const key = (row: string, cell: Cell): string => `${row}\n${cellName(cell)}`;
+  const found = new Map(outcomes.map((outcome) => [key(outcome.row, outcome.cell), outcome]));
+  return groupBy(cells, ({ tool }) => tool ?? '').map((own) => ({
+    title: own[0].tool ?? 'sessions',
+    rows: rows.filter(({ kind }) => kind === (own[0].tool ? 'rule' : 'session')),
+    columns: groupBy(own, serverName).map((group) => groupBy(group, ({ revision }) => revision)),
+    outcome: ({ id }, cell) => found.get(key(id, cell)) as Outcome,
+  }));
+}
+
+/** The failures, waived ones last. The same failure in many cells is told once. */
+export function failuresOf({ outcomes }: Report): [Outcome, ...Outcome[]][] {
+  const failed = (['fail', 'waived'] as const).flatMap((wanted) => outcomes.filter(({ status }) => status === wanted));
+  return groupBy(failed, ({ row, cell, status, notes, basis, comparisons = [] }) => {
+    const differences = comparisons.map(({ lines }) => lines.flatMap((l) => (l.same ? [] : [l.expected, l.actual])));
+    return JSON.stringify([row, cell.tool, status, notes, basis, differences]);
+  });
+}
+
+/** Something that the report says of outcomes that did not fail, and the ones that it says it of. */
+export interface Remark {
+  status: Status;
+  /** The rows, and for what went unjudged the cells too. */
+  scope: string;
+  notes: string[];
+  outcomes: Outcome[];
+}
+
+const NAMED_CELLS = 4;
+
+export function placesOf(outcomes: Outcome[]): string {
+  const names = [...new Set(outcomes.map(({ cell }) => cellName(cell)))];
+  const more = names.length - NAMED_CELLS;
+  return names.slice(0, NAMED_CELLS).join('; ') + (more > 0 ? `; and ${more} more` : '');
+}
+
+export function remarksOf({ outcomes }: Report, status: 'pass' | 'n/a' | 'unjudged'): Remark[] {
+  const said = outcomes.flatMap((outcome) => {
+    if (outcome.status !== status) return [];
+    // A pass has notes that stand each for itself.
+    return status === 'pass' ? outcome.notes.map((note) => ({ outcome, notes: [note] })) : { outcome, ...outcome };
+  });
+  return groupBy(said, ({ notes }) => notes.join()).map((group) => {
+    const own = group.map(({ outcome }) => outcome);
+    const rows = [...new Set(own.map(({ row }) => row))];
+    const which = rows.length > 3 ? `${rows.length} rows` : rows.join(', ');
+    const scope = status === 'unjudged' ? `${which}, in ${placesOf(own)}` : which;
+    return { status, scope, notes: group[0].notes, outcomes: own };
+  });
 }
 
 /** A server's text, with nothing left that a terminal, an XML parser or a reader's eye would act on. */
@@ -97,49 +120,6 @@ export const printable = (text: string): string =>
 export const markup = (text: string): string =>
   printable(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
-const QUOTED_CHARACTERS = 300;
-
-export function quote(value: unknown): string {
-  const text = JSON.stringify(value) ?? 'none';
-  return text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text;
-}
-
-export function describe(event: Happening): string {
-  switch (event.kind) {
-    case 'frame': {
-      const amount = quote(event.progress) + (event.total === undefined ? '' : `/${quote(event.total)}`);
-      return event.message === undefined ? amount : `${amount} ${quote(event.message)}`;
-    }
-    case 'question':
-      return `asks for ${event.fields.join(', ')}: ${quote(event.message)}`;
-    case 'answer':
-      return `client answers ${event.content ? quote(event.content) : event.action}`;
-    case 'cancel':
-      return 'client cancels';
-    case 'result':
-      return `result ${event.outcome} ${quote(event.text)}`;
-  }
-}
-
-const TIMELINE_ENDS = 100;
-
-export function timelineOf({ spec, events }: Call, cell: Cell, title: string, row?: string): Timeline {
-  const left = events.length - 2 * TIMELINE_ENDS;
-  const kept = left > 0 ? events.toSpliced(TIMELINE_ENDS, left) : events;
-  const shown: Timeline['events'] = kept.map((e) => ({ at: Math.round(e.at), kind: e.kind, text: describe(e) }));
-  const gap = { at: shown[TIMELINE_ENDS]?.at ?? 0, kind: 'gap', text: `${left} more events` };
-  if (left > 0) shown.splice(TIMELINE_ENDS, 0, gap);
-  return { row, cell, title: `${title}, token ${quote(spec.token)}`, events: shown };
-}
-
-const CONTEXT_LINES = 4;
-const SHOWN_LINES = 40;
-
-/** Keeps the lines around the differences, so that a series of a thousand frames does not bury them. */
-export function comparison(title: string, all: Comparison['lines']): Comparison {
-  const first = all.findIndex(({ same }) => !same);
-  const start = first > 2 * CONTEXT_LINES ? first - CONTEXT_LINES : 0;
-  const rest = all.length - start - SHOWN_LINES;
-  const gap = (n: number): Comparison['lines'] => (n > 0 ? [{ expected: `(${n} more)`, actual: '', same: true }] : []);
-  return { title, lines: [...gap(start), ...all.slice(start, start + SHOWN_LINES), ...gap(rest)] };
-}
+/** A note's lines. A traceback keeps its own, behind a bar, so that none can pass for the report's. */
+export const linesOf = (note: string): string[] =>
+  note.split(/\r?\n/).map((line, i) => (i > 0 ? '│ ' : '') + printable(line.replaceAll('\t', '  ')));

@@ -1,96 +1,106 @@
 import { styleText } from 'node:util';
-import type { Cell, Comparison, Outcome, Report, Status } from './report.js';
-import { cellName, exitCode, groupBy, printable, STATUSES, summaryOf, verdictOf } from './report.js';
+import { describeStale, exitCode, failuresOf, linesOf, placesOf, printable, remarksOf, rowOf } from './report.js';
+import { serverName, STATUSES, summaryOf, type Table, tablesOf, verdictOf } from './report.js';
+import type { Cell, Comparison, Report, Status } from './types.js';
 
 const COLOURS = { pass: 'green', fail: 'red', waived: 'yellow', 'n/a': 'dim', unjudged: 'yellow' } as const;
-const paint = (status: Status, text: string): string => styleText(COLOURS[status], text, { stream: process.stdout });
+type Paint = (status: Status, text: string) => string;
 
-const NAMED_CELLS = 4;
+/** With more columns than this, a revision is shown by its year, unless two share one. */
+const WIDE_COLUMNS = 5;
 
-function matrix({ rows, cells, outcomes }: Report): string[] {
-  const statuses = new Map(outcomes.map(({ row, cell, status }) => [`${row} ${cellName(cell)}`, status]));
-  const modes = groupBy(cells, ({ mode }) => mode).map((group) => groupBy(group, ({ revision }) => revision));
-  const label = ({ revision }: Cell): string => (cells.length > 5 ? revision.slice(0, 4) : revision);
-  const idWidth = Math.max(...rows.map(({ id }) => printable(id).length));
+function matrix(table: Table, paint: Paint): string[] {
+  const { title, rows, columns } = table;
+  const revisions = columns.flat().map(([{ revision }]) => revision);
+  const years = revisions.map((revision) => revision.slice(0, 4));
+  const short = revisions.length > WIDE_COLUMNS && new Set(years).size === new Set(revisions).size;
+  const label = ({ revision }: Cell): string => (short ? revision.slice(0, 4) : revision);
+  const idWidth = Math.max(...[title, ...rows.map(({ id }) => id)].map((text) => printable(text).length));
+  const names = columns.map(([group]) => printable(group ? serverName(group[0]) : ''));
+  const used = columns.map((groups) => groups.map(([cell]) => label(cell)).join(' ').length);
 
-  /** `show` gives the text for one mode and revision, and how wide it is on the screen. */
+  /** `show` gives the text for one server and revision, and how wide it is on the screen. */
   function line(head: string, show: (group: [Cell, ...Cell[]]) => [string, number]): string {
-    const columns = modes.map((revisions) => {
-      const texts = revisions.map((group) => {
+    const texts = columns.map((groups, i) => {
+      const parts = groups.map((group) => {
         const [text, width] = show(group);
         return text + ' '.repeat(label(group[0]).length - width);
       });
-      const used = revisions.map(([cell]) => label(cell)).join(' ').length;
-      return texts.join(' ') + ' '.repeat(Math.max(0, (revisions[0]?.[0].mode.length ?? 0) - used));
+      return parts.join(' ') + ' '.repeat(Math.max(0, (names[i]?.length ?? 0) - (used[i] ?? 0)));
     });
-    return [printable(head).padEnd(idWidth), ...columns].join('  ');
+    return [printable(head).padEnd(idWidth), ...texts].join('  ');
   }
 
-  const modeNames = modes.map((all) => all[0]?.[0].mode.padEnd(all.map(([cell]) => label(cell)).join(' ').length));
-  const body = rows.map(({ id, level }) => {
-    const marks = line(id, (group) => {
-      const found = group.map((cell) => statuses.get(`${id} ${cellName(cell)}`) ?? 'unjudged');
+  const body = rows.map((row) => {
+    const marks = line(row.id, (group) => {
+      const found = group.map((cell) => table.outcome(row, cell).status);
       return [found.map((status) => paint(status, STATUSES[status].mark)).join(''), group.length];
     });
-    return level ? `${marks}  ${level}` : marks;
+    return row.kind === 'rule' ? `${marks}  ${paint('n/a', row.title)}` : marks;
   });
-  const legend = Object.values(STATUSES).map(({ mark, words }) => `${mark} ${words}`);
-  const surfaces = [...new Set(cells.map(({ surface }) => surface))];
-  if (surfaces.length > 1) legend.push(`(a mark for each of ${surfaces.join(', ')})`);
-  const revisions = line('', ([cell]) => [label(cell), label(cell).length]);
-  return [[' '.repeat(idWidth), ...modeNames].join('  '), revisions, ...body, '', legend.join('  ')];
+  const head = [printable(title).padEnd(idWidth), ...names.map((name, i) => name.padEnd(used[i] ?? 0))].join('  ');
+  return [head, line('', ([cell]) => [label(cell), label(cell).length]), ...body, ''];
+}
+
+function legend({ cells }: Report): string {
+  const marks = Object.values(STATUSES).map(({ mark, words }) => `${mark} ${words}`);
+  const surfaces = [...new Set(cells.flatMap(({ surface }) => surface ?? []))];
+  return [...marks, ...(surfaces.length > 1 ? [`(a mark for each of ${surfaces.join(', ')})`] : [])].join('  ');
 }
 
 export function sideBySide({ title, lines }: Comparison, width = 120): string[] {
   const half = Math.floor((width - 7) / 2);
   const wrap = (text: string): string[] => printable(text).match(new RegExp(`.{1,${half}}`, 'gu')) ?? [''];
-  const rows = [{ expected: 'expected', actual: 'actual', same: true }, ...lines].flatMap(({ same, ...sides }) => {
-    const [left, right] = [wrap(sides.expected), wrap(sides.actual)];
-    return Array.from({ length: Math.max(left.length, right.length) }, (_, i) => {
-      return `  ${same || i > 0 ? ' ' : '✗'} ${(left[i] ?? '').padEnd(half)} | ${right[i] ?? ''}`;
-    });
-  });
+  const rows = [{ expected: 'expected', actual: 'actual', same: true }, ...lines].flatMap(
+    ({ expected, actual, same }) => {
+      const [left, right] = [wrap(expected), wrap(actual)];
+      return Array.from({ length: Math.max(left.length, right.length) }, (_, i) => {
+        return `  ${same || i > 0 ? ' ' : '✗'} ${(left[i] ?? '').padEnd(half)} | ${right[i] ?? ''}`;
+      });
+    },
+  );
   return [`  ${printable(title)}`, ...rows];
 }
 
-function places(outcomes: Outcome[]): string {
-  const names = [...new Set(outcomes.map(({ cell }) => cellName(cell)))];
-  const more = names.length - NAMED_CELLS;
-  return names.slice(0, NAMED_CELLS).join('; ') + (more > 0 ? `; and ${more} more` : '');
-}
+const indented = (notes: string[]): string[] => notes.flatMap(linesOf).map((line) => `  ${line}`);
 
-/** The same failure in many cells is told once. */
-function failures({ rows, outcomes }: Report): string[] {
-  const failed = outcomes.filter(({ status }) => status === 'fail' || status === 'waived');
-  const differences = ({ comparisons = [] }: Outcome): unknown =>
-    comparisons.map(({ lines }) => lines.filter(({ same }) => !same));
-  return groupBy(failed, (each) => JSON.stringify([each.row, each.notes, differences(each)])).flatMap((group) => {
-    const [{ row, status, notes, comparisons = [] }] = group;
-    const { title = '', level, source } = rows.find(({ id }) => id === row) ?? {};
+function failures(report: Report, paint: Paint, width: number): string[] {
+  return failuresOf(report).flatMap((group) => {
+    const [outcome] = group;
+    const { row, status, notes, basis, comparisons = [] } = outcome;
+    const { title, source } = rowOf(report, outcome);
     return [
       '',
       paint(status, printable(`${STATUSES[status].mark} ${row}: ${title}`)),
-      ...(source ? [`  ${printable(level ? `${level}: ${source}` : source)}`] : []),
-      `  in ${places(group)}`,
-      ...notes.map((note) => `  ${printable(note)}`),
-      ...comparisons.flatMap((each) => sideBySide(each, Math.max(60, process.stdout.columns || 120))),
+      ...indented([basis ? `${basis.level}: ${basis.source}` : (source ?? []), `in ${placesOf(group)}`].flat()),
+      ...indented(notes),
+      // What was accepted needs no proof on every run. The HTML report has it.
+      ...(status === 'fail' ? comparisons.flatMap((each) => sideBySide(each, width)) : []),
     ];
   });
 }
 
-function reasons({ outcomes }: Report): string[] {
-  const open = outcomes.filter(({ status }) => status === 'n/a' || status === 'unjudged');
-  return groupBy(open, ({ status, notes }) => status + notes.join()).map((group) => {
-    const [{ status, notes }] = group;
-    const rows = [...new Set(group.map(({ row }) => row))];
-    const which = rows.length > 2 ? `${rows.length} rows` : rows.join(', ');
-    return `${paint(status, STATUSES[status].mark)} ${printable(`${which}: ${notes.join('; ')}`)}`;
+function remarks(report: Report, paint: Paint, status: 'pass' | 'n/a' | 'unjudged'): string[] {
+  return remarksOf(report, status).flatMap(({ scope, notes }) => {
+    const [first, ...rest] = notes.flatMap(linesOf);
+    const mark = paint(status, STATUSES[status].mark);
+    return [`${mark} ${printable(scope)}: ${first}`, ...rest.map((line) => `  ${line}`)];
   });
 }
 
-export function terminalReport(report: Report): string {
+const paragraph = (lines: string[]): string[] => (lines.length > 0 ? ['', ...lines] : []);
+
+/** For a `stream`, it takes that stream's width and colours. What needs action comes last, where it is seen. */
+export function terminalReport(report: Report, stream?: NodeJS.WriteStream): string {
+  const paint: Paint = (status, text) => (stream ? styleText(COLOURS[status], text, { stream }) : text);
   const verdict = paint((['pass', 'fail', 'unjudged'] as const)[exitCode(report)], verdictOf(report));
-  const why = reasons(report);
-  const lines = [...matrix(report), ...(why.length > 0 ? ['', ...why] : []), ...failures(report)];
+  const lines = [
+    ...tablesOf(report).flatMap((table) => matrix(table, paint)),
+    legend(report),
+    ...paragraph([...remarks(report, paint, 'n/a'), ...remarks(report, paint, 'pass')]),
+    ...paragraph(remarks(report, paint, 'unjudged')),
+    ...failures(report, paint, Math.max(60, stream?.columns || 120)),
+    ...paragraph(report.staleWaivers.map((waiver) => paint('fail', `✗ ${printable(describeStale(waiver))}`))),
+  ];
   return ['', ...lines, '', `${verdict}: ${summaryOf(report)}`, ''].map((line) => line.trimEnd()).join('\n');
 }

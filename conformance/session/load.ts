@@ -1,8 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
-import type * as z from 'zod';
-import { objectOf } from '../wire/messages.js';
+import { parseFile } from '../files/parse.js';
 import { FORMAT_VERSION, type Session, sessionSchema } from './schema.js';
 
 export interface NamedSession extends Session {
@@ -10,57 +8,8 @@ export interface NamedSession extends Session {
   file: string;
 }
 
-type Issue = z.core.$ZodIssue;
-
-/** Among the alternatives of a union, the one that the writer meant is the one that knows most of their keys. */
-function likeliest(issue: Issue): Issue {
-  if (issue.code === 'invalid_key' && issue.issues[0]) return { ...issue.issues[0], path: issue.path };
-  if (issue.code !== 'invalid_union') return issue;
-  const distance = (issues: Issue[]): number =>
-    issues.reduce((sum, each) => {
-      const inner = likeliest(each);
-      if (inner.path.length > 0) return sum + 1;
-      return (
-        sum + (inner.code === 'unrecognized_keys' ? 10 * inner.keys.length : inner.code === 'invalid_format' ? 1 : 1000)
-      );
-    }, 0);
-  const best = firstOf(issue.errors.toSorted((a, b) => distance(a) - distance(b))[0] ?? []);
-  return best ? { ...best, path: [...issue.path, ...best.path] } : issue;
-}
-
-/** A misspelt key also leaves one missing; the misspelling is the better thing to name. */
-function firstOf(issues: Issue[]): Issue | undefined {
-  const all = issues.map(likeliest);
-  return all.find(({ code }) => code === 'unrecognized_keys') ?? all[0];
-}
-
-/** JSON is YAML too, so one parser reads both. */
-export function parseSession(source: string, file: string): Session {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(source.replace(/^\uFEFF/, ''), { lineCounter, prettyErrors: false });
-  const faultAt = (offset: number, message: string): Error =>
-    new Error(`${file}:${lineCounter.linePos(offset).line}: ${message}`);
-  const [syntax] = document.errors;
-  if (syntax) throw faultAt(syntax.pos[0], syntax.message);
-
-  const data: unknown = document.toJS();
-  const { version } = objectOf(data);
-  if (typeof version === 'number' && version > FORMAT_VERSION) {
-    throw faultAt(0, `format version ${version} needs a newer mcp-progress-gate; this one reads ${FORMAT_VERSION}`);
-  }
-  const parsed = sessionSchema.safeParse(data);
-  if (parsed.success) return parsed.data;
-
-  const issue = firstOf(parsed.error.issues) as Issue;
-  const outward = [...issue.path, null].map((_, cut) =>
-    document.getIn(issue.path.slice(0, issue.path.length - cut), true),
-  );
-  let node = outward.find(isNode);
-  if (issue.code === 'unrecognized_keys' && isMap(node)) {
-    node = node.items.map(({ key }) => key).find((key) => isScalar(key) && key.value === issue.keys[0]) as typeof node;
-  }
-  throw faultAt(node?.range?.[0] ?? 0, `${issue.path.join('.') || 'the session'}: ${issue.message}`);
-}
+export const parseSession = (source: string, file: string): Session =>
+  parseFile(source, file, { name: 'the session', version: FORMAT_VERSION, schema: sessionSchema });
 
 function filesIn(path: string): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });

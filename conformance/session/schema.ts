@@ -1,8 +1,9 @@
-/** The session file. Users keep these, so every later release must go on reading version 1. */
+/** The session file. Users keep these, so every later release must go on reading every version. */
 import * as z from 'zod';
 import { MODE_NAMES, SURFACES } from './modes.js';
 
-export const FORMAT_VERSION = 1;
+/** Version 2 only adds keys, so a file of version 1 is read as it stands. */
+export const FORMAT_VERSION = 2;
 
 const count = z.int().nonnegative();
 const object = z.record(z.string(), z.unknown());
@@ -10,7 +11,7 @@ const id = z.union([z.string(), z.int()]);
 const requestLine = z
   .string()
   .regex(/^([A-Z]+|\*) \/\S*$/, 'expected a method and a path, such as "GET /projects/1"')
-  .describe('A method and a path below /api/v4. :name matches one segment and * anything.');
+  .describe('A method and a path, for GitLab below /api/v4. :name matches one segment and * anything.');
 
 function compiles(source: string): boolean {
   try {
@@ -43,6 +44,19 @@ const series = z
   })
   .describe('A frame at each multiple of step below size, then the closing frame.');
 
+const looseFrames = z
+  .strictObject({
+    frames: z
+      .strictObject({
+        at_least: count.optional().describe('1, unless given.'),
+        at_most: count.optional(),
+        total: z.number().optional(),
+        message: text.optional(),
+      })
+      .refine(({ at_least = 1, at_most = Infinity }) => at_least <= at_most, 'at_most is less than at_least'),
+  })
+  .describe('A run of frames that rise and stay within their total. What is left out here may be anything.');
+
 const question = z
   .strictObject({
     ask: z.array(z.string()).describe("The form's fields, in order."),
@@ -54,22 +68,24 @@ const question = z
 
 const result = z
   .strictObject({
-    result: z.enum(['ok', 'error', 'rpc-error']),
+    result: z.enum(['ok', 'error', 'rpc-error', 'none']),
     says: text.optional().describe("Part of the result's text."),
     lacks: z.string().optional().describe('Text that the result must not hold.'),
     data: object.optional().describe('Fields that structuredContent must have.'),
   })
-  .describe('The result. A cancelled call has none.');
+  .describe('The result. A cancelled call has none, but before 2026-07-28 it may get an error, unless this is none.');
 
 const step = z.union([
   frame,
   series,
+  looseFrames,
   question,
   result,
-  z.strictObject({ held: z.string() }).describe('Waits until GitLab holds this request.'),
-  z.strictObject({ release: z.string() }).describe('Lets GitLab go on with this request.'),
+  z.strictObject({ held: z.string() }).describe('Waits until an upstream holds this request.'),
+  z.strictObject({ release: z.string() }).describe('Lets the upstream go on with this request.'),
   z.strictObject({ aborted: z.string() }).describe('Waits until the server has abandoned this request.'),
   z.strictObject({ watch_seconds: z.number().positive().max(60) }).describe('Gives unwanted things time to show.'),
+  z.literal('task').describe('Lets the server run the call as a task, and waits until it does.'),
   z.literal('cancel').describe('Cancels the call, once the frames above have arrived.'),
 ]);
 
@@ -118,28 +134,33 @@ const request = z.union([
   }),
 ]);
 
-const gitlab = z.strictObject({
-  settings: z
-    .strictObject({ transfer: z.enum(['immediate', 'queued', 'failed']), transfer_reads: count.default(1) })
-    .optional(),
-  replies: z.array(reply).default([]).describe("Replies in place of the stand-in GitLab's own."),
+const script = z.strictObject({
+  replies: z.array(reply).default([]).describe("Replies in place of the stand-in's own."),
   holds: z
     .record(z.string(), z.strictObject({ request: requestLine, skip: count.optional(), after_bytes: count.optional() }))
     .default({})
-    .describe('Requests that GitLab holds until a step releases them, by name.'),
+    .describe('Requests that are held until a step releases them, by name.'),
   requests: z
     .array(z.union([request, z.strictObject({ any_order: z.array(request) })]))
     .optional()
-    .describe('Every request that GitLab must see, in order.'),
+    .describe('Every request that it must see, in order.'),
   ignore: z.array(requestLine).default([]).describe('Requests that are not counted.'),
 });
+
+const gitlab = script.extend({
+  settings: z
+    .strictObject({ transfer: z.enum(['immediate', 'queued', 'failed']), transfer_reads: count.default(1) })
+    .optional(),
+});
+
+export const variableName = z.string().regex(/^[A-Za-z_]\w*$/, 'expected the name of a variable, such as ORDERS_URL');
 
 const fileName = z.string().regex(/^(?!\/)(?!(.*\/)?\.\.(\/|$))[^\\:]+$/, 'expected a relative path without ..');
 
 export const sessionSchema = z
   .strictObject({
     $schema: z.string().optional(),
-    version: z.literal(FORMAT_VERSION),
+    version: z.literal([1, FORMAT_VERSION]),
     title: z.string(),
     only: z
       .strictObject({
@@ -150,20 +171,32 @@ export const sessionSchema = z
       })
       .optional(),
     client: z
-      .strictObject({ elicitation: z.boolean().default(true), get_stream: z.boolean().default(true) })
+      .strictObject({
+        elicitation: z.boolean().default(true),
+        get_stream: z.boolean().default(true),
+        roots: z.array(z.string()).optional().describe("The URIs of the client's roots."),
+      })
       .prefault({}),
     files: z
       .record(fileName, z.union([z.string(), count]))
       .optional()
       .describe('Made in the folder {dir}: each is a text, or a number of zero bytes.'),
     gitlab: gitlab.optional(),
+    upstreams: z
+      .record(variableName, script)
+      .optional()
+      .describe('Other HTTP services, each under the variable from which the server reads its URL.'),
     concurrent: z.boolean().optional().describe('Starts the calls at once, not one after the other.'),
     calls: z.array(call).min(1),
     files_after: z.record(fileName, count).optional().describe('Every file in {dir} at the end, with its size.'),
     get_status: z.int().optional().describe("The HTTP status of the client's GET."),
     log: z.record(z.string(), count).optional().describe("How many lines of the server's stderr hold each text."),
   })
-  .superRefine(({ calls, gitlab }, context) => {
+  .superRefine(({ calls, gitlab, upstreams = {} }, context) => {
+    const holds = [gitlab, ...Object.values(upstreams)].flatMap((each) => Object.keys(each?.holds ?? {}));
+    const twice = holds.find((name, i) => holds.indexOf(name) < i);
+    if (twice) context.addIssue({ code: 'custom', path: ['upstreams'], message: `two holds are named "${twice}"` });
+    const holder = Object.keys(upstreams).length > 0 ? 'no upstream holds' : 'gitlab.holds has no';
     calls.forEach(({ steps }, callIndex) =>
       steps.forEach((each, index) => {
         const path = ['calls', callIndex, 'steps', index];
@@ -171,7 +204,7 @@ export const sessionSchema = z
         if (typeof each === 'string') return;
         const { held, release, aborted } = each as Record<string, string | undefined>;
         const hold = held ?? release ?? aborted;
-        if (hold !== undefined && !gitlab?.holds[hold]) problem(`gitlab.holds has no "${hold}"`);
+        if (hold !== undefined && !holds.includes(hold)) problem(`${holder} "${hold}"`);
         if ('ask' in each && !each.answer && !each.cancel_call) problem('a question needs answer or cancel_call');
       }),
     );
@@ -183,6 +216,7 @@ export type SessionCall = Session['calls'][number];
 export type Step = z.output<typeof step>;
 export type Text = z.output<typeof text>;
 export type ExpectedRequest = z.output<typeof request>;
+export type UpstreamScript = z.output<typeof script>;
 export type GitLabScript = z.output<typeof gitlab>;
 
 export const jsonSchema = (): unknown => ({

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: A cancelled diagnosis drops the log that it is reading, and sends no closing frame
 calls:
   - action: pipeline.diagnose
@@ -12,6 +12,7 @@ calls:
       - cancel
       - { aborted: log }
       - { aborted: report }
+      - { result: none }
 gitlab:
   holds:
     log: { request: GET /projects/demo%2Fapp/jobs/9003/trace, after_bytes: 2000 }

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: A cancelled download stops counting and leaves no partial file
 calls:
   - action: package.download
@@ -15,6 +15,7 @@ calls:
       - { held: download }
       - cancel
       - { aborted: download }
+      - { result: none }
 gitlab:
   replies:
     - { request: GET /projects/demo%2Fapp/packages/generic/app/1.0.0/app.bin, bytes: 300000 }

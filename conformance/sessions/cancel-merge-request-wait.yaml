@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: A cancelled wait for a merge request aborts its poll, and polls no more
 calls:
   - action: merge_request.wait
@@ -11,6 +11,7 @@ calls:
       - cancel
       - { aborted: poll }
       - { watch_seconds: 1.2 } # past the time of the next poll
+      - { result: none }
 gitlab:
   holds:
     poll: { request: GET /projects/2/merge_requests/1 }

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: A release cancelled at its last request sends no closing frame; the next call uploads nothing
 files: { dist/a.bin: 100000 }
 calls:
@@ -14,6 +14,7 @@ calls:
       - { held: create }
       - cancel
       - { aborted: create }
+      - { result: none }
   - action: release.publish
     params: *release
     token: rel-5

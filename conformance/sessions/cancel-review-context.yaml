@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: A cancelled review context drops the diff that it is reading, and sends no closing frame
 calls:
   - action: merge_request.review_context
@@ -13,6 +13,7 @@ calls:
       - { held: diff }
       - cancel
       - { aborted: diff }
+      - { result: none }
 gitlab:
   holds:
     diff: { request: GET /projects/2/merge_requests/1/diffs }

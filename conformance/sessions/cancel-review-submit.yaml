@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: A cancelled review publishes nothing; the next call writes only what is missing
 calls:
   - action: mr_review.submit
@@ -19,6 +19,7 @@ calls:
       - { held: summary }
       - cancel
       - { aborted: summary }
+      - { result: none }
   - action: mr_review.submit
     tools: { individual: gitlab_mr_review_submit }
     params: *review

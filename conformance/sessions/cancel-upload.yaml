@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: A cancelled upload is aborted and sends no closing frame; steps are at most 1 MiB
 # Far more than the sockets can buffer, so that the upload cannot finish behind the hold.
 files: { app.bin: 268435456 }
@@ -21,6 +21,7 @@ calls:
       - cancel
       - { release: upload } # GitLab sees the abort only once it reads on
       - { aborted: upload }
+      - { result: none }
 gitlab:
   holds:
     upload: { request: PUT /projects/demo%2Fapp/packages/generic/app/1.0.0/app.bin, after_bytes: 1100000 }

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: A cancel aborts the poll under way and ends the polling, with request id 0 too
 calls:
   - action: pipeline.wait
@@ -11,6 +11,7 @@ calls:
       - cancel
       - { aborted: poll }
       - { watch_seconds: 1.2 } # past the time of the next poll
+      - { result: none }
 gitlab:
   holds:
     poll: { request: GET /projects/demo%2Fapp/pipelines/41558 }

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: A wizard cancelled while GitLab has its request sends no final frame
 calls:
   - action: interactive.issue_create
@@ -15,6 +15,7 @@ calls:
       - { held: create }
       - cancel
       - { aborted: create }
+      - { result: none }
 gitlab:
   holds:
     create: { request: POST /projects/demo%2Fapp/issues }

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 title: Two calls at once do not cross, and cancelling one leaves the other
 concurrent: true
 calls:
@@ -12,6 +12,7 @@ calls:
       - cancel
       - { aborted: first }
       - { release: second }
+      - { result: none }
   - action: job.wait
     params: { project_id: demo/app, job_id: 9004 }
     token: '5'

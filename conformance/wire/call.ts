@@ -1,5 +1,5 @@
 import { type Id, type Json, type Message, objectOf } from './messages.js';
-import type { Via } from './wire.js';
+import type { Head, Via } from './wire.js';
 
 export interface CallSpec {
   name: string;
@@ -7,6 +7,8 @@ export interface CallSpec {
   token?: Id;
   /** The JSON-RPC id of the first round. */
   id?: Id;
+  /** Lets the server run it as a task. A tool that runs in no other way is always let. */
+  task?: boolean;
 }
 
 export interface Answer {
@@ -16,11 +18,29 @@ export interface Answer {
 
 /** As they came: a faulty server may put anything in a frame. */
 export type Frame = { kind: 'frame'; token: unknown; progress: unknown; total: unknown; message: unknown };
-export type Question = { kind: 'question'; message: string; fields: string[] };
+export type Question = { kind: 'question'; message: string; fields: string[]; required: string[] };
 export type Result = { kind: 'result'; outcome: 'ok' | 'error' | 'rpc-error'; text: string; data?: unknown };
-export type Happening = Frame | Question | Result | ({ kind: 'answer' } & Answer) | { kind: 'cancel' };
-/** `at` is in milliseconds from the start of the call. */
-export type Event<H extends Happening = Happening> = H & { at: number; via?: Via };
+export type TaskStatus = { kind: 'task'; status: string };
+/** A request of the server's to a service that the gate watches. */
+export type UpstreamRequest = { kind: 'upstream'; request: string; state: 'sent' | 'answered' | 'aborted' };
+export type Happening =
+  | Frame
+  | Question
+  | Result
+  | TaskStatus
+  | UpstreamRequest
+  | ({ kind: 'answer' } & Answer)
+  | { kind: 'cancel' }
+  | { kind: 'resume' };
+
+export interface Arrival {
+  via?: Via;
+  /** It came in the response to another call. */
+  astray?: boolean;
+}
+
+/** `at` is in milliseconds from the start of the call, and `round` counts the requests made for it so far. */
+export type Event<H extends Happening = Happening> = H & Arrival & { at: number; round: number };
 
 export function frameOf(params: unknown): Frame {
   const { progressToken: token, progress, total, message } = objectOf(params);
@@ -29,8 +49,14 @@ export function frameOf(params: unknown): Frame {
 
 export function questionOf(params: unknown): Question {
   const { message, requestedSchema } = objectOf(params);
-  const fields = Object.keys(objectOf(objectOf(requestedSchema).properties));
-  return { kind: 'question', message: typeof message === 'string' ? message : '', fields };
+  const { properties, required } = objectOf(requestedSchema);
+  const fields = Object.keys(objectOf(properties));
+  return {
+    kind: 'question',
+    message: typeof message === 'string' ? message : '',
+    fields,
+    required: fields.filter((field) => [required].flat().includes(field)),
+  };
 }
 
 export function resultOf({ result, error }: Message): Result {
@@ -53,6 +79,11 @@ export class Call {
   inFlight = false;
   result?: Event<Result>;
   cancelledAt?: number;
+  /** When the server had certainly read the cancel. */
+  heardAt?: number;
+  taskId?: string;
+  /** Over HTTP, how the latest round was answered. */
+  head?: Head;
   private readonly start = performance.now();
 
   constructor(readonly spec: CallSpec) {}
@@ -65,8 +96,30 @@ export class Call {
     return this.result !== undefined || this.cancelledAt !== undefined;
   }
 
-  add(happening: Happening, via?: Via): void {
-    const event: Event = { ...happening, at: this.now, via };
+  all<K extends Happening['kind']>(kind: K): Extract<Event, { kind: K }>[] {
+    return this.events.filter((event): event is Extract<Event, { kind: K }> => event.kind === kind);
+  }
+
+  /**
+   * Until when a frame of a cancelled call counts as in flight. A stalled server may send one late step before it reads
+   * the cancel. One that goes on with further steps is not stalled: it does not read while it works.
+   */
+  inFlightUntil(allowanceMs: number): number {
+    const { cancelledAt = Infinity, heardAt = cancelledAt } = this;
+    const lateStep = this.frames.find(({ at }) => at > cancelledAt + allowanceMs);
+    // What was sent while the stream was closed comes only once it is resumed.
+    const resumed = this.all('resume').find(({ at }) => at > cancelledAt);
+    return Math.max(Math.min(heardAt, lateStep?.at ?? heardAt), resumed?.at ?? 0) + allowanceMs;
+  }
+
+  /** An error in reply to the cancel. The 2025 revisions only advise against one; 2026-07-28 forbids it. */
+  get receipt(): Event<Result> | undefined {
+    const { result, cancelledAt = Infinity } = this;
+    return result && result.outcome !== 'ok' && result.at > cancelledAt ? result : undefined;
+  }
+
+  add(happening: Happening, arrival?: Arrival): void {
+    const event: Event = { ...happening, ...arrival, at: this.now, round: this.ids.length };
     this.events.push(event);
     if (event.kind === 'frame') this.frames.push(event);
     if (event.kind === 'result') this.result ??= event;

@@ -1,59 +1,40 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Answer, Call, type CallSpec, frameOf, questionOf, resultOf } from './call.js';
-import { type Era, eraOf, type Id, type Json, type Message, objectOf, parseMessages, shapeFault } from './messages.js';
-import type { Listener, OpenWire, Via, Wire } from './wire.js';
+import { Connection, type ConnectionOptions, type Reply } from './connection.js';
+import { handshake, listTools } from './handshake.js';
+import { type Id, type Json, type Message, objectOf, taskIn } from './messages.js';
+import { needsTasks, Task, TASKS_EXTENSION } from './task.js';
+import type { Head, OpenWire, Via } from './wire.js';
 
-export interface ClientOptions {
-  revision: string;
+export interface ClientOptions extends ConnectionOptions {
   /** Whether the server may leave this revision unspoken, or offer another in its place. */
   anyRevision: boolean;
   /** Whether the client says that it can answer questions. */
   elicitation: boolean;
   /** Whether it opens the standalone GET stream, where there is one. */
   getStream: boolean;
-  /** The longest that it waits for any one thing. */
-  timeoutMs: number;
-  trace?: (entry: { revision: string; from: 'client' | 'server'; answers?: string; message: Message }) => void;
+  /** The URIs of its roots. Left out, it does not say that it has any. */
+  roots?: string[];
 }
 
-/** The server crashed, flooded, refused us, or let a wait run out. */
-export class Breakdown extends Error {}
-export class Timeout extends Breakdown {}
-export class UnspokenRevision extends Breakdown {}
-
-export type WireFault = { rule: 'json-rpc-only' | 'message-shape'; text: string };
-
-const CLIENT_INFO = { name: 'mcp-progress-gate', version: '1' };
-const MAX_MESSAGES = 100_000;
-const MAX_BYTES = 64 * 2 ** 20;
-const KEPT_FAULTS = 20;
 /** A server, or a proxy, may hold back the headers of the GET stream until its first event. */
 const GET_HEADERS_MS = 3000;
 
-/** An MCP client that keeps what SDK clients hide: stray frames, late frames, and lines that are not JSON-RPC. */
-export class Client implements Listener {
-  readonly wire: Wire;
-  revision: string;
+/** An MCP client that keeps every frame of every call, stray and late ones too. */
+export class Client extends Connection {
   calls: Call[] = [];
-  faults: WireFault[] = [];
   getStatus?: number;
   getAnswered?: Promise<void>;
-  failure?: string;
-  private lastId = 0;
-  private load = { messages: 0, bytes: 0 };
-  private readonly pending = new Map<Id, { method: string; done: (reply: Message | string, via?: Via) => void }>();
-  private readonly waiters = new Set<() => void>();
+  private offersTasks = false;
+  /** In 2025-11-25 each tool says whether it runs as a task: `optional` or `required`. */
+  private taskSupport = new Map<unknown, unknown>();
+  private readonly tasks = new Map<Call, Task>();
 
   constructor(
     open: OpenWire,
     private readonly options: ClientOptions,
   ) {
-    this.revision = options.revision;
-    this.wire = open(this);
-  }
-
-  get era(): Era {
-    return eraOf(this.revision);
+    super(open, options);
   }
 
   /** In 2026-07-28 over HTTP, closing the stream is the cancel, so nothing that follows can be seen. */
@@ -61,34 +42,38 @@ export class Client implements Listener {
     return this.era === 2026 && this.wire.kind === 'http';
   }
 
-  private get capabilities(): Json {
-    return this.options.elicitation ? { elicitation: { form: {} } } : {};
+  capabilities(method?: string, tasks = method?.startsWith('tasks/')): Json {
+    const { elicitation, roots } = this.options;
+    return {
+      ...(elicitation && { elicitation: { form: {} } }),
+      ...(roots && { roots: {} }),
+      ...(tasks && { extensions: { [TASKS_EXTENSION]: {} } }),
+    };
   }
 
   async connect(): Promise<void> {
-    if (this.era === 2026) {
-      // A server of the older era may answer this with any error, or not at all.
-      const reply = await this.request('server/discover').catch((error: Error) => ({ error, result: undefined }));
-      if ([reply.result?.supportedVersions].flat().includes(this.revision)) return;
-      throw new UnspokenRevision(
-        `the server does not speak ${this.revision} (${reply.error?.message ?? 'not listed'})`,
-      );
-    }
-    const hello = { protocolVersion: this.revision, capabilities: this.capabilities, clientInfo: CLIENT_INFO };
-    const { result, error } = await this.request('initialize', hello);
-    if (typeof result?.protocolVersion !== 'string') {
-      throw new (error ? UnspokenRevision : Breakdown)(`initialize failed: ${error?.message ?? 'no protocolVersion'}`);
-    }
-    if (result.protocolVersion !== this.revision && !this.options.anyRevision) {
-      throw new UnspokenRevision(`the server does not speak ${this.revision} (it offers ${result.protocolVersion})`);
-    }
-    this.revision = result.protocolVersion;
-    await this.within('answer to notifications/initialized', this.send({ method: 'notifications/initialized' }));
+    const { extensions, tasks } = await handshake(this, this.options.anyRevision);
+    this.offersTasks = this.era === 2026 && TASKS_EXTENSION in objectOf(extensions);
+    if (this.era === 2026) return;
     if (this.options.getStream && this.wire.listen) {
       const listening = this.wire.listen(this.revision).catch(() => 0);
       this.getAnswered = listening.then((status) => void (this.getStatus = status));
       await Promise.race([this.getAnswered, sleep(GET_HEADERS_MS, undefined, { ref: false })]);
     }
+    if (objectOf(objectOf(objectOf(tasks).requests).tools).call) {
+      const tools = await listTools(this);
+      this.taskSupport = new Map(tools.map(({ name, execution }) => [name, objectOf(execution).taskSupport]));
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.wire.close();
+    this.fail('the client has left');
+  }
+
+  /** Whether a call of this tool may become a task if the client lets it. */
+  mayBeTask(tool: string): boolean {
+    return this.offersTasks || this.taskSupport.get(tool) === 'optional';
   }
 
   /** Starts afresh on the same connection. A fault from before the first call is kept for that call. */
@@ -96,13 +81,15 @@ export class Client implements Listener {
     if (this.calls.length === 0) return;
     this.calls = [];
     this.faults = [];
+    this.tasks.clear();
     this.load = { messages: 0, bytes: 0 };
   }
 
   call(spec: CallSpec): Call {
     const call = new Call(spec);
+    const task = this.taskSupport.get(spec.name) === 'required' || (!!spec.task && this.mayBeTask(spec.name));
     this.calls.push(call);
-    this.round(call, {}, spec.id);
+    this.round(call, task, {}, spec.id);
     return call;
   }
 
@@ -111,15 +98,18 @@ export class Client implements Listener {
     await this.within('receipt for an answer', call.open.shift()?.(answer));
   }
 
+  /** Cancels in the way of the transport and era, and returns once the server has certainly read that. */
   async cancel(call: Call): Promise<void> {
     call.add({ kind: 'cancel' });
-    const requestId = call.ids.at(-1);
-    if (!call.inFlight || requestId === undefined) return;
-    if (this.cancelsByClosing) return this.wire.drop?.(requestId);
-    await this.within(
-      'receipt for the cancel',
-      this.send({ method: 'notifications/cancelled', params: { requestId } }),
-    );
+    const [task, requestId] = [this.tasks.get(call), call.ids.at(-1) as Id];
+    if (task) await task.send('tasks/cancel');
+    else if (call.inFlight && this.cancelsByClosing) this.wire.drop?.(requestId);
+    else if (call.inFlight) {
+      const sent = this.send({ method: 'notifications/cancelled', params: { requestId } });
+      await this.within('receipt for the cancel', sent);
+    }
+    await this.roundTrip();
+    call.heardAt = call.now;
   }
 
   /** Once this returns, the server has read what we sent before, and we have read what it wrote to stdout before. */
@@ -127,143 +117,105 @@ export class Client implements Listener {
     await this.request(this.era === 2026 ? 'server/discover' : 'ping');
   }
 
-  /** Waits for `ready`, which is asked again after every message. */
-  until(what: string, ready: () => boolean): Promise<void> {
-    const { timeoutMs } = this.options;
-    return new Promise((resolve, reject) => {
-      const finish = (error?: Error): void => {
-        clearTimeout(timer);
-        this.waiters.delete(look);
-        if (error) reject(error);
-        else resolve();
-      };
-      const look = (): void => {
-        if (ready()) finish();
-        else if (this.failure) finish(new Breakdown(this.failure));
-      };
-      const timer = setTimeout(() => finish(new Timeout(`no ${what} within ${timeoutMs / 1000} s`)), timeoutMs);
-      this.waiters.add(look);
-      look();
+  /** The last thing to do after some calls: it reads what is still on its way, and looks at each task again. */
+  async settleCalls(): Promise<void> {
+    for (const task of this.tasks.values()) await task.recheck();
+    await this.roundTrip();
+  }
+
+  protected take(message: Message, via: Via, stream?: Id): void {
+    const { id, method, params } = message;
+    const carrier = this.calls.findLast(({ ids }) => stream !== undefined && ids.includes(stream));
+    if (method === 'notifications/progress') {
+      // A client goes by the token. A frame whose token fits no running call is put down to the likeliest one.
+      const frame = frameOf(params);
+      const named = this.calls.findLast(({ spec }) => spec.token === frame.token);
+      const call = named && !named.over ? named : (carrier ?? named ?? this.calls.at(-1));
+      call?.add(frame, { via, astray: carrier && carrier !== call });
+    } else if (method === 'elicitation/create') {
+      const call = carrier ?? this.calls.find(({ over, open }) => !over && open.length === 0) ?? this.calls.at(-1);
+      call?.add(questionOf(params), { via });
+      call?.open.push((answer) => this.send({ id, result: { ...answer } }));
+    } else if (method === 'notifications/tasks/status') {
+      for (const [call, task] of this.tasks) if (call.taskId === params?.taskId) task.see(params ?? {}, false);
+    } else if (method && id !== undefined) {
+      const result = this.routineAnswer(method);
+      void this.send(result ? { id, result } : { id, error: { code: -32601, message: 'Not offered' } });
+    } else if (!method && this.calls.some(({ ids }) => ids.includes(id as Id))) this.secondAnswer(message);
+  }
+
+  /** What a client answers without asking its user. */
+  private routineAnswer(method: unknown): Json | undefined {
+    if (method === 'roots/list') return { roots: (this.options.roots ?? []).map((uri) => ({ uri })) };
+    return method === 'ping' ? {} : undefined;
+  }
+
+  /** Sends a request whose response stream belongs to the call. */
+  private carry(call: Call, id: Id, method: string, params: Json, task: boolean, done: (reply: Reply) => void): void {
+    call.ids.push(id);
+    call.inFlight = true;
+    const opened = (head: Head, resumed: boolean): void => {
+      call.head = head;
+      if (resumed) call.add({ kind: 'resume' });
+    };
+    const ended = (reply: Reply): void => {
+      call.inFlight = false;
+      if (!reply.lost) done(reply);
+      else if (!call.over) this.fail(reply.lost);
+    };
+    this.start(id, params, { method, opened, done: ended }, this.capabilities(method, task));
+  }
+
+  private round(call: Call, task: boolean, carried: Json, id: Id = ++this.lastId): void {
+    const { name, token } = call.spec;
+    const params = {
+      name,
+      arguments: call.spec.arguments,
+      ...carried,
+      ...(task && this.era === 2025 && { task: {} }),
+      ...(token !== undefined && { _meta: { progressToken: token } }),
+    };
+    this.carry(call, id, 'tools/call', params, task, (reply) => {
+      const { result, error, via } = reply;
+      const created = taskIn(result, this.era);
+      if (created) this.follow(call, created);
+      else if (!task && needsTasks(error)) this.round(call, true, carried);
+      else if (result?.resultType !== 'input_required') call.add(resultOf(reply), { via });
+      else {
+        const { inputRequests, requestState } = result;
+        this.gather(call, inputRequests, (inputResponses) => this.round(call, task, { inputResponses, requestState }));
+      }
     });
   }
 
-  /** Waits for a promise under the same limits, or until `pointless`. */
-  async within<T>(what: string, promise: Promise<T> | undefined, pointless = () => false): Promise<T | undefined> {
-    let settled: { value?: T } | undefined;
-    Promise.resolve(promise).then(
-      (value) => ((settled = { value }), this.wake()),
-      (error: Error) => this.fail(`no ${what}: ${error.message}`),
-    );
-    await this.until(what, () => settled !== undefined || pointless());
-    return settled?.value;
-  }
-
-  receive(text: string, via: Via, stream?: Id): void {
-    if (this.failure) return;
-    if (++this.load.messages > MAX_MESSAGES) return this.fail(`the server flooded: over ${MAX_MESSAGES} messages`);
-    const messages = parseMessages(text);
-    if (!messages) this.fault('json-rpc-only', `not JSON-RPC: ${text.slice(0, 200)}`);
-    for (const message of messages ?? []) this.handle(message, via, stream);
-    this.wake();
-  }
-
-  received(bytes: number): void {
-    this.load.bytes += bytes;
-    if (this.load.bytes > MAX_BYTES) this.fail(`the server flooded: over ${MAX_BYTES / 2 ** 20} MiB`);
-  }
-
-  ended(stream: Id, why: string): void {
-    this.pending.get(stream)?.done(why);
-    this.pending.delete(stream);
-  }
-
-  fail(why: string): void {
-    this.failure ??= why;
-    this.wake();
-  }
-
-  private handle(message: Message, via: Via, stream?: Id): void {
-    const { id, method, params } = message;
-    const waiting = method === undefined && id !== undefined ? this.pending.get(id) : undefined;
-    this.options.trace?.({ revision: this.revision, from: 'server', answers: waiting?.method, message });
-    const fault = shapeFault(message, this.era, waiting?.method === 'tools/call');
-    if (fault) this.fault('message-shape', `${fault}, in ${JSON.stringify(message).slice(0, 200)}`);
-
-    const carrier = this.calls.findLast(({ ids }) => stream !== undefined && ids.includes(stream));
-    if (method === 'notifications/progress') {
-      // A frame with a token that nobody gave is put down to the latest call.
-      const frame = frameOf(params);
-      const named = this.calls.findLast(({ spec }) => spec.token === frame.token);
-      (carrier ?? named ?? this.calls.at(-1))?.add(frame, via);
-    } else if (method === 'elicitation/create') {
-      const call = carrier ?? this.calls.find(({ over, open }) => !over && open.length === 0) ?? this.calls.at(-1);
-      call?.add(questionOf(params), via);
-      call?.open.push((answer) => this.send({ id, result: { ...answer } }));
-    } else if (method && id !== undefined) {
-      void this.send(method === 'ping' ? { id, result: {} } : { id, error: { code: -32601, message: 'Not offered' } });
-    } else if (waiting && id !== undefined) {
-      this.pending.delete(id);
-      waiting.done(message, via);
-    } else if (!method && this.calls.some(({ ids }) => ids.includes(id as Id))) {
-      this.fault('message-shape', `a second answer to one request, in ${JSON.stringify(message).slice(0, 200)}`);
+  private follow(call: Call, created: Json): void {
+    const task = new Task(this, call, created);
+    const broke = (error: Error): void => this.fail(error.message);
+    this.tasks.set(call, task);
+    if (this.era === 2026) {
+      const update = (inputResponses: Json): void => void task.send('tasks/update', { inputResponses }).catch(broke);
+      task.poll((requests) => this.gather(call, requests, update)).catch(broke);
+    } else {
+      // This waits for the task's end, so it is answered after a cancel too.
+      const done = (reply: Reply): void => (call.over ? undefined : call.add(resultOf(reply), { via: reply.via }));
+      this.carry(call, ++this.lastId, 'tasks/result', { taskId: call.taskId }, false, done);
     }
   }
 
-  private round(call: Call, carried: Json, id: Id = ++this.lastId): void {
-    const { name, token } = call.spec;
-    const meta = token === undefined ? {} : { _meta: { progressToken: token } };
-    call.ids.push(id);
-    call.inFlight = true;
-    this.start(id, 'tools/call', { name, arguments: call.spec.arguments, ...carried, ...meta }, (reply, via) => {
-      call.inFlight = false;
-      if (typeof reply === 'string') return call.over ? undefined : this.fail(reply);
-      if (reply.result?.resultType === 'input_required') this.askThenResume(call, reply.result);
-      else call.add(resultOf(reply), via);
-    });
-  }
-
-  private askThenResume(call: Call, { inputRequests, requestState }: Json): void {
+  /** Collects the answers to the input requests of 2026-07-28, and goes on once it has them all. */
+  private gather(call: Call, inputRequests: unknown, goOn: (inputResponses: Json) => void): void {
     const inputResponses: Json = {};
     const resume = (): Promise<void> => {
-      if (call.open.length === 0 && !call.over) this.round(call, { inputResponses, requestState });
+      if (call.open.length === 0 && !call.over) goOn(inputResponses);
       return Promise.resolve();
     };
     for (const [key, request] of Object.entries(objectOf(inputRequests))) {
-      call.add(questionOf(objectOf(request).params));
+      const { method, params } = objectOf(request);
+      inputResponses[key] = this.routineAnswer(method);
+      if (inputResponses[key]) continue;
+      call.add(questionOf(params));
       call.open.push((answer) => ((inputResponses[key] = answer), resume()));
     }
     void resume();
-  }
-
-  private async request(method: string, params: Json = {}): Promise<Message> {
-    const answered = new Promise<Message | string>((done) => this.start(++this.lastId, method, params, done));
-    const reply = await this.within(`answer to ${method}`, answered);
-    if (typeof reply !== 'object') throw new Breakdown(reply);
-    return reply;
-  }
-
-  private start(id: Id, method: string, params: Json, done: (reply: Message | string, via?: Via) => void): void {
-    const _meta = {
-      ...objectOf(params._meta),
-      'io.modelcontextprotocol/protocolVersion': this.revision,
-      'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
-      'io.modelcontextprotocol/clientCapabilities': this.capabilities,
-    };
-    this.pending.set(id, { method, done });
-    void this.send({ id, method, params: this.era === 2026 ? { ...params, _meta } : params });
-  }
-
-  private send(body: Message): Promise<void> {
-    const message = { jsonrpc: '2.0', ...body };
-    this.options.trace?.({ revision: this.revision, from: 'client', message });
-    return this.wire.send(message, body.method === 'initialize' ? undefined : this.revision);
-  }
-
-  private fault(rule: WireFault['rule'], text: string): void {
-    if (this.faults.filter((each) => each.rule === rule).length < KEPT_FAULTS) this.faults.push({ rule, text });
-  }
-
-  private wake(): void {
-    for (const look of this.waiters) look();
   }
 }

@@ -9,13 +9,19 @@ export const eraOf = (revision: string): Era => (revision >= '2026-07-28' ? 2026
 export type Id = string | number;
 export type Json = Record<string, unknown>;
 
+export interface RpcError {
+  code: number;
+  message: string;
+  data?: unknown;
+}
+
 export interface Message {
   jsonrpc?: string;
   id?: Id;
   method?: string;
   params?: Json;
   result?: Json;
-  error?: { code: number; message: string };
+  error?: RpcError;
 }
 
 export const isObject = (value: unknown): value is Json =>
@@ -62,9 +68,16 @@ const inputRequired = z.object({
   requestState: z.string().optional(),
   inputRequests: z.record(z.string(), notification).optional(),
 });
+const task = z.object({
+  taskId: z.string(),
+  status: z.enum(['working', 'input_required', 'completed', 'failed', 'cancelled']),
+  createdAt: z.string(),
+  lastUpdatedAt: z.string(),
+});
 const results = {
   2025: {
     tool: z.object({ id, result: toolResult.extend({ structuredContent: object.optional() }) }),
+    task: z.object({ id, result: z.object({ task }) }),
     other: z.object({ id, result: object }),
   },
   2026: {
@@ -75,14 +88,22 @@ const results = {
         inputRequired.extend({ resultType: z.literal('input_required') }),
       ]),
     }),
+    task: z.object({ id, result: task }),
     other: z.object({ id, result: z.object({ resultType: z.string() }) }),
   },
 };
 
-/** What is wrong with a message from a server, if anything. */
-export function shapeFault(message: Message, era: Era, answersToolCall: boolean): string | undefined {
+/** The task that a tool call was answered with, if it was. */
+export function taskIn(result: Json | undefined, era: Era): Json | undefined {
+  if (era === 2026) return result?.resultType === 'task' ? result : undefined;
+  return isObject(result?.task) ? result.task : undefined;
+}
+
+/** What is wrong with a message from a server, if anything. `answers` is the method of the request that it answers. */
+export function shapeFault(message: Message, era: Era, answers?: string): string | undefined {
   if (era === 2026 && message.method && 'id' in message) return 'a server sends no requests in this revision';
-  let shape: z.ZodType = results[era][answersToolCall ? 'tool' : 'other'];
+  let shape: z.ZodType = results[era][answers === 'tools/call' || answers === 'tasks/result' ? 'tool' : 'other'];
+  if (answers === 'tools/call' && taskIn(message.result, era)) shape = results[era].task;
   if ('error' in message) shape = failure;
   if ('method' in message) shape = message.method === 'notifications/progress' ? progress : notification;
   const issue = shape.safeParse(message).error?.issues[0];

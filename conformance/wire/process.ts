@@ -4,9 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export interface Command {
   argv: string[];
   env?: NodeJS.ProcessEnv;
+  cwd?: string;
 }
 
 const KEPT_LOG_CHARACTERS = 1_000_000;
+/** Enough for a traceback. */
+const LAST_WORDS_CHARACTERS = 2000;
 const SHUTDOWN_MS = 2000;
 const groups = process.platform !== 'win32';
 
@@ -21,8 +24,8 @@ export class ServerProcess {
   /** The end of its stderr. */
   log = '';
 
-  constructor({ argv: [program = '', ...args], env }: Command) {
-    this.child = spawn(program, args, { env: { ...process.env, ...env }, detached: groups });
+  constructor({ argv: [program = '', ...args], env, cwd }: Command) {
+    this.child = spawn(program, args, { env: { ...process.env, ...env }, cwd, detached: groups });
     running.add(this);
     this.child.stdin.on('error', () => undefined); // `ended` tells the story.
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => this.note(text));
@@ -31,8 +34,8 @@ export class ServerProcess {
       // A child of the server would keep the pipes open, and so put off `close`.
       this.child.once('exit', () => this.signal('SIGKILL'));
       this.child.once('close', (code, signal) => {
-        const lastWords = this.log.trim().slice(-400);
-        resolve(`the server exited with ${signal ?? `code ${code}`}${lastWords && `; its log ends: ${lastWords}`}`);
+        const lastWords = this.log.trim().slice(-LAST_WORDS_CHARACTERS);
+        resolve(`the server exited with ${signal ?? `code ${code}`}${lastWords && `; its log ends:\n${lastWords}`}`);
       });
     });
   }

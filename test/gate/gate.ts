@@ -23,8 +23,12 @@ export function newFile(name: string, content: string) {
   return path;
 }
 
-export async function node(args: string[], env = {}) {
-  const child = spawn(process.execPath, args, { env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+export async function node(args: string[], env = {}, cwd?: string) {
+  const child = spawn(process.execPath, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
   return { code, stdout, stderr };
 }
@@ -57,11 +61,4 @@ export async function withListener<T>(args: string[], use: (url: string) => Prom
     child.kill();
     await exited;
   }
-}
-
-/** Runs `check` on one of the servers in ./servers, which takes its transport as its last argument. */
-export function check(server: string[], transport: string, flags: string[] = [], env = {}) {
-  const command = ['check', '--tool', 'work', ...flags];
-  if (transport === 'stdio') return gate([...command, '--', process.execPath, ...server], { env });
-  return withListener([...server, `--${transport}`], (url) => gate([...command, '--url', url]), env);
 }

@@ -5,7 +5,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { Client as Client1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { parse } from 'yaml';
-import { Redactor } from '../../conformance/record/redact.js';
+import { Redactor } from '../../conformance/report/redact.js';
 import { startStandIn } from '../../src/stand-in/index.js';
 import { FAULTY, folder, gate, GATE, newFile, newPath, node, SERVER, withListener } from './gate.js';
 
@@ -119,7 +119,7 @@ test.each(['legacy', { pin: '2026-07-28' }])('over HTTP (%j), a wizard is one ca
   await expectGreen(out);
 });
 
-test('secrets that a server repeats are stripped, and its receipt for a cancel replays', async () => {
+test('secrets that a server repeats are stripped, and its receipt for a cancel does not fail the replay', async () => {
   const out = newPath('any-server.yaml');
   const server = [process.execPath, FAULTY, 'cancel-receipt', '--api-key', 'from-a-flag'];
   const client = new Client1({ name: 'test', version: '1' });
@@ -133,11 +133,7 @@ test('secrets that a server repeats are stripped, and its receipt for a cancel r
   await client.close();
 
   expect(readFileSync(out, 'utf8')).not.toContain('from-a');
-  expect(read(out).calls[0].steps).toEqual([
-    { progress: 1, total: 4, message: '[redacted], [redacted]' },
-    'cancel',
-    { result: 'rpc-error' },
-  ]);
+  expect(read(out).calls[0].steps).toEqual([{ progress: 1, total: 4, message: '[redacted], [redacted]' }, 'cancel']);
   const { code, stdout } = await gate(['replay', out, '--', ...server]);
   expect([code, stdout]).toEqual([0, expect.stringContaining('Conforms: 1 passed')]);
 });

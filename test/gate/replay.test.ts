@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { startStandIn } from '../../src/stand-in/index.js';
-import { FAULTY, folder, gate, newFile, SERVER, withListener } from './gate.js';
+import { folder, gate, newFile, SERVER, withListener } from './gate.js';
+import { onStdio, replay } from './in-process.js';
 
 const ONE_CELL = ['--mode', 'stdio', '--surface', 'dynamic', '--revision', '2025-11-25'];
 
@@ -72,22 +73,25 @@ test.concurrent.each([
   ['banner', 1, 'not JSON-RPC: Server started'],
   ['two-results', 1, 'a second answer'],
   ['crash', 1, 'the server exited with code 3'],
-  ['hang', 1, 'no result within 6 s'],
+  ['hang', 1, 'no result within 3 s'],
   ['flood', 1, 'the server flooded'],
 ])("a user's session on a server with the fault %s", async (fault, exit, words) => {
   const session = newFile('work.yaml', WORK);
-  const timeout = fault === 'hang' ? '6' : '40';
-  const { code, stdout } = await gate(['replay', session, '--timeout', timeout, '--', process.execPath, FAULTY, fault]);
-  expect([code, stdout]).toEqual([exit, expect.stringContaining(words)]);
+  const options = {
+    timeout_seconds: fault === 'hang' ? 3 : 40,
+    revisions: fault === 'none' ? undefined : ['2025-11-25'],
+  };
+  const { code, text } = await replay(onStdio(fault), [session], options);
+  expect([code, text]).toEqual([exit, expect.stringContaining(words)]);
 });
 
 test.concurrent.each([
-  ['none', 0, 'Conforms'],
+  ['none', 0, 'only silence was seen after the cancel'],
   ['none-after-cancel', 1, '| 2/10'],
 ])('a session that ends in a cancel watches what follows, with the fault %s', async (fault, exit, words) => {
   const steps = [{ progress: 1, total: fault === 'none' ? 4 : 10 }, 'cancel'];
   const calls = [{ tool: 'work', arguments: { step_ms: 600 }, token: 7, steps }];
   const session = newFile('cancel.json', JSON.stringify({ version: 1, title: 'Cancel', calls }));
-  const { code, stdout } = await gate(['replay', session, ...ONE_CELL, '--', process.execPath, FAULTY, fault]);
-  expect([code, stdout]).toEqual([exit, expect.stringContaining(words)]);
+  const { code, text } = await replay(onStdio(fault), [session]);
+  expect([code, text]).toEqual([exit, expect.stringContaining(words)]);
 });

@@ -5,22 +5,40 @@ import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { markup } from '../../conformance/report/report.js';
 import { describeWith, findProgram } from '../support/programs.js';
-import { check, FAULTY, newFile, newPath } from './gate.js';
+import { FAULTY, gate, newFile, newPath } from './gate.js';
 
 const HOSTILE = '</td><script>alert(1)</script>]]>&amp;\u001b[2J\u009b\u202e"';
 
 const [junit, html] = [newPath('junit.xml'), newPath('report.html')];
-const args = JSON.stringify({ step_ms: 1, message: HOSTILE });
-const run = await check([FAULTY, 'json-rpc-only'], 'stdio', ['--args', args, '--junit', junit, '--html', html]);
+const args = JSON.stringify({ message: HOSTILE });
+const run = await gate([
+  'check',
+  '--tool',
+  'work',
+  '--args',
+  args,
+  '--junit',
+  junit,
+  '--html',
+  html,
+  '--',
+  process.execPath,
+  FAULTY,
+  'json-rpc-only',
+]);
 const [xml, page] = [junit, html].map((file) => readFileSync(file, 'utf8'));
 
 test("every report tells the failure, and a server's text stays text in it", () => {
   expect(run.report).toMatchObject({ version: 1, verdict: 'Does not conform', exitCode: 1 });
   expect(run.stdout).toContain('not JSON-RPC: </td><script>alert(1)</script>]]>&amp;\\u001b[2J\\u009b\\u202e"');
-  expect(xml).toMatch(/<testsuites [^>]*tests="26" failures="1" errors="0"/);
-  expect(xml).toMatch(/name="json-rpc-only"><failure message="fail: not JSON-RPC: &#60;\/td&#62;/);
+  expect(xml).toMatch(/<testsuites [^>]*tests="32" failures="1" errors="0"/);
+  expect(xml).toMatch(
+    /classname="work on stdio 2025-11-25" name="json-rpc-only"><failure message="fail: not JSON-RPC: &#60;\/td&#62;/,
+  );
   expect(page).toContain('work, token &#34;gate-1&#34;');
-  expect(page).not.toMatch(/<script|src=|href="[^#]/);
+  expect(page).not.toMatch(
+    /<script|src=|href="(?!#|https:\/\/(modelcontextprotocol\.io|github\.com\/modelcontextprotocol)\/)/,
+  );
   for (const output of [run.stdout, xml, page]) expect(output.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);
 });
 
@@ -34,28 +52,35 @@ describeWith(['Chromium'], 'in a browser', () => {
       const seen = {
         verdict: all('h1')[0].innerText,
         scripts: all('script').length,
-        note: all('section:not(.quiet) p:not(.muted)')[0].innerText,
+        note: all('.note')[0].innerText,
+        subject: all('header .muted')[0].innerText.split(' · ')[1],
         junit: xml.querySelector('parsererror, failure').textContent,
-        dots: all('i.frame').filter((each) => each.offsetWidth).length,
+        dots: all('.failure .lane i.frame').filter((each) => each.offsetWidth && each.getBoundingClientRect().bottom < 600).length,
         before: shown(),
       };
       all('.matrix a.pass')[0].click();
-      document.body.textContent = encodeURIComponent(JSON.stringify({ ...seen, after: shown() }));
+      document.body.textContent = encodeURIComponent(JSON.stringify({ ...seen, target: all(':target h3')[0].innerText }));
     }</script>`;
 
-  test('the page shows the failure and the timelines, a mark opens its details, and the XML parses', async () => {
+  test('the page opens on the failure with its calls in view, a mark leads to its calls, and the XML parses', async () => {
     const { stdout } = await promisify(execFile)(findProgram('Chromium')!, [
       ...['--headless', '--no-sandbox', '--disable-gpu', '--allow-file-access-from-files', '--dump-dom'],
       ...['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'],
       `--user-data-dir=${newPath('profile')}`,
       pathToFileURL(newFile('looker.html', LOOKER)).href,
     ]);
-    const { before, after, dots, ...seen } = JSON.parse(decodeURIComponent(/<body>([^<]*)/.exec(stdout)![1]));
+    const { before, target, dots, ...seen } = JSON.parse(decodeURIComponent(/<body>([^<]*)/.exec(stdout)![1]));
     const note = 'not JSON-RPC: </td><script>alert(1)</script>]]>&amp;\\u001b[2J\\u009b\\u202e"';
-    expect(seen).toEqual({ verdict: 'Does not conform', scripts: 0, note, junit: note });
+    expect(seen).toEqual({
+      verdict: 'Does not conform',
+      scripts: 0,
+      subject: 'work',
+      note,
+      junit: expect.stringContaining(`${note}\nprotocol MUST: `),
+    });
     expect(dots).toBeGreaterThanOrEqual(20);
-    expect(before).toEqual([expect.stringMatching(/^✗ json-rpc-only/), 'Calls on stdio 2025-11-25']);
-    expect(after).toEqual([expect.stringMatching(/^✓ token-echo/), ...before]);
+    expect(before).toEqual([expect.stringMatching(/^✗ json-rpc-only/), 'work on stdio 2025-11-25']);
+    expect(target).toBe('work on stdio 2025-11-25');
   });
 });
 

@@ -27,8 +27,10 @@ test.each([
   ['GET /user', 'user', '10: gitlab.requests.0: expected a method and a path'],
   ['  requests:', '  request:', '9: gitlab: Unrecognized key: "request"'],
   ['    steps:', '   steps:', '5: '],
-  ['version: 1', 'version: 2', '1: format version 2 needs a newer'],
+  ['version: 1', 'version: 3', '1: format version 3 needs a newer'],
   ['gitlab:', 'files: { ../up: 1 }\ngitlab:', '8: files.../up: expected a relative path'],
+  ['- cancel', '- { frames: { at_least: 3, at_most: 2 } }', '7: calls.0.steps.1.frames: at_most is less'],
+  ['gitlab:', 'upstreams: { orders api: {} }\ngitlab:', '8: upstreams.orders api: expected the name of a variable'],
   [GOOD, '', '1: the session: Invalid input: expected object'],
 ])('with %j as %j, the error names the line', (good, bad, error) => {
   for (const ending of ['\n', '\r\n']) {

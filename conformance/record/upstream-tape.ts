@@ -1,10 +1,11 @@
 import type { IncomingMessage } from 'node:http';
 import { IDENTITY_LOOKUPS } from '../replay/requests.js';
-import type { GitLabScript } from '../session/schema.js';
+import type { Tap } from '../server/proxy.js';
+import type { UpstreamScript } from '../session/schema.js';
 import { parseJson } from '../wire/messages.js';
-import { type Body, bodyOf, type Tap } from './proxy.js';
+import { type Body, bodyOf } from './body.js';
 
-type Reply = GitLabScript['replies'][number];
+type Reply = UpstreamScript['replies'][number];
 
 interface Exchange {
   request: string;
@@ -20,14 +21,17 @@ interface Exchange {
 /** The only headers that are kept, so that no cookie is. */
 const KEPT_HEADERS = /^(link|retry-after|x-(page|per-page|next-page|prev-page|total|total-pages))$/;
 
-const isJson = ({ headers }: IncomingMessage): boolean => headers['content-type']?.includes('json') ?? false;
+const isJson = ({ headers }: IncomingMessage): boolean => /[/+]json\b/.test(headers['content-type'] ?? '');
 
 function replyOf({ request, reply }: Exchange): Reply[] {
   if (!reply) return [];
   const { message, body } = reply;
-  const headers = Object.entries(message.headers).filter(([name]) => KEPT_HEADERS.test(name));
+  const type = message.headers['content-type'] ?? '';
+  // The stand-in gives JSON and plain text their types by itself.
+  const typed = (name: string): boolean => name === 'content-type' && !/^(application\/json|text\/plain)\b/.test(type);
+  const headers = Object.entries(message.headers).filter(([name]) => KEPT_HEADERS.test(name) || typed(name));
   const text = body.text();
-  const readable = text !== undefined && message.headers['content-type']?.startsWith('text/');
+  const readable = text !== undefined && /^text\/|[/+](xml|x-ndjson|x-www-form-urlencoded)\b/.test(type);
   const json = isJson(message) ? parseJson(text ?? '') : undefined;
   const content = json !== undefined ? { json } : readable ? { text } : body.size > 0 && { bytes: body.size };
   const kept = headers.length > 0 && { headers: Object.fromEntries(headers) as Record<string, string> };
@@ -44,26 +48,31 @@ function requestOf({ request, query, body, isJson, aborted }: Exchange): { reque
   };
 }
 
-/** The GitLab side of a recording. */
-export class GitLabTape {
+/** One upstream's side of a recording. */
+export class UpstreamTape {
   private readonly exchanges: Exchange[] = [];
 
-  constructor(private readonly changed: () => void) {}
+  /** GitLab has no `variable`: it has a key of its own, and paths below /api/v4. */
+  constructor(
+    private readonly variable: string | undefined,
+    private readonly changed: () => void,
+  ) {}
 
   tap(message: IncomingMessage): Tap {
     const [path = '', ...search] = (message.url ?? '').split('?');
     const exchange: Exchange = {
-      request: `${message.method} ${path.replace(/^\/api\/v4/, '')}`,
+      request: `${message.method} ${this.variable ? path : path.replace(/^\/api\/v4/, '')}`,
       query: new URLSearchParams(search.join('?')),
       body: bodyOf(message),
-      isJson: isJson(message),
+      // The stand-in reads a body as JSON under this type alone.
+      isJson: message.headers['content-type']?.startsWith('application/json') ?? false,
       startedAt: performance.now(),
       endedAt: Infinity,
       aborted: false,
     };
-    if (!IDENTITY_LOOKUPS.includes(exchange.request)) this.exchanges.push(exchange);
+    if (this.variable || !IDENTITY_LOOKUPS.includes(exchange.request)) this.exchanges.push(exchange);
     return {
-      response: (reply) => (exchange.reply = { message: reply, body: bodyOf(reply) }),
+      response: (reply) => void (exchange.reply = { message: reply, body: bodyOf(reply) }),
       closed: (aborted) => {
         Object.assign(exchange, { aborted, endedAt: performance.now() });
         if (aborted) this.changed();
@@ -74,16 +83,20 @@ export class GitLabTape {
   /** The names of the holds that stand for the requests which a cancel at this time cut short. */
   cutShortAt(time: number): string[] {
     const names = this.exchanges.map(({ aborted, startedAt, endedAt }, i) =>
-      aborted && startedAt < time && time < endedAt ? [`request-${i + 1}`] : [],
+      aborted && startedAt < time && time < endedAt ? [this.holdName(i)] : [],
     );
     return names.flat();
   }
 
-  script(): Partial<GitLabScript> {
+  private holdName(index: number): string {
+    return `${this.variable ?? 'request'}-${index + 1}`;
+  }
+
+  script(): Partial<UpstreamScript> {
     const { exchanges } = this;
     const holds = exchanges.flatMap(({ request, aborted }, i) => {
       const skip = aborted ? exchanges.slice(0, i).filter((other) => other.request === request).length : 0;
-      return aborted ? [[`request-${i + 1}`, { request, skip }] as const] : [];
+      return aborted ? [[this.holdName(i), { request, skip }] as const] : [];
     });
     // Once two requests have overlapped, the order of all that follow depends on which reply came first.
     const overlap = exchanges.findIndex(({ endedAt }, i) => (exchanges[i + 1]?.startedAt ?? Infinity) < endedAt);

@@ -1,0 +1,54 @@
+import { check } from '../check/check.js';
+import { replay } from '../replay/replay.js';
+import { Redactor } from '../report/redact.js';
+import { groupBy, serverName } from '../report/report.js';
+import type { Findings, Outcome, Report } from '../report/types.js';
+import { describeTarget } from '../server/server.js';
+import type { Plan } from './plan.js';
+import { applyWaivers } from './waivers.js';
+
+/** A server may lack some revisions. One that lacks them all has not been judged, however the others fared. */
+function requireSomeRevision(outcomes: Outcome[]): void {
+  for (const own of groupBy(outcomes, ({ cell }) => serverName(cell))) {
+    const refusals = own.filter(({ unspoken }) => unspoken);
+    const lacked = new Set(refusals.map(({ cell }) => cell.revision));
+    if (own.every(({ cell }) => lacked.has(cell.revision))) for (const each of refusals) each.status = 'unjudged';
+  }
+}
+
+/** Knows the credentials that the gate holds, so that a server which repeats one does not put it in a report. */
+export function redactorFor({ servers }: Pick<Plan, 'servers'>): Redactor {
+  const redactor = new Redactor();
+  redactor.learn(process.env);
+  for (const { headers, target, secrets = [] } of servers) {
+    redactor.learn([headers, 'env' in target && target.env, secrets.map((secret) => ({ secret }))]);
+    if ('argv' in target) redactor.learnFlags(target.argv);
+  }
+  return redactor;
+}
+
+/** Judges the tools, then the sessions. `replaying` is the way to do the latter. */
+export async function run(
+  command: Report['command'],
+  plan: Plan,
+  replaying: (plan: Plan) => Promise<Findings> = replay,
+): Promise<Report> {
+  const start = performance.now();
+  const parts = [await check(plan), await replaying(plan)];
+  const outcomes = parts.flatMap((part) => part.outcomes);
+  requireSomeRevision(outcomes);
+  const staleWaivers = applyWaivers(plan.waivers, outcomes);
+  const redactor = redactorFor(plan);
+  for (const outcome of outcomes) outcome.notes = outcome.notes.map((note) => redactor.text(note));
+  const targets = plan.servers.map(({ name, target }) => (name ? `${name}: ` : '') + describeTarget(target));
+  return {
+    command,
+    target: plan.ownServer ? 'gitlab-mcp' : redactor.text(targets.join('; ')),
+    seconds: (performance.now() - start) / 1000,
+    rows: parts.flatMap((part) => part.rows),
+    cells: parts.flatMap((part) => part.cells),
+    outcomes,
+    timelines: parts.flatMap((part) => part.timelines),
+    staleWaivers,
+  };
+}
