@@ -12,6 +12,7 @@ await build({
       export { DOMAINS } from './domains.js';
       export { metaToolOf } from './core/action/action.js';
       export { Catalog } from './core/action/catalog.js';
+      export { describeRequirement } from './core/gitlab/edition.js';
       export { namesInPath } from './core/gitlab/path.js';
       export { inputSchema } from './core/action/input/schema.js';`,
     resolveDir: 'src',

@@ -28,11 +28,23 @@ function paramRows({ properties = {}, required = [] }, prefix = '') {
   ]);
 }
 
+/** What the action, or one of its parameters or values, needs of GitLab. */
+function needsOf({ needs, params }) {
+  const ofParams = Object.entries(params).flatMap(([name, { spec }]) =>
+    (spec.needs ?? []).map(({ onlyFor, ...need }) => {
+      const subject = onlyFor?.map((value) => code(`${name}: ${value}`)).join(', ') ?? code(name);
+      return `${source.describeRequirement(need)} for ${subject}`;
+    }),
+  );
+  return [...(needs ? [source.describeRequirement(needs)] : []), ...ofParams].join('; ');
+}
+
 function section(action) {
   const { id, kind, description, tool, rest, uses, exactlyOne, atMostOne, atLeastOne } = action;
   const rules = { 'Exactly one of': exactlyOne, 'At most one of': atMostOne, 'At least one of': atLeastOne };
   const facts = [
     ['Kind', kind],
+    ['Needs', needsOf(action)],
     ['Individual tool', code(tool)],
     ['Request', rest && code(rest.route)],
     ['Shows', rest?.show?.map(code).join(', ')],

@@ -4,6 +4,7 @@ import { SystemClock } from '../adapters/clock/system-clock.js';
 import type { Config } from '../config/options.js';
 import { GitLabError, hasStatus, messageOf } from '../core/common/errors.js';
 import { GitLabApi } from '../core/gitlab/api.js';
+import { meets, OLDEST_VERSION } from '../core/gitlab/edition.js';
 import { type ApiPath, path } from '../core/gitlab/path.js';
 import { type JsonObject, textAt } from '../core/common/json.js';
 import { apiAccessOf } from '../core/policy/token-scopes.js';
@@ -16,8 +17,6 @@ type Ask = (route: ApiPath, token: string) => Promise<JsonObject>;
 
 const LIMIT_SECONDS = 15;
 const EXPIRY_NOTICE_MS = 14 * 24 * 3600_000;
-/** The actions follow the API of this major version and later ones. */
-const OLDEST_MAJOR = 18;
 
 /** Prints a line for each check, and gives the exit code. It only reads. */
 export async function doctor(config: Config): Promise<number> {
@@ -106,9 +105,9 @@ function scopesFinding(scopes: unknown, { readOnly }: Config, create: string): C
 
 function versionFinding(reply: JsonObject): CheckResult {
   const version = textAt(reply, 'version') ?? 'of unknown version';
-  return parseInt(version) >= OLDEST_MAJOR
+  return meets(reply, { version: OLDEST_VERSION })
     ? ['ok', `GitLab ${version}.`]
-    : ['warn', `GitLab ${version} may lack some routes and fields. Upgrade to ${OLDEST_MAJOR}.0 or later.`];
+    : ['warn', `GitLab ${version} is not supported. Upgrade to ${OLDEST_VERSION} or later.`];
 }
 
 function failure(error: unknown): CheckResult {

@@ -58,6 +58,8 @@ export interface State {
   projects: Project[];
   todos: Json[];
   settings: {
+    /** What `/version` reports. */
+    edition: { version: string; enterprise: boolean };
     /** A `queued` transfer lands, and a `failed` one leaves its to-do, at the `transferReads`-th read of the object. */
     transfer: 'immediate' | 'queued' | 'failed';
     transferReads: number;
@@ -140,6 +142,7 @@ export const seed = (): State => ({
   projects: [demoApp(), cli()],
   todos: [],
   settings: {
+    edition: { version: '19.4.0', enterprise: true },
     transfer: 'immediate',
     transferReads: 2,
     maxAttachmentBytes: 100 * 2 ** 20,

@@ -86,12 +86,13 @@ test('an action that is declared a read changes nothing', () =>
     expect(writes.filter(({ path }) => !POSTS_TO_READ.test(path))).toEqual([]);
   }));
 
+const isDangerous = ({ params }: any, args: any) =>
+  Object.entries(args).some(([name, value]) => params[name].spec.danger?.(value));
+
 describe.each(SURFACES)('on the %s surface', (surface) => {
   test('no destructive action runs unconfirmed', () =>
     expectOfEach(
-      actions.filter(
-        ({ kind, params }) => kind === 'destructive' || Object.values(params).some(({ spec }) => spec.destructive),
-      ),
+      actions.filter((action) => action.kind === 'destructive' || isDangerous(action, argumentsFor(action, 'most'))),
       async (action) => {
         const declining = { confirm: false, answer: () => ({ action: 'decline' }) };
         const { text, requests } = await run(gitlab, servers[surface], action, argumentsFor(action, 'most'), declining);

@@ -57,7 +57,8 @@ it.each([
   [SELF, { status: 200, json: { scopes: ['read_user'] } }, 1, 'scopes', /^FAIL .*neither api nor read_api/],
   [SELF, { status: 200, json: { scopes: ['read_api'] } }, 0, 'scopes', /^warn .*no action can write/],
   [SELF, { status: 200, json: { scopes: ['api'], expires_at: tomorrow } }, 0, 'token', /^warn .*expires on/],
-  ['/version', { status: 200, json: { version: '16.3.0' } }, 0, 'version', /^warn GitLab 16.3.0.*Upgrade/],
+  ['/version', { status: 200, json: { version: '15.11.13' } }, 0, 'version', /^warn GitLab 15.11.13.*Upgrade to 16.0/],
+  ['/version', { status: 200, json: { version: '16.0.0-ee' } }, 0, 'version', /^ok GitLab 16.0.0-ee/],
 ])('judges %s answering %j', async (route, reply, code, check, finding) => {
   gitlab.on('GET', route, reply);
   expect(await doctor()).toMatchObject({ code, [check]: expect.stringMatching(finding) });

@@ -120,6 +120,7 @@ export const pipelines = [
     id: 'pipeline.update_metadata',
     kind: 'write',
     description: 'Rename a pipeline.',
+    needs: { version: '16.6' },
     route: `PUT ${PIPELINE}/metadata`,
     params: { ...inPipeline, name: text().required() },
     show: fields('id name status web_url'),

@@ -3,6 +3,7 @@ import { type InputOf, type Params, runsQuickActions } from './input/param.js';
 import { flag } from './input/params.js';
 import type { Combinations } from './input/read-input.js';
 import type { JsonObject } from '../common/json.js';
+import type { Requirement } from '../gitlab/edition.js';
 import type { Reach } from '../gitlab/footprint.js';
 import type { Method } from '../ports/gitlab.js';
 import type { View } from '../result/view.js';
@@ -25,6 +26,8 @@ export interface ActionInfo extends Combinations, Uses {
   readonly kind: Kind;
   /** It may ask for confirmation with `call.confirm`, once it has seen GitLab's state. */
   readonly confirms?: boolean;
+  /** The version or tier of GitLab that it needs, if not every supported one has it. */
+  readonly needs?: Requirement;
   /** One or two sentences that a model can choose by. */
   readonly description: string;
   /** Its name on the individual surface, if not `gitlab_<domain>_<name>`. */

@@ -1,5 +1,6 @@
 import type { Caller } from '../common/caller.js';
 import type { GitLabApi } from '../gitlab/api.js';
+import type { Requirement } from '../gitlab/edition.js';
 import type { JsonObject } from '../common/json.js';
 import type { Clock } from '../ports/clock.js';
 import type { Dialogue } from '../ports/dialogue.js';
@@ -47,6 +48,8 @@ export interface Call {
   invoke(actionId: string, params: JsonObject, options?: StepOptions): Promise<JsonObject>;
   /** Throws unless the call is confirmed. `danger` follows "It would". Ask before any write, and declare `confirms`. */
   confirm(danger: string): Promise<void>;
+  /** For choosing an older way. True also where GitLab does not tell, as with the tier of an Enterprise Edition. */
+  gitlabHas(requirement: Requirement): Promise<boolean>;
   /** Runs `read` once for each key, so that a call and its steps can share something costly. */
   once<Value>(key: string, read: () => Value): Value;
   /** Waits. Ends early when the server winds down, and throws on a cancel. */

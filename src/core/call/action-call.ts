@@ -10,6 +10,9 @@ import type { Store } from '../ports/store.js';
 import type { Progress } from '../progress/reporter.js';
 import type { RunningCall } from './running-call.js';
 
+/** The part of a `Call` that leads back to the runner. */
+export type RunnerServices = Pick<Call, 'invoke' | 'confirm' | 'gitlabHas'>;
+
 const NO_DIALOGUE: Dialogue = {
   obstacle: 'This call cannot ask questions.',
   ask: () => Promise.resolve({ action: 'unanswered' }),
@@ -43,12 +46,14 @@ export class ActionCall implements Call {
   readonly store: Store;
   readonly progress: Progress;
   readonly source?: Source;
+  readonly invoke: Call['invoke'];
+  readonly confirm: Call['confirm'];
+  readonly gitlabHas: Call['gitlabHas'];
 
   constructor(
     private readonly running: RunningCall,
     ports: Pick<Call, 'files' | 'clock' | 'store'> & { readonly gitlab: GitLab },
-    readonly invoke: Call['invoke'],
-    readonly confirm: Call['confirm'],
+    services: RunnerServices,
     { progress = running.reporter, source }: StepOptions,
   ) {
     const { caller, request, waitingSince, trace } = running.request;
@@ -63,6 +68,9 @@ export class ActionCall implements Call {
     this.store = ports.store;
     this.progress = progress;
     this.source = source;
+    this.invoke = services.invoke;
+    this.confirm = services.confirm;
+    this.gitlabHas = services.gitlabHas;
   }
 
   get windingDown(): boolean {

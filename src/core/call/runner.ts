@@ -5,6 +5,7 @@ import { readInput } from '../action/input/read-input.js';
 import { ActionError, Suspension } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
+import { Availability } from '../policy/availability.js';
 import { Confinement } from '../policy/confinement/confinement.js';
 import { confirmDeclaredDangers, requireConfirmation } from '../policy/confirm.js';
 import type { Policy } from '../policy/policy.js';
@@ -18,7 +19,7 @@ import { presentError, presentResult } from '../result/present.js';
 import { previewOf } from '../result/preview.js';
 import { withoutSecrets } from '../result/secrets.js';
 import { capSize } from '../result/size-cap.js';
-import { ActionCall } from './action-call.js';
+import { ActionCall, type RunnerServices } from './action-call.js';
 import { ActiveCalls } from './active-calls.js';
 import type { HookChain } from './hook-chain.js';
 import type { Invocation } from './hook.js';
@@ -48,6 +49,7 @@ export interface CallResult {
 export class Runner {
   private readonly active: ActiveCalls;
   private readonly recorder: CallRecorder;
+  private readonly availability: Availability;
   private readonly confinement?: Confinement;
 
   constructor(
@@ -59,6 +61,7 @@ export class Runner {
   ) {
     this.active = new ActiveCalls(ports.clock);
     this.recorder = new CallRecorder(hooks, ports.clock);
+    this.availability = new Availability(ports.gitlab, ports.clock);
     if (settings.allowedProjects.length > 0) this.confinement = new Confinement(settings.allowedProjects);
   }
 
@@ -134,11 +137,13 @@ export class Runner {
 
   private callFor(running: RunningCall, action: Action, parent: Action | undefined, options: StepOptions): Call {
     const gitlab = this.confinement?.confine(this.ports.gitlab, running.request.caller.id, (text) => call.note(text));
-    const invoke: Call['invoke'] = async (id, params, { progress = call.progress, source } = {}) =>
-      this.perform(running, await this.catalog.getStep(id), params, action, { progress, source });
-    const confirm: Call['confirm'] = (danger) => requireConfirmation({ action, call, parent }, running.request, danger);
-    const ports = gitlab ? { ...this.ports, gitlab } : this.ports;
-    const call: Call = new ActionCall(running, ports, invoke, confirm, options);
+    const services: RunnerServices = {
+      invoke: async (id, params, { progress = call.progress, source } = {}) =>
+        this.perform(running, await this.catalog.getStep(id), params, action, { progress, source }),
+      confirm: (danger) => requireConfirmation({ action, call, parent }, running.request, danger),
+      gitlabHas: (requirement) => this.availability.has(requirement, call.caller.token),
+    };
+    const call: Call = new ActionCall(running, gitlab ? { ...this.ports, gitlab } : this.ports, services, options);
     return call;
   }
 
@@ -148,10 +153,12 @@ export class Runner {
     if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token, []);
 
     this.confinement?.refuseQuickActions(input);
-    await confirmDeclaredDangers(invocation, request);
-    await keepCommandsAsText(invocation);
-    call.signal.throwIfAborted();
-    return presentResult(await action.run(input, call), invocation);
+    return this.availability.guard(invocation, async () => {
+      await confirmDeclaredDangers(invocation, request);
+      await keepCommandsAsText(invocation);
+      call.signal.throwIfAborted();
+      return presentResult(await action.run(input, call), invocation);
+    });
   }
 
   private isPreviewed({ kind }: Action): boolean {

@@ -4,7 +4,7 @@ import { ok, route, text } from '../route.js';
 import { SEEDED_AT } from '../state.js';
 
 export const users = [
-  route('GET /version', '', () => ok({ version: '19.4.0', revision: 'stand-in', enterprise: false })),
+  route('GET /version', '', ({ state }) => ok({ ...state.settings.edition, revision: 'stand-in' })),
 
   route('GET /user', '', (call) =>
     ok({ ...showUser(call), email: `${call.user.username}@example.com`, bot: false, created_at: SEEDED_AT }),

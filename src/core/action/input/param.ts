@@ -1,4 +1,5 @@
 import type { Settings } from '../../common/settings.js';
+import type { Requirement } from '../../gitlab/edition.js';
 import type { PlaceKind } from '../../gitlab/footprint.js';
 
 export type ValueType = 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object';
@@ -31,6 +32,8 @@ export interface ParamSpec {
   readonly names?: ReadonlyMap<string, number>;
   /** What a value would do that needs confirmation, in words that follow "It would". */
   readonly danger?: (value: never) => string | false | undefined;
+  /** What GitLab must have to take it, or to take one of the values in `onlyFor`. */
+  readonly needs?: readonly (Requirement & { readonly onlyFor?: readonly unknown[] })[];
   /** Its value is never repeated in a preview or an error. */
   readonly secret?: boolean;
   /** The kind of place that its value names, for `--allowed-projects`. `false` where its name only suggests one. */
@@ -75,6 +78,10 @@ export class Param<Value = unknown, Required extends boolean = boolean> {
 
   confirming(danger: (value: Value) => string | false | undefined): Param<Value, Required> {
     return this.with({ danger });
+  }
+
+  needing(requirement: Requirement, onlyFor?: readonly Value[]): Param<Value, Required> {
+    return this.with({ needs: [...(this.spec.needs ?? []), { ...requirement, onlyFor }] });
   }
 
   naming(place: PlaceKind): Param<Value, Required> {

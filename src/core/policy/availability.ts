@@ -1,0 +1,91 @@
+// An older GitLab ignores a parameter that it does not know, and answers a route that it lacks with a bare 404.
+import type { Action } from '../action/action.js';
+import type { ParamSpec } from '../action/input/param.js';
+import type { Invocation } from '../call/hook.js';
+import { ActionError, GitLabError, hasStatus } from '../common/errors.js';
+import { isObject, type JsonObject } from '../common/json.js';
+import { objectIn } from '../gitlab/api.js';
+import { describeEdition, describeRequirement, type Edition, meets, type Requirement } from '../gitlab/edition.js';
+import { path } from '../gitlab/path.js';
+import type { Clock } from '../ports/clock.js';
+import type { Access, GitLab } from '../ports/gitlab.js';
+import { type CacheEntry, TokenCache } from './token-cache.js';
+
+const LOOK_UP_LIMIT_MS = 5000;
+/** An upgrade shows after this long. */
+const KEEP_MS = 10 * 60_000;
+
+/** A requirement, and the action, parameter or value that has it. */
+interface Need extends Requirement {
+  readonly subject: string;
+}
+
+/** Holds each call to what this GitLab's version and edition have. It asks only when a call needs something. */
+export class Availability {
+  private readonly editions: TokenCache<Edition>;
+
+  constructor(
+    private readonly gitlab: GitLab,
+    clock: Clock,
+  ) {
+    this.editions = new TokenCache(clock, LOOK_UP_LIMIT_MS, (access) => this.lookUp(access));
+  }
+
+  async has(requirement: Requirement, token: string): Promise<boolean> {
+    return meets(await this.editions.get(token), requirement);
+  }
+
+  /** Runs `work` unless GitLab is known to lack what the call needs. A refusal then names the tier, which may be why. */
+  async guard<Value>({ action, input, call }: Invocation, work: () => Promise<Value>): Promise<Value> {
+    const needs = needsOf(action, input);
+    if (needs.length === 0) return work();
+    const edition = await this.editions.get(call.caller.token);
+    const unmet = needs.filter((need) => !meets(edition, need));
+    if (unmet.length > 0)
+      throw new ActionError('refused', `${explain(unmet)} This is ${describeEdition(edition)}. Nothing was changed.`);
+
+    return work().catch((error: unknown) => {
+      const possible = needs.filter(({ tier }) => tier !== undefined || edition.version === undefined);
+      if (possible.length === 0 || !hasStatus(error, 400, 403, 404, 422)) throw error;
+      throw new GitLabError('gitlab', `${error.message} ${explain(possible)}`, error.fault);
+    });
+  }
+
+  private async lookUp(access: Access): Promise<CacheEntry<Edition>> {
+    try {
+      const reply = await this.gitlab.request({ method: 'GET', reads: true, path: path`/version` }, access);
+      return { value: objectIn<Edition>(reply), ttlMs: KEEP_MS };
+    } catch (error) {
+      // Some tokens may not read the version. After any other failure, a guess could send what GitLab would ignore.
+      if (hasStatus(error, 401, 403, 404)) return { value: {}, ttlMs: KEEP_MS };
+      throw error instanceof ActionError
+        ? error
+        : new GitLabError('gitlab', 'GitLab did not tell its version in time.');
+    }
+  }
+}
+
+function explain(needs: readonly Need[]): string {
+  const sentences = needs.flatMap((need) => [
+    `${need.subject} needs ${describeRequirement(need)}.`,
+    need.instead ?? [],
+  ]);
+  return [...new Set(sentences.flat())].join(' ');
+}
+
+function needsOf({ id, needs, params }: Action, input: JsonObject): Need[] {
+  const ofParams = Object.entries(input).flatMap(([name, value]) => needsOfValue(value, params[name]?.spec, name));
+  return needs ? [{ ...needs, subject: id }, ...ofParams] : ofParams;
+}
+
+function needsOfValue(value: unknown, spec: ParamSpec | undefined, name: string): Need[] {
+  // A flag that is off asks for nothing.
+  if (!spec || value === undefined || value === false) return [];
+  const own = (spec.needs ?? []).flatMap(({ onlyFor, ...requirement }) => {
+    if (!onlyFor) return { ...requirement, subject: name };
+    return onlyFor.includes(value) ? { ...requirement, subject: `${name}: ${JSON.stringify(value)}` } : [];
+  });
+  if (Array.isArray(value)) return [...own, ...value.flatMap((item) => needsOfValue(item, spec.items?.spec, name))];
+  const members = Object.entries(isObject(value) ? value : {});
+  return [...own, ...members.flatMap(([key, each]) => needsOfValue(each, spec.members?.[key]?.spec, `${name}.${key}`))];
+}
