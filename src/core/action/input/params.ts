@@ -2,6 +2,8 @@
 import type { PlaceKind } from '../../gitlab/footprint.js';
 import { decodedOnce } from '../../gitlab/path.js';
 import { webAddressIn } from '../../gitlab/web-url.js';
+import { ActionError } from '../../common/errors.js';
+import { quote } from '../../common/text.js';
 import type { JsonObject } from '../../common/json.js';
 import { type InputOf, Param, type Params } from './param.js';
 
@@ -17,6 +19,18 @@ export function text(description?: string): Param<string, false> {
 /** A note or description, in which GitLab would run quick actions such as `/close`. The runner keeps them as text. */
 export function markdown(description?: string): Param<string, false> {
   return new Param({ type: 'string', description, runsQuickActions: true });
+}
+
+/** A day. `""` clears it. GitLab would read some other spellings day first, and erase the stored date for the rest. */
+export function date(description = 'YYYY-MM-DD'): Param<string, false> {
+  return text(description)
+    .keepingEmpty()
+    .reading((value, _context, name) => {
+      const day = value.trim();
+      // Date rolls 30 February over into March, so a real day is one that comes back as it went in.
+      if (value === '' || (/^\d{4}-\d\d-\d\d$/.test(day) && new Date(day).toJSON()?.startsWith(day))) return day;
+      throw new ActionError('input', `${name} must be a real date, written YYYY-MM-DD (got ${quote(value)}).`);
+    });
 }
 
 export function integer(description?: string, range: Range = {}): Param<number, false> {
