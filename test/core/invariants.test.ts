@@ -7,7 +7,6 @@ import { disarm } from '../../src/core/policy/quick-actions.js';
 import { readInput } from '../../src/core/action/input/read-input.js';
 import { ByteSeries } from '../../src/core/progress/byte-series.js';
 import { Reporter } from '../../src/core/progress/reporter.js';
-import { capSize, MAX_RESULT_BYTES } from '../../src/core/result/size-cap.js';
 
 fc.configureGlobal({ seed: 20_270_102, numRuns: 300 });
 
@@ -161,23 +160,5 @@ it('leaves no quick action in a paragraph, and no word lost', async () => {
       }
       expect(text.replace(/[`\s]/g, '')).toBe(lines.join('').replace(/[`\s]/g, ''));
     }),
-  );
-});
-
-it('fits any result to the cap, and says so whenever it cuts', () => {
-  const long = fc
-    .tuple(fc.constantFrom('a', '😀', '"', '\u0001'), fc.nat(40_000))
-    .map(([unit, count]) => unit.repeat(count));
-  const many = fc.tuple(fc.jsonValue({ maxDepth: 1 }), fc.nat(3000)).map(([item, count]) => Array(count).fill(item));
-  const leaf = fc.oneof(long, many, fc.integer());
-  const value = fc.oneof(leaf, fc.array(fc.record({ a: leaf, b: leaf }), { maxLength: 3 }));
-  fc.assert(
-    fc.property(fc.record({ x: value, y: value, z: value }), (result) => {
-      const { data, notes } = capSize(result, true);
-      expect(Buffer.byteLength(JSON.stringify(data))).toBeLessThanOrEqual(MAX_RESULT_BYTES);
-      expect(JSON.stringify(data)).not.toMatch(/\\ud83d/);
-      expect(notes.length > 0).toBe(JSON.stringify(data) !== JSON.stringify(result));
-    }),
-    { numRuns: 60 },
   );
 });

@@ -85,7 +85,9 @@ export function rest(declared: RestAction<Params>): Action {
         : raw;
       if (!list) return objectResult(reply, request, show, input, call);
       const rows = applyView(rowsIn(reply), show, input, call);
-      return paging === 'none' ? { [list]: rows } : { [list]: rows, pagination: pageOf(reply, request, call) };
+      return paging === 'none'
+        ? { [list]: rows }
+        : { [list]: rows, pagination: paginationOf(reply, request.query ?? {}) };
     },
   });
 }
@@ -130,12 +132,4 @@ function objectResult(
   if (Object.keys(result).length > 0) return method === 'DELETE' && show ? { ...DELETED, ...result } : result;
   if (mustShow) throw unexpected('the expected fields', reply.status);
   return Object.keys(body).length > 0 || reads ? body : SUCCESS;
-}
-
-function pageOf(reply: GitLabReply<unknown>, request: GitLabRequest, call: Call): object {
-  const pagination = paginationOf(reply, request.query ?? {});
-  if (pagination.next_page) call.suggest(`More exist: call again with page: ${pagination.next_page}.`);
-  else if (pagination.has_more)
-    call.suggest(`More exist: call again with page_token: ${JSON.stringify(pagination.next_page_token)}.`);
-  return pagination;
 }

@@ -7,7 +7,8 @@ import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
 import { Availability } from '../policy/availability.js';
 import { Confinement } from '../policy/confinement/confinement.js';
-import { confirmDeclaredDangers, requireConfirmation } from '../policy/confirm.js';
+import { confirmDeclaredDangers, confirmForAction, requireConfirmation } from '../policy/confirm.js';
+import { cutTextDanger } from '../policy/cut-texts.js';
 import type { Policy } from '../policy/policy.js';
 import { keepCommandsAsText } from '../policy/quick-actions.js';
 import type { Clock } from '../ports/clock.js';
@@ -18,9 +19,9 @@ import type { Store } from '../ports/store.js';
 import { presentError, presentResult } from '../result/present.js';
 import { previewOf } from '../result/preview.js';
 import { withoutSecrets } from '../result/secrets.js';
-import { capSize } from '../result/size-cap.js';
 import { ActionCall, type RunnerServices } from './action-call.js';
 import { ActiveCalls } from './active-calls.js';
+import { type CallResult, callResult } from './call-result.js';
 import type { HookChain } from './hook-chain.js';
 import type { Invocation } from './hook.js';
 import { CallRecorder } from './recorder.js';
@@ -33,16 +34,6 @@ export interface Ports {
   readonly clock: Clock;
   readonly store: Store;
   readonly log: Log;
-}
-
-export interface CallResult {
-  readonly data: JsonObject;
-  readonly notes: string[];
-  readonly nextSteps: string[];
-  /** False where `data` is a preview or a fragment, not what the action returned. */
-  readonly whole: boolean;
-  /** How things stand, if the same call would get further later. */
-  readonly unfinished?: string;
 }
 
 /** The one way to run an action: policy, input, confirmation, progress and the shape of the result. */
@@ -97,14 +88,8 @@ export class Runner {
     const repeatable = action.kind === 'read';
     const result = await this.perform(running, action, repeatable ? withoutCursor : params);
     const cursor = typeof continueAt === 'string' && continueAt ? continueAt : undefined;
-    const { data, notes } = capSize(result, repeatable, cursor);
-    return {
-      data,
-      notes: [...running.notes, ...notes],
-      nextSteps: [...running.nextSteps],
-      whole: cursor === undefined && !this.isPreviewed(action),
-      unfinished: running.unfinished,
-    };
+    const shown = await callResult(running, result, cursor, this.ports.store);
+    return this.isPreviewed(action) ? { ...shown, whole: false } : shown;
   }
 
   /** The requested action or, with `parent`, a step of another: checked, run inside the hooks, and recorded. */
@@ -140,7 +125,7 @@ export class Runner {
     const services: RunnerServices = {
       invoke: async (id, params, { progress = call.progress, source } = {}) =>
         this.perform(running, await this.catalog.getStep(id), params, action, { progress, source }),
-      confirm: (danger) => requireConfirmation({ action, call, parent }, running.request, danger),
+      confirm: (danger) => confirmForAction({ action, call, parent }, running.request, danger),
       gitlabHas: (requirement) => this.availability.has(requirement, call.caller.token),
     };
     const call: Call = new ActionCall(running, gitlab ? { ...this.ports, gitlab } : this.ports, services, options);
@@ -149,12 +134,14 @@ export class Runner {
 
   /** What the hooks wrap. */
   private async execute(invocation: Invocation, request: CallRequest): Promise<JsonObject> {
-    const { action, input, call } = invocation;
+    const { action, input, call, parent } = invocation;
     if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token, []);
 
     this.confinement?.refuseQuickActions(input);
     return this.availability.guard(invocation, async () => {
       await confirmDeclaredDangers(invocation, request);
+      const loss = action.kind !== 'read' && !parent && (await cutTextDanger(this.ports.store, invocation));
+      if (loss) await requireConfirmation(invocation, request, loss);
       await keepCommandsAsText(invocation);
       call.signal.throwIfAborted();
       return presentResult(await action.run(input, call), invocation);

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../common/json.js';
+import { isObject, type JsonObject } from '../common/json.js';
 import type { GitLabReply } from '../ports/gitlab.js';
 
 export interface Pagination {
@@ -11,6 +11,10 @@ export interface Pagination {
   prev_page: number;
   has_more: boolean;
   next_page_token?: string;
+}
+
+export function isPagination(value: unknown): value is Pagination {
+  return isObject(value) && 'has_more' in value;
 }
 
 const DEFAULT_PAGE_SIZE = 20;

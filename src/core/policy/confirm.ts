@@ -21,14 +21,23 @@ export async function confirmDeclaredDangers(invocation: Invocation, request: Ca
   else if (action.kind === 'destructive') await requireConfirmation(invocation, request);
 }
 
+/** `Call.confirm`. Without a declaration, the action's own tool would not advertise `confirm`. */
+export async function confirmForAction(
+  invocation: Omit<Invocation, 'input'>,
+  request: CallRequest,
+  danger: string,
+): Promise<void> {
+  const { action } = invocation;
+  if (!mayNeedConfirmation(action)) throw new Error(`${action.id} asks for confirmation, so it must declare confirms.`);
+  await requireConfirmation(invocation, request, danger);
+}
+
 /** Refuses the call unless the caller has confirmed it or the user now does. `danger` follows "It would". */
 export async function requireConfirmation(
   { action, call, parent }: Omit<Invocation, 'input'>,
   { tool = action.tool, confirmed: isConfirmed, confirmAs }: CallRequest,
   danger?: string,
 ): Promise<void> {
-  // Without a declaration, the action's own tool would have no `confirm` to send.
-  if (!mayNeedConfirmation(action)) throw new Error(`${action.id} asks for confirmation, so it must declare confirms.`);
   if (isConfirmed || call.settings.yoloMode) return;
   // The user's yes to a destructive action covers its steps.
   if (parent?.kind === 'destructive') return;

@@ -1,5 +1,5 @@
 // Lays out any result as compact Markdown that tells all that the data does.
-import type { Pagination } from '../gitlab/paging.js';
+import { isPagination, type Pagination } from '../gitlab/paging.js';
 import { isObject, type JsonObject } from '../common/json.js';
 import { fenced } from '../common/text.js';
 
@@ -10,14 +10,20 @@ const MIN_ROWS_TO_SHARE = 3;
 type Flat = Map<string, unknown>;
 
 export function resultText({ pagination, ...data }: JsonObject): string {
-  const isPaged = isObject(pagination) && 'has_more' in pagination;
+  const paging = isPagination(pagination) ? pagination : undefined;
   const entries = Object.entries(data);
   const [[name = '', rows] = []] = entries;
   const isEmptyList = entries.length === 1 && Array.isArray(rows) && rows.length === 0;
-  const lines = isEmptyList ? [`No ${name.replaceAll('_', ' ')} found.`] : recordLines(flatten(data, false), 2);
-  if (isPaged) lines.push('', pageLine(pagination as unknown as Pagination));
+  const lines = isEmptyList ? [emptyListLine(name.replaceAll('_', ' '), paging)] : recordLines(flatten(data, false), 2);
+  if (paging) lines.push('', pageLine(paging));
   else if (pagination !== undefined) lines.push(`pagination: ${JSON.stringify(pagination)}`);
   return lines.join('\n').trim();
+}
+
+/** GitLab hides some rows after paging, and a page may lie past the end. Neither means that there are none. */
+function emptyListLine(noun: string, paging?: Pagination): string {
+  const isAll = !paging || paging.total_items === 0 || (paging.page === 1 && !paging.has_more);
+  return isAll ? `No ${noun} found.` : `No ${noun} on this page.`;
 }
 
 function pageLine({ page, per_page, total_items, total_pages, has_more }: Pagination): string {

@@ -1,6 +1,5 @@
-import { ActionError } from '../common/errors.js';
-import { isObject, type JsonObject, valueAt } from '../common/json.js';
-import { cutAt, quote } from '../common/text.js';
+import { isObject, type JsonObject } from '../common/json.js';
+import { cutAt } from '../common/text.js';
 import { estimateTokens } from './tokens.js';
 
 /** Bytes of JSON: some 8,000 tokens of prose or code. */
@@ -10,51 +9,26 @@ export const MAX_RESULT_BYTES = 32_000;
 const MAX_RESULT_TOKENS = 18_000;
 const BYTES_PER_TOKEN = MAX_RESULT_BYTES / MAX_RESULT_TOKENS;
 
-const MAX_CUTS_NAMED = 3;
+/** A field that would get less is left for later, so that a result has few enough cuts to name them all. */
+const MIN_FIELD_BYTES = 800;
 
-interface Cut {
-  readonly path: string;
-  readonly kept: number;
-  readonly total: number;
-  readonly unit: 'characters' | 'items' | 'fields';
+export type Cuttable = string | unknown[] | JsonObject;
+
+/** A place in a result: the value at `path`, from its character, item or field number `offset`. */
+export interface Position {
+  readonly path: readonly string[];
+  readonly offset: number;
 }
 
-/**
- * Fits a result to the cap, and says what was cut. A read can be called again with `continue_at`, which this
- * function wrote as `<path>:<offset>`, to get the rest of that one value.
- */
-export function capSize(
-  result: JsonObject,
-  repeatable: boolean,
-  continueAt?: string,
-): { data: JsonObject; notes: string[] } {
+/** Where the part that is shown ends. */
+export interface Cut extends Position {
+  readonly whole: Cuttable;
+}
+
+/** As much of `value` as the cap allows, from `start` on. */
+export function capSize(value: Cuttable, start: Position = { path: [], offset: 0 }): { part: unknown; cuts: Cut[] } {
   const cuts: Cut[] = [];
-  let data: JsonObject;
-  if (continueAt === undefined) {
-    data = fit(result, MAX_RESULT_BYTES, '', 0, cuts) as JsonObject;
-  } else {
-    const { path, offset, value } = resume(result, continueAt);
-    data = { [path]: fit(value, MAX_RESULT_BYTES, path, offset, cuts) };
-  }
-  const notes = cuts.slice(0, MAX_CUTS_NAMED).map(({ path, kept, total, unit }) => {
-    const again = `call again with the same parameters and continue_at: "${path}:${kept}"`;
-    const advice = repeatable && unit !== 'fields' ? again : 'read the object with fewer fields';
-    return `Too large: ${path || 'the result'} was cut after ${kept} of ${total} ${unit}. For the rest, ${advice}.`;
-  });
-  if (cuts.length > MAX_CUTS_NAMED) notes.push(`${cuts.length - MAX_CUTS_NAMED} more values were cut.`);
-  return { data, notes };
-}
-
-function resume(result: JsonObject, continueAt: string): { path: string; offset: number; value: unknown } {
-  const [, path = '', digits] = /^(.+):(\d+)$/.exec(continueAt) ?? [];
-  const value = valueAt(result, path);
-  if (typeof value !== 'string' && !Array.isArray(value)) {
-    throw new ActionError(
-      'input',
-      `continue_at ${quote(continueAt)} names no text or list in this result. Leave it out.`,
-    );
-  }
-  return { path, offset: Number(digits), value: value.slice(Number(digits)) };
+  return { part: fit(value, MAX_RESULT_BYTES, start, cuts), cuts };
 }
 
 /** How much of `MAX_RESULT_BYTES` a value takes: its bytes as JSON, or more where it is dense in tokens. */
@@ -70,17 +44,6 @@ export function fits(value: unknown, budget: number): boolean {
   return bytes * BYTES_PER_TOKEN <= budget || (bytes <= budget && sizeOf(value) <= budget);
 }
 
-function fit(value: unknown, budget: number, path: string, offset: number, cuts: Cut[]): unknown {
-  if (fits(value, budget)) return value;
-  if (typeof value === 'string') {
-    const kept = fitText(value, budget);
-    cuts.push({ path, kept: offset + kept.length, total: offset + value.length, unit: 'characters' });
-    return kept;
-  }
-  if (Array.isArray(value)) return fitItems(value, budget, path, offset, cuts);
-  return isObject(value) ? fitFields(value, budget, path, cuts) : value;
-}
-
 /** The start of a text that has a size of at most `budget`. */
 export function fitText(text: string, budget: number): string {
   let kept = cutAt(text, Math.max(0, budget));
@@ -88,40 +51,62 @@ export function fitText(text: string, budget: number): string {
   return kept;
 }
 
-/** Whole items while they fit. A first item that is too large alone is cut inside. */
-function fitItems(items: unknown[], budget: number, path: string, offset: number, cuts: Cut[]): unknown[] {
-  let count = 0;
-  let used = 1;
-  for (const item of items) {
-    used += sizeOf(item) + BYTES_PER_TOKEN;
-    if (used > budget) break;
-    count++;
+function fit(whole: unknown, budget: number, { path, offset }: Position, cuts: Cut[]): unknown {
+  if (offset === 0 && fits(whole, budget)) return whole;
+  const fitChild: FitChild = (key, child, share) => fit(child, share, { path: [...path, key], offset: 0 }, cuts);
+  const cutAfter = (count: number, total: number): void => {
+    if (offset + count < total) cuts.push({ path, offset: offset + count, whole: whole as Cuttable });
+  };
+
+  if (typeof whole === 'string') {
+    const kept = fitText(whole.slice(offset), budget);
+    cutAfter(kept.length, whole.length);
+    return kept;
   }
-  const kept = Math.max(1, count);
-  if (kept < items.length) cuts.push({ path, kept: offset + kept, total: offset + items.length, unit: 'items' });
-  return count > 0
-    ? items.slice(0, count)
-    : items.slice(0, 1).map((item) => fit(item, budget - 2, `${path}.${offset}`, 0, cuts));
+  if (Array.isArray(whole)) {
+    const count = countFitting(whole.slice(offset), budget, (item) => sizeOf(item) + BYTES_PER_TOKEN);
+    cutAfter(Math.max(1, count), whole.length);
+    if (count > 0 || offset >= whole.length) return whole.slice(offset, offset + count);
+    // An item that is too large alone is cut inside.
+    return [fitChild(String(offset), whole[offset], budget - 2)];
+  }
+  if (!isObject(whole)) return whole;
+  const fields = Object.entries(whole).map(([key, value]) => ({ key, value, size: sizeOf(value) }));
+  const count = countFitting(
+    fields.slice(offset),
+    budget,
+    (field) => nameSize(field) + Math.min(field.size, budget / 2, MIN_FIELD_BYTES),
+  );
+  cutAfter(count, fields.length);
+  return shareAmong(fields.slice(offset, offset + count), budget, fitChild);
+}
+
+type FitChild = (key: string, child: unknown, budget: number) => unknown;
+
+interface SizedField {
+  readonly key: string;
+  readonly value: unknown;
+  readonly size: number;
+}
+
+function nameSize({ key }: SizedField): number {
+  return sizeOf(key) + 2 * BYTES_PER_TOKEN;
+}
+
+/** How many of the first items fit together. */
+function countFitting<Item>(items: readonly Item[], budget: number, cost: (item: Item) => number): number {
+  let used = 1;
+  const firstOver = items.findIndex((item) => (used += cost(item)) > budget);
+  return firstOver < 0 ? items.length : firstOver;
 }
 
 /** Small fields stay whole, and the large ones share what is left. */
-function fitFields(object: JsonObject, budget: number, path: string, cuts: Cut[]): JsonObject {
-  const allKeys = Object.keys(object);
-  const keys: string[] = [];
-  let left = budget - 1;
-  for (const key of allKeys) {
-    const overhead = sizeOf(key) + 2;
-    if (left - overhead < budget / 2) break;
-    left -= overhead;
-    keys.push(key);
+function shareAmong(fields: readonly SizedField[], budget: number, fitChild: FitChild): JsonObject {
+  let left = fields.reduce((rest, field) => rest - nameSize(field), budget - 1);
+  const fitted = new Map<string, unknown>();
+  for (const [index, { key, value }] of [...fields].sort((a, b) => a.size - b.size).entries()) {
+    fitted.set(key, fitChild(key, value, Math.floor(left / (fields.length - index))));
+    left -= sizeOf(fitted.get(key));
   }
-  if (keys.length < allKeys.length) cuts.push({ path, kept: keys.length, total: allKeys.length, unit: 'fields' });
-
-  const fitted: JsonObject = Object.fromEntries(keys.map((key) => [key, undefined]));
-  const bySize = keys.map((key) => ({ key, size: sizeOf(object[key]) })).sort((a, b) => a.size - b.size);
-  for (const [index, { key }] of bySize.entries()) {
-    fitted[key] = fit(object[key], Math.floor(left / (bySize.length - index)), path ? `${path}.${key}` : key, 0, cuts);
-    left -= sizeOf(fitted[key]);
-  }
-  return fitted;
+  return Object.fromEntries(fields.map(({ key }) => [key, fitted.get(key)]));
 }

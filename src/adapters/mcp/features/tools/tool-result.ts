@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Action } from '../../../../core/action/action.js';
 import type { ActionError } from '../../../../core/common/errors.js';
-import type { CallResult } from '../../../../core/call/runner.js';
+import type { CallResult } from '../../../../core/call/call-result.js';
 import { resultText } from '../../../../core/result/result-text.js';
 
 /** Some clients show only `content` and others only `structuredContent`, so each is complete. */

@@ -1,0 +1,41 @@
+import type { JsonObject } from '../common/json.js';
+import { isPagination } from '../gitlab/paging.js';
+import { rememberCutTexts } from '../policy/cut-texts.js';
+import type { Store } from '../ports/store.js';
+import { partOf } from '../result/continuation.js';
+import { nextPageStep, shrinkageNote } from '../result/next-page.js';
+import type { RunningCall } from './running-call.js';
+
+export interface CallResult {
+  readonly data: JsonObject;
+  readonly notes: string[];
+  readonly nextSteps: string[];
+  /** False where `data` is a preview or a fragment, not what the action returned. */
+  readonly whole: boolean;
+  /** How things stand, if the same call would get further later. */
+  readonly unfinished?: string;
+}
+
+/** What the caller gets of an action's `result`: the part that fits, from `cursor` on, and how to reach the rest. */
+export async function callResult(
+  running: RunningCall,
+  result: JsonObject,
+  cursor: string | undefined,
+  store: Store,
+): Promise<CallResult> {
+  const { request, notes, nextSteps, unfinished } = running;
+  const part = partOf(result, request.action.kind === 'read', cursor);
+  for (const note of part.notes) notes.add(note);
+  if (part.cuts.length > 0) await rememberCutTexts(store, request.caller.id, part.cuts);
+
+  const { pagination } = result;
+  if (isPagination(pagination)) {
+    const shrinkage = await shrinkageNote(store, request, pagination);
+    if (shrinkage) notes.add(shrinkage);
+    // While rows of this page are left, going on to the next would skip them.
+    const endsPage = part.path.length <= 1 && !part.cuts.some(({ path }) => path.length <= 1);
+    const step = endsPage && nextPageStep(pagination);
+    if (step) nextSteps.add(step);
+  }
+  return { data: part.data, notes: [...notes], nextSteps: [...nextSteps], whole: cursor === undefined, unfinished };
+}
