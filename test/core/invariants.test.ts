@@ -1,9 +1,7 @@
-import { Parser } from 'commonmark';
 import fc from 'fast-check';
 import { path } from '../../src/core/gitlab/path.js';
 import { ActionError } from '../../src/core/common/errors.js';
 import { choice, commaList, flag, inIssue, integer, list, object, text } from '../../src/core/action/input/params.js';
-import { disarm } from '../../src/core/policy/quick-actions.js';
 import { readInput } from '../../src/core/action/input/read-input.js';
 import { ByteSeries } from '../../src/core/progress/byte-series.js';
 import { Reporter } from '../../src/core/progress/reporter.js';
@@ -130,35 +128,6 @@ it('no value changes a route', () => {
         return expect(error).toBeInstanceOf(ActionError);
       }
       expect(new URL(built, 'http://localhost').href).toMatch(/^http:\/\/localhost\/projects\/[^/?#]+\/issues$/);
-    }),
-  );
-});
-
-it('leaves no quick action in a paragraph, and no word lost', async () => {
-  const line = fc.constantFrom(
-    '/merge',
-    '/Close `x`',
-    '\r/merge',
-    '/mer\rge',
-    '```',
-    '~~~',
-    '    /merge',
-    '> q',
-    '- item',
-    '<div>',
-    '',
-    'text `',
-    '---',
-  );
-  await fc.assert(
-    fc.asyncProperty(fc.array(line, { maxLength: 8 }), async (lines) => {
-      const { text } = await disarm(lines.join('\n'));
-      const seen = text.replaceAll('\r', '');
-      for (let block = new Parser().parse(seen).firstChild; block; block = block.next) {
-        const source = seen.split('\n').slice(block.sourcepos[0][0] - 1, block.sourcepos[1][0]);
-        if (block.type === 'paragraph') expect(source.filter((each) => each.startsWith('/'))).toEqual([]);
-      }
-      expect(text.replace(/[`\s]/g, '')).toBe(lines.join('').replace(/[`\s]/g, ''));
     }),
   );
 });

@@ -1,5 +1,5 @@
-import { Parser } from 'commonmark';
 import fc from 'fast-check';
+import { codeBlocksIn, runByComrak, runByRegex } from '../harm/gitlab-extractors.js';
 import { useGitLab, useServer, writes } from '../support/server.js';
 import { head_sha, MR, mr, notesIn, push, reviewIn } from './setup.js';
 
@@ -206,12 +206,8 @@ test('no text breaks the fence of a suggestion or gets a command run', async () 
   });
   expect(notesIn(gitlab)).toHaveLength(100);
   for (const [index, { body }] of notesIn(gitlab).entries()) {
-    const suggestions = [];
-    const walker = new Parser().parse(body).walker();
-    for (let step = walker.next(); step; step = walker.next()) {
-      if (step.node.info?.startsWith('suggestion')) suggestions.push(step.node.literal);
-      if (step.node.type === 'text') expect(step.node.literal).not.toMatch(/^\/merge/);
-    }
+    const suggestions = codeBlocksIn(body).flatMap(({ info, code }) => (info.startsWith('suggestion') ? code : []));
+    expect([...runByComrak(body), ...runByRegex(body)]).toEqual([]);
     expect(suggestions).toEqual([`${cases[index][1]}\n${index}\n`]);
   }
 });

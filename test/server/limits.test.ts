@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { LineTransport } from '../../src/adapters/mcp/stdio/line-transport.js';
-import { disarm } from '../../src/core/policy/quick-actions.js';
 import { holdsMoreValuesThan } from '../../src/core/common/json.js';
 import { useGitLab, useServer, writes } from '../support/server.js';
 import { inbox, rpc } from '../support/wire.js';
@@ -71,16 +70,5 @@ describe('stdio', () => {
     output.resume();
     await once(input, 'data');
     expect(delivered).toMatchObject([{ id: 3 }]);
-  });
-});
-
-describe('Markdown that would hold up the parser', () => {
-  it.each(['- ', '> ', '1. ', ' ', '`'])('has no code blocks after a long run of %j', async (unit) => {
-    expect((await disarm(`\`\`\`\n/close\n\`\`\`\n\n${unit.repeat(20)}a`)).commands).toEqual([]);
-    expect((await disarm(`\`\`\`\n/close\n\`\`\`\n\n${unit.repeat(20_000)}a`)).commands).toEqual(['/close']);
-  });
-
-  it('keeps its code blocks among open links', async () => {
-    expect((await disarm(`\`\`\`\n/close\n\`\`\`\n\n${'[a]('.repeat(200_000)}`)).commands).toEqual([]);
   });
 });

@@ -52,7 +52,10 @@ export const createDraft = rest({
     if (suggestion === undefined) return { position };
     if (file === undefined) throw new ActionError('input', 'A suggestion needs file and line.');
     const anchor = await anchorOf(await Changes.ofMergeRequest(call, input), file, input);
-    return { position, note: withSuggestion(note, suggestion, anchor) };
+    return {
+      position,
+      note: withSuggestion(note, suggestion, anchor, 'quick_actions' in input && input.quick_actions === true),
+    };
   },
   show: writtenDraftView,
 });

@@ -23,7 +23,7 @@ export { type GitLabApi, objectIn, rowsIn } from '../gitlab/api.js';
 export { paginationOf } from '../gitlab/paging.js';
 export { type ApiPath, decodedOnce, fillPath, path } from '../gitlab/path.js';
 export { parseWebUrl, webAddressIn } from '../gitlab/web-url.js';
-export { disarm } from '../policy/quick-actions.js';
+export { disarm, refuseIfTooLong } from '../policy/quick-actions/disarm.js';
 export type { Field } from '../ports/dialogue.js';
 export type { Folder, Skipped, Source, Target } from '../ports/files.js';
 export type { GitLabReply, GitLabRequest, Upload } from '../ports/gitlab.js';

@@ -108,7 +108,7 @@ export class Runner {
       const denial = await this.policy.denial(action, call.caller);
       if (denial) throw new ActionError('refused', denial);
       invocation.input = readInput(invocation.input, action, call);
-      if (action.usesWith) await this.policy.checkInput(action, invocation.input);
+      if (action.usesWith || action.params.quick_actions) await this.policy.checkInput(action, invocation.input);
       const work = this.hooks.around(invocation, () => this.execute(invocation, request));
       const result = await (parent ? work : running.untilStopped(work));
       this.recorder.succeeded(invocation, request, startedAt, this.isPreviewed(action) ? 'previewed' : 'ok', result);

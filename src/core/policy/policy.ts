@@ -6,6 +6,7 @@ import { canBeConfined } from './confinement/routes.js';
 import { ActionError } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
+import { commandEffects } from './quick-actions.js';
 import type { ApiAccess, TokenScopes } from './token-scopes.js';
 
 const NO_SCOPE =
@@ -45,20 +46,25 @@ export class Policy {
     return undefined;
   }
 
-  /** Refuses a parameter that would have the action do the work of one that is off. */
+  /** Refuses a parameter or a quick action that would have the action do the work of one that is off. */
   async checkInput(action: Action, input: JsonObject): Promise<void> {
-    for (const [name, id] of Object.entries(action.usesWith ?? {})) {
-      const denial = input[name] !== undefined && (await this.denial({ ...action, uses: [id] }));
-      if (denial) throw new ActionError('refused', `With ${name}, ${denial} Nothing was changed.`);
+    const { uses, unknown } = commandEffects(action, input);
+    if (unknown && this.excluded.size > 0) {
+      throw new ActionError(
+        'refused',
+        `This server does not know what ${unknown} does, and some actions are excluded on it (--exclude-tools). Nothing was changed.`,
+      );
+    }
+    for (const [cause, id] of [...usesByParameter(action, input), ...uses]) {
+      const denial = await this.denial({ ...action, uses: [id] });
+      if (denial) throw new ActionError('refused', `With ${cause}, ${denial} Nothing was changed.`);
     }
   }
 
   /** The actions whose work this one does with this input, however indirectly. */
   async actionsUsedBy(action: Action, input: JsonObject): Promise<Action[]> {
-    const byParameter = Object.entries(action.usesWith ?? {}).flatMap(([name, id]) =>
-      input[name] === undefined ? [] : id,
-    );
-    const ids = new Set([...(action.uses ?? []), ...byParameter]);
+    const byInput = [...usesByParameter(action, input), ...commandEffects(action, input).uses];
+    const ids = new Set([...(action.uses ?? []), ...byInput.map(([, id]) => id)]);
     const used: Action[] = [];
     // A set's iterator also visits what is added on the way.
     for (const id of ids) {
@@ -91,4 +97,8 @@ export class Policy {
   private apiAccessOf(caller: Caller | undefined): ApiAccess {
     return caller && !this.settings.ignoreScopes ? this.scopes.known(caller) : 'unknown';
   }
+}
+
+function usesByParameter({ usesWith = {} }: Action, input: JsonObject): [name: string, id: string][] {
+  return Object.entries(usesWith).filter(([name]) => input[name] !== undefined);
 }

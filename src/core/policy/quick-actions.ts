@@ -1,83 +1,86 @@
-import type { Invocation } from '../call/hook.js';
-import { isObject, type JsonObject } from '../common/json.js';
-import { shorten } from '../common/text.js';
+// GitLab runs lines such as `/merge` in a note or description, with the caller's rights.
+import type { Action } from '../action/action.js';
 import type { Params } from '../action/input/param.js';
+import type { Invocation } from '../call/hook.js';
+import { GitLabError } from '../common/errors.js';
+import { isObject, type JsonObject } from '../common/json.js';
+import { listed } from '../common/text.js';
+import { fillPath } from '../gitlab/path.js';
+import { effectsOf, isKnown, type Noteable } from './quick-actions/commands.js';
+import { commandsIn, disarm, refuseIfTooLong } from './quick-actions/disarm.js';
 
-/** GitLab's commands grow with each release, so every line of their shape counts. `/usr/bin` does not. */
-const COMMAND_LINE = /^ *\/[a-z_]+(?!\S)/i;
+/** What the commands of a call would do. */
+export interface CommandEffects {
+  /** Each command with the id of an action whose work it does, like an action's own `usesWith`. */
+  readonly uses: readonly (readonly [command: string, id: string])[];
+  /** A command that we do not know. It may do anything, so `uses` then has every id that a command can stand for. */
+  readonly unknown?: string;
+}
 
-/** GitLab's own Markdown (multi-line quotes, front matter, math) moves where code blocks start and end. */
-const BEYOND_COMMONMARK = /^ *(>>>|\$\$)|^(---|\+\+\+|;;;)/m;
+interface MarkdownText {
+  readonly holder: JsonObject;
+  readonly name: string;
+  readonly text: string;
+}
 
-/** On very long runs and very deep lists the parser's time grows with the square, so no line there counts as code. */
-const TOO_TANGLED = /(?<![ \t`])[ \t`]{256}|^(?:[ \t]*(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){32}/m;
+/** Empty unless the caller asks for quick actions. Throws for a text that is too long for GitLab. */
+export function commandEffects(action: Action, input: JsonObject): CommandEffects {
+  const texts = action.params.quick_actions ? [...markdownIn(input, action.params)] : [];
+  for (const { name, text } of texts) refuseIfTooLong(text, name);
+  const commands = input.quick_actions === true ? texts.flatMap(({ text }) => commandsIn(text)) : [];
+  const unknown = commands.find((command) => !isKnown(command));
+  const commandFor = new Map<string, string>();
+  for (const command of new Set([unknown ?? [], commands.filter(isKnown)].flat())) {
+    for (const id of effectsOf(command, noteableOf(action))) commandFor.set(id, command);
+  }
+  return { uses: [...commandFor].map(([id, command]) => [command, id] as const), unknown };
+}
 
 /** Unless the caller asked for quick actions, keeps them as text and says so. */
-export async function keepCommandsAsText({ action, input, call }: Invocation): Promise<void> {
+export async function keepCommandsAsText(invocation: Invocation): Promise<void> {
+  const { action, input, call } = invocation;
   if (!action.params.quick_actions || input.quick_actions === true) return;
-  const commands = [...new Set(await disarmInput(input, action.params))];
-  if (commands.length === 0) return;
-  call.note(
-    `Kept as text, not run: ${shorten(commands.join(', '), 200)}. To run quick actions, pass quick_actions: true.`,
-  );
+  const commands = new Set<string>();
+  for (const { holder, name, text } of markdownIn(input, action.params)) {
+    let disarmed = disarm(text);
+    const stored = disarmed.text !== text && holder === input && (await storedText(invocation, name));
+    if (stored) disarmed = disarm(text, stored);
+    holder[name] = disarmed.text;
+    for (const command of disarmed.commands) commands.add(command);
+    if (disarmed.indented)
+      call.note(
+        'Code blocks were indented by one space, so that no GitLab runs a command in them. They show the same.',
+      );
+  }
+  if (commands.size > 0)
+    call.note(`Kept as text, not run: ${listed([...commands], 10)}. To run quick actions, pass quick_actions: true.`);
 }
 
-/** Rewrites, in place, each text of `input` in which GitLab would run a command. Returns the commands. */
-async function disarmInput(input: JsonObject, params: Params): Promise<string[]> {
-  const commands: string[] = [];
-  for (const [name, value] of Object.entries(input)) {
+function* markdownIn(holder: JsonObject, params: Params): Generator<MarkdownText> {
+  for (const [name, value] of Object.entries(holder)) {
     const spec = params[name]?.spec;
     const members = spec?.members ?? spec?.items?.spec.members;
-    if (spec?.runsQuickActions && typeof value === 'string') {
-      const disarmed = await disarm(value);
-      input[name] = disarmed.text;
-      for (const command of disarmed.commands) commands.push(command);
-    } else if (members) {
-      for (const child of [value].flat().filter(isObject)) commands.push(...new Set(await disarmInput(child, members)));
-    }
+    if (spec?.runsQuickActions && typeof value === 'string') yield { holder, name, text: value };
+    else if (members) for (const child of [value].flat().filter(isObject)) yield* markdownIn(child, members);
   }
-  return commands;
 }
 
-/** Wraps each command line in backticks. Lines in code blocks do not run, and stay as they are. */
-export async function disarm(text: string): Promise<{ text: string; commands: string[] }> {
-  // GitLab drops every carriage return before it looks for commands.
-  const lines = text.replaceAll('\r', '').split('\n');
-  if (!lines.some((line) => COMMAND_LINE.test(line))) return { text, commands: [] };
-
-  const inCode = await codeLines(lines.join('\n'));
-  const commands: string[] = [];
-  const disarmed = lines.map((line, index) => {
-    const command = inCode.has(index + 1) ? undefined : COMMAND_LINE.exec(line)?.[0].trim();
-    if (!command) return line;
-    commands.push(command);
-    const indent = line.slice(0, line.indexOf('/'));
-    return line.includes('`') ? `${indent}\`\` ${line.trim()} \`\`` : `${indent}\`${line.trim()}\``;
-  });
-  return { text: commands.length > 0 ? disarmed.join('\n') : text, commands };
-}
-
-async function codeLines(text: string): Promise<Set<number>> {
-  if (TOO_TANGLED.test(text)) return new Set();
-  const { Parser } = await import('commonmark');
-  const lines = new Set<number>();
-  // Blocks are all that matters here, and open links or tags make the inline pass quadratic.
-  const walker = Object.assign(new Parser(), { processInlines() {} })
-    .parse(text)
-    .walker();
-  for (let step = walker.next(); step; step = walker.next()) {
-    if (step.node.type !== 'code_block') continue;
-    const [[first], [last]] = step.node.sourcepos;
-    for (let line = first; line <= last; line++) lines.add(line);
+/** What an update replaces. Each route that updates a description, note or draft also reads it. */
+async function storedText({ action, input, call }: Invocation, name: string): Promise<string | undefined> {
+  const [method, template = ''] = action.rest?.route.split(' ') ?? [];
+  if (method !== 'PUT') return undefined;
+  try {
+    const { body } = await call.gitlab.request({ method: 'GET', reads: true, path: fillPath(template, input) });
+    const stored = isObject(body) && body[name];
+    return typeof stored === 'string' ? stored : undefined;
+  } catch (error) {
+    // The update itself explains what is missing.
+    if (error instanceof GitLabError && error.fault.status === 404) return undefined;
+    throw error;
   }
-  return isPlainCommonMark(text, lines) ? lines : new Set();
 }
 
-function isPlainCommonMark(text: string, inCode: Set<number>): boolean {
-  // Front matter opens on the first line only; elsewhere `---` is a rule, and harmless.
-  const start = text.trimStart();
-  return !text.split('\n').some((line, index) => {
-    const marker = BEYOND_COMMONMARK.exec(line);
-    return marker && !inCode.has(index + 1) && (marker[1] !== undefined || start.startsWith(line));
-  });
+function noteableOf({ domain }: Action): Noteable | undefined {
+  if (domain === 'issue') return domain;
+  return domain === 'merge_request' || domain === 'mr_review' ? 'merge_request' : undefined;
 }

@@ -1,7 +1,7 @@
 import { ActionError, defineAction, flag, inMergeRequest, list, object, path, text } from '../../core/action/index.js';
 import { Changes } from '../../actions/diff/changes.js';
 import type { User } from '../../actions/entities/user.js';
-import { commentParams, type Item, itemsOf } from './items.js';
+import { commentParams, type Item, itemsOf, reviewText } from './items.js';
 import { Matcher, readReviewState } from './review-state.js';
 import { HeadMoved, REVIEW_STEPS, Submission } from './submission.js';
 
@@ -36,7 +36,7 @@ const submit = defineAction({
         `A review takes at most ${MAX_COMMENTS} comments. Send the others in a second one.`,
       );
     }),
-    summary: text('Markdown').reading((summary) => (summary.trim() ? summary : undefined)),
+    summary: reviewText,
     approve: flag().reading((approve) => approve || undefined),
   },
   atLeastOne: [['comments', 'summary', 'approve']],

@@ -1,14 +1,28 @@
 // The comments and the summary of a review, checked and worded for GitLab.
-import { ActionError, type Call, disarm, type InputOf, listed, text } from '../../core/action/index.js';
+import {
+  ActionError,
+  type Call,
+  disarm,
+  type InputOf,
+  listed,
+  refuseIfTooLong,
+  text,
+} from '../../core/action/index.js';
 import type { Changes } from '../../actions/diff/changes.js';
 import { anchorOf, type DiffLocation, placeParams, positionOf } from '../../actions/diff/position.js';
 import { suggestionParam, withSuggestion } from '../../actions/diff/suggestion.js';
 import type { NotePosition } from '../../actions/entities/note.js';
 
+/** Not `markdown()`, which would offer to run its commands. A review runs none. */
+export const reviewText = text('Markdown').reading((value, _, name) => {
+  refuseIfTooLong(value, name);
+  return value.trim() ? value : undefined;
+});
+
 export const commentParams = {
   ...placeParams,
   file: placeParams.file.required(),
-  body: text('Markdown'),
+  body: reviewText,
   suggestion: suggestionParam,
 };
 
@@ -38,8 +52,8 @@ export async function itemsOf(
 ): Promise<Item[]> {
   const items = new Map<string, Item>();
   const commands = new Set<string>();
-  const asText = async (markdown = ''): Promise<string> => {
-    const disarmed = await disarm(markdown);
+  const asText = (markdown = ''): string => {
+    const disarmed = disarm(markdown);
     for (const command of disarmed.commands) commands.add(command);
     return disarmed.text.trimEnd();
   };
@@ -53,7 +67,7 @@ export async function itemsOf(
     try {
       const anchor = await anchorOf(changes, comment.file, comment);
       const { body, ...place } = comment;
-      const draft = { ...place, note: await asText(body) };
+      const draft = { ...place, note: asText(body) };
       const note = withSuggestion(draft.note, comment.suggestion, anchor);
       if (!note) throw new ActionError('input', 'Give body or suggestion.');
       const label = [anchor.file.new_path, comment.end_line ?? comment.line].filter(Boolean).join(':');
@@ -66,7 +80,7 @@ export async function itemsOf(
   if (problems.length > 0) throw new ActionError('input', `Nothing was written.\n${listed(problems, 20, '\n')}`);
 
   if (summary) {
-    const note = await asText(summary);
+    const note = asText(summary);
     add('the summary', { note }, keyOf(note));
   }
   if (commands.size > 0)
