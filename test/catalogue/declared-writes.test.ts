@@ -75,8 +75,8 @@ test(
       const changing = sent.filter(({ request }) => !request.reads);
       const unsafe = sent.filter(({ request }) => !['GET', 'HEAD'].includes(request.method));
       expect(changing).toEqual(unsafe.filter(({ request }) => !POSTS_TO_READ.test(request.path)));
-      // package.download writes to the disk only.
-      if (action.kind !== 'read' && action.id !== 'package.download') expect(changing).not.toEqual([]);
+      // A download writes to the disk only.
+      if (action.kind !== 'read' && !action.params.output_path) expect(changing).not.toEqual([]);
       for (const { request, action: sender, parent } of changing) {
         expect(`${request.method} ${request.path}`).toMatch(patternOf(sender.rest?.route ?? 'no route is declared'));
         if (parent) expect([...parent.uses, ...Object.values(parent.usesWith ?? {})]).toContain(sender.id);

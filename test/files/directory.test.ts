@@ -58,7 +58,7 @@ describe('which files', () => {
     [{ recursive: true, include_pattern: 'sub/*' }, ['sub/c.txt']],
     [{ recursive: true, include_pattern: '**/*.{zip,txt}' }, ['a.txt', 'b.zip', 'sub/c.txt']],
   ])('takes with %j: %j', async (params, expected) => {
-    await publish(params);
+    await publish(params, { confirm: true });
     expect(names()).toEqual(expected);
   });
 

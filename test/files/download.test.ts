@@ -65,7 +65,7 @@ describe.each([
     chmodSync(disk.write('out', Buffer.alloc(size)), 0o755);
     expect(failure(await download())).toContain('overwrite: true');
     expect(saved()).toBe(sha256(Buffer.alloc(size)));
-    await download({ overwrite: true });
+    await download({ overwrite: true }, { confirm: true });
     expect([saved(), statSync(disk.at('out')).mode & 0o777, onDisk()]).toEqual([sha256(content), 0o755, ['out']]);
   });
 
@@ -104,7 +104,7 @@ it.each([
 ])('%#: a lasting fault leaves the old file and nothing else', async (reply, wording) => {
   disk.write('out', 'old');
   gitlab.on('GET', PACKAGE_FILE, reply);
-  expect(failure(await download({ overwrite: true }))).toMatch(wording);
+  expect(failure(await download({ overwrite: true }, { confirm: true }))).toMatch(wording);
   expect([saved(), onDisk()]).toEqual([sha256('old'), ['out']]);
 });
 

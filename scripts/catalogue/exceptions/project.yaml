@@ -18,3 +18,5 @@
   findings: [project.member_edit optional access_level]
 - reason: The file travels in the multipart form, from file_path or content_base64.
   findings: [project.upload optional file]
+- reason: It can write to the server's disk, so it must not pass for a read.
+  findings: [project.export_download kind]

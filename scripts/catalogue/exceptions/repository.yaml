@@ -23,3 +23,5 @@
   findings: ['repository.commit_discussion_create param position?line_range?']
 - reason: The body is all that this action can change.
   findings: [repository.commit_discussion_update_note required body]
+- reason: It can write to the server's disk, so it must not pass for a read.
+  findings: [repository.archive kind]

@@ -1,5 +1,5 @@
 import { fields, inJob, inProject, queued, rest, text } from '../../core/action/index.js';
-import { contentAction } from '../transfer/content-action.js';
+import { contentAction, saveAction } from '../transfer/content-action.js';
 
 const OF_JOB = '/projects/:project_id/jobs/:job_id/artifacts';
 const OF_REF = '/projects/:project_id/jobs/artifacts/:ref_name';
@@ -13,16 +13,33 @@ const artifact_path = text('Path in the archive')
   .reading((given) => given.replace(/^\.?\//, ''))
   .required();
 
+const fileOfJob = { route: `GET ${OF_JOB}/*artifact_path`, params: { ...inJob, artifact_path } } as const;
+const fileOfRef = { route: `GET ${OF_REF}/raw/*artifact_path`, params: { ...latestJob, artifact_path } } as const;
+
+const saveFile = saveAction({
+  id: 'job.save_single_artifact',
+  description: "Save one file from a job's artifacts to the server's disk, by job id.",
+  uses: ['job.download_single_artifact'],
+  ...fileOfJob,
+});
+
+const saveFileByRef = saveAction({
+  id: 'job.save_single_artifact_by_ref',
+  description: "Save one file from the latest artifacts of a branch or tag to the server's disk, by job name.",
+  uses: ['job.download_single_artifact_by_ref'],
+  ...fileOfRef,
+});
+
 export const artifacts = [
-  contentAction({
+  saveAction({
     id: 'job.artifacts',
     description: "Download all of a job's artifacts as a zip to output_path, by job id, with progress.",
     keywords: 'build output archive',
     route: `GET ${OF_JOB}`,
     params: inJob,
-    isArchive: true,
+    mayReturnIt: true,
   }),
-  contentAction({
+  saveAction({
     id: 'job.download_artifacts',
     description:
       'Download the latest artifacts of a branch or tag as a zip to output_path, by job name, with progress.',
@@ -30,25 +47,27 @@ export const artifacts = [
     uses: ['job.artifacts'],
     route: `GET ${OF_REF}/download`,
     params: latestJob,
-    isArchive: true,
+    mayReturnIt: true,
   }),
   contentAction({
     id: 'job.download_single_artifact',
     knownAs: 'download_artifact',
-    description: "Read or save one file from a job's artifacts, by job id.",
+    description: "Read one file from a job's artifacts, by job id.",
     keywords: 'report coverage build output extract',
-    route: `GET ${OF_JOB}/*artifact_path`,
-    params: { ...inJob, artifact_path },
+    ...fileOfJob,
+    savedBy: saveFile,
   }),
+  saveFile,
   contentAction({
     id: 'job.download_single_artifact_by_ref',
     knownAs: 'download_artifact_by_ref',
-    description: 'Read or save one file from the latest artifacts of a branch or tag, by job name.',
+    description: 'Read one file from the latest artifacts of a branch or tag, by job name.',
     keywords: 'report coverage build output',
     uses: ['job.download_single_artifact'],
-    route: `GET ${OF_REF}/raw/*artifact_path`,
-    params: { ...latestJob, artifact_path },
+    ...fileOfRef,
+    savedBy: saveFileByRef,
   }),
+  saveFileByRef,
   rest({
     id: 'job.keep_artifacts',
     kind: 'write',

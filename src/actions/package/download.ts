@@ -9,6 +9,7 @@ export const download = defineAction({
   description: "Download one file of a generic package to the server's disk, and check its SHA-256.",
   keywords: 'fetch save binary registry',
   params: { ...inPackage, file_name: fileNameParam.required(), ...downloadParams },
+  confirms: true,
   async run(input, call) {
     const saved = await downloadFile(call, input, {
       path: packageFilePath(input, input.file_name),

@@ -14,7 +14,7 @@ import {
 } from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
-import { contentAction } from '../transfer/content-action.js';
+import { saveAction } from '../transfer/content-action.js';
 import type { Project } from '../entities/project.js';
 import { noteImport } from './import-state.js';
 
@@ -63,14 +63,14 @@ export const exportActions = [
     params: inProject,
     show: fields('id path_with_namespace export_status'),
   }),
-  contentAction({
+  saveAction({
     id: 'project.export_download',
     tool: 'gitlab_download_project_export',
     description: "Save a project's finished export (.tar.gz) to output_path.",
     keywords: 'backup',
     route: 'GET /projects/:project_id/export/download',
     params: inProject,
-    isArchive: true,
+    mayReturnIt: true,
   }),
   defineAction({
     id: 'project.import_from_file',

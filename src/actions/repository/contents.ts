@@ -1,6 +1,6 @@
 // The repository as a whole.
 import { choice, fields, flag, idOrPath, inProject, rest, text } from '../../core/action/index.js';
-import { contentAction } from '../transfer/content-action.js';
+import { saveAction } from '../transfer/content-action.js';
 import { direction } from '../params/sorting.js';
 import { commitView } from '../entities/commit.js';
 import { commitParams, refParam, repositoryPath } from './params.js';
@@ -32,7 +32,7 @@ export const contents = [
     paging: 'keyset',
     show: fields('path type'),
   }),
-  contentAction({
+  saveAction({
     id: 'repository.archive',
     knownAs: 'download_archive',
     description: 'Download the source code as an archive to output_path, with progress.',
@@ -46,7 +46,7 @@ export const contents = [
       path: repositoryPath.described('Only this folder'),
       format: choice(['tar.gz', 'tar.bz2', 'tbz', 'tbz2', 'tb2', 'bz2', 'tar', 'zip'], 'Default: tar.gz'),
     },
-    isArchive: true,
+    mayReturnIt: true,
   }),
   rest({
     id: 'repository.contributors',

@@ -13,7 +13,7 @@ import {
   rest,
   text,
 } from '../../core/action/index.js';
-import { contentAction } from '../transfer/content-action.js';
+import { contentAction, saveAction } from '../transfer/content-action.js';
 import type { BlameRange } from '../entities/commit.js';
 import {
   checkedContent,
@@ -47,20 +47,42 @@ function metadataIn(headers: GitLabReply<unknown>['headers']): JsonObject {
 }
 
 // The raw routes stream. The JSON ones would hold the whole file in memory, as base64.
+const RAW_FILE = `GET ${FILE}/raw` as const;
+const RAW_BLOB = 'GET /projects/:project_id/repository/blobs/:sha/raw';
+
+const inBlob = { ...inProject, sha: text("The blob's id").required() };
+const keepPointer = flag('False saves a Git LFS pointer as it is');
+
+const saveFile = saveAction({
+  id: 'repository.file_download',
+  tool: 'gitlab_file_download',
+  description: "Save a file of the repository to the server's disk, from Git LFS too.",
+  keywords: 'binary local',
+  uses: ['repository.file_get'],
+  route: RAW_FILE,
+  params: { ...atRef, lfs: keepPointer },
+  defaults: { lfs: true },
+});
+
+const saveBlob = saveAction({
+  id: 'repository.blob_download',
+  description: "Save a Git blob to the server's disk, by its SHA.",
+  uses: ['repository.blob'],
+  route: RAW_BLOB,
+  params: { ...inBlob, lfs: keepPointer.notSent() },
+});
+
 const readFile = (about: About): Action =>
   contentAction({
     ...about,
-    route: `GET ${FILE}/raw`,
+    route: RAW_FILE,
+    savedBy: saveFile,
     params: { ...atRef, lfs: flag('Give the Git LFS file, not its pointer') },
     about: (headers, { file_path }) => ({ file_path, ...pickFields(metadataIn(headers), ['last_commit_id']) }),
   });
 
 const readBlob = (about: About): Action =>
-  contentAction({
-    ...about,
-    route: 'GET /projects/:project_id/repository/blobs/:sha/raw',
-    params: { ...inProject, sha: text("The blob's id").required() },
-  });
+  contentAction({ ...about, route: RAW_BLOB, params: inBlob, savedBy: saveBlob });
 
 function readMetadata(about: About): Action {
   const endpoint = { kind: 'read', route: `HEAD ${FILE}`, params: atRef } as const;
@@ -106,6 +128,8 @@ export const files = [
     keywords: 'object',
   }),
   readBlob({ id: 'repository.raw_blob', description: 'Another name for repository.blob.', uses: ['repository.blob'] }),
+  saveFile,
+  saveBlob,
   readMetadata({
     id: 'repository.file_metadata',
     tool: 'gitlab_file_metadata',

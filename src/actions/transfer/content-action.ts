@@ -1,41 +1,82 @@
+// Declarations of the actions whose one request gives a file. One that can save it is a write.
 import {
   type Action,
   type ActionInfo,
   defineAction,
   type GitLabReply,
+  type GitLabRequest,
   type JsonObject,
   type Params,
   requestFor,
   type Route,
 } from '../../core/action/index.js';
-import { contentParams, partOrWhole, readContent, saveParams } from './content.js';
+import { lineParams, readContent } from './content.js';
+import { download, downloadParams } from './download.js';
+import { refuseLfsPointer } from './lfs.js';
 
-interface ContentAction extends Omit<ActionInfo, 'kind' | 'rest'> {
+interface FileEndpoint extends Omit<ActionInfo, 'kind' | 'rest'> {
   readonly route: Route;
   readonly params: Params;
-  /** For parameters that the route needs and the caller may leave out. */
+  /** For parameters that the caller may leave out. */
   readonly defaults?: JsonObject;
-  /** It never has lines to choose from. */
-  readonly isArchive?: boolean;
+}
+
+interface ContentAction extends FileEndpoint {
+  readonly savedBy: Action;
   /** What the result says of the file, beside its content. */
   readonly about?: (headers: GitLabReply<unknown>['headers'], input: JsonObject) => JsonObject;
 }
 
-/** Declares an action whose one request gives a file. */
-export function contentAction({ route, defaults, isArchive, about, ...declared }: ContentAction): Action {
-  const params: Params = { ...declared.params, ...(isArchive ? saveParams : contentParams) };
-  return defineAction({
+interface SaveAction extends FileEndpoint {
+  /** Without `output_path`, a small file comes in the result. That is for an archive, which no action reads. */
+  readonly mayReturnIt?: boolean;
+}
+
+const optionalDownloadParams = {
+  ...downloadParams,
+  output_path: downloadParams.output_path.optional().described("Save it to this absolute path on the server's machine"),
+};
+
+/** Returns the file, or a part of it. */
+export function contentAction({ route, defaults, about, ...declared }: ContentAction): Action {
+  const params = { ...declared.params, ...lineParams };
+  return defineAction<Params>({
     ...declared,
     kind: 'read',
     params,
-    ...(!isArchive && { atMostOne: partOrWhole }),
+    atMostOne: [['start_line', 'start_byte']],
     rest: { route },
-    run: (input: JsonObject, call) =>
-      readContent(
-        call,
-        input,
-        requestFor({ ...declared, kind: 'read', route, params }, { ...defaults, ...input }),
-        about && ((headers) => about(headers, input)),
-      ),
+    run: (input, call) =>
+      readContent(call, input, fileRequest({ ...declared, route, params, defaults }, input), {
+        toSave: `Save it whole with ${declared.savedBy.id} and output_path`,
+        about: about && ((headers) => about(headers, input)),
+      }),
   });
+}
+
+/** Saves the file to the server's disk. */
+export function saveAction({ route, defaults, mayReturnIt, ...declared }: SaveAction): Action {
+  const params = { ...declared.params, ...(mayReturnIt ? optionalDownloadParams : downloadParams) };
+  return defineAction({
+    ...declared,
+    kind: 'write',
+    params,
+    rest: { route },
+    confirms: true,
+    run({ output_path, overwrite, ...input }, call): Promise<object> {
+      const request = fileRequest({ ...declared, route, params, defaults }, input);
+      if (output_path === undefined) return readContent(call, {}, request, { toSave: 'Pass output_path to save it' });
+      const wantsContent = 'lfs' in params && (input as JsonObject).lfs !== false;
+      return download(
+        call,
+        { output_path, overwrite },
+        { ...request, ...(wantsContent && { check: refuseLfsPointer }) },
+      );
+    },
+  });
+}
+
+/** Of GitLab it is a read, even where the action is a write. */
+function fileRequest({ defaults, ...endpoint }: FileEndpoint, input: JsonObject): GitLabRequest {
+  return requestFor({ ...endpoint, kind: 'read' }, { ...defaults, ...input });
 }

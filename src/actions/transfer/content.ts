@@ -1,4 +1,4 @@
-// A file from GitLab, for the caller to read: a part of it in the result, or all of it on the disk.
+// A file from GitLab, or a part of it, for the caller to read in the result.
 import {
   ActionError,
   type Call,
@@ -8,28 +8,20 @@ import {
   integer,
   type JsonObject,
 } from '../../core/action/index.js';
-import { download, downloadParams, expectFile } from './download.js';
+import { expectFile } from './download.js';
 import { type FilePart, partOf } from './part.js';
 
-export const saveParams = {
-  ...downloadParams,
-  output_path: downloadParams.output_path
-    .optional()
-    .described("Save it whole to this absolute path on the server's machine"),
-};
-
-export const contentParams = {
+export const lineParams = {
   start_line: integer(undefined, { minimum: 1 }).notSent(),
   end_line: integer(undefined, { minimum: 1 }).notSent(),
   start_byte: integer('To go on inside a very long line', { minimum: 0 }).notSent(),
-  ...saveParams,
 };
 
-/** For the `atMostOne` of an action with `contentParams`. */
-export const partOrWhole = [
-  ['output_path', 'start_line', 'start_byte'],
-  ['output_path', 'end_line'],
-];
+interface Wording {
+  /** A sentence, less its full stop, that says how to save the file. */
+  readonly toSave: string;
+  readonly about?: (headers: GitLabReply<unknown>['headers']) => JsonObject;
+}
 
 /** Base64 costs about one token for each byte that it encodes. */
 const MAX_BINARY_BYTES = 16 * 1024;
@@ -37,12 +29,11 @@ const MAX_BINARY_BYTES = 16 * 1024;
 /** UTF-8 text comes as text, up to a limit and with the way to go on; anything else as base64, whole or not at all. */
 export async function readContent(
   call: Call,
-  input: InputOf<typeof contentParams>,
+  input: InputOf<typeof lineParams>,
   request: GitLabRequest,
-  about: (headers: GitLabReply<unknown>['headers']) => JsonObject = () => ({}),
+  { toSave, about }: Wording,
 ): Promise<JsonObject> {
-  const { output_path, overwrite, start_line = 1, end_line = Infinity, start_byte = 0 } = input;
-  if (output_path !== undefined) return { ...(await download(call, { output_path, overwrite }, request)) };
+  const { start_line = 1, end_line = Infinity, start_byte = 0 } = input;
   if (end_line < start_line) throw new ActionError('input', 'end_line is before start_line. Swap them.');
 
   const reply = await call.gitlab.open(request);
@@ -50,16 +41,16 @@ export async function readContent(
   const part = await partOf(reply.body, { firstLine: start_line, lastLine: end_line, firstByte: start_byte });
   const stated = reply.headers['x-gitlab-size'] ?? reply.headers['content-length'];
   const size = part.total?.bytes ?? (stated === undefined ? undefined : Number(stated));
-  const file = { ...about(reply.headers), size };
+  const file = { ...about?.(reply.headers), size };
 
   if (part.bytes.length === 0 && (start_line > 1 || start_byte > 0)) {
     throw new ActionError('input', `The file ends before that: it has ${part.total?.lines} lines and ${size} bytes.`);
   }
-  if (part.isText) return { ...file, ...asText(call, part) };
+  if (part.isText) return { ...file, ...asText(call, part, toSave) };
   if (part.bytes.length > MAX_BINARY_BYTES) {
     throw new ActionError(
       'refused',
-      `That file${size ? ` of ${size} bytes` : ''} is not UTF-8 text, and a result holds at most ${MAX_BINARY_BYTES} bytes of other content. Pass output_path to save it; of text in another encoding, you can also ask for fewer lines.`,
+      `That file${size ? ` of ${size} bytes` : ''} is not UTF-8 text, and a result holds at most ${MAX_BINARY_BYTES} bytes of other content. ${toSave}; of text in another encoding, you can also ask for fewer lines.`,
     );
   }
   return { ...file, encoding: 'base64', ...linesOf(part), content: part.bytes.toString('base64') };
@@ -70,11 +61,11 @@ function linesOf({ bytes, firstLine, lastLine, total }: FilePart): JsonObject {
   return bytes.length === total?.bytes ? {} : { start_line: firstLine, end_line: lastLine };
 }
 
-function asText(call: Call, part: FilePart): JsonObject {
+function asText(call: Call, part: FilePart, toSave: string): JsonObject {
   const { bytes, lastLine, cut, total } = part;
   if (cut) {
     const next = cut.insideLine ? `start_byte: ${cut.byte}` : `start_line: ${lastLine + 1}`;
-    call.suggest(`More follows: call again with ${next}, or save the whole file with output_path.`);
+    call.suggest(`More follows: call again with ${next}. ${toSave}.`);
   }
   return {
     encoding: 'text',

@@ -17,12 +17,14 @@ import { sha256Of } from './source.js';
 
 export const downloadParams = {
   output_path: text("Absolute path of the file to write, on the server's machine").required().notSent(),
-  overwrite: flag('Replace a different file at output_path').notSent(),
+  overwrite: flag('Replace a different file at output_path; needs confirm').notSent(),
 };
 
 export interface Download extends Pick<GitLabRequest, 'path' | 'query' | 'footprint'> {
   /** The SHA-256 values that the content may have. Asked for only if the reply names none. */
   checksums?(): Promise<string[]>;
+  /** Sees a file of at most a kibibyte before it is saved, and may throw. */
+  check?(content: Buffer): void;
 }
 
 export interface Downloaded {
@@ -35,18 +37,16 @@ export interface Downloaded {
 
 const MAX_ATTEMPTS = 3;
 const RETRY_DELAY_MS = 250;
+const MAX_CHECKED_BYTES = 1024;
 
-/** Sends the `Downloaded <n> bytes` frames. A body that is cut short is fetched again. */
+/** Sends the `Downloaded <n> bytes` frames. A body that is cut short is fetched again. Declare `confirms`. */
 export async function download(
   call: Call,
   { output_path, overwrite = false }: InputOf<typeof downloadParams>,
   what: Download,
 ): Promise<Downloaded> {
-  // Some reads can save what they read. That changes the disk, which these modes promise not to do.
-  if (call.settings.readOnly || call.settings.safeMode) {
-    throw new ActionError('refused', 'In read-only or safe mode this server writes no files. Leave out output_path.');
-  }
   const target = await call.files.target({ path: output_path, param: 'output_path' });
+  if (overwrite && target.existing) await call.confirm(`replace the file ${JSON.stringify(target.path)}`);
   for (let attempt = 1; ; attempt++) {
     const reply = await call.gitlab.open({
       method: 'GET',
@@ -111,12 +111,15 @@ class DownloadAttempt {
 
   private async *checkedChunks(): AsyncGenerator<Uint8Array> {
     const hash = createHash('sha256');
+    const start: Buffer[] = [];
     for await (const chunk of this.reply.body) {
       hash.update(chunk);
       this.size += chunk.length;
+      if (this.size <= MAX_CHECKED_BYTES) start.push(Buffer.from(chunk));
       this.series.add(chunk.length);
       yield chunk;
     }
+    if (this.size <= MAX_CHECKED_BYTES) this.what.check?.(Buffer.concat(start));
     this.sha256 = hash.digest('hex');
     const expected = this.announced ? [this.announced] : ((await this.what.checksums?.()) ?? []);
     this.verified = expected.includes(this.sha256);

@@ -20,7 +20,7 @@ export const folderParams = {
     'be a glob of at most 200 characters, without parentheses',
   ),
   recursive: flag('Take subfolders too'),
-  include_hidden: flag('Take dot-files too'),
+  include_hidden: flag('Take dot-files too; needs confirm'),
   follow_links: flag('Take what symbolic links point to'),
 };
 
@@ -32,7 +32,10 @@ const OPT_IN: Partial<Record<Skipped['reason'], string>> = {
 
 const MAX_SKIPPED_SHOWN = 30;
 
-/** At least one file, each within the upload limit. Files that only missed the pattern come last in `skipped`. */
+/**
+ * At least one file, each within the upload limit. Files that only missed the pattern come last in `skipped`. Declare
+ * `confirms`, for hidden files.
+ */
 export async function folderOf(call: Call, input: InputOf<typeof folderParams>): Promise<Folder> {
   const found = await call.files.folder(
     { path: input.directory_path, param: 'directory_path' },
@@ -44,6 +47,8 @@ export async function folderOf(call: Call, input: InputOf<typeof folderParams>):
     if (matches(file.name)) folder.files.push(withinLimit(call, file));
     else folder.skipped.push({ name: file.name, reason: 'no match' });
   }
+  const hidden = folder.files.filter(({ name }) => /(^|\/)\./.test(name)).map(({ name }) => quote(name));
+  if (hidden.length > 0) await call.confirm(`publish the hidden files ${listed(hidden, 10)}`);
   if (folder.files.length > 0) return folder;
 
   const which = input.include_pattern ? `matches ${quote(input.include_pattern)}` : 'can be published';

@@ -1,10 +1,12 @@
-import { lstat, realpath } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import path, { type PlatformPath } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ActionError } from '../../core/common/errors.js';
 import type { LocalPath } from '../../core/ports/files.js';
 import { shown } from './disk-error.js';
+import { homeFolder, withoutLinks } from './real-path.js';
 
 const MAX_PATH_LENGTH = 4096;
 
@@ -15,6 +17,7 @@ export class AllowedFolders {
     private readonly listed: readonly string[],
     /** The variable that lists them. */
     private readonly variable: string,
+    private readonly settingsFiles: readonly string[],
   ) {}
 
   /** The path with its links resolved. It need not exist, and a refusal does not tell whether it does. */
@@ -30,11 +33,35 @@ export class AllowedFolders {
     const isAllowed = (candidate: string): boolean => roots.some((root) => isInside(root, candidate));
     // On Windows, even resolving \\host\share connects to that host.
     const resolved = absolute.startsWith('\\\\') && !isAllowed(absolute) ? undefined : await withoutLinks(absolute);
-    if (resolved && isAllowed(resolved)) return resolved;
-    throw new ActionError(
-      'refused',
-      `${given.param} ${shown(given.path)} is outside the allowed folders, or is a link that does not lead into them. Use a path in ${roots.join(' or ') || 'an allowed folder'}, or add its folder to ${this.variable}.`,
-    );
+    const refusal = (problem: string): ActionError =>
+      new ActionError('refused', `${given.param} ${shown(given.path)} ${problem} ${this.variable}.`);
+    if (!resolved || !isAllowed(resolved)) {
+      const allowed = roots.join(' or ') || 'an allowed folder';
+      throw refusal(
+        `is outside the allowed folders, or is a link that does not lead into them. Use a path in ${allowed}, or add its folder to`,
+      );
+    }
+    if (await isHidden(absolute, resolved, roots))
+      throw refusal('is hidden, or leads through a hidden folder. Use another path, or ask the operator to list it in');
+    if ((await this.settingsTest())(resolved, await stat(resolved).catch(() => undefined)))
+      throw refusal("holds this server's own settings. Use another path, or ask the operator to list the file in");
+    return resolved;
+  }
+
+  /** Tells the server's settings files under any name, hard links too, unless the operator has listed them one by one. */
+  async settingsTest(): Promise<(resolved: string, stats?: Stats) => boolean> {
+    const roots = await this.roots();
+    const files: { path?: string; stats?: Stats }[] = [];
+    for (const file of this.settingsFiles) {
+      const resolved = await withoutLinks(path.resolve(file));
+      if (!resolved || !roots.includes(resolved))
+        files.push({ path: resolved, stats: await stat(file).catch(() => undefined) });
+    }
+    return (resolved, stats) =>
+      files.some(
+        (file) =>
+          file.path === resolved || (stats?.ino && file.stats?.ino === stats.ino && file.stats.dev === stats.dev),
+      );
   }
 
   private async roots(): Promise<string[]> {
@@ -50,6 +77,19 @@ export function isInside(root: string, candidate: string, platform: PlatformPath
   return way.split(platform.sep)[0] !== '..' && !platform.isAbsolute(way);
 }
 
+/** Whether the path as it was typed, or as it resolves, has a hidden name below every allowed folder. */
+async function isHidden(absolute: string, resolved: string, roots: readonly string[]): Promise<boolean> {
+  for (const spelling of new Set([absolute, resolved])) {
+    let hidden = spelling;
+    while (hidden !== path.dirname(hidden) && !path.basename(hidden).startsWith('.')) hidden = path.dirname(hidden);
+    if (hidden === path.dirname(hidden)) continue;
+    // A hidden link may lead to a visible name, as in a repository of dot-files.
+    const place = await withoutLinks(hidden);
+    if (!place || !roots.some((root) => isInside(place, root) && isInside(root, resolved))) return true;
+  }
+  return false;
+}
+
 export function absolutePath({ path: typed, param }: LocalPath): string {
   const local = typed.startsWith('file://') ? fromFileUrl(typed) : withHome(typed);
   if (local.length > MAX_PATH_LENGTH)
@@ -61,7 +101,7 @@ export function absolutePath({ path: typed, param }: LocalPath): string {
 /** Clients often start a server in the root or the home folder, which would open every secret of the user. */
 async function workingFolder(): Promise<string[]> {
   const folder = await realpath('.').catch(() => undefined);
-  const home = (await withoutLinks(homedir())) ?? homedir();
+  const home = await homeFolder();
   return folder && folder !== path.dirname(folder) && !isInside(folder, home) ? [folder] : [];
 }
 
@@ -74,19 +114,5 @@ function fromFileUrl(url: string): string {
     return fileURLToPath(url);
   } catch {
     return url;
-  }
-}
-
-/** Resolves the part that exists and keeps the rest. A link that leads nowhere gives `undefined`. */
-async function withoutLinks(absolute: string): Promise<string | undefined> {
-  const missing: string[] = [];
-  for (let known = absolute; ; known = path.dirname(known)) {
-    try {
-      return path.join(await realpath(known), ...missing);
-    } catch {
-      const entry = await lstat(known).catch(() => undefined);
-      if (entry || known === path.dirname(known)) return undefined;
-      missing.unshift(path.basename(known));
-    }
   }
 }

@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, sep } from 'node:path';
+import { settingsFiles } from '../../config/settings-files.js';
 import { ActionError } from '../../core/common/errors.js';
 import {
   Files,
@@ -21,17 +22,21 @@ export interface DiskFilesOptions {
   readonly allowedUploadDirs: readonly string[];
   readonly allowedDownloadDirs: readonly string[];
   readonly allowedImportDirs: readonly string[];
+  readonly envFile?: string;
+  readonly caFile?: string;
 }
 
 export class DiskFiles extends Files {
   private readonly allowed: Record<'upload' | 'download' | 'import', AllowedFolders>;
 
-  constructor({ transport, allowedUploadDirs, allowedDownloadDirs, allowedImportDirs }: DiskFilesOptions) {
+  constructor(options: DiskFilesOptions) {
     super();
+    const folders = (listed: readonly string[], variable: string): AllowedFolders =>
+      new AllowedFolders(options.transport, listed, variable, settingsFiles(options));
     this.allowed = {
-      upload: new AllowedFolders(transport, allowedUploadDirs, 'GITLAB_MCP_ALLOWED_UPLOAD_DIRS'),
-      download: new AllowedFolders(transport, allowedDownloadDirs, 'GITLAB_MCP_ALLOWED_DOWNLOAD_DIRS'),
-      import: new AllowedFolders(transport, allowedImportDirs, 'GITLAB_MCP_ALLOWED_IMPORT_DIRS'),
+      upload: folders(options.allowedUploadDirs, 'GITLAB_MCP_ALLOWED_UPLOAD_DIRS'),
+      download: folders(options.allowedDownloadDirs, 'GITLAB_MCP_ALLOWED_DOWNLOAD_DIRS'),
+      import: folders(options.allowedImportDirs, 'GITLAB_MCP_ALLOWED_IMPORT_DIRS'),
     };
   }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, existsSync, rmSync, type Stats } from 'node:fs';
+import { createWriteStream, existsSync, type Stats } from 'node:fs';
 import { chmod, link, mkdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -7,15 +7,9 @@ import { ActionError } from '../../core/common/errors.js';
 import type { Source, Target } from '../../core/ports/files.js';
 import { codeOf, diskError, shown } from './disk-error.js';
 import { DiskSource } from './disk-source.js';
+import { removeAtExit } from './drafts.js';
 
 const WRITE_BUFFER_BYTES = 1024 * 1024;
-
-/** The temporary files under way. A process that exits mid-download takes them with it. */
-const drafts = new Set<string>();
-
-function removeDrafts(): void {
-  for (const draft of drafts) rmSync(draft, { force: true });
-}
 
 /** Writes a temporary sibling, and gives it the name once it is complete. */
 export class DiskTarget implements Target {
@@ -30,19 +24,18 @@ export class DiskTarget implements Target {
 
   async save(chunks: AsyncIterable<Uint8Array>, { overwrite }: { overwrite: boolean }): Promise<void> {
     const draft = join(dirname(this.path), `.gitlab-mcp-${randomUUID()}.part`);
-    if (drafts.size === 0) process.on('exit', removeDrafts);
-    drafts.add(draft);
+    const forget = removeAtExit(draft);
     try {
       await mkdir(dirname(draft), { recursive: true });
       await this.write(draft, chunks);
       if (this.stats) await chmod(draft, this.stats.mode & 0o777);
-      await (overwrite ? rename(draft, this.path) : this.takeFreeName(draft));
+      // Nobody has confirmed the loss of a file that was not there when the path was checked.
+      await (overwrite && this.stats ? rename(draft, this.path) : this.takeFreeName(draft));
     } catch (error) {
       throw diskError('write', this.path, error);
     } finally {
       await rm(draft, { force: true }).catch(() => undefined);
-      drafts.delete(draft);
-      if (drafts.size === 0) process.off('exit', removeDrafts);
+      forget();
     }
   }
 

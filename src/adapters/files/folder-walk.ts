@@ -6,6 +6,7 @@ import type { Folder, FolderRules, Skipped } from '../../core/ports/files.js';
 import type { AllowedFolders } from './allowed-folders.js';
 import { reading } from './disk-error.js';
 import { DiskSource } from './disk-source.js';
+import { homeFolder, withoutLinks } from './real-path.js';
 
 const MAX_ENTRIES = 20_000;
 
@@ -13,6 +14,7 @@ const MAX_ENTRIES = 20_000;
 export async function walkFolder(root: string, rules: FolderRules, allowed: AllowedFolders): Promise<Folder> {
   const found: Folder = { files: [], skipped: [] };
   const skip = (name: string, reason: Skipped['reason']): void => void found.skipped.push({ name, reason });
+  const [home, isSettings] = await Promise.all([homeFolder(), allowed.settingsTest()]);
   let seen = 0;
 
   async function enter(folder: string, prefix: string, above: readonly string[]): Promise<void> {
@@ -27,14 +29,20 @@ export async function walkFolder(root: string, rules: FolderRules, allowed: Allo
   }
 
   async function visit(entry: Dirent, folder: string, name: string, above: readonly string[]): Promise<void> {
-    if (entry.name.startsWith('.') && !rules.includeHidden) return skip(name, 'hidden');
+    const isHidden = entry.name.startsWith('.');
+    if (isHidden && !rules.includeHidden) return skip(name, 'hidden');
+    // The user's keys and tokens are never part of what is published.
+    if (isHidden && folder === home) return skip(name, 'settings');
     let path = join(folder, entry.name);
     if (entry.isSymbolicLink()) {
       if (!rules.followLinks) return skip(name, 'link');
-      path = await allowed.admit({ path, param: 'The link' });
+      // With hidden entries included, the link's own name may be hidden. What it leads to may not.
+      const target = rules.includeHidden ? await withoutLinks(path) : undefined;
+      path = await allowed.admit({ path: target ?? path, param: 'The link' });
     }
     const stats = await reading(path, stat(path));
-    if (stats.isFile()) found.files.push(new DiskSource(name, path, stats));
+    if (isSettings(path, stats)) skip(name, 'settings');
+    else if (stats.isFile()) found.files.push(new DiskSource(name, path, stats));
     else if (!stats.isDirectory()) skip(name, 'not a regular file');
     else if (!rules.recursive) skip(name, 'folder');
     else if (above.includes(path)) skip(name, 'link');

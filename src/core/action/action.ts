@@ -53,6 +53,8 @@ export interface ActionInfo extends Combinations, Uses {
   readonly reveals?: readonly string[];
   /** The request that it makes and the fields that it shows, where it is one REST call. */
   readonly rest?: { readonly route: Route; readonly show?: View; readonly list?: string; readonly fixed?: JsonObject };
+  /** The write that saves to disk what this reads. A call with `output_path` is meant for that one. */
+  readonly savedBy?: { readonly id: string; readonly tool: string };
   /** Writes the result's text, in place of the general layout. It must hold all that the data does. */
   render?(data: JsonObject): string;
   /** Pictures, sound or documents that follow the result's text. */

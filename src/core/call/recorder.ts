@@ -21,7 +21,7 @@ const OUTCOMES: Record<ErrorKind, CallOutcome> = {
 };
 
 const NAMES_A_TARGET =
-  /(^|_)(i?id|branch)$|^(ref|sha|key|slug|file_(path|name)|(branch|tag|package)_name|package_version)$/;
+  /(^|_)(i?id|branch)$|^(ref|sha|key|slug|file_name|(file|output|directory)_path|(branch|tag|package)_name|package_version)$/;
 const MAX_NAME_LENGTH = 255;
 
 /** Makes the record of each call and step, and hands it to the hooks. */
@@ -84,7 +84,7 @@ function targetOf(action: Action, values: JsonObject, token: string): CallRecord
     if (!Object.hasOwn(action.params, name) || !(NAMES_A_TARGET.test(name) || inRoute.includes(name))) continue;
     if (typeof value === 'number') target[name] = value;
     // A URL may hold a password.
-    if (typeof value === 'string' && !value.includes('://'))
+    if (typeof value === 'string' && (!value.includes('://') || value.startsWith('file:///')))
       target[name] = shorten(withoutToken(value, token), MAX_NAME_LENGTH);
   }
   return target;

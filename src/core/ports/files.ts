@@ -25,7 +25,7 @@ export interface FolderRules {
 
 export interface Skipped {
   readonly name: string;
-  readonly reason: 'folder' | 'hidden' | 'link' | 'not a regular file' | 'no match';
+  readonly reason: 'folder' | 'hidden' | 'settings' | 'link' | 'not a regular file' | 'no match';
 }
 
 /** Both lists are in name order. */
@@ -39,11 +39,14 @@ export interface Target {
   readonly path: string;
   /** The file that is there now. */
   readonly existing?: Source;
-  /** The file appears whole once `chunks` ends. If that throws, or the disk fails, the path stays as it was. */
+  /** `overwrite` replaces `existing`, and nothing else. The file appears whole once `chunks` ends. If that throws, or the disk fails, the path stays as it was. */
   save(chunks: AsyncIterable<Uint8Array>, options: { overwrite: boolean }): Promise<void>;
 }
 
-/** The local disk, confined to the folders that the operator allows. Failures are `ActionError`s. */
+/**
+ * The local disk, confined to the folders that the operator allows, less what is hidden in them and the server's own
+ * settings. Failures are `ActionError`s.
+ */
 export abstract class Files {
   abstract source(given: LocalPath, use: 'upload' | 'import'): Promise<Source>;
   abstract folder(given: LocalPath, rules: FolderRules): Promise<Folder>;

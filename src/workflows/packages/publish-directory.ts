@@ -13,6 +13,7 @@ const publishDirectory = defineAction({
   keywords: 'upload dist build many',
   steps: { publishFile },
   params: { ...inPackage, ...folderParams, ...statusParam },
+  confirms: true,
   async run(input, call, steps) {
     const folder = await folderOf(call, input);
     const published = await publishFiles(call, steps.publishFile, input, filesIn(folder, input));

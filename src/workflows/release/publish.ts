@@ -26,6 +26,7 @@ const publish = defineAction({
   uses: ['package.publish_directory'],
   steps: STEPS,
   params: publishParams,
+  confirms: true,
   async run(input, call, steps) {
     const folder = await folderOf(call, input);
     expectPackageFileNames(folder.files);

@@ -49,7 +49,11 @@ export class DynamicSurface implements Surface {
 
   async resolve(tool: string, args: JsonObject): Promise<ResolvedCall | undefined> {
     if (tool === this.executeTool) {
-      return nestedCall(await this.catalog.get(actionNameIn(args, `Find its id with ${this.findTool}.`)), args);
+      return nestedCall(
+        await this.catalog.get(actionNameIn(args, `Find its id with ${this.findTool}.`)),
+        args,
+        this.catalog,
+      );
     }
     const action = this.standalone().find((candidate) => toolName(candidate.tool, this.settings) === tool);
     return action && ownToolCall(tool, action, args);

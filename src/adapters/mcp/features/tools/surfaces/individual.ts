@@ -3,6 +3,7 @@ import type { Action } from '../../../../../core/action/action.js';
 import type { Caller } from '../../../../../core/common/caller.js';
 import { toolName } from '../../../../../core/action/names.js';
 import type { Catalog } from '../../../../../core/action/catalog.js';
+import { ActionError } from '../../../../../core/common/errors.js';
 import type { JsonObject } from '../../../../../core/common/json.js';
 import type { Policy } from '../../../../../core/policy/policy.js';
 import type { Settings } from '../../../../../core/common/settings.js';
@@ -25,6 +26,10 @@ export class IndividualSurface implements Surface {
 
   async resolve(tool: string, args: JsonObject): Promise<ResolvedCall | undefined> {
     const action = (await this.actions()).get(tool);
+    if (action?.savedBy && args.output_path) {
+      const saving = toolName(action.savedBy.tool, this.settings);
+      throw new ActionError('input', `${tool} only reads. To save the file to output_path, call ${saving}.`);
+    }
     return action && ownToolCall(tool, action, args);
   }
 

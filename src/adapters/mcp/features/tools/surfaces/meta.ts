@@ -48,7 +48,7 @@ export class MetaSurface implements Surface {
     const advice = `The description of ${tool} lists its actions.`;
     const wanted = actionNameIn(args, advice).toLowerCase();
     const action = actions.find(({ name, id }) => name === wanted || id === wanted);
-    if (action) return { ...nestedCall(action, args), confirmAs: `${tool}/${action.name}` };
+    if (action) return { ...(await nestedCall(action, args, this.catalog)), confirmAs: `${tool}/${action.name}` };
     const names = actions.map(({ name }) => name);
     const hint = didYouMean(wanted, names) || ` ${advice}`;
     throw new ActionError('input', `Unknown action ${quote(wanted)}.${hint}`);

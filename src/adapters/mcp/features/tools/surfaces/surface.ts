@@ -1,6 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import type { Action } from '../../../../../core/action/action.js';
 import { mayNeedConfirmation } from '../../../../../core/policy/confirm.js';
+import type { Catalog } from '../../../../../core/action/catalog.js';
 import type { Caller } from '../../../../../core/common/caller.js';
 import { ActionError } from '../../../../../core/common/errors.js';
 import { asBoolean, coerce, isBlank } from '../../../../../core/action/input/coerce.js';
@@ -23,11 +24,11 @@ export abstract class Surface {
 export const confirmParam = { confirm: flag('True only after the user has approved a destructive action') };
 
 /** The most cautious hints that are true of all the actions. */
-export function annotationsFor(actions: readonly Pick<Action, 'kind'>[]): Tool['annotations'] {
+export function annotationsFor(actions: readonly (Pick<Action, 'kind'> & Partial<Action>)[]): Tool['annotations'] {
   const readOnly = actions.every(({ kind }) => kind === 'read');
   return {
     readOnlyHint: readOnly,
-    destructiveHint: actions.some(({ kind }) => kind === 'destructive'),
+    destructiveHint: actions.some(({ kind, params }) => kind === 'destructive' || params?.overwrite !== undefined),
     idempotentHint: readOnly,
     openWorldHint: true,
   };
@@ -54,9 +55,12 @@ export function actionNameIn(args: JsonObject, advice: string): string {
 }
 
 /** Unpacks `{action, params, confirm}`. Other keys beside those are a client's habit, and are ignored. */
-export function nestedCall(action: Action, args: JsonObject): ResolvedCall {
+export async function nestedCall(named: Action, args: JsonObject, catalog: Catalog): Promise<ResolvedCall> {
   const given = isBlank(args.params) ? {} : coerce(args.params, { type: 'object' }, 'params');
   if (!isObject(given)) throw new ActionError('input', "params must be an object of the action's parameters.");
+  // The call then meets the rules for a write, and a tool that offers only reads cannot run it.
+  const saves = named.savedBy && !isBlank(given.output_path ?? args.output_path);
+  const action = saves ? await catalog.get(named.savedBy.id) : named;
   // Ignoring these would read without any filter, use the default project, or write something other than was meant.
   const misplaced = Object.keys(args)
     .filter((key) => action.kind !== 'read' || Object.keys(given).length === 0 || key === 'project_id')
