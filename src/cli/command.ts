@@ -8,6 +8,8 @@ import { helpText } from './help.js';
 
 /** Does what the command line asks. Exits 2 for a mistake in the configuration, and 1 if the server cannot start. */
 export async function runCommand(args: string[], serve: (config: Config) => Promise<void>): Promise<void> {
+  // Unheard, a failed write ends the process: the log's reader has gone, or its disk is full.
+  process.stderr.on('error', () => {});
   if (args.some((arg) => /^--?(h|help)$/.test(arg))) return void process.stdout.write(helpText());
   if (args.some((arg) => /^--?version$/.test(arg))) return void process.stdout.write(`${VERSION}\n`);
   try {

@@ -1,4 +1,5 @@
 import { FastifyAdapter } from '@nestjs/platform-fastify';
+import { readsOwnBodies } from '../adapters/mcp/http/body-limit.js';
 
 export function fastifyAdapter(): FastifyAdapter {
   const adapter = new FastifyAdapter({
@@ -10,5 +11,6 @@ export function fastifyAdapter(): FastifyAdapter {
   const fastify = adapter.getInstance();
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', (_request, _body, done) => done(null));
+  readsOwnBodies.add(adapter);
   return adapter;
 }

@@ -102,6 +102,10 @@ export const OPTIONS = {
     stdioDefault: '0',
     help: 'Calls that one credential may have running. 0, the default on stdio, turns the limit off',
   },
+  maxInFlightBytes: {
+    kind: value.aboveZero(value.size),
+    help: "The memory that requests may take together until their replies are read. Unset, half of Node's heap, up to 1GB",
+  },
 
   uploadMaxFileSize: { kind: value.aboveZero(value.size), default: '2GB', help: 'The largest file to upload' },
   allowedUploadDirs: { kind: value.folders, default: '', help: 'More folders to upload from, separated like PATH' },

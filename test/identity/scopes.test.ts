@@ -51,11 +51,11 @@ describe('on the dynamic surface', () => {
     expect(gitlab.requests.map(({ method }) => method)).toEqual(['GET', 'POST']);
   });
 
-  it('finds no writes for a read_api token, and from then on marks and refuses them itself', async () => {
+  it('finds no writes for a read_api token, and from then on refuses them itself', async () => {
     const [reader, writer] = [await callerWith('read_api'), await callerWith('api')];
     expect(await found(reader)).not.toContain('issue.create');
     expect(await found(writer)).toContain('issue.create');
-    expect(await writingTools(reader)).toEqual([]);
+    expect(await writingTools(reader)).toHaveLength(1);
     expect(await writingTools(writer)).toHaveLength(1);
     expect((await reader.call('interactive.issue_create', { project_id: 1 })).text).toMatch(/only the read_api scope/);
   });

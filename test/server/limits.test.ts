@@ -1,6 +1,7 @@
-import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
+import { SystemClock } from '../../src/adapters/clock/system-clock.js';
+import { Budget } from '../../src/adapters/mcp/load/budget.js';
 import { LineTransport } from '../../src/adapters/mcp/stdio/line-transport.js';
 import { holdsMoreValuesThan } from '../../src/core/common/json.js';
 import { useGitLab, useServer, writes } from '../support/server.js';
@@ -46,7 +47,7 @@ it('counts the values of JSON text, and none inside its strings', () => {
 describe('stdio', () => {
   async function started() {
     const [input, output] = [new PassThrough(), new PassThrough()];
-    const transport = new LineTransport(input, output, 2 ** 22);
+    const transport = new LineTransport(input, output, 2 ** 22, new Budget({} as any, new SystemClock()));
     await transport.start();
     return { input, output, transport };
   }
@@ -62,13 +63,13 @@ describe('stdio', () => {
   it('takes no requests from a client that is far behind, until it reads again', async () => {
     const { input, output, transport } = await started();
     const delivered = [];
-    transport.onmessage = (message) => delivered.push(message);
+    const arrival = new Promise((resolve) => (transport.onmessage = (message) => resolve(delivered.push(message))));
     for (const id of [1, 2]) void transport.send({ jsonrpc: '2.0', id, result: { text: 'x'.repeat(5_000_000) } });
     input.write(`${JSON.stringify(rpc(3, 'ping'))}\n`);
     await new Promise(setImmediate);
     expect(delivered).toEqual([]);
     output.resume();
-    await once(input, 'data');
+    await arrival;
     expect(delivered).toMatchObject([{ id: 3 }]);
   });
 });

@@ -52,6 +52,17 @@ it('completes with the error that the wait would have given', async () => {
   expect(await tasks.get(task.taskId)).toMatchObject({ status: 'completed', result: { isError: true } });
 });
 
+it('never changes once it has ended', async () => {
+  const tasks = await follower();
+  const { taskId } = (await tasks.callTool(wait())).task;
+  pipeline().statuses = ['success'];
+  const ended = await tasks.get(taskId);
+  pipeline().statuses = ['running'];
+  expect([ended.status, await tasks.get(taskId)]).toEqual(['completed', ended]);
+  await tasks.cancel(taskId);
+  expect(await tasks.get(taskId)).toEqual(ended);
+});
+
 it('is hidden from other users, and can be cancelled by its own', async () => {
   const [tasks, theirs] = [await follower(), await follower(gitlab.tokens.otherUser)];
   const { taskId } = (await tasks.callTool(wait())).task;

@@ -5,7 +5,7 @@ import { CONFIG, HOST_EXTENSIONS } from '../../config/tokens.js';
 import { Clock } from '../../core/ports/clock.js';
 import { GitLab } from '../../core/ports/gitlab.js';
 import { Log } from '../../core/ports/log.js';
-import { Authenticator, OpenAuthenticator, TokenAuthenticator } from './authenticator.js';
+import { Authenticator, DemoAuthenticator, OpenAuthenticator, TokenAuthenticator } from './authenticator.js';
 import { HostAuthenticator } from './host-authenticator.js';
 import { OAuthAuthenticator } from './oauth-authenticator.js';
 import { ProtectedResource } from './protected-resource.js';
@@ -21,7 +21,7 @@ import { ProtectedResource } from './protected-resource.js';
         if (!config.gitlabUrl) return new OpenAuthenticator();
         const resource = ProtectedResource.of(config);
         if (resource) return new OAuthAuthenticator(resource, config, { gitlab, clock, log });
-        return new TokenAuthenticator(config.demo ? config.token : undefined);
+        return config.demo && config.token ? new DemoAuthenticator(config.token) : new TokenAuthenticator();
       },
     },
   ],

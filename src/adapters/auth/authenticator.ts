@@ -34,16 +34,22 @@ function tokenIn(request: IncomingMessage): string | undefined {
 
 /** Each caller sends its own GitLab token, and GitLab judges it. */
 export class TokenAuthenticator extends Authenticator {
-  /** `fallbackToken` is for the demo, whose stand-in has nothing to protect. */
-  constructor(private readonly fallbackToken?: string) {
+  authenticate(request: IncomingMessage): Caller {
+    const token = tokenIn(request);
+    if (token) return tokenCaller(token);
+    const message = 'No GitLab token. Send yours as "Authorization: Bearer <token>" or "PRIVATE-TOKEN: <token>".';
+    throw new AuthError(401, message, { 'WWW-Authenticate': 'Bearer realm="gitlab-mcp"' });
+  }
+}
+
+/** The demo's stand-in has nothing to protect. Any token or none acts as its user, and only keeps callers apart. */
+export class DemoAuthenticator extends Authenticator {
+  constructor(private readonly token: string) {
     super();
   }
 
   authenticate(request: IncomingMessage): Caller {
-    const token = tokenIn(request) ?? this.fallbackToken;
-    if (token) return tokenCaller(token);
-    const message = 'No GitLab token. Send yours as "Authorization: Bearer <token>" or "PRIVATE-TOKEN: <token>".';
-    throw new AuthError(401, message, { 'WWW-Authenticate': 'Bearer realm="gitlab-mcp"' });
+    return { id: tokenCaller(tokenIn(request) ?? this.token).id, token: this.token };
   }
 }
 

@@ -8,8 +8,14 @@ export interface Bucket {
 
 export type OverLimit = Extract<Admission, { over: string }>;
 
-/** Takes a token from the bucket for one more call, or says which limit is in the way. `running` is without that call. */
-export function takeTurn(bucket: Bucket, running: number, limits: Limits, now: number): OverLimit | undefined {
+/** Takes `cost` tokens from the bucket for one more call, or says which limit is in the way. `running` is without that call. */
+export function takeTurn(
+  bucket: Bucket,
+  running: number,
+  limits: Limits,
+  now: number,
+  cost = 1,
+): OverLimit | undefined {
   const { perSecond, burst } = limits;
   if (limits.running > 0 && running >= limits.running) return { over: 'running' };
   if (perSecond === 0) return undefined;
@@ -17,8 +23,8 @@ export function takeTurn(bucket: Bucket, running: number, limits: Limits, now: n
   // A clock can be set back, and another replica's can be ahead.
   const elapsedMs = Math.max(0, now - (bucket.at ?? now));
   const tokens = Math.min(burst, (bucket.tokens ?? burst) + (elapsedMs * perSecond) / 1000);
-  if (tokens < 1) return { over: 'rate', retryAfterMs: ((1 - tokens) * 1000) / perSecond };
-  bucket.tokens = tokens - 1;
+  if (tokens < cost) return { over: 'rate', retryAfterMs: ((cost - tokens) * 1000) / perSecond };
+  bucket.tokens = tokens - cost;
   bucket.at = Math.max(now, bucket.at ?? now);
   return undefined;
 }

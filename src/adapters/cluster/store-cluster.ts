@@ -15,10 +15,6 @@ export abstract class StoreCluster extends Cluster {
     return (await this.store.compareAndSwap(`claim:${key}`, undefined, '', ttlMs)) === undefined;
   }
 
-  async isClaimed(key: string): Promise<boolean> {
-    return (await this.store.get(`claim:${key}`)) !== undefined;
-  }
-
   async signingKey(): Promise<string> {
     try {
       this.knownKey = await this.agreeOn('signing-key', this.knownKey ?? randomBytes(32).toString('base64url'));

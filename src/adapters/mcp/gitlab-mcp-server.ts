@@ -5,7 +5,9 @@ import { tokenCaller } from '../../core/common/caller.js';
 import { Log } from '../../core/ports/log.js';
 import { showsForms } from './peer.js';
 import type { Era } from './eras.js';
+import { checkClaim } from './revisions.js';
 import { McpServerFactory } from './server-factory.js';
+import { type Rejection, requestIdOf } from './wire.js';
 
 export interface Connection {
   close(): Promise<void>;
@@ -31,9 +33,28 @@ export class GitLabMcpServer {
       }));
       return server;
     };
-    return serveStdio(createServer, {
-      transport,
-      onerror: (error) => this.log.write('debug', 'transport error', { error: error.message }),
-    });
+    const onerror = (error: Error): void => this.log.write('debug', 'transport error', { error: error.message });
+    return serveStdio(createServer, { transport: checkingClaims(transport), onerror });
   }
+}
+
+/** The same connection, on which a request in a revision that we do not speak is refused before the SDK sees it. */
+function checkingClaims(wire: Transport): Transport {
+  const checked: Transport = {
+    start: () => wire.start(),
+    send: (message, options) => wire.send(message, options),
+    close: () => wire.close(),
+    setProtocolVersion: (version) => wire.setProtocolVersion?.(version),
+  };
+  wire.onclose = () => checked.onclose?.();
+  wire.onerror = (error) => checked.onerror?.(error);
+  wire.onmessage = (message, extra) => {
+    try {
+      checkClaim(message);
+    } catch (error) {
+      return void wire.send((error as Rejection).toResponse(requestIdOf(message))).catch(wire.onerror);
+    }
+    checked.onmessage?.(message, extra);
+  };
+  return checked;
 }

@@ -5,6 +5,7 @@ import { Catalog } from '../../core/action/catalog.js';
 import { Policy } from '../../core/policy/policy.js';
 import { Drain } from './drain.js';
 import { MCP_FEATURES, type McpFeature } from './features/feature.js';
+import { TaskEndings } from './features/tasks/task-endings.js';
 import { TasksFeature } from './features/tasks/tasks.feature.js';
 import { DynamicSurface } from './features/tools/surfaces/dynamic.js';
 import { IndividualSurface } from './features/tools/surfaces/individual.js';
@@ -12,6 +13,7 @@ import { MetaSurface } from './features/tools/surfaces/meta.js';
 import { Surface } from './features/tools/surfaces/surface.js';
 import { ToolsFeature } from './features/tools/tools.feature.js';
 import { GitLabMcpServer } from './gitlab-mcp-server.js';
+import { Budget } from './load/budget.js';
 import { McpServerFactory } from './server-factory.js';
 import { Signer } from './signer.js';
 
@@ -32,10 +34,12 @@ const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: Indiv
         new SURFACES[config.toolSurface](catalog, policy, config),
     },
     Signer,
+    TaskEndings,
     Drain,
+    Budget,
     McpServerFactory,
     GitLabMcpServer,
   ],
-  exports: [McpServerFactory, GitLabMcpServer, Drain],
+  exports: [McpServerFactory, GitLabMcpServer, Drain, Budget],
 })
 export class McpModule {}

@@ -1,11 +1,22 @@
 // Reading a message and refusing one, the same way on every transport.
-import { type JSONRPCErrorResponse, ProtocolErrorCode, type RequestId } from '@modelcontextprotocol/server';
+import {
+  isSpecType,
+  type JSONRPCErrorResponse,
+  type JSONRPCMessage,
+  type JSONRPCResponse,
+  ProtocolErrorCode,
+  type RequestId,
+} from '@modelcontextprotocol/server';
 import { holdsMoreValuesThan, INPUT_LIMITS, isObject, nestsDeeperThan } from '../../core/common/json.js';
+import { shorten } from '../../core/common/text.js';
 
 /** Bytes that may wait for a client that is not reading. Past that its frames are dropped. */
 export const MAX_BACKLOG_BYTES = 4 * 1024 * 1024;
 
 const MAX_BATCH = 100;
+
+/** The SDK's errors list every fault of a message, and may quote it. */
+const MAX_ERROR_LENGTH = 1500;
 
 /** JSON-RPC leaves this code to the server; the SDK uses it for refusals by the transport. */
 export const TRANSPORT_ERROR = -32000;
@@ -35,14 +46,18 @@ const utf8 = new TextDecoder();
 
 export function parseJson(bytes: Uint8Array): unknown {
   const text = utf8.decode(bytes);
-  if (holdsMoreValuesThan(text, INPUT_LIMITS.values))
-    throw invalid(`The message holds more than ${INPUT_LIMITS.values} values. Split the work into several calls.`);
+  checkValueCount(text);
   try {
     return JSON.parse(text);
   } catch {
     // The parser's own message quotes the text, which may hold a secret.
     throw new Rejection(400, ProtocolErrorCode.ParseError, 'Parse error: the message is not valid JSON.');
   }
+}
+
+export function checkValueCount(json: string): void {
+  if (holdsMoreValuesThan(json, INPUT_LIMITS.values))
+    throw invalid(`The message holds more than ${INPUT_LIMITS.values} values. Split the work into several calls.`);
 }
 
 /** `body` is one message, or a batch of them. */
@@ -60,6 +75,20 @@ export function invalid(message: string): Rejection {
 export function tooLarge(limit: number, flag: string): Rejection {
   const advice = `Send a large file by file_path, or have the operator raise ${flag}.`;
   return new Rejection(413, TRANSPORT_ERROR, `The message is larger than ${limit} bytes. ${advice}`);
+}
+
+export function jsonOf(response: JSONRPCResponse): string {
+  if (!('error' in response)) return JSON.stringify(response);
+  return JSON.stringify({
+    ...response,
+    error: { ...response.error, message: shorten(response.error.message, MAX_ERROR_LENGTH) },
+  });
+}
+
+/** The request that a message cancels. A malformed cancel is ignored. */
+export function cancelledBy(message: JSONRPCMessage): RequestId | undefined {
+  const isCancel = 'method' in message && message.method === 'notifications/cancelled' && !('id' in message);
+  return isCancel && isSpecType.CancelledNotification(message) ? message.params.requestId : undefined;
 }
 
 export function requestIdOf(message: unknown): RequestId | undefined {

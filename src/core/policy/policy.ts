@@ -7,7 +7,7 @@ import { ActionError } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
 import { commandEffects } from './quick-actions.js';
-import type { ApiAccess, TokenScopes } from './token-scopes.js';
+import { type ApiAccess, apiAccessOf, readsWithApiScopeOnly, type TokenScopes } from './token-scopes.js';
 
 const NO_SCOPE =
   'The GitLab token has neither the api nor the read_api scope. Use a token with api, or with read_api to only read.';
@@ -24,8 +24,10 @@ export class Policy {
     this.excluded = new Set(settings.excludeTools);
   }
 
-  /** Why the action is off, if it is. Scopes count where they are already known: this asks GitLab nothing. */
+  /** Why the action is off, if it is. Scopes count where they are already known. */
   async denial(action: Action, caller?: Caller): Promise<string | undefined> {
+    // GitLab's own refusal of such a read would name read_api among the scopes that will do.
+    if (caller && readsWithApiScopeOnly(action)) await this.lookUpScopes(caller);
     const access = this.apiAccessOf(caller);
     if (access === 'none') return NO_SCOPE;
     if (this.settings.readOnly && action.kind !== 'read') {
@@ -33,6 +35,8 @@ export class Policy {
     }
     if (access === 'read' && action.kind !== 'read')
       return `${action.id} changes data, and the GitLab token has only the read_api scope. Use a token with the api scope.`;
+    if (access === 'read' && readsWithApiScopeOnly(action))
+      return `${action.id} changes nothing, but GitLab takes it as a POST, which the token's read_api scope does not cover. Use a token with the api scope.`;
     if (this.settings.allowedProjects.length > 0 && !canBeConfined(action))
       return `${action.id} reaches beyond any one project, and this server is confined to some (--allowed-projects).`;
     if (this.excluded.size === 0) return undefined;
@@ -77,21 +81,22 @@ export class Policy {
 
   /** With a caller, its token's scopes are looked up first. Throws for a token that can do nothing. */
   async offered(actions: readonly Action[], caller?: Caller): Promise<Action[]> {
-    const mayWrite = !caller || (await this.mayWrite(caller));
+    if (caller) await this.lookUpScopes(caller);
+    const access = this.apiAccessOf(caller);
+    if (access === 'none') throw new ActionError('refused', NO_SCOPE);
+    const isCovered = (action: Action): boolean =>
+      access !== 'read' || (action.kind === 'read' && !readsWithApiScopeOnly(action));
     const denials = await Promise.all(actions.map((action) => this.denial(action)));
-    return actions.filter(({ kind }, index) => denials[index] === undefined && (mayWrite || kind === 'read'));
+    return actions.filter((action, index) => denials[index] === undefined && isCovered(action));
   }
 
-  /** Looks the token's scopes up, once. Throws for a token that can do nothing. */
-  async mayWrite(caller: Caller): Promise<boolean> {
+  /** By the settings and the sign-in alone, so the answer is the same whatever was looked up before. */
+  isSignedInToRead({ scopes }: Caller): boolean {
+    return this.settings.readOnly || (!this.settings.ignoreScopes && apiAccessOf(scopes) === 'read');
+  }
+
+  private async lookUpScopes(caller: Caller): Promise<void> {
     if (!this.settings.ignoreScopes) await this.scopes.lookUp(caller);
-    if (this.apiAccessOf(caller) === 'none') throw new ActionError('refused', NO_SCOPE);
-    return !this.isKnownToOnlyRead(caller);
-  }
-
-  /** Asks GitLab nothing. */
-  isKnownToOnlyRead(caller: Caller): boolean {
-    return this.settings.readOnly || this.apiAccessOf(caller) === 'read';
   }
 
   private apiAccessOf(caller: Caller | undefined): ApiAccess {

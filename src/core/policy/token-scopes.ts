@@ -1,3 +1,4 @@
+import type { Action } from '../action/action.js';
 import type { Caller } from '../common/caller.js';
 import { hasStatus } from '../common/errors.js';
 import { path } from '../gitlab/path.js';
@@ -19,6 +20,11 @@ export function apiAccessOf(scopes: unknown): ApiAccess {
   if (!Array.isArray(scopes) || scopes.length === 0 || scopes.includes('granular')) return 'unknown';
   if (scopes.includes('api')) return 'write';
   return scopes.includes('read_api') ? 'read' : 'none';
+}
+
+/** read_api covers GET and HEAD, and the one POST that GitLab excepts. */
+export function readsWithApiScopeOnly({ kind, rest }: Action): boolean {
+  return kind === 'read' && rest !== undefined && !/^(GET |HEAD |POST \/markdown$)/.test(rest.route);
 }
 
 /** Scopes are a courtesy here, not a guard: GitLab enforces them. So a look-up that fails hides nothing. */

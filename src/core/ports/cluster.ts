@@ -30,7 +30,6 @@ export abstract class Cluster {
   abstract admit(callerId: string, limits: Limits): Admission | Promise<Admission>;
   /** True for the first claim of `key` within `ttlMs`, and for no other. */
   abstract claim(key: string, ttlMs: number): Promise<boolean>;
-  abstract isClaimed(key: string): Promise<boolean>;
   /** A random key for signed state, the same on every replica. */
   abstract signingKey(): Promise<string>;
   /** Hands a message to the other replicas. */

@@ -2,6 +2,7 @@ import { All, Controller, Req, Res, SetMetadata, type Type, UseFilters, VERSION_
 import { type FrameworkReply, type FrameworkRequest, takeOver } from './framework.js';
 import { HttpEndpoint } from './http-endpoint.js';
 import { RouteFilter } from './route.filter.js';
+import { whenClosed } from './when-closed.js';
 
 /** What `@ApiExcludeController()` sets. OpenAPI cannot describe MCP, and would list an empty operation for each verb. */
 const ExcludeFromSwagger = SetMetadata('swagger/apiExcludeController', [true]);
@@ -19,8 +20,7 @@ export function mcpController(paths: string[]): Type {
     async handle(@Req() request: FrameworkRequest, @Res() reply: FrameworkReply): Promise<void> {
       const [incoming, response] = takeOver(request, reply);
       await this.endpoint.handle(incoming, response, request);
-      if (!response.writableEnded && !response.destroyed)
-        await new Promise((resolve) => response.once('close', resolve));
+      if (!response.writableEnded) await new Promise<void>((resolve) => whenClosed(response, resolve));
     }
   }
   return McpController;

@@ -7,8 +7,10 @@ import type {
   Transport,
   TransportSendOptions,
 } from '@modelcontextprotocol/server';
+import { CALL_WEIGHT, weightOf } from '../load/weight.js';
+import { addressOf } from '../sealed.js';
+import type { Rejection } from '../wire.js';
 import type { PostReply } from './post-reply.js';
-import { addressOf } from './sealed-answer.js';
 
 interface PendingRequest {
   readonly clientId: RequestId;
@@ -39,14 +41,18 @@ export class Multiplexer implements Transport {
     return Promise.resolve();
   }
 
-  /** Hands a request to the server. Returns the id that it has there. */
-  open(request: JSONRPCRequest, reply: PostReply): RequestId {
+  /** Takes in a request, which can be cancelled from now on. Returns the id that it has here. */
+  open(clientId: RequestId, reply: PostReply): RequestId {
     const id = ++this.lastId;
-    this.pending.set(id, { clientId: request.id, reply });
+    this.pending.set(id, { clientId, reply });
     const key = sessionKeyOf(reply);
     if (key) this.idsBySession.set(key, (this.idsBySession.get(key) ?? new Set<RequestId>()).add(id));
-    this.onmessage?.({ ...request, id });
     return id;
+  }
+
+  /** Hands it to the server, unless it has been cancelled. */
+  run(id: RequestId, request: JSONRPCRequest): void {
+    if (this.pending.has(id)) this.onmessage?.({ ...request, id });
   }
 
   replyTo(id: RequestId): PostReply {
@@ -55,12 +61,13 @@ export class Multiplexer implements Transport {
     return pending.reply;
   }
 
-  /** Stops a call. It gets no response, and nothing more is sent for it. */
-  abort(id: RequestId): void {
+  /** Stops a call. Nothing more is sent for it, but for the `reason` where its client did not ask for that. */
+  abort(id: RequestId, reason?: Rejection): void {
     const pending = this.release(id);
     if (!pending) return;
     this.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
-    pending.reply.settle();
+    if (reason) pending.reply.settle(reason.toResponse(pending.clientId));
+    else pending.reply.cancel(pending.clientId);
   }
 
   /** Stops the session's calls with the client's `requestId`, or all of them. False if none runs here. */
@@ -71,10 +78,15 @@ export class Multiplexer implements Transport {
     return named.length > 0;
   }
 
-  /** Passes a client's response to the call that asked. False if no call here asked this caller. */
+  /** Passes a client's response to the call that asked. False if no call here asked this caller. May throw for want of room. */
   answer(callerId: string, response: JSONRPCResponse, token?: string): boolean {
-    const question = this.questions.get(addressOf(response.id));
+    const question = this.questions.get(addressOf(String(response.id)));
     if (question?.reply.caller.id !== callerId) return false;
+    // The call keeps the answer. A short one is never refused, since it brings the call nearer its end.
+    const { hold } = question.reply;
+    const weight = weightOf(response);
+    if (weight > CALL_WEIGHT) hold.resize(hold.bytes + weight);
+    else hold.adjust(weight);
     // A refresh has ended the token that the call began with.
     if (token) question.reply.caller.token = token;
     this.onmessage?.({ ...response, id: question.sdkId });

@@ -24,7 +24,7 @@ export class OAuthMetadataRoute implements OnModuleInit {
     const serve = (request: FrameworkRequest, reply: FrameworkReply): void => {
       const [{ method }, response] = takeOver(request, reply);
       if (method === 'OPTIONS') response.writeHead(204, ANY_ORIGIN).end();
-      else sendJson(response, 200, resource.metadata, ANY_ORIGIN);
+      else sendJson(response, 200, JSON.stringify(resource.metadata), ANY_ORIGIN);
     };
     httpAdapter.get(resource.metadataUrl.pathname, serve);
     httpAdapter.options(resource.metadataUrl.pathname, serve);

@@ -8,8 +8,11 @@ import {
 import type { Config } from '../../../config/options.js';
 import { Rejection, TRANSPORT_ERROR } from '../wire.js';
 
-const ALLOWED_HEADERS =
-  'Authorization, Content-Type, Last-Event-ID, Mcp-Method, Mcp-Name, Mcp-Protocol-Version, Mcp-Session-Id, Private-Token';
+const ALLOWED_HEADERS = [
+  'Authorization, Content-Type, GitLab-URL, Private-Token',
+  'Last-Event-ID, Mcp-Method, Mcp-Name, Mcp-Protocol-Version, Mcp-Session-Id',
+  'baggage, traceparent, tracestate',
+].join(', ');
 
 /** Keeps web pages out, by DNS rebinding or otherwise, unless the operator trusts them. */
 export class OriginCheck {
@@ -48,7 +51,7 @@ export class OriginCheck {
     }
     response
       .setHeader('Access-Control-Allow-Origin', origin)
-      .appendHeader('Access-Control-Expose-Headers', 'Mcp-Session-Id, WWW-Authenticate')
+      .appendHeader('Access-Control-Expose-Headers', 'Mcp-Session-Id, Retry-After, WWW-Authenticate')
       .appendHeader('Vary', 'Origin');
     if (method === 'OPTIONS')
       response

@@ -1,10 +1,18 @@
 import type { ServerResponse } from 'node:http';
-import { type JSONRPCMessage, type JSONRPCResponse, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import {
+  type JSONRPCMessage,
+  type JSONRPCResponse,
+  ProtocolErrorCode,
+  type RequestId,
+} from '@modelcontextprotocol/server';
 import type { Caller } from '../../../core/common/caller.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
 import type { HttpRequest, Peer } from '../peer.js';
 import type { Era } from '../eras.js';
+import type { Hold } from '../load/budget.js';
+import { jsonOf } from '../wire.js';
 import { EventStream } from './event-stream.js';
+import type { Exchange } from './exchange.js';
 import type { Session } from './sessions.js';
 
 /** A call that is over by then is answered in one write; any other gets its headers now. */
@@ -17,12 +25,16 @@ const MODERN_ERROR_STATUS = new Map<number, number>([
   [ProtocolErrorCode.MissingRequiredClientCapability, 400],
 ]);
 
+/** JSON-RPC has no code for a cancelled request. This is the Language Server Protocol's. */
+const CANCELLED = { code: -32800, message: 'The request was cancelled.' };
+
 export interface PostReplyOptions {
   readonly era: Era;
   readonly caller: Caller;
   readonly request: HttpRequest;
   readonly session?: Session;
   readonly json: boolean;
+  readonly acceptsEvents: boolean;
   readonly batch: boolean;
   readonly requestCount: number;
   readonly cluster: Cluster;
@@ -31,10 +43,9 @@ export interface PostReplyOptions {
 export function sendJson(
   response: ServerResponse,
   status: number,
-  body: unknown,
+  text: string,
   headers?: Record<string, string>,
 ): void {
-  const text = JSON.stringify(body);
   response
     .writeHead(status, { ...headers, 'Content-Type': 'application/json', 'Content-Length': Buffer.byteLength(text) })
     .end(text);
@@ -47,19 +58,25 @@ export class PostReply implements Peer {
   readonly session: Session | undefined;
   private readonly stream: EventStream | undefined;
   private readonly headerTimer: NodeJS.Timeout | undefined;
-  private readonly unsent: JSONRPCResponse[] = [];
+  /** As JSON. */
+  private readonly unsent: string[] = [];
   private awaited: number;
 
   constructor(
-    private readonly response: ServerResponse,
+    private readonly exchange: Exchange,
     private readonly options: PostReplyOptions,
   ) {
     this.caller = { ...options.caller };
     this.session = options.session;
     this.awaited = options.requestCount;
-    this.stream = options.json ? undefined : new EventStream(response);
+    this.stream = options.json ? undefined : new EventStream(exchange);
     this.headerTimer = this.stream && setTimeout(() => this.stream?.start(), HEADER_DELAY_MS);
     this.session?.hold();
+    exchange.enter();
+  }
+
+  get hold(): Hold {
+    return this.exchange.hold;
   }
 
   get request(): HttpRequest {
@@ -91,23 +108,34 @@ export class PostReply implements Peer {
     return this.sideChannel?.send(message) ?? false;
   }
 
-  /** One of the requests is over: answered, or without a response if it was cancelled. */
-  settle(answer?: JSONRPCResponse): void {
+  /** One of the requests gets no response, unless its client reads only JSON, which has no way to say nothing. */
+  cancel(id: RequestId): void {
+    this.settle(this.options.acceptsEvents ? undefined : { jsonrpc: '2.0', id, error: CANCELLED });
+  }
+
+  /** One of the requests is over. */
+  settle(answer: JSONRPCResponse | undefined): void {
     const isLast = --this.awaited === 0;
-    if (answer && (isLast || !this.stream?.send(answer))) this.unsent.push(answer);
+    const json = answer && jsonOf(answer);
+    // Until it is read, it is held as text and as bytes.
+    if (json) this.hold.adjust(2 * json.length);
+    if (json && (isLast || !this.stream?.send(json))) this.unsent.push(json);
     if (!isLast) return;
     clearTimeout(this.headerTimer);
     this.session?.release();
-    if (this.response.destroyed) return;
+    const isModernError = this.options.era === 'modern' && answer && 'error' in answer;
+    if (!this.exchange.response.destroyed)
+      this.end(this.unsent.splice(0), isModernError ? MODERN_ERROR_STATUS.get(answer.error.code) : undefined);
+    this.hold.awaitClient(true);
+    this.exchange.leave();
+  }
 
-    const status =
-      this.options.era === 'modern' && answer && 'error' in answer
-        ? MODERN_ERROR_STATUS.get(answer.error.code)
-        : undefined;
-    if (status && !this.response.headersSent) sendJson(this.response, status, answer);
-    else if (this.stream) this.stream.end(this.unsent);
-    else if (this.unsent.length === 0) this.response.writeHead(202).end();
-    else sendJson(this.response, 200, this.options.batch ? this.unsent : this.unsent[0]);
+  private end(answers: string[], errorStatus: number | undefined): void {
+    const { response } = this.exchange;
+    if (errorStatus && !response.headersSent) sendJson(response, errorStatus, answers.join());
+    // A request must get JSON or a stream, so one that was cancelled gets an empty stream.
+    else if (this.stream || answers.length === 0) (this.stream ?? new EventStream(this.exchange)).end(answers);
+    else sendJson(response, 200, this.options.batch ? `[${answers.join()}]` : answers.join());
   }
 
   /** The call's own SSE response; a JSON response has room for nothing else, which leaves the session's GET stream. */

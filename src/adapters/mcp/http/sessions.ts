@@ -4,10 +4,15 @@ import type { Clock } from '../../../core/ports/clock.js';
 import { Rejection, TRANSPORT_ERROR } from '../wire.js';
 import type { EventStream } from './event-stream.js';
 
-/** An MCP session of the revisions before 2026-07-28. */
-export interface Session {
-  readonly id: string;
+/** What `initialize` settled. */
+export interface Handshake {
+  readonly revision?: string;
   readonly showsForms: boolean;
+}
+
+/** An MCP session of the revisions before 2026-07-28. */
+export interface Session extends Handshake {
+  readonly id: string;
   /** Whether a call goes on when its stream drops. */
   readonly outlivesStreams: boolean;
   /** The standalone GET stream. */
@@ -18,7 +23,7 @@ export interface Session {
 }
 
 export interface Sessions {
-  open(caller: Caller, showsForms: boolean): Session;
+  open(caller: Caller, handshake: Handshake): Session;
   find(caller: Caller, id: string | undefined): Session | undefined;
 }
 
@@ -26,8 +31,8 @@ const FORMS_MARK = '.forms';
 
 /** Stateless mode. The id says all that there is to know, so it is stored nowhere and any replica can read it. */
 export class SelfDescribingSessions implements Sessions {
-  open(_caller: Caller, showsForms: boolean): Session {
-    return described(randomUUID() + (showsForms ? FORMS_MARK : ''));
+  open(_caller: Caller, { revision, showsForms }: Handshake): Session {
+    return described(`${randomUUID()}.${revision}${showsForms ? FORMS_MARK : ''}`);
   }
 
   find(_caller: Caller, id: string | undefined): Session | undefined {
@@ -36,7 +41,8 @@ export class SelfDescribingSessions implements Sessions {
 }
 
 function described(id: string): Session {
-  return { id, showsForms: id.endsWith(FORMS_MARK), outlivesStreams: false, hold() {}, release() {} };
+  const revision = /\.(\d{4}-\d\d-\d\d)/.exec(id)?.[1];
+  return { id, revision, showsForms: id.endsWith(FORMS_MARK), outlivesStreams: false, hold() {}, release() {} };
 }
 
 /** One caller's share of the sessions, so that a client that keeps reconnecting cannot lock the others out. */
@@ -45,17 +51,21 @@ const CALLER_SHARE = 0.2;
 /** With `--stateless=false`. Each session belongs to the caller that opened it. */
 export class StoredSessions implements Sessions {
   private readonly byCaller = new Map<string, Map<string, StoredSession>>();
-  private count = 0;
+  /** Each is in the order of last use. Unused sessions have had no request since their `initialize`. */
+  private readonly unused = new Set<StoredSession>();
+  private readonly used = new Set<StoredSession>();
 
   constructor(
     private readonly limits: { readonly sessionTimeout: number; readonly maxSessions: number },
     private readonly clock: Clock,
   ) {}
 
-  open(caller: Caller, showsForms: boolean): Session {
-    const own = [...(this.byCaller.get(caller.id)?.values() ?? [])];
-    if (own.length >= this.limits.maxSessions * CALLER_SHARE) own.find((session) => session.isIdle)?.end();
-    if (this.count >= this.limits.maxSessions) {
+  open(caller: Caller, { revision, showsForms }: Handshake): Session {
+    const own = this.byCaller.get(caller.id);
+    if (own && own.size >= this.limits.maxSessions * CALLER_SHARE) firstIdle(own.values())?.end();
+    // A caller can pose as many, so a share is not enough. A client whose session has ended starts another.
+    if (this.isFull) (firstIdle(this.unused) ?? firstIdle(this.used))?.end();
+    if (this.isFull) {
       throw new Rejection(
         503,
         TRANSPORT_ERROR,
@@ -63,6 +73,7 @@ export class StoredSessions implements Sessions {
       );
     }
     const session: StoredSession = new StoredSession(
+      revision,
       showsForms,
       (expire) => this.clock.after(this.limits.sessionTimeout, expire),
       () => this.forget(caller.id, session),
@@ -71,7 +82,7 @@ export class StoredSessions implements Sessions {
       caller.id,
       (this.byCaller.get(caller.id) ?? new Map<string, StoredSession>()).set(session.id, session),
     );
-    this.count++;
+    this.unused.add(session);
     return session;
   }
 
@@ -81,6 +92,8 @@ export class StoredSessions implements Sessions {
     const session = this.byCaller.get(caller.id)?.get(id);
     if (!session)
       throw new Rejection(404, TRANSPORT_ERROR, 'Session not found: it has expired or ended. Send initialize again.');
+    this.unlist(session);
+    this.used.add(session);
     // Its idle time starts again.
     session.hold();
     session.release();
@@ -93,9 +106,24 @@ export class StoredSessions implements Sessions {
 
   private forget(callerId: string, session: StoredSession): void {
     const own = this.byCaller.get(callerId);
-    if (own?.delete(session.id)) this.count--;
+    own?.delete(session.id);
     if (own?.size === 0) this.byCaller.delete(callerId);
+    this.unlist(session);
   }
+
+  private unlist(session: StoredSession): void {
+    this.unused.delete(session);
+    this.used.delete(session);
+  }
+
+  private get isFull(): boolean {
+    return this.unused.size + this.used.size >= this.limits.maxSessions;
+  }
+}
+
+function firstIdle(sessions: Iterable<StoredSession>): StoredSession | undefined {
+  for (const session of sessions) if (session.isIdle) return session;
+  return undefined;
 }
 
 class StoredSession implements Session {
@@ -107,6 +135,7 @@ class StoredSession implements Session {
   private stopExpiry: () => void;
 
   constructor(
+    readonly revision: string | undefined,
     readonly showsForms: boolean,
     private readonly startExpiry: (expire: () => void) => () => void,
     private readonly onEnd: () => void,

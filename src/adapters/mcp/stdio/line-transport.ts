@@ -1,17 +1,43 @@
+import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
+import { setImmediate as nextImmediate } from 'node:timers/promises';
 import {
   type JSONRPCMessage,
+  type JSONRPCResponse,
   PARSE_ERROR,
   parseJSONRPCMessage,
   type RequestId,
   type Transport,
 } from '@modelcontextprotocol/server';
-import { checkShape, invalid, MAX_BACKLOG_BYTES, parseJson, Rejection, requestIdOf, tooLarge } from '../wire.js';
+import { isObject } from '../../../core/common/json.js';
+import { MODERN_REVISION } from '../eras.js';
+import type { Budget, Hold } from '../load/budget.js';
+import { CALL_WEIGHT, RESULT_WEIGHT, weightOf } from '../load/weight.js';
+import { checkBatch, claimedRevision, negotiatedBy } from '../revisions.js';
+import {
+  cancelledBy,
+  checkShape,
+  invalid,
+  jsonOf,
+  MAX_BACKLOG_BYTES,
+  parseJson,
+  Rejection,
+  requestIdOf,
+  tooLarge,
+} from '../wire.js';
+import { idAtEitherEnd, type Line, linesOf } from './lines.js';
 
-const NEWLINE = 0x0a;
+/** The responses to a batch leave together, as an array. */
+interface Batch {
+  readonly responses: string[];
+  readonly hold: Hold;
+  awaited: number;
+}
 
-/** How much of each end of an oversized line is kept, to find its id. */
-const END_BYTES = 256;
+interface OpenRequest {
+  readonly hold: Hold;
+  readonly batch?: Batch;
+}
 
 /**
  * One JSON-RPC message a line. The SDK's stdio transport drops a malformed line in silence and closes on an oversized
@@ -22,62 +48,150 @@ export class LineTransport implements Transport {
   onclose?: Transport['onclose'];
   onerror?: Transport['onerror'];
 
-  private pieces: Buffer[] = [];
-  private length = 0;
-  private readonly unanswered = new Set<RequestId | undefined>();
+  /** A list, since a client may use an id twice. */
+  private readonly unanswered = new Map<RequestId | undefined, OpenRequest[]>();
   private onAllAnswered?: () => void;
+  private reading?: Promise<void>;
+  /** Resolves once the event loop has turned since the last request. */
+  private turn?: Promise<void>;
+  private revision?: string;
+  private isClosed = false;
 
   constructor(
     private readonly input: Readable,
     private readonly output: Writable,
     private readonly maxLineBytes: number,
+    private readonly budget: Budget,
   ) {}
 
   start(): Promise<void> {
-    this.input.on('data', this.onData).once('end', () => this.endLine());
-    this.output.on('drain', this.onDrain);
+    this.reading = this.read().catch((error: Error) => this.onerror?.(error));
     return Promise.resolve();
   }
 
   /** Resolves once the line has left the process. */
   send(message: JSONRPCMessage): Promise<void> {
-    const isFrame = 'method' in message && message.method === 'notifications/progress';
-    if (isFrame) this.gatherFrames();
-    else this.output.uncork();
-    if (this.output.writableLength > MAX_BACKLOG_BYTES) {
-      if (isFrame) return Promise.reject(new Error('The client is not reading.'));
-      // A result cannot be dropped, so new requests wait in the pipe until the client has caught up.
-      this.input.pause();
-    }
-    if (!('method' in message)) this.settle(message.id);
-    return new Promise((resolve, reject) => {
-      this.output.write(`${JSON.stringify(message)}\n`, (error) => (error ? reject(error) : resolve()));
-    });
+    if (!('method' in message)) return this.settle(message.id, message);
+    if (message.method !== 'notifications/progress') return this.write(JSON.stringify(message));
+    if (this.isBehind) return Promise.reject(new Error('The client is not reading.'));
+    this.gatherFrames();
+    return this.write(JSON.stringify(message), true);
   }
 
-  /** Resolves once every request read so far is answered or cancelled. */
-  allAnswered(): Promise<void> {
-    return this.unanswered.size === 0 ? Promise.resolve() : new Promise((resolve) => (this.onAllAnswered = resolve));
+  /** Resolves once the input has ended, and each of its requests is answered or cancelled. */
+  async allAnswered(): Promise<void> {
+    if (this.input.readableEnded) await this.reading;
+    if (this.unanswered.size > 0) await new Promise<void>((resolve) => (this.onAllAnswered = resolve));
   }
 
   close(): Promise<void> {
-    this.input.off('data', this.onData).pause();
-    this.output.off('drain', this.onDrain);
+    this.isClosed = true;
     this.onclose?.();
     return Promise.resolve();
   }
 
-  private readonly onDrain = (): void => void this.input.resume();
+  private get isBehind(): boolean {
+    return this.output.writableLength > MAX_BACKLOG_BYTES;
+  }
 
-  private readonly onData = (chunk: Buffer): void => {
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      this.collect(chunk.subarray(start, end));
-      this.endLine();
-      start = end + 1;
+  private async read(): Promise<void> {
+    for await (const line of linesOf(this.input, this.maxLineBytes)) {
+      if (this.isClosed) return;
+      let body: unknown;
+      try {
+        body = this.parse(line);
+      } catch (error) {
+        const isMalformed = error instanceof Rejection && error.code === PARSE_ERROR;
+        await this.pace();
+        this.refuse(error, isMalformed ? undefined : idAtEitherEnd(line.bytes));
+        continue;
+      }
+      if (!Array.isArray(body)) await this.deliver(body);
+      else {
+        const batch = { responses: [], hold: this.budget.hold(), awaited: 1 };
+        for (const member of body) await this.deliver(member, batch);
+        this.quietly(this.respond(undefined, batch));
+      }
     }
-    if (start < chunk.length) this.collect(chunk.subarray(start));
-  };
+  }
+
+  private parse({ bytes, isOversized }: Line): unknown {
+    if (isOversized) throw tooLarge(this.maxLineBytes, '--stdio-max-line-bytes');
+    const body = parseJson(bytes);
+    checkShape(body);
+    if (Array.isArray(body)) checkBatch(body, this.revision);
+    return body;
+  }
+
+  /** One request a turn. A result cannot be dropped, so new requests wait in the pipe until the client has caught up. */
+  private async pace(): Promise<void> {
+    await this.turn;
+    if (this.isBehind) await once(this.output, 'drain');
+    this.turn = nextImmediate();
+  }
+
+  private async deliver(value: unknown, batch?: Batch): Promise<void> {
+    let message: JSONRPCMessage;
+    try {
+      message = parseJSONRPCMessage(value);
+    } catch (error) {
+      await this.pace();
+      // A notification is never answered, not even a malformed one.
+      const isNotification = isObject(value) && typeof value.method === 'string' && !('id' in value);
+      return isNotification ? undefined : this.refuse(error, requestIdOf(value), batch);
+    }
+    if ('method' in message && 'id' in message) {
+      await this.pace();
+      const hold = this.budget.hold();
+      try {
+        batch?.hold.resize(batch.hold.bytes + RESULT_WEIGHT);
+        hold.resize(CALL_WEIGHT + weightOf(message));
+      } catch (error) {
+        return this.refuse(error, message.id, batch);
+      }
+      if (batch) batch.awaited++;
+      this.unanswered.set(message.id, [...(this.unanswered.get(message.id) ?? []), { hold, batch }]);
+      if (message.method === 'initialize') this.revision = negotiatedBy(message);
+      else if (claimedRevision(message) === MODERN_REVISION) this.revision ??= MODERN_REVISION;
+    }
+    const cancelled = cancelledBy(message);
+    if (cancelled !== undefined) this.quietly(this.settle(cancelled));
+    this.onmessage?.(message);
+  }
+
+  /** A request is over: answered, or without a response if it was cancelled. */
+  private settle(id: RequestId | undefined, response?: JSONRPCResponse): Promise<void> {
+    const open = this.unanswered.get(id);
+    const { hold, batch } = open?.pop() ?? {};
+    if (open?.length === 0) this.unanswered.delete(id);
+    hold?.release();
+    const sent = this.respond(response, batch);
+    if (this.unanswered.size === 0) this.onAllAnswered?.();
+    return sent;
+  }
+
+  private refuse(error: unknown, id: RequestId | undefined, batch?: Batch): void {
+    const rejection = error instanceof Rejection ? error : invalid('The message is not valid JSON-RPC for MCP.');
+    if (batch) batch.awaited++;
+    this.quietly(this.respond(rejection.toResponse(id), batch));
+  }
+
+  private async respond(response: JSONRPCResponse | undefined, batch?: Batch): Promise<void> {
+    if (!batch) return response && this.write(jsonOf(response));
+    const json = response && jsonOf(response);
+    if (json) batch.responses.push(json);
+    batch.hold.adjust(json?.length ?? 0);
+    if (--batch.awaited > 0) return;
+    batch.hold.release();
+    if (batch.responses.length > 0) return this.write(`[${batch.responses.join()}]`);
+  }
+
+  private write(json: string, isFrame = false): Promise<void> {
+    if (!isFrame) this.output.uncork();
+    return new Promise((resolve, reject) => {
+      this.output.write(`${json}\n`, (error) => (error ? reject(error) : resolve()));
+    });
+  }
 
   /** A download sends a frame for every 64 KiB. Those of one turn of the event loop leave in one write. */
   private gatherFrames(): void {
@@ -86,63 +200,7 @@ export class LineTransport implements Transport {
     setImmediate(() => this.output.uncork());
   }
 
-  private collect(piece: Buffer): void {
-    this.pieces.push(piece);
-    this.length += piece.length;
-    if (this.length <= this.maxLineBytes) return;
-    this.pieces = [endsOf(Buffer.concat(this.pieces))];
+  private quietly(sending: Promise<void>): void {
+    sending.catch((failure: Error) => this.onerror?.(failure));
   }
-
-  private endLine(): void {
-    const line = Buffer.concat(this.pieces);
-    const isOversized = this.length > this.maxLineBytes;
-    [this.pieces, this.length] = [[], 0];
-    if (isOversized) return this.refuse(tooLarge(this.maxLineBytes, '--stdio-max-line-bytes'), idAtEitherEnd(line));
-    if (line.length < END_BYTES && line.toString().trim() === '') return;
-    try {
-      const body = parseJson(line);
-      checkShape(body);
-      // 2025-03-26 allows a batch.
-      for (const message of [body].flat()) this.deliver(message);
-    } catch (error) {
-      const isMalformed = error instanceof Rejection && error.code === PARSE_ERROR;
-      this.refuse(error, isMalformed ? undefined : idAtEitherEnd(line));
-    }
-  }
-
-  private deliver(value: unknown): void {
-    let message: JSONRPCMessage;
-    try {
-      message = parseJSONRPCMessage(value);
-    } catch (error) {
-      return this.refuse(error, requestIdOf(value));
-    }
-    if ('method' in message && 'id' in message) this.unanswered.add(message.id);
-    else if ('method' in message && message.method === 'notifications/cancelled')
-      this.settle(message.params?.requestId as RequestId);
-    this.onmessage?.(message);
-  }
-
-  private settle(id: RequestId | undefined): void {
-    this.unanswered.delete(id);
-    if (this.unanswered.size === 0) this.onAllAnswered?.();
-  }
-
-  private refuse(error: unknown, id: RequestId | undefined): void {
-    const rejection = error instanceof Rejection ? error : invalid('The message is not valid JSON-RPC for MCP.');
-    this.send(rejection.toResponse(id)).catch((failure: Error) => this.onerror?.(failure));
-  }
-}
-
-function endsOf(line: Buffer): Buffer {
-  return Buffer.concat([line.subarray(0, END_BYTES), line.subarray(-END_BYTES)]);
-}
-
-/** Clients write the id before `params` or last of all. Without it, the caller would wait for its timeout. */
-function idAtEitherEnd(line: Buffer): RequestId | undefined {
-  const ends = endsOf(line).toString();
-  const id = /"id"\s*:\s*(\d+|"[\w.:-]*")/;
-  const found =
-    new RegExp(`^\\s*\\{[^{]*?${id.source}`).exec(ends) ?? new RegExp(`${id.source}[^{}]*\\}\\s*$`).exec(ends);
-  return found?.[1]?.startsWith('"') ? found[1].slice(1, -1) : found ? Number(found[1]) : undefined;
 }

@@ -3,6 +3,7 @@ import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Config } from '../../../config/options.js';
 import { CONFIG } from '../../../config/tokens.js';
 import { type Connection, GitLabMcpServer } from '../gitlab-mcp-server.js';
+import { Budget } from '../load/budget.js';
 import { LineTransport } from './line-transport.js';
 
 /** The server must not outlive its client, yet a script that pipes in a quick call should get its answer. */
@@ -17,8 +18,9 @@ export class StdioServer implements OnModuleDestroy {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly server: GitLabMcpServer,
+    budget: Budget,
   ) {
-    this.transport = new LineTransport(process.stdin, process.stdout, config.stdioMaxLineBytes);
+    this.transport = new LineTransport(process.stdin, process.stdout, config.stdioMaxLineBytes, budget);
   }
 
   /** Resolves when the client has left, or the process is told to end. */

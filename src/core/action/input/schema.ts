@@ -29,6 +29,20 @@ export function inputSchema(params: Params, { defaultProject }: Pick<Settings, '
   });
 }
 
+/**
+ * Gemini refuses an object without `properties`, and the keyword `additionalProperties`. So each such object is asked
+ * for as JSON text, which is read like the object itself.
+ */
+export function withoutFreeForm(schema: Schema): Schema {
+  const { description, items, properties } = schema;
+  if (schema.additionalProperties)
+    return { type: 'string', description: `${description ? `${description}. ` : ''}A JSON object, as text` };
+  if (items) return { ...schema, items: withoutFreeForm(items) };
+  if (!properties) return schema;
+  const members = Object.entries(properties).map(([name, member]) => [name, withoutFreeForm(member)] as const);
+  return { ...schema, properties: Object.fromEntries(members) };
+}
+
 function objectSchema(params: Params): Schema {
   const entries = Object.entries(params);
   const required = entries.filter(([, param]) => param.spec.required).map(([name]) => name);

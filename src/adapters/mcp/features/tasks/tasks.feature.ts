@@ -12,7 +12,7 @@ import { declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../../../core/common/caller.js';
 import { Catalog } from '../../../../core/action/catalog.js';
-import { ActionError, hasStatus } from '../../../../core/common/errors.js';
+import { ActionError, GitLabError, hasStatus } from '../../../../core/common/errors.js';
 import type { JsonObject } from '../../../../core/common/json.js';
 import type { CallRequest } from '../../../../core/call/request.js';
 import type { CallResult } from '../../../../core/call/call-result.js';
@@ -20,15 +20,20 @@ import { Runner } from '../../../../core/call/runner.js';
 import { Clock } from '../../../../core/ports/clock.js';
 import { Cluster } from '../../../../core/ports/cluster.js';
 import { CallSpan } from '../../../telemetry/call-span.js';
+import { Drain } from '../../drain.js';
 import type { Era } from '../../eras.js';
 import { Signer } from '../../signer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
 import type { Peer } from '../../peer.js';
 import { errorResult, successResult } from '../tools/tool-result.js';
+import { type Ending, TaskEndings } from './task-endings.js';
 
 /** What a task id says, under our signature. */
 interface TaskState {
-  readonly id: string;
+  /** Random, and known to nothing but the task id. */
+  readonly secret: string;
+  /** The store's, at the start. */
+  readonly generation: string;
   readonly callerId: string;
   readonly action: string;
   readonly params: JsonObject;
@@ -39,8 +44,8 @@ const TASK_LIFE_MS = 24 * 3600_000;
 const POLL_INTERVAL_MS = 10_000;
 
 /**
- * Waits that outlast the client's patience, as tasks. Nothing runs or is stored in between: the id describes the
- * wait, and each `tasks/get` reads GitLab once, with the token of whoever asks.
+ * Waits that outlast the client's patience, as tasks. Nothing runs in between: the id describes the wait, and until
+ * it has ended each `tasks/get` reads GitLab once, with the token of whoever asks.
  */
 @Injectable()
 export class TasksFeature implements McpFeature {
@@ -49,6 +54,8 @@ export class TasksFeature implements McpFeature {
     private readonly runner: Runner,
     private readonly signer: Signer,
     private readonly cluster: Cluster,
+    private readonly endings: TaskEndings,
+    private readonly drain: Drain,
     private readonly clock: Clock,
   ) {}
 
@@ -59,14 +66,17 @@ export class TasksFeature implements McpFeature {
     { unfinished }: CallResult,
   ): Promise<CallToolResult | undefined> {
     if (unfinished === undefined || call.action.kind !== 'read' || !declaresTasksExtension(context)) return undefined;
+    // While the replicas' store is out of reach, the plain timed-out result serves as well.
+    const generation = await this.cluster.generation().catch(() => undefined);
+    if (generation === undefined) return undefined;
     const wait: TaskState = {
-      id: randomUUID(),
+      secret: randomUUID(),
+      generation,
       callerId: call.caller.id,
       action: call.action.id,
       params: call.params,
       startedAt: call.startedAt,
     };
-    // While the replicas' shared key is out of reach, the plain timed-out result serves as well.
     const taskId = await this.signer.sign('task', wait).catch(() => undefined);
     if (taskId === undefined) return undefined;
     return {
@@ -94,11 +104,15 @@ export class TasksFeature implements McpFeature {
     handle('tasks/get', async (wait, taskId, context) => {
       const peer = peerOf(context);
       const span = new CallSpan('tasks/get', context.mcpReq._meta, peer.request?.headers);
-      const state = await span.during(() => this.check(wait, peer, context.mcpReq.signal, span));
+      const state =
+        (await this.endings.find(wait.secret)) ??
+        (await span.during(() => this.check(wait, peer, context.mcpReq.signal, span)));
       return { ...this.facts(taskId, wait), ...state };
     });
     // Only the wait is cancelled, never what it waits for.
-    handle('tasks/cancel', (wait) => this.cluster.claim(cancelMark(wait), TASK_LIFE_MS).then(() => ({})));
+    handle('tasks/cancel', (wait) =>
+      this.end(wait, { status: 'cancelled', lastUpdatedAt: this.now() }).then(() => ({})),
+    );
     // A wait asks nothing, and answers that nobody waits for are ignored.
     handle('tasks/update', () => ({}));
   }
@@ -110,7 +124,9 @@ export class TasksFeature implements McpFeature {
       });
     }
     const wait = await this.signer.open<TaskState>('task', taskId);
-    if (wait?.callerId === caller.id && this.clock.now() < wait.startedAt + TASK_LIFE_MS) return wait;
+    const isAlive = wait?.callerId === caller.id && this.clock.now() < wait.startedAt + TASK_LIFE_MS;
+    // A store that has lost its contents cannot tell whether the task has ended.
+    if (isAlive && wait.generation === (await this.cluster.generation())) return wait;
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Task not found. Call the wait again.');
   }
 
@@ -120,11 +136,7 @@ export class TasksFeature implements McpFeature {
     signal: AbortSignal,
     span: CallSpan,
   ): Promise<object> {
-    if (await this.cluster.isClaimed(cancelMark(wait)).catch(() => false)) return { status: 'cancelled' };
-    const completed = (result: CallToolResult): object => ({
-      status: 'completed',
-      result: { resultType: 'complete', ...result },
-    });
+    let result: CallToolResult;
     try {
       const action = await this.catalog.get(wait.action);
       const outcome = await this.runner.run({
@@ -136,24 +148,39 @@ export class TasksFeature implements McpFeature {
         signal,
         waitingSince: wait.startedAt,
       });
-      return outcome.unfinished === undefined
-        ? completed(successResult(action, outcome))
-        : { status: 'working', statusMessage: outcome.unfinished };
+      // It may have been cancelled, or seen to end, while GitLab was answering.
+      if (outcome.unfinished !== undefined)
+        return (await this.endings.find(wait.secret)) ?? { status: 'working', statusMessage: outcome.unfinished };
+      result = successResult(action, outcome);
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;
-      // A limit or an expired token fails this look, not the wait.
-      if (error.kind === 'refused' || hasStatus(error, 401))
+      if (this.drain.hasBegun || isPassing(error))
         throw new ProtocolError(ProtocolErrorCode.InternalError, error.message);
-      return completed(errorResult(error));
+      result = errorResult(error);
     }
+    return this.end(wait, {
+      status: 'completed',
+      result: { resultType: 'complete', ...result },
+      lastUpdatedAt: this.now(),
+    });
+  }
+
+  private end({ secret }: TaskState, ending: Ending): Promise<Ending> {
+    return this.endings.record(secret, ending, TASK_LIFE_MS);
   }
 
   private facts(taskId: string, { startedAt }: TaskState): object {
-    const [createdAt, lastUpdatedAt] = [startedAt, this.clock.now()].map((time) => new Date(time).toISOString());
-    return { taskId, createdAt, lastUpdatedAt, ttlMs: TASK_LIFE_MS, pollIntervalMs: POLL_INTERVAL_MS };
+    const createdAt = new Date(startedAt).toISOString();
+    return { taskId, createdAt, lastUpdatedAt: this.now(), ttlMs: TASK_LIFE_MS, pollIntervalMs: POLL_INTERVAL_MS };
+  }
+
+  private now(): string {
+    return new Date(this.clock.now()).toISOString();
   }
 }
 
-function cancelMark({ id }: TaskState): string {
-  return `task-cancelled:${id}`;
+/** A limit, an expired token or an outage fails one look, not the wait. */
+function isPassing(error: ActionError): boolean {
+  const isOutage = error.kind === 'unreachable' || (error instanceof GitLabError && error.fault.transient === true);
+  return isOutage || error.kind === 'refused' || hasStatus(error, 401);
 }

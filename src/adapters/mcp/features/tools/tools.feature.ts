@@ -31,6 +31,8 @@ type Reply = CallToolResult | InputRequiredResult;
 /** For a token that may do nothing. jmrplens/gitlab-mcp-server uses the same code. */
 const FORBIDDEN = -40300;
 
+const NO_CURSOR = 'Invalid cursor: this server lists all its tools at once. Leave it out.';
+
 const UNKNOWN_TOOL = new ActionError('input', 'Unknown tool.');
 
 /** `tools/list` and `tools/call`: the surface says which action a tool call means, and the runner runs it. */
@@ -51,7 +53,10 @@ export class ToolsFeature implements McpFeature {
 
   register(server: Server, peerOf: PeerOf, era: Era): void {
     server.registerCapabilities({ tools: {} });
-    server.setRequestHandler('tools/list', async (_request, context) => ({ tools: await this.list(peerOf(context)) }));
+    server.setRequestHandler('tools/list', async ({ params }, context) => {
+      if (params?.cursor) throw new ProtocolError(ProtocolErrorCode.InvalidParams, NO_CURSOR);
+      return { tools: await this.list(peerOf(context)) };
+    });
     server.setRequestHandler('tools/call', ({ params }, context) => this.call(params, context, peerOf(context), era));
   }
 

@@ -39,8 +39,9 @@ export class DynamicSurface implements Surface {
   }
 
   async tools(caller: Caller): Promise<Tool[]> {
-    // This list is a client's first request, so it does not wait for GitLab to tell the token's scopes.
-    const onlyReads = this.policy.isKnownToOnlyRead(caller);
+    // This list is a client's first request, so it does not wait for GitLab to tell the token's scopes. Nor does it use
+    // those that a search has looked up since: a list must not change as a side effect.
+    const onlyReads = this.policy.isSignedInToRead(caller);
     const own = (await this.policy.offered(this.standalone()))
       .filter(({ kind }) => kind === 'read' || !onlyReads)
       .map((action) => ownTool(action, this.settings));

@@ -4,6 +4,7 @@ import type { Caller } from '../../../../../core/common/caller.js';
 import { toolName } from '../../../../../core/action/names.js';
 import type { Catalog } from '../../../../../core/action/catalog.js';
 import { ActionError } from '../../../../../core/common/errors.js';
+import { type Schema, withoutFreeForm } from '../../../../../core/action/input/schema.js';
 import type { JsonObject } from '../../../../../core/common/json.js';
 import type { Policy } from '../../../../../core/policy/policy.js';
 import type { Settings } from '../../../../../core/common/settings.js';
@@ -21,7 +22,10 @@ export class IndividualSurface implements Surface {
 
   async tools(caller: Caller): Promise<Tool[]> {
     const actions = await this.policy.offered([...(await this.actions()).values()], caller);
-    return actions.map((action) => ownTool(action, this.settings));
+    return actions.map((action) => {
+      const tool = ownTool(action, this.settings);
+      return { ...tool, inputSchema: withoutFreeForm(tool.inputSchema as Schema) as Tool['inputSchema'] };
+    });
   }
 
   async resolve(tool: string, args: JsonObject): Promise<ResolvedCall | undefined> {

@@ -1,0 +1,30 @@
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { Injectable } from '@nestjs/common';
+import { Store } from '../../../../core/ports/store.js';
+import { addressOf, seal, unseal } from '../../sealed.js';
+
+/** How a task ended, as `tasks/get` tells it. */
+export type Ending = { readonly lastUpdatedAt: string } & (
+  { readonly status: 'cancelled' } | { readonly status: 'completed'; readonly result: CallToolResult }
+);
+
+/** Keeps each task's first ending for all replicas, sealed with the secret in the task's id. */
+@Injectable()
+export class TaskEndings {
+  constructor(private readonly store: Store) {}
+
+  async find(secret: string): Promise<Ending | undefined> {
+    const sealed = await this.store.get(keyOf(secret));
+    return sealed === undefined ? undefined : unseal<Ending>(sealed, secret);
+  }
+
+  /** Returns the ending that counts: an earlier one, if there was any. */
+  async record(secret: string, ending: Ending, ttlMs: number): Promise<Ending> {
+    const earlier = await this.store.compareAndSwap(keyOf(secret), undefined, seal(ending, secret), ttlMs);
+    return earlier === undefined ? ending : unseal<Ending>(earlier, secret);
+  }
+}
+
+function keyOf(secret: string): string {
+  return `task:${addressOf(secret)}`;
+}

@@ -1,0 +1,42 @@
+import type { ServerResponse } from 'node:http';
+import type { Budget, Hold } from '../load/budget.js';
+import { whenClosed } from './when-closed.js';
+
+const exchanges = new WeakMap<ServerResponse, Exchange>();
+
+/** One request and its response, with their part of the budget. That is held until both they and their calls are over. */
+export class Exchange {
+  /** Ends what is under way for the request, when it is pushed out. */
+  stop?: () => void;
+  private users = 1;
+
+  /** The same one for a host's middleware and for the endpoint. */
+  static of(response: ServerResponse, budget: Budget): Exchange {
+    const exchange = exchanges.get(response) ?? new Exchange(response, budget.hold());
+    exchanges.set(response, exchange);
+    return exchange;
+  }
+
+  private constructor(
+    readonly response: ServerResponse,
+    readonly hold: Hold,
+  ) {
+    hold.onEvict = this.evict.bind(this);
+    whenClosed(response, () => this.leave());
+  }
+
+  /** For calls, which may outlive the response. Each `enter` needs its `leave`. */
+  enter(): void {
+    this.users++;
+  }
+
+  leave(): void {
+    if (--this.users === 0) this.hold.release();
+  }
+
+  private evict(): void {
+    this.stop?.();
+    // By then a client that reads has been told why.
+    setImmediate(() => this.response.writableFinished || this.response.req.socket.destroy());
+  }
+}
