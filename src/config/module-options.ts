@@ -1,6 +1,6 @@
 import type { Registry } from 'prom-client';
 import { ConfigError, resolveConfig } from './config.js';
-import { type Config, type GivenOptions, type OptionName } from './options.js';
+import { type Config, type GivenOptions, type OptionName, OPTIONS } from './options.js';
 import type { CallHook } from '../core/call/hook.js';
 
 /** These describe the process, which in a host is the host's own. */
@@ -45,6 +45,7 @@ export interface GitLabMcpOptions extends SharedOptions, HostExtensions {
 
 /** Throws a `ConfigError` for any mistake in the options. */
 export function configOf(options: GitLabMcpOptions): Config {
+  refuseInherited(options, Object.keys(OPTIONS));
   // eslint-disable-next-line @typescript-eslint/no-unused-vars, @typescript-eslint/unbound-method
   const { credential, hooks, metrics, gitlabUrl, ...given } = options;
   const misplaced = EXECUTABLE_ONLY.find((name) => name in given);
@@ -75,4 +76,13 @@ function withoutGitLab(config: Config): Config {
   ].find(Boolean);
   if (needsGitLab) throw new ConfigError(`${needsGitLab} has no effect when gitlabUrl is false. Remove it.`);
   return { ...config, gitlabUrl: '', ignoreScopes: true };
+}
+
+export const MODULE_OPTION_NAMES: readonly string[] = [...Object.keys(OPTIONS), 'credential', 'hooks', 'metrics'];
+
+/** Options are copied, which would lose the getters and methods of a class. */
+export function refuseInherited(options: object, names: readonly string[]): void {
+  const inherited = names.find((name) => name in options && !Object.hasOwn(options, name));
+  if (inherited)
+    throw new ConfigError(`${inherited} is a getter or method of a class. Give the options as a plain object.`);
 }

@@ -21,7 +21,12 @@ export class StartupChecks implements OnApplicationBootstrap {
     for (const warning of warningsAbout(config)) this.log.write('warn', warning);
     if (config.excludeTools.length === 0 && !config.actions) return;
 
-    const names = new Set((await this.catalog.all()).flatMap((action) => namesOf(action, config)));
+    const actions = await this.catalog.all();
+    for (const { id, aliases = {} } of actions) {
+      const alias = config.excludeTools.find((entry) => Object.hasOwn(aliases, entry));
+      if (alias) throw new ConfigError(`--exclude-tools: ${alias} is one way to call ${id}. Exclude that instead.`);
+    }
+    const names = new Set(actions.flatMap((action) => namesOf(action, config)));
     const unknown = config.actions?.find((entry) => !names.has(entry));
     if (unknown) throw new ConfigError(`--actions: nothing is called "${unknown}".${didYouMean(unknown, names)}`);
     this.checkExclusions(
@@ -33,7 +38,7 @@ export class StartupChecks implements OnApplicationBootstrap {
   private checkExclusions(names: Set<string>): void {
     for (const entry of this.config.excludeTools.filter((name) => !names.has(name))) {
       const meant = nearest(entry, names, 2);
-      if (meant || entry.includes('*') || /\s/.test(entry)) {
+      if (meant || entry.includes('*')) {
         const advice = meant ? `Did you mean "${meant}"?` : 'List ids, tool names or domains, separated by commas.';
         throw new ConfigError(`--exclude-tools: nothing is called "${entry}". ${advice}`);
       }

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Test } from '@nestjs/testing';
 import { GitLabMcpModule } from 'nestjs-gitlab-mcp';
 import { readCommandLine } from '../../src/config/command-line.js';
 import { cleanEnv, MAIN } from '../support/process.js';
@@ -179,4 +180,30 @@ it.each([
   ['defaultProject', { id: 1 }],
 ])("the module's option %s is refused as %p", (name, value) => {
   expect(() => GitLabMcpModule.forRoot({ gitlabUrl: gitlab.url, [name]: value })).toThrow(`${name} must be`);
+});
+
+describe('the module refuses', () => {
+  const start = async (module) => (await Test.createTestingModule({ imports: [module] }).compile()).init();
+  class Options {
+    gitlabUrl = gitlab.url;
+    get readOnly() {
+      return true;
+    }
+  }
+
+  it('an option beside the factory', () => {
+    const options = { readOnly: true, useFactory: () => ({ gitlabUrl: gitlab.url }) };
+    expect(() => GitLabMcpModule.forRootAsync(options)).toThrow('readOnly has no effect beside the factory');
+  });
+
+  it('an option that is a getter', async () => {
+    expect(() => GitLabMcpModule.forRoot(new Options())).toThrow('readOnly is a getter');
+    const module = GitLabMcpModule.forRootAsync({ useFactory: () => new Options() });
+    await expect(start(module)).rejects.toThrow('readOnly is a getter');
+  });
+
+  it('to exclude an alias, which would leave its effect on', async () => {
+    const module = GitLabMcpModule.forRoot({ gitlabUrl: gitlab.url, excludeTools: ['issue.close'] });
+    await expect(start(module)).rejects.toThrow('issue.close is one way to call issue.update');
+  });
 });
