@@ -64,7 +64,10 @@ export function keywordsOf(action: Action): string {
   return [action.keywords ?? '', ...wordsOf(action.name).filter((word) => !kept.includes(word))].join(' and ');
 }
 
-export function suitability({ effect, keywords }: Profile, { intent, verb = '', wantsMany }: Query): number {
+export function suitability({ effect, keywords, subjects }: Profile, query: Query): number {
+  const { intent, verb = '', wantsMany, locations } = query;
+  // To delete something from a project is not to delete the project.
+  if (effect === 'delete' && subjects.every((term) => locations.includes(term))) return UNSUITED ** 2;
   const changes = effect !== 'get' && effect !== 'list';
   // If the query's verb is one of the action's keywords, the action fits, whatever that verb usually asks for.
   if (changes && intent !== 'read' && keywords.includes(verb)) return 1;

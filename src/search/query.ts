@@ -21,6 +21,7 @@ const EMPTY_VERBS = setOf('show view see make display');
 
 const NOT_PLURAL = setOf('details contents settings does this its access');
 const ARTICLES = setOf('a an the any all my our this');
+const PREPOSITIONS = setOf('from in inside within of off on for under at');
 const CLOSING_WORDS = setOf(
   'list get view show history details info status create add update edit delete remove close reopen',
 );
@@ -35,6 +36,8 @@ export interface Query {
   readonly verb: string | undefined;
   readonly intent: Intent | undefined;
   readonly wantsMany: boolean;
+  /** The places that it names only to say where something is, as in "from the project". */
+  readonly locations: readonly string[];
 }
 
 export const objects: ReadonlySet<string> = new Set(termsOf(OBJECTS));
@@ -70,8 +73,18 @@ export function readQuery(text: string, spelling: Spelling): Query {
     head: headOf(words),
     verb: verb?.term,
     intent: verb && intentOf(verb),
+    locations: locationsIn(words),
     wantsMany: verb?.text === 'who' || telling.some((word) => isPlural(word.text)),
   };
+}
+
+function locationsIn(words: readonly Word[]): string[] {
+  const start = words.findIndex(({ text }, at) => PREPOSITIONS.has(text) && words[at - 1]?.text !== 'rid');
+  const placesIn = (part: readonly Word[]): string[] =>
+    part.flatMap((word) => [...conceptOf(word, false).keys()]).filter((term) => places.has(term));
+  if (start < 0) return [];
+  const objectPlaces = placesIn(words.slice(0, start));
+  return placesIn(words.slice(start)).filter((place) => !objectPlaces.includes(place));
 }
 
 /** "issues/MRs" and "add/remove" are choices, where "team/app" is a path. */

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { path } from '../../src/core/gitlab/path.js';
 import { ActionError } from '../../src/core/common/errors.js';
 import { choice, commaList, flag, inIssue, integer, list, object, text } from '../../src/core/action/input/params.js';
+import { readLinks } from '../../src/core/action/input/links.js';
 import { readInput } from '../../src/core/action/input/read-input.js';
 import { ByteSeries } from '../../src/core/progress/byte-series.js';
 import { Reporter } from '../../src/core/progress/reporter.js';
@@ -68,8 +69,9 @@ describe('the normaliser', () => {
     labels: commaList(),
     rows: list(object({ n: integer().required() })),
   };
+  const settings: any = { gitlabUrl: 'https://gitlab.example.com' };
   const read = (given) => ({
-    ...readInput(given, { params }, { settings: { gitlabUrl: 'https://gitlab.example.com' } as any, note() {} }),
+    ...readInput(readLinks(given, { params } as any, settings).values, { params }, { settings, note() {} }),
   });
   const word = fc.stringMatching(/^[a-z]{1,8}$/);
 

@@ -57,8 +57,22 @@ test.each([
   ['close #31', 'issue.update'],
   ['get PR #55', 'merge_request.get'],
   ['pipeline.jobs', 'job.list'],
+  ['please delete issue 7 from the project acme/shop', 'issue.delete'],
+  ['delete the merge request 4 in repo acme/shop', 'merge_request.delete'],
+  ['delete the project acme/shop with all its issues', 'project.delete'],
+  ['delete the project shop from the group acme', 'project.delete'],
   ['index.tsx', 'repository.file_get'],
 ])('in "%s", the words around the task do not mislead', (query, id) => expect(found(query)[0]).toBe(id));
+
+test.each(['remove alice from the project acme/shop', 'delete snippet 4 in my repo', 'delete the runner of the group'])(
+  '"%s" does not offer to delete the place itself',
+  (query) =>
+    expect(
+      found(query)
+        .slice(0, 3)
+        .filter((id) => /^(project|group)\.delete$/.test(id)),
+    ).toEqual([]),
+);
 
 test('a declaration decides how search finds its action', () => {
   const declare = (id: string, words = {}) =>

@@ -1,4 +1,12 @@
-import { ActionError, decodedOnce, rest, text, webAddressIn } from '../../core/action/index.js';
+import {
+  ActionError,
+  checkSshHost,
+  decodedOnce,
+  foreignSshAddressIn,
+  rest,
+  text,
+  webAddressIn,
+} from '../../core/action/index.js';
 import { projectView } from '../entities/project.js';
 
 export default [
@@ -15,15 +23,28 @@ export default [
       remote_url: text('HTTPS or SSH, as `git remote get-url origin` prints it')
         .required()
         .naming('project')
-        .reading((remote, { settings }) => projectPathOf(remote, settings.gitlabUrl)),
+        .reading((remote, { settings }) => projectIn(remote, settings.gitlabUrl)),
+    },
+    async prepare({ remote_url }, call) {
+      const address = foreignSshAddressIn(remote_url, call.settings.gitlabUrl);
+      if (address) await checkSshHost(address, call);
+      return address ? { remote_url: address.path } : {};
     },
     show: [...projectView, 'ssh_url_to_repo', 'http_url_to_repo'],
   }),
 ];
 
-/** Also takes the output of `git remote -v`, an address without its scheme or user, and a bare path. */
-function projectPathOf(remote: string, gitlabUrl: string): string | undefined {
-  const paths = [...new Set(remote.split(/\s+/).flatMap((word) => webAddressIn(word, gitlabUrl)?.path ?? []))];
-  if (paths.length > 1) throw new ActionError('input', `remote_url names ${paths.length} projects. Give one URL.`);
-  return paths[0] ?? (decodedOnce(remote.trim()).replace(/\.git$/, '') || undefined);
+/**
+ * The project's path, or an SSH address that is yet to be checked.
+ * Also takes the output of `git remote -v`, an address without its scheme or user, and a bare path.
+ */
+function projectIn(remote: string, gitlabUrl: string): string | undefined {
+  const addresses = remote
+    .split(/\s+/)
+    .flatMap((word) => foreignSshAddressIn(word, gitlabUrl) ?? webAddressIn(word, gitlabUrl) ?? []);
+  const count = new Set(addresses.map(({ path }) => path)).size;
+  if (count > 1) throw new ActionError('input', `remote_url names ${count} projects. Give one URL.`);
+  const [address] = addresses;
+  if (!address) return decodedOnce(remote.trim()).replace(/\.git$/, '') || undefined;
+  return 'host' in address ? `git@${address.host}:${address.path}` : address.path;
 }

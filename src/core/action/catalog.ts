@@ -1,7 +1,7 @@
 import type { Action } from './action.js';
 import { ActionError } from '../common/errors.js';
 import type { Settings } from '../common/settings.js';
-import { didYouMean, quote } from '../common/text.js';
+import { didYouMeanToRun, quote } from '../common/text.js';
 import { FIND_TOOL, namesOf, toolName } from './names.js';
 
 /** The built-in actions by domain. A domain's code is loaded when one of its actions is first needed. */
@@ -72,7 +72,7 @@ export class Catalog {
     const aliased = among.find(({ aliases }) => aliases && Object.hasOwn(aliases, wanted));
     if (aliased) return { ...aliased, preset: aliased.aliases?.[wanted] };
     const ids = among.map(({ id }) => id);
-    const hint = didYouMean(wanted, ids) || ` Search for it with ${toolName(FIND_TOOL, this.settings)}.`;
+    const hint = didYouMeanToRun(wanted, ids) || ` Search for it with ${toolName(FIND_TOOL, this.settings)}.`;
     throw new ActionError('input', `Unknown action ${quote(name)}.${hint}`);
   }
 

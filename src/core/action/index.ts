@@ -11,6 +11,7 @@ export {
 export type { Call, StepOptions } from './call.js';
 export type { InputOf, Param, Params } from './input/param.js';
 export * from './input/params.js';
+export { checkSshHost } from './input/ssh-links.js';
 export { queued } from './queued.js';
 export { type Endpoint, requestFor, uploadRequestFor } from './request.js';
 export { applyView, rest, type RestAction } from './rest.js';
@@ -22,7 +23,7 @@ export { cutAt, didYouMean, fenced, formatDuration, listed, quote, shorten } fro
 export { type GitLabApi, objectIn, rowsIn } from '../gitlab/api.js';
 export { paginationOf } from '../gitlab/paging.js';
 export { type ApiPath, decodedOnce, fillPath, path } from '../gitlab/path.js';
-export { parseWebUrl, webAddressIn } from '../gitlab/web-url.js';
+export { foreignSshAddressIn, parseWebUrl, webAddressIn } from '../gitlab/web-url.js';
 export { disarm, refuseIfTooLong } from '../policy/quick-actions/disarm.js';
 export type { Field } from '../ports/dialogue.js';
 export type { Folder, Skipped, Source, Target } from '../ports/files.js';

@@ -1,6 +1,8 @@
 import type { Action } from '../action/action.js';
 import type { Call, StepOptions } from '../action/call.js';
 import type { Catalog } from '../action/catalog.js';
+import type { LookUp } from '../action/input/file-links.js';
+import { readLinks } from '../action/input/links.js';
 import { readInput } from '../action/input/read-input.js';
 import { ActionError, Suspension } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
@@ -107,9 +109,10 @@ export class Runner {
     try {
       const denial = await this.policy.denial(action, call.caller);
       if (denial) throw new ActionError('refused', denial);
-      invocation.input = readInput(invocation.input, action, call);
+      const { values, lookUps } = readLinks(invocation.input, action, this.settings);
+      invocation.input = readInput(values, action, call);
       if (action.usesWith || action.params.quick_actions) await this.policy.checkInput(action, invocation.input);
-      const work = this.hooks.around(invocation, () => this.execute(invocation, request));
+      const work = this.hooks.around(invocation, () => this.execute(invocation, request, lookUps));
       const result = await (parent ? work : running.untilStopped(work));
       this.recorder.succeeded(invocation, request, startedAt, this.isPreviewed(action) ? 'previewed' : 'ok', result);
       return result;
@@ -133,8 +136,9 @@ export class Runner {
   }
 
   /** What the hooks wrap. */
-  private async execute(invocation: Invocation, request: CallRequest): Promise<JsonObject> {
+  private async execute(invocation: Invocation, request: CallRequest, lookUps: readonly LookUp[]): Promise<JsonObject> {
     const { action, input, call, parent } = invocation;
+    for (const lookUp of lookUps) Object.assign(input, await lookUp(input, call));
     if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token, []);
 
     this.confinement?.refuseQuickActions(input);

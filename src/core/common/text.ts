@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { areOpposed, isMisspeltName } from './name-sense.js';
 
 /** The first `length` UTF-16 units, or one fewer where the cut would split a character. */
 export function cutAt(text: string, length: number): string {
@@ -21,17 +22,27 @@ export function nearest(
   names: Iterable<string>,
   maxEdits = Math.max(2, typed.length / 2),
 ): string | undefined {
-  const wanted = typed.slice(0, 100).toLowerCase();
+  const start = typed.slice(0, 100);
+  const wanted = start.toLowerCase();
   let best: { name: string; edits: number } | undefined;
   for (const name of names) {
     const edits = distance(wanted, name.toLowerCase());
-    if (edits <= maxEdits && (!best || edits < best.edits)) best = { name, edits };
+    if (edits <= maxEdits && (!best || edits < best.edits) && !areOpposed(start, name)) best = { name, edits };
   }
   return best?.name;
 }
 
 export function didYouMean(typed: string, names: Iterable<string>): string {
   const name = nearest(typed, names);
+  return name ? ` Did you mean "${name}"?` : '';
+}
+
+/** For the name of an action or a tool, where a wrong guess could be a write: only a sure one is offered. */
+export function didYouMeanToRun(typed: string, names: readonly string[]): string {
+  const start = typed.slice(0, 100);
+  const completions = names.filter((name) => name.startsWith(`${start}_`));
+  const name =
+    names.find((each) => isMisspeltName(start, each)) ?? (completions.length === 1 ? completions[0] : undefined);
   return name ? ` Did you mean "${name}"?` : '';
 }
 

@@ -5,6 +5,13 @@ export interface WebAddress {
   readonly path: string;
   /** What follows `/-/`, such as `['merge_requests', '12', 'diffs']`. */
   readonly rest: readonly string[];
+  /** What follows `#`. */
+  readonly fragment: string;
+}
+
+export interface SshAddress {
+  readonly host: string;
+  readonly path: string;
 }
 
 const SCP_STYLE = /^[\w.-]+@([\w.-]+):\/?(.+)$/;
@@ -30,7 +37,7 @@ export function parseWebUrl(pasted: string, gitlabUrl: string): WebAddress {
   const onWeb = url.protocol.startsWith('http');
   // Neither message repeats the URL: a clone URL may hold a password.
   if (url.hostname.toLowerCase() !== instance.hostname || (onWeb && url.port !== instance.port)) {
-    throw new ActionError('input', `That URL is on ${url.host}, but this server works with ${gitlabUrl} only.`);
+    throw foreignHostError(url.host, gitlabUrl);
   }
   const prefix = instance.pathname.replace(/\/?$/, '/');
   if (onWeb && !url.pathname.startsWith(prefix)) throw new ActionError('input', `That URL is not under ${gitlabUrl}.`);
@@ -46,7 +53,20 @@ export function parseWebUrl(pasted: string, gitlabUrl: string): WebAddress {
     .join('/')
     .replace(/\.git$/, '');
   if (!path) throw new ActionError('input', 'That URL names no project or group.');
-  return { path, rest: segments.slice(segments[end] === '-' ? end + 1 : end) };
+  return { path, rest: segments.slice(segments[end] === '-' ? end + 1 : end), fragment: url.hash.slice(1) };
+}
+
+/** An SSH clone URL on another host than the instance's. Only GitLab can tell whether that host is its own. */
+export function foreignSshAddressIn(value: string, gitlabUrl: string): SshAddress | undefined {
+  const address = value.trim().replace(SCP_STYLE, 'ssh://$1/$2');
+  if (!/^ssh:\/\//i.test(address) || !URL.canParse(address)) return undefined;
+  const host = new URL(address).hostname.toLowerCase();
+  if (host === new URL(gitlabUrl).hostname) return undefined;
+  return { host, path: parseWebUrl(address, `https://${host}`).path };
+}
+
+export function foreignHostError(host: string, gitlabUrl: string): ActionError {
+  return new ActionError('input', `That URL is on ${host}, but this server works with ${gitlabUrl} only.`);
 }
 
 /** Links from before GitLab 13 have no `/-/` between the project and the object. */

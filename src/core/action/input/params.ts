@@ -89,7 +89,7 @@ export function idOrPath(kind: PlaceKind, description: string): Param<string, fa
     );
 }
 
-// A pasted URL fills these by name: see locators.ts.
+// A pasted URL fills these by name: see links.ts.
 export const inProject = { project_id: idOrPath('project', 'Project id, path or URL').required() };
 export const inGroup = { group_id: idOrPath('group', 'Group id, path or URL').required() };
 export const inIssue = { ...inProject, issue_iid: integer('Issue number (#)', { minimum: 1 }).required() };

@@ -2,7 +2,6 @@ import { ActionError } from '../../common/errors.js';
 import { isObject, type JsonObject } from '../../common/json.js';
 import { didYouMean, quote } from '../../common/text.js';
 import { coerce, isBlank } from './coerce.js';
-import { resolveLocators } from './locators.js';
 import type { Params, ParamSpec, ReadContext } from './param.js';
 import { validate } from './validate.js';
 
@@ -22,9 +21,7 @@ export function readInput(
   context: ReadContext,
 ): JsonObject {
   const reader = new Reader(context);
-  // Without GitLab, a project_id is the application's own.
-  const located = context.settings.gitlabUrl ? resolveLocators(given, declared.params, context.settings) : given;
-  const input = reader.members(located, declared.params, '');
+  const input = reader.members(given, declared.params, '');
   const problems = reader.problems.length > 0 ? reader.problems : combinationProblems(input, declared);
   if (problems.length === 0) return input;
   const more = problems.length > MAX_PROBLEMS_SHOWN ? ` (${problems.length - MAX_PROBLEMS_SHOWN} more problems)` : '';

@@ -11,7 +11,7 @@ import {
 import { Injectable } from '@nestjs/common';
 import { ActionError } from '../../../../core/common/errors.js';
 import { Runner } from '../../../../core/call/runner.js';
-import { didYouMean, quote } from '../../../../core/common/text.js';
+import { didYouMeanToRun, quote } from '../../../../core/common/text.js';
 import { Clock } from '../../../../core/ports/clock.js';
 import { Cluster } from '../../../../core/ports/cluster.js';
 import { CallSpan } from '../../../telemetry/call-span.js';
@@ -113,7 +113,7 @@ export class ToolsFeature implements McpFeature {
 
   private async refuseTool(name: string, peer: Peer): Promise<never> {
     const names = (await this.list(peer)).map((tool) => tool.name);
-    const hint = didYouMean(name, names);
+    const hint = didYouMeanToRun(name, names);
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(name)}.${hint}`);
   }
 }

@@ -9,7 +9,7 @@ import { inputSchema } from '../../../../../core/action/input/schema.js';
 import type { JsonObject } from '../../../../../core/common/json.js';
 import type { Policy } from '../../../../../core/policy/policy.js';
 import type { Settings } from '../../../../../core/common/settings.js';
-import { didYouMean, quote } from '../../../../../core/common/text.js';
+import { didYouMeanToRun, quote } from '../../../../../core/common/text.js';
 import {
   type ResolvedCall,
   actionNameIn,
@@ -50,7 +50,7 @@ export class MetaSurface implements Surface {
     const action = actions.find(({ name, id }) => name === wanted || id === wanted);
     if (action) return { ...(await nestedCall(action, args, this.catalog)), confirmAs: `${tool}/${action.name}` };
     const names = actions.map(({ name }) => name);
-    const hint = didYouMean(wanted, names) || ` ${advice}`;
+    const hint = didYouMeanToRun(wanted, names) || ` ${advice}`;
     throw new ActionError('input', `Unknown action ${quote(wanted)}.${hint}`);
   }
 

@@ -1,0 +1,98 @@
+// People paste a URL or a reference (`!12`, `team/app#3`) where an action wants a project and a number.
+import { ActionError } from '../../common/errors.js';
+import type { JsonObject } from '../../common/json.js';
+import type { Settings } from '../../common/settings.js';
+import { quote } from '../../common/text.js';
+import { pageFor, type Targets, targetsOf } from '../../gitlab/link-targets.js';
+import { decodedOnce } from '../../gitlab/path.js';
+import { foreignSshAddressIn, type WebAddress, webAddressIn } from '../../gitlab/web-url.js';
+import type { Action } from '../action.js';
+import { isBlank } from './coerce.js';
+import { type LookUp, readFileLink } from './file-links.js';
+import { checkSshHost } from './ssh-links.js';
+
+interface Link {
+  /** The parameter that held it. */
+  readonly holder: string;
+  /** The project or group. A bare reference has none. */
+  readonly path?: string;
+  readonly targets: Targets;
+  readonly address?: WebAddress;
+}
+
+const REFERENCE = /^([\w./-]*)([#!%])(\d+)$/;
+const BY_SIGIL: Targets = { '#': 'issue_iid', '!': 'merge_request_iid', '%': 'milestone_iid' };
+
+/** Text parameters that may hold the link that names them. */
+const TEXT_HOLDERS = ['note_id', 'sha', 'commit_sha', 'tag_name', 'slug', 'file_path', 'path'];
+
+/** Elsewhere these names mean something else, such as a local file or a project's own path. */
+const ONLY_IN_REPOSITORY = ['file_path', 'path', 'from', 'to'];
+
+/** Fills in all that the links say and the action takes, and then the default project. */
+export function readLinks(
+  given: JsonObject,
+  action: Action,
+  { gitlabUrl, defaultProject }: Settings,
+): { values: JsonObject; lookUps: LookUp[] } {
+  const owner = ['project_id', 'group_id'].find((name) => action.params[name]);
+  // Without GitLab, a project_id is the application's own.
+  if (!owner || !gitlabUrl) return { values: given, lookUps: [] };
+  const values = { ...given };
+  const lookUps: LookUp[] = [];
+  const takes = (name: string): boolean =>
+    Object.hasOwn(action.params, name) && (action.domain === 'repository' || !ONLY_IN_REPOSITORY.includes(name));
+
+  const sshAddress = typeof given.project_id === 'string' && foreignSshAddressIn(given.project_id, gitlabUrl);
+  if (sshAddress) {
+    values.project_id = sshAddress.path;
+    lookUps.push((_input, call) => checkSshHost(sshAddress, call).then(() => ({})));
+  }
+
+  const links = Object.entries(values).flatMap(
+    ([name, value]) => (typeof value === 'string' && takes(name) && linkIn(value, name, owner, gitlabUrl)) || [],
+  );
+  for (const { holder } of links) delete values[holder];
+  for (const { holder, path, targets, address } of links) {
+    // A numeric id cannot be compared with a path; the link names its object in full, so it wins.
+    if (path && /^\d+$/.test(textOf(values[owner]))) delete values[owner];
+    for (const [name, value] of Object.entries({ [owner]: path, ...targets }))
+      if (value && takes(name)) setFromLink(values, name, value);
+    if (address) lookUps.push(...readFileLink(address, values, action));
+    if (address && isBlank(values[holder]) && holder !== 'path') {
+      const page = pageFor(holder);
+      throw new ActionError('input', `${holder} is a URL without ${page ? `/${page}/<number>` : 'that'} in it.`);
+    }
+  }
+  if (isBlank(values.project_id) && action.params.project_id?.spec.required) values.project_id = defaultProject;
+  return { values, lookUps };
+}
+
+function linkIn(value: string, holder: string, owner: string, gitlabUrl: string): Link | undefined {
+  const holdsObject = holder === owner || pageFor(holder) !== undefined;
+  if (!holdsObject && !(TEXT_HOLDERS.includes(holder) && /^\s*https?:\/\//i.test(value))) return undefined;
+  const address = webAddressIn(value, gitlabUrl);
+  if (address) return { holder, path: address.path, targets: targetsOf(address), address };
+
+  const [, path, sigil = '', number] = REFERENCE.exec(value.trim()) ?? [];
+  // People write "#12" for a merge request or a pipeline too, but "!12" is never anything else.
+  const target = sigil === '#' && holder !== owner ? holder : BY_SIGIL[sigil];
+  const fits = holder === owner ? path && sigil !== '%' : target === holder;
+  return target && fits ? { holder, path, targets: { [target]: number } } : undefined;
+}
+
+/** Sets the parameter to what a link says, unless the caller gave it another value. */
+function setFromLink(values: JsonObject, name: string, found: string): void {
+  const given = values[name];
+  if (!isBlank(given) && decodedOnce(textOf(given).trim()).toLowerCase() !== found.toLowerCase()) {
+    throw new ActionError(
+      'input',
+      `${name} is ${quote(given)}, but the link or reference says ${quote(found)}. Give one of them.`,
+    );
+  }
+  values[name] = found;
+}
+
+function textOf(value: unknown): string {
+  return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+}

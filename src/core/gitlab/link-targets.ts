@@ -1,0 +1,52 @@
+// What a page of GitLab's web interface names, in the words of our parameters.
+import { unescape } from 'node:querystring';
+import type { WebAddress } from './web-url.js';
+
+/** Values by parameter name. */
+export type Targets = Readonly<Record<string, string | undefined>>;
+
+/** Pages such as `/-/issues/12`, and the parameter that takes their number. */
+const NUMBERED = new Map([
+  ['issues', 'issue_iid'],
+  ['work_items', 'issue_iid'],
+  ['merge_requests', 'merge_request_iid'],
+  ['milestones', 'milestone_iid'],
+  ['pipelines', 'pipeline_id'],
+  ['jobs', 'job_id'],
+  ['environments', 'environment_id'],
+  ['packages', 'package_id'],
+  ['pipeline_schedules', 'schedule_id'],
+]);
+
+/** Pages whose address goes on with a ref and then a path. */
+const OF_REPOSITORY = ['blob', 'raw', 'blame', 'edit', 'tree', 'commits'];
+
+export function pageFor(param: string): string | undefined {
+  return [...NUMBERED].find(([, name]) => name === param)?.[0];
+}
+
+export function targetsOf({ rest: [page = '', ...after], fragment }: WebAddress): Targets {
+  const note_id = /^note_(\d+)$/.exec(fragment)?.[1];
+  const numbered = NUMBERED.get(page);
+  const name = after.map((segment) => unescape(segment)).join('/') || undefined;
+  // An incident is an issue under `/-/issues/incident/12`.
+  if (numbered) return { [numbered]: /^(?:incident\/)?(\d+)(?:\/|$)/.exec(name ?? '')?.[1], note_id };
+  if (page === 'commit') return { sha: after[0], commit_sha: after[0], note_id };
+  if (page === 'tags') return { tag_name: name };
+  if (page === 'releases') return { tag_name: after[0] && unescape(after[0]) };
+  if (page === 'wikis') return { slug: name };
+  if (page !== 'compare') return {};
+  const [, from, to] = /^(.+?)\.\.\.(.+)$/.exec(name ?? '') ?? [];
+  return { from, to };
+}
+
+/** `feature/login/src/app.ts` of a file's or folder's page. The address does not show where the ref ends. */
+export function refAndPathIn({ rest: [page = '', ...after] }: WebAddress): string | undefined {
+  return (OF_REPOSITORY.includes(page) && after.map((segment) => unescape(segment)).join('/')) || undefined;
+}
+
+/** The lines that `#L10` or `#L10-20` marks. */
+export function linesIn({ fragment }: WebAddress): { start_line: string; end_line: string } | undefined {
+  const [, start_line, end_line] = /^L(\d+)(?:-L?(\d+))?$/.exec(fragment) ?? [];
+  return start_line ? { start_line, end_line: end_line ?? start_line } : undefined;
+}
