@@ -3,12 +3,26 @@ import { commandsIn, disarm } from '../../src/core/policy/quick-actions/disarm.j
 import { linesFoundByRegex } from '../../src/core/policy/quick-actions/regex-extractor.js';
 import { codeBlocksIn, runByComrak, runByRegex } from './gitlab-extractors.js';
 
-const RUNS = { seed: 11, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) };
+const RUNS = { seed: 11, numRuns: 3000 };
 
 const commands = ['/merge', '/merge', '/Close `x`', '/label a>', '\r/mer\rge', '/loc\u212a', '/merge \t'];
 const fences = ['```', '```', '```js', '````', '``` ', '```\t', '```\u00a0', '```a`', '~~~', '~~~~', '~~~ `'];
 const html = ['<br>', '<b>a</b>', '<details>', '</details>', '<div', '</a', '<pre>', '</pre>', '<?', '<!A', '<p>'];
-const others = ['<!--', '-->', '<!-- a -->', '>>>', '>>>>', '>>> [!note]', '$$', '---', '===', '|a|', '|-|', '# a'];
+const others = [
+  '<!--',
+  '-->',
+  '<!-- a -->',
+  '<!-->',
+  '>>>',
+  '>>>>',
+  '>>> [!note]',
+  '$$',
+  '---',
+  '===',
+  '|a|',
+  '|-|',
+  '# a',
+];
 const prose = ['', '', '', 'a', 'a `', '`', '``a``', '- a', '- [ ] a', '1. a', '2. a', '> a', '[a]:', '[^a]', '\u2028'];
 const margins = [' ', '  ', '   ', '    ', '\t', '- ', '1. ', '> ', ': ', '[^a]: ', '\ufeff', '\u00a0'];
 
@@ -124,8 +138,10 @@ it.each([
   ['<!--\n/close\n-->', '/close'],
   ['```\n/new_command\n```', '/new_command'],
   ['/login', '/new_command'],
-])('with %j stored, keeps %j as text', (stored, text) => {
-  expect(disarm(text, stored).text).toBe(`\`${text}\``);
+  ['<!-->\n/close', '<!-->\n/close'],
+  ['> ```\n> a\n/close', '> ```\n> a\n/close'],
+])('with %j stored, keeps the command in %j as text', (stored, text) => {
+  expect(disarm(text, stored).text).toBe(text.replace(/\/\w+$/, '`$&`'));
 });
 
 // Work that grew with the square of these would take minutes.

@@ -18,11 +18,11 @@ const BLANK = /^[ \t]*$/;
 
 /** HTML that goes on past blank lines. */
 const RAW_HTML = /^\ufeff? {0,3}<(?:[!?]|script|pre|style|textarea)/i;
-const ONE_LINE_COMMENT = /^ {0,3}<!--[^]*-->/;
+const ONE_LINE_COMMENT = /^ {0,3}<!(?=--)[^]*-->/;
 const BLOCK_TAG = /^<\/?(?:details|summary|div|table|p)[ >]/;
 
-/** The text of a list item or quote, which takes in the plain lines right below it. */
-const ITEM = /^(?:[-*+>]|1[.)]) (?:\[[ xX]\] )?\p{L}/u;
+/** The text of a list item, which takes in the plain lines right below it. */
+const ITEM = /^(?:[-*+]|1[.)]) (?:\[[ xX]\] )?\p{L}/u;
 const ITEM_GOES_ON = /^(?:\d{1,9}[.)] \p{L}|[\p{L}/])/u;
 
 /** In the order of the text. */
