@@ -1,20 +1,18 @@
 import { AsyncResource } from 'node:async_hooks';
 import { type CallHandler, ForbiddenException, HttpException, Injectable, type PipeTransform } from '@nestjs/common';
 import {
-  catchError,
   defer,
   EMPTY,
   from,
   fromEvent,
   isObservable,
   lastValueFrom,
-  mergeMap,
   Observable,
   of,
   type Subscriber,
   type Subscription,
-  takeUntil,
 } from 'rxjs';
+import { catchError, mergeMap, takeUntil } from 'rxjs/operators';
 import { ActionError, messageOf, Suspension } from '../../core/common/errors.js';
 import { Log } from '../../core/ports/log.js';
 import { logUnexpected } from '../../core/result/present.js';

@@ -6,6 +6,7 @@ import { asBoolean } from './input/coerce.js';
 import type { Params } from './input/param.js';
 import type { JsonObject } from '../common/json.js';
 import type { Field } from '../ports/dialogue.js';
+import { toolName } from './names.js';
 import { progressInSlot } from './step-progress.js';
 
 export interface Phase {
@@ -36,7 +37,7 @@ export function defineWizard(wizard: Wizard): Action {
   const action: Action = defineAction({
     ...info,
     params,
-    run: (input, call) => runWizard(wizard, action.tool, input, call),
+    run: (input, call) => runWizard(wizard, toolName(action.tool, call.settings), input, call),
   });
   return action;
 }
