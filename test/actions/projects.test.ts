@@ -90,7 +90,7 @@ describe('variables', () => {
 describe('webhooks', () => {
   test.each([
     ['https://chat.example/services/T1/s3cret', 'https://chat.example/[REDACTED]'],
-    ['https://me:s3cret@ci.example:8443?x=s3cret', 'https://ci.example:8443/[REDACTED]'],
+    ['https://me:s3cret@ci.example:8443?x=s3cret', 'https://[REDACTED]@ci.example:8443/[REDACTED]'],
     ['https://ci.example', 'https://ci.example'],
     ['https://ci.example/', 'https://ci.example/'],
   ])('%s is shown as %s', async (url, expected) => {
@@ -160,7 +160,9 @@ describe('export archives', () => {
 
   test('an import needs confirmation only to overwrite', async () => {
     anyWrite({ id: 9, import_status: 'scheduled' });
-    expect((await server.call('project.import_from_file', { ...file, overwrite: true })).text).toContain('would delete the project at that path');
+    expect((await server.call('project.import_from_file', { ...file, overwrite: true })).text).toContain(
+      'would delete the project at that path',
+    );
     expect(writes(gitlab)).toEqual([]);
     expect((await server.call('project.import_from_file', file)).frames.at(-1)).toMatchObject({
       progress: 5,

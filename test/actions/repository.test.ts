@@ -119,7 +119,7 @@ describe('jobs and pipelines', () => {
 
   it("sends a trigger's token in the body, and its variables as strings", async () => {
     gitlab.on('POST', '*/trigger/pipeline', { json: { id: 5 } });
-    await call('pipeline.trigger_run', { ref: 'main', token: 't', variables: { A: 1, B: true } });
+    await call('pipeline.trigger_run', { ref: 'main', token: 't', variables: { A: '1', B: true } });
     expect(lastRequest().body).toEqual({ ref: 'main', token: 't', variables: { A: '1', B: 'true' } });
   });
 

@@ -77,7 +77,13 @@ describe('values', () => {
   it.each([['bug,ui'], ['bug, ui,'], [['bug', 'ui']], ['["bug", "ui"]']])(
     'labels %j are sent comma-joined',
     async (labels) => {
-      await server.call('issue.create', { project_id, title: 404, labels, confidential: 'True', assignee_ids: '1, 2' });
+      await server.call('issue.create', {
+        project_id,
+        title: '404',
+        labels,
+        confidential: 'True',
+        assignee_ids: '1, 2',
+      });
       expect(lastRequest().body).toEqual({ title: '404', labels: 'bug,ui', confidential: true, assignee_ids: [1, 2] });
     },
   );
@@ -137,7 +143,7 @@ describe('values', () => {
     ],
     [
       { action: 'release.create', params: { project_id, tag_name: 1.1 } },
-      'tag_name is text, and came as the number 1.1, which may have lost a final 0. Send it in quotes.',
+      'tag_name is text, and came as a number, which may have lost digits (2.0 arrives as 2). Send it in quotes.',
     ],
     [
       { action: 'branch.list', params: { project_id, sort: 'up' } },

@@ -83,9 +83,9 @@ describe.each(['stdio', 'http'] as const)('results on %s', (transport) => {
     const { data, result } = await server.call('project.create', { name: 'x', fields: ['*'] });
     expect(data).toEqual({
       id: 1,
-      import_url: 'https://example.com/a.git?token=[REDACTED]',
+      import_url: 'https://[REDACTED]@example.com/a.git?token=[REDACTED]',
       description: '[REDACTED]',
-      warnings: [expect.stringContaining('the GitLab token in use')],
+      warnings: [expect.stringContaining('the GitLab token in use'), expect.stringContaining('Do not write that back')],
     });
     expect(JSON.stringify(result)).not.toMatch(/GR1348941x|hunter2|glpat/);
   });

@@ -1,4 +1,4 @@
-import { fields, freeForm, inProject, integer, type JsonObject, rest, text } from '../../core/action/index.js';
+import { fields, textByName, inProject, integer, type JsonObject, rest, text } from '../../core/action/index.js';
 import { ciInputs } from '../params/ci.js';
 import { suggestWait } from '../families/ci-remarks.js';
 import { pipelineView } from '../entities/pipeline.js';
@@ -73,7 +73,7 @@ export const triggers = [
       ...inProject,
       ref: text('Branch or tag').required(),
       token: text('The trigger token').required(),
-      variables: freeForm('Values by name').secret().encoded(asStrings),
+      variables: textByName('Values by name').secret().encoded(asStrings),
       inputs: ciInputs,
     },
     reshape: suggestWait('pipeline'),

@@ -47,6 +47,7 @@ export const commitFeedback = [
   }),
   rest({
     id: 'repository.commit_statuses',
+    showsCiOutput: true,
     tool: 'gitlab_commit_statuses',
     kind: 'read',
     description: 'List the statuses of a commit: its CI jobs and external checks.',
@@ -65,6 +66,7 @@ export const commitFeedback = [
   }),
   rest({
     id: 'repository.commit_status_set',
+    showsCiOutput: true,
     tool: 'gitlab_commit_status_set',
     kind: 'write',
     description: 'Report the status of an external check or build on a commit.',

@@ -7,6 +7,7 @@ const options = { dry_run: flag('Simulate a pipeline, which also checks rules an
 export const lintActions = [
   rest({
     id: 'template.lint',
+    showsCiOutput: true,
     tool: 'gitlab_ci_lint',
     kind: 'read',
     description:
@@ -18,6 +19,7 @@ export const lintActions = [
   }),
   rest({
     id: 'template.lint_project',
+    showsCiOutput: true,
     tool: 'gitlab_ci_lint_project',
     kind: 'read',
     description:

@@ -51,6 +51,8 @@ export interface ActionInfo extends Combinations, Uses {
   readonly secrets?: readonly string[];
   /** Secret fields that it exists to return, such as a new token. */
   readonly reveals?: readonly string[];
+  /** Its result holds what CI wrote, so its text is masked as a job's log is. The default in the domains `job` and `pipeline`. */
+  readonly showsCiOutput?: boolean;
   /** The request that it makes and the fields that it shows, where it is one REST call. */
   readonly rest?: { readonly route: Route; readonly show?: View; readonly list?: string; readonly fixed?: JsonObject };
   /** The write that saves to disk what this reads. A call with `output_path` is meant for that one. */
@@ -102,6 +104,7 @@ export function defineAction(declared: ActionInfo & { params?: Params } & Handle
 
   const { steps, params = {}, ...info } = declared;
   return {
+    showsCiOutput: domain === 'job' || domain === 'pipeline',
     ...info,
     ...(steps && usesWithSteps(declared, steps)),
     run: (input, call) => declared.run(input, call, bindSteps(steps ?? {}, call)),

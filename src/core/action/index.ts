@@ -30,7 +30,7 @@ export type { Folder, Skipped, Source, Target } from '../ports/files.js';
 export type { GitLabReply, GitLabRequest, Upload } from '../ports/gitlab.js';
 export { ByteSeries } from '../progress/byte-series.js';
 export { poll, type Poll } from '../progress/poll.js';
-export { REDACTED } from '../result/secrets.js';
+export { masked, REDACTED, SecretMask } from '../result/secret-mask.js';
 export { fits, fitText, MAX_RESULT_BYTES, sizeOf } from '../result/size-cap.js';
 export { estimateTokens } from '../result/tokens.js';
 export { fields, fieldsParam, pickFields, type View } from '../result/view.js';

@@ -1,8 +1,12 @@
 // From a declaration and its checked input to the request for GitLab.
+import { ActionError } from '../common/errors.js';
 import { isObject, type JsonObject } from '../common/json.js';
+import { quote } from '../common/text.js';
 import type { Footprint, Place, Reach } from '../gitlab/footprint.js';
-import { fillPath, namesInPath } from '../gitlab/path.js';
+import { decodedOnce, fillPath, namesInPath } from '../gitlab/path.js';
 import { type GitLabRequest, isSafeMethod, type Method, type Upload } from '../ports/gitlab.js';
+import { notApplied } from '../result/not-applied.js';
+import type { View } from '../result/view.js';
 import type { ActionInfo, Route } from './action.js';
 import type { Params } from './input/param.js';
 
@@ -10,6 +14,7 @@ import type { Params } from './input/param.js';
 export interface Endpoint extends Pick<ActionInfo, 'kind' | 'reach'> {
   readonly route: Route;
   readonly params: Params;
+  readonly show?: View;
 }
 
 /** The parameters that are not in the path go in the query or the body, and `extra` goes beside them. */
@@ -21,8 +26,16 @@ export function requestFor(endpoint: Endpoint, input: JsonObject, extra?: JsonOb
     const isEmptyFilter = inQuery && Array.isArray(value) && value.length === 0;
     return !inPath.includes(name) && name !== 'quick_actions' && !isEmptyFilter;
   });
-  const values = { ...toGitLab(Object.fromEntries(outside), endpoint.params), ...extra };
-  return inQuery ? { ...request, query: values } : { ...request, json: values };
+  const sent = Object.fromEntries(outside);
+  const values = { ...toGitLab(sent, endpoint.params), ...extra };
+  if (inQuery) return { ...request, query: values };
+  if (request.reads) return { ...request, json: values };
+  const write = {
+    ...endpoint,
+    input: { ...sent, quick_actions: input.quick_actions },
+    isUpdate: request.method !== 'POST',
+  };
+  return { ...request, json: values, compare: (reply) => notApplied(write, reply) };
 }
 
 /** For a route whose body is a file or a form. */
@@ -38,12 +51,21 @@ export function reachOf({ reach, route, params }: Omit<Endpoint, 'kind'>): Reach
 
 function withoutValues(endpoint: Endpoint, input: JsonObject): GitLabRequest {
   const [method, template] = endpoint.route.split(' ') as [Method, string];
+  if (method === 'POST') refuseEncodedNewName(template, input);
   return {
     method,
     path: fillPath(template, input),
     reads: endpoint.kind === 'read',
     footprint: footprintOf(endpoint, input),
   };
+}
+
+/** A POST to a name creates it, so no 404 would show that the name was encoded by mistake. */
+function refuseEncodedNewName(template: string, input: JsonObject): void {
+  const [, name = ''] = /:(\w+)$/.exec(template) ?? [];
+  const value = input[name];
+  if (typeof value === 'string' && decodedOnce(value) !== value)
+    throw new ActionError('input', `${name} looks URL-encoded. Send it as ${quote(decodedOnce(value))}.`);
 }
 
 function footprintOf(endpoint: Endpoint, input: JsonObject): Footprint {

@@ -76,7 +76,7 @@ export function rest(declared: RestAction<Params>): Action {
     async run(given: JsonObject, call) {
       const input = { ...given, ...(await declared.prepare?.(given, call)) };
       const cursor = paging === 'keyset' && input.page_token ? pageTokenQuery(input.page_token as string) : {};
-      const request = requestFor({ kind, reach, route, params }, input, { ...fixed, ...cursor });
+      const request = requestFor({ kind, reach, route, params, show }, input, { ...fixed, ...cursor });
       const raw = await call.gitlab.request(request).catch(async (error: unknown) => {
         throw await explained(error, declared.explain, input, call);
       });

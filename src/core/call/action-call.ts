@@ -62,7 +62,9 @@ export class ActionCall implements Call {
     this.settings = running.settings;
     this.signal = running.signal;
     this.waitingSince = waitingSince;
-    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(caller, running.signal, trace));
+    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(caller, running.signal, trace), {
+      note: (text) => this.note(text),
+    });
     this.files = ports.files;
     this.clock = ports.clock;
     this.store = ports.store;

@@ -13,6 +13,7 @@ import { confirmDeclaredDangers, confirmForAction, requireConfirmation } from '.
 import { cutTextDanger } from '../policy/cut-texts.js';
 import type { Policy } from '../policy/policy.js';
 import { keepCommandsAsText } from '../policy/quick-actions.js';
+import { refuseMarkedText } from '../policy/write-back.js';
 import type { Clock } from '../ports/clock.js';
 import type { Files } from '../ports/files.js';
 import type { GitLab } from '../ports/gitlab.js';
@@ -24,6 +25,7 @@ import { withoutSecrets } from '../result/secrets.js';
 import { ActionCall, type RunnerServices } from './action-call.js';
 import { ActiveCalls } from './active-calls.js';
 import { type CallResult, callResult } from './call-result.js';
+import { runOnNamed } from './encoded-names.js';
 import type { HookChain } from './hook-chain.js';
 import type { Invocation } from './hook.js';
 import { CallRecorder } from './recorder.js';
@@ -139,16 +141,17 @@ export class Runner {
   private async execute(invocation: Invocation, request: CallRequest, lookUps: readonly LookUp[]): Promise<JsonObject> {
     const { action, input, call, parent } = invocation;
     for (const lookUp of lookUps) Object.assign(input, await lookUp(input, call));
-    if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token, []);
+    if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token);
 
     this.confinement?.refuseQuickActions(input);
     return this.availability.guard(invocation, async () => {
+      await refuseMarkedText(invocation, request);
       await confirmDeclaredDangers(invocation, request);
       const loss = action.kind !== 'read' && !parent && (await cutTextDanger(this.ports.store, invocation));
       if (loss) await requireConfirmation(invocation, request, loss);
       await keepCommandsAsText(invocation);
       call.signal.throwIfAborted();
-      return presentResult(await action.run(input, call), invocation);
+      return presentResult(await runOnNamed(invocation), invocation);
     });
   }
 

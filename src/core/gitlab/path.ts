@@ -17,7 +17,7 @@ export function fillPath(template: string, values: Record<string, unknown>): Api
   return template.replace(/([:*])(\w+)/g, (_match, kind: string, name: string) => {
     const value = values[name] as string | number | undefined;
     if (value === undefined) throw new ActionError('input', `${name} is required.`);
-    return encodePart(kind === '*' ? decodedOnce(String(value)).split('/') : value);
+    return encodePart(kind === '*' ? String(value).split('/') : value);
   }) as ApiPath;
 }
 
@@ -25,7 +25,7 @@ export function namesInPath(template: string): string[] {
   return template.match(/(?<=[:*])\w+/g) ?? [];
 }
 
-/** People paste `team%2Fapp` as often as `team/app`. A name with a real slash was not encoded, and stays as it is. */
+/** `team%2Fapp` as `team/app`; a name with a real slash was not encoded. A branch or file may truly have a `%2F`. */
 export function decodedOnce(name: string): string {
   if (name.includes('/') || !/%2f/i.test(name)) return name;
   try {
@@ -36,12 +36,12 @@ export function decodedOnce(name: string): string {
 }
 
 function encodePart(part: PathPart): string {
-  return typeof part === 'object' ? part.map(encodeSegment).join('/') : encodeSegment(decodedOnce(String(part)));
+  return typeof part === 'object' ? part.map(encodeSegment).join('/') : encodeSegment(String(part));
 }
 
 function encodeSegment(segment: string): string {
   // URL parsers and proxies collapse dot segments, even encoded ones.
-  if (segment === '' || /(^|\/)\.\.?(\/|$)/.test(segment) || /\p{Surrogate}/u.test(segment)) {
+  if (segment === '' || /(^|\/)\.\.?(\/|$)/.test(decodedOnce(segment)) || /\p{Surrogate}/u.test(segment)) {
     throw new ActionError(
       'input',
       `${quote(segment)} is not a usable name: it is empty, malformed, or has a "." or ".." part.`,

@@ -30,6 +30,8 @@ export interface GitLabRequest {
   readonly upload?: Upload;
   /** False where the caller repeats the request itself, as a poll does. */
   readonly retry?: boolean;
+  /** Of a write: a warning, if the object that GitLab answers with is not what was asked for. */
+  readonly compare?: (reply: JsonObject) => string | undefined;
 }
 
 /** The methods that HTTP defines as changing nothing. */

@@ -5,6 +5,7 @@ import type { Invocation } from '../call/hook.js';
 import type { JsonObject } from '../common/json.js';
 import type { Log } from '../ports/log.js';
 import { shorten } from '../common/text.js';
+import { masked } from './secret-mask.js';
 import { type Removal, removalNotes, withoutSecrets, withoutToken } from './secrets.js';
 import { MAX_RESULT_BYTES } from './size-cap.js';
 
@@ -15,7 +16,8 @@ export function presentResult(result: object | undefined, { action, input, call 
     : ((result as JsonObject | undefined) ?? { status: 'success' });
   const revealed = [...(action.reveals ?? []), ...(input.reveal === true ? ['value'] : [])];
   const removed = new Set<Removal>();
-  const cleaned = withoutSecrets(data, call.caller.token, revealed, removed, action.secrets);
+  const rules = { revealed, declared: action.secrets, isCiOutput: action.showsCiOutput };
+  const cleaned = withoutSecrets(data, call.caller.token, rules, removed);
   for (const note of removalNotes(removed, 'reveal' in action.params)) call.note(note);
   return cleaned;
 }
@@ -23,7 +25,8 @@ export function presentResult(result: object | undefined, { action, input, call 
 /** An `ActionError` keeps its message. Any other error is logged and masked. */
 export function presentError(error: unknown, action: Action, token: string, log: Log): ActionError {
   if (error instanceof ActionError) {
-    error.message = shorten(withoutToken(error.message, token), MAX_RESULT_BYTES / 4);
+    const message = withoutToken(error.message, token);
+    error.message = shorten(action.showsCiOutput ? masked(message) : message, MAX_RESULT_BYTES / 4);
     return error;
   }
   logUnexpected(error, action, token, log);

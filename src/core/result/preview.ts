@@ -1,7 +1,7 @@
 import type { Action } from '../action/action.js';
 import { isObject, type JsonObject } from '../common/json.js';
 import { shorten } from '../common/text.js';
-import { REDACTED } from './secrets.js';
+import { REDACTED } from './secret-mask.js';
 
 /** Enough to recognise a value; file content would only be the caller's own bytes sent back. */
 const MAX_VALUE_LENGTH = 500;

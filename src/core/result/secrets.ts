@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../common/json.js';
+import { masked, REDACTED } from './secret-mask.js';
 
 /** Removed from every result, so that an action that declares no `secrets`, such as a host's, leaks none of these. */
 const SECRET_FIELDS = new Set([
@@ -11,7 +12,8 @@ const SECRET_FIELDS = new Set([
   'url_variables',
 ]);
 
-export const REDACTED = '[REDACTED]';
+/** A page token can look like a JWT, and is useless once changed. */
+const OPAQUE_FIELDS = /(^|_)(page_token|cursor)$/;
 
 /** A shorter string is no GitLab token, and may well be an ordinary word of the result. */
 const MIN_TOKEN_LENGTH = 8;
@@ -24,27 +26,36 @@ export function withoutToken(text: string, token: string): string {
 }
 
 /** The removals that get a note, since the caller could not tell them from GitLab's own answer. */
-export type Removal = 'own token' | 'variable value';
+export type Removal = 'own token' | 'variable value' | 'masked';
 
-/**
- * A copy of a result without secret fields, variables' values, passwords in URLs, or the caller's own token.
- * `revealed` names the fields that this call is meant to return, and `declared` the secret ones of its action.
- */
+/** What one action says of its result. */
+export interface SecretRules {
+  /** The fields that this call is meant to return. */
+  readonly revealed?: readonly string[];
+  /** Its secret fields. */
+  readonly declared?: readonly string[];
+  /** All its text is masked as a job's log is. */
+  readonly isCiOutput?: boolean;
+}
+
+/** A copy of a result without secret fields, variables' values, credentials in URLs, or the caller's own token. */
 export function withoutSecrets(
   result: JsonObject,
   token: string,
-  revealed: readonly string[],
+  { revealed = [], declared = [], isCiOutput = false }: SecretRules = {},
   removed?: Set<Removal>,
-  declared: readonly string[] = [],
 ): JsonObject {
-  const clean = (value: unknown, name: string): unknown => {
-    if (typeof value === 'string') {
-      const text = name.endsWith('url') ? cleanUrl(value) : value;
-      const cleaned = withoutToken(text, token);
-      if (cleaned !== text) removed?.add('own token');
-      return cleaned;
-    }
-    if (Array.isArray(value)) return value.map((item) => clean(item, name));
+  const cleanText = (text: string, name: string, masks: boolean): string => {
+    const tokenless = withoutToken(text, token);
+    if (tokenless !== text) removed?.add('own token');
+    const plain = name.endsWith('url') ? cleanUrl(tokenless) : tokenless;
+    const cleaned = masks ? masked(plain) : plain;
+    if (cleaned !== tokenless) removed?.add('masked');
+    return cleaned;
+  };
+  const clean = (value: unknown, name: string, masks: boolean): unknown => {
+    if (typeof value === 'string') return cleanText(value, name, masks);
+    if (Array.isArray(value)) return value.map((item) => clean(item, name, masks));
     if (!isObject(value) || value instanceof Date) return value;
     const copy: JsonObject = {};
     for (const key of Object.keys(value)) {
@@ -52,21 +63,24 @@ export function withoutSecrets(
       const isValue = key === 'value' && 'key' in value && name !== 'custom_attributes';
       const isHidden = (isValue || SECRET_FIELDS.has(key) || declared.includes(key)) && !revealed.includes(key);
       if (isHidden && isValue) removed?.add('variable value');
-      if (key !== '__proto__' && !isHidden) copy[key] = clean(value[key], key);
+      if (key === '__proto__' || isHidden) continue;
+      const isBase64 = key === 'content' && value.encoding === 'base64';
+      copy[key] = clean(value[key], key, masks && !revealed.includes(key) && !isBase64 && !OPAQUE_FIELDS.test(key));
     }
     return copy;
   };
-  return clean(result, '') as JsonObject;
+  return clean(result, '', isCiOutput) as JsonObject;
 }
 
 export function removalNotes(removed: ReadonlySet<Removal>, canReveal: boolean): string[] {
   const notes: string[] = [];
   if (removed.has('own token'))
     notes.push(`The text holds the GitLab token in use, shown as ${REDACTED}. Writing it back would change that part.`);
+  if (removed.has('masked')) notes.push(`What may be a secret is shown as ${REDACTED}. Do not write that back.`);
   if (removed.has('variable value') && canReveal) notes.push('Values are left out. reveal: true shows them.');
   return notes;
 }
 
 function cleanUrl(url: string): string {
-  return url.replace(URL_USER, '$1').replace(SECRET_QUERY_VALUE, `$1${REDACTED}`);
+  return url.replace(URL_USER, `$1${REDACTED}@`).replace(SECRET_QUERY_VALUE, `$1${REDACTED}`);
 }

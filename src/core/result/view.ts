@@ -52,7 +52,8 @@ function treeOf(paths: readonly string[]): Tree {
 function pick(value: unknown, tree: Tree, keepNulls: boolean): unknown {
   if (Array.isArray(value)) return value.map((item) => pick(item, tree, keepNulls));
   if (!isObject(value)) return value;
-  const picked: JsonObject = {};
+  // A variable's value is known for a secret by the key beside it, so it never leaves without one.
+  const picked: JsonObject = tree.has('value') && 'key' in value ? { key: value.key } : {};
   for (const [key, branch] of tree) {
     const child = Object.hasOwn(value, key) ? value[key] : undefined;
     if (child === undefined || (child === null && !keepNulls)) continue;

@@ -1,6 +1,5 @@
 /* eslint-disable no-control-regex -- terminal codes are this file's subject */
-import { cutAt } from '../../../core/action/index.js';
-import { SecretMask } from './secret-mask.js';
+import { cutAt, SecretMask } from '../../../core/action/index.js';
 
 export interface LogLine {
   /** From 1. Every action that names a log line counts this way. */

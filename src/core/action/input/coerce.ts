@@ -7,6 +7,9 @@ const BOOLEANS = new Map([
   ...['false', 'no', '0'].map((word) => [word, false] as const),
 ]);
 
+/** Those of commits and discussions are hashes. */
+const NUMERIC_ID = /(?<!commit_|discussion_)(?<![a-z])i?ids?$/;
+
 export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || value === '';
 }
@@ -28,7 +31,7 @@ export function coerce(value: unknown, spec: ParamSpec, name: string): unknown {
     case 'array':
       return asArray(value, spec, name);
     case 'object':
-      return typeof value === 'string' ? parseJson(value, name) : value;
+      return asObject(value, spec, name);
   }
 }
 
@@ -40,15 +43,40 @@ function asNumber(text: string, { names }: ParamSpec): number | string {
   return /^[+-]?\d+(\.\d+)?$/.test(word) ? Number(word) : (names?.get(word) ?? text);
 }
 
-function asText(value: unknown, { enum: choices }: ParamSpec, name: string): unknown {
+function asText(value: unknown, { enum: choices, place }: ParamSpec, name: string): unknown {
   if (typeof value === 'object') return value;
-  // Version 1.10 arrives as 1.1.
-  if (typeof value === 'number' && !Number.isInteger(value)) {
-    const problem = `came as the number ${value}, which may have lost a final 0`;
-    throw new ActionError('input', `${name} is text, and ${problem}. Send it in quotes.`);
-  }
   const text = `${value as string}`;
+  // Parsing has made 2.0 into 2, and 1e3 into 1000. Only an id means the same however its number was written.
+  const isId = Number.isSafeInteger(value) && (Boolean(place) || NUMERIC_ID.test(ownName(name)));
+  if (typeof value === 'number' && !isId && !choices) throw numberAsText(name);
+  if (text.trim() === `<${ownName(name)}>`)
+    throw new ActionError(
+      'input',
+      `${name} is the placeholder ${text.trim()} of an example. Put the real value there.`,
+    );
   return choices?.find((choice) => choice.toLowerCase() === text.trim().toLowerCase()) ?? text;
+}
+
+/** It does not repeat the number, which may be a secret. */
+export function numberAsText(name: string): ActionError {
+  const problem = 'came as a number, which may have lost digits (2.0 arrives as 2)';
+  return new ActionError('input', `${name} is text, and ${problem}. Send it in quotes.`);
+}
+
+/** `title` of `links[0].title`, and `labels` of `labels[2]`. */
+function ownName(name: string): string {
+  return name.replace(/^.*\.|\[\d+\]$/g, '');
+}
+
+function holdsRoundedNumber(value: unknown): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === 'object' && value !== null && Object.values(value).some(holdsRoundedNumber);
+}
+
+function asObject(given: unknown, { members }: ParamSpec, name: string): unknown {
+  const value = typeof given === 'string' ? parseJson(given, name) : given;
+  if (members || !holdsRoundedNumber(value)) return value;
+  throw new ActionError('input', `${name} holds a number too long to arrive exactly. Send it in quotes.`);
 }
 
 function asArray(value: unknown, spec: ParamSpec, name: string): unknown[] {

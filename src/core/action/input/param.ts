@@ -42,6 +42,8 @@ export interface ParamSpec {
   readonly read?: (value: never, context: ReadContext, name: string) => unknown;
   /** GitLab's name for it; `null` if it is not sent. */
   readonly sendAs?: string | null;
+  /** The field of a write's reply that shows it, where no convention tells; `null` if it cannot be compared. */
+  readonly repliedAs?: string | null;
   /** GitLab's form of the value. */
   readonly encode?: (value: never) => unknown;
 }
@@ -106,6 +108,10 @@ export class Param<Value = unknown, Required extends boolean = boolean> {
 
   notSent(): Param<Value, Required> {
     return this.with({ sendAs: null });
+  }
+
+  repliedAs(field: string | null): Param<Value, Required> {
+    return this.with({ repliedAs: field });
   }
 
   encoded(encode: (value: Value) => unknown): Param<Value, Required> {

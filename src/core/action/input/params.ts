@@ -5,6 +5,7 @@ import { webAddressIn } from '../../gitlab/web-url.js';
 import { ActionError } from '../../common/errors.js';
 import { quote } from '../../common/text.js';
 import type { JsonObject } from '../../common/json.js';
+import { numberAsText } from './coerce.js';
 import { type InputOf, Param, type Params } from './param.js';
 
 export interface Range {
@@ -76,6 +77,15 @@ export function object<P extends Params>(members: P, description?: string): Para
 
 export function freeForm(description?: string): Param<JsonObject, false> {
   return new Param({ type: 'object', description });
+}
+
+/** Values by name that GitLab stores as text, such as variables. */
+export function textByName(description?: string): Param<JsonObject, false> {
+  return freeForm(description).reading((values, _context, name) => {
+    const numeric = Object.keys(values).find((key) => typeof values[key] === 'number');
+    if (numeric !== undefined) throw numberAsText(`${name}.${numeric}`);
+    return values;
+  });
 }
 
 /** A project, group or namespace, by number, full path or URL. */

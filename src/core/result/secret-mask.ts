@@ -1,4 +1,4 @@
-import { REDACTED } from '../../../core/action/index.js';
+export const REDACTED = '[REDACTED]';
 
 // Each pattern starts at a fixed word and bounds what it skips, so that its time is linear in the line.
 // The first group is the part that stays.
@@ -36,4 +36,11 @@ export class SecretMask {
     this.inPrivateKey = KEY_START.test(line) && !line.includes('-----END');
     return PATTERNS.reduce((text, pattern) => text.replace(pattern, `$1${REDACTED}`), line);
   }
+}
+
+/** A text of any number of lines, masked as a log is. */
+export function masked(text: string): string {
+  if (!SUSPECT.test(text)) return text;
+  const mask = new SecretMask();
+  return text.replace(/[^\r\n]+/g, (line) => mask.apply(line));
 }
