@@ -56,10 +56,13 @@ export const contentOf = ({ lines }: ChangedFile): string =>
 
 /** An added line has only its new number, a removed one only its old, and an unchanged one both. */
 export function isValidPosition(files: ChangedFile[], refs: Json, position: Json): boolean {
-  const file = files.find(
-    ({ new_path, old_path = new_path }) => position.new_path === new_path && position.old_path === old_path,
-  );
-  if (!file || Object.entries(refs).some(([name, sha]) => position[name] !== sha)) return false;
+  if (Object.entries(refs).some(([name, sha]) => position[name] !== sha)) return false;
+  return files
+    .filter(({ new_path, old_path = new_path }) => position.new_path === new_path && position.old_path === old_path)
+    .some((file) => isIn(file, position));
+}
+
+function isIn(file: ChangedFile, position: Json): boolean {
   if (position.position_type === 'file') return true;
   const lines = file.too_large || !file.lines.some(isChange) ? [] : numbered(file);
   const lineAt = ({ old_line, new_line }: Json): Line | undefined =>

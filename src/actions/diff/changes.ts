@@ -5,8 +5,8 @@ import {
   type Call,
   didYouMean,
   fillPath,
+  GitLabError,
   type GitLabReply,
-  hasStatus,
   type JsonObject,
   objectsIn,
   paginationOf,
@@ -18,7 +18,7 @@ import { commit, mergeRequest } from '../families/parents.js';
 import type { ExpandedDiffs, FileDiff } from '../entities/diff.js';
 import type { DiffRefs, MergeRequest } from '../entities/merge-request.js';
 import type { Commit } from '../entities/commit.js';
-import { type Hunk, parseHunks } from './hunks.js';
+import { type Hunk, parseHunks, type Side } from './hunks.js';
 
 /** A row of GitLab's list of diffs, with what it may leave out filled in. */
 export interface ChangedFile extends FileDiff {
@@ -30,13 +30,19 @@ export interface ChangedFile extends FileDiff {
 /** GitLab's own page size for diffs. Its limits on diff size apply to a page, so larger pages withhold more. */
 const FILES_PER_PAGE = 30;
 const PAGES_AT_ONCE = 6;
+/** Each hint compares a name with every path. */
+const MAX_HINTS = 5;
+/** The collapsed diffs are a courtesy, and must not use up the time that a client waits. */
+const EXPAND_LIMIT_MS = 20_000;
 const NO_PARENT = '0'.repeat(40);
 const NEWLINE = 0x0a;
 
 /** What a merge request or a commit changes. Each part is read from GitLab when first needed, and once. */
 export class Changes {
   private allFiles?: Promise<ChangedFile[]>;
-  private expandedFiles?: Promise<ChangedFile[]>;
+  private byName?: FilesByName;
+  private expandedFiles?: Promise<FilesByName>;
+  private hintsLeft = MAX_HINTS;
   private readonly parsed = new Map<ChangedFile, Hunk[]>();
   private readonly lineCounts = new Map<ChangedFile, number>();
 
@@ -76,16 +82,19 @@ export class Changes {
     return (this.allFiles ??= this.readFiles());
   }
 
-  /** By its path, or else by the path that it had before a rename. */
-  async file(name: string): Promise<ChangedFile> {
+  /** The one of that name that has the side, if any has. */
+  async file(name: string, side: Side): Promise<ChangedFile> {
+    const named = await this.named(name);
+    return named.find((file) => !(side === 'new' ? file.deleted_file : file.new_file)) ?? named[0]!;
+  }
+
+  /** By its path, or else by the path that it had before a rename. There are two where a symlink became a file. */
+  async named(name: string): Promise<ChangedFile[]> {
     const files = await this.files();
-    for (const wanted of [name, name.trim().replace(/^\.?\//, '')]) {
-      const file = files.find((one) => one.new_path === wanted) ?? files.find((one) => one.old_path === wanted);
-      if (file) return file;
-    }
-    const paths = files.map((file) => file.new_path);
-    const inFolder = paths.find((full) => full.endsWith(`/${name}`));
-    const hint = inFolder ? ` Did you mean "${inFolder}"?` : didYouMean(name, paths);
+    this.byName ??= indexByName(files);
+    const named = this.byName.get(name) ?? this.byName.get(name.trim().replace(/^\.?\//, ''));
+    if (named) return named;
+    const hint = this.hintsLeft-- > 0 ? hintFor(name, files) : '';
     throw new ActionError(
       'input',
       `${quote(name)} is not among the ${files.length} changed files that GitLab lists.${hint}`,
@@ -96,8 +105,10 @@ export class Changes {
   async hunks(file: ChangedFile): Promise<Hunk[]> {
     let hunks = this.parsed.get(file);
     if (!hunks) {
-      const expanded = isWithheld(file) && !file.too_large ? await (this.expandedFiles ??= this.readExpanded()) : [];
-      hunks = parseHunks(expanded.find((one) => one.new_path === file.new_path)?.diff ?? file.diff);
+      const isCollapsed = isWithheld(file) && !file.too_large;
+      const expanded = isCollapsed ? await (this.expandedFiles ??= this.readExpanded().then(indexByName)) : undefined;
+      const whole = expanded?.get(file.new_path)?.find((one) => !one.deleted_file === !file.deleted_file);
+      hunks = parseHunks((whole ?? file).diff);
       this.parsed.set(file, hunks);
     }
     return hunks;
@@ -144,18 +155,35 @@ export class Changes {
     return files;
   }
 
-  /** This older route reads from the repository, past the limits of the stored diff. Not every server has it. */
+  /** This older route reads from the repository, past the limits of the stored diff. If it fails, they stay withheld. */
   private async readExpanded(): Promise<ChangedFile[]> {
-    if (!this.paths.expanded) return [];
+    const { call, paths } = this;
+    if (!paths.expanded) return [];
+    const read = (signal: AbortSignal): Promise<ExpandedDiffs> =>
+      call.gitlab.singleAttempt(signal).get<ExpandedDiffs>(paths.expanded!, { access_raw_diffs: true });
     try {
-      return changedFiles(
-        (await this.call.gitlab.get<ExpandedDiffs>(this.paths.expanded, { access_raw_diffs: true })).changes ?? [],
-      );
+      return changedFiles((await call.within(EXPAND_LIMIT_MS, read))?.changes ?? []);
     } catch (error) {
-      if (hasStatus(error, 404, 410)) return [];
+      if (error instanceof GitLabError) return [];
       throw error;
     }
   }
+}
+
+type FilesByName = ReadonlyMap<string, ChangedFile[]>;
+
+function indexByName(files: ChangedFile[]): FilesByName {
+  const byName = new Map<string, ChangedFile[]>();
+  for (const file of files) byName.set(file.new_path, [...(byName.get(file.new_path) ?? []), file]);
+  for (const file of files) if (!byName.has(file.old_path)) byName.set(file.old_path, [file]);
+  return byName;
+}
+
+function hintFor(name: string, files: ChangedFile[]): string {
+  const paths = files.map((file) => file.new_path);
+  const ending = `/${name}`;
+  const inFolder = paths.find((full) => full.endsWith(ending));
+  return inFolder ? ` Did you mean "${inFolder}"?` : didYouMean(name, paths);
 }
 
 export function diffRefsOf({ diff_refs }: MergeRequest): DiffRefs | undefined {

@@ -81,7 +81,7 @@ export async function anchorOf(
   name: string,
   { line, end_line, side }: DiffLocation,
 ): Promise<Anchor> {
-  const file = await changes.file(name);
+  const file = await changes.file(name, (line ?? 0) < 0 ? 'old' : (side ?? 'new'));
   if (line === undefined) {
     if (end_line !== undefined) throw new ActionError('input', 'end_line needs line, the first of the range.');
     return { file };

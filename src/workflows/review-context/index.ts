@@ -135,7 +135,8 @@ async function pageOf(
   { head, only, budget }: { head: string; only: string[]; budget: Budget },
 ): Promise<JsonObject & { next: Cursor }> {
   const allFiles = (await changes?.files()) ?? [];
-  const named = new Set(changes && (await Promise.all(only.map((name) => changes.file(name)))));
+  const named = new Set<ChangedFile>();
+  for (const name of only) for (const file of (await changes?.named(name)) ?? []) named.add(file);
   const isWanted = (file: ChangedFile): boolean => (named.size > 0 ? named.has(file) : !reasonToSetAside(file));
   const aside = from === START && named.size === 0 ? allFiles.filter((file) => !isWanted(file)) : [];
   const set_aside = budget
