@@ -70,7 +70,7 @@ test.each([
   ],
   ['pipeline.list', { username: '@ada' }, { username: 'ada' }],
 ])('%s reads %j as its neighbours do', async (id, params, sent) => {
-  gitlab.on('GET', '/projects/up%2Fstream', { json: { id: 9 } });
+  gitlab.on('GET', '/projects/up%2Fstream', { json: { id: 9, visibility: 'private' } });
   await server.call(id, { ...app, ...params });
   expect(last().body ?? last().query).toMatchObject(sent);
 });

@@ -27,7 +27,7 @@ export const BY_NAME: [RegExp, string | number][] = [
   [/^include_pattern$/, '*.txt'],
   [/^(file|path|old_path|new_path)$/, 'app.txt'],
   [/line$/, 1],
-  [/sha$/, SHA],
+  [/sha$|^last_commit_id$/, SHA],
   [/url$/, 'https://example.com/page'],
   [/(_at|_after|_before|^since|^until)$/, '2026-03-02T09:15:00Z'],
   [/_date$/, '2026-03-02'],

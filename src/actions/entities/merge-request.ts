@@ -19,6 +19,8 @@ export interface MergeRequest {
   detailed_merge_status?: string;
   merge_error?: string | null;
   merge_when_pipeline_succeeds?: boolean;
+  squash?: boolean;
+  squash_on_merge?: boolean;
   rebase_in_progress?: boolean;
   head_pipeline?: PipelineSummary | null;
 }

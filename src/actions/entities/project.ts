@@ -6,6 +6,10 @@ export interface Project {
   path?: string;
   path_with_namespace?: string;
   namespace?: { id: number; full_path?: string };
+  visibility?: string;
+  issues_access_level?: string;
+  repository_access_level?: string;
+  squash_option?: string;
   import_status?: string;
   marked_for_deletion_on?: string | null;
 }

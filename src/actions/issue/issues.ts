@@ -1,5 +1,7 @@
 import {
   commaList,
+  date,
+  fillPath,
   fields,
   flag,
   idOrPath,
@@ -13,9 +15,12 @@ import {
 } from '../../core/action/index.js';
 import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
+import { confirmWiderAudience } from '../params/audience.js';
+import { lossOf } from '../overwrite/loss.js';
+import { confirmAny, storedAt } from '../overwrite/stored.js';
 import { issue } from '../families/parents.js';
 import { issueType } from '../params/issue-lists.js';
-import { issueView } from '../entities/issue.js';
+import { type Issue, issueView } from '../entities/issue.js';
 
 const detailView = [
   ...issueView,
@@ -26,14 +31,18 @@ const changedView = [
   ...fields('issue_type weight discussion_locked'),
 ];
 
+const tiered = {
+  issue_type: issueType.needing({ tier: 'Ultimate' }, ['test_case']),
+  weight: integer().needing({ tier: 'Premium' }),
+  epic_id: integer().needing({ tier: 'Premium' }),
+};
+
 const changes = {
   title: text(),
   ...commonChanges,
   confidential: flag(),
-  due_date: text('YYYY-MM-DD; "" clears').keepingEmpty(),
-  issue_type: issueType,
-  weight: integer(),
-  epic_id: integer(),
+  due_date: date('YYYY-MM-DD; "" clears'),
+  ...tiered,
 };
 
 export default [
@@ -43,6 +52,7 @@ export default [
     kind: 'write',
     description: 'Create an issue.',
     keywords: 'open file report new bug ticket task incident log raise submit make',
+    usesWith: { merge_request_to_resolve_discussions_of: 'mr_review.discussion_resolve' },
     route: 'POST /projects/:project_id/issues',
     params: {
       ...inProject,
@@ -53,10 +63,8 @@ export default [
       assignee_ids: list(integer()),
       milestone_id: integer(),
       confidential: flag(),
-      due_date: text('YYYY-MM-DD'),
-      issue_type: issueType,
-      weight: integer(),
-      epic_id: integer(),
+      due_date: date(),
+      ...tiered,
       created_at: text('ISO 8601; owners only'),
       merge_request_to_resolve_discussions_of: integer('Merge request number'),
       discussion_to_resolve: text(),
@@ -96,6 +104,17 @@ export default [
     route: `PUT ${issue.path}`,
     params: { ...inIssue, ...changes },
     atLeastOne: [Object.keys(changes)],
+    confirms: true,
+    async prepare({ description, confidential, ...input }, call) {
+      if (description === undefined && confidential !== false) return {};
+      const stored = await storedAt<Issue>(call, fillPath(issue.path, input));
+      const reveals = confidential === false && stored !== undefined && stored.confidential !== false;
+      await confirmAny(call, [
+        reveals && "show a confidential issue and its comments to all who can see the project's issues",
+        description !== undefined && (await lossOf('the description', stored?.description ?? '', description)),
+      ]);
+      return {};
+    },
     show: changedView,
   }),
   rest({
@@ -113,8 +132,13 @@ export default [
     keywords: 'transfer ticket',
     route: `POST ${issue.path}/move`,
     params: { ...inIssue, to_project_id: idOrPath('project', 'Project id, path or URL').required() },
-    // This route takes only a number.
-    prepare: async ({ to_project_id }, call) => ({ to_project_id: await numericId(call, 'projects', to_project_id) }),
+    confirms: true,
+    async prepare({ project_id, to_project_id }, call) {
+      // This route takes only a number.
+      const id = await numericId(call, 'projects', to_project_id);
+      await confirmWiderAudience(call, 'the issue and its comments', 'issues_access_level', project_id, to_project_id);
+      return { to_project_id: id };
+    },
     show: changedView,
   }),
   rest({

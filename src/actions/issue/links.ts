@@ -41,7 +41,10 @@ export default [
       ...inIssue,
       target_project_id: idOrPath('project', 'Project id, path or URL').required(),
       target_issue_iid: integer().required(),
-      link_type: choice(['relates_to', 'blocks', 'is_blocked_by'], 'Default relates_to'),
+      link_type: choice(['relates_to', 'blocks', 'is_blocked_by'], 'Default relates_to').needing({ tier: 'Premium' }, [
+        'blocks',
+        'is_blocked_by',
+      ]),
     },
     show: linkView,
   }),

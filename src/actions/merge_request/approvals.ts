@@ -1,5 +1,6 @@
 import { fields, inMergeRequest, rest, text } from '../../core/action/index.js';
 import { mergeRequest } from '../families/parents.js';
+import { headToApprove } from './head.js';
 
 const show = fields(
   'approved approvals_required approvals_left approved_by.user.username user_has_approved user_can_approve',
@@ -14,6 +15,7 @@ export const approve = rest({
   keywords: 'LGTM sign off pull request',
   route: `POST ${mergeRequest.path}/approve`,
   params: { ...inMergeRequest, sha: text('Approve only if this is still its head') },
+  prepare: async (input, call) => ({ sha: await headToApprove(call, input) }),
   explain: {
     401: () =>
       'GitLab also answers so if you have approved already or may not approve: see merge_request.approval_config.',

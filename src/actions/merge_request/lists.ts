@@ -1,7 +1,21 @@
-import { choice, flag, inGroup, inProject, integer, list, rest, text } from '../../core/action/index.js';
+import {
+  ActionError,
+  type Call,
+  choice,
+  flag,
+  inGroup,
+  inProject,
+  integer,
+  type JsonObject,
+  list,
+  path,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { commonFilters, sameUserTwice, stateFilter, username, widenScope } from '../params/issuable.js';
 import { direction } from '../params/sorting.js';
 import { acrossProjects } from '../entities/project.js';
+import type { User } from '../entities/user.js';
 import { mergeRequestRowView } from '../entities/merge-request.js';
 
 const filters = {
@@ -25,11 +39,20 @@ const filters = {
     'label_priority',
     'milestone_due',
     'popularity',
-  ]),
+  ]).needing({ version: '17.2', instead: 'updated_at comes nearest.' }, ['merged_at']),
   sort: direction,
 };
 
+/** Before 18.4, GitLab lacks this scope. */
+async function reviewsForMe(input: JsonObject, call: Call): Promise<JsonObject> {
+  if (input.scope !== 'reviews_for_me' || (await call.gitlabHas({ version: '18.4' }))) return {};
+  if ((input.reviewer_id ?? input.reviewer_username) !== undefined)
+    throw new ActionError('input', 'scope: "reviews_for_me" makes you the reviewer. Give it or a reviewer, not both.');
+  return { scope: 'all', reviewer_id: String((await call.gitlab.get<User>(path`/user`)).id) };
+}
+
 const lists = {
+  prepare: reviewsForMe,
   list: 'merge_requests',
   atMostOne: [...sameUserTwice, ['reviewer_id', 'reviewer_username']],
   show: acrossProjects(mergeRequestRowView),
@@ -69,6 +92,6 @@ export default [
     route: 'GET /merge_requests',
     reach: 'mixed',
     params: { ...filters, scope: filters.scope.described('Default created_by_me, or all if a person is named') },
-    prepare: widenScope,
+    prepare: async (input, call) => ({ ...widenScope(input), ...(await reviewsForMe(input, call)) }),
   }),
 ];

@@ -1,6 +1,7 @@
 import {
   commaList,
   fields,
+  fillPath,
   flag,
   idOrPath,
   inMergeRequest,
@@ -13,8 +14,11 @@ import {
 } from '../../core/action/index.js';
 import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
+import { confirmWiderAudience } from '../params/audience.js';
+import { lossOf } from '../overwrite/loss.js';
+import { confirmAny, storedAt } from '../overwrite/stored.js';
 import { mergeRequest } from '../families/parents.js';
-import { mergeRequestView } from '../entities/merge-request.js';
+import { type MergeRequest, mergeRequestView } from '../entities/merge-request.js';
 
 const changes = {
   title: text('"Draft:" at its start makes a draft; without, it is ready'),
@@ -34,6 +38,7 @@ export default [
     kind: 'write',
     description: 'Open a merge request from one branch into another.',
     keywords: 'new pull request propose submit raise draft',
+    usesWith: { remove_source_branch: 'branch.delete' },
     route: 'POST /projects/:project_id/merge_requests',
     params: {
       ...inProject,
@@ -51,7 +56,19 @@ export default [
       allow_collaboration: flag(),
       target_project_id: idOrPath('project', 'From a fork, the upstream project'),
     },
-    prepare: async (input, call) => ({ target_project_id: await numericId(call, 'projects', input.target_project_id) }),
+    confirms: true,
+    async prepare({ project_id, target_project_id }, call) {
+      const id = await numericId(call, 'projects', target_project_id);
+      if (target_project_id)
+        await confirmWiderAudience(
+          call,
+          "the branch's commits",
+          'repository_access_level',
+          project_id,
+          target_project_id,
+        );
+      return { target_project_id: id };
+    },
     show: mergeRequestView,
   }),
 
@@ -81,9 +98,17 @@ export default [
     keywords:
       'rename mark ready draft retarget add remove label milestone pull request reviewer review convert decline abandon assignee',
     aliases: stateAliases('merge_request'),
+    usesWith: { remove_source_branch: 'branch.delete' },
     route: `PUT ${mergeRequest.path}`,
     params: { ...inMergeRequest, ...changes },
     atLeastOne: [Object.keys(changes)],
+    confirms: true,
+    async prepare({ description, ...input }, call) {
+      if (description === undefined) return {};
+      const stored = await storedAt<MergeRequest>(call, fillPath(mergeRequest.path, input));
+      await confirmAny(call, [await lossOf('the description', stored?.description ?? '', description)]);
+      return {};
+    },
     show: [
       ...mergeRequestView.filter((field) => field !== 'description'),
       ...fields('squash force_remove_source_branch discussion_locked'),

@@ -13,6 +13,8 @@ import { mergeRequest } from '../families/parents.js';
 import type { MergeRequest } from '../entities/merge-request.js';
 import type { ServiceReply } from '../entities/service-reply.js';
 import { blockerOf } from './blockers.js';
+import { expectedHead } from './head.js';
+import { arrangeSquash } from './squash.js';
 
 const show = fields(
   'iid title state sha merge_commit_sha squash_commit_sha merge_when_pipeline_succeeds merge_error web_url',
@@ -26,6 +28,7 @@ export default [
     kind: 'destructive',
     description: 'Merge a merge request now, or with auto_merge once its checks pass.',
     keywords: 'accept land squash when pipeline succeeds pull request enable auto-merge complete finish',
+    usesWith: { should_remove_source_branch: 'branch.delete' },
     route: `PUT ${mergeRequest.path}/merge`,
     params: {
       ...inMergeRequest,
@@ -36,11 +39,17 @@ export default [
       merge_commit_message: text(),
       squash_commit_message: text(),
     },
-    // Before 17.11, GitLab knows auto_merge only by this name.
-    prepare: ({ auto_merge }) => ({ merge_when_pipeline_succeeds: auto_merge }),
+    async prepare({ project_id, merge_request_iid, auto_merge, squash, ...input }, call) {
+      const which = { project_id, merge_request_iid };
+      const sha = await expectedHead(call, { ...which, sha: input.sha });
+      if (squash !== undefined) await arrangeSquash(call, which, squash);
+      // Before 17.11, GitLab knows auto_merge only by this name.
+      return { sha, merge_when_pipeline_succeeds: auto_merge };
+    },
     explain: {
-      401: () => 'GitLab also answers so if you may not merge into the target branch.',
+      401: (input) => `GitLab also answers so if you may not merge into the target branch.${squashLeft(input)}`,
       405: whyNot,
+      409: (input) => squashLeft(input).trim(),
       422: whyNot,
     },
     reshape(body: MergeRequest | undefined, _input, call) {
@@ -91,5 +100,10 @@ export default [
 
 async function whyNot(input: JsonObject, call: Call): Promise<string | undefined> {
   const blocker = blockerOf(await call.gitlab.get<MergeRequest>(fillPath(mergeRequest.path, input)));
-  return blocker && `It cannot be merged: ${blocker}.`;
+  return blocker && `It cannot be merged: ${blocker}.${squashLeft(input)}`;
+}
+
+/** The setting is changed before the merge, and outlasts one that fails. */
+function squashLeft({ squash }: JsonObject): string {
+  return squash === false ? ' While it is open, it stays set not to squash.' : '';
 }

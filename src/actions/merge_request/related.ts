@@ -62,6 +62,7 @@ export default [
     kind: 'write',
     description: 'Run a new pipeline for a merge request.',
     keywords: 'trigger start CI checks build',
+    uses: ['pipeline.create'],
     route: `POST ${mergeRequest.path}/pipelines`,
     params: inMergeRequest,
     show: pipelineView,
@@ -82,6 +83,7 @@ export default [
     kind: 'read',
     description: 'List the issues that a merge request mentions.',
     keywords: 'linked referenced',
+    needs: { version: '17.1', instead: 'merge_request.issues_closed gives those that it closes.' },
     route: `GET ${mergeRequest.path}/related_issues`,
   }),
   rest({

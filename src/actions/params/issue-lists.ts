@@ -27,7 +27,7 @@ export const listParams = {
     'label_priority',
     'milestone_due',
     'weight',
-  ]),
+  ]).needing({ tier: 'Premium' }, ['weight']),
   sort: direction,
 };
 

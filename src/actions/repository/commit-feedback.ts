@@ -1,12 +1,58 @@
 // What people and checks have said of a commit.
-import { ActionError, choice, decimal, fields, flag, integer, markdown, rest, text } from '../../core/action/index.js';
+import {
+  ActionError,
+  choice,
+  decimal,
+  fields,
+  flag,
+  hasStatus,
+  integer,
+  type JsonObject,
+  markdown,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import type { CommitComment } from '../entities/commit.js';
+import { fullSha } from '../params/commit-sha.js';
 import { inCommit, repositoryPath } from './params.js';
 
 const COMMIT = '/projects/:project_id/repository/commits/:sha';
 
 const placeView = fields('author.username created_at path line line_type');
 const statusView = fields('id name status ref allow_failure description target_url');
+
+const setStatus = rest({
+  id: 'repository.commit_status_set',
+  showsCiOutput: true,
+  tool: 'gitlab_commit_status_set',
+  kind: 'write',
+  description: 'Report the status of an external check or build on a commit.',
+  keywords: 'mark jenkins',
+  route: 'POST /projects/:project_id/statuses/:sha',
+  params: {
+    ...inCommit,
+    state: choice(['pending', 'running', 'success', 'failed', 'canceled', 'skipped'])
+      .needing({ version: '17.6' }, ['skipped'])
+      .required(),
+    name: text('Tells this check from others'),
+    context: text('Same as name'),
+    ref: text(),
+    description: text(),
+    target_url: text(),
+    coverage: decimal(),
+    pipeline_id: integer(),
+  },
+  show: [...statusView, 'sha'],
+});
+
+/** GitLab refuses to set a pending or running status to what it is. */
+function unchanged(error: unknown, { state, description, target_url, coverage }: JsonObject): JsonObject {
+  if (!hasStatus(error, 400) || /Cannot transition status via :\w+ from :(\w+)/.exec(error.message)?.[1] !== state)
+    throw error;
+  const hasDetails = (description ?? target_url ?? coverage) !== undefined;
+  const details = hasDetails ? ' GitLab takes a description, target_url or coverage only with a new state.' : '';
+  return { status: 'unchanged', message: `It was already ${String(state)}; nothing changed.${details}` };
+}
 
 export const commitFeedback = [
   rest({
@@ -58,31 +104,21 @@ export const commitFeedback = [
       ref: text(),
       stage: text(),
       name: text(),
-      pipeline_id: integer(),
+      pipeline_id: integer().needing({ version: '17.9' }),
       all: flag('Old attempts too'),
     },
+    prepare: async ({ project_id, sha }, call) => ({ sha: await fullSha(call, project_id, sha) }),
     list: 'statuses',
     show: statusView,
   }),
-  rest({
-    id: 'repository.commit_status_set',
-    showsCiOutput: true,
-    tool: 'gitlab_commit_status_set',
-    kind: 'write',
-    description: 'Report the status of an external check or build on a commit.',
-    keywords: 'mark jenkins',
-    route: 'POST /projects/:project_id/statuses/:sha',
-    params: {
-      ...inCommit,
-      state: choice(['pending', 'running', 'success', 'failed', 'canceled', 'skipped']).required(),
-      name: text('Tells this check from others'),
-      context: text('Same as name'),
-      ref: text(),
-      description: text(),
-      target_url: text(),
-      coverage: decimal(),
-      pipeline_id: integer(),
+  {
+    ...setStatus,
+    async run(input, call) {
+      try {
+        return await setStatus.run(input, call);
+      } catch (error) {
+        return unchanged(error, input);
+      }
     },
-    show: [...statusView, 'sha'],
-  }),
+  } satisfies typeof setStatus,
 ];

@@ -1,27 +1,19 @@
 import {
-  ActionError,
+  type Call,
   choice,
   fields,
   flag,
   inProject,
-  type InputOf,
-  type JsonObject,
   list,
   object,
+  objectsIn,
   rest,
   text,
 } from '../../core/action/index.js';
 import { commitRow, commitView } from '../entities/commit.js';
-import {
-  checkedContent,
-  commitParams,
-  inCommit,
-  lastCommitParam,
-  newContentParams,
-  refParam,
-  repositoryPath,
-  startsBranch,
-} from './params.js';
+import { fullSha } from '../params/commit-sha.js';
+import { change, preparedChanges } from './changes.js';
+import { commitParams, inCommit, refParam, repositoryPath, startsBranch } from './params.js';
 
 const COMMITS = '/projects/:project_id/repository/commits';
 
@@ -43,27 +35,18 @@ const history = {
   show: [...commitRow, 'stats.additions', 'stats.deletions'],
 } as const;
 
-const change = {
-  action: choice(['create', 'update', 'delete', 'move', 'chmod']).required(),
-  file_path: repositoryPath.required(),
-  previous_path: repositoryPath.described('For move'),
-  ...newContentParams,
-  ...lastCommitParam,
-};
-
-function checkedChange(given: InputOf<typeof change>, index: number): JsonObject {
-  const name = `actions[${index}].content`;
-  if (given.content === undefined && (given.action === 'create' || given.action === 'update')) {
-    throw new ActionError('input', `${name} is required to ${given.action} a file. For an empty file, pass "".`);
-  }
-  // Some clients fill every field. A move with "" would empty the file, which an update can do on purpose.
-  return { ...given, content: given.action === 'move' && !given.content ? undefined : checkedContent(given, name) };
-}
-
 const ontoBranch = {
   ...inCommit,
   branch: commitParams.branch,
-  dry_run: flag('Only check that it applies'),
+  dry_run: flag('Only check that it applies').repliedAs(null),
+};
+
+const applied = {
+  reshape(body: unknown, { dry_run }: { dry_run?: boolean }, call: Call): unknown {
+    if (dry_run) call.note('It applies cleanly. This was a dry run, so nothing was committed.');
+    return body;
+  },
+  show: [...commitView, 'dry_run'],
 };
 
 export const commits = [
@@ -103,19 +86,26 @@ export const commits = [
     description: 'Create, update, move or delete several files in one commit.',
     keywords: 'push multiple changes rename',
     uses: ['repository.file_create', 'repository.file_update', 'repository.file_delete'],
-    usesWith: { ...startsBranch, start_sha: 'branch.create' },
+    usesWith: { ...startsBranch, start_sha: 'branch.create', force: 'branch.delete' },
     route: `POST ${COMMITS}`,
     params: {
       ...inProject,
       ...commitParams,
       actions: list(object(change)).required(),
       start_sha: text('Create branch from this commit'),
-      force: flag(
-        "Discard the branch's own commits, and start again from start_branch or start_sha; needs confirm",
-      ).confirming((force) => force && "discard the branch's own commits"),
+      force: flag("Discard the branch's own commits, and start again from start_branch or start_sha; needs confirm")
+        .reading((force) => force || undefined)
+        .confirming((force) => force && "discard the branch's own commits"),
     },
     atMostOne: [['start_branch', 'start_sha']],
-    prepare: ({ actions }) => ({ actions: actions.map(checkedChange) }),
+    confirms: true,
+    async prepare({ project_id, branch, start_branch, actions, ...input }, call) {
+      const start_sha = input.start_sha && (await fullSha(call, project_id, input.start_sha));
+      return {
+        start_sha,
+        actions: await preparedChanges(call, project_id, start_sha ?? start_branch ?? branch, actions),
+      };
+    },
     show: [...commitView, 'stats'],
   }),
   rest({
@@ -126,7 +116,7 @@ export const commits = [
     keywords: 'backport apply',
     route: `POST ${COMMITS}/:sha/cherry_pick`,
     params: { ...ontoBranch, message: text() },
-    show: commitView,
+    ...applied,
   }),
   rest({
     id: 'repository.commit_revert',
@@ -136,7 +126,7 @@ export const commits = [
     keywords: 'undo roll back',
     route: `POST ${COMMITS}/:sha/revert`,
     params: ontoBranch,
-    show: commitView,
+    ...applied,
   }),
   rest({
     id: 'repository.commit_refs',
@@ -156,6 +146,9 @@ export const commits = [
     keywords: 'introduced associated',
     route: `GET ${COMMITS}/:sha/merge_requests`,
     params: { ...inCommit, state: choice(['opened', 'closed', 'locked', 'merged']) },
+    // Before 18.2, GitLab ignores state.
+    reshape: (rows: unknown, { state }) =>
+      state && Array.isArray(rows) ? objectsIn(rows).filter((row) => row.state === state) : rows,
     list: 'merge_requests',
     show: fields('iid project_id title state author.username source_branch target_branch'),
   }),

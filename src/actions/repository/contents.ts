@@ -56,7 +56,7 @@ export const contents = [
     route: `GET ${REPOSITORY}/contributors`,
     params: {
       ...inProject,
-      ref: refParam,
+      ref: refParam.needing({ version: '17.4' }),
       order_by: choice(['email', 'name', 'commits']),
       sort: direction,
     },
@@ -76,6 +76,7 @@ export const contents = [
     kind: 'write',
     description: 'Generate the changelog of a version from commit trailers, and commit it to the changelog file.',
     keywords: 'release notes update',
+    uses: ['repository.file_update'],
     route: `POST ${REPOSITORY}/changelog`,
     params: { ...changelogParams, branch: text(), file: text('Default: CHANGELOG.md'), message: text('Of the commit') },
   }),

@@ -5,7 +5,7 @@ import { commitRow } from '../entities/commit.js';
 import { inCommit } from './params.js';
 
 const withheld = noteWithheld('repository.file_get reads either side.');
-const unidiff = flag('Add ---/+++ file headers');
+const unidiff = flag('Add ---/+++ file headers').needing({ version: '16.5' });
 
 export const diffs = [
   rest({

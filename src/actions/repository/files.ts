@@ -1,10 +1,12 @@
 import {
   type Action,
   type ActionInfo,
+  type Call,
   defineAction,
   fields,
   flag,
   type GitLabReply,
+  hasStatus,
   inProject,
   integer,
   type JsonObject,
@@ -15,10 +17,14 @@ import {
 } from '../../core/action/index.js';
 import { contentAction, saveAction } from '../transfer/content-action.js';
 import type { BlameRange } from '../entities/commit.js';
+import { confirmAny } from '../overwrite/stored.js';
+import { numericId } from '../params/lookups.js';
+import { fileLossOf, isLfsPointer } from './file-loss.js';
 import {
   checkedContent,
   commitParams,
   inFile,
+  lastCommitOf,
   lastCommitParam,
   newContentParams,
   refParam,
@@ -72,14 +78,27 @@ const saveBlob = saveAction({
   params: { ...inBlob, lfs: keepPointer.notSent() },
 });
 
-const readFile = (about: About): Action =>
-  contentAction({
+function readFile(about: About): Action {
+  const action = contentAction({
     ...about,
     route: RAW_FILE,
     savedBy: saveFile,
-    params: { ...atRef, lfs: flag('Give the Git LFS file, not its pointer') },
+    params: { ...atRef, lfs: flag('False gives a Git LFS pointer as it is') },
+    defaults: { lfs: true },
     about: (headers, { file_path }) => ({ file_path, ...pickFields(metadataIn(headers), ['last_commit_id']) }),
   });
+  return { ...action, run: async (input, call) => withCaveats((await action.run(input, call)) as JsonObject, call) };
+}
+
+/** Says so where `content` is not the file, since it may be written back as if it were. */
+function withCaveats(file: JsonObject, call: Call): JsonObject {
+  const { start_line, end_line, total_lines, content } = file as Record<string, string | undefined>;
+  if (start_line !== undefined) {
+    const lines = `lines ${start_line} to ${end_line}${total_lines ? ` of ${total_lines}` : ''}`;
+    call.note(`This is only a part of the file (${lines}). An update replaces the whole file, so it needs all parts.`);
+  } else if (isLfsPointer(content ?? '')) call.note('This is a Git LFS pointer, not the content of the file.');
+  return file;
+}
 
 const readBlob = (about: About): Action =>
   contentAction({ ...about, route: RAW_BLOB, params: inBlob, savedBy: saveBlob });
@@ -91,7 +110,13 @@ function readMetadata(about: About): Action {
     ...endpoint,
     rest: { route: endpoint.route },
     async run(input, call) {
-      const { headers } = await call.gitlab.request(requestFor(endpoint, { ref: DEFAULT_BRANCH, ...input }));
+      const head = (project_id: unknown): Promise<GitLabReply<unknown>> =>
+        call.gitlab.request(requestFor(endpoint, { ref: DEFAULT_BRANCH, ...input, project_id }));
+      const { headers } = await head(input.project_id).catch(async (error: unknown) => {
+        // GitLab redirects only a GET from a moved project's old path.
+        if (!hasStatus(error, 405)) throw error;
+        return head(await numericId(call, 'projects', input.project_id));
+      });
       return { file_path: input.file_path, ...metadataIn(headers) };
     },
   });
@@ -184,7 +209,14 @@ export const files = [
     usesWith: startsBranch,
     route: `PUT ${FILE}`,
     params: { ...writeParams, ...lastCommitParam },
-    prepare: (input) => ({ content: checkedContent(input) }),
+    confirms: true,
+    async prepare(input, call) {
+      const content = checkedContent(input) ?? '';
+      const ref = input.start_branch ?? input.branch;
+      const lastCommit = await lastCommitOf(call, input.project_id, input);
+      await confirmAny(call, [await fileLossOf(call, { ...input, content, ref, keepsLfs: true })]);
+      return { content, ...lastCommit };
+    },
   }),
   rest({
     id: 'repository.file_delete',
@@ -194,5 +226,6 @@ export const files = [
     usesWith: startsBranch,
     route: `DELETE ${FILE}`,
     params: { ...inFile, ...commitParams, ...lastCommitParam },
+    prepare: (input, call) => lastCommitOf(call, input.project_id, input),
   }),
 ];

@@ -1,4 +1,5 @@
-import { choice, flag, inProject, text } from '../../core/action/index.js';
+import { type Call, choice, flag, inProject, text } from '../../core/action/index.js';
+import { fullSha } from '../params/commit-sha.js';
 import { decodeBase64 } from '../transfer/base64.js';
 
 /** GitLab finds nothing under `/src` or `./src`. */
@@ -29,6 +30,15 @@ export const newContentParams = {
 };
 
 export const lastCommitParam = { last_commit_id: text('Refuse if the file has changed since this commit') };
+
+/** An older GitLab compares it with the full SHA, and a newer one skips the check for an id that it cannot find. */
+export async function lastCommitOf(
+  call: Call,
+  project_id: string,
+  { last_commit_id }: { last_commit_id?: string },
+): Promise<{ last_commit_id?: string }> {
+  return last_commit_id ? { last_commit_id: await fullSha(call, project_id, last_commit_id) } : {};
+}
 
 /** GitLab skips what is not base64, and would commit the damaged rest. */
 export function checkedContent(

@@ -37,12 +37,21 @@ const inAGroup = { query, group_id: inGroup.group_id.optional() };
 const anywhere = { ...inAGroup, project_id: inProject.project_id.optional() };
 
 const NEEDS_INDEX = 'Without project_id, it needs advanced search on the instance.';
+const INDEXED = ['blobs', 'commits', 'wiki_blobs'];
+const NO_INDEX = 'Beyond one project, this search needs GitLab Premium with advanced search on. Pass project_id.';
 const matchRow = fields('project_id path ref startline data');
 
 /** One action over GitLab's three search routes: the project or group that is given picks the route. */
 function search({ scope, ...declared }: SearchDeclaration): Action {
   const on = (route: Route, reach?: Action['reach']): Action =>
-    rest({ ...declared, kind: 'read', route, reach, fixed: { scope } });
+    rest({
+      ...declared,
+      kind: 'read',
+      route,
+      reach,
+      fixed: { scope },
+      explain: route === ROUTES.project_id || !INDEXED.includes(scope) ? {} : { 400: () => NO_INDEX },
+    });
   // A search that cannot be narrowed to a project or group cannot be confined.
   const wideReach = scope === 'users' ? 'open' : declared.params.group_id ? 'mixed' : 'instance';
   const [project, group, everywhere] = [on(ROUTES.project_id), on(ROUTES.group_id), on(ROUTES.everywhere, wideReach)];

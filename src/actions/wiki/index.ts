@@ -1,9 +1,20 @@
 import { choice, decodedOnce, flag, inProject, path, rest, text } from '../../core/action/index.js';
 import { pageRow, pageView, type WikiPage } from '../entities/wiki-page.js';
+import { lossOf } from '../overwrite/loss.js';
+import { confirmAny } from '../overwrite/stored.js';
 import { uploadAttachment } from './attachment.js';
 
 const onePage = { ...inProject, slug: text('As listed, such as dir/page-name').required() };
 const format = choice(['markdown', 'rdoc', 'asciidoc', 'org']);
+
+/** The whole path. Without it, some versions of GitLab move the page out of its folder. */
+function pathFor(title: string | undefined, slug: string, storedTitle: string | undefined): string | undefined {
+  if (title?.includes('/')) return title;
+  const folder = slug.slice(0, slug.lastIndexOf('/') + 1);
+  // A title shows the slug's hyphens as spaces.
+  if (title === undefined || title === storedTitle) return folder || title ? slug : undefined;
+  return folder + title;
+}
 
 export default [
   rest({
@@ -11,8 +22,9 @@ export default [
     kind: 'read',
     description: "List the pages of a project's wiki.",
     keywords: 'documentation docs',
+    usesWith: { with_content: 'wiki.get' },
     route: 'GET /projects/:project_id/wikis',
-    params: { ...inProject, with_content: flag() },
+    params: { ...inProject, with_content: flag().reading((wanted) => wanted || undefined) },
     list: 'wiki_pages',
     paging: 'none',
     show: pageView,
@@ -46,15 +58,19 @@ export default [
     description: 'Replace the content of a wiki page, or rename it.',
     keywords: 'documentation docs edit move',
     route: 'PUT /projects/:project_id/wikis/:slug',
-    params: { ...onePage, title: text(), content: text('The whole new text').keepingEmpty(), format },
+    params: {
+      ...onePage,
+      title: text('Stays in its folder; dir/name or /name moves it'),
+      content: text('The whole new text').keepingEmpty(),
+      format,
+    },
     atLeastOne: [['title', 'content', 'format']],
-    // Left out, GitLab makes the format Markdown, and some versions move the page out of its folder.
-    async prepare({ project_id, slug, title, format }, call) {
-      const name = decodedOnce(slug);
-      return {
-        title: title ?? (name.includes('/') ? name : undefined),
-        format: format ?? (await call.gitlab.get<WikiPage>(path`/projects/${project_id}/wikis/${slug}`)).format,
-      };
+    confirms: true,
+    async prepare({ project_id, slug, title, content, format }, call) {
+      const page = await call.gitlab.get<WikiPage>(path`/projects/${project_id}/wikis/${slug}`);
+      await confirmAny(call, [content !== undefined && (await lossOf('the page', page.content ?? '', content))]);
+      // Left out, GitLab makes the format Markdown.
+      return { title: pathFor(title, page.slug ?? decodedOnce(slug), page.title), format: format ?? page.format };
     },
     show: pageRow,
   }),

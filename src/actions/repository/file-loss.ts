@@ -1,0 +1,87 @@
+// What a commit of new content would lose of a file.
+import { Readable } from 'node:stream';
+import { type Call, path, quote } from '../../core/action/index.js';
+import { bytesIn, lossOf } from '../overwrite/loss.js';
+import { unlessMissing } from '../overwrite/stored.js';
+import { expectFile } from '../transfer/download.js';
+import { partOf } from '../transfer/part.js';
+
+export interface Replacement {
+  readonly project_id: string;
+  /** What the commit starts from. */
+  readonly ref: string;
+  readonly file_path: string;
+  readonly content: string;
+  readonly encoding?: string;
+  /** GitLab's route for one file puts the content into LFS again. Its route for several does so only for new files. */
+  readonly keepsLfs: boolean;
+}
+
+/** A file beyond this many times the new content, plus the margin, is not read: no reformatting saves so much. */
+const MAX_RATIO = 4;
+const MARGIN_BYTES = 1024 * 1024;
+
+/** More than one read gives. */
+const WINDOW_BYTES = 64 * 1024;
+
+/** Git LFS takes nothing longer for a pointer. */
+const MAX_POINTER_BYTES = 1024;
+
+export function isLfsPointer(content: string | Buffer): boolean {
+  return (
+    content.length < MAX_POINTER_BYTES && content.toString().startsWith('version https://git-lfs.github.com/spec/')
+  );
+}
+
+/** In words that follow "It would". */
+export async function fileLossOf(call: Call, replacement: Replacement): Promise<string | undefined> {
+  const name = quote(replacement.file_path);
+  const content = Buffer.from(replacement.content, replacement.encoding === 'base64' ? 'base64' : 'utf8');
+  const read = (lfs?: true): Promise<Buffer | number | undefined> =>
+    unlessMissing(readUpTo(call, replacement, MAX_RATIO * content.length + MARGIN_BYTES, lfs));
+
+  let stored = await read();
+  if (stored instanceof Buffer && isLfsPointer(stored)) {
+    if (!replacement.keepsLfs)
+      return isLfsPointer(content) ? undefined : `take ${name} out of Git LFS, which repository.file_update does not`;
+    if (isLfsPointer(content)) return `replace the content of ${name}, which is in Git LFS, with the text of a pointer`;
+    stored = await read(true);
+  }
+  if (stored === undefined) return undefined;
+  if (typeof stored === 'number')
+    return `shrink ${name} from at least ${bytesIn(stored)} to ${bytesIn(content.length)}`;
+  return lossOf(name, stored.toString(), content.toString(), await cutsIn(stored));
+}
+
+/** The file, or only its size if that is over the limit. A GET, since GitLab redirects no HEAD to a moved project. */
+async function readUpTo(
+  call: Call,
+  { project_id, file_path, ref }: Replacement,
+  limit: number,
+  lfs?: true,
+): Promise<Buffer | number> {
+  const file = path`/projects/${project_id}/repository/files/${file_path}/raw`;
+  const reply = await call.gitlab.open({ method: 'GET', reads: true, path: file, query: { ref, lfs } });
+  expectFile(reply);
+  const stated = Number(reply.headers['x-gitlab-size'] ?? reply.headers['content-length'] ?? 0);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of reply.body) {
+    size += chunk.length;
+    if (size > limit || stated > limit) return Math.max(size, stated || 0);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** The lines after which repository.file_get stops, when it is followed from the start. */
+async function cutsIn(file: Buffer): Promise<Set<number>> {
+  const cuts = new Set<number>();
+  for (let [byte, line] = [0, 0]; ;) {
+    const window = Readable.from([file.subarray(byte, byte + WINDOW_BYTES)]);
+    const { cut, lastLine } = await partOf(window, { firstLine: 1, lastLine: Infinity, firstByte: 0 });
+    if (!cut || cut.insideLine) return cuts;
+    byte += cut.byte;
+    cuts.add((line += lastLine));
+  }
+}
