@@ -2,8 +2,8 @@
 import type { Verdict } from '../report/types.js';
 import type { Call, Frame, UpstreamRequest } from '../wire/call.js';
 import { type Evidence, reporting, workFrames } from './evidence.js';
-import { missedCancel } from '../report/hints.js';
-import { cannotApply, cannotShow, everyEvent, everyFrame, failed, pass } from './verdicts.js';
+import { IGNORED_CANCEL, missedCancel } from '../report/hints.js';
+import { AMPLE_MS, cannotApply, cannotShow, everyEvent, everyFrame, failed, pass } from './verdicts.js';
 
 const isFinal = ({ progress, total }: Frame): boolean => total !== undefined && progress === total;
 
@@ -25,6 +25,12 @@ export function cancelCameLate(evidence: Evidence): boolean {
   return call.inFlightUntil(inFlightMs) >= firstFrameAt(call) + usualSpan(evidence);
 }
 
+/** The server took several steps before it read the cancel, and none after: it is stalled, or does not read as it works. */
+export function workedWhileUnheard({ cancelled: call, inFlightMs }: Evidence): boolean {
+  const lastAt = call?.frames.at(-1)?.at ?? 0;
+  return !!call && lastAt > call.inFlightUntil(inFlightMs) && lastAt <= (call.heardAt ?? 0) + inFlightMs;
+}
+
 const LATE = cannotShow('the call was all but over when the server read the cancel; give the tool more to do');
 
 /** Judges the cancelled call, if the uncancelled ones show that frames were still to come. */
@@ -37,7 +43,10 @@ function ifTelling(evidence: Evidence, judge: (call: Call) => Verdict): Verdict 
         `give the tool arguments that make it report for over ${1.5 * inFlightMs} ms`,
     );
   }
-  return failed(judge(cancelled)) ?? (cancelCameLate(evidence) ? LATE : pass());
+  if (cancelled.cancelRefused)
+    return cannotShow(`the server would not cancel the task (${cancelled.cancelRefused}); let it`);
+  const narrow = usualSpan(evidence) < Math.max(AMPLE_MS, 3 * inFlightMs);
+  return failed(judge(cancelled)) ?? (cancelCameLate(evidence) ? LATE : { ...pass(), narrow });
 }
 
 export function noneAfterCancel(evidence: Evidence): Verdict {
@@ -50,11 +59,14 @@ export function noneAfterCancel(evidence: Evidence): Verdict {
         if (event === call.receipt) return client.era === 2026 && 'no reply';
         return (event.kind === 'frame' || event.kind === 'result') && event.at > limit && `no ${event.kind}`;
       },
-      ...missedCancel(client),
+      missedCancel(client)[0] ??
+        (call.receipt && client.era === 2026
+          ? 'In this revision a cancelled request gets no reply at all.'
+          : IGNORED_CANCEL),
     );
   });
   if (verdict.status !== 'pass' || evidence.watchesUpstream) return verdict;
-  return pass('only silence was seen; an SDK may hide the frames of work that goes on');
+  return { ...verdict, notes: ['only silence was seen; an SDK may hide the frames of work that goes on'] };
 }
 
 export function noFinalAfterCancel(evidence: Evidence): Verdict {
@@ -102,5 +114,5 @@ export function workStops(evidence: Evidence): Verdict {
     "The work went on after the cancel. Pass the handler's abort signal on to what it calls.",
     ...missedCancel(evidence.clients[0]),
   );
-  return failed(verdict) ?? (limit < firstFrameAt(call) + busyFor ? pass() : LATE);
+  return failed(verdict) ?? (limit < firstFrameAt(call) + busyFor ? { ...pass(), narrow: busyFor < AMPLE_MS } : LATE);
 }

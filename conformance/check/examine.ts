@@ -45,13 +45,18 @@ async function watchUpstreams(server: Server, latest: () => Call | undefined, cl
   return env;
 }
 
+/** A stateless server can tell calls apart only by their ids, so no two connections use the same. */
+const IDS_PER_CONNECTION = 1000;
+let connections = 0;
+
 /** A connection, to a server of its own where the gate starts the server. */
 async function open(plan: Plan, { server, tool, revision }: Subject, cleanUps: CleanUp[]): Promise<Client> {
   let client: Client | undefined = undefined;
   const env = await watchUpstreams(server, () => client?.calls.at(-1), cleanUps);
   const running = await launch(server, { env, timeoutMs: plan.timeoutMs });
   const elicitation = tool.answers !== undefined;
-  client = new Client(running.open(), { ...plan, revision, elicitation, getStream: true });
+  const idsAfter = IDS_PER_CONNECTION * connections++;
+  client = new Client(running.open(), { ...plan, revision, idsAfter, elicitation, getStream: true });
   cleanUps.push(async () => {
     await client.close();
     await running.stop();

@@ -5,7 +5,7 @@ import type { Call } from '../wire/call.js';
 import { GATE_RULE, should } from './basis.js';
 import { type Evidence, reporting } from './evidence.js';
 import { heldBack, ON_ANOTHER_STREAM, ON_THE_GET_STREAM } from '../report/hints.js';
-import { cannotApply, cannotShow, everyFrame, fail, failed, type FrameTest, pass } from './verdicts.js';
+import { AMPLE_MS, cannotApply, cannotShow, everyFrame, fail, failed, type FrameTest, pass } from './verdicts.js';
 
 /** A call shorter than this cannot show whether its frames were held back. */
 const SLOW_ENOUGH_MS = 400;
@@ -76,7 +76,7 @@ export function ownStream(evidence: Evidence): Verdict {
   const streamed = reporting(evidence).filter(({ head, taskId }) => head?.isStream && !taskId);
   if (streamed.length === 0) return cannotApply('with a JSON response or a task, frames need the GET stream');
   const here = "this frame, on the call's own stream";
-  const onGet = failed(everyFrame(streamed, ({ via }) => via === 'get' && here, ON_THE_GET_STREAM));
+  const onGet = failed(everyFrame(streamed, ({ via }) => via === 'get' && here, ...ON_THE_GET_STREAM));
   if (onGet) return { ...onGet, basis: should(client, 'streams') };
   // Where the tokens are mixed up, a frame only seems to be on the wrong stream.
   const tokensRight = !failed(everyFrame(evidence.alone, ownToken)) && !failed(everyFrame(evidence.together, rises));
@@ -98,6 +98,7 @@ export function live(evidence: Evidence): Verdict {
     return end - (frames[0]?.at ?? 0) < Math.min(100, end / 10);
   });
   // A stall can bunch the frames of one call, or part them from its result, so most calls decide.
-  if (!held[0] || 2 * held.length <= calls.length) return pass();
-  return everyFrame(held, () => 'this frame, while the call runs', heldBack(held[0]));
+  const narrow = quickest < AMPLE_MS;
+  if (!held[0] || 2 * held.length <= calls.length) return { ...pass(), narrow };
+  return { ...everyFrame(held, () => 'this frame, while the call runs', heldBack(held[0])), narrow };
 }

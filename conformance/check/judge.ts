@@ -4,6 +4,7 @@ import type { Call } from '../wire/call.js';
 import { cancelCameLate } from './cancel-rules.js';
 import { type Evidence, onlyTasks, reporting, reportsOnce } from './evidence.js';
 import type { Examination } from './examine.js';
+import { live } from './frame-rules.js';
 import { lostFrames } from '../report/hints.js';
 import { UnansweredForm } from './probe.js';
 import { type Rule, rules } from './rules.js';
@@ -53,6 +54,8 @@ export function disturbance({ evidence, breakdown }: Examination, shared: boolea
   if ([...calls, tokenless].some((call) => call?.result?.outcome !== 'ok')) return 'a call failed';
   if (new Set(calls.map(({ frames }) => frames.length > 0)).size > 1) return 'only some calls got frames';
   if (cancelCameLate(evidence)) return 'the cancel came too late';
+  const liveness = live(evidence);
+  if (failed(liveness) && liveness.narrow) return 'a short call may have been stalled';
   const mixUp = shared && rules.find(({ id, judge }) => MIX_UPS.includes(id) && failed(judge(evidence)));
   return mixUp ? `${mixUp.id} failed` : undefined;
 }

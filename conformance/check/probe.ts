@@ -4,6 +4,7 @@ import type { Call } from '../wire/call.js';
 import type { Client } from '../wire/client.js';
 import type { Id, Json } from '../wire/messages.js';
 import { Breakdown } from '../wire/wire.js';
+import { cancelCameLate, workedWhileUnheard } from './cancel-rules.js';
 import { type Evidence, workFrames } from './evidence.js';
 
 export interface Tool {
@@ -19,6 +20,9 @@ const TOKENS = ['gate-1', 7421, 0];
 /** Alike but for their type, so that a server which keys its calls by text mixes them up. */
 const TWIN_TOKENS = ['52', 52];
 export const CALLS_PER_REVISION = TOKENS.length + TWIN_TOKENS.length + 2;
+
+/** A stall can spoil one cancel. What spoils this many in a row is the server's way. */
+const CANCEL_ATTEMPTS = 3;
 
 /** The tool wants an answer that the user has not given. Making one up could confirm anything. */
 export class UnansweredForm extends Breakdown {}
@@ -55,9 +59,12 @@ class Prober {
     const { client, evidence } = this;
     const usual = client.calls.find(({ frames, result }) => result && frames.length > 0);
     if (!usual || (client.cancelsByClosing && !evidence.watchesUpstream)) return;
-    const call = (evidence.cancelled = this.start('gate-cancel'));
     const forms = usual.all('answer').length;
-    await this.cancelWhen(call, usual, () => call.all('answer').length >= forms && workFrames(call).length > 0);
+    for (let attempt = 1; attempt <= CANCEL_ATTEMPTS; attempt++) {
+      const call = (evidence.cancelled = this.start(attempt > 1 ? `gate-cancel-${attempt}` : 'gate-cancel'));
+      await this.cancelWhen(call, usual, () => call.all('answer').length >= forms && workFrames(call).length > 0);
+      if (!cancelCameLate(evidence) && !workedWhileUnheard(evidence)) return;
+    }
   }
 
   async task(): Promise<void> {

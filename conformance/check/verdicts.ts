@@ -14,6 +14,9 @@ export const cannotShow = (advice: string): Verdict => ({
   waivable: true,
 });
 
+/** A loaded machine can stretch a quick call to the least that a rule needs, but hardly to this. */
+export const AMPLE_MS = 1000;
+
 /** Says what was expected in place of an event, if the event is wrong. */
 export type EventTest = (event: Event, call: Call) => string | false;
 export type FrameTest = (frame: Event<Frame>, call: Call, previous?: Event<Frame>) => string | false;

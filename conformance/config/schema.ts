@@ -37,7 +37,7 @@ export const serverShapes = [
   z.strictObject({ command: command.describe('A server on stdio.'), ...processBasics, ...basics }),
   z.strictObject({
     launch: command.describe('A command that serves HTTP on {port}.'),
-    path: z.string().startsWith('/').optional().describe('/mcp, unless given.'),
+    path: z.string().regex(/^\//, 'expected a path that starts with /').optional().describe('/mcp, unless given.'),
     ...processBasics,
     ...httpBasics,
   }),

@@ -1,19 +1,20 @@
 /** Changes values in a YAML file, and leaves its comments and all its other text as they are. */
 import { isDeepStrictEqual } from 'node:util';
 import { diffArrays } from 'diff';
-import { Document, isMap, isScalar, isSeq, Lexer, type Node, parseDocument, visit, type YAMLSeq } from 'yaml';
+import { Document, isMap, isScalar, isSeq, Lexer, type Node, parseDocument, type YAMLSeq } from 'yaml';
 import { isObject } from '../wire/messages.js';
 
 type Edit = [start: number, end: number, text: string];
 
 /** A value on one line, in a form that may stand anywhere. */
 export function inline(value: unknown): string {
-  const document = new Document([value], { flow: true, aliasDuplicateObjects: false });
-  visit(document, {
-    Scalar: (_, node) => void (/\n/.test(String(node.value)) && (node.type = 'QUOTE_DOUBLE')),
-  });
-  const options = { lineWidth: 0, singleQuote: undefined, doubleQuotedAsJSON: true, flowCollectionPadding: true };
-  return document.toString(options).trim().slice(1, -1).trim();
+  if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
+  if (isObject(value)) {
+    const fields = Object.entries(value).map(([key, each]) => `${inline(key)}: ${inline(each)}`);
+    return fields.length > 0 ? `{ ${fields.join(', ')} }` : '{}';
+  }
+  if (typeof value === 'string' && value.includes('\n')) return JSON.stringify(value);
+  return new Document([value], { flow: true }).toString({ lineWidth: 0 }).trim().slice(1, -1).trim();
 }
 
 class Rewriter {

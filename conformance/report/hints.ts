@@ -1,18 +1,21 @@
-/** The settings of frameworks and proxies that are known to cause each symptom. docs/gate-frameworks.md has the proof. */
+/** The settings of frameworks and proxies that are known to cause each symptom. */
 import type { Call } from '../wire/call.js';
 import type { Client } from '../wire/client.js';
 
 const PYTHON_MEND = 'call ctx.session.send_progress_notification with related_request_id=ctx.request_id';
 
-export const ON_THE_GET_STREAM =
-  'A client that holds no GET stream gets none of these frames. ' +
-  `The Python SDK's ctx.report_progress sends them there: ${PYTHON_MEND}. ` +
-  "So does MCP-Nest's ctx.reportProgress with statefulMode: true, and a TypeScript server that calls " +
-  "server.notification in place of its handler's sendNotification or notify.";
+const NEST_MEND = "call notify on the SDK's context, ctx.getArgByIndex(4).mcpReq";
+
+export const ON_THE_GET_STREAM = [
+  'A client that holds no GET stream gets none of these frames. What is known to send them there:',
+  `- The Python SDK's ctx.report_progress. Instead, ${PYTHON_MEND}.`,
+  `- MCP-Nest's ctx.reportProgress. Instead, ${NEST_MEND}.`,
+  "- server.notification in the TypeScript SDKs. Instead, call the handler's own sendNotification or notify.",
+];
 
 export const ON_ANOTHER_STREAM =
   "The tokens are right, but the frames came on the other call's response stream, and are lost once that ends. " +
-  'A bridge from stdio does this if it does not route frames by token, as supergateway --stateful does not.';
+  'A bridge from stdio that does not route frames by their token does this, such as supergateway --stateful.';
 
 const isStateless = ({ wire, era }: Client): boolean => wire.kind === 'http' && era === 2025 && !wire.sessionId;
 
@@ -24,6 +27,9 @@ export const missedCancel = (client: Client): string[] =>
           'sessionIdGenerator in the TypeScript SDKs, stateless_http=False in Python, stateless: false in npm fastmcp.',
       ]
     : [];
+
+export const IGNORED_CANCEL =
+  "Stop the work when the handler's abort signal fires. In MCP-Nest, that is ctx.getArgByIndex(4).mcpReq.signal.";
 
 export function heldBack({ head }: Call): string {
   const symptom = 'Every frame came together with the result';

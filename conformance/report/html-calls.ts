@@ -7,6 +7,7 @@ const MARKS = {
   question: 'form',
   cancel: 'cancel',
   result: 'result',
+  'result error': 'error',
   upstream: 'other',
   wrong: 'wrong',
 };
@@ -41,7 +42,8 @@ export function lanes(timelines: Timeline[], comparisons: Comparison[] = []): st
     const blamed = comparisons.find((each) => each.title === title)?.lines.filter(({ same }) => !same);
     const marks = events.map(({ at, kind, text }) => {
       const wrong = blamed?.some((line) => line.at === at && line.actual.startsWith(text)) ? ' wrong' : '';
-      return `<i class="${kind}${wrong}" style="left:${percent(at)}" title="${at} ms: ${markup(text)}"></i>`;
+      const failure = kind === 'result' && !text.startsWith('result ok') ? ' error' : '';
+      return `<i class="${kind}${failure}${wrong}" style="left:${percent(at)}" title="${at} ms: ${markup(text)}"></i>`;
     });
     const rows = events.map(({ at, text }) => `<tr><td class="time">${at} ms<td>${markup(text)}`);
     return `<details><summary class="call${blamed ? ' blamed' : ''}"><span title="${markup(title)}">${markup(title)}</span>

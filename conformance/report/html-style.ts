@@ -28,6 +28,7 @@ i { display: inline-block; width: 9px; height: 9px; border-radius: 50%; backgrou
 .lane i { position: absolute; top: 50%; translate: -50% -50% } .key i { margin: 0 .3rem 0 .8rem; vertical-align: middle }
 i.frame { background: var(--frame); z-index: 1 } i.question, i.answer { background: var(--open) }
 i.result { width: 13px; height: 13px; border-radius: 2px; background: var(--pass) }
+i.error { background: var(--open) } .jump a { margin-right: .8rem; white-space: nowrap }
 i.cancel { width: 3px; height: 19px; border-radius: 0; background: CanvasText; z-index: 2 }
 i.upstream, i.task, i.resume { width: 7px; height: 7px; border-radius: 0; rotate: 45deg }
 i.wrong { background: var(--fail); box-shadow: 0 0 0 3px #e0303a44 } .key { font-size: 12px; text-align: right }

@@ -45,6 +45,15 @@ class Page {
     ]);
   }
 
+  /** Links to the failures told so far, where there are too many to see at once. */
+  jumps(): string {
+    const failed = [...this.anchors].filter(([{ status }]) => status === 'fail');
+    const links = groupBy(failed, ([{ row }]) => row).map(
+      ([[{ row }, anchor]]) => `<a class="fail" href="#${anchor}">✗ ${markup(row)}</a>`,
+    );
+    return links.length > 1 ? `<p class="jump">${links.join(' ')}</p>` : '';
+  }
+
   unjudged({ scope, notes, outcomes }: Remark): string {
     const heading = `<h3>${markOf('unjudged')} ${markup(scope)}</h3>`;
     return this.section('open', outcomes, [heading, ...notes.map(note), this.lanesOf(outcomes[0] as Outcome)]);
@@ -111,6 +120,7 @@ export function htmlReport(report: Report): string {
     ),
     ...remarksOf(report, 'unjudged').map((remark) => page.unjudged(remark)),
   ];
+  const jumps = page.jumps();
   const waived = failures('waived');
   const calls = page.otherCalls();
   const remarks = [...remarksOf(report, 'pass'), ...remarksOf(report, 'n/a')].map(
@@ -128,7 +138,7 @@ export function htmlReport(report: Report): string {
 <title>${verdictOf(report)} · ${subject}</title><style>${STYLE}</style>
 <header><h1 class="${['pass', 'fail', 'unjudged'][exitCode(report)]}">${verdictOf(report)}</h1>
 <p>${summaryOf(report)}${needAction.length > 0 ? ' · <a href="#matrix">all results</a>' : ''}</p>
-<p class="muted">${subject}</p></header>
+<p class="muted">${subject}</p>${jumps}</header>
 ${needAction.join('\n')}
 <h2 id="matrix">All results</h2>${tablesOf(report)
     .map((table) => page.matrix(table))

@@ -58,6 +58,8 @@ export interface Verdict {
   comparisons?: Comparison[];
   /** It is unjudged only because the tool cannot show the rule, which a waiver may accept. */
   waivable?: boolean;
+  /** The tool was only just slow enough for this rule, and on another run may not be. */
+  narrow?: boolean;
   /** The server said that it does not speak the revision. */
   unspoken?: boolean;
   /** For a failed session, the rules whose breach is all that is wrong with it. */

@@ -28,13 +28,14 @@ export function applyWaivers(waivers: Waiver[], outcomes: Outcome[]): Waiver[] {
     outcome.status = 'waived';
     outcome.notes = [...found.flatMap(({ reason }) => (reason ? `Waived: ${reason}` : [])), ...outcome.notes];
   }
-  // Where a server broke down, or a session failed for more than one cause, the waiver may still be needed.
+  // A waiver may still be needed where a server broke down, a tool was only just slow enough, or a session failed for
+  // more than one cause.
   const inDoubt = (waiver: Waiver): boolean =>
     outcomes.some(
       (outcome) =>
         reaches(waiver, outcome) &&
         (names(waiver, outcome)
-          ? outcome.status === 'unjudged'
+          ? outcome.status === 'unjudged' || outcome.narrow
           : !!waiver.rule && !outcome.cell.tool && ['fail', 'unjudged'].includes(outcome.status)),
     );
   return waivers.filter((waiver) => !waiver.mayBeUnused && !used.has(waiver) && !inDoubt(waiver));

@@ -5,6 +5,8 @@ import { MODE_NAMES, SURFACES } from './modes.js';
 /** Version 2 only adds keys, so a file of version 1 is read as it stands. */
 export const FORMAT_VERSION = 2;
 
+export const MAX_SERIES_FRAMES = 100_000;
+
 const count = z.int().nonnegative();
 const object = z.record(z.string(), z.unknown());
 const id = z.union([z.string(), z.int()]);
@@ -40,7 +42,7 @@ const series = z
         message: text.describe('{n} is the count and {total} the total.'),
         closing: text.optional().describe('The frame at the full size. Without it, the series must stop short.'),
       })
-      .refine(({ size, step }) => size / step <= 100_000, 'a series may have 100,000 frames at most'),
+      .refine(({ size, step }) => size / step <= MAX_SERIES_FRAMES, 'a series may have 100,000 frames at most'),
   })
   .describe('A frame at each multiple of step below size, then the closing frame.');
 

@@ -1,7 +1,7 @@
 /** Brings the steps of a call in line with what the server did. The client's steps, and all that still fit, stay. */
 import { type ExpectedFrame, expectation, expectationsOf, isFrames, matches, says } from '../replay/expected.js';
 import { exactStep, folded, loosened, strideOf } from '../session/frames.js';
-import type { Step } from '../session/schema.js';
+import { MAX_SERIES_FRAMES, type Step } from '../session/schema.js';
 import type { Event, Frame, Result } from '../wire/call.js';
 import type { Json } from '../wire/messages.js';
 import { gapBetween, projection } from './trim.js';
@@ -22,7 +22,16 @@ function stepsFor(frames: Event<Frame>[], old: Step[]): Step[] {
   const exact = frames.map(exactStep);
   if (old.some(has('frames'))) return loosened(exact);
   const [series, stride] = [old.find(has('series'))?.series, exact[0] && strideOf(exact[0])];
-  if (series && series.closing === undefined && stride) return [{ series: { ...series, ...stride } }];
+  if (series && stride) {
+    // One that a cancel cuts short does not show its size.
+    const size = series.closing === undefined ? series.size : Number(frames.at(-1)?.progress);
+    const resized = { ...series, step: stride.step, total: stride.total, size };
+    const fitting = [resized, { ...resized, message: stride.message }].find((each) => {
+      const expected = size / each.step <= MAX_SERIES_FRAMES ? expectationsOf([{ series: each }], frames) : [];
+      return expected.length === frames.length && frames.every((frame, i) => expected[i]?.fits(frame));
+    });
+    if (fitting) return [{ series: fitting }];
+  }
   const patterns = old.filter(has('progress')).flatMap(({ message }) => (typeof message === 'object' ? message : []));
   const worded = (frame: ExpectedFrame): ExpectedFrame => ({
     ...frame,

@@ -82,6 +82,8 @@ export class Call {
   /** When the server had certainly read the cancel. */
   heardAt?: number;
   taskId?: string;
+  /** Why the server would not cancel its task. */
+  cancelRefused?: string;
   /** Over HTTP, how the latest round was answered. */
   head?: Head;
   private readonly start = performance.now();

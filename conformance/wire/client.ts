@@ -102,7 +102,7 @@ export class Client extends Connection {
   async cancel(call: Call): Promise<void> {
     call.add({ kind: 'cancel' });
     const [task, requestId] = [this.tasks.get(call), call.ids.at(-1) as Id];
-    if (task) await task.send('tasks/cancel');
+    if (task) call.cancelRefused = (await task.send('tasks/cancel')).error?.message;
     else if (call.inFlight && this.cancelsByClosing) this.wire.drop?.(requestId);
     else if (call.inFlight) {
       const sent = this.send({ method: 'notifications/cancelled', params: { requestId } });

@@ -13,6 +13,8 @@ export interface ConnectionOptions {
   revision: string;
   /** The longest that it waits for any one thing. */
   timeoutMs: number;
+  /** The number after which its request ids start. */
+  idsAfter?: number;
   trace?: (entry: TraceEntry) => void;
 }
 
@@ -48,7 +50,7 @@ export abstract class Connection implements Listener {
   revision: string;
   faults: WireFault[] = [];
   failure?: string;
-  protected lastId = 0;
+  protected lastId: number;
   protected load = { messages: 0, bytes: 0 };
   private readonly pending = new Map<Id, Pending>();
   private readonly waiters = new Set<() => void>();
@@ -58,6 +60,7 @@ export abstract class Connection implements Listener {
     private readonly limits: ConnectionOptions,
   ) {
     this.revision = limits.revision;
+    this.lastId = limits.idsAfter ?? 0;
     this.wire = open(this);
   }
 

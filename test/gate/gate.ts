@@ -23,6 +23,9 @@ export function newFile(name: string, content: string) {
   return path;
 }
 
+export const newSession = (session: object) =>
+  newFile('session.json', JSON.stringify({ version: 2, title: 'A session', ...session }));
+
 export async function node(args: string[], env = {}, cwd?: string) {
   const child = spawn(process.execPath, args, {
     cwd,

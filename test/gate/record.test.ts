@@ -1,13 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { Client as Client1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport as HttpTransport1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { parse } from 'yaml';
+import { AddedTokens } from '../../conformance/record/tokens.js';
 import { Redactor } from '../../conformance/report/redact.js';
 import { startStandIn } from '../../src/stand-in/index.js';
 import { FAULTY, folder, gate, GATE, newFile, newPath, node, SERVER, withListener } from './gate.js';
+import { listen, onHttp, onStdio, replay } from './in-process.js';
 
 const gitlab = await startStandIn({ basePath: '/gitlab' });
 afterEach(() => gitlab.reset());
@@ -49,6 +54,8 @@ test("a session recorded from Inspector's CLI replays green, and holds no creden
     replies: [{ json: { path_with_namespace: 'platform/app', runners_token: '[redacted]' } }],
     requests: [{ request: 'PUT /projects/demo%2Fapp/transfer', body: { namespace: 'platform' } }],
   });
+  expect(readFileSync(out, 'utf8')).toMatch(/^# The client sent no progress token, so the recorder added one/);
+  expect(read(out).calls[0]).toMatchObject({ token: 'recorded-1' });
   expect(readFileSync(out, 'utf8')).not.toMatch(/glpat|GR1348941/);
   await expectGreen(out);
 });
@@ -136,6 +143,80 @@ test('secrets that a server repeats are stripped, and its receipt for a cancel d
   expect(read(out).calls[0].steps).toEqual([{ progress: 1, total: 4, message: '[redacted], [redacted]' }, 'cancel']);
   const { code, stdout } = await gate(['replay', out, '--', ...server]);
   expect([code, stdout]).toEqual([0, expect.stringContaining('Conforms: 1 passed')]);
+});
+
+/** Calls `work` with no token, and gives what the client took for errors, such as a frame that it did not ask for. */
+async function callWithoutToken(transport: any) {
+  const client = new Client1({ name: 'test', version: '1' });
+  const errors: Error[] = [];
+  await client.connect(transport);
+  client.onerror = (error) => void errors.push(error);
+  await client.callTool({ name: 'work', arguments: { step_ms: 1 } });
+  const seen = [...errors];
+  await client.close();
+  return seen;
+}
+
+test('a call without a token gets one, whose frames the client never sees, and any upstream is recorded', async () => {
+  const out = newPath('upstream.yaml');
+  const asked: unknown[] = [];
+  const orders = await listen(
+    createServer(({ url }, response) => {
+      asked.push(url);
+      response.writeHead(200, { 'content-type': 'application/xml', 'set-cookie': 'a=b' }).end('<order/>');
+    }),
+  );
+  const args = [
+    GATE,
+    'record',
+    '--out',
+    out,
+    '--upstream',
+    `ORDERS_URL=${orders}/v2`,
+    '--',
+    ...onStdio('none').command,
+  ];
+  const transport = new StdioClientTransport({ command: process.execPath, args, stderr: 'pipe' });
+  const said = text(transport.stderr as any);
+  expect(await callWithoutToken(transport)).toEqual([]);
+  expect(await said).toContain('so the recorder added one');
+
+  const { calls, upstreams } = read(out);
+  expect(calls[0].steps.map((step: any) => step.progress ?? step.result)).toEqual([1, 2, 3, 4, 'ok']);
+  const reply = {
+    request: 'GET /orders/1',
+    times: 1,
+    status: 200,
+    headers: { 'content-type': 'application/xml' },
+    text: '<order/>',
+  };
+  expect([upstreams.ORDERS_URL.replies[0], upstreams.ORDERS_URL.requests.length]).toEqual([reply, 4]);
+  expect((await replay(onHttp('none'), [out])).code).toBe(0);
+  expect(asked).toEqual([1, 2, 3, 4].map((step) => `/v2/orders/${step}`));
+});
+
+test.each([
+  ['--loose', [{ frames: { total: 4 } }, { result: 'ok' }], 'so the recorder added one'],
+  ['--no-add-token', [{ result: 'ok' }], 'this session tests no progress'],
+])('over HTTP with %s, a call without a token is recorded', async (flag, steps, remark) => {
+  const out = newPath('tokenless.yaml');
+  const args = [GATE, 'record', '--out', out, flag, '--url', await listen(onHttp('none').app({}))];
+  expect(await withListener(args, (url) => callWithoutToken(new HttpTransport1(new URL(url))))).toEqual([]);
+  expect([read(out).calls[0].steps, readFileSync(out, 'utf8')]).toEqual([steps, expect.stringContaining(remark)]);
+});
+
+test.each([
+  [
+    '{"id":1234567890123456789}',
+    ',"_meta":{}',
+    '{"arguments":{"id":1234567890123456789},"_meta":{"progressToken":"recorded-1"}}',
+  ],
+  ['{"_meta":{}}', '', '{"_meta":{"progressToken":"recorded-1"},"arguments":{"_meta":{}}}'],
+  ['{}', ',"_meta":{"a":1}', '{"arguments":{},"_meta":{"progressToken":"recorded-1","a":1}}'],
+  ['{}', ',"_meta":{"progressToken":0}', '{"arguments":{},"_meta":{"progressToken":0}}'],
+])('adding a token leaves the arguments %s and the rest%s as they were sent', (args, meta, params) => {
+  const call = (text: string) => `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${text}}`;
+  expect(new AddedTokens(() => {}).addTo(call(`{"arguments":${args}${meta}}`))).toBe(call(params));
 });
 
 test('an existing file is not replaced unasked', async () => {

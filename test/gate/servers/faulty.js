@@ -23,6 +23,7 @@ if (transport === '--http') {
   });
 } else {
   if (fault === 'banner') console.log('Server started');
+  if (fault === 'crash-at-discover') process.stdin.on('data', (text) => text.includes('discover') && process.exit(4));
   if (fault === 'farewell') process.stdin.on('end', () => console.log('Goodbye'));
   serveStdio(
     handle,
