@@ -3,6 +3,7 @@ import { useEdition } from '../support/editions.js';
 import { useEmbedded } from '../support/embedded.js';
 import { fakeIssue, fakeMergeRequest, fakeWikiPage } from '../support/handlers/issuables.js';
 import { fakeRepository, HEAD } from '../support/handlers/repository.js';
+import { useInProcess } from '../support/in-process.js';
 import { useGitLab, writes } from '../support/server.js';
 
 const gitlab = useGitLab();
@@ -57,6 +58,19 @@ describe('merge_request.approve', () => {
     const state = fakeMergeRequest(gitlab, { statuses: ['approvals_syncing'] });
     const { text } = await server.call('merge_request.approve', mr, { onFrame: () => (state.sha = 'd'.repeat(40)) });
     expect([text, state.approved]).toEqual([expect.stringContaining('409'), undefined]);
+  });
+
+  describe('when the wait runs out', () => {
+    const timed = useInProcess(gitlab);
+
+    test.each([
+      ['approvals_syncing', 'Not approved: after 30s', 0],
+      ['unchecked', 'may reset this approval', 1],
+    ])('at %s', async (status, words, writeCount) => {
+      fakeMergeRequest(gitlab, { statuses: Array(100).fill(status) });
+      const { text } = await timed.fastForward(timed.call('merge_request.approve', mr));
+      expect([text, writes(gitlab).length]).toEqual([expect.stringContaining(words), writeCount]);
+    });
   });
 
   test('otherwise approves at once', async () => {

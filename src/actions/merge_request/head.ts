@@ -49,7 +49,7 @@ export async function headToApprove(call: Call, input: AtHead): Promise<string |
     isSettled: (read) => !isTakingInPush(read),
   });
   // GitLab can leave a merge request unchecked for good, and that must not bar every approval.
-  if (state.detailed_merge_status === 'unchecked' && elapsedMs >= WAIT_MS) {
+  if (!settled && state.detailed_merge_status === 'unchecked' && !call.windingDown) {
     call.note('GitLab has not checked the latest push, and may reset this approval when it does.');
   } else if (!settled) {
     throw new ActionError(
