@@ -21,6 +21,7 @@ const anything = {
   id: FOUND,
   iid: FOUND,
   name: 'thing',
+  is_project_label: true,
   status: 'success',
   state: 'opened',
   detailed_merge_status: 'mergeable',

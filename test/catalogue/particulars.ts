@@ -18,7 +18,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 export const BY_NAME: [RegExp, string | number][] = [
   [/^(project_id|remote_url)$/, 'demo/app'],
   [/^group_id$/, 'platform'],
-  [/^(\w+_(project|group)|namespace|parent|user)_id$/, `${FOUND}`],
+  [/^(\w+_(project|group)|namespace|parent|user|label)_id$/, `${FOUND}`],
   [/^(milestone_iid|parent_id)$/, FOUND],
   [/^namespace(_path)?$/, 'platform'],
   [/^content_base64$/, 'aGVsbG8='],

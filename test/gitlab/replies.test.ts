@@ -73,6 +73,7 @@ describe('an error', () => {
     ],
     ['POST', 403, { error: 'insufficient_scope', scope: 'api' }, /Use a token with the scope api/],
     ['POST', 403, { error: 'insufficient_granular_scope' }, /Use a token with the scope/],
+    ['HEAD', 405, {}, /moved or renamed/],
     ['PUT', 405, { message: '405 Method Not Allowed' }, /moved or renamed/],
     [
       'GET',

@@ -1,12 +1,13 @@
 import { flag, inProject, integer, list, object, rest, text } from '../../core/action/index.js';
 import { grantee, protectionLevel, protectionView } from '../params/protection.js';
+import { confirmLooserRule, confirmOverridingRule } from './loosening.js';
 
 const inRule = { ...inProject, branch_name: text('Name, or a wildcard such as release/*').required() };
-const switches = { allow_force_push: flag(), code_owner_approval_required: flag('Premium') };
+const switches = { allow_force_push: flag(), code_owner_approval_required: flag().needing({ tier: 'Premium' }) };
 const grants = list(
   object({ ...grantee, id: integer('Of the entry to change'), _destroy: flag('Remove that entry') }),
   'Entries to add or change',
-);
+).needing({ tier: 'Premium', instead: 'Without it, use branch.unprotect and then branch.protect with the levels.' });
 const ruleView = ['name', ...protectionView('push', 'merge'), ...Object.keys(switches)];
 const withEntryIds = [...ruleView, 'push_access_levels.id', 'merge_access_levels.id'];
 
@@ -45,6 +46,9 @@ export const protection = [
       merge_access_level: protectionLevel,
       ...switches,
     },
+    confirms: true,
+    prepare: confirmOverridingRule,
+    explain: { 409: () => 'To change that rule, use branch.update_protected.' },
     show: ruleView,
   }),
   rest({
@@ -56,6 +60,8 @@ export const protection = [
     route: 'PATCH /projects/:project_id/protected_branches/:branch_name',
     params: { ...inRule, ...switches, allowed_to_push: grants, allowed_to_merge: grants },
     atLeastOne: [[...Object.keys(switches), 'allowed_to_push', 'allowed_to_merge']],
+    confirms: true,
+    prepare: confirmLooserRule,
     show: withEntryIds,
   }),
   rest({

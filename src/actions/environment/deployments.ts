@@ -12,6 +12,8 @@ const deploymentView = [
 const one = { ...inProject, deployment_id: integer('Its id, not iid').required() };
 const status = choice(['running', 'success', 'failed', 'canceled']).required();
 
+const mergeRequestOrder = sorting('created_at', 'updated_at', 'merged_at', 'title');
+
 export const deploymentActions = [
   rest({
     id: 'environment.deployment_list',
@@ -70,6 +72,7 @@ export const deploymentActions = [
     keywords: 'mark',
     route: 'PUT /projects/:project_id/deployments/:deployment_id',
     params: { ...one, status },
+    explain: { 400: () => 'It may have that status already, or one that cannot change to it.' },
     show: deploymentView,
   }),
   rest({
@@ -84,6 +87,7 @@ export const deploymentActions = [
     id: 'environment.deployment_approve_or_reject',
     tool: 'gitlab_deployment_approve_or_reject',
     knownAs: 'deployment_approve',
+    needs: { tier: 'Premium' },
     kind: 'write',
     description: 'Approve or reject a blocked deployment to a protected environment. Approving does not start its job.',
     route: 'POST /projects/:project_id/deployments/:deployment_id/approval',
@@ -104,7 +108,8 @@ export const deploymentActions = [
     params: {
       ...one,
       state: stateFilter('locked', 'merged'),
-      ...sorting('created_at', 'updated_at', 'merged_at', 'title'),
+      ...mergeRequestOrder,
+      order_by: mergeRequestOrder.order_by.needing({ version: '17.2' }, ['merged_at']),
     },
     list: 'merge_requests',
     show: mergeRequestRowView,

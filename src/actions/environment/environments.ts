@@ -4,7 +4,7 @@ import { type Environment, environmentRow, environmentView } from '../entities/e
 const one = { ...inProject, environment_id: integer().required() };
 
 const attributes = {
-  description: text().keepingEmpty(),
+  description: text().keepingEmpty().needing({ version: '17.5' }),
   external_url: text().keepingEmpty(),
   tier: choice(['production', 'staging', 'testing', 'development', 'other']),
 };
@@ -71,5 +71,6 @@ export const environmentActions = [
     description: 'Delete an environment. It must be stopped first.',
     route: 'DELETE /projects/:project_id/environments/:environment_id',
     params: one,
+    explain: { 403: () => 'It must be stopped first, with environment.stop, and your role must allow deleting it.' },
   }),
 ];

@@ -1,4 +1,17 @@
-import { type Action, fields, flag, type Params, rest, text } from '../../core/action/index.js';
+import {
+  type Action,
+  ActionError,
+  type Call,
+  fields,
+  fillPath,
+  flag,
+  type JsonObject,
+  type Params,
+  quote,
+  rest,
+  text,
+} from '../../core/action/index.js';
+import type { Label } from '../entities/label.js';
 import type { Container } from './containers.js';
 
 const labelRow = fields(`
@@ -20,7 +33,56 @@ export interface LabelFamily {
   readonly attributes?: Params;
 }
 
-export function labelActions({ noun, route, params }: Container, family: LabelFamily): Action[] {
+/** GitLab first tries a name as an id, by its leading digits: `2fa` finds label 2. */
+const READS_AS_ID = /^\s*[+-]?\d+\D/;
+
+/** The labels with exactly that name. A project and its groups may each have one. */
+async function labelsNamed({ route }: Container, input: JsonObject, call: Call, query?: JsonObject): Promise<Label[]> {
+  const labels: Label[] = [];
+  for await (const label of call.gitlab.all<Label>(fillPath(`${route}/labels`, input), {
+    ...query,
+    search: input.label_id,
+  }))
+    if (label.name === input.label_id) labels.push(label);
+  return labels;
+}
+
+/** For a `prepare`: the id of a label whose name GitLab would misread. */
+async function namedLabel(
+  container: Container,
+  input: JsonObject,
+  call: Call,
+  query?: JsonObject,
+): Promise<JsonObject> {
+  if (!READS_AS_ID.test(input.label_id as string)) return {};
+  const [label] = await labelsNamed(container, input, call, query);
+  if (!label) throw new ActionError('input', `No label is named ${quote(input.label_id)}.`);
+  return { label_id: label.id };
+}
+
+/**
+ * For the `prepare` of a write: the id of the container's own label. Asked to change a label, GitLab also takes
+ * that of a project's group, or of a group's projects.
+ */
+export async function ownLabel(container: Container, input: JsonObject, call: Call): Promise<JsonObject> {
+  const isGroup = container.noun === 'group';
+  const query = isGroup ? { include_ancestor_groups: false } : {};
+  const named = { ...input, ...(await namedLabel(container, input, call, query)) };
+  const found = await call.gitlab.get<Label>(fillPath(`${container.route}/labels/:label_id`, named), query);
+  if (isGroup || found.is_project_label) return { label_id: found.id };
+  const namesakes = found.name === input.label_id ? await labelsNamed(container, input, call) : [];
+  const own = namesakes.find((label) => label.is_project_label);
+  if (own) return { label_id: own.id };
+  const advice = 'If that is meant, use group.group_label_update or group.group_label_delete.';
+  throw new ActionError(
+    'refused',
+    `${quote(found.name)} is a label of the group, so this would change it for all its projects. ${advice}`,
+  );
+}
+
+export function labelActions(container: Container, family: LabelFamily): Action[] {
+  const { noun, route, params } = container;
+  const byName = (input: JsonObject, call: Call): Promise<JsonObject> => namedLabel(container, input, call);
   const named = (name: string): { id: string; tool: string } => ({
     id: `${family.id}_${name}`,
     tool: `${family.tool}_${name}`,
@@ -30,7 +92,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
     new_name: text(),
     color,
     description: text().keepingEmpty(),
-    archived: flag(),
+    archived: flag().needing({ version: '18.3' }),
     ...family.attributes,
   };
   return [
@@ -56,6 +118,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
       description: `Get one ${noun} label.`,
       route: `GET ${route}/labels/:label_id`,
       params: one,
+      prepare: byName,
       show: labelView,
     }),
     rest({
@@ -81,6 +144,11 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
       route: `PUT ${route}/labels/:label_id`,
       params: { ...one, ...changes },
       atLeastOne: [Object.keys(changes)],
+      // A label's priority is the project's own, whoever owns the label.
+      prepare: (input: JsonObject, call) =>
+        Object.keys(changes).some((name) => name !== 'priority' && input[name] !== undefined)
+          ? ownLabel(container, input, call)
+          : byName(input, call),
       show: labelView,
     }),
     rest({
@@ -89,6 +157,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
       description: `Delete a ${noun} label. Every issue and merge request loses it.`,
       route: `DELETE ${route}/labels/:label_id`,
       params: one,
+      prepare: (input, call) => ownLabel(container, input, call),
     }),
     rest({
       ...named('subscribe'),
@@ -97,6 +166,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
       keywords: 'watch follow notifications',
       route: `POST ${route}/labels/:label_id/subscribe`,
       params: one,
+      prepare: byName,
       show: labelView,
     }),
     rest({
@@ -106,6 +176,7 @@ export function labelActions({ noun, route, params }: Container, family: LabelFa
       keywords: 'unwatch unfollow mute stop',
       route: `POST ${route}/labels/:label_id/unsubscribe`,
       params: one,
+      prepare: byName,
       show: labelView,
     }),
   ];

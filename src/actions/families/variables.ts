@@ -1,5 +1,6 @@
 import {
   type Action,
+  type Call,
   choice,
   fields,
   fillPath,
@@ -10,7 +11,9 @@ import {
   revealParam,
   text,
 } from '../../core/action/index.js';
+import type { Variable } from '../entities/variable.js';
 import type { Container } from './containers.js';
+import { confirmExposure, refuseOtherScope, undoIfExposed } from './variable-guards.js';
 
 const variableView = fields('key value variable_type environment_scope protected masked hidden raw description');
 
@@ -19,7 +22,6 @@ const key = text()
   .reading((name) => name.trim());
 
 const attributes = {
-  description: text().keepingEmpty(),
   variable_type: choice(['env_var', 'file']),
   protected: flag('Only for protected branches and tags'),
   masked: flag('Hidden in job logs; needs one line of 8 or more characters'),
@@ -45,10 +47,20 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
   const route = `${container?.route ?? '/admin/ci'}/variables` as const;
   const owner = container ? `a ${container.noun}` : 'the whole instance (administrators only)';
   const one: Params = { ...container?.params, key, ...(container && { environment_scope: scopeFilter }) };
+  const isGroup = container?.noun === 'group';
+  const description = text()
+    .keepingEmpty()
+    .needing({ version: container ? '16.2' : '16.8' });
+  const scope = isGroup ? text().needing({ tier: 'Premium' }) : text();
+  const inScope = async (input: JsonObject, call: Call): Promise<JsonObject> => {
+    if (isGroup) await refuseOtherScope(route, input, call);
+    return {};
+  };
   const changes: Params = {
     value: text().secret().keepingEmpty(),
+    description,
     ...attributes,
-    ...(container && { new_environment_scope: text('Moves it to this scope').sentAs('environment_scope') }),
+    ...(container && { new_environment_scope: scope.described('Moves it to this scope').sentAs('environment_scope') }),
   };
   return [
     rest({
@@ -70,6 +82,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
       keywords: 'secret env read',
       route: `GET ${route}/:key`,
       params: { ...one, ...revealParam },
+      prepare: inScope,
       show: variableView,
       secrets: ['value'],
     }),
@@ -84,12 +97,21 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
         ...container?.params,
         key,
         value: text().secret().keepingEmpty().required(),
+        description,
         ...attributes,
         ...(container && {
-          masked_and_hidden: flag('Masked, and nobody can ever read the value back'),
-          environment_scope: text('Default *'),
+          masked_and_hidden: flag('Masked, and nobody can ever read the value back')
+            .needing({ version: '17.4' })
+            .repliedAs('hidden'),
+          // The default needs no tier.
+          environment_scope: scope
+            .described('Default *')
+            .reading((name) => (isGroup && name === '*' ? undefined : name)),
         }),
       },
+      // Where GitLab ignores the one, the value is at least masked.
+      prepare: (input: JsonObject) => (input.masked_and_hidden ? { masked: true } : {}),
+      reshape: (created: Variable | undefined, input, call) => undoIfExposed(route, created, input, call),
       show: variableView,
       secrets: ['value'],
     }),
@@ -101,10 +123,12 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
       route: `PUT ${route}/:key`,
       params: { ...one, ...changes },
       atLeastOne: [Object.keys(changes)],
+      confirms: true,
       async prepare(input: JsonObject, call) {
+        await inScope(input, call);
         // Without a filter, GitLab changes any one of a group's variables with this key. Its read refuses to guess.
-        if (container?.noun === 'group' && !input.environment_scope)
-          await call.gitlab.get(fillPath(`${route}/:key`, input));
+        if (isGroup && !input.environment_scope) await call.gitlab.get(fillPath(`${route}/:key`, input));
+        await confirmExposure(route, input, call);
         return {};
       },
       show: variableView,
@@ -117,6 +141,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
       keywords: 'secret env remove',
       route: `DELETE ${route}/:key`,
       params: one,
+      prepare: inScope,
     }),
   ];
 }

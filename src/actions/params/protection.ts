@@ -3,7 +3,7 @@ import { integer, type Range, type View } from '../../core/action/index.js';
 
 const LEVELS: Range = { minimum: 0, maximum: 60 };
 
-export const protectionLevel = integer('0 no one, 30 developers, 40 maintainers (default), 60 admins', LEVELS).named({
+const NAMES = {
   'no one': 0,
   developer: 30,
   developers: 30,
@@ -11,11 +11,15 @@ export const protectionLevel = integer('0 no one, 30 developers, 40 maintainers 
   maintainers: 40,
   admin: 60,
   admins: 60,
-});
+};
+
+export const protectionLevel = integer('0 no one, 30 developers, 40 maintainers (default), 60 admins', LEVELS).named(
+  NAMES,
+);
 
 /** One entry of an `allowed_to_…` list. */
 export const grantee = {
-  access_level: integer(undefined, LEVELS),
+  access_level: integer(undefined, LEVELS).named(NAMES),
   user_id: integer(),
   group_id: integer(),
 };

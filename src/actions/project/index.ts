@@ -1,6 +1,6 @@
 import { inProject, integer, rest, withoutTopic } from '../../core/action/index.js';
 import { PROJECT } from '../families/containers.js';
-import { labelActions, labelParam, labelView } from '../families/labels.js';
+import { labelActions, labelParam, labelView, ownLabel } from '../families/labels.js';
 import { memberActions } from '../families/members.js';
 import { milestoneActions, oneMilestone } from '../families/milestones.js';
 import { exportActions } from './export.js';
@@ -24,11 +24,12 @@ const contents = [
   rest({
     id: 'project.label_promote',
     tool: 'gitlab_label_promote',
-    kind: 'write',
+    kind: 'destructive',
     description:
       "Promote a project label to a group label, merging those of the same name in the group's projects. It cannot be undone.",
     route: 'PUT /projects/:project_id/labels/:label_id/promote',
     params: { ...inProject, ...labelParam },
+    prepare: (input, call) => ownLabel(PROJECT, input, call),
     show: labelView,
   }),
   ...milestoneActions(PROJECT, { id: 'project.milestone', tool: 'gitlab_milestone' }),

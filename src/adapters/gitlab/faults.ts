@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
 import { isObject } from '../../core/common/json.js';
 import { shorten } from '../../core/common/text.js';
-import { isSafeMethod, type Method } from '../../core/ports/gitlab.js';
+import type { Method } from '../../core/ports/gitlab.js';
 import type { Connector } from './connections.js';
 import type { NetworkFault } from './round-trip.js';
 
@@ -58,7 +58,8 @@ export function refusal(sent: SentRequest, response: IncomingMessage, text: stri
     isPage && status < 500 && ![407, 413, 414, 429].includes(status)
       ? `That is not GitLab's API speaking. ${CHECK_URL}`
       : adviceFor(sent, status, body, retryAfterMs);
-  return new GitLabError('gitlab', `GitLab answered ${status}${what}. ${advice}`.trim(), fault);
+  const guess = advice === ADVICE[status] ? advice : undefined;
+  return new GitLabError('gitlab', `GitLab answered ${status}${what}. ${advice}`.trim(), { ...fault, guess });
 }
 
 /** A reply that claims success but cannot be used. `problem` follows "GitLab answered 200". */
@@ -124,8 +125,8 @@ function adviceFor({ method, isRead }: SentRequest, status: number, body: unknow
   }
   if (status >= 500) return isRead ? 'Try again later.' : MAY_HAVE_SUCCEEDED;
   if (status === 405) {
-    // GitLab redirects only a GET or a HEAD to a project's new path.
-    return isSafeMethod(method)
+    // GitLab redirects only a GET to a project's new path.
+    return method === 'GET'
       ? 'If the page number is very high, narrow the list or use keyset pagination.'
       : 'If the project was moved or renamed, use its new path or numeric id; otherwise its state does not allow this.';
   }

@@ -30,7 +30,7 @@ export interface RestAction<
   readonly paging?: 'offset' | 'keyset' | 'none';
   /** Returns changes to the input, for instance an id that had to be looked up. */
   prepare?(input: InputOf<P>, call: Call): Promise<JsonObject> | JsonObject;
-  /** By status, what a refusal means on this route. It is added to the error. */
+  /** By status, what a refusal means on this route. It replaces the general advice in the error. */
   readonly explain?: Readonly<Record<number, (input: JsonObject, call: Call) => Promise<string | undefined> | string>>;
   /** Reworks the reply's body before its fields are chosen. Annotate `body` with its entity; a 204 has none. */
   reshape?(body: Body | undefined, input: InputOf<P>, call: Call): unknown;
@@ -111,7 +111,9 @@ async function explained(
   if (!(error instanceof GitLabError)) return error;
   // A look-up that fails must not hide the refusal itself.
   const meaning = await Promise.resolve(explain?.[error.fault.status ?? 0]?.(input, call)).catch(() => undefined);
-  return meaning ? new GitLabError('gitlab', `${error.message} ${meaning}`, error.fault) : error;
+  if (!meaning) return error;
+  const facts = error.message.replace(error.fault.guess ?? '', '').trimEnd();
+  return new GitLabError('gitlab', `${facts} ${meaning}`, error.fault);
 }
 
 function objectResult(

@@ -26,6 +26,8 @@ export interface GitLabFault {
   /** Whether a read may succeed if tried again. */
   readonly transient?: boolean;
   readonly retryAfterMs?: number;
+  /** The part of the message that only guesses at the cause from the status. */
+  readonly guess?: string;
   /** What stood in the way, where no connection was made and the address is not to blame. */
   readonly culprit?: 'tls' | 'proxy';
 }

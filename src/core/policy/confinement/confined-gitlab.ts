@@ -2,6 +2,7 @@ import { GitLabApi } from '../../gitlab/api.js';
 import { type Access, GitLab, type GitLabReply, type GitLabRequest } from '../../ports/gitlab.js';
 import { quote } from '../../common/text.js';
 import type { AllowedPlaces } from './allowed-places.js';
+import { placesAffected } from './effects.js';
 import { ReplyFilter } from './reply-filter.js';
 import { obstacleTo, pathAffected, placesOf, reachOfRequest } from './routes.js';
 
@@ -54,6 +55,10 @@ export class ConfinedGitLab extends GitLab {
       const affected = index === 0 ? pathAffected(request, fullPath) : undefined;
       if (affected !== undefined && !this.allowed.covers(affected))
         throw this.allowed.refusal(`This would change ${quote(affected)}, which is outside.`);
+    }
+    for (const place of await placesAffected(request, gitlab)) {
+      if ((await this.allowed.locate(place, gitlab)) === undefined)
+        throw this.allowed.refusal(`This would also change the project ${place.id}, which is outside.`);
     }
   }
 }

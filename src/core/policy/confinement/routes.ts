@@ -3,7 +3,7 @@
 // A new action needs no entry in them.
 import type { Action } from '../../action/action.js';
 import { reachOf } from '../../action/request.js';
-import type { JsonObject } from '../../common/json.js';
+import { type JsonObject, objectsIn } from '../../common/json.js';
 import type { Place, Reach } from '../../gitlab/footprint.js';
 import { type GitLabRequest, isRead } from '../../ports/gitlab.js';
 
@@ -93,7 +93,11 @@ function placesInPath({ path }: GitLabRequest): Place[] {
 function placesInValues(request: GitLabRequest): Place[] {
   // A licence template takes `project` as text to fill in.
   const isTemplate = /^GET (\/projects\/[^/]+)?\/templates\//.test(routeOf(request));
-  return Object.entries(valuesOf(request)).flatMap(([name, value]) => {
+  // Other nested values, such as a pipeline's inputs, have names of the user's own.
+  const values = Object.entries(valuesOf(request)).flatMap(([name, value]): [string, unknown][] =>
+    name.startsWith('allowed_to_') ? objectsIn(value).flatMap((entry) => Object.entries(entry)) : [[name, value]],
+  );
+  return values.flatMap(([name, value]) => {
     const isParent = name === 'parent_id' && request.path === '/groups';
     const kind = (isParent ? 'group' : NAMES_A_PLACE.exec(name)?.[1]) as Place['kind'] | undefined;
     const isExempt = NOT_PLACES.includes(name) || request.footprint?.notPlaces.includes(name);
@@ -104,13 +108,15 @@ function placesInValues(request: GitLabRequest): Place[] {
   });
 }
 
-/** A second path that the request changes: the owner's new path in a rename, or its parent in a promotion. */
+/** A second path that the request changes: the owner's new path in a rename, its parent in a promotion, or an epic's group. */
 export function pathAffected(request: GitLabRequest, ownerPath: string): string | undefined {
   const route = routeOf(request);
   const parent = ownerPath.split('/').slice(0, -1);
   if (/^\w+ \/projects\/[^/]+\/(labels|milestones)\/([^/]+\/)?promote$/.test(route) && !isRead(request))
     return parent.join('/');
-  const { path } = valuesOf(request);
+  const { path, epic_id } = valuesOf(request);
+  // An epic may be in any group above the project, and its id does not tell which.
+  if (epic_id !== undefined && !isRead(request)) return parent[0];
   return /^PUT \/(projects|groups)\/[^/]+$/.test(route) && typeof path === 'string'
     ? [...parent, path].join('/')
     : undefined;
