@@ -123,7 +123,7 @@ describe('work that GitLab does later', () => {
     [{ status: 500 }, 'accepted'],
   ])('a deletion that reads back as %j is %s', async (reply, status) => {
     gitlab.on('DELETE', APP, { status: 202, json: { message: '202 Accepted' } });
-    gitlab.on('GET', APP, reply);
+    gitlab.on('GET', '/projects/:id', reply);
     expect((await server.call('project.delete', app, confirm)).data.status).toBe(status);
   });
 
@@ -140,7 +140,7 @@ describe('work that GitLab does later', () => {
     gitlab.on('GET', APP, { json: { id: 7, namespace: { full_path: 'demo' } } });
     gitlab.on('POST', '/groups/ops/projects/demo%2Fapp', { status: 201, json: { id: 55, full_path: 'ops' } });
     gitlab.on('GET', '/projects/7', { json: { id: 7, namespace: { full_path: 'ops' } } });
-    const { data } = await server.call('group.transfer_project', { ...app, group_id: 'ops' });
+    const { data } = await server.call('group.transfer_project', { ...app, group_id: 'ops' }, confirm);
     expect(data).toEqual({ id: 7, namespace: { full_path: 'ops' } });
   });
 });
@@ -190,7 +190,7 @@ describe("what is filled in for GitLab's sake", () => {
     ['project.export_schedule', { ...app, upload_url: 'https://a.example' }, { upload: { url: 'https://a.example' } }],
   ])('%s', async (id, params, body) => {
     gitlab.on('*', '*', { json: { id: 4, format: 'asciidoc' } });
-    await server.call(id, params);
+    await server.call(id, params, confirm);
     expect(last().body).toEqual(body);
   });
 

@@ -30,8 +30,9 @@ export const BY_NAME: [RegExp, string | number][] = [
   [/sha$|^last_commit_id$/, SHA],
   [/url$/, 'https://example.com/page'],
   [/(_at|_after|_before|^since|^until)$/, '2026-03-02T09:15:00Z'],
-  [/_date$/, '2026-03-02'],
+  [/_date$|^(after|before)$/, '2026-03-02'],
   [/access_level$/, 30],
+  [/^(duration|older_than)$/, '7d'],
 ];
 
 /** Parameters that change what an action is, and have tests of their own. */
@@ -47,6 +48,7 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^merge_request\.review_context$/, { files: ['app.txt'] }],
   [/^release\.publish$/, { tag_name: 'v2.0.0', ref: 'main' }],
   [/^package\.publish_and_link$/, { tag_name: 'v1.0.0' }],
+  [/member_(add|edit)$/, { expires_at: '2026-03-02' }],
   [/^user\.namespace_get$/, { id: 'platform' }],
 ];
 
@@ -57,6 +59,7 @@ export const NEEDS_STATE = /^(project\.upload|package\.publish\w*|release\.publi
 export const REWORKED: RegExp[] = [
   /^branch\.list sort$/,
   /^mr_review\.draft_note_create note$/,
+  /^template\.lint_project ref$/,
   /^user\.todo_list (project|group)_id$/,
   // These travel in a multipart form.
   /^project\.import_from_file /,

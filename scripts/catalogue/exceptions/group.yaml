@@ -12,3 +12,5 @@
   findings: ['group.transfer_locations lacks {order_by,sort}']
 - reason: Left out, the member's current role is read and sent.
   findings: [group.group_member_edit optional access_level]
+- reason: It has the effect of project.transfer, which needs confirmation.
+  findings: [group.transfer_project kind]

@@ -12,7 +12,7 @@
   findings: ['project.{list,list_user_projects} field {archived,statistics.storage_size}']
 - reason: GitLab takes an array of integers; its description names only the element's type.
   findings: [project.milestone_list type iids]
-- reason: The reference's table gives no kind. It is a write, like promoting a label.
+- reason: The reference's table gives no kind. It cannot be undone.
   findings: [project.milestone_promote kind]
 - reason: Left out, the member's current role is read and sent.
   findings: [project.member_edit optional access_level]
@@ -20,3 +20,7 @@
   findings: [project.upload optional file]
 - reason: It can write to the server's disk, so it must not pass for a read.
   findings: [project.export_download kind]
+- reason: It travels in the form as override_params[visibility].
+  findings: [project.import_from_file param visibility]
+- reason: GitLab's entity has it from 19.0. Without it, a hook is taken to have a token.
+  findings: [entity.Webhook field token_present]

@@ -4,6 +4,11 @@ import { fields } from '../../core/action/index.js';
 export interface Milestone {
   id: number;
   iid: number;
+  title?: string;
+  project_id?: number;
+  group_id?: number;
+  start_date?: string | null;
+  due_date?: string | null;
 }
 
-export const milestoneRowView = fields<Milestone>('id iid title state start_date due_date group_id');
+export const milestoneRowView = fields<Milestone>('id iid title state start_date due_date group_id project_id');

@@ -10,4 +10,5 @@ export interface Todo {
 }
 
 export const todoRow = fields<Todo>(`
-  id action_name state target_type target.iid target.title project.path_with_namespace author.username created_at`);
+  id action_name state target_type target.iid target.title project.path_with_namespace group.full_path
+  author.username created_at target_url`);

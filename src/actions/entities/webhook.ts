@@ -1,8 +1,14 @@
 import { fields } from '../../core/action/index.js';
 
-/** @route GET /projects/:id/hooks */
+/** @route GET /projects/:id/hooks/:hook_id */
 export interface Webhook {
   url?: string;
+  /** From 19.0. */
+  token_present?: boolean;
+  custom_headers?: unknown[];
+  url_variables?: unknown[];
+  branch_filter_strategy?: string;
+  enable_ssl_verification?: boolean;
   [event: `${string}_events`]: boolean | null;
 }
 

@@ -1,10 +1,16 @@
 import { type Action, fields, integer, rest, text } from '../../core/action/index.js';
 import { noteParams } from './notes.js';
 import type { Issuable } from './parents.js';
+import { withRefusals } from './refusals.js';
 
 const show = fields('id name user.username');
 
 const emojiName = text('Such as thumbsup or tada').reading((name) => name.trim().replace(/^:(.+):$/, '$1'));
+
+/** With GitLab Ultimate's status page, this reaction publishes a comment on an incident. */
+const onIssueNote = emojiName.confirming(
+  (name) => ['microphone', '🎤'].includes(name) && 'publish the comment, if its issue is on a public status page',
+);
 
 /** Reactions to the parent and to its comments. */
 export function emojiActions(parent: Issuable): Action[] {
@@ -43,20 +49,33 @@ function reactionsTo({ domain, short, noun, path, params, keywords }: Issuable):
       params: one,
       show: [...show, 'created_at'],
     }),
-    rest({
-      ...named('create', 'react thumbs up like upvote'),
-      kind: 'write',
-      description: `Add an emoji reaction to ${noun}.`,
-      route: `POST ${path}/award_emoji`,
-      params: { ...params, name: emojiName.required() },
-      show,
-    }),
+    withRefusals(
+      rest({
+        ...named('create', 'react thumbs up like upvote'),
+        kind: 'write',
+        description: `Add an emoji reaction to ${noun}.`,
+        route: `POST ${path}/award_emoji`,
+        params: { ...params, name: (short === 'issue_note' ? onIssueNote : emojiName).required() },
+        show,
+      }),
+      {
+        status: 404,
+        says: /already been taken/,
+        means: () => ({ status: 'unchanged', message: 'You have already reacted with that emoji.' }),
+      },
+      {
+        status: 404,
+        says: /not a valid emoji/,
+        means: 'It has no emoji of that name. Give a name such as thumbsup, not the symbol.',
+      },
+    ),
     rest({
       ...named('delete', 'undo thumbs up'),
       kind: 'destructive',
       description: `Remove your emoji reaction from ${noun}.`,
       route: `DELETE ${path}/award_emoji/:award_id`,
       params: one,
+      explain: { 401: () => "GitLab also answers so for someone else's reaction: you can remove only your own." },
     }),
   ];
 }

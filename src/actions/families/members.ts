@@ -3,10 +3,12 @@ import {
   ActionError,
   type ActionInfo,
   type Call,
+  date,
   fields,
   fillPath,
   flag,
   integer,
+  type JsonObject,
   rest,
   text,
 } from '../../core/action/index.js';
@@ -27,7 +29,10 @@ export function memberActions({ noun, route, params }: Container, names: Names):
     params: { ...params, user_id: userParam.required() },
     prepare: async ({ user_id }: { user_id: string }, call: Call) => ({ user_id: await userIdOf(call, user_id) }),
   };
-  const role = { access_level: accessLevel.required(), member_role_id: integer('A custom role') };
+  const role = {
+    access_level: accessLevel.required(),
+    member_role_id: integer('A custom role').needing({ tier: 'Ultimate' }),
+  };
   return [
     rest({
       ...names.list,
@@ -68,11 +73,11 @@ export function memberActions({ noun, route, params }: Container, names: Names):
         user_id: userParam,
         username: username(),
         ...role,
-        expires_at: text('YYYY-MM-DD'),
+        expires_at: date(),
       },
       exactlyOne: [['user_id', 'username']],
-      prepare: async ({ user_id }, call) => ({ user_id: user_id && (await userIdOf(call, user_id)) }),
-      reshape: throwIfRefused,
+      prepare: usersToAdd,
+      reshape: outcomeOf,
       show: memberView,
     }),
     rest({
@@ -82,7 +87,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
       description: `Change the role or expiry date of a ${noun}'s direct member.`,
       keywords: 'update promote demote permission access level maintainer',
       route: `PUT ${route}/members/:user_id`,
-      params: { ...one.params, ...role, access_level: accessLevel, expires_at: text('YYYY-MM-DD').keepingEmpty() },
+      params: { ...one.params, ...role, access_level: accessLevel, expires_at: date() },
       atLeastOne: [['access_level', 'expires_at', 'member_role_id']],
       async prepare(input, call) {
         const member = await one.prepare(input, call);
@@ -95,6 +100,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
           member_role_id: input.member_role_id ?? now.member_role?.id,
         };
       },
+      reshape: outcomeOf,
       show: memberView,
     }),
     rest({
@@ -113,9 +119,23 @@ export function memberActions({ noun, route, params }: Container, names: Names):
   ];
 }
 
-/** Given several usernames, GitLab answers 201 even if it refused some or all of them. */
-function throwIfRefused(body: ServiceReply | undefined): unknown {
-  if (body?.status !== 'error') return body;
-  const reason = JSON.stringify(body.message);
+async function usersToAdd(
+  { user_id, username = '' }: { user_id?: string; username?: string },
+  call: Call,
+): Promise<JsonObject> {
+  if (user_id) return { user_id: await userIdOf(call, user_id) };
+  if (await call.gitlabHas({ version: '17.1' })) return {};
+  const ids: number[] = [];
+  for (const name of username.split(',')) ids.push(await userIdOf(call, `@${name.trim().replace(/^@/, '')}`));
+  return { username: undefined, user_id: ids.length === 1 ? ids[0] : ids.join(',') };
+}
+
+/** GitLab answers 2xx also where it refused some of several users, or where an administrator must approve the role. */
+function outcomeOf(body: ServiceReply | undefined): unknown {
+  const reason = JSON.stringify(body?.message ?? '');
+  if (body?.status !== 'error') {
+    if (!/queued/i.test(reason)) return body;
+    return { status: 'queued', message: 'Nothing has changed yet: an administrator must approve the role first.' };
+  }
   throw new ActionError('failed', `GitLab did not add every user: ${reason}. List the members to see who was added.`);
 }

@@ -3,13 +3,16 @@ import {
   ActionError,
   type Call,
   choice,
+  date,
   fillPath,
   flag,
   integer,
   type JsonObject,
   list,
   type Params,
+  quote,
   rest,
+  type Route,
   text,
 } from '../../core/action/index.js';
 import { type Milestone, milestoneRowView } from '../entities/milestone.js';
@@ -28,22 +31,51 @@ export interface MilestoneFamily {
   readonly filters?: Params;
 }
 
-/** People see a milestone's `iid`, in its URL; GitLab's routes take its `id`. */
-export function oneMilestone({ noun, route, params }: Container): {
+/** GitLab lists a milestone's issues by its title, and reads these as "with no milestone" and the like. */
+const FILTER_WORDS = /^(none|any|(no|any) milestone|#upcoming|#started)$/i;
+
+/** People see a milestone's `iid`, in its URL; GitLab's routes take its `id`. It is looked up once in a call. */
+export function findMilestone({ noun, route }: Container, input: JsonObject, call: Call): Promise<Milestone> {
+  const iid = input.milestone_iid as number;
+  const milestones = fillPath(`${route}/milestones`, input);
+  return call.once(`${milestones} ${iid}`, async () => {
+    const rows = await call.gitlab.page<Milestone>(milestones, { iids: [iid] });
+    const milestone = rows.find((row) => row.iid === iid);
+    if (milestone?.id !== undefined) return milestone;
+    const advice = 'List the milestones and use the iid, not the id. An inherited milestone belongs to its own group.';
+    throw new ActionError('input', `This ${noun} has no milestone with the iid ${iid}. ${advice}`);
+  });
+}
+
+export function oneMilestone(container: Container): {
   params: Params;
   prepare: (input: JsonObject, call: Call) => Promise<JsonObject>;
 } {
   const milestone_iid = integer('The number in its URL: iid, not id', { minimum: 1 }).required().notSent();
   return {
-    params: { ...params, milestone_iid },
+    params: { ...container.params, milestone_iid },
+    prepare: async (input, call) => ({ milestone_id: (await findMilestone(container, input, call)).id }),
+  };
+}
+
+/** The route that lists what is in a milestone. A group milestone's own route leaves out the subgroups. */
+function contentsOf(
+  container: Container,
+  list: 'issues' | 'merge_requests',
+): ReturnType<typeof oneMilestone> & { route: Route; list: string; fixed?: JsonObject } {
+  const isGroup = container.noun === 'group';
+  return {
+    ...oneMilestone(container),
+    route: `GET ${container.route}${isGroup ? '' : '/milestones/:milestone_id'}/${list}`,
+    list,
+    ...(isGroup && { fixed: { non_archived: false } }),
     async prepare(input, call) {
-      const iid = input.milestone_iid as number;
-      const rows = await call.gitlab.page<Milestone>(fillPath(`${route}/milestones`, input), { iids: [iid] });
-      const id = rows.find((row) => row.iid === iid)?.id;
-      if (id !== undefined) return { milestone_id: id };
-      const advice =
-        'List the milestones and use the iid, not the id. An inherited milestone belongs to its own group.';
-      throw new ActionError('input', `This ${noun} has no milestone with the iid ${iid}. ${advice}`);
+      const { id, title = '' } = await findMilestone(container, input, call);
+      if (!FILTER_WORDS.test(title)) return isGroup ? { milestone: title } : { milestone_id: id };
+      throw new ActionError(
+        'failed',
+        `GitLab cannot list by the title ${quote(title)}, which is a filter word. Rename the milestone.`,
+      );
     },
   };
 }
@@ -55,12 +87,11 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
     tool: `${family.tool}_${name}`,
   });
   const one = oneMilestone(container);
-  const date = text('YYYY-MM-DD');
   const changes = {
     title: text(),
     description: text().keepingEmpty(),
-    start_date: date.keepingEmpty(),
-    due_date: date.keepingEmpty(),
+    start_date: date(),
+    due_date: date(),
     state_event: choice(['close', 'activate']),
   };
   return [
@@ -81,6 +112,11 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
         updated_before: text('ISO 8601'),
         ...family.filters,
       },
+      prepare: async ({ include_ancestors }, call) =>
+        !include_ancestors || (await call.gitlabHas({ version: '16.7' }))
+          ? {}
+          : { include_ancestors: undefined, include_parent_milestones: true },
+      reshape: checkedRows,
       list: 'milestones',
       show: milestoneRowView,
     }),
@@ -98,7 +134,7 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
       description: `Create a ${noun} milestone.`,
       keywords: 'new sprint',
       route: `POST ${route}/milestones`,
-      params: { ...params, title: text().required(), description: text(), start_date: date, due_date: date },
+      params: { ...params, title: text().required(), description: text(), start_date: date(), due_date: date() },
       show: savedView,
     }),
     rest({
@@ -110,6 +146,9 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
       route: `PUT ${route}/milestones/:milestone_id`,
       params: { ...one.params, ...changes },
       atLeastOne: [Object.keys(changes)],
+      explain: {
+        400: (input) => (input.state_event ? 'GitLab applies state_event first, so that part may stand.' : ''),
+      },
       show: savedView,
     }),
     rest({
@@ -118,24 +157,43 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
       kind: 'destructive',
       description: `Delete a ${noun} milestone. Its issues and merge requests stay.`,
       route: `DELETE ${route}/milestones/:milestone_id`,
+      async reshape(_body, input, call) {
+        const { iid, title } = await findMilestone(container, input, call);
+        return { status: 'success', message: `Deleted the ${noun}'s own milestone.`, iid, title };
+      },
     }),
     rest({
       ...named('issues'),
-      ...one,
+      ...contentsOf(container, 'issues'),
       kind: 'read',
       description: `List the issues in a ${noun} milestone.`,
-      route: `GET ${route}/milestones/:milestone_id/issues`,
-      list: 'issues',
       show: ['project_id', ...issueRowView],
     }),
     rest({
       ...named('merge_requests'),
-      ...one,
+      ...contentsOf(container, 'merge_requests'),
       kind: 'read',
       description: `List the merge requests in a ${noun} milestone.`,
-      route: `GET ${route}/milestones/:milestone_id/merge_requests`,
-      list: 'merge_requests',
       show: ['project_id', ...mergeRequestRowView],
     }),
   ];
+}
+
+async function checkedRows(rows: Milestone[] | undefined, input: JsonObject, call: Call): Promise<unknown> {
+  if (!Array.isArray(rows)) return rows;
+  if (rows.length > 0 && (input.include_ancestors || input.include_parent_milestones || input.include_descendants)) {
+    call.note(
+      "Each owner counts its own iids. Give a row's iid only with that row's group_id, to group.group_milestone_*, or its project_id, to project.milestone_*.",
+    );
+  }
+  const { search_title: words = '', containing_date: day } = input as Record<string, string | undefined>;
+  if (!(words || day) || (await call.gitlabHas({ version: '16.7' }))) return rows;
+  call.note(
+    'This GitLab may ignore search_title and containing_date, so each page is filtered here. Totals may count more.',
+  );
+  return rows.filter(
+    ({ title = '', start_date: start, due_date: due }) =>
+      title.toLowerCase().includes(words.toLowerCase()) &&
+      (!day || (Boolean(start ?? due) && (start ?? day) <= day && day <= (due ?? day))),
+  );
 }

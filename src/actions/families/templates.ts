@@ -1,7 +1,7 @@
 import { type Action, fields, type Params, rest, text } from '../../core/action/index.js';
+import { templateGetter } from './template-getter.js';
 
 export const templateRow = fields('key name');
-export const templateView = fields('name content');
 
 export interface TemplateFamily {
   /** As in the ids: `template.<name>_list`. */
@@ -37,16 +37,15 @@ export function templateActions({
       list: 'templates',
       show: templateRow,
     }),
-    rest({
+    templateGetter({
       id: `template.${name}_get`,
       tool: `gitlab_get_${name}_template`,
-      kind: 'read',
       description: `Get the text of one ${noun} template.`,
       keywords: 'starter boilerplate example',
       route: `GET /templates/${collection}/:key`,
       reach: 'open',
       params: { key: text(`As listed, such as ${exampleKey}`).required(), ...placeholders },
-      show: templateView,
+      projectType: collection,
     }),
   ];
 }

@@ -1,4 +1,5 @@
 import { type Action, rest, text } from '../../core/action/index.js';
+import { workTime } from '../params/duration.js';
 import type { Issuable } from './parents.js';
 
 type TimeVerb = 'estimate' | 'resetEstimate' | 'spend' | 'resetSpent';
@@ -26,7 +27,7 @@ export function timeActions(
       kind: 'write',
       description: `Set the time estimate of ${noun}.`,
       route: `POST ${path}/time_estimate`,
-      params: { ...params, duration: text(DURATION).required() },
+      params: { ...params, duration: workTime('estimate', DURATION).required() },
     }),
     rest({
       ...common,
@@ -44,7 +45,7 @@ export function timeActions(
       kind: 'write',
       description: `Log time spent working on ${noun}.`,
       route: `POST ${path}/add_spent_time`,
-      params: { ...params, duration: text(`${DURATION}; -1h subtracts`).required(), summary: text() },
+      params: { ...params, duration: workTime('spent', `${DURATION}; -1h subtracts`).required(), summary: text() },
     }),
     rest({
       ...common,

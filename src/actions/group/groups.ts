@@ -6,12 +6,14 @@ import {
   inGroup,
   integer,
   list,
+  path,
   quote,
   rest,
   text,
 } from '../../core/action/index.js';
 import { GROUP } from '../families/containers.js';
-import { deletion } from '../families/deletion.js';
+import { deletion, restoration } from '../families/deletion.js';
+import { confirmOpening } from '../params/exposure.js';
 import { numericId } from '../params/lookups.js';
 import { groupFilters, visibility } from '../params/namespace.js';
 import { groupRowView, groupView } from '../entities/group.js';
@@ -19,7 +21,7 @@ import { groupRowView, groupView } from '../entities/group.js';
 const settings = {
   description: text().keepingEmpty(),
   visibility,
-  default_branch: text('For its new projects'),
+  default_branch: text('For its new projects').needing({ version: '16.11' }),
   lfs_enabled: flag(),
   request_access_enabled: flag(),
 };
@@ -39,7 +41,7 @@ export const groupActions = [
     params: {
       ...groupFilters,
       top_level_only: flag(),
-      visibility,
+      visibility: visibility.needing({ version: '16.10' }),
       skip_groups: list(integer(), 'Ids to leave out'),
       with_custom_attributes: flag(),
     },
@@ -93,23 +95,22 @@ export const groupActions = [
     id: 'group.update',
     secrets: ['runners_token'],
     kind: 'write',
+    confirms: true,
     description: 'Rename a group, or change its description, visibility or other settings.',
     keywords: 'edit',
     route: 'PUT /groups/:group_id',
     params: { ...inGroup, ...changes },
     atLeastOne: [Object.keys(changes)],
+    async prepare(input, call) {
+      await confirmOpening(call, 'group', input, () =>
+        call.gitlab.get(path`/groups/${input.group_id}`, { with_projects: false }),
+      );
+      return {};
+    },
     show: settingsView,
   }),
-  deletion(GROUP, 'Delete a group with all its subgroups and projects. GitLab usually schedules this for later.'),
-  rest({
-    id: 'group.restore',
-    kind: 'write',
-    description: 'Restore a group that is scheduled for deletion.',
-    keywords: 'undelete undo recover',
-    route: 'POST /groups/:group_id/restore',
-    params: inGroup,
-    show: groupView,
-  }),
+  deletion(GROUP, 'all its subgroups and projects'),
+  restoration(GROUP, groupView),
   rest({
     id: 'group.transfer_locations',
     kind: 'read',

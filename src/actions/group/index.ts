@@ -1,4 +1,4 @@
-import { flag, text } from '../../core/action/index.js';
+import { date, flag, text } from '../../core/action/index.js';
 import { GROUP } from '../families/containers.js';
 import { labelActions } from '../families/labels.js';
 import { memberActions } from '../families/members.js';
@@ -22,8 +22,8 @@ export default [
     tool: 'gitlab_group_milestone',
     filters: {
       search_title: text('Part of the title'),
-      containing_date: text('YYYY-MM-DD'),
-      include_descendants: flag('Also those of its subgroups and projects'),
+      containing_date: date(),
+      include_descendants: flag('Also those of its subgroups and projects').needing({ version: '16.7' }),
     },
   }),
   ...memberActions(GROUP, {

@@ -1,15 +1,47 @@
-import { fields, flag, inGroup, inProject, integer, queued, rest, text } from '../../core/action/index.js';
+import {
+  ActionError,
+  fields,
+  fillPath,
+  flag,
+  inGroup,
+  inProject,
+  integer,
+  type JsonObject,
+  queued,
+  quote,
+  rest,
+  text,
+} from '../../core/action/index.js';
+import { withRefusals } from '../families/refusals.js';
+import { age } from '../params/duration.js';
 
 const REPOSITORIES = '/projects/:project_id/registry/repositories';
 const TAGS = `${REPOSITORIES}/:repository_id/tags`;
 
 const repository_id = integer('From package.registry_list_project', { minimum: 1 }).required();
 const inRepository = { ...inProject, repository_id };
-const inImageTag = { ...inRepository, tag_name: text().required() };
+// Given a digest, some GitLabs delete the image under all its tags.
+const tag_name = text()
+  .matching(/^\w[\w.-]{0,127}$/, 'be a tag such as v1.2, not a digest or an image name')
+  .required();
+const inImageTag = { ...inRepository, tag_name };
 const withTags = { tags: flag('List its tags'), tags_count: flag('Count its tags') };
 const keywords = 'docker OCI';
 
 const repositoryRow = fields('id location project_id status tags_count tags.name');
+
+/** GitLab matches the whole name, so `^v` and `v*` would keep no `v1.0`. */
+const namePattern = text().reading((pattern, _context, name) => {
+  const [opens, closes] = [/^(\^|\.[*+])/.test(pattern), /(\$|\.[*+]\)?)$/.test(pattern)];
+  const isHalfAnchored = (pattern.startsWith('^') && !closes) || (pattern.endsWith('$') && !opens);
+  const isWildcard = /(?<!\\)[\w-]\*($|[|)])/.test(pattern);
+  if (!isHalfAnchored && !isWildcard) return pattern;
+  const advice = 'Write v.* for names that start with v, .*-rc for those that end in -rc, or ^v$ for just v.';
+  throw new ActionError(
+    'input',
+    `${name} is a regular expression for the whole name, so ${quote(pattern)} is ambiguous. ${advice}`,
+  );
+});
 
 export const containerRegistry = [
   rest({
@@ -44,6 +76,11 @@ export const containerRegistry = [
     route: 'GET /registry/repositories/:repository_id',
     reach: 'mixed',
     params: { repository_id, ...withTags, size: flag('Measure its size') },
+    reshape(repository: JsonObject | undefined, { size }, call) {
+      if (size && typeof repository?.size !== 'number')
+        call.note('GitLab gave no size. That takes a registry with the metadata database.');
+      return repository;
+    },
     show: [...repositoryRow, ...fields('path created_at size')],
   }),
   rest({
@@ -86,23 +123,39 @@ export const containerRegistry = [
     keywords,
     route: `DELETE ${TAGS}/:tag_name`,
     params: inImageTag,
-  }),
-  rest({
-    id: 'package.registry_tag_delete_bulk',
-    tool: 'gitlab_registry_delete_tags_bulk',
-    kind: 'destructive',
-    description: 'Delete many tags of a container image, by pattern and age. The tag latest is kept.',
-    keywords: `${keywords} clean up prune old`,
-    uses: ['package.registry_tag_delete'],
-    route: `DELETE ${TAGS}`,
-    params: {
-      ...inRepository,
-      name_regex_delete: text('RE2 pattern; .* for all'),
-      name_regex_keep: text('RE2 pattern'),
-      keep_n: integer('Keep this many of the newest', { minimum: 0 }),
-      older_than: text('Such as 1h, 7d or 1month'),
+    // Some registries report success for a tag that never was.
+    async prepare(input, call) {
+      await call.gitlab.get(fillPath(`${TAGS}/:tag_name`, input));
+      return {};
     },
-    atLeastOne: [['name_regex_delete']],
-    reshape: queued('GitLab deletes the tags in the background, and takes one such request an hour.'),
   }),
+  withRefusals(
+    rest({
+      id: 'package.registry_tag_delete_bulk',
+      tool: 'gitlab_registry_delete_tags_bulk',
+      kind: 'destructive',
+      description: 'Delete many tags of a container image, by pattern and age. The tag latest is kept.',
+      keywords: `${keywords} clean up prune old`,
+      uses: ['package.registry_tag_delete'],
+      route: `DELETE ${TAGS}`,
+      params: {
+        ...inRepository,
+        name_regex_delete: namePattern.described('RE2, for the whole name; .* for all'),
+        name_regex_keep: namePattern.described('RE2, for the whole name'),
+        keep_n: integer('Keep this many of the newest that match', { minimum: 0 }),
+        older_than: age('Such as 1h, 7d or 1month'),
+      },
+      atLeastOne: [['name_regex_delete']],
+      // GitLab puts its anchors round the pattern with no group, so `dev|test` would also delete `develop`.
+      // For the pattern to keep, that only keeps more.
+      prepare: ({ name_regex_delete: pattern }) =>
+        pattern?.includes('|') ? { name_regex_delete: `(?:${pattern})` } : {},
+      reshape: queued('GitLab deletes the tags in the background, and takes one such request an hour.'),
+    }),
+    {
+      status: 400,
+      says: /once an hour/,
+      means: 'It takes one bulk deletion an hour for each repository. Wait, or use package.registry_tag_delete.',
+    },
+  ),
 ];

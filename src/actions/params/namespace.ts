@@ -5,6 +5,17 @@ import { sorting } from './sorting.js';
 
 export const visibility = choice(['private', 'internal', 'public']);
 
+const projectOrder = sorting(
+  'id',
+  'name',
+  'path',
+  'created_at',
+  'updated_at',
+  'last_activity_at',
+  'similarity',
+  'star_count',
+);
+
 export const projectFilters = {
   search: text('Part of the name, path or description'),
   archived: flag(),
@@ -14,7 +25,8 @@ export const projectFilters = {
   topic: text(),
   min_access_level: accessLevel,
   simple: flag('Faster; leaves out visibility and archived'),
-  ...sorting('id', 'name', 'path', 'created_at', 'updated_at', 'last_activity_at', 'similarity', 'star_count'),
+  ...projectOrder,
+  order_by: projectOrder.order_by.needing({ version: '17.4' }, ['star_count']),
 };
 
 export const groupFilters = {

@@ -1,5 +1,5 @@
 import { fields, flag, inProject, integer, isObject, type JsonObject, rest, text } from '../../core/action/index.js';
-import { userParam } from '../params/lookups.js';
+import { userInPath, userParam } from '../params/lookups.js';
 import { projectFilters } from '../params/namespace.js';
 import { projectRowView, projectView } from '../entities/project.js';
 import { userRowView } from '../entities/user.js';
@@ -44,8 +44,8 @@ export const findActions = [
       with_programming_language: text(),
       with_issues_enabled: flag(),
       with_merge_requests_enabled: flag(),
-      include_hidden: flag(),
-      include_pending_delete: flag(),
+      include_hidden: flag().needing({ version: '16.6', tier: 'Premium' }),
+      include_pending_delete: flag().needing({ version: '16.6' }),
       statistics: flag('Storage sizes'),
     },
     paging: 'keyset',
@@ -62,7 +62,7 @@ export const findActions = [
     route: 'GET /users/:user_id/projects',
     reach: 'mixed',
     params: { user_id: userParam.required(), ...projectFilters },
-    prepare: ({ user_id }) => ({ user_id: user_id.replace(/^@/, '') }),
+    prepare: async ({ user_id }, call) => ({ user_id: await userInPath(call, user_id) }),
   }),
   rest({
     ...projects,

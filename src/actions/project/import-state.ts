@@ -7,6 +7,8 @@ export function noteImport(project: Project | undefined, _input: unknown, call: 
   if (status === 'failed')
     call.note('The project exists, but copying its content failed. project.import_status says why.');
   else if (status !== 'none' && status !== 'finished')
-    call.note('GitLab is still copying the content. It is ready once project.import_status says finished.');
+    call.note(
+      `GitLab is still copying the content. It is ready once project.import_status with project_id: ${project?.id} says finished.`,
+    );
   return project;
 }

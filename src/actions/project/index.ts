@@ -2,11 +2,12 @@ import { inProject, integer, rest, withoutTopic } from '../../core/action/index.
 import { PROJECT } from '../families/containers.js';
 import { labelActions, labelParam, labelView, ownLabel } from '../families/labels.js';
 import { memberActions } from '../families/members.js';
-import { milestoneActions, oneMilestone } from '../families/milestones.js';
+import { milestoneActions } from '../families/milestones.js';
 import { exportActions } from './export.js';
 import { findActions } from './find.js';
 import { hookActions } from './hooks.js';
 import { lifecycleActions } from './lifecycle.js';
+import { promoteMilestone } from './milestone-promotion.js';
 import { settingsActions } from './settings.js';
 import { upload } from './upload.js';
 import { uploadedFileActions } from './uploaded-files.js';
@@ -33,15 +34,7 @@ const contents = [
     show: labelView,
   }),
   ...milestoneActions(PROJECT, { id: 'project.milestone', tool: 'gitlab_milestone' }),
-  rest({
-    id: 'project.milestone_promote',
-    tool: 'gitlab_milestone_promote',
-    kind: 'write',
-    description:
-      "Promote a project milestone to a group milestone, merging those of the same title in the group's projects. It cannot be undone.",
-    route: 'POST /projects/:project_id/milestones/:milestone_id/promote',
-    ...oneMilestone(PROJECT),
-  }),
+  promoteMilestone,
   ...memberActions(PROJECT, {
     list: { id: 'project.members', tool: 'gitlab_project_members_list' },
     get: { id: 'project.member_get' },

@@ -1,6 +1,6 @@
 import { fields, flag, idOrPath, inProject, integer, rest, text } from '../../core/action/index.js';
 import { PROJECT } from '../families/containers.js';
-import { deletion } from '../families/deletion.js';
+import { deletion, restoration } from '../families/deletion.js';
 import { visibility } from '../params/namespace.js';
 import { projectView } from '../entities/project.js';
 import { noteImport } from './import-state.js';
@@ -23,8 +23,9 @@ export const lifecycleActions = [
       name: text(),
       path: text('URL slug'),
       description: text(),
+      // GitLab never makes a fork more visible than its source, so this needs no confirmation.
       visibility,
-      branches: text('The one branch to fork; default all'),
+      branches: text('The one branch to fork; default all').needing({ version: '16.6' }),
       mr_default_target_self: flag('Merge requests target the fork, not the original'),
     },
     atMostOne: [['namespace_id', 'namespace_path']],
@@ -47,19 +48,8 @@ export const lifecycleActions = [
     params: inProject,
     show: stateView,
   }),
-  deletion(
-    PROJECT,
-    'Delete a project with its repository, issues and merge requests. GitLab usually schedules this for later.',
-  ),
-  rest({
-    id: 'project.restore',
-    kind: 'write',
-    description: 'Restore a project that is scheduled for deletion.',
-    keywords: 'undelete undo recover',
-    route: 'POST /projects/:project_id/restore',
-    params: inProject,
-    show: stateView,
-  }),
+  deletion(PROJECT, 'its repository, issues and merge requests'),
+  restoration(PROJECT, stateView),
   rest({
     id: 'project.star',
     kind: 'write',

@@ -7,9 +7,11 @@ import {
   integer,
   type JsonObject,
   list,
+  path,
   rest,
   text,
 } from '../../core/action/index.js';
+import { confirmOpening, publishing } from '../params/exposure.js';
 import { numericId } from '../params/lookups.js';
 import { visibility } from '../params/namespace.js';
 import { projectView } from '../entities/project.js';
@@ -44,22 +46,27 @@ const settings = {
   request_access_enabled: flag(),
   container_registry_access_level: audience,
   snippets_access_level: audience,
-  package_registry_access_level: wideAudience,
+  package_registry_access_level: wideAudience.needing({ version: '18.4', instead: 'Use packages_enabled.' }),
   pages_access_level: wideAudience,
 };
+
+const PREMIUM = { tier: 'Premium' } as const;
+const titleRule = text()
+  .keepingEmpty()
+  .needing({ ...PREMIUM, version: '17.11' });
 
 const changes = {
   name: text(),
   path: text("URL slug; changing it changes the project's URLs"),
   ...settings,
-  approvals_before_merge: integer(),
+  approvals_before_merge: integer().needing(PREMIUM),
   ci_forward_deployment_enabled: flag(),
   merge_commit_template: text().keepingEmpty(),
   squash_commit_template: text().keepingEmpty(),
-  merge_request_title_regex: text().keepingEmpty(),
-  merge_request_title_regex_description: text().keepingEmpty(),
-  merge_pipelines_enabled: flag(),
-  merge_trains_enabled: flag(),
+  merge_request_title_regex: titleRule,
+  merge_request_title_regex_description: titleRule,
+  merge_pipelines_enabled: flag().needing(PREMIUM),
+  merge_trains_enabled: flag().needing(PREMIUM),
   resolve_outdated_diff_discussions: flag(),
 };
 
@@ -69,6 +76,7 @@ export const settingsActions = [
     everyday: true,
     secrets: ['runners_token'],
     kind: 'write',
+    confirms: true,
     description: 'Create a project (repository), empty or imported from a git URL.',
     keywords: 'new start initialize',
     route: 'POST /projects',
@@ -78,10 +86,15 @@ export const settingsActions = [
       path: text('URL slug; by default made from the name'),
       namespace_id: idOrPath('namespace', "The group's id or path; by default your own namespace"),
       initialize_with_readme: flag(),
-      import_url: text('Git URL to import from'),
+      import_url: text('Git URL to import from').secret(),
       ...settings,
     },
-    prepare: async (input, call) => ({ namespace_id: await numericId(call, 'namespaces', input.namespace_id) }),
+    async prepare({ namespace_id, import_url, visibility = import_url ? 'private' : undefined }, call) {
+      // An empty project has nothing to give away.
+      const danger = import_url && publishing('the imported repository', visibility);
+      if (danger) await call.confirm(danger);
+      return { namespace_id: await numericId(call, 'namespaces', namespace_id), visibility };
+    },
     reshape: noteImport,
     show: projectView,
   }),
@@ -90,13 +103,17 @@ export const settingsActions = [
     everyday: true,
     secrets: ['runners_token'],
     kind: 'write',
+    confirms: true,
     description: "Change a project's settings: name, description, visibility, default branch, merge rules or features.",
     keywords: 'repository rename edit configure enable disable make private public topics',
     route: 'PUT /projects/:project_id',
     params: { ...inProject, ...changes },
     atLeastOne: [Object.keys(changes)],
-    // The result shows each setting as GitLab now has it, since GitLab ignores those that the plan lacks.
-    prepare(input: JsonObject) {
+    async prepare(input: JsonObject, call) {
+      await confirmOpening(call, 'project', input, () =>
+        call.gitlab.get(path`/projects/${input.project_id as string}`),
+      );
+      // The result shows each setting as GitLab now has it, since GitLab ignores those that the plan lacks.
       const changed = Object.keys(changes).filter((name) => name in input);
       const replyNames = changed.map((name) => (name === 'public_builds' ? 'public_jobs' : name));
       return { fields: [...replyNames, ...((input.fields as string[] | undefined) ?? [])] };

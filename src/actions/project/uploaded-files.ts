@@ -4,6 +4,7 @@ export const uploadedFileActions = [
   rest({
     id: 'project.upload_list',
     kind: 'read',
+    needs: { version: '17.2' },
     description: "List the files that were uploaded to a project's issues, merge requests and comments.",
     keywords: 'attachments',
     route: 'GET /projects/:project_id/uploads',
@@ -14,6 +15,7 @@ export const uploadedFileActions = [
   rest({
     id: 'project.upload_delete',
     kind: 'destructive',
+    needs: { version: '17.2' },
     description: 'Delete an uploaded attachment. Links to it stop working.',
     route: 'DELETE /projects/:project_id/uploads/:upload_id',
     params: { ...inProject, upload_id: integer().required() },

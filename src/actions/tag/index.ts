@@ -1,12 +1,33 @@
-import { choice, fields, inProject, integer, list, object, rest, text } from '../../core/action/index.js';
+import {
+  choice,
+  fields,
+  inProject,
+  integer,
+  type JsonObject,
+  list,
+  object,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { grantee, protectionLevel, protectionView } from '../params/protection.js';
 import { direction } from '../params/sorting.js';
+import { requireFreeSince } from '../params/tier.js';
 import { tagView } from '../entities/tag.js';
 
 const inTag = { ...inProject, tag_name: text().required() };
 const inRule = { ...inProject, tag_name: text('Name, or a wildcard such as v*').required() };
 
 const ruleView = ['name', ...protectionView('create')];
+
+/** The Community Edition drops these entries, and lets maintainers create the tag. */
+const PREMIUM = { tier: 'Premium', instead: 'Use create_access_level.' } as const;
+
+const creator = object({
+  access_level: grantee.access_level.needing(PREMIUM),
+  user_id: grantee.user_id.needing(PREMIUM),
+  group_id: grantee.group_id.needing(PREMIUM),
+  deploy_key_id: integer().needing({ version: '17.5' }),
+});
 
 export const createTag = rest({
   id: 'tag.create',
@@ -59,6 +80,11 @@ export default [
     keywords: 'signed verify',
     route: 'GET /projects/:project_id/repository/tags/:tag_name/signature',
     params: inTag,
+    reshape(signature: JsonObject | undefined, _input, call) {
+      if (signature?.signature_type && !signature.verification_status)
+        call.note("The tag is signed. GitLab's API tells whether a signature is verified only for X.509.");
+      return signature;
+    },
     show: fields('signature_type verification_status x509_certificate.subject x509_certificate.email'),
   }),
   rest({
@@ -90,8 +116,14 @@ export default [
       ...inRule,
       tag_name: inRule.tag_name.sentAs('name'),
       create_access_level: protectionLevel,
-      allowed_to_create: list(object({ ...grantee, deploy_key_id: integer() }), 'Premium'),
+      allowed_to_create: list(creator, 'Premium'),
     },
+    async prepare({ allowed_to_create = [] }, call) {
+      if (allowed_to_create.some((entry) => entry.deploy_key_id))
+        await requireFreeSince(call, '18.10', 'deploy_key_id');
+      return {};
+    },
+    explain: { 422: () => 'To change a rule that exists, remove it with tag.unprotect first.' },
     show: ruleView,
   }),
   rest({

@@ -1,5 +1,6 @@
 import { choice, flag, inProject, rest, text, withoutTopic } from '../../core/action/index.js';
-import { templateActions, templateRow, templateView } from '../families/templates.js';
+import { templateGetter } from '../families/template-getter.js';
+import { templateActions, templateRow } from '../families/templates.js';
 import { lintActions } from './lint.js';
 
 const ofType = {
@@ -38,13 +39,11 @@ export default [
     list: 'templates',
     show: templateRow,
   }),
-  rest({
+  templateGetter({
     id: 'template.project_template_get',
     tool: 'gitlab_get_project_template',
-    kind: 'read',
     description: "Get the text of one of a project's issue, merge request or file templates.",
     route: 'GET /projects/:project_id/templates/:template_type/:key',
     params: { ...ofType, key: text('As listed').required() },
-    show: templateView,
   }),
 ];

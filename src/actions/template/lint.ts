@@ -4,6 +4,12 @@ const lintView = fields('valid errors warnings jobs.name jobs.stage jobs.when jo
 
 const options = { dry_run: flag('Simulate a pipeline, which also checks rules and needs'), include_jobs: flag() };
 
+/** An older GitLab checks the default branch's file, whatever it is asked. */
+const OTHER_REFS = {
+  version: '16.5',
+  instead: 'Read the file with repository.file_get, and give it to template.lint.',
+} as const;
+
 export const lintActions = [
   rest({
     id: 'template.lint',
@@ -28,16 +34,17 @@ export const lintActions = [
     route: 'GET /projects/:project_id/ci/lint',
     params: {
       ...inProject,
-      content_ref: text('Branch, tag or commit to read it from'),
+      content_ref: text('Branch, tag or commit to read it from').needing(OTHER_REFS),
       ...options,
       dry_run_ref: text('Branch or tag for dry_run'),
-      ref: text('Default for content_ref and dry_run_ref').notSent(),
+      ref: text('Default for content_ref and dry_run_ref').needing(OTHER_REFS),
     },
     // GitLab's own `ref` only sets the dry run's, so alone it would check the default branch's file.
-    prepare: ({ ref, content_ref = ref, dry_run, dry_run_ref }) => ({
-      content_ref,
-      dry_run_ref: dry_run_ref ?? (dry_run ? ref : undefined),
-    }),
+    async prepare({ ref, content_ref = ref, dry_run, dry_run_ref = dry_run ? ref : undefined }, call) {
+      if (!(content_ref ?? dry_run_ref) || (await call.gitlabHas({ version: '16.10' })))
+        return { content_ref, dry_run_ref, ref: undefined };
+      return { content_ref: undefined, dry_run_ref: undefined, sha: content_ref, ref: dry_run_ref };
+    },
     show: lintView,
   }),
 ];

@@ -1,15 +1,31 @@
-import { choice, fields, inProject, rest, text } from '../../core/action/index.js';
+import { choice, date, fields, inProject, rest } from '../../core/action/index.js';
 import { direction } from '../params/sorting.js';
 
 const eventRow = fields(`
   created_at action_name target_type target_iid target_title author_username project_id note.noteable_type
   note.noteable_iid push_data.ref push_data.commit_count push_data.commit_title`);
 
+const ACTIONS = fields(
+  'created updated closed reopened pushed commented merged joined left destroyed expired approved',
+);
+
+/** The rows' `action_name` has other words than the filter, and for a word that it lacks GitLab lists everything. */
+const SHOWN_AS = new Map([
+  ['opened', 'created'],
+  ['accepted', 'merged'],
+  ['pushed to', 'pushed'],
+  ['pushed new', 'pushed'],
+  ['commented on', 'commented'],
+]);
+
 const filters = {
-  action: text('Such as pushed, created, commented, approved, merged or closed'),
-  target_type: choice(['issue', 'milestone', 'merge_request', 'note', 'project', 'snippet', 'user', 'wiki', 'design']),
-  after: text('YYYY-MM-DD; that day is left out'),
-  before: text('YYYY-MM-DD; that day is left out'),
+  action: choice(ACTIONS).reading((word) => SHOWN_AS.get(word.trim().toLowerCase()) ?? word),
+  target_type: choice(
+    ['issue', 'milestone', 'merge_request', 'note', 'project', 'snippet', 'user', 'wiki', 'design'],
+    'issue leaves out tasks',
+  ).needing({ version: '18.6' }, ['project']),
+  after: date('YYYY-MM-DD; that day is left out'),
+  before: date('YYYY-MM-DD; that day is left out'),
   sort: direction,
 };
 

@@ -13,9 +13,9 @@ export const todoActions = [
     route: 'GET /todos',
     reach: 'mixed',
     params: {
-      state: choice(['pending', 'done'], 'Default pending'),
+      state: choice(['pending', 'done'], 'Default pending, without snoozed ones'),
       action: text('Such as assigned, mentioned, directly_addressed, review_requested or build_failed'),
-      type: text('Such as Issue, MergeRequest or Commit'),
+      type: text('Such as Issue, WorkItem, MergeRequest or Commit'),
       author_id: integer(),
       project_id: inProject.project_id.optional(),
       group_id: inGroup.group_id.optional(),
@@ -40,7 +40,7 @@ export const todoActions = [
   rest({
     id: 'user.todo_mark_all_done',
     tool: 'gitlab_todo_mark_all_done',
-    kind: 'write',
+    kind: 'destructive',
     description: 'Mark all your pending to-do items as done.',
     keywords: 'todos notifications inbox clear dismiss read',
     route: 'POST /todos/mark_as_done',

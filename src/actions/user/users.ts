@@ -1,6 +1,6 @@
 import { choice, fields, flag, rest, text } from '../../core/action/index.js';
 import { username } from '../params/issuable.js';
-import { userIdOf, userParam } from '../params/lookups.js';
+import { userIdOf, userInPath, userParam } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
 import { userRowView } from '../entities/user.js';
 
@@ -55,6 +55,10 @@ export const userActions = [
       external: flag('Only true filters'),
       ...sorting('id', 'name', 'username', 'created_at', 'updated_at'),
     },
+    reshape(rows: unknown[] | undefined, { blocked }, call) {
+      if (blocked && rows?.length === 0) call.note('GitLab lists blocked users only for administrators.');
+      return rows;
+    },
     list: 'users',
     paging: 'keyset',
     show: userRowView,
@@ -68,7 +72,7 @@ export const userActions = [
     route: 'GET /users/:user_id/status',
     reach: 'open',
     params: oneUser,
-    prepare: ({ user_id }) => ({ user_id: user_id.replace(/^@/, '') }),
+    prepare: async ({ user_id }, call) => ({ user_id: await userInPath(call, user_id) }),
     show: statusView,
   }),
   rest({

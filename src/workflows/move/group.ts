@@ -43,7 +43,7 @@ const transferGroup = defineAction({
 });
 
 const projectTransfer = {
-  kind: 'write',
+  kind: 'destructive',
   route: 'POST /groups/:group_id/projects/:project_id',
   params: { ...inGroup, ...inProject, ...fieldsParam },
 } as const;
