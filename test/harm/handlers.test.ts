@@ -269,3 +269,32 @@ test.each([
   gitlab.on('GET', '/projects/42/milestones', { json: [{ id: 907, iid: 1 }] });
   expect(await server.call(id, params)).toMatchObject({ isError: true, text: expect.stringContaining(says) });
 });
+
+const rule = { ...app, tag_name: 'v*', allowed_to_create: [{ user_id: 7 }] };
+const maintainers = { access_level: 40, user_id: null };
+
+test.each([
+  ['tag.protect', rule, { name: 'v*', create_access_levels: [maintainers] }, true],
+  ['tag.protect', rule, { name: 'v*', create_access_levels: [{ ...maintainers, user_id: 7 }] }, false],
+  ['project.fork', { ...app, visibility: 'public' }, { id: 9, visibility: 'private' }, true],
+  ['project.update', { ...app, public_builds: false }, { id: 42, public_jobs: true }, true],
+  ['project.update', { ...app, public_builds: false }, { id: 42, public_jobs: false }, false],
+  ['issue.emoji_issue_create', { ...reaction, name: '+1' }, { id: 1, name: 'thumbsup' }, false],
+  [
+    'project.hook_add',
+    { ...app, url: 'https://ci.example/a', token: 't' },
+    { id: 1, url: 'https://ci.example/a' },
+    false,
+  ],
+  [
+    'project.member_add',
+    { ...app, username: '@Dev', access_level: 30 },
+    { id: 8, username: 'dev', access_level: 30 },
+    false,
+  ],
+  ['project.member_add', { ...app, username: 'dev,ops', access_level: 30 }, { status: 'success' }, false],
+])('%s warns only of a value that GitLab dropped (%#)', async (id, params, json, warns) => {
+  gitlab.on('*', /^\/projects/, { status: 201, json });
+  const { isError, text } = await server.call(id, params);
+  expect([isError, text.includes('did not apply')]).toEqual([false, warns]);
+});

@@ -71,9 +71,11 @@ export function memberActions({ noun, route, params }: Container, names: Names):
       params: {
         ...params,
         user_id: userParam,
-        username: username(),
+        // For several usernames, the reply has no member to compare these with.
+        username: username().repliedAs(null),
         ...role,
-        expires_at: date(),
+        access_level: role.access_level.repliedAs(null),
+        expires_at: date().repliedAs(null),
       },
       exactlyOne: [['user_id', 'username']],
       prepare: usersToAdd,

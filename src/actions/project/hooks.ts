@@ -1,5 +1,4 @@
 import {
-  ActionError,
   choice,
   fields,
   flag,
@@ -47,13 +46,7 @@ const reveal = flag('Show whole URLs, whose paths may be secret').notSent();
 
 const url = text()
   .secret()
-  .reading((address) => {
-    if (!address.includes(REDACTED)) return address.trim();
-    throw new ActionError(
-      'input',
-      `url holds ${REDACTED}, so it is not the real address. To keep the address, leave url out.`,
-    );
-  });
+  .reading((address) => address.trim());
 
 const settings = {
   name: text().keepingEmpty().needing({ version: '17.0' }),

@@ -35,7 +35,7 @@ const settings = {
   suggestion_commit_message: text().keepingEmpty(),
   ci_config_path: text().keepingEmpty(),
   build_timeout: integer('Seconds'),
-  public_builds: flag(),
+  public_builds: flag().repliedAs('public_jobs'),
   shared_runners_enabled: flag(),
   issues_enabled: flag(),
   merge_requests_enabled: flag(),
