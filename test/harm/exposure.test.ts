@@ -1,4 +1,6 @@
 // What makes private things public, or cannot be undone, waits for a yes. What does not, does not ask.
+import { text as textOf } from 'node:stream/consumers';
+import { GitLab } from 'nestjs-gitlab-mcp';
 import { fakeWebhook } from '../support/handlers/webhook.js';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab, writes } from '../support/server.js';
@@ -108,13 +110,19 @@ test('an imported repository is private unless the caller says otherwise', async
   expect(writes(gitlab)[0].body).toMatchObject({ visibility: 'private' });
 });
 
-test('an imported archive does not bring its own visibility', async () => {
-  const sizeOf = async (params: object) => {
-    await server.call('project.import_from_file', { ...archive, ...params }, { confirm: true });
-    return writes(gitlab).at(-1)!.size!;
-  };
-  // The stand-in logs a form's size only: the default has the field, with a value one letter longer than "public".
-  expect((await sizeOf({})) - (await sizeOf({ visibility: 'public' }))).toBe(1);
+describe('an imported archive', () => {
+  let form = '';
+  // The stand-in keeps no form's fields.
+  async function request({ upload }) {
+    form = upload ? await textOf(upload.open()) : form;
+    return { status: 201, headers: {}, body: { id: 9 } };
+  }
+  const reading = useEmbedded(gitlab, { providers: [{ provide: GitLab, useValue: { request } }], yoloMode: true });
+
+  test.each([undefined, 'public'])('does not bring its own visibility, given %s', async (visibility) => {
+    await reading.call('project.import_from_file', { ...archive, visibility });
+    expect(form).toContain(`name="override_params[visibility]"\r\n\r\n${visibility ?? 'private'}\r\n`);
+  });
 });
 
 describe('project.hook_edit', () => {
