@@ -1,5 +1,5 @@
 version: 2
-title: A release cancelled at its last request sends no closing frame; the next call uploads nothing
+title: A release cancelled at its last request sends no closing frame; the next call finds it done
 files: { dist/a.bin: 100000 }
 calls:
   - action: release.publish
@@ -13,14 +13,14 @@ calls:
       - { progress: 65536, total: 100072, message: 'Read 65536 / 100072 bytes, preparing the upload' }
       - { held: create }
       - cancel
-      - { aborted: create }
       - { result: none }
+      - { release: create }
   - action: release.publish
     params: *release
     token: rel-5
     steps:
       - { progress: 0, total: 0, message: Published 2 of 2 files }
-      - { result: ok, data: { this_call: { uploaded_files: 0, created_release: true } } }
+      - { result: ok, data: { this_call: { uploaded_files: 0, created_release: false } } }
 gitlab:
   holds:
     create: { request: POST /projects/demo%2Fapp/releases }
@@ -29,5 +29,4 @@ gitlab:
     - POST /projects/demo%2Fapp/repository/tags
     - PUT /projects/demo%2Fapp/packages/generic/app/v2.0.0/a.bin
     - PUT /projects/demo%2Fapp/packages/generic/app/v2.0.0/SHA256SUMS
-    - { request: POST /projects/demo%2Fapp/releases, aborted: true }
     - POST /projects/demo%2Fapp/releases

@@ -14,11 +14,11 @@ calls:
     token: review-2
     steps:
       - { progress: 1, message: 'Checking the review of merge request !1' }
-      - { progress: 2, total: 7, message: Checked the review }
-      - { progress: 3, total: 7, message: Drafted 1 of 2 }
-      - { held: summary }
+      - { progress: 2, total: 6, message: Checked the review }
+      - { progress: 3, total: 6, message: Drafted 1 of 1 }
+      - { held: check }
       - cancel
-      - { aborted: summary }
+      - { aborted: check }
       - { result: none }
   - action: mr_review.submit
     tools: { individual: gitlab_mr_review_submit }
@@ -26,19 +26,18 @@ calls:
     token: review-3
     steps:
       - { progress: 1, message: 'Checking the review of merge request !1' }
-      - { progress: 2, total: 7, message: Checked the review }
-      - { progress: 3, total: 7, message: Drafted 1 of 2 }
-      - { progress: 4, total: 7, message: Drafted 2 of 2 }
-      - { progress: 6, total: 7, message: Published 2 of 2 }
-      - { progress: 7, total: 7, message: Approved }
+      - { progress: 2, total: 6, message: Checked the review }
+      - { progress: 3, total: 6, message: Drafted 1 of 1 }
+      - { progress: 4, total: 6, message: Published 1 of 1 }
+      - { progress: 5, total: 6, message: Posted the summary }
+      - { progress: 6, total: 6, message: Approved }
       - { result: ok, data: { published: 2, approved: true } }
 gitlab:
   holds:
-    summary: { request: POST /projects/2/merge_requests/1/draft_notes, skip: 1 }
+    check: { request: GET /projects/2/merge_requests/1/draft_notes, skip: 1 }
   ignore: [GET /*]
   requests:
     - { request: POST /projects/2/merge_requests/1/draft_notes, body: { note: Is five seconds enough? } }
-    - { request: POST /projects/2/merge_requests/1/draft_notes, aborted: true }
-    - { request: POST /projects/2/merge_requests/1/draft_notes, body: { note: One question. } }
     - POST /projects/2/merge_requests/1/draft_notes/bulk_publish
+    - { request: POST /projects/2/merge_requests/1/notes, body: { body: One question. } }
     - POST /projects/2/merge_requests/1/approve

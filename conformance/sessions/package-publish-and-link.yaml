@@ -20,7 +20,7 @@ calls:
           closing: Read {n} bytes, uploading to GitLab
       - { result: ok, data: { release_link: { name: app.bin } } }
 gitlab:
-  ignore: [GET /projects/demo%2Fapp/releases/v1.0.0]
+  ignore: [GET /*]
   requests:
     - { request: PUT /projects/demo%2Fapp/packages/generic/app/1.0.0/app.bin, size: 200000 }
     - { request: POST /projects/demo%2Fapp/releases/v1.0.0/assets/links, body: { name: app.bin } }

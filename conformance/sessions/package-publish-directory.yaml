@@ -18,6 +18,7 @@ calls:
           closing: Published 3 of 3 files
       - { result: ok, data: { total_files: 3, total_bytes: 300000 } }
 gitlab:
+  ignore: [GET /*]
   requests:
     - any_order:
         - { request: PUT /projects/demo%2Fapp/packages/generic/app/1.0.0/a.bin, size: 100000 }

@@ -14,17 +14,17 @@ calls:
     token: review-1
     steps:
       - { progress: 1, message: 'Checking the review of merge request !1' }
-      - { progress: 2, total: 7, message: Checked the review }
-      - { progress: 3, total: 7, message: Drafted 1 of 2 }
-      - { progress: 4, total: 7, message: Drafted 2 of 2 }
-      - { progress: 6, total: 7, message: Published 2 of 2 }
-      - { progress: 7, total: 7, message: Approved }
+      - { progress: 2, total: 6, message: Checked the review }
+      - { progress: 3, total: 6, message: Drafted 1 of 1 }
+      - { progress: 4, total: 6, message: Published 1 of 1 }
+      - { progress: 5, total: 6, message: Posted the summary }
+      - { progress: 6, total: 6, message: Approved }
       - { result: ok, data: { published: 2, approved: true } }
 gitlab:
   ignore: [GET /*]
   requests:
     - request: POST /projects/2/merge_requests/1/draft_notes
       body: { position: { old_path: src/http.ts, new_path: src/transport.ts, new_line: 2 } }
-    - { request: POST /projects/2/merge_requests/1/draft_notes, body: { note: One question. } }
     - POST /projects/2/merge_requests/1/draft_notes/bulk_publish
+    - { request: POST /projects/2/merge_requests/1/notes, body: { body: One question. } }
     - { request: POST /projects/2/merge_requests/1/approve, body: { sha: c3499c2729730a7f807efb8676a92dcb6f8a3f8f } }

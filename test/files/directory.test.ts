@@ -86,7 +86,7 @@ it('lets one file create the package, then sends twelve at once', async () => {
   const call = publish();
   await first.arrived;
   await server.client.ping();
-  expect(gitlab.requests).toHaveLength(2);
+  expect(writes(gitlab)).toHaveLength(2);
   first.release();
   await Promise.all(rest.map(({ arrived }) => arrived));
   for (const hold of rest) hold.release();
@@ -111,7 +111,7 @@ it.each([
   writeMany(100);
   gitlab.on('PUT', PACKAGE_FILE, { status });
   expect(failure(await publish())).toMatch(/Published 0 of 100[^]*Not tried: f10/);
-  expect(gitlab.requests).toHaveLength(attempts);
+  expect(writes(gitlab)).toHaveLength(attempts);
 });
 
 it('starts no further file after a cancel', async () => {
@@ -122,9 +122,11 @@ it('starts no further file after a cancel', async () => {
   await Promise.all(holds.map(({ arrived }) => arrived));
   cancel.abort();
   await expect(call).rejects.toThrow();
-  await Promise.all(holds.map(({ aborted }) => aborted));
   await server.client.ping();
-  expect([names(), gitlab.requests.length]).toEqual([['f1000'], 13]);
+  expect([names(), writes(gitlab).length]).toEqual([['f1000'], 13]);
+  for (const { release } of holds) release();
+  await publish();
+  expect([names().length, writes(gitlab).length]).toEqual([30, 30]);
 });
 
 it('keeps the result small, and the log clean, for many files', async () => {

@@ -117,8 +117,8 @@ describe.each(STEPS)('interrupted at %s %s, a second call ends in the same singl
     await hold.arrived;
     cancel.abort();
     await expect(call).rejects.toThrow();
-    await hold.aborted;
     expect(released()).toEqual([]);
+    hold.release();
     await finish();
   });
 });

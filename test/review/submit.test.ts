@@ -48,14 +48,15 @@ test('a review of twelve files with five inline comments takes two calls', async
   );
   expect(
     writes(gitlab)
-      .slice(-2)
+      .slice(-3)
       .map(({ path }) => path.split('/').at(-1)),
-  ).toEqual(['bulk_publish', 'approve']);
+  ).toEqual(['bulk_publish', 'notes', 'approve']);
   expect(writes(gitlab).at(-1)?.body).toEqual({ sha: head_sha });
-  expect(frames.slice(-3)).toEqual([
-    { progress: 8, total: 15, message: 'Drafted 6 of 6' },
-    { progress: 14, total: 15, message: 'Published 6 of 6' },
-    { progress: 15, total: 15, message: 'Approved' },
+  expect(frames.slice(-4)).toEqual([
+    { progress: 7, total: 14, message: 'Drafted 5 of 5' },
+    { progress: 12, total: 14, message: 'Published 5 of 5' },
+    { progress: 13, total: 14, message: 'Posted the summary' },
+    { progress: 14, total: 14, message: 'Approved' },
   ]);
 });
 
@@ -81,7 +82,7 @@ test('refuses a head that has moved', async () => {
 });
 
 test('publishes nothing if the head moves while it drafts', async () => {
-  gitlab.on('POST', `${MR}/draft_notes`, () => void push(gitlab), { skip: 2 });
+  gitlab.on('POST', `${MR}/draft_notes`, () => void push(gitlab), { skip: 1 });
   expect((await submit()).text).toMatch(/Published: none.\nDrafts, which only you see: src\/retry.ts:7 \(draft \d+\)/);
   expect([notesIn(gitlab), reviewIn(gitlab).approvers]).toEqual([[], []]);
 });
@@ -96,7 +97,8 @@ test.each(['before', 'during'])('leaves alone a draft that the user wrote %s the
 
 const steps = [
   ['POST', 'draft_notes', 0],
-  ['POST', 'draft_notes', 2],
+  ['POST', 'draft_notes', 1],
+  ['POST', 'notes', 0],
   ['POST', 'draft_notes/bulk_publish', 0],
   ['PUT', 'draft_notes/:draft/publish', 1],
   ['POST', 'approve', 0],
@@ -137,7 +139,7 @@ describe.each(steps)('interrupted at %s %s, after %i of them', (method, tail, sk
     const request = await held.arrived;
     cancel.abort();
     await expect(call).rejects.toThrow();
-    await held.aborted;
+    held.release();
     await server.client.listTools();
     expect(writes(gitlab).at(-1)).toBe(request);
   });
@@ -155,7 +157,7 @@ test('does not approve, or claim success, when GitLab drops a draft in silence',
   gitlab.on('POST', `${MR}/draft_notes/bulk_publish`, () => void reviewIn(gitlab).drafts.shift());
   expect(await submit()).toMatchObject({
     isError: true,
-    text: expect.stringContaining('Not written: src/retry.ts:7.\nNot approved.'),
+    text: expect.stringContaining('Not written: src/retry.ts:7, the summary.\nNot approved.'),
   });
 });
 

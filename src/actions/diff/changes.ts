@@ -47,7 +47,7 @@ export class Changes {
   private readonly lineCounts = new Map<ChangedFile, number>();
 
   private constructor(
-    private readonly call: Call,
+    readonly call: Call,
     private readonly project: string,
     readonly refs: DiffRefs,
     private readonly paths: { readonly list: ApiPath; readonly expanded?: ApiPath },
@@ -55,9 +55,8 @@ export class Changes {
 
   /** Read once for a call and all its steps, so that they place their comments on the same diff. */
   static async ofMergeRequest(call: Call, input: JsonObject): Promise<Changes> {
-    const address = fillPath(mergeRequest.path, input);
-    return call.once(`changes of ${address}`, async () =>
-      Changes.from(call, input, await call.gitlab.get<MergeRequest>(address)),
+    return call.once(`changes of ${fillPath(mergeRequest.path, input)}`, async () =>
+      Changes.from(call, input, await readMergeRequestOnce(call, input)),
     );
   }
 
@@ -184,6 +183,12 @@ function hintFor(name: string, files: ChangedFile[]): string {
   const ending = `/${name}`;
   const inFolder = paths.find((full) => full.endsWith(ending));
   return inFolder ? ` Did you mean "${inFolder}"?` : didYouMean(name, paths);
+}
+
+/** As it was when the call first read it. */
+export function readMergeRequestOnce(call: Call, input: JsonObject): Promise<MergeRequest> {
+  const address = fillPath(mergeRequest.path, input);
+  return call.once(`first read of ${address}`, () => call.gitlab.get<MergeRequest>(address));
 }
 
 export function diffRefsOf({ diff_refs }: MergeRequest): DiffRefs | undefined {

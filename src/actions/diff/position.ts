@@ -84,7 +84,8 @@ export async function anchorOf(
   const file = await changes.file(name, (line ?? 0) < 0 ? 'old' : (side ?? 'new'));
   if (line === undefined) {
     if (end_line !== undefined) throw new ActionError('input', 'end_line needs line, the first of the range.');
-    return { file };
+    if (await changes.call.gitlabHas({ version: '16.4' })) return { file };
+    throw new ActionError('input', 'A comment on a whole file needs GitLab 16.4 or later. Give a line.');
   }
   const first = await lineOf(changes, file, line, side);
   const last = end_line === undefined ? first : await lineOf(changes, file, end_line, side);

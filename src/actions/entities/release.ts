@@ -5,6 +5,8 @@ export interface ReleaseLink {
   id: number;
   name: string;
   url: string;
+  link_type?: string;
+  direct_asset_url?: string;
 }
 
 /** @route GET /projects/:id/releases/:tag_name */

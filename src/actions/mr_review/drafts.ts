@@ -20,6 +20,17 @@ import { onLine } from './threads.js';
 const drafts = `${mergeRequest.path}/draft_notes` as const;
 const inDraft = { ...inMergeRequest, note_id: integer("The draft's id").required() };
 
+/** An older GitLab takes the draft, and drops its place. */
+export const DRAFTS_ON_LINES = {
+  version: '16.3',
+  instead: 'mr_review.discussion_create comments on a line at once.',
+} as const;
+const lineParams = {
+  ...onLine.params,
+  file: onLine.params.file.needing(DRAFTS_ON_LINES),
+  position: onLine.params.position.needing(DRAFTS_ON_LINES),
+};
+
 const draftView = [...writtenDraftView, 'note'];
 
 const named = (name: string): { id: string; tool: string; keywords: string } => ({
@@ -39,7 +50,7 @@ export const createDraft = rest({
     ...inMergeRequest,
     note: markdown('Markdown'),
     suggestion: suggestionParam.notSent(),
-    ...onLine.params,
+    ...lineParams,
     in_reply_to_discussion_id: text(),
     resolve_discussion: flag('Resolve that thread on publishing'),
     commit_id: text(),
@@ -116,7 +127,7 @@ export default [
     description: 'Edit the text or the line of a draft review comment on a merge request.',
     route: `PUT ${drafts}/:note_id`,
     ...onLine,
-    params: { ...inDraft, note: markdown('Markdown'), ...onLine.params },
+    params: { ...inDraft, note: markdown('Markdown'), ...lineParams },
     atLeastOne: [['note', 'file', 'position']],
     // GitLab replaces both: it refuses a request without the text, and drops a position that is not sent again.
     async prepare(input, call) {

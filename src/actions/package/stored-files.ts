@@ -5,27 +5,36 @@ import type { Package, PackageFile } from '../entities/package.js';
 
 export interface StoredFile {
   readonly id?: number;
+  readonly package_id: number;
   readonly name: string;
   readonly sha256?: string;
 }
 
 /** The files that the version holds, oldest first. A name that was published twice is listed twice. */
-export async function storedFiles(call: Call, version: PackageVersion): Promise<StoredFile[]> {
+export async function storedFiles(
+  call: Call,
+  version: PackageVersion,
+  statuses: (string | undefined)[] = [undefined, 'hidden'],
+): Promise<StoredFile[]> {
   const files: StoredFile[] = [];
-  const id = await packageIdOf(call, version);
+  const id = await packageIdOf(call, version, statuses);
   if (id === undefined) return files;
   for await (const row of call.gitlab.all<PackageFile>(
     path`/projects/${version.project_id}/packages/${id}/package_files`,
   )) {
-    files.push({ id: row.id, name: decodedOnce(row.file_name ?? ''), sha256: sha256In(row) });
+    files.push({ id: row.id, package_id: id, name: decodedOnce(row.file_name ?? ''), sha256: sha256In(row) });
   }
   return files;
 }
 
-async function packageIdOf(call: Call, version: PackageVersion): Promise<number | undefined> {
+async function packageIdOf(
+  call: Call,
+  version: PackageVersion,
+  statuses: (string | undefined)[],
+): Promise<number | undefined> {
   const { project_id, package_name, package_version } = version;
   // Hidden packages are listed only when asked for, and the name filter is fuzzy.
-  for (const status of [undefined, 'hidden']) {
+  for (const status of statuses) {
     const query = { package_type: 'generic', package_name, package_version, status };
     for await (const row of call.gitlab.all<Package>(path`/projects/${project_id}/packages`, query)) {
       if (row.name === package_name && row.version === package_version) return row.id;

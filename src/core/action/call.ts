@@ -17,6 +17,15 @@ export interface StepOptions {
   readonly source?: Source;
 }
 
+export interface TurnRequest {
+  /** What the call will write to. They are shared by all callers and replicas, and taken in this order. */
+  readonly keys: readonly string[];
+  /** Follows "Waiting for another call on". */
+  readonly what: string;
+  /** The progress so far. The frames of a wait are just above it. */
+  readonly after?: number;
+}
+
 /** All that an action has of the world while it runs. */
 export interface Call {
   readonly caller: Caller;
@@ -50,6 +59,11 @@ export interface Call {
   confirm(danger: string): Promise<void>;
   /** For choosing an older way. True also where GitLab does not tell, as with the tier of an Enterprise Edition. */
   gitlabHas(requirement: Requirement): Promise<boolean>;
+  /**
+   * Waits until no other call holds the keys, and holds them until this call has ended and GitLab has answered the
+   * writes of its steps. Call it once, before reading what is already done. `waited` says that it sent frames.
+   */
+  takeTurn(request: TurnRequest): Promise<{ waited: boolean }>;
   /** Runs `read` once for each key, so that a call and its steps can share something costly. */
   once<Value>(key: string, read: () => Value): Value;
   /** Waits. Ends early when the server winds down, and throws on a cancel. */

@@ -11,7 +11,7 @@ import type { Progress } from '../progress/reporter.js';
 import type { RunningCall } from './running-call.js';
 
 /** The part of a `Call` that leads back to the runner. */
-export type RunnerServices = Pick<Call, 'invoke' | 'confirm' | 'gitlabHas'>;
+export type RunnerServices = Pick<Call, 'invoke' | 'confirm' | 'gitlabHas' | 'takeTurn'>;
 
 const NO_DIALOGUE: Dialogue = {
   obstacle: 'This call cannot ask questions.',
@@ -49,6 +49,7 @@ export class ActionCall implements Call {
   readonly invoke: Call['invoke'];
   readonly confirm: Call['confirm'];
   readonly gitlabHas: Call['gitlabHas'];
+  readonly takeTurn: Call['takeTurn'];
 
   constructor(
     private readonly running: RunningCall,
@@ -73,6 +74,7 @@ export class ActionCall implements Call {
     this.invoke = services.invoke;
     this.confirm = services.confirm;
     this.gitlabHas = services.gitlabHas;
+    this.takeTurn = services.takeTurn;
   }
 
   get windingDown(): boolean {

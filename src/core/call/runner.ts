@@ -31,6 +31,7 @@ import type { Invocation } from './hook.js';
 import { CallRecorder } from './recorder.js';
 import type { CallOrigin, CallRequest } from './request.js';
 import { RunningCall } from './running-call.js';
+import { Locks, Turn } from './turn.js';
 
 export interface Ports {
   readonly gitlab: GitLab;
@@ -43,6 +44,7 @@ export interface Ports {
 /** The one way to run an action: policy, input, confirmation, progress and the shape of the result. */
 export class Runner {
   private readonly active: ActiveCalls;
+  private readonly locks: Locks;
   private readonly recorder: CallRecorder;
   private readonly availability: Availability;
   private readonly confinement?: Confinement;
@@ -55,6 +57,7 @@ export class Runner {
     private readonly hooks: HookChain,
   ) {
     this.active = new ActiveCalls(ports.clock);
+    this.locks = new Locks(ports.store, ports.clock);
     this.recorder = new CallRecorder(hooks, ports.clock);
     this.availability = new Availability(ports.gitlab, ports.clock);
     if (settings.allowedProjects.length > 0) this.confinement = new Confinement(settings.allowedProjects);
@@ -126,12 +129,18 @@ export class Runner {
   }
 
   private callFor(running: RunningCall, action: Action, parent: Action | undefined, options: StepOptions): Call {
-    const gitlab = this.confinement?.confine(this.ports.gitlab, running.request.caller.id, (text) => call.note(text));
+    const port = running.turn ?? this.ports.gitlab;
+    const gitlab =
+      this.confinement?.confine(port, running.request.caller.id, (text) => call.note(text)) ?? running.turn;
     const services: RunnerServices = {
       invoke: async (id, params, { progress = call.progress, source } = {}) =>
         this.perform(running, await this.catalog.getStep(id), params, action, { progress, source }),
       confirm: (danger) => confirmForAction({ action, call, parent }, running.request, danger),
       gitlabHas: (requirement) => this.availability.has(requirement, call.caller.token),
+      takeTurn: async (wanted) => {
+        call.signal.throwIfAborted();
+        return (running.turn ??= new Turn(this.locks, this.ports.gitlab)).take(wanted, call);
+      },
     };
     const call: Call = new ActionCall(running, gitlab ? { ...this.ports, gitlab } : this.ports, services, options);
     return call;

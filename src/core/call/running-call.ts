@@ -5,6 +5,7 @@ import type { Clock } from '../ports/clock.js';
 import type { Log } from '../ports/log.js';
 import { Reporter } from '../progress/reporter.js';
 import type { CallRequest } from './request.js';
+import type { Turn } from './turn.js';
 
 /** One shared reason: the default one captures a stack trace at the end of every call. */
 const ENDED = new Error('The call has ended.');
@@ -22,6 +23,8 @@ export class RunningCall {
   unfinished?: string;
   /** The values of `Call.once`. */
   shared?: Map<string, unknown>;
+  /** Set by `Call.takeTurn`. From then on its steps reach GitLab through it. */
+  turn?: Turn;
 
   private readonly controller = new AbortController();
   /** Ends each pause and bounded piece of work under way. */
@@ -99,6 +102,7 @@ export class RunningCall {
     this.stopTimeout();
     this.request.signal.removeEventListener('abort', this.onCancel);
     this.abort(ENDED);
+    this.turn?.end();
   }
 
   private abort(reason: unknown): void {

@@ -108,6 +108,12 @@ export const reviews = [
     ),
   ),
 
+  // Unlike a thread, a plain note cannot be resolved, and so blocks no merge.
+  route(`POST ${AT}/notes`, 'body* internal', (call) => {
+    const [note] = startThread(call, text(call, 'body') ?? '')?.notes as [Json];
+    return created(Object.assign(note, { resolvable: false, resolved: undefined }));
+  }),
+
   route(`GET ${AT}/draft_notes`, '', (call) => ok(ownDrafts(call).map(showDraft))),
 
   route(`GET ${AT}/draft_notes/:draft`, '', (call) => ok(showDraft(draftOf(call)))),

@@ -1,7 +1,10 @@
 import { ActionError, choice, defineAction, fillPath, pickFields, text } from '../../core/action/index.js';
 import { packageFileParams, publishFile } from '../../actions/package/publish.js';
 import { createLink } from '../../actions/release/links.js';
-import { oneSource } from '../../actions/transfer/source.js';
+import { oneSource, sourceOf } from '../../actions/transfer/source.js';
+import { addLink } from '../release/add-links.js';
+import { takePublishingTurn } from '../take-turn.js';
+import { alreadyPublished } from './already-published.js';
 
 const publishAndLink = defineAction({
   id: 'package.publish_and_link',
@@ -16,13 +19,15 @@ const publishAndLink = defineAction({
     link_type: choice(['package', 'runbook', 'image', 'other'], 'Default: package'),
   },
   exactlyOne: oneSource,
-  async run({ tag_name, link_name, link_type = 'package', ...input }, _call, steps) {
+  async run({ tag_name, link_name, link_type = 'package', ...input }, call, steps) {
     // Throws for a name that cannot go in a route, before the file is published.
     fillPath(':tag_name', { tag_name });
-    const file = await steps.publishFile(input);
+    const source = await sourceOf(call, input, { name: input.file_name, nameParam: 'file_name' });
+    await takePublishingTurn(call, { ...input, tag_name });
+    const file = (await alreadyPublished(call, input, [source])).get(source.name) ?? (await steps.publishFile(input));
     try {
       const name = link_name ?? file.file_name;
-      const link = await steps.createLink({ project_id: input.project_id, tag_name, name, url: file.url, link_type });
+      const link = await addLink(call, steps.createLink, { ...input, tag_name }, { name, url: file.url, link_type });
       return { package: file, release_link: pickFields(link, ['id', 'name', 'url', 'link_type', 'direct_asset_url']) };
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;

@@ -19,6 +19,8 @@ import { counted, uploadSeries } from '../../actions/transfer/upload.js';
 import { sourceParams } from '../../actions/transfer/source.js';
 import { publishFile } from '../../actions/package/publish.js';
 import type { PublishedFile } from '../../actions/package/store-file.js';
+import { takePublishingTurn } from '../take-turn.js';
+import { alreadyPublished } from './already-published.js';
 
 const FILES_AT_ONCE = 12;
 
@@ -40,7 +42,7 @@ export function filesIn({ files }: Folder, { directory_path }: { directory_path:
   }));
 }
 
-/** `sendFiles` in a series of its own, which closes with `Published <n> of <n> files`. */
+/** Sends the files that the version lacks, in a series that closes with `Published <n> of <n> files`. */
 export async function publishFiles(
   call: Call,
   upload: StepFunction<typeof publishFile>,
@@ -48,11 +50,22 @@ export async function publishFiles(
   sources: readonly OpenFile[],
 ): Promise<PublishedFile[]> {
   expectPackageFileNames(sources);
-  const series = uploadSeries(call, totalSize(sources));
-  const advice = 'Those stay in the package: publish only the missing files, or they will be there twice.';
-  const published = await sendFiles(call, upload, version, sources, series, advice);
-  series.close(`Published ${sources.length} of ${sources.length} files`);
-  return published;
+  const { waited } = await takePublishingTurn(call, version);
+  const published = await alreadyPublished(call, version, sources);
+  const missing = sources.filter(({ name }) => !published.has(name));
+  const series = uploadSeries(call, totalSize(missing));
+  const advice = 'Those stay in the package. The same call again sends only the missing files.';
+  const sent = await sendFiles(call, upload, version, missing, series, advice);
+  missing.forEach(({ name }, index) => published.set(name, sent[index]!));
+  closeSeries(call, series, sources.length, waited && totalSize(missing) === 0);
+  return sources.map(({ name }) => published.get(name)!);
+}
+
+/** A series of no bytes closes at 0. After a frame between 0 and 1 that would be dropped, so it closes at 1 of 1. */
+export function closeSeries(call: Call, series: ByteSeries, files: number, isBehind: boolean): void {
+  const message = `Published ${files} of ${files} files`;
+  if (isBehind) call.progress.report({ progress: 1, total: 1, message });
+  else series.close(message);
 }
 
 /**

@@ -1,20 +1,65 @@
-import { ActionError, type InputOf, listed, type StepFunction } from '../../core/action/index.js';
+import {
+  ActionError,
+  type Call,
+  hasStatus,
+  type InputOf,
+  listed,
+  path,
+  pickFields,
+  type StepFunction,
+} from '../../core/action/index.js';
 import { createLink } from '../../actions/release/links.js';
 import { inRelease, type NewLink } from '../../actions/release/params.js';
-import type { ReleaseLink } from '../../actions/entities/release.js';
+import { type ReleaseLink, releaseLinkView } from '../../actions/entities/release.js';
 
 const MAX_NAMES_SHOWN = 40;
 
-/** Adds the links in order, and stops at the first failure. */
-export async function addLinks(
+/** GitLab refuses a name or URL that the release has. If it has this very link, an earlier run added it. */
+export async function addLink(
+  call: Call,
   create: StepFunction<typeof createLink>,
   { project_id, tag_name }: InputOf<typeof inRelease>,
+  link: NewLink,
+): Promise<Partial<ReleaseLink>> {
+  try {
+    return await create({ project_id, tag_name, ...link });
+  } catch (error) {
+    if (!hasStatus(error, 400, 409, 422)) throw error;
+    const route = path`/projects/${project_id}/releases/${tag_name}/assets/links`;
+    const links = await call
+      .once(route, async () => {
+        const rows: ReleaseLink[] = [];
+        for await (const row of call.gitlab.all<ReleaseLink>(route)) rows.push(row);
+        return rows;
+      })
+      .catch(() => []);
+    const same = links.find((one) => isSameLink(one, link));
+    if (!same) throw error;
+    call.note('A link that the release already had was not added again.');
+    return pickFields(same, releaseLinkView);
+  }
+}
+
+function isSameLink(stored: ReleaseLink, { name, url, link_type, direct_asset_path }: NewLink): boolean {
+  return (
+    stored.name === name &&
+    stored.url === url &&
+    (!link_type || stored.link_type === link_type) &&
+    (!direct_asset_path || stored.direct_asset_url?.endsWith(direct_asset_path) === true)
+  );
+}
+
+/** Adds the links in order, and stops at the first failure. */
+export async function addLinks(
+  call: Call,
+  create: StepFunction<typeof createLink>,
+  release: InputOf<typeof inRelease>,
   wanted: readonly NewLink[],
 ): Promise<Partial<ReleaseLink>[]> {
   const added: Partial<ReleaseLink>[] = [];
   for (const link of wanted) {
     try {
-      added.push(await create({ project_id, tag_name, ...link }));
+      added.push(await addLink(call, create, release, link));
     } catch (error) {
       if (!(error instanceof ActionError)) throw error;
       const untried = wanted.slice(added.length + 1).map(({ name }) => name);

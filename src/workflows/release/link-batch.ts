@@ -2,6 +2,7 @@ import { ActionError, defineAction, list, object, pickFields } from '../../core/
 import { createLink } from '../../actions/release/links.js';
 import { inRelease, newLink } from '../../actions/release/params.js';
 import { linkRow } from '../../actions/entities/release.js';
+import { takePublishingTurn } from '../take-turn.js';
 import { addLinks } from './add-links.js';
 
 const createLinks = defineAction({
@@ -11,9 +12,10 @@ const createLinks = defineAction({
   keywords: 'attach many multiple bulk',
   steps: { createLink },
   params: { ...inRelease, links: list(object(newLink)).required() },
-  async run(input, _call, steps) {
+  async run(input, call, steps) {
     if (input.links.length === 0) throw new ActionError('input', 'links is empty. Give at least one.');
-    return { links: pickFields(await addLinks(steps.createLink, input, input.links), linkRow) };
+    await takePublishingTurn(call, input);
+    return { links: pickFields(await addLinks(call, steps.createLink, input, input.links), linkRow) };
   },
 });
 

@@ -43,20 +43,29 @@ export interface ReleasePlan {
 
 const MAX_NAMES_SHOWN = 10;
 
+/** The package version that holds the release's files. */
+export function versionFor(input: PublishInput, project: Project): PackageVersion {
+  return {
+    project_id: input.project_id,
+    package_name: input.package_name ?? project.path ?? 'release',
+    package_version: input.package_version ?? input.tag_name.replace(/[^\w.+-]/g, '-'),
+  };
+}
+
 /** Refuses if something is there that differs from what is wanted. */
-export async function planFor(call: Call, input: PublishInput, assets: readonly Asset[]): Promise<ReleasePlan> {
+export async function planFor(
+  call: Call,
+  input: PublishInput,
+  project: Project,
+  assets: readonly Asset[],
+): Promise<ReleasePlan> {
   const { project_id, tag_name } = input;
   const tagPath = path`/projects/${project_id}/repository/tags/${tag_name}`;
-  const [project, tag, release] = await Promise.all([
-    call.gitlab.get<Project>(path`/projects/${project_id}`),
+  const [tag, release] = await Promise.all([
     ifThere<Tag>(call, tagPath),
     ifThere<Release>(call, path`/projects/${project_id}/releases/${tag_name}`),
   ]);
-  const version = {
-    project_id,
-    package_name: input.package_name ?? project.path ?? 'release',
-    package_version: input.package_version ?? tag_name.replace(/[^\w.+-]/g, '-'),
-  };
+  const version = versionFor(input, project);
   const [stored] = await Promise.all([storedFiles(call, version), checkTag(call, input, tag)]);
   if (release) checkRelease(call, input, release);
 

@@ -1,16 +1,25 @@
 // It reads what GitLab has before it writes, so a second call finishes what the first began.
-import { ActionError, type ByteSeries, type Call, defineAction, type StepFunctions } from '../../core/action/index.js';
+import {
+  ActionError,
+  type ByteSeries,
+  type Call,
+  defineAction,
+  path,
+  type StepFunctions,
+} from '../../core/action/index.js';
 import { folderOf, skippedResult } from '../../actions/transfer/folder.js';
-import { expectPackageFileNames, filesIn, sendFiles, totalSize } from '../packages/publish-files.js';
+import { takePublishingTurn } from '../take-turn.js';
+import { closeSeries, expectPackageFileNames, filesIn, sendFiles, totalSize } from '../packages/publish-files.js';
 import { uploadSeries } from '../../actions/transfer/upload.js';
 import { createLink } from '../../actions/release/links.js';
 import { createTag } from '../../actions/tag/index.js';
 import { publishFile } from '../../actions/package/publish.js';
 import { createRelease } from '../../actions/release/releases.js';
+import type { Project } from '../../actions/entities/project.js';
 import type { Tag } from '../../actions/entities/tag.js';
 import type { Release } from '../../actions/entities/release.js';
 import { assetsOf, CHECKSUMS_FILE, takesLongToHash } from './assets.js';
-import { planFor, type PublishInput, publishParams, type ReleasePlan } from './plan.js';
+import { planFor, type PublishInput, publishParams, type ReleasePlan, versionFor } from './plan.js';
 import { addLinks } from './add-links.js';
 
 const MAX_FILES_SHOWN = 25;
@@ -30,16 +39,19 @@ const publish = defineAction({
   async run(input, call, steps) {
     const folder = await folderOf(call, input);
     expectPackageFileNames(folder.files);
+    const project = await call.gitlab.get<Project>(path`/projects/${input.project_id}`);
+    const { waited } = await takePublishingTurn(call, {
+      ...versionFor(input, project),
+      project_id: String(project.id ?? input.project_id),
+      tag_name: input.tag_name,
+    });
     const assets = await assetsOf(call, filesIn(folder, input));
-    const plan = await planFor(call, input, assets);
+    const plan = await planFor(call, input, project, assets);
 
     const series = uploadSeries(call, totalSize(plan.uploads));
     const { tag, release } = await carryOut(call, steps, input, plan, series);
-    const message = `Published ${assets.length} of ${assets.length} files`;
-    // With nothing to upload, the series would close at 0. That is below the hashing's frames, so it would be dropped.
-    if (totalSize(plan.uploads) === 0 && takesLongToHash(folder.files))
-      call.progress.report({ progress: 1, total: 1, message });
-    else series.close(message);
+    const hasSentFrames = waited || takesLongToHash(folder.files);
+    closeSeries(call, series, assets.length, hasSentFrames && totalSize(plan.uploads) === 0);
 
     if (assets.length > MAX_FILES_SHOWN)
       call.note(`The first ${MAX_FILES_SHOWN} files are shown. release.link_list has them all.`);
@@ -94,7 +106,7 @@ async function carryOut(
     }
 
     if (plan.release) {
-      await addLinks(steps.createLink, input, plan.links);
+      await addLinks(call, steps.createLink, input, plan.links);
       return { tag, release: plan.release };
     }
     // With its links in one request, so that nobody sees the release without its files.

@@ -1,5 +1,6 @@
 import { ActionError, defineAction, flag, inMergeRequest, list, object, path, text } from '../../core/action/index.js';
-import { Changes } from '../../actions/diff/changes.js';
+import { Changes, readMergeRequestOnce } from '../../actions/diff/changes.js';
+import { DRAFTS_ON_LINES } from '../../actions/mr_review/drafts.js';
 import type { User } from '../../actions/entities/user.js';
 import { commentParams, type Item, itemsOf, reviewText } from './items.js';
 import { Matcher, readReviewState } from './review-state.js';
@@ -14,14 +15,7 @@ const submit = defineAction({
   description:
     'Submit a whole code review of a merge request in one call: many inline comments and suggestions, a summary, and optionally your approval.',
   keywords: 'post batch several multiple suggest changes feedback pull request',
-  uses: [
-    'merge_request.get',
-    'mr_review.changes_get',
-    'mr_review.discussion_list',
-    'mr_review.discussion_create',
-    'mr_review.draft_note_list',
-  ],
-  usesWith: { summary: 'mr_review.note_create' },
+  uses: ['merge_request.get', 'mr_review.changes_get', 'mr_review.discussion_list', 'mr_review.draft_note_list'],
   steps: REVIEW_STEPS,
   params: {
     ...inMergeRequest,
@@ -42,20 +36,32 @@ const submit = defineAction({
   atLeastOne: [['comments', 'summary', 'approve']],
   async run(input, call, steps) {
     call.progress.report({ progress: 1, message: `Checking the review of merge request !${input.merge_request_iid}` });
+    const { project_id, merge_request_iid, comments = [] } = input;
+    const user = call.gitlab.get<User>(path`/user`);
+    const [{ id: userId }, read, asDrafts] = await Promise.all([
+      user,
+      readMergeRequestOnce(call, input),
+      comments.length === 0 || call.gitlabHas(DRAFTS_ON_LINES),
+    ]);
+    // Drafts belong to the user, whichever token made them.
+    await call.takeTurn({
+      keys: [`review:${userId}:${read.project_id ?? project_id}:${merge_request_iid}`],
+      what: `your review of !${merge_request_iid}`,
+      after: 1,
+    });
     const check = async (): Promise<{ head: string; items: Item[] }> => {
       const changes = await Changes.ofMergeRequest(call, input);
       const head = changes.refs.head_sha;
       if (!head.startsWith(input.head_sha)) throw new HeadMoved(input.head_sha, head, ' Nothing was written.');
-      return { head, items: await itemsOf(input.comments ?? [], input.summary, changes, call) };
+      return { head, items: await itemsOf(comments, input.summary, changes, asDrafts) };
     };
-    const user = call.gitlab.get<User>(path`/user`);
     const [{ head, items }, before] = await Promise.all([check(), readReviewState(call, input, user)]);
     const matcher = await Matcher.of(call, input, head, items, before);
-    const { project_id, merge_request_iid } = input;
     return new Submission(call, steps, {
       input: { project_id, merge_request_iid },
       head,
       items,
+      asDrafts,
       approve: input.approve === true,
       user,
       matcher,

@@ -1,7 +1,6 @@
 // The comments and the summary of a review, checked and worded for GitLab.
 import {
   ActionError,
-  type Call,
   disarm,
   type InputOf,
   listed,
@@ -33,6 +32,8 @@ export interface Item {
   readonly label: string;
   /** The parameters of its draft. The summary has no file. */
   readonly draft: DiffLocation & { note: string; suggestion?: string };
+  /** Its whole text, with the suggestion. */
+  readonly body: string;
   /** See `keyOf`. */
   readonly key: string;
 }
@@ -48,8 +49,9 @@ export async function itemsOf(
   comments: Comment[],
   summary: string | undefined,
   changes: Changes,
-  call: Call,
+  asDrafts: boolean,
 ): Promise<Item[]> {
+  const { call } = changes;
   const items = new Map<string, Item>();
   const commands = new Set<string>();
   const asText = (markdown = ''): string => {
@@ -57,9 +59,9 @@ export async function itemsOf(
     for (const command of disarmed.commands) commands.add(command);
     return disarmed.text.trimEnd();
   };
-  const add = (label: string, draft: Item['draft'], key: string): void => {
+  const add = (label: string, draft: Item['draft'], body: string, key: string): void => {
     if (items.has(key)) call.note(`The comment on ${label} was given twice, and counts once.`);
-    items.set(key, { label, draft, key });
+    items.set(key, { label, draft, body, key });
   };
 
   const problems: string[] = [];
@@ -71,7 +73,10 @@ export async function itemsOf(
       const note = withSuggestion(draft.note, comment.suggestion, anchor);
       if (!note) throw new ActionError('input', 'Give body or suggestion.');
       const label = [anchor.file.new_path, comment.end_line ?? comment.line].filter(Boolean).join(':');
-      add(label, draft, keyOf(note, positionOf(anchor, changes)));
+      // Without drafts the suggestion is sent as part of the text, where such a line would be changed.
+      if (!asDrafts && (await disarm(note)).text !== note)
+        throw new ActionError('input', 'A suggestion with a line like a quick action needs GitLab 16.3 or later.');
+      add(label, draft, note, keyOf(note, positionOf(anchor, changes)));
     } catch (error) {
       if (!(error instanceof ActionError) || error.kind !== 'input') throw error;
       problems.push(`comments[${index}]: ${error.message}`);
@@ -81,7 +86,7 @@ export async function itemsOf(
 
   if (summary) {
     const note = asText(summary);
-    add('the summary', { note }, keyOf(note));
+    add('the summary', { note }, note, keyOf(note));
   }
   if (commands.size > 0)
     call.note(`Kept as text, not run: ${listed([...commands], 10)}. A review runs no quick actions.`);

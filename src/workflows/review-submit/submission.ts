@@ -1,4 +1,5 @@
 import {
+  type Action,
   ActionError,
   type ApiPath,
   type Call,
@@ -10,6 +11,8 @@ import {
   type StepFunctions,
 } from '../../core/action/index.js';
 import { diffRefsOf } from '../../actions/diff/changes.js';
+import type { DiffLocation } from '../../actions/diff/position.js';
+import reviewActions from '../../actions/mr_review/index.js';
 import { mergeRequest } from '../../actions/families/parents.js';
 import { createDraft, publishAllDrafts, publishDraft } from '../../actions/mr_review/drafts.js';
 import { approve } from '../../actions/merge_request/approvals.js';
@@ -18,7 +21,15 @@ import type { Approvals, MergeRequest } from '../../actions/entities/merge-reque
 import type { Item } from './items.js';
 import { type FirstNote, type Matcher, readDrafts, readReviewState, type ReviewState } from './review-state.js';
 
+type NewComment = InputOf<typeof inMergeRequest> & { body: string };
+
+/** These come from families, which export no single action. */
+const actionOf = <Input extends object>(id: string): Action<Input> =>
+  reviewActions.find((action) => action.id === id) as Action<Input>;
+
 export const REVIEW_STEPS = {
+  startThread: actionOf<NewComment & DiffLocation>('mr_review.discussion_create'),
+  createNote: { action: actionOf<NewComment>('mr_review.note_create'), onlyWith: 'summary' },
   createDraft,
   publishDraft,
   publishAllDrafts,
@@ -29,6 +40,8 @@ export interface ReviewPlan {
   readonly input: InputOf<typeof inMergeRequest>;
   readonly head: string;
   readonly items: Item[];
+  /** False where GitLab's drafts cannot have a place in the diff. */
+  readonly asDrafts: boolean;
   readonly approve: boolean;
   readonly user: Promise<User>;
   readonly matcher: Matcher;
@@ -43,13 +56,22 @@ export class HeadMoved extends ActionError {
   }
 }
 
-/** Writes a checked review: as drafts first, so that nobody sees a part of it while the rest can still fail. */
+/**
+ * Writes a checked review. The comments are drafts first, so that nobody sees some while others can still fail.
+ * The summary is a plain note: a published draft is a thread, which would block the merge until it is resolved.
+ */
 export class Submission {
+  private readonly comments: Item[];
+  private readonly summary?: Item;
+
   constructor(
     private readonly call: Call,
     private readonly steps: StepFunctions<typeof REVIEW_STEPS>,
     private readonly plan: ReviewPlan,
-  ) {}
+  ) {
+    this.comments = plan.items.filter(({ draft }) => draft.file !== undefined);
+    this.summary = plan.items.find(({ draft }) => draft.file === undefined);
+  }
 
   async run(before: ReviewState): Promise<JsonObject> {
     const { items, matcher, approve, head } = this.plan;
@@ -57,9 +79,7 @@ export class Submission {
     const open = items.filter(({ key }) => !already.has(key));
     this.report(0, 'Checked the review');
     try {
-      if (open.length > 0) await this.publish(await this.draft(open, before));
-      const published = open.length > 0 ? await this.verify() : already;
-      this.report(2 * items.length, `Published ${items.length} of ${items.length}`);
+      const published = await this.write(open, before);
       if (approve) await this.approve();
       return {
         head_sha: head,
@@ -73,13 +93,51 @@ export class Submission {
     }
   }
 
+  private async write(open: Item[], before: ReviewState): Promise<Map<string, FirstNote>> {
+    const { comments, summary, plan } = this;
+    const { length } = comments;
+    let published = plan.matcher.published(before);
+    const openComments = open.filter((item) => item !== summary);
+    if (openComments.length > 0) {
+      if (plan.asDrafts) await this.publish(await this.draft(openComments, before));
+      else await this.startThreads(openComments);
+      published = await this.verify(comments);
+    }
+    if (length > 0) this.report(2 * length, `Published ${length} of ${length}`);
+    if (!summary) return published;
+
+    if (open.includes(summary)) {
+      if (openComments.length === 0) await this.checkHead();
+      await this.steps.createNote({ ...plan.input, body: summary.body });
+      published = await this.verify(plan.items);
+    }
+    this.report(2 * length + 1, 'Posted the summary');
+    return published;
+  }
+
+  private async startThreads(open: Item[]): Promise<void> {
+    await this.checkHead();
+    const { length } = this.comments;
+    let done = length - open.length;
+    for (const { draft, body } of open) {
+      const { file, line, end_line, side } = draft;
+      await this.steps.startThread({ ...this.plan.input, file, line, end_line, side, body });
+      this.report(length + ++done, `Published ${done} of ${length}`);
+    }
+  }
+
+  private async checkHead(): Promise<void> {
+    const head = diffRefsOf(await this.call.gitlab.get<MergeRequest>(this.at('')))?.head_sha ?? 'unknown';
+    if (head !== this.plan.head) throw new HeadMoved(this.plan.head, head);
+  }
+
   /** One after the other, since GitLab publishes them in the order in which they were made. */
   private async draft(open: Item[], before: ReviewState): Promise<number[]> {
     const drafted = this.plan.matcher.drafted(before.drafts);
     const create = async ({ draft }: Item): Promise<number> =>
       Number((await this.steps.createDraft({ ...this.plan.input, ...draft })).id);
     const ids: number[] = [];
-    const { length } = this.plan.items;
+    const { length } = this.comments;
     for (const item of open) {
       ids.push(drafted.get(item.key) ?? (await create(item)));
       const done = length - open.length + ids.length;
@@ -90,19 +148,14 @@ export class Submission {
 
   private async publish(ids: number[]): Promise<void> {
     const { call, plan } = this;
-    const [read, drafts] = await Promise.all([
-      call.gitlab.get<MergeRequest>(this.at('')),
-      readDrafts(call, plan.input),
-    ]);
-    const head = diffRefsOf(read)?.head_sha ?? 'unknown';
-    if (head !== plan.head) throw new HeadMoved(plan.head, head);
+    const [drafts] = await Promise.all([readDrafts(call, plan.input), this.checkHead()]);
 
     const others = drafts.map(({ id }) => id).filter((id) => !ids.includes(id));
     if (others.length === 0) return void (await this.steps.publishAllDrafts(plan.input));
 
     // Publishing at once would take the user's other drafts along.
     call.note(`Your other drafts (${listed(others.map(String), 20)}) stay unpublished, so these went out one by one.`);
-    const { length } = plan.items;
+    const { length } = this.comments;
     let done = length - ids.length;
     for (const id of ids) {
       await this.steps.publishDraft({ ...plan.input, note_id: id });
@@ -111,8 +164,8 @@ export class Submission {
   }
 
   /** GitLab answers 204 even where it could not make a note of a draft, and drops the draft. */
-  private async verify(): Promise<Map<string, FirstNote>> {
-    const { input, user, matcher, items } = this.plan;
+  private async verify(items: Item[]): Promise<Map<string, FirstNote>> {
+    const { input, user, matcher } = this.plan;
     const published = matcher.published(await readReviewState(this.call, input, user));
     if (items.every(({ key }) => published.has(key))) return published;
     throw new ActionError('gitlab', 'GitLab accepted the review, but does not show all of it.');
@@ -120,7 +173,7 @@ export class Submission {
 
   private async approve(): Promise<void> {
     if (!(await this.hasApproved())) await this.steps.approve({ ...this.plan.input, sha: this.plan.head });
-    this.report(2 * this.plan.items.length + 1, 'Approved');
+    this.report(this.lastStep, 'Approved');
   }
 
   private async hasApproved(): Promise<boolean> {
@@ -148,10 +201,14 @@ export class Submission {
     return new ActionError(error.kind, [error.message, ...stands, next].join('\n'));
   }
 
-  /** The check takes the first two frames. Each item then counts once as a draft and once when published; the approval is last. */
+  /** Each comment counts once as a draft and once when published. Then come the summary and the approval. */
+  private get lastStep(): number {
+    return this.comments.length + this.plan.items.length + Number(this.plan.approve);
+  }
+
+  /** The check takes the first two frames. */
   private report(step: number, message: string): void {
-    const total = 2 + 2 * this.plan.items.length + Number(this.plan.approve);
-    this.call.progress.report({ progress: 2 + step, total, message });
+    this.call.progress.report({ progress: 2 + step, total: 2 + this.lastStep, message });
   }
 
   private at(tail: string): ApiPath {
