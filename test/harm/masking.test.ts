@@ -43,12 +43,23 @@ describe('fields', () => {
 
 describe('what CI wrote', () => {
   const output = `curl failed\nusing ${TOKEN}\nDB_PASSWORD=hunter22`;
-  const suite = { name: 'unit', suite_error: output, test_cases: [{ status: 'failed', system_output: output }] };
+  const privateKey = `-----BEGIN ${'PRIVATE'} KEY-----\nhunter22\n`;
+  const suite = {
+    name: 'unit',
+    suite_error: output,
+    test_cases: [{ status: 'failed', system_output: output, stack_trace: privateKey }],
+  };
 
   test.each([
     ['pipeline.test_report', { pipeline_id: 1 }, { json: { test_suites: [suite] } }],
     ['pipeline.test_report_summary', { pipeline_id: 1 }, { json: { test_suites: [suite] } }],
     ['pipeline.get', { pipeline_id: 1, fields: ['*'] }, { json: { id: 1, yaml_errors: output } }],
+    ['pipeline.get', { pipeline_id: 1, fields: ['*'] }, { json: { id: 1, name: `using ${TOKEN.slice(0, 18)}…` } }],
+    [
+      'merge_request.get',
+      { merge_request_iid: 1, fields: ['*'] },
+      { json: { head_pipeline: { yaml_errors: output } } },
+    ],
     ['job.download_single_artifact', { job_id: 1, artifact_path: 'a.log' }, { text: output }],
     ['template.lint', { content: 'a: b' }, { json: { valid: false, errors: [output] } }],
     ['repository.commit_statuses', { sha: 'a'.repeat(40) }, { json: [{ id: 1, description: output }] }],

@@ -28,6 +28,7 @@ test.each([
   ['issue.update', { ...issue, remove_labels: ['locked'] }, { labels: ['locked'] }, /remove_labels/],
   ['issue.update', { ...issue, due_date: '2027-03-02' }, { due_date: '2027-03-01' }, /due_date is "2027-03-01"/],
   ['issue.update', { ...issue, confidential: true }, { confidential: false }, /confidential is false/],
+  ['issue.update', { ...issue, weight: 3 }, {}, /weight is not in the reply.*Premium/],
   ['merge_request.update', { ...mr, reviewer_ids: [7] }, { reviewers: [] }, /reviewer_ids/],
   ['merge_request.update', { ...mr, state_event: 'reopen' }, { state: 'merged' }, /state is "merged"/],
   ['project.fork', { ...app, visibility: 'public' }, { visibility: 'private' }, /visibility is "private"/],
@@ -59,6 +60,16 @@ test.each([
     'issue.create',
     { ...app, title: 'a', created_at: '2027-03-02T23:30:00-05:00' },
     { created_at: '2027-03-03T04:30:00.000Z' },
+  ],
+  [
+    'release.update',
+    { ...app, tag_name: 'v1', released_at: '2027-03-02 10:00' },
+    { released_at: '2027-03-02T10:00:00.000Z' },
+  ],
+  [
+    'issue.link_create',
+    { ...issue, target_project_id: 1, target_issue_iid: 2, link_type: 'is_blocked_by' },
+    { link_type: 'blocks' },
   ],
   ['issue.emoji_issue_create', { ...issue, name: '+1' }, { name: 'thumbsup' }],
   [

@@ -24,3 +24,5 @@
   findings: [project.import_from_file param visibility]
 - reason: GitLab's entity has it from 19.0. Without it, a hook is taken to have a token.
   findings: [entity.Webhook field token_present]
+- reason: It merges the labels of every project in the group, and cannot be undone.
+  findings: [project.label_promote kind]

@@ -53,7 +53,7 @@ export async function undoIfExposed(
   const problem = lostScope
     ? "GitLab gave the variable to all environments: a group's environment_scope needs GitLab Premium."
     : 'GitLab did not hide the variable: masked_and_hidden is off there, or for a group needs GitLab 18.3 or later.';
-  const { environment_scope } = created!;
+  const { environment_scope } = created;
   try {
     if (input.group_id) await refuseOtherScope(route, { ...input, environment_scope }, call);
     const path = fillPath(`${route}/:key`, input);

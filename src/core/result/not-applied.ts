@@ -28,10 +28,17 @@ const NOT_COMPARED = /^(color|emoji|line_type|should_remove_source_branch)$|url$
 /** Parameters that GitLab's replies call something else, on every route. */
 const RENAMED: Readonly<Record<string, string>> = {
   new_name: 'name',
+  state_event: 'state',
   remove_source_branch: 'force_remove_source_branch',
 };
 
-const STATE_AFTER: Readonly<Record<string, string>> = { close: 'closed', reopen: 'opened', activate: 'active' };
+/** Choices that a reply words otherwise. GitLab stores `is_blocked_by` as `blocks`, with the two issues swapped. */
+const REWORDED = new Map([
+  ['close', 'closed'],
+  ['reopen', 'opened'],
+  ['activate', 'active'],
+  ['is_blocked_by', 'blocks'],
+]);
 
 /** GitLab refuses or keeps a text this long, and comparing it would only cost time. */
 const MAX_TEXT_COMPARED = 10_000;
@@ -67,7 +74,7 @@ function differenceIn(name: string, spec: ParamSpec, write: Write, reply: JsonOb
   }
   const stored = echo.stored(reply[echo.field]);
   if (echo.took(asked, stored, write)) return undefined;
-  const isFreeText = typeof stored === 'string' && !spec.enum && Number.isNaN(timeOf(stored));
+  const isFreeText = typeof stored === 'string' && !spec.enum && !isTime(stored);
   const outcome = stored === null ? 'is not set' : isFreeText ? 'has another text' : `is ${quote(stored)}`;
   const wanted = isFreeText || (typeof asked === 'string' && !spec.enum) ? '' : ` ${quote(asked)} was asked, and`;
   return `${name}${wanted && `:${wanted} ${echo.field}`} ${outcome}${reason || reasonFor(name, asked, stored)}`;
@@ -87,8 +94,6 @@ function echoOf(sent: string, spec: ParamSpec, reply: JsonObject): Echo | undefi
   if (NOT_COMPARED.test(sent) || spec.type === 'object' || (spec.required && spec.type === 'string' && !spec.enum))
     return undefined;
 
-  if (sent === 'state_event')
-    return { ...plain('state'), took: (event, state) => STATE_AFTER[event as string] === state };
   if (sent === 'add_labels') return { field: 'labels', stored: namesIn, took: hasAll };
   if (sent === 'remove_labels') return { field: 'labels', stored: namesIn, took: hasNone };
 
@@ -102,7 +107,8 @@ function echoOf(sent: string, spec: ParamSpec, reply: JsonObject): Echo | undefi
   if (thing) return { field: sent in reply ? sent : thing, stored: idOf, took: isSameId };
 
   if (spec.items) return spec.items.spec.members ? undefined : { field: sent, stored: namesIn, took: hasExactly };
-  return plain(RENAMED[sent] ?? sent);
+  const field = RENAMED[sent] ?? sent;
+  return spec.enum ? { ...plain(field), took: isSameChoice } : plain(field);
 }
 
 const plain = (field: string): Echo => ({ field, stored: (value) => value, took: isSame });
@@ -165,6 +171,12 @@ function hasGrants(asked: unknown, stored: unknown): boolean {
   );
 }
 
+function isSameChoice(asked: unknown, stored: unknown): boolean {
+  return typeof stored === 'string'
+    ? [asked, REWORDED.get(asked as string)].includes(stored.toLowerCase())
+    : stored !== null;
+}
+
 function isSame(asked: unknown, stored: unknown, { isUpdate }: Write): boolean {
   if (asked === stored || (asked === '' && !isUpdate)) return true;
   if (stored === null) return asked === false || (typeof asked === 'string' && asked.trim() === '');
@@ -176,12 +188,12 @@ function isSame(asked: unknown, stored: unknown, { isUpdate }: Write): boolean {
 /** GitLab changes case, spacing and time zones, and adds or drops a prefix such as `refs/heads/` or a wiki's folder. */
 function isSameText(asked: string, stored: string): boolean {
   if (Math.max(asked.length, stored.length) > MAX_TEXT_COMPARED) return true;
-  const gap = Math.abs(timeOf(asked) - timeOf(stored));
-  if (!Number.isNaN(gap)) return gap < DAY_MS;
+  // A time in a form that only GitLab can read gives NaN, and passes.
+  if (asked !== '' && isTime(stored)) return !(Math.abs(Date.parse(asked) - Date.parse(stored)) >= DAY_MS);
   const [one, other] = [lettersOf(asked), lettersOf(stored)];
   return one && other ? one.includes(other) || other.includes(one) : one === other;
 }
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
-const timeOf = (text: string): number => (/^\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?$/.test(text) ? Date.parse(text) : NaN);
+const isTime = (text: string): boolean => /^\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?$/.test(text);

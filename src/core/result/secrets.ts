@@ -12,6 +12,9 @@ const SECRET_FIELDS = new Set([
   'url_variables',
 ]);
 
+/** Where other objects embed what CI wrote. */
+const CI_FIELDS = new Set(['deployable', 'head_pipeline', 'last_pipeline']);
+
 /** A page token can look like a JWT, and is useless once changed. */
 const OPAQUE_FIELDS = /(^|_)(page_token|cursor)$/;
 
@@ -65,7 +68,9 @@ export function withoutSecrets(
       if (isHidden && isValue) removed?.add('variable value');
       if (key === '__proto__' || isHidden) continue;
       const isBase64 = key === 'content' && value.encoding === 'base64';
-      copy[key] = clean(value[key], key, masks && !revealed.includes(key) && !isBase64 && !OPAQUE_FIELDS.test(key));
+      const isCiText =
+        (masks || CI_FIELDS.has(key)) && !revealed.includes(key) && !isBase64 && !OPAQUE_FIELDS.test(key);
+      copy[key] = clean(value[key], key, isCiText);
     }
     return copy;
   };
