@@ -3,8 +3,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, openSync } from 'node:fs';
 import { connect } from 'node:net';
+import { Injectable, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { Clock, GitLabMcpModule } from 'nestjs-gitlab-mcp';
+import { IsString } from 'class-validator';
+import { Clock, GitLabMcpModule, McpAction } from 'nestjs-gitlab-mcp';
 import { MemoryStore } from '../../src/adapters/cluster/memory-store.js';
 import { ADAPTERS } from '../embedding/host.js';
 import { ManualClock } from '../support/in-process.js';
@@ -77,6 +79,25 @@ describe('the executable, with a 128 MiB heap', () => {
     expectFloodRefused(server.url, 40, 3_900_000, headers),
   );
 
+  it('refuses an object of over 10,000 keys, also as text', async () => {
+    const wide = Object.fromEntries(times(10_001, (n) => [n, 0]));
+    for (const params of [wide, JSON.stringify(wide)]) {
+      const reply = await send(server.url, gitlab.token, execute(1, 'issue.list', params));
+      expect(JSON.stringify(await reply.ended)).toContain('more than 10000 keys');
+    }
+  });
+
+  it.each([
+    ['issue.list', { fields: ['a.'.repeat(20_000)] }],
+    ['issue.list', { search: 'a'.repeat(40_000) }],
+    ['issue.update', { issue_iid: 1, title: 'a', fields: times(9000, (n) => `f${n}`) }],
+    ['job.trace', { job_id: 9003, search: 'a'.repeat(40_000) }],
+  ])('refuses a name that is too long to be one, for %s', async (action, params) => {
+    const reply = await send(server.url, gitlab.token, execute(1, action, { project_id: 1, ...params }));
+    expect((await reply.ended)[0].result.content[0].text).toContain('has more than 32768 characters');
+    expect(gitlab.requests).toEqual([]);
+  });
+
   it("leaves room for another caller's large request, and hears the cancel of a caller who has none", async () => {
     const release = slowFiles();
     const session = { 'mcp-session-id': 'mine' };
@@ -103,6 +124,18 @@ it('stdio refuses large files past the budget, and goes on', async () => {
   await server.stop();
 });
 
+class Passage {
+  @IsString() text: string;
+}
+
+@Injectable()
+class Counter {
+  @McpAction({ id: 'text.count', kind: 'read', description: 'Count characters.', input: Passage })
+  count({ text }: Passage) {
+    return { length: text.length };
+  }
+}
+
 describe.each(Object.keys(ADAPTERS))('embedded on %s, with a budget of 8 MiB', (platform) => {
   const clock = new ManualClock();
   let app, url;
@@ -116,7 +149,9 @@ describe.each(Object.keys(ADAPTERS))('embedded on %s, with a budget of 8 MiB', (
       logLevel: 'error',
       providers,
     } as const;
-    app = await NestFactory.create(GitLabMcpModule.forRoot(options), ADAPTERS[platform](), {
+    @Module({ imports: [GitLabMcpModule.forRoot(options)], providers: [Counter] })
+    class Host {}
+    app = await NestFactory.create(Host, ADAPTERS[platform](), {
       logger: false,
       forceCloseConnections: true,
     });
@@ -136,22 +171,33 @@ describe.each(Object.keys(ADAPTERS))('embedded on %s, with a budget of 8 MiB', (
   it('refuses most of 12 large files at once', () =>
     expectFloodRefused(url, 12, 400_000, { connection: 'keep-alive' }));
 
+  it("takes long text for an application's own read", () =>
+    expectServed(url, execute(1, 'text.count', { text: 'a'.repeat(50_000) })));
+
   it('refuses a million values before it parses them', async () => {
     const reply = await send(url, 'any', rpc(1, 'ping', { list: new Array(1e6).fill([]) }));
     expect([reply.status, JSON.stringify(await reply.ended)]).toEqual([400, expect.stringContaining('50000 values')]);
   });
 
   it.each([
-    ['never finishes its request', () => head('slow', 900_000).replace('Host', 'Expect: 100-continue\r\nHost')],
-    ['never reads its reply', () => whole('deaf', rpc('x'.repeat(15e6), 'ping'))],
-  ])('gives the room of a client that %s to another, after 10 s', async (_name, text) => {
+    [
+      'never finishes its request',
+      () => head('slow', 900_000).replace('Host', 'Expect: 100-continue\r\nConnection: close\r\nHost'),
+      ' '.repeat(900_000),
+      '503',
+    ],
+    ['never reads its reply', () => whole('deaf', rpc('x'.repeat(15e6), 'ping')), '', '200'],
+  ])('gives the room of a client that %s to another, after 10 s', async (_name, text, rest, status) => {
     const socket = await rawConnection(url, text());
     await once(socket, 'readable');
     expect(await statusOfLarge()).toBe(503);
     await expectServed(url);
     clock.time += 10_001;
     expect(await statusOfLarge()).toBe(200);
-    await once(socket.resume(), 'close');
+    let received = '';
+    socket.on('data', (data) => (received += data)).write(rest);
+    await new Promise((closed) => socket.resume().once('close', closed));
+    expect([received.includes(status), received.length < 15e6]).toEqual([true, true]);
   });
 
   it('frees the room of requests that were queued on a connection when it closed', async () => {

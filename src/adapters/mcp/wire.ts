@@ -15,6 +15,9 @@ export const MAX_BACKLOG_BYTES = 4 * 1024 * 1024;
 
 const MAX_BATCH = 100;
 
+/** An object is copied several times on its way to an action, and a key costs far more than an item of a list. */
+export const MAX_KEYS = 10_000;
+
 /** The SDK's errors list every fault of a message, and may quote it. */
 const MAX_ERROR_LENGTH = 1500;
 
@@ -66,6 +69,13 @@ export function checkShape(body: unknown): void {
     throw invalid(`A batch holds at least one message and at most ${MAX_BATCH} messages.`);
   if (nestsDeeperThan(body, INPUT_LIMITS.nesting))
     throw invalid(`The message nests more than ${INPUT_LIMITS.nesting} levels deep.`);
+  if (hasWideObject(body)) throw invalid(`An object in the message has more than ${MAX_KEYS} keys.`);
+}
+
+function hasWideObject(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  const members = Object.values(value);
+  return (members.length > MAX_KEYS && !Array.isArray(value)) || members.some(hasWideObject);
 }
 
 export function invalid(message: string): Rejection {

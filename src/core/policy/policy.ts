@@ -1,11 +1,12 @@
 import type { Action } from '../action/action.js';
-import { namesOf } from '../action/names.js';
+import { FIND_TOOL, namesOf } from '../action/names.js';
 import type { Caller } from '../common/caller.js';
 import type { Catalog } from '../action/catalog.js';
 import { canBeConfined } from './confinement/routes.js';
 import { ActionError } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
+import { checkNameLengths } from './name-limit.js';
 import { commandEffects } from './quick-actions.js';
 import { type ApiAccess, apiAccessOf, readsWithApiScopeOnly, type TokenScopes } from './token-scopes.js';
 
@@ -48,6 +49,12 @@ export class Policy {
       if (denial) return `${action.id} does the work of ${id}, and ${denial}`;
     }
     return undefined;
+  }
+
+  /** For parameters as they were sent, since reading them is part of the work. Search and an application set their own limits. */
+  checkLengths(action: Action, params: JsonObject): void {
+    const isExempt = action.tool === FIND_TOOL || this.catalog.provided.some(({ id }) => id === action.id);
+    if (!isExempt) checkNameLengths(action, params);
   }
 
   /** Refuses a parameter or a quick action that would have the action do the work of one that is off. */

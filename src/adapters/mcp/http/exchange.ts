@@ -2,6 +2,9 @@ import type { ServerResponse } from 'node:http';
 import type { Budget, Hold } from '../load/budget.js';
 import { whenClosed } from './when-closed.js';
 
+/** Time for a client that is pushed out to read why. */
+const LAST_WORD_MS = 1000;
+
 const exchanges = new WeakMap<ServerResponse, Exchange>();
 
 /** One request and its response, with their part of the budget. That is held until both they and their calls are over. */
@@ -35,8 +38,11 @@ export class Exchange {
   }
 
   private evict(): void {
-    this.stop?.();
-    // By then a client that reads has been told why.
-    setImmediate(() => this.response.writableFinished || this.response.req.socket.destroy());
+    const { response } = this;
+    const disconnect = (): void => void response.req.socket.destroy();
+    if (response.writableEnded || !this.stop) return disconnect();
+    this.stop();
+    // One that is still sending stays connected, or it would miss the refusal. What it sends is dropped.
+    setTimeout(() => response.writableEnded && !response.writableFinished && disconnect(), LAST_WORD_MS).unref();
   }
 }

@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { isJsonContentType } from '@modelcontextprotocol/server';
+import { noRoom } from '../load/budget.js';
 import { GatheredBytes } from '../load/gathered-bytes.js';
 import { nextTurn } from '../load/turns.js';
 import { BYTE_WEIGHT } from '../load/weight.js';
@@ -49,15 +50,10 @@ export async function readBytes(exchange: Exchange, source: Readable, limit: num
   hold.awaitClient(true);
   try {
     admit(announcedBy(response.req));
-    const bytes = source.readableEnded ? Buffer.alloc(0) : await gather(exchange, source, admit);
-    hold.awaitClient(false);
-    if (bytes.length > SMALL_BYTES) await nextTurn();
-    return bytes;
+    return source.readableEnded ? Buffer.alloc(0) : await gather(exchange, source, admit);
   } catch (error) {
     hold.release();
     throw error;
-  } finally {
-    exchange.stop = undefined;
   }
 }
 
@@ -70,7 +66,7 @@ function gather(exchange: Exchange, source: Readable, admit: (length: number) =>
       gathered = undefined;
       reject(error);
     };
-    exchange.stop = () => fail(tooSlow());
+    exchange.stop = () => fail(noRoom('server'));
     source.on('data', (piece: Buffer) => {
       if (++pieces % PIECES_A_TURN === 0) setImmediate(source.pause().resume.bind(source));
       try {
@@ -80,9 +76,14 @@ function gather(exchange: Exchange, source: Readable, admit: (length: number) =>
         fail(error as Error);
       }
     });
-    source.once('error', fail).once('end', () => {
+    const finish = (): void => {
       if (gathered) resolve(gathered.bytes);
       gathered = undefined;
+    };
+    source.once('error', fail).once('end', () => {
+      exchange.hold.awaitClient(false);
+      if (gathered && gathered.length > SMALL_BYTES) void nextTurn().then(finish);
+      else finish();
     });
   });
 }
@@ -93,9 +94,4 @@ function announcedBy(request: IncomingMessage): number {
 
 function checkSize(length: number, limit: number): void {
   if (length > limit) throw tooLarge(limit, '--max-request-body-bytes');
-}
-
-function tooSlow(): Rejection {
-  const message = 'The request arrived too slowly, and others needed its room. Nothing was done: send it again.';
-  return new Rejection(408, TRANSPORT_ERROR, message, { headers: { Connection: 'close' } });
 }

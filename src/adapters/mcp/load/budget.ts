@@ -156,7 +156,7 @@ class Pool {
   }
 }
 
-function noRoom(party: keyof typeof NO_ROOM): Rejection {
+export function noRoom(party: keyof typeof NO_ROOM): Rejection {
   const { status, who, advice } = NO_ROOM[party];
   const message = `${who} too much data in flight (--max-in-flight-bytes). Nothing was done. ${advice}`;
   return new Rejection(status, TRANSPORT_ERROR, message, { headers: { 'Retry-After': '1' } });

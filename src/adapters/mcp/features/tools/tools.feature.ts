@@ -12,6 +12,7 @@ import { Injectable } from '@nestjs/common';
 import { ActionError } from '../../../../core/common/errors.js';
 import { Runner } from '../../../../core/call/runner.js';
 import { didYouMeanToRun, quote } from '../../../../core/common/text.js';
+import { Policy } from '../../../../core/policy/policy.js';
 import { Clock } from '../../../../core/ports/clock.js';
 import { Cluster } from '../../../../core/ports/cluster.js';
 import { CallSpan } from '../../../telemetry/call-span.js';
@@ -42,6 +43,7 @@ export class ToolsFeature implements McpFeature {
 
   constructor(
     private readonly surface: Surface,
+    private readonly policy: Policy,
     private readonly runner: Runner,
     private readonly tasks: TasksFeature,
     signer: Signer,
@@ -91,6 +93,7 @@ export class ToolsFeature implements McpFeature {
       const target =
         (await this.surface.resolve(params.name, params.arguments ?? {}, caller)) ??
         (await this.refuseTool(params.name, peer));
+      this.policy.checkLengths(target.action, target.params);
       if (era === 'modern')
         rounds = new RoundDialogue(context, [caller.id, target.action.id, target.params], this.services);
       const resumeAfter = await rounds?.resume();

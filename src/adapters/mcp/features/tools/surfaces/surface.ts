@@ -11,6 +11,7 @@ import { inputSchema } from '../../../../../core/action/input/schema.js';
 import { isObject, type JsonObject } from '../../../../../core/common/json.js';
 import type { CallRequest } from '../../../../../core/call/request.js';
 import type { Settings } from '../../../../../core/common/settings.js';
+import { MAX_KEYS } from '../../../wire.js';
 
 export type ResolvedCall = Pick<CallRequest, 'action' | 'params' | 'confirmed' | 'confirmAs'>;
 
@@ -61,6 +62,8 @@ export async function nestedCall(named: Action, args: JsonObject, catalog: Catal
   // The call then meets the rules for a write, and a tool that offers only reads cannot run it.
   const saves = named.savedBy && !isBlank(given.output_path ?? args.output_path);
   const action = saves ? await catalog.get(named.savedBy.id) : named;
+  // Sent as text, they have passed the transport unseen.
+  if (Object.keys(given).length > MAX_KEYS) throw new ActionError('input', `params has more than ${MAX_KEYS} keys.`);
   // Ignoring these would read without any filter, use the default project, or write something other than was meant.
   const misplaced = Object.keys(args)
     .filter((key) => action.kind !== 'read' || Object.keys(given).length === 0 || key === 'project_id')
