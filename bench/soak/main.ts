@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, program } from 'commander';
 import { messageOf } from '../../src/core/common/errors.js';
+import { crowd } from './crowd.js';
 import { disk } from './disk.js';
 import { faults } from './faults.js';
 import { messages } from './messages.js';
@@ -14,7 +15,7 @@ import { slowReaders } from './slow-readers.js';
 import { text } from './text.js';
 import { waits } from './waits.js';
 
-const SCENARIOS = { waits, mixed, 'slow-readers': slowReaders, faults, disk, messages, text, regexes };
+const SCENARIOS = { waits, mixed, 'slow-readers': slowReaders, crowd, faults, disk, messages, text, regexes };
 const LIMIT_MINUTES = 30;
 
 program

@@ -9,6 +9,8 @@ export interface Vitals {
   rss: number;
   peakRss: number;
   cpuMs: number;
+  /** The longest that the event loop was held since the last message, where it is watched. */
+  stallMs: number;
   /** These three are counted only after a collection. */
   sockets: number;
   timers: number;
@@ -18,6 +20,21 @@ export interface Vitals {
 // Collects garbage and counts the instances that are left, so it also finds a timer that was unref'd.
 const { queryObjects } = v8 as unknown as { queryObjects: (type: unknown, options: { format: 'count' }) => number };
 const Timeout = setTimeout(() => {}).constructor;
+
+// On a busy machine a late timer may only mean that the process had to wait for a core, so CPU time counts too.
+let stallMs = 0;
+if (process.env.SOAK_WATCH_LOOP) {
+  const clocks = (): [wall: number, cpu: number] => {
+    const { user, system } = process.cpuUsage();
+    return [performance.now(), (user + system) / 1000];
+  };
+  let last = clocks();
+  setInterval(() => {
+    const now = clocks();
+    stallMs = Math.max(stallMs, Math.min(now[0] - last[0], now[1] - last[1]));
+    last = now;
+  }, 2);
+}
 
 process.on('message', (collect: boolean) => {
   const [sockets = 0, timers = 0] = collect
@@ -30,10 +47,12 @@ process.on('message', (collect: boolean) => {
     rss,
     peakRss: maxRSS * 1024,
     cpuMs: (userCPUTime + systemCPUTime) / 1000,
+    stallMs,
     sockets,
     timers,
     descriptors: collect ? readdirSync('/dev/fd').length : 0,
   } satisfies Vitals);
+  stallMs = 0;
 });
 
 // The server does not outlive the run, however that ends.

@@ -4,15 +4,21 @@ import { once } from 'node:events';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { freePort } from '../../conformance/wire/free-port.js';
 import { type StandIn, startStandIn } from '../../src/stand-in/index.js';
 import type { Vitals } from './probe.js';
-import type { Run } from './run.js';
+import { type Run, until } from './run.js';
 
 export interface Setup {
   readonly transport: 'http' | 'stdio';
   readonly args?: string[];
   readonly heapMiB?: number;
   readonly clockSpeed?: number;
+  /** Keeps the limits on a caller's calls, which are otherwise lifted. */
+  readonly hasLimits?: boolean;
+  readonly watchesLoop?: boolean;
+  /** Takes stderr, which is then not searched for complaints. */
+  readonly logFile?: string;
   /** In blocks, as `ulimit -f` takes it. */
   readonly fileSizeLimit?: number;
 }
@@ -35,11 +41,13 @@ const NO_LIMITS = ['--rate-limit-rps=0', '--max-running-calls=0'];
 export async function withRig<Value>(run: Run, setup: Setup, use: (rig: Rig) => Promise<Value>): Promise<Value> {
   const gitlab = await startStandIn();
   const folder = mkdtempSync(join(run.folder, 'server-'));
-  const child = launch(setup, gitlab, folder);
+  const port = setup.logFile ? await freePort() : 0;
+  const child = launch(setup, gitlab, folder, port);
   const exited = once(child, 'close');
   const complaints: string[] = [];
   const listening = new Promise<string>((resolve) => {
     if (setup.transport === 'stdio') resolve('');
+    else if (setup.logFile) resolve(untilListening(`http://127.0.0.1:${port}`));
     createInterface(child.stderr).on('line', (line) => {
       if (line.includes('"listening"')) resolve((JSON.parse(line) as { url: string }).url);
       else if (/"level":"error"|Warning: (?!v8\.queryObjects)|FATAL|^\w*Error/.test(line)) complaints.push(line);
@@ -64,10 +72,16 @@ export async function withRig<Value>(run: Run, setup: Setup, use: (rig: Rig) => 
   }
 }
 
-function launch(setup: Setup, gitlab: StandIn, folder: string): ChildProcessWithoutNullStreams {
+async function untilListening(origin: string): Promise<string> {
+  await until(() => fetch(`${origin}/health`).then(Boolean, () => false), 30_000);
+  return `${origin}/mcp`;
+}
+
+function launch(setup: Setup, gitlab: StandIn, folder: string, port: number): ChildProcessWithoutNullStreams {
   const { transport, args = [], heapMiB, clockSpeed = 1, fileSizeLimit = 'unlimited' } = setup;
   const node = [process.execPath, '--import', PROBE, ...(heapMiB ? [`--max-old-space-size=${heapMiB}`] : [])];
-  const flags = transport === 'http' ? ['--http', '--http-addr=127.0.0.1:0', ...NO_LIMITS] : [];
+  const flags =
+    transport === 'http' ? ['--http', `--http-addr=127.0.0.1:${port}`, ...(setup.hasLimits ? [] : NO_LIMITS)] : [];
   const env = {
     HOME: join(folder, 'no-home'),
     TMPDIR: folder,
@@ -76,8 +90,10 @@ function launch(setup: Setup, gitlab: StandIn, folder: string): ChildProcessWith
     GITLAB_MCP_ALLOWED_UPLOAD_DIRS: folder,
     GITLAB_MCP_ALLOWED_DOWNLOAD_DIRS: folder,
     SOAK_CLOCK_SPEED: String(clockSpeed),
+    ...(setup.watchesLoop && { SOAK_WATCH_LOOP: '1' }),
   };
-  const command = ['-c', `ulimit -f ${fileSizeLimit} && exec "$@"`, 'sh', ...node, 'dist/main.js', ...flags, ...args];
+  const script = `ulimit -f ${fileSizeLimit} && exec "$@"${setup.logFile ? ` 2>${setup.logFile}` : ''}`;
+  const command = ['-c', script, 'sh', ...node, 'dist/main.js', ...flags, ...args];
   const child = spawn('/bin/sh', command, { env, stdio: ['pipe', 'pipe', 'pipe', 'ipc'] });
   child.stdin?.on('error', () => {});
   return child as ChildProcessWithoutNullStreams;
