@@ -66,7 +66,7 @@ const inDomain = (domain) => actions.filter((action) => action.domain === domain
 const overview = page(
   '# Actions',
   `${actions.length} actions in ${domains.length} domains. An id reads \`<domain>.<name>\`. The default surface runs it with ` +
-    '`gitlab_execute_action`, and the meta surface as the action `<name>` of the tool `gitlab_<domain>`. ' +
+    '`gitlab_execute_action`, or a read with `gitlab_read_action`, and the meta surface as the action `<name>` of the tool `gitlab_<domain>`. ' +
     'A wizard and `discover_project.resolve` keep their individual tool on the meta surface.',
   'Only a `read` runs with `--read-only`. A `destructive` action needs confirmation. `fields` adds to what a result shows.',
   table(

@@ -1,6 +1,6 @@
 import { type Action, defineAction } from '../core/action/action.js';
 import type { Catalog } from '../core/action/catalog.js';
-import { EXECUTE_TOOL, FIND_TOOL, toolName } from '../core/action/names.js';
+import { FIND_TOOL } from '../core/action/names.js';
 import type { Settings } from '../core/common/settings.js';
 import { bounded, flag, text } from '../core/action/input/params.js';
 import type { Policy } from '../core/policy/policy.js';
@@ -27,7 +27,7 @@ export function findAction(catalog: Catalog, policy: Policy, settings: Settings)
     id: 'catalog.find',
     tool: FIND_TOOL,
     kind: 'read',
-    description: `Find the ${isWhole ? WHOLE_SCOPE : 'action for a task'}. Returns ids and input schemas for ${toolName(EXECUTE_TOOL, settings)}.`,
+    description: `Find the ${isWhole ? WHOLE_SCOPE : 'action for a task'}. Returns ids and input schemas.`,
     params: {
       query: text('One task in English, or an action id').required(),
       limit: bounded(`Default ${DEFAULT_LIMIT}`, 1, 50),
@@ -35,13 +35,9 @@ export function findAction(catalog: Catalog, policy: Policy, settings: Settings)
     },
     async run({ query, limit = DEFAULT_LIMIT, explain = false }, call) {
       const ranked = (await (index ??= buildIndex())).search(query);
-      const offered = new Set(
-        await policy.offered(
-          ranked.map(({ action }) => action),
-          call.caller,
-        ),
-      );
-      const matches = ranked.filter(({ action }) => offered.has(action)).slice(0, limit);
+      const offered = await policy.offered(ranked.map(({ action }) => action), call.caller);
+      const offeredIds = new Set(offered.map(({ id }) => id));
+      const matches = ranked.filter(({ action }) => offeredIds.has(action.id)).slice(0, limit);
       const results = searchResults(matches, call.settings, explain);
 
       // Otherwise a model would take the nearest action that is left for the one that it wants.
@@ -54,6 +50,6 @@ export function findAction(catalog: Catalog, policy: Policy, settings: Settings)
         call.suggest('For the types of all parameters of a partial result, search for its id.');
       return { query: shorten(query, MAX_QUERY_ECHOED), count: results.length, results };
     },
-    render: ({ results }) => searchResultsText(results as SearchResult[], settings),
+    render: ({ results }) => searchResultsText(results as SearchResult[]),
   });
 }

@@ -1,6 +1,6 @@
 // Search results: the best in full, and the others with just enough to choose and to call them.
 import { metaToolOf } from '../core/action/action.js';
-import { EXECUTE_TOOL, toolName } from '../core/action/names.js';
+import { EXECUTE_TOOL, runningTools, toolName } from '../core/action/names.js';
 import { inputSchema, type Schema } from '../core/action/input/schema.js';
 import type { JsonObject } from '../core/common/json.js';
 import type { Match } from './action-index.js';
@@ -14,7 +14,9 @@ const RESULTS_WITH_SCHEMA = 10;
 
 export interface SearchResult {
   id: string;
+  /** On the meta surface. */
   tool: string;
+  run_with: string;
   domain: string;
   action: string;
   description: string;
@@ -42,6 +44,7 @@ export function searchResults(matches: readonly Match[], settings: Settings, exp
     return {
       id: action.id,
       tool: toolName(metaToolOf(action), settings),
+      run_with: toolFor(action, settings),
       domain: action.domain,
       action: action.name,
       description: action.description,
@@ -52,11 +55,15 @@ export function searchResults(matches: readonly Match[], settings: Settings, exp
       ...((schema !== whole || !hasSchema) && { partial: true }),
       ...(schema !== whole &&
         hasSchema && { other_params: namesIn(whole).filter((name) => !namesIn(schema).includes(name)) }),
-      ...(rank === 0 && { example: exampleFor(action.id, requiredPart(whole, action), settings) }),
+      ...(rank === 0 && { example: exampleFor(action, requiredPart(whole, action), settings) }),
       ...(rank === 0 && match.isWeak && { low_confidence: true }),
       ...(explain && { explanation: match.explain() }),
     };
   });
+}
+
+function toolFor({ kind }: Match['action'], settings: Settings): string {
+  return (kind === 'read' && runningTools(settings).read) || toolName(EXECUTE_TOOL, settings);
 }
 
 const namesIn = ({ properties = {} }: Schema): string[] => Object.keys(properties);
@@ -70,10 +77,10 @@ function requiredPart(schema: Schema, { exactlyOne = [], atLeastOne = [] }: Matc
 }
 
 /** It never holds `confirm`, which only the user can give. */
-function exampleFor(id: string, schema: Schema, settings: Settings): SearchResult['example'] {
+function exampleFor(action: Match['action'], schema: Schema, settings: Settings): SearchResult['example'] {
   return {
-    tool: toolName(EXECUTE_TOOL, settings),
-    arguments: { action: id, params: placeholder('', { ...schema, required: undefined }) },
+    tool: toolFor(action, settings),
+    arguments: { action: action.id, params: placeholder('', { ...schema, required: undefined }) },
   };
 }
 
@@ -88,16 +95,17 @@ function placeholder(
   return Object.fromEntries(members.map(([member, schema]) => [member, placeholder(member, schema)]));
 }
 
-export function searchResultsText(results: readonly SearchResult[], settings: Settings): string {
+export function searchResultsText(results: readonly SearchResult[]): string {
   if (results.length === 0) return 'No action matches.';
   return [
-    `Run one with ${toolName(EXECUTE_TOOL, settings)}. Parameters are text unless typed; * is required.`,
+    'Run each with the tool in its heading. Parameters are text unless typed; * is required.',
     ...results.map(entry),
   ].join('\n\n');
 }
 
 function entry(result: SearchResult): string {
   const marks = [
+    result.run_with,
     `score ${result.score}`,
     result.destructive && 'destructive',
     result.low_confidence && 'low confidence',

@@ -42,6 +42,7 @@ export const LEFT_OUT = ['quick_actions', 'fields', 'page_token', 'pagination', 
 export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/upload|^package\.publish/, { filename: 'app.txt', file_name: 'app.txt' }],
   [/^search\./, { project_id: 'demo/app', group_id: undefined }],
+  [/^batch\.run$/, { action: 'project.star', params: undefined, each: [{ project_id: 'demo/app' }] }],
   [/^search\.projects$/, { group_id: 'platform' }],
   [/^repository\.commit_create$/, { actions: [{ action: 'create', file_path: 'a.txt', content: 'a' }] }],
   [/^mr_review\.submit$/, { ...mr, head_sha, comments: [{ file: 'src/retry.ts', line: 7, body: 'Why?' }] }],

@@ -116,7 +116,7 @@ describe('default HTTP', () => {
   it('refuses a cursor that it never gave', async () => {
     const list = rpc(1, 'tools/list', { cursor: 'page-2' });
     for (const request of [[list], modern(list)]) expect((await server.ask(...request)).error.code).toBe(-32602);
-    expect((await server.ask(rpc(1, 'tools/list', { cursor: '' }))).result.tools).toHaveLength(2);
+    expect((await server.ask(rpc(1, 'tools/list', { cursor: '' }))).result.tools).toHaveLength(3);
   });
 
   it('lets a web page send trace context', async () => {

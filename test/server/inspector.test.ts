@@ -26,7 +26,7 @@ it.each(['stdio', 'http'])("Inspector's CLI lists and calls tools over %s", asyn
     return JSON.parse((await promisify(execFile)(process.execPath, command, { env: cleanEnv({ HOME: home }) })).stdout);
   };
   const { tools } = await inspect('--method', 'tools/list');
-  expect(tools.map(({ name }) => name)).toEqual(['gitlab_find_action', 'gitlab_execute_action']);
+  expect(tools.map(({ name }) => name)).toEqual(['gitlab_find_action', 'gitlab_read_action', 'gitlab_execute_action']);
 
   const call = [
     '--tool-name',

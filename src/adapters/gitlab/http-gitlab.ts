@@ -65,14 +65,14 @@ export class HttpGitLab extends GitLab {
   }
 
   request(request: GitLabRequest, access: Access): Promise<GitLabReply<unknown>> {
-    return withRetries(request, access.signal, this.clock, async () => {
+    return withRetries(request, access, this.clock, async () => {
       const answer = await this.follow(request, access, false);
       return replyOf(answer, await jsonOf(answer));
     });
   }
 
   open(request: GitLabRequest, access: Access): Promise<GitLabReply<AsyncIterable<Uint8Array>>> {
-    return withRetries(request, access.signal, this.clock, async () => {
+    return withRetries(request, access, this.clock, async () => {
       const answer = await this.follow(request, access, true);
       const { headers } = answer.response;
       // A stored HTML file comes as an attachment; a sign-in page does not.

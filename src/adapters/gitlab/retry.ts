@@ -1,6 +1,6 @@
 import { GitLabError } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
-import { type GitLabRequest, isRead } from '../../core/ports/gitlab.js';
+import { type Access, type GitLabRequest, isRead } from '../../core/ports/gitlab.js';
 
 const MAX_ATTEMPTS = 4;
 const FIRST_BACK_OFF_MS = 200;
@@ -10,7 +10,7 @@ const RETRY_WINDOW_MS = 45_000;
 
 export async function withRetries<Reply>(
   request: GitLabRequest,
-  signal: AbortSignal,
+  access: Access,
   clock: Clock,
   attempt: () => Promise<Reply>,
 ): Promise<Reply> {
@@ -22,7 +22,8 @@ export async function withRetries<Reply>(
       if (!(error instanceof GitLabError) || attempts === MAX_ATTEMPTS || !mayRepeat(request, error)) throw error;
       const delay = error.fault.retryAfterMs ?? FIRST_BACK_OFF_MS * 2 ** (attempts - 1);
       if (clock.now() + delay > deadline) throw error;
-      await pause(clock, delay, signal);
+      if (error.fault.status === 429) access.onRateLimit?.(delay);
+      await pause(clock, delay, access.signal);
     }
   }
 }

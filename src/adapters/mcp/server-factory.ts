@@ -6,6 +6,7 @@ import { Log } from '../../core/ports/log.js';
 import { VERSION } from '../../version.js';
 import { type Era, MODERN_REVISION } from './eras.js';
 import { MCP_FEATURES, type McpFeature, type PeerOf } from './features/feature.js';
+import { instructionsFor } from './instructions.js';
 
 /** That era has no handshake to settle the revision, and only the SDK's own entry points would set it. */
 class ModernServer extends Server {
@@ -26,7 +27,8 @@ export class McpServerFactory {
 
   /** The server keeps nothing about a caller, so over HTTP one for each era serves them all. */
   create(era: Era, peerOf: PeerOf): Server {
-    const { serverName: name, instructions } = this.config;
+    const name = this.config.serverName;
+    const instructions = instructionsFor(this.config);
     const server = new (era === 'modern' ? ModernServer : Server)({ name, version: VERSION }, { instructions });
     // The SDK's messages may quote a progress token, which belongs in no log above debug.
     server.onerror = (error) => this.log.write('debug', 'protocol error', { error: error.message });

@@ -27,8 +27,8 @@ export class CallMetrics implements CallHook {
     this.running = metric('gitlab_mcp_running_calls', (where) => new Gauge({ ...where, help: 'Calls under way' }));
   }
 
-  around({ parent }: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {
-    if (parent) return proceed();
+  around({ parent, batch }: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {
+    if (parent ?? batch) return proceed();
     this.running.inc();
     return proceed().finally(() => this.running.dec());
   }

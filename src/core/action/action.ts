@@ -26,6 +26,8 @@ export interface ActionInfo extends Combinations, Uses {
   readonly kind: Kind;
   /** It may ask for confirmation with `call.confirm`, once it has seen GitLab's state. */
   readonly confirms?: boolean;
+  /** It changes nothing itself: it makes the calls in its input, each of which is judged as the client's own. */
+  readonly delegates?: boolean;
   /** The version or tier of GitLab that it needs, if not every supported one has it. */
   readonly needs?: Requirement;
   /** One or two sentences that a model can choose by. */
@@ -113,6 +115,11 @@ export function defineAction(declared: ActionInfo & { params?: Params } & Handle
     tool,
     params: runsQuickActions(params) ? { ...params, ...quickActionsParam } : params,
   };
+}
+
+/** Whether all that guards against writes stops it. One that delegates is stopped in its calls instead. */
+export function changesData({ kind, delegates }: Pick<Action, 'kind' | 'delegates'>): boolean {
+  return kind !== 'read' && !delegates;
 }
 
 export function metaToolOf(action: Action): string {

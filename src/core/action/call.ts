@@ -26,6 +26,21 @@ export interface TurnRequest {
   readonly after?: number;
 }
 
+/** A client's call that has passed the policy and the input checks, and has not been made. */
+export interface CheckedCall {
+  readonly action: {
+    readonly id: string;
+    readonly kind: string;
+    readonly rest?: { readonly route: string };
+    readonly reveals?: readonly string[];
+  };
+  readonly input: JsonObject;
+  /** It needs confirmation, whatever GitLab's state. */
+  readonly isDangerous: boolean;
+  /** Makes it, with no questions and no progress. Confirm a dangerous one first, with `Call.confirm`. */
+  run(onRateLimit: (ms: number) => void): Promise<{ data: JsonObject; notes: readonly string[] }>;
+}
+
 /** All that an action has of the world while it runs. */
 export interface Call {
   readonly caller: Caller;
@@ -64,6 +79,8 @@ export interface Call {
    * writes of its steps. Call it once, before reading what is already done. `waited` says that it sent frames.
    */
   takeTurn(request: TurnRequest): Promise<{ waited: boolean }>;
+  /** For an action that `delegates`. `paramsFor` is given the names of the parameters that the called action takes. */
+  checkCall(actionName: string, paramsFor: (names: readonly string[]) => JsonObject): Promise<CheckedCall>;
   /** Runs `read` once for each key, so that a call and its steps can share something costly. */
   once<Value>(key: string, read: () => Value): Value;
   /** Waits. Ends early when the server winds down, and throws on a cancel. */

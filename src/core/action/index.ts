@@ -8,7 +8,7 @@ export {
   underTopic,
   withoutTopic,
 } from './action.js';
-export type { Call, StepOptions } from './call.js';
+export type { Call, CheckedCall, StepOptions } from './call.js';
 export type { InputOf, Param, Params } from './input/param.js';
 export * from './input/params.js';
 export { checkSshHost } from './input/ssh-links.js';

@@ -5,6 +5,7 @@ import { type Action, metaToolOf } from './action.js';
 type Naming = Pick<Settings, 'toolPrefix'>;
 
 export const FIND_TOOL = 'gitlab_find_action';
+export const READ_TOOL = 'gitlab_read_action';
 export const EXECUTE_TOOL = 'gitlab_execute_action';
 
 /** A declared tool's name as clients of this server see it. */
@@ -15,6 +16,16 @@ export function toolName(declared: string, { toolPrefix }: Naming): string {
 /** Both, so that a list of exclusions stays in force when the prefix is changed. */
 export function spellingsOf(declared: string, naming: Naming): string[] {
   return [declared, toolName(declared, naming)];
+}
+
+/** Excluding the execute tool leaves no way to run the catalog's actions, so the read tool goes with it. */
+export function runningTools(settings: Naming & Pick<Settings, 'excludeTools'>): { read?: string; execute?: string } {
+  const unlessExcluded = (tool: string): string | undefined =>
+    spellingsOf(tool, settings).some((name) => settings.excludeTools.includes(name))
+      ? undefined
+      : toolName(tool, settings);
+  const execute = unlessExcluded(EXECUTE_TOOL);
+  return { execute, read: execute && unlessExcluded(READ_TOOL) };
 }
 
 /** Every name by which a list in the configuration can mean an action. */

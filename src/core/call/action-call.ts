@@ -11,7 +11,7 @@ import type { Progress } from '../progress/reporter.js';
 import type { RunningCall } from './running-call.js';
 
 /** The part of a `Call` that leads back to the runner. */
-export type RunnerServices = Pick<Call, 'invoke' | 'confirm' | 'gitlabHas' | 'takeTurn'>;
+export type RunnerServices = Pick<Call, 'invoke' | 'checkCall' | 'confirm' | 'gitlabHas' | 'takeTurn'>;
 
 const NO_DIALOGUE: Dialogue = {
   obstacle: 'This call cannot ask questions.',
@@ -25,6 +25,7 @@ class CallAccess implements Access {
     private readonly caller: Caller,
     readonly signal: AbortSignal,
     readonly trace?: TraceHeaders,
+    readonly onRateLimit?: Access['onRateLimit'],
   ) {}
 
   /** Read for each request: the token may be refreshed while a question is open. */
@@ -47,6 +48,7 @@ export class ActionCall implements Call {
   readonly progress: Progress;
   readonly source?: Source;
   readonly invoke: Call['invoke'];
+  readonly checkCall: Call['checkCall'];
   readonly confirm: Call['confirm'];
   readonly gitlabHas: Call['gitlabHas'];
   readonly takeTurn: Call['takeTurn'];
@@ -57,13 +59,13 @@ export class ActionCall implements Call {
     services: RunnerServices,
     { progress = running.reporter, source }: StepOptions,
   ) {
-    const { caller, request, waitingSince, trace } = running.request;
+    const { caller, request, waitingSince, trace, onRateLimit } = running.request;
     this.caller = caller;
     this.request = request;
     this.settings = running.settings;
     this.signal = running.signal;
     this.waitingSince = waitingSince;
-    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(caller, running.signal, trace), {
+    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(caller, running.signal, trace, onRateLimit), {
       note: (text) => this.note(text),
     });
     this.files = ports.files;
@@ -72,6 +74,7 @@ export class ActionCall implements Call {
     this.progress = progress;
     this.source = source;
     this.invoke = services.invoke;
+    this.checkCall = services.checkCall;
     this.confirm = services.confirm;
     this.gitlabHas = services.gitlabHas;
     this.takeTurn = services.takeTurn;

@@ -1,3 +1,4 @@
+import { changesData } from '../action/action.js';
 import type { JsonObject } from '../common/json.js';
 import { isPagination } from '../gitlab/paging.js';
 import { rememberCutTexts } from '../policy/cut-texts.js';
@@ -24,7 +25,7 @@ export async function callResult(
   store: Store,
 ): Promise<CallResult> {
   const { request, notes, nextSteps, unfinished } = running;
-  const part = partOf(result, request.action.kind === 'read', cursor);
+  const part = partOf(result, !changesData(request.action) && !running.delegatesWrites, cursor);
   for (const note of part.notes) notes.add(note);
   if (part.cuts.length > 0) await rememberCutTexts(store, request.caller.id, part.cuts);
 

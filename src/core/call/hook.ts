@@ -10,6 +10,8 @@ export interface Invocation {
   readonly call: Call;
   /** The action that invoked this one, as a wizard invokes a create. */
   readonly parent?: Action;
+  /** Set on an item of a batch. The client chose that call itself, so it has no `parent`. */
+  readonly batch?: Action;
 }
 
 export interface CallHook {

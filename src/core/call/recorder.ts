@@ -50,12 +50,17 @@ export class CallRecorder {
     this.publish({ caller: origin.caller.id, target: {}, ...failureOf(error, origin.signal), durationMs: 0 }, origin);
   }
 
-  private ended({ action, input, parent }: Invocation, origin: CallOrigin, startedAt: number, ending: Ending): void {
+  private ended(
+    { action, input, parent, batch }: Invocation,
+    origin: CallOrigin,
+    startedAt: number,
+    ending: Ending,
+  ): void {
     const { id: caller, token } = origin.caller;
     const target = targetOf(action, input, token);
     const durationMs = this.clock.now() - startedAt;
     this.publish(
-      { caller, action: action.id, kind: action.kind, via: parent?.id, target, durationMs, ...ending },
+      { caller, action: action.id, kind: action.kind, via: (parent ?? batch)?.id, target, durationMs, ...ending },
       origin,
     );
   }

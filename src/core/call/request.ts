@@ -2,7 +2,7 @@ import type { Action } from '../action/action.js';
 import type { Caller } from '../common/caller.js';
 import type { JsonObject } from '../common/json.js';
 import type { Dialogue } from '../ports/dialogue.js';
-import type { TraceHeaders } from '../ports/gitlab.js';
+import type { Access, TraceHeaders } from '../ports/gitlab.js';
 import type { ProgressSink } from '../ports/progress-sink.js';
 import type { CallRecord } from './record.js';
 
@@ -17,6 +17,10 @@ export interface CallRequest {
   readonly confirmed?: boolean;
   /** How a question names this call. Without it, an unconfirmed call is refused and nobody is asked. */
   readonly confirmAs?: string;
+  /** The tool promises to only read, so any write is refused. This sentence then says what to do. */
+  readonly onlyReads?: string;
+  /** The batch that this call is an item of. */
+  readonly batch?: Action;
 
   readonly caller: Caller;
   /** The web framework's request. Absent without HTTP. */
@@ -31,6 +35,7 @@ export interface CallRequest {
   readonly waitingSince?: number;
 
   readonly trace?: TraceHeaders;
+  readonly onRateLimit?: Access['onRateLimit'];
   /** Hears how the call ended, but not its steps. */
   readonly onRecord?: (record: CallRecord) => void;
 }

@@ -1,5 +1,5 @@
-import type { Action } from '../action/action.js';
-import type { Call, StepOptions } from '../action/call.js';
+import { type Action, changesData } from '../action/action.js';
+import type { Call, CheckedCall, StepOptions } from '../action/call.js';
 import type { Catalog } from '../action/catalog.js';
 import type { LookUp } from '../action/input/file-links.js';
 import { readLinks } from '../action/input/links.js';
@@ -9,7 +9,7 @@ import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
 import { Availability } from '../policy/availability.js';
 import { Confinement } from '../policy/confinement/confinement.js';
-import { confirmDeclaredDangers, confirmForAction, requireConfirmation } from '../policy/confirm.js';
+import { confirmDeclaredDangers, confirmForAction, dangersIn, requireConfirmation } from '../policy/confirm.js';
 import { cutTextDanger } from '../policy/cut-texts.js';
 import type { Policy } from '../policy/policy.js';
 import { keepCommandsAsText } from '../policy/quick-actions.js';
@@ -91,10 +91,8 @@ export class Runner {
   /** Performs the requested action, and fits its result to the size cap. */
   private async resultOf(running: RunningCall): Promise<CallResult> {
     const { action, params } = running.request;
-    const { continue_at: continueAt, ...withoutCursor } = params;
-    const repeatable = action.kind === 'read';
-    const result = await this.perform(running, action, repeatable ? withoutCursor : params);
-    const cursor = typeof continueAt === 'string' && continueAt ? continueAt : undefined;
+    const result = await this.perform(running, action, withoutCursor(action, params));
+    const cursor = (typeof params.continue_at === 'string' && params.continue_at) || undefined;
     const shown = await callResult(running, result, cursor, this.ports.store);
     return this.isPreviewed(action) ? { ...shown, whole: false } : shown;
   }
@@ -110,13 +108,9 @@ export class Runner {
     const { request } = running;
     const startedAt = this.ports.clock.now();
     const call = this.callFor(running, action, parent, options);
-    const invocation = { action, input: action.preset ? { ...params, ...action.preset } : params, call, parent };
+    const invocation = { action, input: params, call, parent, batch: parent ? undefined : request.batch };
     try {
-      const denial = await this.policy.denial(action, call.caller);
-      if (denial) throw new ActionError('refused', denial);
-      const { values, lookUps } = readLinks(invocation.input, action, this.settings);
-      invocation.input = readInput(values, action, call);
-      if (action.usesWith || action.params.quick_actions) await this.policy.checkInput(action, invocation.input);
+      const lookUps = await this.admit(invocation, request);
       const work = this.hooks.around(invocation, () => this.execute(invocation, request, lookUps));
       const result = await (parent ? work : running.untilStopped(work));
       this.recorder.succeeded(invocation, request, startedAt, this.isPreviewed(action) ? 'previewed' : 'ok', result);
@@ -128,6 +122,38 @@ export class Runner {
     }
   }
 
+  /** The checks that need no word from GitLab. They put the checked input in the invocation. */
+  private async admit(invocation: Invocation & { input: JsonObject }, { onlyReads }: CallRequest): Promise<LookUp[]> {
+    const { action, call } = invocation;
+    const denial = await this.policy.denial(action, call.caller);
+    if (denial) throw new ActionError('refused', denial);
+    if (onlyReads && changesData(action)) throw new ActionError('refused', `${action.id} changes data. ${onlyReads}`);
+    const given = action.preset ? { ...invocation.input, ...action.preset } : invocation.input;
+    const { values, lookUps } = readLinks(given, action, this.settings);
+    invocation.input = readInput(values, action, call);
+    if (action.usesWith || action.params.quick_actions) await this.policy.checkInput(action, invocation.input);
+    return lookUps;
+  }
+
+  /** An item of a batch is a call of its own, so nothing that is let through for a step is let through for it. */
+  private async checkItem(batch: RunningCall, call: Call, action: Action, params: JsonObject): Promise<CheckedCall> {
+    const { caller, request, trace, tool, confirmed, onlyReads } = batch.request;
+    if (action.delegates) throw new ActionError('input', 'A batch cannot hold a batch.');
+    const item = { action, params, caller, request, trace, tool, onlyReads, batch: batch.request.action };
+    const invocation = { action, input: withoutCursor(action, params), call };
+    const readsAgain = batch.request.params.continue_at ? 'Only a batch of reads takes continue_at.' : undefined;
+    await this.admit(invocation, { ...item, signal: batch.signal, onlyReads: onlyReads ?? readsAgain });
+    batch.delegatesWrites ||= changesData(action);
+    const isDangerous = action.kind === 'destructive' || dangersIn(invocation.input, action).length > 0;
+    return {
+      action,
+      input: invocation.input,
+      isDangerous: isDangerous && !this.isPreviewed(action),
+      run: (onRateLimit) =>
+        this.run({ ...item, signal: batch.signal, confirmed: confirmed === true || isDangerous, onRateLimit }),
+    };
+  }
+
   private callFor(running: RunningCall, action: Action, parent: Action | undefined, options: StepOptions): Call {
     const port = running.turn ?? this.ports.gitlab;
     const gitlab =
@@ -135,6 +161,10 @@ export class Runner {
     const services: RunnerServices = {
       invoke: async (id, params, { progress = call.progress, source } = {}) =>
         this.perform(running, await this.catalog.getStep(id), params, action, { progress, source }),
+      checkCall: async (name, paramsFor) => {
+        const item = await this.catalog.get(name);
+        return this.checkItem(running, call, item, paramsFor(Object.keys(item.params)));
+      },
       confirm: (danger) => confirmForAction({ action, call, parent }, running.request, danger),
       gitlabHas: (requirement) => this.availability.has(requirement, call.caller.token),
       takeTurn: async (wanted) => {
@@ -156,7 +186,7 @@ export class Runner {
     return this.availability.guard(invocation, async () => {
       await refuseMarkedText(invocation, request);
       await confirmDeclaredDangers(invocation, request);
-      const loss = action.kind !== 'read' && !parent && (await cutTextDanger(this.ports.store, invocation));
+      const loss = changesData(action) && !parent && (await cutTextDanger(this.ports.store, invocation));
       if (loss) await requireConfirmation(invocation, request, loss);
       await keepCommandsAsText(invocation);
       call.signal.throwIfAborted();
@@ -164,7 +194,13 @@ export class Runner {
     });
   }
 
-  private isPreviewed({ kind }: Action): boolean {
-    return this.settings.safeMode && kind !== 'read';
+  private isPreviewed(action: Action): boolean {
+    return this.settings.safeMode && changesData(action);
   }
+}
+
+/** A write cannot be repeated for the rest of its result, so there `continue_at` stays, and is refused as unknown. */
+function withoutCursor(action: Action, params: JsonObject): JsonObject {
+  const { continue_at: _cursor, ...others } = params;
+  return changesData(action) ? params : others;
 }

@@ -21,6 +21,8 @@ export class RunningCall {
   readonly reporter: Reporter;
   windingDown = false;
   unfinished?: string;
+  /** One of the calls that it delegated is a write, so it must not be repeated for the rest of its result. */
+  delegatesWrites = false;
   /** The values of `Call.once`. */
   shared?: Map<string, unknown>;
   /** Set by `Call.takeTurn`. From then on its steps reach GitLab through it. */

@@ -4,6 +4,7 @@ import { asBoolean } from '../action/input/coerce.js';
 import type { Invocation } from '../call/hook.js';
 import type { CallRequest } from '../call/request.js';
 import { ActionError } from '../common/errors.js';
+import type { JsonObject } from '../common/json.js';
 import type { Dialogue } from '../ports/dialogue.js';
 
 /** Whether some call of the action needs confirmation. */
@@ -11,12 +12,17 @@ export function mayNeedConfirmation({ kind, confirms, params }: Action): boolean
   return kind === 'destructive' || confirms === true || Object.values(params).some(({ spec }) => spec.danger);
 }
 
+/** What the values of its parameters would do that needs confirmation. */
+export function dangersIn(input: JsonObject, { params }: Action): string[] {
+  return Object.entries(params).flatMap(
+    ([name, { spec }]) => (input[name] !== undefined && spec.danger?.(input[name] as never)) || [],
+  );
+}
+
 /** Before an action runs: the confirmation that its kind, or the value of a parameter, calls for. */
 export async function confirmDeclaredDangers(invocation: Invocation, request: CallRequest): Promise<void> {
   const { action, input } = invocation;
-  const dangers = Object.entries(action.params).flatMap(
-    ([name, { spec }]) => (input[name] !== undefined && spec.danger?.(input[name] as never)) || [],
-  );
+  const dangers = dangersIn(input, action);
   if (dangers.length > 0) await requireConfirmation(invocation, request, dangers.join(' and '));
   else if (action.kind === 'destructive') await requireConfirmation(invocation, request);
 }

@@ -10,9 +10,9 @@ export class CallLimits implements CallHook {
     private readonly limits: Limits,
   ) {}
 
-  around({ call, parent }: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {
+  around({ call, parent, batch }: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {
     // The steps of a call are part of it: refusing one would leave its work half done.
-    const isExempt = parent !== undefined || (this.limits.perSecond === 0 && this.limits.running === 0);
+    const isExempt = (parent ?? batch) !== undefined || (this.limits.perSecond === 0 && this.limits.running === 0);
     return isExempt ? proceed() : this.counted(call.caller.id, proceed);
   }
 

@@ -1,4 +1,4 @@
-import type { Action } from '../action/action.js';
+import { type Action, changesData } from '../action/action.js';
 import { FIND_TOOL, namesOf } from '../action/names.js';
 import type { Caller } from '../common/caller.js';
 import type { Catalog } from '../action/catalog.js';
@@ -31,10 +31,10 @@ export class Policy {
     if (caller && readsWithApiScopeOnly(action)) await this.lookUpScopes(caller);
     const access = this.apiAccessOf(caller);
     if (access === 'none') return NO_SCOPE;
-    if (this.settings.readOnly && action.kind !== 'read') {
+    if (this.settings.readOnly && changesData(action)) {
       return `${action.id} changes data, and this server is in read-only mode. Only the operator can change that.`;
     }
-    if (access === 'read' && action.kind !== 'read')
+    if (access === 'read' && changesData(action))
       return `${action.id} changes data, and the GitLab token has only the read_api scope. Use a token with the api scope.`;
     if (access === 'read' && readsWithApiScopeOnly(action))
       return `${action.id} changes nothing, but GitLab takes it as a POST, which the token's read_api scope does not cover. Use a token with the api scope.`;
@@ -92,9 +92,12 @@ export class Policy {
     const access = this.apiAccessOf(caller);
     if (access === 'none') throw new ActionError('refused', NO_SCOPE);
     const isCovered = (action: Action): boolean =>
-      access !== 'read' || (action.kind === 'read' && !readsWithApiScopeOnly(action));
+      access !== 'read' || (!changesData(action) && !readsWithApiScopeOnly(action));
     const denials = await Promise.all(actions.map((action) => this.denial(action)));
-    return actions.filter((action, index) => denials[index] === undefined && isCovered(action));
+    const onlyReads = access === 'read' || this.settings.readOnly;
+    return actions
+      .filter((action, index) => denials[index] === undefined && isCovered(action))
+      .map((action) => (action.delegates && onlyReads ? { ...action, kind: 'read' } : action));
   }
 
   /** By the settings and the sign-in alone, so the answer is the same whatever was looked up before. */

@@ -1,4 +1,5 @@
 // A result marks what it hides or cuts. Written back, the mark would replace the real text.
+import { changesData } from '../action/action.js';
 import type { Invocation } from '../call/hook.js';
 import type { CallRequest } from '../call/request.js';
 import { ActionError } from '../common/errors.js';
@@ -19,7 +20,7 @@ export async function refuseMarkedText(
   request: CallRequest,
 ): Promise<void> {
   // A step's text has passed here as its workflow's.
-  if (action.kind === 'read' || parent) return;
+  if (!changesData(action) || parent) return;
   const found = markedIn(input, '');
   const [first] = found;
   if (!first) return;

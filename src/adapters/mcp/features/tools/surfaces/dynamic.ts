@@ -2,13 +2,14 @@ import type { Tool } from '@modelcontextprotocol/server';
 import type { Action } from '../../../../../core/action/action.js';
 import type { Caller } from '../../../../../core/common/caller.js';
 import type { Catalog } from '../../../../../core/action/catalog.js';
+import type { Params } from '../../../../../core/action/input/param.js';
 import { freeForm, text } from '../../../../../core/action/input/params.js';
 import { inputSchema } from '../../../../../core/action/input/schema.js';
 import type { JsonObject } from '../../../../../core/common/json.js';
 import type { Policy } from '../../../../../core/policy/policy.js';
 import type { Settings } from '../../../../../core/common/settings.js';
 import { findAction } from '../../../../../search/find-action.js';
-import { EXECUTE_TOOL, FIND_TOOL, spellingsOf, toolName } from '../../../../../core/action/names.js';
+import { FIND_TOOL, runningTools, toolName } from '../../../../../core/action/names.js';
 import {
   type ResolvedCall,
   actionNameIn,
@@ -20,12 +21,11 @@ import {
   type Surface,
 } from './surface.js';
 
-/** Two tools: one finds an action, the other runs it. Listing them loads none of the catalog. */
+/** One tool finds an action, one runs those that read, and one runs any. Listing them loads none of the catalog. */
 export class DynamicSurface implements Surface {
   private readonly find: Action;
   private readonly findTool: string;
-  /** Absent if it is excluded. */
-  private readonly executeTool?: string;
+  private readonly running: ReturnType<typeof runningTools>;
 
   constructor(
     private readonly catalog: Catalog,
@@ -34,8 +34,7 @@ export class DynamicSurface implements Surface {
   ) {
     this.find = findAction(catalog, policy, settings);
     this.findTool = toolName(FIND_TOOL, settings);
-    const isExcluded = spellingsOf(EXECUTE_TOOL, settings).some((name) => settings.excludeTools.includes(name));
-    this.executeTool = isExcluded ? undefined : toolName(EXECUTE_TOOL, settings);
+    this.running = runningTools(settings);
   }
 
   async tools(caller: Caller): Promise<Tool[]> {
@@ -45,16 +44,20 @@ export class DynamicSurface implements Surface {
     const own = (await this.policy.offered(this.standalone()))
       .filter(({ kind }) => kind === 'read' || !onlyReads)
       .map((action) => ownTool(action, this.settings));
-    return this.executeTool ? [...own, this.describeExecute(this.executeTool, onlyReads)] : own;
+    const { read, execute } = this.running;
+    return [
+      ...own,
+      ...(read ? [this.describeRead(read)] : []),
+      ...(execute ? [this.describeExecute(execute, onlyReads)] : []),
+    ];
   }
 
   async resolve(tool: string, args: JsonObject): Promise<ResolvedCall | undefined> {
-    if (tool === this.executeTool) {
-      return nestedCall(
-        await this.catalog.get(actionNameIn(args, `Find its id with ${this.findTool}.`)),
-        args,
-        this.catalog,
-      );
+    const { read, execute } = this.running;
+    if (tool === read || tool === execute) {
+      const named = await this.catalog.get(actionNameIn(args, `Find its id with ${this.findTool}.`));
+      const call = await nestedCall(named, args, this.catalog);
+      return tool === read ? { ...call, onlyReads: `This tool only reads: run it with ${execute}.` } : call;
     }
     const action = this.standalone().find((candidate) => toolName(candidate.tool, this.settings) === tool);
     return action && ownToolCall(tool, action, args);
@@ -64,18 +67,29 @@ export class DynamicSurface implements Surface {
     return [this.find, ...this.catalog.provided.filter((action) => action.standalone)];
   }
 
-  private describeExecute(name: string, onlyReads: boolean): Tool {
-    const { gitlabUrl, actions } = this.settings;
-    const params = {
-      action: text(`An id from ${this.findTool}${gitlabUrl && !actions ? ', such as branch.list' : ''}`).required(),
-      params: freeForm("The action's parameters; {} if none").required(),
-      ...confirmParam,
-    };
+  private describeRead(name: string): Tool {
     return {
       name,
-      description: `Run ${gitlabUrl ? 'a GitLab' : 'an'} action. Long actions report progress and can be cancelled.`,
-      inputSchema: inputSchema(params, this.settings) as Tool['inputSchema'],
+      description: `Run ${this.settings.gitlabUrl ? 'a GitLab' : 'an'} action that only reads.`,
+      inputSchema: inputSchema(this.callParams(), this.settings) as Tool['inputSchema'],
+      annotations: annotationsFor([{ kind: 'read' }]),
+    };
+  }
+
+  private describeExecute(name: string, onlyReads: boolean): Tool {
+    return {
+      name,
+      description: `Run any ${this.settings.gitlabUrl ? 'GitLab ' : ''}action. Long actions report progress and can be cancelled.`,
+      inputSchema: inputSchema({ ...this.callParams(), ...confirmParam }, this.settings) as Tool['inputSchema'],
       annotations: annotationsFor([{ kind: onlyReads ? 'read' : 'destructive' }]),
+    };
+  }
+
+  private callParams(): Params {
+    const { gitlabUrl, actions } = this.settings;
+    return {
+      action: text(`An id from ${this.findTool}${gitlabUrl && !actions ? ', such as branch.list' : ''}`).required(),
+      params: freeForm("The action's parameters; {} if none").required(),
     };
   }
 }

@@ -13,7 +13,7 @@ import type { CallRequest } from '../../../../../core/call/request.js';
 import type { Settings } from '../../../../../core/common/settings.js';
 import { MAX_KEYS } from '../../../wire.js';
 
-export type ResolvedCall = Pick<CallRequest, 'action' | 'params' | 'confirmed' | 'confirmAs'>;
+export type ResolvedCall = Pick<CallRequest, 'action' | 'params' | 'confirmed' | 'confirmAs' | 'onlyReads'>;
 
 /** How actions appear as tools. A surface only names and unpacks; the runner does the rest. */
 export abstract class Surface {
@@ -29,7 +29,9 @@ export function annotationsFor(actions: readonly (Pick<Action, 'kind'> & Partial
   const readOnly = actions.every(({ kind }) => kind === 'read');
   return {
     readOnlyHint: readOnly,
-    destructiveHint: actions.some(({ kind, params }) => kind === 'destructive' || params?.overwrite !== undefined),
+    destructiveHint: !readOnly && actions.some(
+      ({ kind, delegates, params }) => kind === 'destructive' || delegates === true || params?.overwrite !== undefined,
+    ),
     idempotentHint: readOnly,
     openWorldHint: true,
   };
@@ -67,8 +69,10 @@ export async function nestedCall(named: Action, args: JsonObject, catalog: Catal
   // Ignoring these would read without any filter, use the default project, or write something other than was meant.
   const misplaced = Object.keys(args)
     .filter((key) => action.kind !== 'read' || Object.keys(given).length === 0 || key === 'project_id')
-    .filter((key) => key !== 'action' && Object.hasOwn(action.params, key) && !(key in given));
+    .filter((key) => key !== 'action' && key !== 'params' && Object.hasOwn(action.params, key) && !(key in given));
   if (misplaced.length > 0) throw new ActionError('input', `Put ${misplaced.join(', ')} inside params, not beside it.`);
+  if (args.each !== undefined)
+    throw new ActionError('input', 'To run it for each item, call batch.run with params {action, params, each}.');
   const { confirm, ...params } = given;
   return { action, params, confirmed: asBoolean(args.confirm ?? confirm) === true };
 }

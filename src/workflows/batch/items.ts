@@ -1,0 +1,75 @@
+// From a batch's input to its calls, all checked before the first is made.
+import {
+  ActionError,
+  type Call,
+  type CheckedCall,
+  isObject,
+  type JsonObject,
+  listed,
+} from '../../core/action/index.js';
+import { itemsNamed, numbersBy } from './numbers.js';
+
+export const MAX_ITEMS = 500;
+const MAX_PROBLEMS_SHOWN = 10;
+
+/** Every item gets a copy of the shared parameters. */
+const MAX_COPIED_BYTES = 16 * 2 ** 20;
+const LONGEST_TURN_MS = 20;
+
+interface BatchInput {
+  readonly action?: string;
+  readonly params?: JsonObject;
+  readonly each: readonly JsonObject[];
+}
+
+export async function checkItems({ action, params = {}, each }: BatchInput, call: Call): Promise<CheckedCall[]> {
+  if (each.length === 0 || each.length > MAX_ITEMS)
+    throw new ActionError('input', `each must have 1 to ${MAX_ITEMS} items, and has ${each.length}.`);
+  if (JSON.stringify(params).length * each.length > MAX_COPIED_BYTES)
+    throw new ActionError('input', 'params is too large to copy to so many items (16 MiB in all). Split the batch.');
+
+  const unused = new Set(Object.keys(params));
+  const check = (item: JsonObject): Promise<CheckedCall> => {
+    const own = readItem(item);
+    const name = own.action ?? action;
+    if (!name) throw new ActionError('input', 'action is required, for the batch or in the item.');
+    return call.checkCall(name, (taken) => {
+      // Items of different actions share what they have in common, such as the project.
+      const shared = Object.entries(params).filter(([key]) => taken.includes(key) || name === action);
+      for (const [key] of shared) unused.delete(key);
+      return { ...Object.fromEntries(shared), ...own.params };
+    });
+  };
+
+  const checked: (CheckedCall | ActionError)[] = [];
+  let turnBegan = call.clock.now();
+  for (const item of each) {
+    if (call.clock.now() - turnBegan > LONGEST_TURN_MS) {
+      // Other callers get their turn.
+      await call.pause(1);
+      turnBegan = call.clock.now();
+    }
+    try {
+      checked.push(await check(item));
+    } catch (error) {
+      if (!(error instanceof ActionError)) throw error;
+      checked.push(error);
+    }
+  }
+  const errors = checked.filter((item) => item instanceof ActionError);
+  const problems = [...numbersBy(checked.map((item) => (item instanceof ActionError ? [item.message] : [])))].map(
+    ([message, numbers]) => `${itemsNamed(numbers)}: ${message}`,
+  );
+  if (problems.length === 0 && unused.size > 0) problems.push(`No item's action takes ${listed([...unused], 5)}.`);
+  if (problems.length === 0) return checked as CheckedCall[];
+  throw new ActionError(errors[0]?.kind ?? 'input', `No item was run.\n${listed(problems, MAX_PROBLEMS_SHOWN, '\n')}`);
+}
+
+/** A few actions have a parameter called `action`, whose values have no dot. */
+function readItem(item: JsonObject): { action?: string; params: JsonObject } {
+  const { params, ...flat } = item;
+  const { action, ...others } = flat;
+  const namesAction = typeof action === 'string' && (isObject(params) || action.includes('.'));
+  const nested = isObject(params) || params === undefined ? params : { params };
+  return namesAction ? { action, params: { ...others, ...nested } } : { params: { ...flat, ...nested } };
+}

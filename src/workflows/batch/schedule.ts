@@ -1,0 +1,67 @@
+// Runs a batch's items, several at once.
+import { setMaxListeners } from 'node:events';
+import pLimit from 'p-limit';
+import { ActionError, type Call, type CheckedCall, hasStatus } from '../../core/action/index.js';
+import { prerequisitesOf } from './order.js';
+
+const ITEMS_AT_ONCE = 8;
+
+/** GitLab counts by the minute. A longer wait is another kind of limit, which a batch does not sit out. */
+const LONGEST_WAIT_MS = 65_000;
+const MAX_TRIES = 3;
+
+export type ItemOutcome =
+  | { readonly result: Awaited<ReturnType<CheckedCall['run']>> }
+  | { readonly error: string }
+  | { readonly untried: string };
+
+export async function runItems(items: readonly CheckedCall[], call: Call): Promise<ItemOutcome[]> {
+  setMaxListeners(4 * ITEMS_AT_ONCE, call.signal);
+  const limit = pLimit(ITEMS_AT_ONCE);
+  let resumeAt = 0;
+  let stopReason: string | undefined;
+
+  const slowDown = (ms: number): void => {
+    resumeAt = Math.max(resumeAt, call.clock.now() + ms);
+    limit.concurrency = Math.ceil(limit.concurrency / 2);
+  };
+
+  const attempt = async (item: CheckedCall, tries = 1): Promise<ItemOutcome> => {
+    while (call.clock.now() < resumeAt && !call.windingDown) await call.pause(resumeAt - call.clock.now());
+    call.signal.throwIfAborted();
+    const untried = call.windingDown ? 'the server is shutting down' : stopReason;
+    if (untried) return { untried };
+    try {
+      return { result: await item.run(slowDown) };
+    } catch (error) {
+      if (call.signal.aborted || !(error instanceof ActionError)) throw error;
+      const wait = hasStatus(error, 429) ? (error.fault.retryAfterMs ?? LONGEST_WAIT_MS) : Infinity;
+      // GitLab did not act on a request that it refused with 429, but a workflow may have made others before it.
+      if (wait <= LONGEST_WAIT_MS && tries < MAX_TRIES && item.action.rest) {
+        slowDown(wait);
+        return attempt(item, tries + 1);
+      }
+      if (error.kind === 'unreachable' || hasStatus(error, 401, 429)) stopReason = 'GitLab was refusing all requests';
+      return { error: error.message };
+    }
+  };
+
+  let done = 0;
+  const report = (): void =>
+    call.progress.report({ progress: done, total: items.length, message: `${done} of ${items.length} items` });
+  report();
+
+  const outcomes: Promise<ItemOutcome>[] = [];
+  const runInTurn = async (item: CheckedCall, prerequisites: readonly number[]): Promise<ItemOutcome> => {
+    const earlier = await Promise.all(prerequisites.map((index) => outcomes[index]!));
+    const outcome = earlier.every((each) => 'result' in each)
+      ? await limit(attempt, item)
+      : { untried: 'an earlier item on the same object did not succeed' };
+    done++;
+    report();
+    return outcome;
+  };
+  for (const [index, prerequisites] of prerequisitesOf(items).entries())
+    outcomes.push(runInTurn(items[index]!, prerequisites));
+  return Promise.all(outcomes);
+}
