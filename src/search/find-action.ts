@@ -35,7 +35,10 @@ export function findAction(catalog: Catalog, policy: Policy, settings: Settings)
     },
     async run({ query, limit = DEFAULT_LIMIT, explain = false }, call) {
       const ranked = (await (index ??= buildIndex())).search(query);
-      const offered = await policy.offered(ranked.map(({ action }) => action), call.caller);
+      const offered = await policy.offered(
+        ranked.map(({ action }) => action),
+        call.caller,
+      );
       const offeredIds = new Set(offered.map(({ id }) => id));
       const matches = ranked.filter(({ action }) => offeredIds.has(action.id)).slice(0, limit);
       const results = searchResults(matches, call.settings, explain);

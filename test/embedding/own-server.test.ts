@@ -79,7 +79,11 @@ describe('with no GitLab', () => {
       instructions: 'Orders only.',
     });
     expect((await ask(...modern(rpc(1, 'server/discover')))).result.instructions).toBe('Orders only.');
-    expect((await tools()).map(({ name }) => name)).toEqual(['shop_find_action', 'shop_read_action', 'shop_execute_action']);
+    expect((await tools()).map(({ name }) => name)).toEqual([
+      'shop_find_action',
+      'shop_read_action',
+      'shop_execute_action',
+    ]);
 
     const found = await call('shop_find_action', { query: 'place an order' });
     const placed = await call('shop_execute_action', { action: 'shop_order_place', params: ORDER });

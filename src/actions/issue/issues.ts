@@ -1,8 +1,9 @@
 import {
   commaList,
+  confirmAny,
   date,
-  fillPath,
   fields,
+  fillPath,
   flag,
   idOrPath,
   inIssue,
@@ -11,13 +12,13 @@ import {
   list,
   markdown,
   rest,
+  storedAt,
   text,
 } from '../../core/action/index.js';
 import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
 import { confirmWiderAudience } from '../params/audience.js';
 import { lossOf } from '../overwrite/loss.js';
-import { confirmAny, storedAt } from '../overwrite/stored.js';
 import { issue } from '../families/parents.js';
 import { issueType } from '../params/issue-lists.js';
 import { type Issue, issueView } from '../entities/issue.js';

@@ -7,10 +7,10 @@ import {
   type inMergeRequest,
   type InputOf,
   poll,
+  storedAt,
 } from '../../core/action/index.js';
 import type { MergeRequest } from '../entities/merge-request.js';
 import { mergeRequest } from '../families/parents.js';
-import { storedAt } from '../overwrite/stored.js';
 import { isUndecided } from './blockers.js';
 
 type AtHead = InputOf<typeof inMergeRequest> & { sha?: string };

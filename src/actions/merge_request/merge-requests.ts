@@ -1,5 +1,6 @@
 import {
   commaList,
+  confirmAny,
   fields,
   fillPath,
   flag,
@@ -10,13 +11,13 @@ import {
   list,
   markdown,
   rest,
+  storedAt,
   text,
 } from '../../core/action/index.js';
 import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
 import { confirmWiderAudience } from '../params/audience.js';
 import { lossOf } from '../overwrite/loss.js';
-import { confirmAny, storedAt } from '../overwrite/stored.js';
 import { mergeRequest } from '../families/parents.js';
 import { type MergeRequest, mergeRequestView } from '../entities/merge-request.js';
 

@@ -1,9 +1,16 @@
 // GitLab's merge route takes `squash` only where it is true, and the project's rule overrides both values.
-import { ActionError, type Call, fillPath, type inMergeRequest, type InputOf, path } from '../../core/action/index.js';
+import {
+  ActionError,
+  type Call,
+  fillPath,
+  type inMergeRequest,
+  type InputOf,
+  path,
+  storedAt,
+} from '../../core/action/index.js';
 import type { MergeRequest } from '../entities/merge-request.js';
 import type { Project } from '../entities/project.js';
 import { mergeRequest } from '../families/parents.js';
-import { storedAt } from '../overwrite/stored.js';
 
 type Which = InputOf<typeof inMergeRequest>;
 

@@ -1,7 +1,6 @@
 // Work that goes from one project to another may reach more people there.
-import { type Call, path } from '../../core/action/index.js';
+import { type Call, path, storedAt } from '../../core/action/index.js';
 import type { Project } from '../entities/project.js';
-import { storedAt } from '../overwrite/stored.js';
 
 const LEVELS = ['private', 'internal', 'public'];
 

@@ -1,7 +1,6 @@
 // The changes of a commit of several files.
 import pLimit from 'p-limit';
-import { ActionError, type Call, choice, type InputOf, listed, quote } from '../../core/action/index.js';
-import { confirmAny } from '../overwrite/stored.js';
+import { ActionError, type Call, choice, confirmAny, type InputOf, listed, quote } from '../../core/action/index.js';
 import { fileLossOf, type Replacement } from './file-loss.js';
 import { checkedContent, lastCommitOf, lastCommitParam, newContentParams, repositoryPath } from './params.js';
 

@@ -1,8 +1,7 @@
 // What a commit of new content would lose of a file.
 import { Readable } from 'node:stream';
-import { type Call, path, quote } from '../../core/action/index.js';
+import { type Call, path, quote, unlessMissing } from '../../core/action/index.js';
 import { bytesIn, lossOf } from '../overwrite/loss.js';
-import { unlessMissing } from '../overwrite/stored.js';
 import { expectFile } from '../transfer/download.js';
 import { partOf } from '../transfer/part.js';
 

@@ -2,6 +2,7 @@ import {
   type Action,
   type ActionInfo,
   type Call,
+  confirmAny,
   defineAction,
   fields,
   flag,
@@ -17,7 +18,6 @@ import {
 } from '../../core/action/index.js';
 import { contentAction, saveAction } from '../transfer/content-action.js';
 import type { BlameRange } from '../entities/commit.js';
-import { confirmAny } from '../overwrite/stored.js';
 import { numericId } from '../params/lookups.js';
 import { fileLossOf, isLfsPointer } from './file-loss.js';
 import {

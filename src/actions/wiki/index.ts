@@ -1,7 +1,6 @@
-import { choice, decodedOnce, flag, inProject, path, rest, text } from '../../core/action/index.js';
+import { choice, confirmAny, decodedOnce, flag, inProject, path, rest, text } from '../../core/action/index.js';
 import { pageRow, pageView, type WikiPage } from '../entities/wiki-page.js';
 import { lossOf } from '../overwrite/loss.js';
-import { confirmAny } from '../overwrite/stored.js';
 import { uploadAttachment } from './attachment.js';
 
 const onePage = { ...inProject, slug: text('As listed, such as dir/page-name').required() };

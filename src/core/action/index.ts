@@ -16,6 +16,7 @@ export { queued } from './queued.js';
 export { type Endpoint, requestFor, uploadRequestFor } from './request.js';
 export { applyView, rest, type RestAction } from './rest.js';
 export type { StepFunction, StepFunctions } from './steps.js';
+export { confirmAny, storedAt, unlessMissing } from './stored.js';
 export { defineWizard, type WizardValues } from './wizard.js';
 export { ActionError, GitLabError, hasStatus } from '../common/errors.js';
 export { isObject, type JsonObject, objectsIn } from '../common/json.js';

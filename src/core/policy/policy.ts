@@ -114,6 +114,9 @@ export class Policy {
   }
 }
 
-function usesByParameter({ usesWith = {} }: Action, input: JsonObject): [name: string, id: string][] {
-  return Object.entries(usesWith).filter(([name]) => input[name] !== undefined);
+/** A flag that is off does no work, unless it is the very thing that the call asks for, as `resolved: false` is. */
+function usesByParameter({ usesWith = {}, exactlyOne = [] }: Action, input: JsonObject): [name: string, id: string][] {
+  const isGiven = (name: string): boolean =>
+    input[name] !== undefined && (input[name] !== false || exactlyOne.flat().includes(name));
+  return Object.entries(usesWith).filter(([name]) => isGiven(name));
 }

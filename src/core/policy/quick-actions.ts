@@ -1,8 +1,8 @@
 // GitLab runs lines such as `/merge` in a note or description, with the caller's rights.
 import type { Action } from '../action/action.js';
 import type { Params } from '../action/input/param.js';
+import { storedAt } from '../action/stored.js';
 import type { Invocation } from '../call/hook.js';
-import { GitLabError } from '../common/errors.js';
 import { isObject, type JsonObject } from '../common/json.js';
 import { listed } from '../common/text.js';
 import { fillPath } from '../gitlab/path.js';
@@ -69,15 +69,8 @@ function* markdownIn(holder: JsonObject, params: Params): Generator<MarkdownText
 async function storedText({ action, input, call }: Invocation, name: string): Promise<string | undefined> {
   const [method, template = ''] = action.rest?.route.split(' ') ?? [];
   if (method !== 'PUT') return undefined;
-  try {
-    const { body } = await call.gitlab.request({ method: 'GET', reads: true, path: fillPath(template, input) });
-    const stored = isObject(body) && body[name];
-    return typeof stored === 'string' ? stored : undefined;
-  } catch (error) {
-    // The update itself explains what is missing.
-    if (error instanceof GitLabError && error.fault.status === 404) return undefined;
-    throw error;
-  }
+  const stored = (await storedAt<JsonObject>(call, fillPath(template, input)))?.[name];
+  return typeof stored === 'string' ? stored : undefined;
 }
 
 function noteableOf({ domain }: Action): Noteable | undefined {

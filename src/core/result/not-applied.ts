@@ -48,6 +48,8 @@ const DAY_MS = 24 * 60 * 60_000;
 export function notApplied(write: Write, reply: JsonObject): string | undefined {
   // Quick actions may change any field.
   if (write.input.quick_actions === true) return undefined;
+  // A bare status is not the object.
+  if (Object.keys(reply).every((key) => key === 'status' || key === 'message')) return undefined;
   const differences = Object.entries(write.input).flatMap(([name, asked]) => {
     const spec = write.params[name]?.spec;
     return (spec && asked !== undefined && differenceIn(name, spec, write, reply)) || [];

@@ -15,6 +15,13 @@ const LOOKUPS = {
   namespace: { field: 'full_path', query: {} },
 } as const;
 
+interface LocatedPlace {
+  id?: number;
+  path_with_namespace?: string;
+  full_path?: string;
+  marked_for_deletion_on?: string | null;
+}
+
 /** The paths of `--allowed-projects`, each with all that is below it. */
 export class AllowedPlaces {
   private readonly prefixes: readonly string[];
@@ -54,11 +61,10 @@ export class AllowedPlaces {
 
   private async lookUp(place: Place, gitlab: GitLabApi): Promise<string> {
     const { field, query } = LOOKUPS[place.kind];
-    const found = await gitlab.get<{ id?: number; path_with_namespace?: string; full_path?: string }>(
-      path`/${place.kind}s/${place.id}`,
-      query,
-    );
-    const fullPath = found[field] ?? '';
+    const found = await gitlab.get<LocatedPlace>(path`/${place.kind}s/${place.id}`, query);
+    // GitLab renames what is scheduled for deletion, and it must stay in reach to be restored.
+    const suffix = found.marked_for_deletion_on ? new RegExp(`-(deleted|deletion_scheduled)-${Number(found.id)}$`) : '';
+    const fullPath = (found[field] ?? '').replace(suffix, '');
     for (const id of [place.id, `${found.id}`]) this.paths.set(this.callerId + keyOf({ ...place, id }), fullPath);
     return fullPath;
   }

@@ -29,9 +29,12 @@ export function annotationsFor(actions: readonly (Pick<Action, 'kind'> & Partial
   const readOnly = actions.every(({ kind }) => kind === 'read');
   return {
     readOnlyHint: readOnly,
-    destructiveHint: !readOnly && actions.some(
-      ({ kind, delegates, params }) => kind === 'destructive' || delegates === true || params?.overwrite !== undefined,
-    ),
+    destructiveHint:
+      !readOnly &&
+      actions.some(
+        ({ kind, delegates, params }) =>
+          kind === 'destructive' || delegates === true || params?.overwrite !== undefined,
+      ),
     idempotentHint: readOnly,
     openWorldHint: true,
   };

@@ -1,5 +1,8 @@
 // What a write has to know of the present state.
-import { type ApiPath, type Call, hasStatus, listed } from '../../core/action/index.js';
+import { hasStatus } from '../common/errors.js';
+import { listed } from '../common/text.js';
+import type { ApiPath } from '../gitlab/path.js';
+import type { Call } from './call.js';
 
 /** Reads an object once in a call. Where there is none, the write itself will say so. */
 export function storedAt<Entity extends object>(call: Call, path: ApiPath): Promise<Entity | undefined> {
