@@ -5,15 +5,14 @@ import { cancelCameLate } from './cancel-rules.js';
 import { type Evidence, onlyTasks, reporting, reportsOnce } from './evidence.js';
 import type { Examination } from './examine.js';
 import { live } from './frame-rules.js';
+import { resultText } from '../report/describe.js';
 import { lostFrames } from '../report/hints.js';
 import { UnansweredForm } from './probe.js';
 import { type Rule, rules } from './rules.js';
 import { cannotApply, failed } from './verdicts.js';
 
-const SHOWN_CHARACTERS = 2000;
-
 function failure(call: Call): string {
-  const text = call.result?.text.trim().slice(0, SHOWN_CHARACTERS) ?? '';
+  const text = call.result ? resultText(call.result) : '';
   const formed = call.all('question').length > 0 || /elicit/i.test(text);
   const advice = formed ? 'it uses a form, so check --answers' : "check the tool's name and arguments";
   return `the call failed; ${advice}. The server said:\n${text}`;

@@ -68,10 +68,18 @@ class Prober {
   }
 
   async task(): Promise<void> {
-    if (!this.client.mayBeTask(this.tool.name)) return;
+    const { client } = this;
+    const usual = client.calls.find(({ result }) => result)?.result;
+    if (!usual || !client.mayBeTask(this.tool.name)) return;
     const call = this.start('gate-task', true);
     this.evidence.tasks.push(call);
-    await this.drive(call);
+    // A task may outlast the plain call by far, as a wait does that would have timed out. Such a one is cancelled.
+    let overdue = false;
+    const timer = setTimeout(() => ((overdue = true), client.wake()), 1.5 * usual.at);
+    await this.drive(call, () => overdue && call.taskId !== undefined).finally(() => clearTimeout(timer));
+    if (call.over) return;
+    await client.lookAtTask(call);
+    await client.cancel(call);
   }
 
   async cancelledTask(): Promise<void> {

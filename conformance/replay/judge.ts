@@ -1,5 +1,5 @@
 import type { LoggedRequest } from '../../src/stand-in/index.js';
-import { callTitle, comparison, quote } from '../report/describe.js';
+import { callTitle, comparison, quote, resultText } from '../report/describe.js';
 import { lostFrames, missedCancel, ON_ANOTHER_STREAM, ON_THE_GET_STREAM } from '../report/hints.js';
 import type { Comparison, RuleId, Verdict } from '../report/types.js';
 import type { Session, SessionCall, UpstreamScript } from '../session/schema.js';
@@ -111,6 +111,17 @@ function hints({ session, stage: { client, delivery }, played: { calls, broken }
   ].flat();
 }
 
+/** A comparison has one line for a result, which is too little for a traceback. */
+function tracebacks({ session, played }: Performance): string[] {
+  return played.calls.flatMap(({ result }, i) => {
+    const wanted = session.calls[i]?.steps.some(
+      (step) => typeof step === 'object' && 'result' in step && step.result === result?.outcome,
+    );
+    const text = result && result.outcome !== 'ok' && !wanted ? resultText(result) : '';
+    return text.includes('\n') ? `Call ${i + 1} failed. The server said:\n${text}` : [];
+  });
+}
+
 /** What a pass leaves open. */
 function bounds(performance: Performance): string[] {
   const { session, stage, played } = performance;
@@ -130,5 +141,9 @@ export function judge(performance: Performance): Verdict {
   const needed = (rule: RuleId): boolean => !passes(IMPLIED_RULES.filter((other) => other !== rule));
   const breaches = passes(IMPLIED_RULES) ? IMPLIED_RULES.filter(needed) : [];
   const cause = breaches.length > 0 ? [`All that is wrong is a breach of ${breaches.join(' and ')}.`] : [];
-  return { ...verdict, notes: [...verdict.notes, ...cause, ...hints(performance)], ...(cause[0] && { breaches }) };
+  return {
+    ...verdict,
+    notes: [...verdict.notes, ...cause, ...tracebacks(performance), ...hints(performance)],
+    ...(cause[0] && { breaches }),
+  };
 }

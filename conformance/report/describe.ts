@@ -1,5 +1,5 @@
 /** Puts calls and their events into words. */
-import type { Call, CallSpec, Happening } from '../wire/call.js';
+import type { Call, CallSpec, Happening, Result } from '../wire/call.js';
 import type { Cell, Comparison, Timeline } from './types.js';
 
 const QUOTED_CHARACTERS = 300;
@@ -8,6 +8,11 @@ export function quote(value: unknown): string {
   const text = JSON.stringify(value) ?? 'none';
   return text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text;
 }
+
+/** Enough for a traceback. */
+const RESULT_CHARACTERS = 2000;
+
+export const resultText = ({ text }: Result): string => text.trim().slice(0, RESULT_CHARACTERS);
 
 export function describe(event: Happening): string {
   switch (event.kind) {

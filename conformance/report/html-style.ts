@@ -26,7 +26,8 @@ section.quiet:not(:target) { display: none } section:target { outline: 2px solid
 .lane u { position: absolute; top: calc(50% - 1px); height: 2px; background: var(--line) }
 i { display: inline-block; width: 9px; height: 9px; border-radius: 50%; background: var(--muted) }
 .lane i { position: absolute; top: 50%; translate: -50% -50% } .key i { margin: 0 .3rem 0 .8rem; vertical-align: middle }
-i.frame { background: var(--frame); z-index: 1 } i.question, i.answer { background: var(--open) }
+i.frame { background: var(--frame); z-index: 1 }
+i.question, i.answer { width: 15px; height: 15px; background: var(--open) }
 i.result { width: 13px; height: 13px; border-radius: 2px; background: var(--pass) }
 i.error { background: var(--open) } .jump a { margin-right: .8rem; white-space: nowrap }
 i.cancel { width: 3px; height: 19px; border-radius: 0; background: CanvasText; z-index: 2 }

@@ -117,6 +117,10 @@ export class Client extends Connection {
     await this.request(this.era === 2026 ? 'server/discover' : 'ping');
   }
 
+  async lookAtTask(call: Call): Promise<void> {
+    await this.tasks.get(call)?.send('tasks/get');
+  }
+
   /** The last thing to do after some calls: it reads what is still on its way, and looks at each task again. */
   async settleCalls(): Promise<void> {
     for (const task of this.tasks.values()) await task.recheck();

@@ -194,28 +194,28 @@ test.concurrent.each([
   expect([code, stderr, stdout.includes('✗')]).toEqual([2, expect.stringContaining(words), false]);
 });
 
-describe('any upstream can be scripted', () => {
-  const steps = [{ frames: { at_least: 2 } }, { held: 'second' }, 'cancel', { aborted: 'second' }];
-  const ORDERS_URL = {
-    replies: [{ request: 'GET /orders/:id', json: {} }],
-    holds: { second: { request: 'GET /orders/2' } },
-    requests: ['GET /orders/1', { request: 'GET /orders/2', aborted: true }],
-  };
-  const session = newSession({
-    calls: [{ tool: 'work', arguments: { step_ms: 1 }, token: 1, steps }],
-    upstreams: { ORDERS_URL },
-  });
+// Any upstream can be scripted.
 
-  test.concurrent.each([
-    ['none', 0, /Conforms/],
-    ['work-stops', 1, /no abort of "second" at ORDERS_URL[^]*ORDERS_URL's requests/],
-  ])('and shows whether the work stops, with the fault %s', async (fault, exit, words) => {
-    const { code, text } = await replay(onHttp(fault), [session], { timeout_seconds: exit ? 2 : 20 });
-    expect([code, text, text.includes('silence')]).toEqual([exit, expect.stringMatching(words), false]);
-  });
+const steps = [{ frames: { at_least: 2 } }, { held: 'second' }, 'cancel', { aborted: 'second' }];
+const ORDERS_URL = {
+  replies: [{ request: 'GET /orders/:id', json: {} }],
+  holds: { second: { request: 'GET /orders/2' } },
+  requests: ['GET /orders/1', { request: 'GET /orders/2', aborted: true }],
+};
+const session = newSession({
+  calls: [{ tool: 'work', arguments: { step_ms: 1 }, token: 1, steps }],
+  upstreams: { ORDERS_URL },
+});
 
-  test.concurrent('a running server must be told its port', async () => {
-    const { code, text } = await replay({ url: guarded }, [session]);
-    expect([code, text]).toEqual([2, expect.stringContaining('pass --upstream-port ORDERS_URL=PORT')]);
-  });
+test.concurrent.each([
+  ['none', 0, /Conforms/],
+  ['work-stops', 1, /no abort of "second" at ORDERS_URL[^]*ORDERS_URL's requests/],
+])('a scripted upstream shows whether the work stops, with the fault %s', async (fault, exit, words) => {
+  const { code, text } = await replay(onHttp(fault), [session], { timeout_seconds: exit ? 2 : 20 });
+  expect([code, text, text.includes('silence')]).toEqual([exit, expect.stringMatching(words), false]);
+});
+
+test.concurrent('a running server must be told the port of a scripted upstream', async () => {
+  const { code, text } = await replay({ url: guarded }, [session]);
+  expect([code, text]).toEqual([2, expect.stringContaining('pass --upstream-port ORDERS_URL=PORT')]);
 });

@@ -71,6 +71,7 @@ test.concurrent.each([
   ['json-rpc-only', 1, 'not JSON-RPC'],
   ['late-frame', 1, '| 5/10'],
   ['banner', 1, 'not JSON-RPC: Server started'],
+  ['fails-late', 1, 'The server said:\n  │ Traceback (most recent call last):\n  │   File'],
   ['two-results', 1, 'a second answer'],
   ['crash', 1, 'the server exited with code 3'],
   ['hang', 1, 'no result within 3 s'],
