@@ -22,7 +22,11 @@ const isSlowEnough = (evidence: Evidence): boolean => usualSpan(evidence) > 1.5 
 export function cancelCameLate(evidence: Evidence): boolean {
   const { cancelled: call, inFlightMs } = evidence;
   if (!call || !isSlowEnough(evidence)) return false;
-  return call.inFlightUntil(inFlightMs) >= firstFrameAt(call) + usualSpan(evidence);
+  const limit = call.inFlightUntil(inFlightMs);
+  // On a loaded machine the other calls may have been slower than this one, so its frames count as well as the time.
+  const all = Math.min(...reporting(evidence).map(({ frames }) => frames.length));
+  const finished = call.stalled && call.frames.filter(({ at }) => at <= limit).length >= all;
+  return finished || limit >= firstFrameAt(call) + usualSpan(evidence);
 }
 
 /** The server took several steps before it read the cancel, and none after: it is stalled, or does not read as it works. */
@@ -43,7 +47,7 @@ function ifTelling(evidence: Evidence, judge: (call: Call) => Verdict): Verdict 
         `give the tool arguments that make it report for over ${1.5 * inFlightMs} ms`,
     );
   }
-  if (cancelled.cancelRefused)
+  if (cancelled.cancelRefused && !cancelCameLate(evidence))
     return cannotShow(`the server would not cancel the task (${cancelled.cancelRefused}); let it`);
   const narrow = usualSpan(evidence) < Math.max(AMPLE_MS, 3 * inFlightMs);
   return failed(judge(cancelled)) ?? (cancelCameLate(evidence) ? LATE : { ...pass(), narrow });

@@ -81,6 +81,8 @@ export class Call {
   cancelledAt?: number;
   /** When the server had certainly read the cancel. */
   heardAt?: number;
+  /** The gate itself was kept waiting until then, so the delay says nothing of the server. */
+  stalled = false;
   taskId?: string;
   /** Why the server would not cancel its task. */
   cancelRefused?: string;
@@ -108,7 +110,7 @@ export class Call {
    */
   inFlightUntil(allowanceMs: number): number {
     const { cancelledAt = Infinity, heardAt = cancelledAt } = this;
-    const lateStep = this.frames.find(({ at }) => at > cancelledAt + allowanceMs);
+    const lateStep = this.stalled ? undefined : this.frames.find(({ at }) => at > cancelledAt + allowanceMs);
     // What was sent while the stream was closed comes only once it is resumed.
     const resumed = this.all('resume').find(({ at }) => at > cancelledAt);
     return Math.max(Math.min(heardAt, lateStep?.at ?? heardAt), resumed?.at ?? 0) + allowanceMs;

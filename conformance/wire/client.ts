@@ -3,6 +3,7 @@ import { type Answer, Call, type CallSpec, frameOf, questionOf, resultOf } from 
 import { Connection, type ConnectionOptions, type Reply } from './connection.js';
 import { handshake, listTools } from './handshake.js';
 import { type Id, type Json, type Message, objectOf, taskIn } from './messages.js';
+import { stallsDuring } from './stall.js';
 import { needsTasks, Task, TASKS_EXTENSION } from './task.js';
 import type { Head, OpenWire, Via } from './wire.js';
 
@@ -101,6 +102,11 @@ export class Client extends Connection {
   /** Cancels in the way of the transport and era, and returns once the server has certainly read that. */
   async cancel(call: Call): Promise<void> {
     call.add({ kind: 'cancel' });
+    call.stalled = await stallsDuring(() => this.sendCancel(call).then(() => this.roundTrip()));
+    call.heardAt = call.now;
+  }
+
+  private async sendCancel(call: Call): Promise<void> {
     const [task, requestId] = [this.tasks.get(call), call.ids.at(-1) as Id];
     if (task) call.cancelRefused = (await task.send('tasks/cancel')).error?.message;
     else if (call.inFlight && this.cancelsByClosing) this.wire.drop?.(requestId);
@@ -108,8 +114,6 @@ export class Client extends Connection {
       const sent = this.send({ method: 'notifications/cancelled', params: { requestId } });
       await this.within('receipt for the cancel', sent);
     }
-    await this.roundTrip();
-    call.heardAt = call.now;
   }
 
   /** Once this returns, the server has read what we sent before, and we have read what it wrote to stdout before. */

@@ -9,7 +9,7 @@ import { eraOf, type Id, type Message, parseMessages, type RpcError } from './me
 import type { Listener, Via, Wire } from './wire.js';
 
 const GOODBYE_MS = 1000;
-const LEGACY_PROBE_MS = 3000;
+const LEGACY_PROBE_MS = 10_000;
 /** The wait before a stream is resumed, unless the server names another. */
 const RETRY_MS = 1000;
 

@@ -2,6 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { RULE_IDS } from '../../conformance/check/rules.js';
+import { planOf } from '../../conformance/run/plan.js';
+import { run } from '../../conformance/run/run.js';
 import { FAULTY, gate, GATE, newPath, node, PLAIN_SDK, withListener } from './gate.js';
 import { judge, LEGACY, listen, MODERN, NEED_TIME, ON, onHttp, onStdio, QUICK, testAll } from './in-process.js';
 
@@ -278,4 +280,23 @@ test.concurrent.each([
   const { code, stderr } = await node([GATE, 'check', ...args]);
   expect([code, stderr]).toEqual([2, expect.stringContaining(words)]);
   expect(stderr).not.toContain('hunter2');
+});
+
+// It blocks this process, so it runs alone.
+test('a machine that stalls while each cancel is on its way leaves the rule open, and does not fail it', async () => {
+  const command = [process.execPath, FAULTY, 'blocking'];
+  const plan = planOf({
+    servers: [{ target: { argv: command }, mode: 'stdio', headers: {}, upstreams: [] }],
+    tools: [{ name: 'work', label: 'work', arguments: { step_ms: 60 } }],
+    revisions: [LEGACY],
+    inFlightMs: 50,
+    jobs: 1,
+    trace({ message }) {
+      if (message.method === 'notifications/cancelled')
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+    },
+  });
+  const { outcomes, timelines } = await run('check', plan);
+  expect(outcomes.find(({ row }) => row === 'none-after-cancel')).toMatchObject({ status: 'unjudged' });
+  expect(timelines.filter(({ title }) => title.includes('gate-cancel'))).toHaveLength(3);
 });
