@@ -91,7 +91,7 @@ test.concurrent.each([
   ['none-after-cancel', 1, '| 2/10'],
 ])('a session that ends in a cancel watches what follows, with the fault %s', async (fault, exit, words) => {
   const steps = [{ progress: 1, total: fault === 'none' ? 4 : 10 }, 'cancel'];
-  const calls = [{ tool: 'work', arguments: { step_ms: 600 }, token: 7, steps }];
+  const calls = [{ tool: 'work', arguments: { step_ms: fault === 'none' ? 5000 : 600 }, token: 7, steps }];
   const session = newFile('cancel.json', JSON.stringify({ version: 1, title: 'Cancel', calls }));
   const { code, text } = await replay(onStdio(fault), [session]);
   expect([code, text]).toEqual([exit, expect.stringContaining(words)]);
