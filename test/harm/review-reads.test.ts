@@ -82,3 +82,27 @@ test.each([
   ]);
   expect(gitlab.requests.filter(({ path }) => path.endsWith('/changes'))).toHaveLength(1);
 });
+
+test('raw_diffs gives the diff where GitLab lacks the route', async () => {
+  gitlab.on('GET', `${MR}/raw_diffs`, { status: 404, json: { error: '404 Not Found' } });
+  reviewIn(gitlab).files = [
+    { new_path: 'b.ts', old_path: 'a.ts', lines: ['-a', '+b'], collapsed: true },
+    { new_path: 'c.ts', lines: ['+c'] },
+  ];
+  expect((await server.call('mr_review.raw_diffs', mr)).data?.raw_diff).toBe(
+    'diff --git a/a.ts b/b.ts\nrename from a.ts\nrename to b.ts\n--- a/a.ts\n+++ b/b.ts\n@@ -1,1 +1,1 @@\n-a\n+b\n' +
+      'diff --git a/c.ts b/c.ts\nnew file mode 100644\n--- /dev/null\n+++ b/c.ts\n@@ -0,0 +1,1 @@\n+c\n',
+  );
+});
+
+test.each([
+  [1, 0, 100, 2],
+  [2, 100, 25, 0],
+])('changes_get gives page %i of 100 where GitLab fails above 30', async (page, first, count, next_page) => {
+  reviewIn(gitlab).files = many(125, (index) => ({ new_path: `f${index}`, lines: ['+x'] }));
+  const failure = { status: 500, headers: { 'retry-after': '0' } };
+  gitlab.on('GET', `${MR}/diffs`, ({ query }) => (Number(query.per_page) > 30 ? failure : undefined));
+  const { data } = await server.call('mr_review.changes_get', { ...mr, page, per_page: 100 });
+  expect(data?.changes.map(({ new_path }: any) => new_path)).toEqual(many(count, (index) => `f${first + index}`));
+  expect(data.pagination).toMatchObject({ page, per_page: 100, next_page, total_items: 125 });
+});

@@ -28,7 +28,7 @@ export interface ChangedFile extends FileDiff {
 }
 
 /** GitLab's own page size for diffs. Its limits on diff size apply to a page, so larger pages withhold more. */
-const FILES_PER_PAGE = 30;
+export const FILES_PER_PAGE = 30;
 const PAGES_AT_ONCE = 6;
 /** Each hint compares a name with every path. */
 const MAX_HINTS = 5;
@@ -101,13 +101,16 @@ export class Changes {
   }
 
   /** Also fetches a diff that GitLab collapsed. */
+  async diff(file: ChangedFile): Promise<string> {
+    if (!isWithheld(file) || file.too_large) return file.diff;
+    const expanded = await (this.expandedFiles ??= this.readExpanded().then(indexByName));
+    return expanded.get(file.new_path)?.find((one) => !one.deleted_file === !file.deleted_file)?.diff ?? '';
+  }
+
   async hunks(file: ChangedFile): Promise<Hunk[]> {
     let hunks = this.parsed.get(file);
     if (!hunks) {
-      const isCollapsed = isWithheld(file) && !file.too_large;
-      const expanded = isCollapsed ? await (this.expandedFiles ??= this.readExpanded().then(indexByName)) : undefined;
-      const whole = expanded?.get(file.new_path)?.find((one) => !one.deleted_file === !file.deleted_file);
-      hunks = parseHunks((whole ?? file).diff);
+      hunks = parseHunks(await this.diff(file));
       this.parsed.set(file, hunks);
     }
     return hunks;

@@ -10,6 +10,8 @@ export interface DiffRefs {
 
 /** @route GET /projects/:id/merge_requests/:iid */
 export interface MergeRequest {
+  iid?: number;
+  source_project_id?: number | null;
   project_id: number;
   state?: string;
   description?: string | null;

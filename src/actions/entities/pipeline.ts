@@ -5,12 +5,14 @@ export interface PipelineSummary {
   id: number;
   project_id?: number;
   status?: string;
+  ref?: string;
+  sha?: string;
   web_url?: string;
 }
 
 /** @route GET /projects/:id/pipelines/:pipeline_id */
 export interface Pipeline extends PipelineSummary {
-  ref?: string;
+  source?: string;
   yaml_errors?: string | null;
 }
 

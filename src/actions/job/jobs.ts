@@ -19,7 +19,7 @@ import {
 } from '../../core/action/index.js';
 import { ciVariable } from '../params/ci.js';
 import { CI_STATUSES } from '../entities/ci-status.js';
-import { noteCancel, suggestWait } from '../families/ci-remarks.js';
+import { noteCancel, suggestJobWait } from '../families/ci-remarks.js';
 import { jobView } from '../entities/job.js';
 
 const JOB = '/projects/:project_id/jobs/:job_id';
@@ -88,6 +88,11 @@ export const jobs: Action[] = [
     keywords: 'builds recent all',
     route: 'GET /projects/:project_id/jobs',
     params: { ...inProject, scope, ref: text(), include_retried: flag('Always in effect').notSent() },
+    reshape(rows: { ref?: string }[] | undefined, { ref }, call) {
+      if (!ref || !Array.isArray(rows) || rows.every((row) => row.ref === ref)) return rows;
+      call.note('This GitLab does not filter by ref, so each page is filtered here, and the counts are of all jobs.');
+      return rows.filter((row) => row.ref === ref);
+    },
     list: 'jobs',
     show: fields('id name status failure_reason ref pipeline.id'),
   }),
@@ -114,7 +119,11 @@ export const jobs: Action[] = [
     keywords: 'rerun restart build',
     route: `POST ${JOB}/retry`,
     params: inJob,
-    reshape: suggestWait('job'),
+    explain: {
+      404: async (_input, call) =>
+        (await call.gitlabHas({ version: '17.0' })) ? undefined : 'Retrying a trigger job needs GitLab 17.0 or later.',
+    },
+    reshape: suggestJobWait,
     show: jobView,
   }),
   rest({
@@ -124,7 +133,7 @@ export const jobs: Action[] = [
     keywords: 'run trigger deploy',
     route: `POST ${JOB}/play`,
     params: { ...inJob, variables: list(object(ciVariable)).sentAs('job_variables_attributes') },
-    reshape: suggestWait('job'),
+    reshape: suggestJobWait,
     show: jobView,
   }),
   rest({
@@ -133,7 +142,7 @@ export const jobs: Action[] = [
     description: 'Cancel one running or pending job.',
     keywords: 'stop abort kill build',
     route: `POST ${JOB}/cancel`,
-    params: { ...inJob, force: flag('End a job that is stuck in canceling') },
+    params: { ...inJob, force: flag('End a job that is stuck in canceling').needing({ version: '17.10' }, [true]) },
     reshape: noteCancel,
     show: jobView,
   }),

@@ -12,11 +12,13 @@ import {
 import { numericId } from '../params/lookups.js';
 
 const SCOPE = '/projects/:project_id/job_token_scope';
+const NEEDS = { project: { version: '16.1' }, group: { version: '16.10' } } as const;
 const keywords = 'CI_JOB_TOKEN access whitelist';
 
 function allowlistChanges(kind: 'project' | 'group', route: `/${string}`): Action[] {
   const target = `target_${kind}_id`;
   const common = {
+    needs: NEEDS[kind],
     keywords,
     params: { ...inProject, [target]: idOrPath(kind, `Id or path of the ${kind}`).required() },
     // These routes take a number only.
@@ -64,8 +66,14 @@ export const tokenScope = [
     kind: 'write',
     description: "Turn a project's job token allowlist on or off.",
     keywords,
+    needs: NEEDS.project,
     route: `PATCH ${SCOPE}`,
-    params: { ...inProject, enabled: flag('false lets the jobs of any project in').required() },
+    params: {
+      ...inProject,
+      enabled: flag('false lets the jobs of any project in')
+        .confirming((enabled) => !enabled && 'let the CI jobs of any project use their tokens on this one')
+        .required(),
+    },
   }),
   rest({
     id: 'job.token_scope_list_inbound',
@@ -74,6 +82,7 @@ export const tokenScope = [
     kind: 'read',
     description: "List the projects on a project's job token allowlist.",
     keywords,
+    needs: NEEDS.project,
     route: `GET ${SCOPE}/allowlist`,
     params: inProject,
     list: 'projects',
@@ -86,6 +95,7 @@ export const tokenScope = [
     kind: 'read',
     description: "List the groups on a project's job token allowlist.",
     keywords,
+    needs: NEEDS.group,
     route: `GET ${SCOPE}/groups_allowlist`,
     params: inProject,
     list: 'groups',

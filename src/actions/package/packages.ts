@@ -8,9 +8,12 @@ const byId = { ...inProject, package_id: integer(undefined, { minimum: 1 }).requ
 const ORDERS = ['created_at', 'name', 'version', 'type'] as const;
 const filters = {
   package_name: text('Part of the name'),
-  package_version: text(),
+  package_version: text().needing({ version: '16.6', instead: 'Each row shows its version.' }),
   package_type: text('Such as generic, npm, maven, pypi, nuget or helm'),
-  status: choice(['default', 'hidden', 'processing', 'error', 'pending_destruction', 'deprecated']),
+  status: choice(['default', 'hidden', 'processing', 'error', 'pending_destruction', 'deprecated']).needing(
+    { version: '17.8' },
+    ['deprecated'],
+  ),
   include_versionless: flag(),
   sort: direction,
 };
@@ -60,7 +63,11 @@ export const packages = [
     description: "List a package's files, with size and SHA-256.",
     keywords: 'checksums assets',
     route: `GET ${PACKAGE}/package_files`,
-    params: { ...byId, order_by: choice(['id', 'created_at', 'file_name']), sort: direction },
+    params: {
+      ...byId,
+      order_by: choice(['id', 'created_at', 'file_name']).needing({ version: '17.11' }, ['file_name']),
+      sort: direction.needing({ version: '17.11' }, ['desc']),
+    },
     list: 'files',
     show: fields('id file_name size file_sha256'),
   }),

@@ -1,7 +1,10 @@
 import {
+  type Action,
+  applyView,
   choice,
   fields,
   flag,
+  hasStatus,
   inPipeline,
   inProject,
   list,
@@ -11,17 +14,48 @@ import {
   text,
 } from '../../core/action/index.js';
 import { ciInputs, pipelineVariable } from '../params/ci.js';
+import { fullSha } from '../params/commit-sha.js';
 import { username } from '../params/issuable.js';
 import { direction } from '../params/sorting.js';
 import { type Pipeline, pipelineRow, pipelineView } from '../entities/pipeline.js';
 import { CI_STATUSES, ENDED } from '../entities/ci-status.js';
 import { noteCancel, suggestWait } from '../families/ci-remarks.js';
+import { mergeRequestPipelineOf } from './head-pipeline.js';
 
 const PIPELINES = '/projects/:project_id/pipelines';
 const PIPELINE = `${PIPELINES}/:pipeline_id`;
 
 const time = text('ISO 8601');
 const pipelineDetail = [...pipelineView, ...fields('name user.username started_at queued_duration coverage')];
+
+const latestOfRef = rest({
+  id: 'pipeline.latest',
+  kind: 'read',
+  description: 'Get the pipeline of the latest commit of a branch or tag.',
+  keywords: 'last current build status green passing',
+  route: `GET ${PIPELINES}/latest`,
+  params: { ...inProject, ref: text('Default: the default branch') },
+  explain: { 403: () => 'It also answers so if the latest commit has no pipeline; pipeline.list shows older ones.' },
+  show: pipelineDetail,
+});
+
+/** GitLab's route does not know the pipelines of the branch's merge requests. */
+const latest: Action = {
+  ...latestOfRef,
+  async run(input, call) {
+    const { project_id, ref } = input as { project_id: string; ref?: string };
+    const other = ref === undefined ? undefined : await mergeRequestPipelineOf(call, project_id, ref, 'opened');
+    if (!other) return latestOfRef.run(input, call);
+    try {
+      const own = (await latestOfRef.run(input, call)) as Partial<Pipeline>;
+      if ((own.id ?? Infinity) >= other.id) return own;
+    } catch (error) {
+      if (!hasStatus(error, 403, 404)) throw error;
+    }
+    call.note("This is the head pipeline of the branch's merge request: the branch has none of its own that is newer.");
+    return applyView(other, pipelineDetail, input, call);
+  },
+};
 
 export const pipelines = [
   rest({
@@ -36,18 +70,22 @@ export const pipelines = [
       status: choice(CI_STATUSES),
       scope: choice(['running', 'pending', 'finished', 'branches', 'tags']),
       ref: text(),
-      sha: text('Full commit SHA'),
-      source: text('Such as push, schedule or merge_request_event. Child pipelines need parent_pipeline'),
-      name: text(),
+      sha: text(),
+      source: text('Such as push, schedule or merge_request_event. Child pipelines need parent_pipeline').needing(
+        { version: '17.0', instead: 'job.list_bridges names the child pipelines of one.' },
+        ['parent_pipeline'],
+      ),
+      name: text().needing({ version: '16.9' }),
       username: username().described('Who started it'),
       yaml_errors: flag(),
-      created_after: time,
-      created_before: time,
+      created_after: time.needing({ version: '17.11', instead: 'updated_after comes close.' }),
+      created_before: time.needing({ version: '17.11', instead: 'updated_before comes close.' }),
       updated_after: time,
       updated_before: time,
       order_by: choice(['id', 'status', 'ref', 'updated_at', 'user_id']),
       sort: direction,
     },
+    prepare: async ({ project_id, sha }, call) => ({ sha: sha && (await fullSha(call, project_id, sha)) }),
     list: 'pipelines',
     show: pipelineRow,
   }),
@@ -61,16 +99,7 @@ export const pipelines = [
     params: inPipeline,
     show: pipelineDetail,
   }),
-  rest({
-    id: 'pipeline.latest',
-    kind: 'read',
-    description: 'Get the pipeline of the latest commit of a branch or tag.',
-    keywords: 'last current build status green passing',
-    route: `GET ${PIPELINES}/latest`,
-    params: { ...inProject, ref: text('Default: the default branch') },
-    explain: { 403: () => 'It also answers so if the latest commit has no pipeline; pipeline.list shows older ones.' },
-    show: pipelineDetail,
-  }),
+  latest,
   rest({
     id: 'pipeline.create',
     everyday: true,
@@ -82,7 +111,7 @@ export const pipelines = [
       ...inProject,
       ref: text('Branch or tag').required(),
       variables: list(object(pipelineVariable)),
-      inputs: ciInputs,
+      inputs: ciInputs.needing({ version: '17.10', instead: 'Use variables.' }),
     },
     reshape: suggestWait('pipeline'),
     show: pipelineView,

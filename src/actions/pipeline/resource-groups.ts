@@ -38,7 +38,9 @@ export const resourceGroups = [
     route: `PUT ${GROUPS}/:key`,
     params: {
       ...inResourceGroup,
-      process_mode: choice(['unordered', 'oldest_first', 'newest_first', 'newest_ready_first']).required(),
+      process_mode: choice(['unordered', 'oldest_first', 'newest_first', 'newest_ready_first'])
+        .needing({ version: '18.0' }, ['newest_ready_first'])
+        .required(),
     },
     show: resourceGroupView,
   }),
@@ -48,6 +50,7 @@ export const resourceGroups = [
     kind: 'read',
     description: 'Get the job that holds a resource group now.',
     keywords: `${keywords} blocking`,
+    needs: { version: '18.6' },
     route: `GET ${GROUPS}/:key/current_job`,
     params: inResourceGroup,
     reshape: (job) => job ?? { message: 'No job holds this resource group.' },

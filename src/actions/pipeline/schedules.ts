@@ -95,7 +95,14 @@ export const schedules = [
     description: 'List the pipelines that one schedule has started.',
     keywords: 'cron nightly runs history',
     route: `GET ${SCHEDULE}/pipelines`,
-    params: { ...inSchedule, status: choice(CI_STATUSES), sort: choice(['asc', 'desc'], 'Default: asc') },
+    params: {
+      ...inSchedule,
+      status: choice(CI_STATUSES).needing({ version: '18.6' }),
+      sort: choice(['asc', 'desc'], 'Default: asc').needing(
+        { version: '18.6', instead: 'The last page has the newest.' },
+        ['desc'],
+      ),
+    },
     list: 'pipelines',
     show: pipelineRow,
   }),

@@ -1,5 +1,10 @@
 import { ActionError, type Call, parseWebUrl, path, quote } from '../../core/action/index.js';
 import type { Pipeline, PipelineSummary } from '../../actions/entities/pipeline.js';
+import {
+  hasOutdatedPipeline,
+  mergeRequestPipelineOf,
+  OUTDATED_PIPELINE,
+} from '../../actions/pipeline/head-pipeline.js';
 import type { Job } from '../../actions/entities/job.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 
@@ -32,12 +37,17 @@ export async function locate(target: DiagnoseInput, call: Call): Promise<Pipelin
   if (iid) {
     // The pipeline of a merge request from a fork runs in the fork.
     const request = await call.gitlab.get<MergeRequest>(path`/projects/${project}/merge_requests/${iid}`);
+    if (await hasOutdatedPipeline(call.gitlab, project, request)) call.note(OUTDATED_PIPELINE);
     const head = found(request.head_pipeline, `Merge request !${iid} has no pipeline that you can see.`);
     return head.project === String(request.project_id) ? { ...head, project } : head;
   }
   // Not `pipelines/latest`: that has nothing when the branch is gone or its last commit ran no pipeline.
   const query = { ref, per_page: 1 };
-  const [newest] = await call.gitlab.page<Pipeline>(path`/projects/${project}/pipelines`, query);
+  const [[ofRef], ofMergeRequest] = await Promise.all([
+    call.gitlab.page<Pipeline>(path`/projects/${project}/pipelines`, query),
+    mergeRequestPipelineOf(call, project, ref ?? ''),
+  ]);
+  const newest = (ofMergeRequest?.id ?? 0) > (ofRef?.id ?? 0) ? ofMergeRequest : ofRef;
   return { ...found(newest, `No pipeline has run for ${quote(ref)}.`), project };
 }
 

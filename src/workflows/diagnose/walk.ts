@@ -1,6 +1,7 @@
 import { type Call, type JsonObject, path } from '../../core/action/index.js';
 import type { Pipeline } from '../../actions/entities/pipeline.js';
 import type { TriggerJob } from '../../actions/entities/job.js';
+import { configErrorsOf } from './config-errors.js';
 import { type PipelineRef, pipelineRefOf, readPipeline } from './locate.js';
 import { readBy, type SideReads } from './side-reads.js';
 
@@ -58,7 +59,7 @@ export class Walk {
   async from(address: PipelineRef, about: Partial<Pipeline>, deadline: number): Promise<Findings> {
     this.seen.add(address.id);
     const root = { ...address, via: [], failsRoot: true };
-    let branches = this.record(await readBy(deadline, this.call, () => this.visit(root, about)));
+    let branches = this.record(await this.explained(await readBy(deadline, this.call, () => this.visit(root, about))));
     while (branches.length > 0) {
       // What fails the root goes first, in case the limit is reached.
       const level = branches.sort((a, b) => Number(!a.trigger) - Number(!b.trigger));
@@ -91,7 +92,19 @@ export class Walk {
     if (this.seen.size >= MAX_PIPELINES || pipeline.via.length > MAX_DEPTH) return void this.unvisited++;
     this.seen.add(pipeline.id);
     const what = `downstream pipeline ${pipeline.id} of project ${pipeline.project}`;
-    return this.reads.attempt(what, async () => this.visit(pipeline, await readPipeline(pipeline, this.call)));
+    const visit = await this.reads.attempt(what, async () =>
+      this.visit(pipeline, await readPipeline(pipeline, this.call)),
+    );
+    return visit && this.explained(visit);
+  }
+
+  /** Adds the CI file's errors where nothing else says why the pipeline failed. */
+  private async explained(visit: Visit): Promise<Visit> {
+    const { pipeline, about, jobs, triggers } = visit;
+    if (about.status !== 'failed' || about.yaml_errors || jobs.length + triggers.length > 0) return visit;
+    const what = `the CI file of pipeline ${pipeline.id}`;
+    const yaml_errors = await this.reads.attempt(what, () => configErrorsOf(pipeline, about, this.call));
+    return { ...visit, about: { ...about, yaml_errors } };
   }
 
   private async visit(pipeline: VisitedPipeline, about: Partial<Pipeline>): Promise<Visit> {

@@ -15,6 +15,7 @@ import {
 import { type ChangedFile, Changes, diffRefsOf } from '../../actions/diff/changes.js';
 import { mergeRequest } from '../../actions/families/parents.js';
 import { blockerOf } from '../../actions/merge_request/blockers.js';
+import { hasOutdatedPipeline, OUTDATED_PIPELINE } from '../../actions/pipeline/head-pipeline.js';
 import type { Thread } from '../../actions/entities/note.js';
 import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
 import { readThreads } from '../read-threads.js';
@@ -60,6 +61,8 @@ const reviewContext = defineAction({
     const head_sha = diffRefsOf(read)?.head_sha ?? read.sha ?? '';
     const from = input.cursor ? readCursor(input.cursor, head_sha) : START;
     const parts = await readParts(call, input, read, from);
+    if (from === START && (await hasOutdatedPipeline(call.gitlab, input.project_id, read)))
+      call.note(OUTDATED_PIPELINE);
 
     const budget = new Budget(input.max_tokens ?? MAX_TOKENS);
     budget.spend(CLOSING.tokens, CLOSING.bytes);

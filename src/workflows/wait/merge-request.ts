@@ -1,6 +1,7 @@
 import { applyView, choice, defineAction, fieldsParam, inMergeRequest, path } from '../../core/action/index.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import { SETTLED } from '../../actions/entities/ci-status.js';
+import { hasOutdatedPipeline } from '../../actions/pipeline/head-pipeline.js';
 import { paceParams, waitFor } from './waiting.js';
 import { blockerOf, isUndecided } from '../../actions/merge_request/blockers.js';
 
@@ -42,7 +43,14 @@ const waitForMergeRequest = defineAction({
       {
         actionId: 'merge_request.wait',
         name: `merge request !${merge_request_iid}`,
-        read: (gitlab) => gitlab.get<MergeRequest>(address, { include_rebase_in_progress: true }),
+        async read(gitlab) {
+          const read = await gitlab.get<MergeRequest>(address, { include_rebase_in_progress: true });
+          // An earlier commit's pipeline says nothing of this one. While one runs, it makes no difference.
+          const hasSettled = read.state !== 'merged' && SETTLED.includes(read.head_pipeline?.status ?? '');
+          return hasSettled && (await hasOutdatedPipeline(gitlab, project_id, read))
+            ? { ...read, head_pipeline: null }
+            : read;
+        },
         isSettled: (read) => judge(read, until).outcome !== 'waiting',
         standing: (read) => `is not ${until} yet: ${judge(read, until).reason}`,
       },

@@ -8,6 +8,7 @@ export async function readLog(
   project: string,
   job: number,
   onLine: (line: LogLine) => void,
+  wanted?: string,
 ): Promise<number> {
   const reply = await call.gitlab
     .open({ method: 'GET', reads: true, path: path`/projects/${project}/jobs/${job}/trace` })
@@ -15,7 +16,7 @@ export async function readLog(
       if (!hasStatus(error, 404)) throw error;
     });
   const decoder = new StringDecoder();
-  const cleaner = new LogCleaner(onLine);
+  const cleaner = new LogCleaner(onLine, wanted);
   for await (const chunk of reply?.body ?? []) cleaner.write(decoder.write(chunk));
   cleaner.write(decoder.end());
   cleaner.end();

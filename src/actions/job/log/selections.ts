@@ -1,5 +1,5 @@
 // The three ways to read a log. Each sees every line once, and holds no more than a result can.
-import { MAX_RESULT_BYTES, sizeOf } from '../../../core/action/index.js';
+import { cutAt, MAX_RESULT_BYTES, sizeOf } from '../../../core/action/index.js';
 import type { LogLine } from './cleaner.js';
 import { numbered } from './read-log.js';
 
@@ -60,7 +60,8 @@ export class LineSearch implements Selection {
   /** The first match that did not fit. */
   nextMatch?: number;
 
-  private readonly wanted: string;
+  readonly wanted: string;
+
   private readonly page: Page;
   private before: LogLine[] = [];
   private afterLeft = 0;
@@ -76,9 +77,11 @@ export class LineSearch implements Selection {
   }
 
   add(line: LogLine): void {
-    if (line.number >= this.start && line.text.toLowerCase().includes(this.wanted)) {
+    const isInView = line.text.toLowerCase().includes(this.wanted);
+    if (line.number >= this.start && (isInView || line.found)) {
       this.matches++;
-      for (const each of [...this.before, line]) this.page.add(each);
+      const match = isInView ? line : { ...line, text: `${cutAt(line.text, 200)}… [line cut] …${line.found}` };
+      for (const each of [...this.before, match]) this.page.add(each);
       if (this.page.isFull) this.nextMatch ??= line.number;
       this.before = [];
       this.afterLeft = this.context;

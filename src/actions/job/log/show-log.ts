@@ -19,7 +19,7 @@ export async function showLog(request: Request, call: Call): Promise<object> {
   const found = search ? new LineSearch(search, context, start_line ?? 1, limit) : undefined;
   const selection = found ?? plain;
 
-  const total = await readLog(call, project_id, job_id, (line) => selection.add(line));
+  const total = await readLog(call, project_id, job_id, (line) => selection.add(line), found?.wanted);
   const lines = selection.lines();
   const [first, last] = [lines[0]?.number ?? 0, lines.at(-1)?.number ?? 0];
 

@@ -1,4 +1,4 @@
-import { shorten } from '../../../core/action/index.js';
+import { cutAt } from '../../../core/action/index.js';
 import type { LogLine } from './cleaner.js';
 import { kindOf, type Role, shapeOf, signalOf } from './signals.js';
 
@@ -33,9 +33,10 @@ export interface Ranked {
   readonly isSuspect: boolean;
 }
 
-const LINE_LENGTH = 300;
+/** Both ends of a long line are kept: a wrapped error has its cause last. */
+const LINE_LENGTH = { start: 300, end: 140 };
 /** A long command line beside the cause must not take the room of several others. */
-const NEIGHBOUR_LENGTH = 180;
+const NEIGHBOUR_LENGTH = { start: 140, end: 80 };
 const AFTER = 8;
 const TAIL = 12;
 const KEPT_SUSPECTS = 100;
@@ -65,8 +66,8 @@ export class LogStep {
     readonly command?: LogLine,
   ) {}
 
-  add({ number, phase, text: whole }: LogLine): void {
-    const text = shorten(whole.trim(), LINE_LENGTH);
+  add({ number, phase, text: start, end }: LogLine): void {
+    const text = bothEnds((end ? `${start} ${end}` : start).trim(), LINE_LENGTH);
     const { role, score } = signalOf(text);
     if (role === 'exit' || role === 'relay') for (const suspect of this.collecting) suspect.beforeExit = true;
     if (role === 'boilerplate' || role === 'exit') return;
@@ -98,7 +99,7 @@ export class LogStep {
     const offer = (lines: Seen[], value: number, decay: number): void =>
       lines.forEach((line, distance) =>
         ranked.push({
-          line: { ...line, text: shorten(line.text, NEIGHBOUR_LENGTH) },
+          line: { ...line, text: bothEnds(line.text, NEIGHBOUR_LENGTH) },
           value: value - decay * distance,
           isSuspect: false,
         }),
@@ -187,6 +188,11 @@ export class LogStep {
     if (nextTest === 'pass') return (line.score + placeBonus) * (isRoutine(line) ? 0.3 : 0.85);
     return (line.score + placeBonus) * (isRoutine(line) ? 0.8 : 1);
   }
+}
+
+function bothEnds(text: string, { start, end }: { start: number; end: number }): string {
+  if (text.length <= start + end) return text;
+  return `${cutAt(text, start)} … ${text.slice(cutAt(text, text.length - end).length)}`;
 }
 
 /** The neighbours that belong to the same message, with one frame of a stack trace. */
