@@ -53,8 +53,8 @@ describe('mr_review.submit', () => {
     expect(writes(gitlab).filter(({ path }) => path.endsWith('/approve'))).toEqual([]);
     expect(audit()).toEqual([
       'mr_review.draft_note_create via mr_review.submit: ok',
-      'mr_review.draft_note_create via mr_review.submit: ok',
       'mr_review.draft_note_publish_all via mr_review.submit: ok',
+      'mr_review.note_create via mr_review.submit: ok',
       'merge_request.approve via mr_review.submit: refused',
       'mr_review.submit: refused',
     ]);

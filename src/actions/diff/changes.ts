@@ -189,7 +189,7 @@ function hintFor(name: string, files: ChangedFile[]): string {
 }
 
 /** As it was when the call first read it. */
-export function readMergeRequestOnce(call: Call, input: JsonObject): Promise<MergeRequest> {
+export async function readMergeRequestOnce(call: Call, input: JsonObject): Promise<MergeRequest> {
   const address = fillPath(mergeRequest.path, input);
   return call.once(`first read of ${address}`, () => call.gitlab.get<MergeRequest>(address));
 }
