@@ -4,16 +4,20 @@ import { SystemClock } from '../adapters/clock/system-clock.js';
 import type { Config } from '../config/options.js';
 import { GitLabError, hasStatus, messageOf } from '../core/common/errors.js';
 import { GitLabApi } from '../core/gitlab/api.js';
-import { meets, OLDEST_VERSION } from '../core/gitlab/edition.js';
+import { type Edition, meets, OLDEST_VERSION } from '../core/gitlab/edition.js';
 import { type ApiPath, path } from '../core/gitlab/path.js';
-import { type JsonObject, textAt } from '../core/common/json.js';
 import { apiAccessOf } from '../core/policy/token-scopes.js';
 
 const CHECKS = ['url', 'proxy', 'tls', 'token', 'scopes', 'version'] as const;
 type Check = (typeof CHECKS)[number];
 type CheckResult = readonly [verdict: 'ok' | 'warn' | 'FAIL' | 'skip', text: string];
 type CheckResults = Partial<Record<Check, CheckResult>>;
-type Ask = (route: ApiPath, token: string) => Promise<JsonObject>;
+type Ask = <Entity extends object>(route: ApiPath, token: string) => Promise<Entity>;
+
+interface TokenInfo {
+  scopes?: string[];
+  expires_at?: string | null;
+}
 
 const LIMIT_SECONDS = 15;
 const EXPIRY_NOTICE_MS = 14 * 24 * 3600_000;
@@ -21,8 +25,10 @@ const EXPIRY_NOTICE_MS = 14 * 24 * 3600_000;
 /** Prints a line for each check, and gives the exit code. It only reads. */
 export async function doctor(config: Config): Promise<number> {
   const gitlab = new HttpGitLab(config, new SystemClock());
-  const ask: Ask = (route, token) =>
-    new GitLabApi(gitlab, { token, signal: AbortSignal.timeout(LIMIT_SECONDS * 1000) }, { retry: false }).get(route);
+  const ask = <Entity extends object>(route: ApiPath, token: string): Promise<Entity> =>
+    new GitLabApi(gitlab, { token, signal: AbortSignal.timeout(LIMIT_SECONDS * 1000) }, { retry: false }).get<Entity>(
+      route,
+    );
   const connection = await checkConnection(config, ask);
   const findings = { ...connection, ...(connection.url?.[0] === 'ok' && (await checkAccess(config, ask))) };
   for (const check of CHECKS) {
@@ -38,7 +44,7 @@ async function checkConnection(config: Config, ask: Ask): Promise<CheckResults> 
   const url = new URL(config.gitlabUrl);
   const notGitLab = `${config.gitlabUrl} does not answer as GitLab does. Set GITLAB_URL to the instance's address, with its sub-path if it has one.`;
   try {
-    if (!textAt(await ask(path`/version`, ''), 'version')) return { url: ['FAIL', notGitLab] };
+    if (!(await ask<Edition>(path`/version`, '')).version) return { url: ['FAIL', notGitLab] };
   } catch (error) {
     if (hasStatus(error, 404)) return { url: ['FAIL', notGitLab] };
     if (!hasStatus(error, 401)) return { [culpritOf(error)]: failure(error) };
@@ -72,21 +78,24 @@ async function checkAccess(config: Config, ask: Ask): Promise<CheckResults> {
   }
   let user: string;
   try {
-    user = `@${textAt(await ask(path`/user`, token), 'username') ?? 'unknown'}`;
+    user = `@${(await ask<{ username?: string }>(path`/user`, token)).username ?? 'unknown'}`;
   } catch (error) {
     if (hasStatus(error, 401)) return { token: ['FAIL', `The token is wrong, expired or revoked. ${create}`] };
     return { token: failure(error) };
   }
   // An OAuth token cannot use that route.
-  const self = await ask(path`/personal_access_tokens/self`, token).catch((): JsonObject => ({}));
-  const expiry = textAt(self, 'expires_at');
+  const self = await ask<TokenInfo>(path`/personal_access_tokens/self`, token).catch((): TokenInfo => ({}));
+  const expiry = self.expires_at;
   const expiresSoon = Date.parse(expiry ?? '') - Date.now() < EXPIRY_NOTICE_MS;
   return {
     token: expiresSoon
       ? ['warn', `Signed in as ${user}, but the token expires on ${expiry}. ${create}`]
       : ['ok', `Signed in as ${user}.`],
     scopes: scopesFinding(self.scopes, config, create),
-    version: await ask(path`/version`, token).then(versionFinding, (error): CheckResult => ['warn', failure(error)[1]]),
+    version: await ask<Edition>(path`/version`, token).then(versionFinding, (error): CheckResult => [
+      'warn',
+      failure(error)[1],
+    ]),
   };
 }
 
@@ -103,8 +112,8 @@ function scopesFinding(scopes: unknown, { readOnly }: Config, create: string): C
   }
 }
 
-function versionFinding(reply: JsonObject): CheckResult {
-  const version = textAt(reply, 'version') ?? 'of unknown version';
+function versionFinding(reply: Edition): CheckResult {
+  const version = reply.version ?? 'of unknown version';
   return meets(reply, { version: OLDEST_VERSION })
     ? ['ok', `GitLab ${version}.`]
     : ['warn', `GitLab ${version} is not supported. Upgrade to ${OLDEST_VERSION} or later.`];

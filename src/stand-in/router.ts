@@ -33,7 +33,7 @@ function authorize(state: State, { method, path, headers }: LoggedRequest): Toke
     state.tokens.find((each) => each.token === secret && each.expires_in !== 0) ?? refuse(401, '401 Unauthorized');
   // A token of any scope may describe itself.
   if (path === '/personal_access_tokens/self') return token;
-  const enough = method === 'GET' ? ['api', 'read_api'] : ['api'];
+  const enough = method === 'GET' || path === '/markdown' ? ['api', 'read_api'] : ['api'];
   if (token.scopes.some((scope) => enough.includes(scope))) return token;
   const error_description = 'The request requires higher privileges than provided by the access token.';
   throw new Refusal({ status: 403, json: { error: 'insufficient_scope', error_description, scope: enough.join(' ') } });

@@ -1,6 +1,7 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
+import pLimit from 'p-limit';
 import type { Clock } from '../../core/ports/clock.js';
 import type { Upload } from '../../core/ports/gitlab.js';
 import { keepReadingAfterFailedWrite } from './early-answer.js';
@@ -21,6 +22,10 @@ export class NetworkFault extends Error {
 
 const CONNECT_LIMIT_MS = 10_000;
 
+/** A text is held whole, so few large ones are read at once. The others wait in their connections. */
+const LARGE_TEXT_BYTES = 2 ** 19;
+const largeTexts = pLimit(2);
+
 /** One request and its reply, ended by a cancel or by silence. */
 export class RoundTrip {
   /** The bytes of the upload that have not been handed to the connection. */
@@ -35,6 +40,7 @@ export class RoundTrip {
   /** Fails whichever of `send` and `text` is awaited. */
   private reject?: (error: Error) => void;
   private resumeUpload?: () => void;
+  private endTurn?: () => void;
   // Bound: V8 takes an arrow assigned to a property for long-lived, and keeps the reply until a full collection.
   private readonly onAbort = this.cancel.bind(this);
   private readonly onError = this.broke.bind(this);
@@ -83,8 +89,10 @@ export class RoundTrip {
       };
       response.on('data', (chunk: Buffer) => {
         this.lastActivity = this.clock.now();
-        if ((size += chunk.length) > limit) finish();
-        else chunks.push(chunk);
+        const wasSmall = size <= LARGE_TEXT_BYTES;
+        if ((size += chunk.length) > limit) return finish();
+        chunks.push(chunk);
+        if (wasSmall && size > LARGE_TEXT_BYTES) this.awaitTurn(response);
       });
       response.on('end', () => finish(Buffer.concat(chunks).toString()));
     });
@@ -112,6 +120,17 @@ export class RoundTrip {
     this.signal.removeEventListener('abort', this.onAbort);
     if (!this.response?.readableEnded || this.unsent > 0 || this.request.writableLength > 0) this.request.destroy();
     this.resumeUpload?.();
+    this.endTurn?.();
+  }
+
+  private awaitTurn(response: IncomingMessage): void {
+    response.pause();
+    void largeTexts(async () => {
+      if (this.ended) return;
+      this.lastActivity = this.clock.now();
+      response.resume();
+      await new Promise<void>((resolve) => (this.endTurn = resolve));
+    });
   }
 
   private cancel(): void {
@@ -166,7 +185,7 @@ export class RoundTrip {
 
   private checkSilence(): void {
     // While bytes wait for us to take them, the silence is ours.
-    if (this.response?.readableLength) this.lastActivity = this.clock.now();
+    if (this.response?.readableLength || this.response?.isPaused()) this.lastActivity = this.clock.now();
     const limit = this.stage === 'connecting' ? CONNECT_LIMIT_MS : this.silenceLimitMs;
     const left = this.stage === 'connecting' ? 0 : this.lastActivity + limit - this.clock.now();
     if (left > 0) this.stopTimer = this.clock.after(left, () => this.checkSilence());

@@ -1,5 +1,6 @@
 import { changesData } from '../action/action.js';
 import type { JsonObject } from '../common/json.js';
+import { shorten } from '../common/text.js';
 import { isPagination } from '../gitlab/paging.js';
 import { rememberCutTexts } from '../policy/cut-texts.js';
 import type { Store } from '../ports/store.js';
@@ -17,6 +18,9 @@ export interface CallResult {
   readonly unfinished?: string;
 }
 
+const MAX_REMARKS = 60;
+const MAX_REMARK_LENGTH = 2000;
+
 /** What the caller gets of an action's `result`: the part that fits, from `cursor` on, and how to reach the rest. */
 export async function callResult(
   running: RunningCall,
@@ -26,7 +30,6 @@ export async function callResult(
 ): Promise<CallResult> {
   const { request, notes, nextSteps, unfinished } = running;
   const part = partOf(result, !changesData(request.action) && !running.delegatesWrites, cursor);
-  for (const note of part.notes) notes.add(note);
   if (part.cuts.length > 0) await rememberCutTexts(store, request.caller.id, part.cuts);
 
   const { pagination } = result;
@@ -38,5 +41,17 @@ export async function callResult(
     const step = endsPage && nextPageStep(pagination);
     if (step) nextSteps.add(step);
   }
-  return { data: part.data, notes: [...notes], nextSteps: [...nextSteps], whole: cursor === undefined, unfinished };
+  return {
+    data: part.data,
+    notes: [...bounded(notes), ...part.notes],
+    nextSteps: bounded(nextSteps),
+    whole: cursor === undefined,
+    unfinished,
+  };
+}
+
+/** Notes and next steps are outside the size cap, and may quote the input. */
+function bounded(remarks: ReadonlySet<string>): string[] {
+  const shown = [...remarks].slice(0, MAX_REMARKS).map((remark) => shorten(remark, MAX_REMARK_LENGTH));
+  return remarks.size > MAX_REMARKS ? [...shown, `${remarks.size - MAX_REMARKS} more are left out.`] : shown;
 }

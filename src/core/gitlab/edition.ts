@@ -1,5 +1,4 @@
 // Which GitLab the server talks to, and what an action needs of it.
-import type { JsonObject } from '../common/json.js';
 
 export type Version = `${number}.${number}`;
 
@@ -15,7 +14,7 @@ export interface Requirement {
 }
 
 /** The reply of `GET /version`. It does not tell the tier, but the Community Edition has none. */
-export interface Edition extends JsonObject {
+export interface Edition {
   version?: string;
   enterprise?: boolean;
 }

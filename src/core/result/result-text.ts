@@ -6,6 +6,9 @@ import { fenced } from '../common/text.js';
 /** Below this many rows, naming a shared value once saves nothing. */
 const MIN_ROWS_TO_SHARE = 3;
 
+/** Rows that each have their own keys would give a table of rows × rows cells. */
+const MAX_COLUMNS = 150;
+
 /** A value under its dotted name: a scalar, a list of scalars, or a list of objects. */
 type Flat = Map<string, unknown>;
 
@@ -80,14 +83,14 @@ function recordLines(flat: Flat, depth: number): string[] {
 
 function rowLines(name: string, objects: JsonObject[], depth: number): string[] {
   const rows = objects.map((row) => flatten(row, true));
-  if (rows.length > 1 && !rows.some((row) => [...row.values()].some(isBlock))) return tableLines(rows);
+  const names = new Set(rows.flatMap((row) => [...row.keys()]));
+  const isTable = rows.length > 1 && names.size <= MAX_COLUMNS && !rows.some((row) => [...row.values()].some(isBlock));
+  if (isTable) return tableLines(rows, names);
   if (rows.length === 1) return rows.flatMap((row) => recordLines(row, depth));
   return rows.flatMap((row, index) => [`${'#'.repeat(depth)} ${name} ${index + 1}`, ...recordLines(row, depth + 1)]);
 }
 
-function tableLines(rows: Flat[]): string[] {
-  const names = new Set<string>();
-  for (const row of rows) for (const name of row.keys()) names.add(name);
+function tableLines(rows: Flat[], names: ReadonlySet<string>): string[] {
   const columns = [...names].map((name) => ({ name: cell(name), cells: rows.map((row) => cell(row.get(name))) }));
   const isShared = ({ cells }: { cells: string[] }, index: number): boolean =>
     index > 0 && cells.length >= MIN_ROWS_TO_SHARE && cells.every((text) => text === cells[0]);

@@ -86,7 +86,7 @@ export const reviews = [
   ),
 
   // The stand-in knows files only at the heads of merge requests.
-  route('GET /projects/:id/repository/files/:path/raw', 'ref', (call) => {
+  route('GET /projects/:id/repository/files/:path/raw', 'ref lfs', (call) => {
     const { mergeRequests, reviews } = projectOf(call);
     const iid = Number(mergeRequests.find(({ sha }) => sha === call.params.ref)?.iid);
     return {

@@ -14,6 +14,9 @@ export interface Combinations {
 
 const MAX_PROBLEMS_SHOWN = 5;
 
+/** Each object is checked by itself, while other callers wait. */
+const MAX_OBJECTS_IN_A_LIST = 3000;
+
 /** The one normaliser: arguments as a model sent them become checked input, or one error that names each problem. */
 export function readInput(
   given: JsonObject,
@@ -55,6 +58,11 @@ class Reader {
     let value = coerce(given, spec, name);
     const { items, members } = spec;
     if (items && Array.isArray(value)) {
+      if (items.spec.members && value.length > MAX_OBJECTS_IN_A_LIST)
+        throw new ActionError(
+          'input',
+          `${name} has ${value.length} items, and the limit is ${MAX_OBJECTS_IN_A_LIST}. Split the call.`,
+        );
       value = value
         .filter((item) => !isBlank(item))
         .map((item, index) => this.value(item, items.spec, `${name}[${index}]`));
