@@ -2,6 +2,7 @@
 import type { Job, Pipeline } from './ci-records.js';
 import * as failedPipeline from './failed-pipeline.js';
 import * as seededReview from './seeded-review.js';
+import * as seededShop from './seeded-shop.js';
 
 export const tokens = {
   api: 'glpat-stand-in-demo-api-0001',
@@ -46,6 +47,10 @@ export interface Project {
   mergeRequests: Json[];
   /** By the merge request's iid. */
   reviews: Record<number, seededReview.Review>;
+  /** By the issue's iid. */
+  issueTies?: Record<number, seededShop.IssueTies>;
+  /** Newest first. */
+  history?: seededShop.NamedCommit[];
   pipelines: Pipeline[];
   jobs: Job[];
 }
@@ -57,6 +62,8 @@ export interface State {
   namespaces: Namespace[];
   projects: Project[];
   todos: Json[];
+  /** Newest first. */
+  events: Json[];
   settings: {
     /** What `/version` reports. */
     edition: { version: string; enterprise: boolean };
@@ -139,8 +146,9 @@ export const seed = (): State => ({
     { id: 21, path: 'tools', kind: 'group', parent_id: 20 },
     { id: 22, path: 'archive', kind: 'group', parent_id: null },
   ],
-  projects: [demoApp(), cli()],
-  todos: [],
+  projects: [demoApp(), cli(), { ...emptyProject(seededShop.ID, 'shop', 20), ...seededShop.contents() }],
+  todos: seededShop.todos(),
+  events: seededShop.events(),
   settings: {
     edition: { version: '19.4.0', enterprise: true },
     transfer: 'immediate',

@@ -47,6 +47,7 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^repository\.commit_create$/, { actions: [{ action: 'create', file_path: 'a.txt', content: 'a' }] }],
   [/^mr_review\.submit$/, { ...mr, head_sha, comments: [{ file: 'src/retry.ts', line: 7, body: 'Why?' }] }],
   [/^merge_request\.review_context$/, { files: ['app.txt'] }],
+  [/^merge_request\.dashboard$/, { project_id: 'demo/app' }],
   [/^release\.publish$/, { tag_name: 'v2.0.0', ref: 'main' }],
   [/^package\.publish_and_link$/, { tag_name: 'v1.0.0' }],
   [/member_(add|edit)$/, { expires_at: '2026-03-02' }],

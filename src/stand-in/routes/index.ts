@@ -1,7 +1,10 @@
 import type { Route } from '../route.js';
 import { ci } from './ci.js';
 import { ciResults } from './ci-results.js';
+import { history } from './history.js';
+import { issueReads } from './issue-reads.js';
 import { issues } from './issues.js';
+import { mergeRequestLists } from './merge-request-lists.js';
 import { namespaces } from './namespaces.js';
 import { packages } from './packages.js';
 import { projects } from './projects.js';
@@ -15,7 +18,10 @@ import { users } from './users.js';
 export const routes: Route[] = [
   ci,
   ciResults,
+  history,
+  issueReads,
   issues,
+  mergeRequestLists,
   namespaces,
   packages,
   projects,

@@ -1,0 +1,17 @@
+version: 2
+title: Cancelled insights drop the jobs that they are reading, and send no closing frame
+calls:
+  - action: pipeline.insights
+    params: { project_id: 30, last: 2 }
+    token: insights-1
+    steps:
+      - { progress: 1, message: 'Listing the pipelines' }
+      - { progress: 2, total: 4, message: Read 0 of 2 pipelines and test reports }
+      - { progress: 3, total: 4, message: Read 1 of 2 pipelines and test reports }
+      - { held: last }
+      - cancel
+      - { aborted: last }
+      - { result: none }
+gitlab:
+  holds:
+    last: { request: GET /projects/30/pipelines/52007/jobs }

@@ -1,0 +1,50 @@
+import { bounded, defineAction, inProject, path, text } from '../../core/action/index.js';
+import { dayOf, firstRows, Survey } from '../survey.js';
+import { figuresOf, type Insights } from './figures.js';
+import { flakyTests, readOutcomes, reportsWorthReading } from './flaky-tests.js';
+import { renderInsights } from './render.js';
+import { type ListedPipeline, readRun } from './runs.js';
+
+const LAST = 100;
+
+const insights = defineAction({
+  id: 'pipeline.insights',
+  kind: 'read',
+  description:
+    'Measure CI health over the last pipelines of a project: failure rate, flaky jobs and tests, the slowest jobs, queue time, and the trend.',
+  keywords: 'analytics statistics metrics reliability success intermittent unstable slow slower duration often',
+  uses: ['pipeline.list', 'pipeline.get', 'pipeline.test_report', 'job.list'],
+  params: {
+    ...inProject,
+    ref: text('Only this branch or tag'),
+    last: bounded(`How many pipelines; default ${LAST}`, 1, 300),
+  },
+  async run({ project_id, ref, last = LAST }, call): Promise<Insights> {
+    const survey = new Survey(call, 'Listing the pipelines');
+    const query = { ref, per_page: Math.min(100, last) };
+    const list = call.gitlab.all<ListedPipeline>(path`/projects/${project_id}/pipelines`, query);
+    const { rows } = await firstRows(list, last);
+    // One that was cancelled or still runs has no verdict.
+    const decided = rows.filter(({ status }) => status === 'success' || status === 'failed');
+    const reported = reportsWorthReading(call, decided);
+
+    survey.expect(decided.length + reported.length, 'pipelines and test reports');
+    const [runs, outcomes] = await Promise.all([
+      Promise.all(decided.map((pipeline) => survey.counted(readRun(survey, project_id, pipeline)))),
+      Promise.all(reported.map((pipeline) => survey.counted(readOutcomes(survey, project_id, pipeline)))),
+    ]);
+    survey.noteMissed();
+
+    const compared = outcomes.filter((each) => each !== undefined);
+    return {
+      pipelines: rows.length,
+      first_day: dayOf(rows.at(-1)?.created_at),
+      last_day: dayOf(rows[0]?.created_at),
+      ...figuresOf(runs),
+      ...flakyTests(compared),
+    };
+  },
+  render: renderInsights,
+});
+
+export default [insights];

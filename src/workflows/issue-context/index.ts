@@ -1,0 +1,84 @@
+import {
+  bounded,
+  type Call,
+  defineAction,
+  fields,
+  inIssue,
+  type JsonObject,
+  path,
+  pickFields,
+  text,
+} from '../../core/action/index.js';
+import type { ListedIssue } from '../../actions/entities/listed-issue.js';
+import { Budget } from '../review-context/budget.js';
+import { Survey } from '../survey.js';
+import { attachmentsIn, commentsPage, readNotes } from './comments.js';
+import { parentOf, readRelations } from './relations.js';
+import { renderIssueContext } from './render.js';
+
+const DEFAULT_TOKENS = 6000;
+/** Room for what is added last: the cursor, counts, warnings and next steps. */
+const CLOSING = { tokens: 250, bytes: 1000 };
+/** The most that each may take of what is left, so that the comments get their turn. */
+const SHARES = { description: 0.4, list: 0.15 };
+
+const overviewView = fields(`
+  iid title state issue_type confidential labels author.username assignees.username milestone.title iteration.title
+  iteration.due_date health_status weight due_date created_at updated_at web_url`);
+
+const context = defineAction({
+  id: 'issue.context',
+  kind: 'read',
+  description:
+    "Get all that work on an issue needs in one call: description, people's comments, linked issues, merge requests, parent and attachments.",
+  keywords: 'summarize understand background whole story everything brief',
+  uses: ['issue.get', 'issue.note_list', 'issue.link_list', 'issue.mrs_related', 'issue.mrs_closing'],
+  params: {
+    ...inIssue,
+    max_tokens: bounded(`Default ${DEFAULT_TOKENS}`, 1000, 12_000),
+    cursor: text('next_cursor of the call before'),
+  },
+  async run(input, call) {
+    const { project_id, issue_iid, cursor } = input;
+    const survey = new Survey(call, `Reading issue #${issue_iid}`);
+    const issue = await call.gitlab.get<ListedIssue>(path`/projects/${project_id}/issues/${issue_iid}`);
+    survey.expect(cursor ? 1 : 4, 'parts');
+    const [notes, relations] = await Promise.all([
+      survey.counted(readNotes(survey, input)),
+      cursor ? undefined : readRelations(survey, input),
+    ]);
+    survey.noteMissed();
+
+    const budget = new Budget(input.max_tokens ?? DEFAULT_TOKENS);
+    budget.spend(CLOSING.tokens, CLOSING.bytes);
+    const comments = notes?.filter(({ system }) => !system);
+    const facts = { ...pickFields(issue, overviewView), parent: parentOf(issue, notes ?? []) };
+    const attachments = attachmentsIn([issue.description, ...(comments ?? []).map(({ body }) => body)]);
+    const overview = cursor
+      ? {}
+      : overviewOf(facts, issue.description ?? '', { ...relations, attachments }, budget, call);
+    return { ...overview, ...(comments && commentsPage(call, comments, cursor, budget)) };
+  },
+  render: renderIssueContext,
+});
+
+export default [context];
+
+function overviewOf(
+  facts: JsonObject,
+  whole: string,
+  lists: Record<string, string[] | undefined>,
+  budget: Budget,
+  call: Call,
+): JsonObject {
+  budget.take(facts, true);
+  const description = budget.share(SHARES.description).takeText(whole);
+  if (description.length < whole.length)
+    call.note(
+      `The description is cut after ${description.length} of ${whole.length} characters. issue.get has it all.`,
+    );
+  const fitted = Object.entries(lists).flatMap(([name, rows]) =>
+    rows ? [[name, budget.share(SHARES.list).takeNames(rows)] as const] : [],
+  );
+  return { ...facts, description, ...Object.fromEntries(fitted) };
+}

@@ -1,0 +1,86 @@
+// The commits that one ref has and another lacks.
+import { ActionError, type Call, hasStatus, path, quote } from '../../core/action/index.js';
+import type { Commit } from '../../actions/entities/commit.js';
+import { firstRows } from '../survey.js';
+
+const MAX_COMMITS = 2000;
+const MAX_TAGS = 500;
+const MAX_TAGS_TRIED = 20;
+
+/** @route GET /projects/:id/repository/commits */
+export interface RangeCommit extends Commit {
+  title?: string;
+  author_name?: string;
+  committed_date?: string;
+}
+
+export interface CommitRange {
+  readonly project: string;
+  readonly defaultBranch?: string;
+  /** Absent for a first release. */
+  readonly from?: string;
+  readonly to: string;
+  /** Newest first. */
+  readonly commits: RangeCommit[];
+}
+
+interface NamedCommit {
+  readonly name: string;
+  readonly commit: RangeCommit;
+}
+
+export const timeOf = ({ committed_date = '' }: RangeCommit): number => Date.parse(committed_date);
+
+export async function readRange(
+  call: Call,
+  { project_id: project, ...refs }: { project_id: string; from?: string; to?: string },
+): Promise<CommitRange> {
+  const { default_branch } = await call.gitlab.get<{ default_branch?: string }>(path`/projects/${project}`);
+  const name = refs.to ?? default_branch;
+  if (!name) throw new ActionError('input', 'The project has no default branch that you can read. Give to.');
+  const to = await resolve(call, project, name);
+  const from = refs.from ? await resolve(call, project, refs.from) : await previousTag(call, project, to.commit);
+
+  const ref_name = from ? `${from.commit.id}..${to.commit.id}` : to.commit.id;
+  const list = call.gitlab.all<RangeCommit>(path`/projects/${project}/repository/commits`, { ref_name });
+  const { rows: commits, isCut } = await firstRows(list, MAX_COMMITS);
+  if (isCut)
+    throw new ActionError('refused', `That is over ${MAX_COMMITS} commits. Give a later from, and take it in parts.`);
+  if (commits.length === 0 && from && from.commit.id !== to.commit.id)
+    call.note(`${quote(from.name)} already has every commit of ${quote(name)}. Are from and to swapped?`);
+  return { project, defaultBranch: default_branch, from: from?.name, to: name, commits };
+}
+
+/** GitLab lists no commits for a ref that it lacks, which would pass for "no changes". */
+async function resolve(call: Call, project: string, name: string): Promise<NamedCommit> {
+  try {
+    const at = path`/projects/${project}/repository/commits/${name}`;
+    return { name, commit: await call.gitlab.get<RangeCommit>(at, { stats: false }) };
+  } catch (error) {
+    if (!hasStatus(error, 404)) throw error;
+    throw new ActionError('input', `The project has no tag, branch or commit ${quote(name)}. tag.list shows its tags.`);
+  }
+}
+
+/** The newest tag in the history of `to`. A newer one may be on another branch, as a patch release is. */
+async function previousTag(call: Call, project: string, to: RangeCommit): Promise<NamedCommit | undefined> {
+  const list = call.gitlab.all<NamedCommit>(path`/projects/${project}/repository/tags`);
+  const { rows, isCut } = await firstRows(list, MAX_TAGS);
+  const earlier = rows
+    .filter(({ commit }) => commit && commit.id !== to.id && timeOf(commit) <= timeOf(to))
+    .sort((a, b) => timeOf(b.commit) - timeOf(a.commit));
+  for (const tag of earlier.slice(0, MAX_TAGS_TRIED)) if (await isAncestor(call, project, tag.commit, to)) return tag;
+  if (!isCut && earlier.length <= MAX_TAGS_TRIED) return undefined;
+  throw new ActionError('input', 'None of the newest tags is in the history of to. Give from.');
+}
+
+async function isAncestor(call: Call, project: string, commit: Commit, of: Commit): Promise<boolean> {
+  try {
+    const refs = [commit.id, of.id];
+    return (await call.gitlab.get<Commit>(path`/projects/${project}/repository/merge_base`, { refs })).id === commit.id;
+  } catch (error) {
+    // They share no history.
+    if (hasStatus(error, 404)) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,105 @@
+// What the workflows that read many objects have in common: their frames, their pace, and what a failed read does.
+import pLimit from 'p-limit';
+import { ActionError, type Call, shorten } from '../core/action/index.js';
+import { readBy } from './diagnose/side-reads.js';
+
+export const DAY_MS = 86_400_000;
+
+const AT_ONCE = 6;
+const MAX_NOTED = 3;
+
+/** Sends one frame at the start, one when the number of things to read is known, and one for each of them. */
+export class Survey {
+  private readonly limit = pLimit(AT_ONCE);
+  private readonly missed: string[] = [];
+  private readonly deadline: number;
+  private plan = { count: 0, noun: '' };
+  private done = 0;
+
+  constructor(
+    readonly call: Call,
+    opening: string,
+  ) {
+    // Clients give up after a while, so it answers by then with what it has read.
+    this.deadline = call.clock.now() + call.settings.waitTimeout;
+    call.progress.report({ progress: 1, message: opening });
+  }
+
+  /** Call it once, before `counted`. */
+  expect(count: number, noun: string): void {
+    this.plan = { count, noun };
+    this.report();
+  }
+
+  async counted<Value>(work: Promise<Value>): Promise<Value> {
+    const value = await work;
+    this.done++;
+    this.report();
+    return value;
+  }
+
+  /** A read that the answer can do without. One that fails or comes too late gives `undefined`. */
+  async attempt<Value>(what: string, read: () => Promise<Value>): Promise<Value | undefined> {
+    try {
+      return await this.limit(() => readBy(this.deadline, this.call, read));
+    } catch (error) {
+      if (this.call.signal.aborted || !(error instanceof ActionError)) throw error;
+      const reason = error.kind === 'failed' ? 'GitLab did not answer in time.' : shorten(error.message, 120);
+      this.missed.push(`Could not read ${what}: ${reason}`);
+      return undefined;
+    }
+  }
+
+  noteMissed(): void {
+    for (const note of this.missed.sort().slice(0, MAX_NOTED)) this.call.note(note);
+    if (this.missed.length > MAX_NOTED) this.call.note(`${this.missed.length - MAX_NOTED} more reads failed.`);
+  }
+
+  private report(): void {
+    const { count, noun } = this.plan;
+    const message = `Read ${this.done} of ${count} ${noun}`;
+    this.call.progress.report({ progress: 2 + this.done, total: 2 + count, message });
+  }
+}
+
+export interface FirstRows<Row> {
+  readonly rows: Row[];
+  /** More follow. */
+  readonly isCut: boolean;
+}
+
+/** Reads no page after the one that shows whether more follow. The list ends at the first row that is not `wanted`. */
+export async function firstRows<Row>(
+  list: AsyncIterable<Row>,
+  limit: number,
+  wanted: (row: Row) => boolean = () => true,
+): Promise<FirstRows<Row>> {
+  const rows: Row[] = [];
+  for await (const row of list) {
+    if (!wanted(row)) break;
+    if (rows.length === limit) return { rows, isCut: true };
+    rows.push(row);
+  }
+  return { rows, isCut: false };
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
+  }
+  return groups;
+}
+
+/** People's text, so that it cannot pass for further rows of a result. */
+export function oneLine(text: string | null | undefined, length: number): string {
+  return shorten((text ?? '').replace(/\s+/g, ' ').trim(), length);
+}
+
+/** The day, in UTC, as `YYYY-MM-DD`. */
+export function dayOf(time: string | number | null | undefined): string | undefined {
+  return new Date(time ?? NaN).toJSON()?.slice(0, 10);
+}
