@@ -25,7 +25,7 @@ const dashboard = defineAction({
   kind: 'read',
   description:
     'Get an overview of the open merge requests of a project or group: what blocks each, whom it waits on, its idle days and its pipeline.',
-  keywords: 'stuck stale stalled bottleneck team queue board',
+  keywords: 'overview stuck stale stalled idle waiting whom bottleneck team queue',
   uses: [...STANDING_USES, 'merge_request.list'],
   usesWith: { group_id: 'merge_request.list_group' },
   params: {

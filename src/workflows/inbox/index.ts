@@ -19,7 +19,8 @@ const inbox = defineAction({
   kind: 'read',
   description:
     'See what needs your attention, in one call: reviews asked of you, your blocked merge requests, your failed pipelines, mentions and due issues. With since, also what you did, for a standup.',
-  keywords: 'plate today morning waiting catch up daily yesterday',
+  keywords: 'plate today morning attention standup catch up',
+  everyday: true,
   topic: '',
   uses: [
     ...STANDING_USES,

@@ -12,7 +12,8 @@ const insights = defineAction({
   kind: 'read',
   description:
     'Measure CI health over the last pipelines of a project: failure rate, flaky jobs and tests, the slowest jobs, queue time, and the trend.',
-  keywords: 'analytics statistics metrics reliability success intermittent unstable slow slower duration often',
+  keywords:
+    'analytics statistics metrics reliability flaky intermittent unstable failure rate slowest slower queue test job',
   uses: ['pipeline.list', 'pipeline.get', 'pipeline.test_report', 'job.list'],
   params: {
     ...inProject,

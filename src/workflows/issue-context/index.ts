@@ -30,7 +30,7 @@ const context = defineAction({
   id: 'issue.context',
   kind: 'read',
   description:
-    "Get all that work on an issue needs in one call: description, people's comments, linked issues, merge requests, parent and attachments.",
+    "Read an issue in full, in one call: description, people's comments, linked issues, merge requests, parent and attachments.",
   keywords: 'summarize understand background whole story everything brief',
   uses: ['issue.get', 'issue.note_list', 'issue.link_list', 'issue.mrs_related', 'issue.mrs_closing'],
   params: {

@@ -12,7 +12,7 @@ const notes = defineAction({
   kind: 'read',
   description:
     'Draft release notes in one call: the merge requests merged between two tags or refs, grouped by label, and the commits that came without one.',
-  keywords: 'changelog generate shipped since last version summary',
+  keywords: 'changelog draft shipped version',
   uses: [
     'project.get',
     'tag.list',
