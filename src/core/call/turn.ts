@@ -50,7 +50,7 @@ export class Locks {
  * client hangs up. So after a cancel such a write is left open, and the locks are kept until it is answered.
  */
 export class Turn extends GitLab {
-  private readonly releases: (() => void)[] = [];
+  private readonly releases = new Map<string, () => void>();
   private openWrites = 0;
   private hasEnded = false;
 
@@ -136,14 +136,17 @@ export class Turn extends GitLab {
   }
 
   private async tryLock(key: string): Promise<boolean> {
-    const release = await this.locks.tryLock(key);
-    if (release) this.releases.push(release);
+    // An application's action may run two workflows as its steps.
+    const release = this.releases.get(key) ?? (await this.locks.tryLock(key));
+    if (release) this.releases.set(key, release);
     this.releaseIfIdle();
     return release !== undefined;
   }
 
   private releaseIfIdle(): void {
-    if (this.hasEnded && this.openWrites === 0) for (const release of this.releases.splice(0)) release();
+    if (!this.hasEnded || this.openWrites > 0) return;
+    for (const release of this.releases.values()) release();
+    this.releases.clear();
   }
 }
 

@@ -1,4 +1,5 @@
 // The comments and the summary of a review, checked and worded for GitLab.
+import { setImmediate } from 'node:timers/promises';
 import {
   ActionError,
   disarm,
@@ -66,6 +67,8 @@ export async function itemsOf(
 
   const problems: string[] = [];
   for (const [index, comment] of comments.entries()) {
+    // Many long comments must not hold up other callers.
+    await setImmediate();
     try {
       const anchor = await anchorOf(changes, comment.file, comment);
       const { body, ...place } = comment;
