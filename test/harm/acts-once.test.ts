@@ -149,7 +149,7 @@ describe('on GitLab 16.2, whose drafts have no place', () => {
 
   test('a review puts its comments on their lines, once', async () => {
     const withCode = { ...review, comments: [...comments, { file: 'src/retry.ts', line: 6, suggestion: 'x' }] };
-    for (const _ of [1, 2]) expect((await old.call('mr_review.submit', withCode)).isError).toBe(false);
+    for (let run = 0; run < 2; run++) expect((await old.call('mr_review.submit', withCode)).isError).toBe(false);
     expect(notesIn(gitlab).map(({ position }) => position?.new_line)).toEqual([1, 2, 3, 4, 5, 6, undefined]);
     expect(writes(gitlab).filter(({ path }) => path.includes('draft'))).toEqual([]);
   });

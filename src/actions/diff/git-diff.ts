@@ -2,7 +2,7 @@ import { listed } from '../../core/action/index.js';
 import { type ChangedFile, type Changes, isWithheld } from './changes.js';
 
 /** The changes as git prints them, without its `index` lines, a file at a time. */
-export async function* gitDiffOf(changes: Changes): AsyncGenerator<string> {
+export async function* gitDiffOf(changes: Changes): AsyncGenerator<string, void> {
   const files = await changes.files();
   const withheld: string[] = [];
   try {

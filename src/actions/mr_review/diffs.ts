@@ -130,7 +130,7 @@ export default [
 ];
 
 /** Before 17.9 GitLab has no such route. If it is the merge request that is missing, the older way says so too. */
-async function* rawDiffOf(input: JsonObject, call: Call): AsyncGenerator<string> {
+async function* rawDiffOf(input: JsonObject, call: Call): AsyncGenerator<string, void> {
   const reply = await call.gitlab.open(requestFor(rawDiffs, input)).catch((error: unknown) => {
     if (!hasStatus(error, 404)) throw error;
   });

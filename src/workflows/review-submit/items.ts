@@ -1,13 +1,6 @@
 // The comments and the summary of a review, checked and worded for GitLab.
 import { setImmediate } from 'node:timers/promises';
-import {
-  ActionError,
-  disarm,
-  type InputOf,
-  listed,
-  refuseIfTooLong,
-  text,
-} from '../../core/action/index.js';
+import { ActionError, disarm, type InputOf, listed, refuseIfTooLong, text } from '../../core/action/index.js';
 import type { Changes } from '../../actions/diff/changes.js';
 import { anchorOf, type DiffLocation, placeParams, positionOf } from '../../actions/diff/position.js';
 import { suggestionParam, withSuggestion } from '../../actions/diff/suggestion.js';
@@ -77,7 +70,7 @@ export async function itemsOf(
       if (!note) throw new ActionError('input', 'Give body or suggestion.');
       const label = [anchor.file.new_path, comment.end_line ?? comment.line].filter(Boolean).join(':');
       // Without drafts the suggestion is sent as part of the text, where such a line would be changed.
-      if (!asDrafts && (await disarm(note)).text !== note)
+      if (!asDrafts && disarm(note).text !== note)
         throw new ActionError('input', 'A suggestion with a line like a quick action needs GitLab 16.3 or later.');
       add(label, draft, note, keyOf(note, positionOf(anchor, changes)));
     } catch (error) {
