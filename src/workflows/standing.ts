@@ -3,7 +3,7 @@ import { path } from '../core/action/index.js';
 import type { ListedMergeRequest, Reviewer } from '../actions/entities/listed-merge-request.js';
 import type { Approvals, MergeRequest } from '../actions/entities/merge-request.js';
 import type { PipelineSummary } from '../actions/entities/pipeline.js';
-import { blockerOf } from '../actions/merge_request/blockers.js';
+import { blockerOf, isUndecided } from '../actions/merge_request/blockers.js';
 import type { Survey } from './survey.js';
 
 export const STANDING_USES = ['merge_request.get', 'merge_request.reviewers', 'merge_request.approval_config'];
@@ -11,13 +11,13 @@ export const STANDING_USES = ['merge_request.get', 'merge_request.reviewers', 'm
 const FOR_THE_AUTHOR =
   /^(draft_status|conflict|need_rebase|commits_status|requested_changes|title_regex|jira_association_missing|security_policy_violations|policies_denied)$/;
 const ONLY_NEEDS_TIME =
-  /^(unchecked|checking|preparing|approvals_syncing|ci_still_running|merge_time|merge_request_blocked|blocked_status|status_checks_must_pass|external_status_checks)$/;
+  /^(ci_still_running|merge_time|merge_request_blocked|blocked_status|status_checks_must_pass|external_status_checks)$/;
 const HAS_REVIEWED = ['reviewed', 'requested_changes', 'approved'];
 
 export interface Standing {
   /** Absent if it can be merged. */
   readonly blocker?: string;
-  /** Usernames; empty if only time is needed. Absent if a failed read leaves it open. */
+  /** Usernames; empty if only time is needed. Absent if a failed read or an unfinished check leaves it open. */
   readonly waitsOn?: string[];
   /** Null if it has none; absent if that is not known. */
   readonly pipeline?: (PipelineSummary & { updated_at?: string }) | null;
@@ -68,6 +68,8 @@ export async function readStanding(survey: Survey, listed: ListedMergeRequest): 
   // An older GitLab has no word of its own for a conflict.
   if (current.detailed_merge_status === 'broken_status' && current.has_conflicts)
     current.detailed_merge_status = 'conflict';
+  if (read && isUndecided(current))
+    survey.call.suggest('GitLab is still checking a merge request. Call again in a few seconds for what blocks it.');
   return {
     blocker: blockerOf(current),
     waitsOn: whoseTurn(current, read && reviews),
@@ -86,6 +88,7 @@ function whoseTurn(current: ListedMergeRequest & MergeRequest, reviews: Reviews 
   const pending = reviews.pending.flatMap(({ user }) => user?.username ?? []);
   if (status === 'discussions_not_resolved') return [...new Set([...author, ...pending])];
   if (pending.length > 0) return pending;
+  if (isUndecided(current)) return undefined;
   if (ONLY_NEEDS_TIME.test(status)) return [];
   if (status !== 'mergeable') return author;
   if (current.merge_when_pipeline_succeeds) return [];

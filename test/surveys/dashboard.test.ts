@@ -1,4 +1,5 @@
 import { useEmbedded } from '../support/embedded.js';
+import { startInProcess } from '../support/in-process.js';
 import { useGitLab } from '../support/server.js';
 import { tokens } from '../support/tokens.js';
 import { FORBIDDEN, framesOf, mergeRequest, person, shop, times, title } from './rows.js';
@@ -41,6 +42,7 @@ test.each([
   ['broken_status', 'unreviewed', { has_conflicts: true }, [AUTHOR]],
   ['discussions_not_resolved', 'unreviewed', {}, [AUTHOR, REVIEWER]],
   ['ci_still_running', 'approved', {}, []],
+  ['checking', 'approved', {}, undefined],
 ])('%s, with a reviewer who is %s and %j, waits on %j', async (detailed_merge_status, state, more, waits_on) => {
   shop(gitlab).mergeRequests = [mergeRequest(0, { detailed_merge_status, ...more })];
   gitlab.on('GET', '/projects/30/merge_requests/:iid/reviewers', { json: [{ user: person(1), state }] });
@@ -52,6 +54,21 @@ test('a failed read leaves unknown, not a guess', async () => {
   const { text } = await dashboard();
   expect(text).toContain('platform/shop!4|reviewer|unknown|3|unknown|');
   expect(text).toContain('Could not read platform/shop!4');
+});
+
+test('a read that stalls is given up at the wait timeout', async () => {
+  const slow = await startInProcess(gitlab);
+  const hold = gitlab.hold('GET', '/projects/30/merge_requests/5');
+  let onFrame;
+  const othersRead = new Promise((resolve) => (onFrame = ({ progress }) => progress === 4 && resolve(0)));
+  const result = slow.call('merge_request.dashboard', { project_id: 30 }, { onFrame });
+  await Promise.all([hold.arrived, othersRead]);
+  while (slow.clock.pauses > 0) slow.clock.tick();
+  const { text } = await result;
+  await hold.aborted;
+  await slow.close();
+  expect(text).toContain('platform/shop!3|demo|demo|1|failed');
+  expect(text).toContain('Could not read platform/shop!5: GitLab did not answer in time');
 });
 
 test('40 cost at most 2,000 tokens, are read six at a time, and a cut is named', async () => {

@@ -7,7 +7,7 @@ export interface DashboardRow {
   readonly author?: string;
   /** Absent if it can be merged. */
   readonly blocked_by?: string;
-  /** This and `pipeline` are absent where they could not be read. */
+  /** This and `pipeline` are absent where they are not known. */
   readonly waits_on?: string[];
   readonly idle_days: number;
   readonly pipeline?: string;
