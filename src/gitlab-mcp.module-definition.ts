@@ -1,8 +1,10 @@
 import { ConfigurableModuleBuilder, type DynamicModule, type ModuleMetadata, type Provider } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
 import { HostModule } from './adapters/host/host.module.js';
 import { HttpModule } from './adapters/mcp/http/http.module.js';
 import type { GitLabMcpOptions } from './config/module-options.js';
 import { OptionsModule } from './config/options.module.js';
+import { ScopeCheck } from './modules/scope-check.js';
 import { isReplacement, ServerModule } from './modules/server.module.js';
 import { StartupChecks } from './modules/startup-checks.js';
 
@@ -23,7 +25,7 @@ export const { ConfigurableModuleClass, MODULE_OPTIONS_TOKEN, ASYNC_OPTIONS_TYPE
     .setExtras<MountOptions>({ path: undefined, imports: undefined, providers: undefined }, mount)
     .build();
 
-/** `definition` has the providers that give the options. */
+/** Builds the module from the builder's `definition`, whose providers give the options. */
 function mount(definition: DynamicModule, extras: MountOptions): DynamicModule {
   const { path = 'mcp', providers = [], imports = definition.imports } = extras;
   const helpers = providers.filter((provider) => !isReplacement(provider));
@@ -35,8 +37,8 @@ function mount(definition: DynamicModule, extras: MountOptions): DynamicModule {
   const transports = path === false ? [] : [HttpModule.register(server, [path].flat())];
   return {
     module: definition.module,
-    imports: [server, HostModule.register(server), ...transports],
-    providers: [StartupChecks],
+    imports: [DiscoveryModule, server, HostModule.register(server), ...transports],
+    providers: [ScopeCheck, StartupChecks],
     exports: [server],
   };
 }

@@ -1,5 +1,5 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { bareRequest } from './adapters/host/action-context.js';
+import { bareRequest } from './adapters/host/action-request.js';
 import { successResult } from './adapters/mcp/features/tools/tool-result.js';
 import { tokenCaller } from './core/common/caller.js';
 import { Catalog } from './core/action/catalog.js';

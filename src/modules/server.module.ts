@@ -10,7 +10,7 @@ import { TelemetryModule } from '../adapters/telemetry/telemetry.module.js';
 import { CoreModule } from './core.module.js';
 
 /** Each may inject what those before it export. */
-const MODULES = [
+export const MODULES = [
   ClockModule,
   TelemetryModule,
   GitLabModule,

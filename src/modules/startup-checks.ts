@@ -34,7 +34,7 @@ export class StartupChecks implements OnApplicationBootstrap {
     );
   }
 
-  /** A misspelt exclusion would leave its action on. A name that resembles none is of an action that we lack. */
+  /** A misspelt exclusion would leave its action on. A name like no other, perhaps from another server's list, only warns. */
   private checkExclusions(names: Set<string>): void {
     for (const entry of this.config.excludeTools.filter((name) => !names.has(name))) {
       const meant = nearest(entry, names, 2);

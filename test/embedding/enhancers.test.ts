@@ -16,6 +16,7 @@ import {
   NotFoundException,
   ParseUUIDPipe,
   Query,
+  Req,
   Scope,
   UnauthorizedException,
   UseFilters,
@@ -188,6 +189,19 @@ class Accounts {
     return { tenant: tenant.getStore() };
   }
 
+  @UseGuards({ canActivate: (context) => context.switchToHttp().getRequest().body.name !== 'root' })
+  @UseInterceptors({
+    intercept(context, next) {
+      const request = context.switchToHttp().getRequest();
+      request.body = { name: request.body.name.replace(/<.*>/, '') };
+      return next.handle();
+    },
+  })
+  @McpAction({ id: 'account.show', kind: 'read', description: 'Shows one.', input: Named })
+  show({ name }, @Req() request) {
+    return { name, inBody: request.body.name, role: request.user.role };
+  }
+
   @McpAction({ id: 'account.create', kind: 'write', description: 'Creates one.', input: Named })
   create({ name }) {
     return { name };
@@ -297,6 +311,12 @@ describe.each(Object.keys(ADAPTERS))('on %s', (platform) => {
       const id = '3f2b8c1e-9d4a-4c6b-8e7f-1a2b3c4d5e6f';
       expect((await call('viewer', 'account.open', { name: id })).data).toEqual({ id, hasCall: true });
       expect((await call('viewer', 'account.open', { name: 'x' })).text).toContain('uuid is expected');
+    });
+
+    it("the request's body is the input, for a guard to read and an interceptor to replace", async () => {
+      expect((await call('viewer', 'account.show', { name: 'root' })).text).toContain('Forbidden resource');
+      const { data } = await call('viewer', 'account.show', { name: 'bo<b>' });
+      expect(data).toEqual({ name: 'bo', inBody: 'bo', role: 'viewer' });
     });
 
     it("an interceptor's AsyncLocalStorage reaches the action", async () => {
@@ -416,6 +436,17 @@ describe('a guard runs however it is provided', () => {
     ['a factory', { provide: 'other', useFactory: () => new Closed() }],
   ])('on a provider made by %s', async (_how, provider) => {
     expect(await texts(builder([provider]))).toEqual(['Forbidden resource', 'Forbidden resource']);
+  });
+
+  class ForAnn {
+    @UseGuards(OnlyAnn) @McpAction({ id: 'a.b', kind: 'read', description: '' }) run() {}
+  }
+
+  it.each([
+    ['once', { provide: 'other', useFactory: () => new ForAnn() }],
+    ['for each request', { provide: ForAnn, inject: [REQUEST], useFactory: () => new ForAnn() }],
+  ])('request-scoped, on a provider that a factory makes %s', async (_how, provider) => {
+    expect(await texts(builder([Visit, provider]))).toEqual(['status: success', 'Forbidden resource']);
   });
 
   it('unless a test overrides it', async () => {

@@ -316,6 +316,18 @@ describe('a mistake stops the application at start', () => {
     expect(() => GitLabMcpModule.forRoot({ gitlabUrl, ...options } as any)).toThrow(message);
   });
 
+  const scoped = (useFactory) => ({ inject: [REQUEST], useFactory });
+  it.each([
+    ['The options factory', () => GitLabMcpModule.forRootAsync(scoped(() => ({ gitlabUrl })))],
+    ...[Log, GitLab].map((port: any): any => [
+      `The ${port.name} port`,
+      () => GitLabMcpModule.forRoot({ gitlabUrl, providers: [{ provide: port, ...scoped(() => ({})) }] }),
+    ]),
+  ])('%s is request-scoped', async (name, mount) => {
+    const start = async () => (await Test.createTestingModule({ imports: [mount()] }).compile()).init();
+    await expect(start()).rejects.toThrow(`${name} of GitLabMcpModule is request-scoped`);
+  });
+
   @ValidatorConstraint({ async: true })
   class Exists {
     validate = async () => false;

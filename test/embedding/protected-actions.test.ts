@@ -1,4 +1,4 @@
-import { Injectable, SetMetadata, UseGuards } from '@nestjs/common';
+import { Injectable, Scope, SetMetadata, UseGuards } from '@nestjs/common';
 import { APP_GUARD, Reflector } from '@nestjs/core';
 import { Test } from '@nestjs/testing';
 import { GitLabMcpModule, invocationOf, ProtectActions } from 'nestjs-gitlab-mcp';
@@ -73,4 +73,37 @@ it('stops the application at start for a misspelt name', async () => {
   @ProtectActions('tag.creat')
   class Misspelt {}
   await expect((await compile([Misspelt])).init()).rejects.toThrow(/on Misspelt.*Did you mean "tag.create"/);
+});
+
+it('stops the application at start where no guard would read the metadata', async () => {
+  const imports = [GitLabMcpModule.forRoot({ gitlabUrl: gitlab.url })];
+  const module = await Test.createTestingModule({ imports, providers: [AdminsOnly] }).compile();
+  await expect(module.init()).rejects.toThrow('@ProtectActions on AdminsOnly has no guard');
+});
+
+describe('holds', () => {
+  @ProtectActions('tag')
+  class Never {
+    canActivate = () => false;
+  }
+  @ProtectActions('tag')
+  @SetMetadata('roles', ['admin'])
+  class ForEachRequest {}
+
+  it.each([
+    ['on a guard itself', Never],
+    ['on a request-scoped factory', { provide: ForEachRequest, scope: Scope.REQUEST, useFactory: () => ({}) }],
+  ])('%s', async (_where, provider) => {
+    expect((await as('viewer', 'tag.list', {}, await compile([provider]))).text).toBe('Forbidden resource');
+  });
+
+  it('beside a second mount that has no GitLab', async () => {
+    const mounts = [
+      GitLabMcpModule.forRoot({ gitlabUrl: false, path: 'own' }),
+      GitLabMcpModule.forRoot({ gitlabUrl: gitlab.url, logLevel: 'error' }),
+    ];
+    const both = await (await Test.createTestingModule({ imports: mounts, providers: [Never] }).compile()).init();
+    expect((await as('viewer', 'tag.list', {}, both)).text).toBe('Forbidden resource');
+    await both.close();
+  });
 });

@@ -1,16 +1,13 @@
 import type { ArgumentsHost } from '@nestjs/common';
 import { ExecutionContextHost } from '@nestjs/core/helpers/execution-context-host.js';
 import type { Invocation } from '../../core/call/hook.js';
+import { bareRequest, withBody } from './action-request.js';
 import { ActionResponse } from './action-response.js';
 import { functionOf, type Handler } from './providers.js';
 
-/** For a call that did not come over HTTP. It proves nothing to a guard, but does not make one crash. */
-export function bareRequest(): object {
-  return { method: 'POST', url: '/', headers: {}, query: {}, params: {} };
-}
-
 /** An HTTP context, as on a route, so that an application's enhancers work on its actions unchanged. */
 export class ActionContext extends ExecutionContextHost {
+  /** The framework's own, which request-scoped providers belong to. Enhancers get a view of it. */
   readonly request: object;
   readonly response: ActionResponse;
 
@@ -21,7 +18,7 @@ export class ActionContext extends ExecutionContextHost {
     const { call } = invocation;
     const request = (call.request as object | undefined) ?? call.once('bare request', bareRequest);
     const response = new ActionResponse(request, invocation);
-    super([request, response], target.type, functionOf(target));
+    super([withBody(request, invocation.input), response], target.type, functionOf(target));
     this.request = request;
     this.response = response;
   }

@@ -12,6 +12,7 @@ import { didYouMean } from '../../core/common/text.js';
 import { Policy } from '../../core/policy/policy.js';
 import { ActionContext } from './action-context.js';
 import { type ActionSelector, PROTECTED_ACTIONS } from './decorators.js';
+import { Enhancers } from './enhancers.js';
 import { HandlerPipeline } from './handler-pipeline.js';
 import { classesIn, type Handler } from './providers.js';
 
@@ -31,8 +32,8 @@ export class ActionGuards implements CallHook {
   constructor(
     @Inject(CONFIG) private readonly config: Config,
     private readonly discovery: DiscoveryService,
-    private readonly catalog: Catalog,
     private readonly policy: Policy,
+    private readonly enhancers: Enhancers,
     private readonly pipeline: HandlerPipeline,
   ) {}
 
@@ -42,22 +43,37 @@ export class ActionGuards implements CallHook {
     return this.authorize(invocation).then(proceed);
   }
 
-  /** Of a call that has passed its guards. */
+  /** What the guards saw of this call, for the action's other enhancers. */
   invocationOf(call: Call): Invocation {
     return this.invocations.get(call)!;
   }
 
-  /** A misspelt name would leave its action open. */
-  async checkNames(): Promise<void> {
+  /** Throws for a `@ProtectActions` that would leave its actions open: it has no guard, or a misspelt name. */
+  async checkProtections(): Promise<void> {
     if (this.protections.length === 0) return;
-    const names = new Set(['*', ...(await this.catalog.all()).flatMap((action) => namesOf(action, this.config))]);
+    const names = new Set([
+      '*',
+      ...(await this.actionsOfAllMounts()).flatMap((action) => namesOf(action, this.config)),
+    ]);
     for (const { handler, selectors } of this.protections) {
+      if (!this.enhancers.hasGuards(handler))
+        throw new Error(
+          `@ProtectActions on ${handler.type.name} has no guard. Add @UseGuards to it, or a global guard.`,
+        );
       const unknown = selectors.find((name): name is string => typeof name === 'string' && !names.has(name));
       if (unknown === undefined) continue;
       throw new Error(
         `@ProtectActions on ${handler.type.name}: nothing is called "${unknown}".${didYouMean(unknown, names)}`,
       );
     }
+  }
+
+  /** A protection is the application's, and may name a built-in action that a mount without GitLab lacks. */
+  private async actionsOfAllMounts(): Promise<Action[]> {
+    const actions: Action[] = [];
+    for (const { token, instance } of this.discovery.getProviders())
+      if (token === Catalog) actions.push(...(await (instance as Catalog).all()));
+    return actions;
   }
 
   /** Read at first use, so that they also hold in a testing module that was never initialised. */
@@ -70,8 +86,8 @@ export class ActionGuards implements CallHook {
 
   private async authorize(invocation: Invocation): Promise<void> {
     const { action, input } = invocation;
-    // A built-in action must not be a way round the guard of one whose work it does. An application's own action
-    // reaches others only as steps, which meet their guards then.
+    // A built-in action may do another's work itself, as `release.create` makes a tag, so it must pass that one's
+    // guards too. An application's action invokes others as steps, and each step meets its guards when it runs.
     const used = this.handlers.has(action.id) ? [] : await this.policy.actionsUsedBy(action, input);
     for (const each of [invocation, ...used.map((other) => ({ ...invocation, action: other, parent: action }))]) {
       for (const handler of this.guarding(each.action)) await this.pipeline.authorize(new ActionContext(handler, each));

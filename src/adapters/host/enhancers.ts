@@ -14,9 +14,9 @@ import {
   PIPES_METADATA,
 } from '@nestjs/common/constants.js';
 import { ApplicationConfig } from '@nestjs/core';
-import { functionOf, type Handler, instanceOf, moduleRefOf, type ProviderWrapper } from './providers.js';
+import { create, functionOf, type Handler, instanceOf, type ProviderWrapper } from './providers.js';
 
-/** As a decorator names one. */
+/** An enhancer as `@UseGuards` and the like take it: an instance, or its class. */
 export type Declared<Enhancer> = Enhancer | Type<Enhancer>;
 
 /**
@@ -28,9 +28,19 @@ export type Declared<Enhancer> = Enhancer | Type<Enhancer>;
 export class Enhancers {
   constructor(private readonly application: ApplicationConfig) {}
 
-  guards(handler: Handler, request: object): Promise<CanActivate[]> {
+  async guards(handler: Handler, request: object): Promise<CanActivate[]> {
     const { application: app } = this;
-    return resolve(app.getGlobalGuards(), app.getGlobalRequestGuards(), GUARDS_METADATA, request, handler);
+    const scoped = app.getGlobalRequestGuards();
+    const guards = await resolve(app.getGlobalGuards(), scoped, GUARDS_METADATA, request, handler);
+    if (!isGuardClass(handler) || guards.some((guard) => guard instanceof handler.type)) return guards;
+    return [...guards, await instanceOf<CanActivate>(handler.wrapper, request)];
+  }
+
+  /** Whether any guard would run for a class that has `@ProtectActions`. */
+  hasGuards(handler: Handler): boolean {
+    const { application: app } = this;
+    const hasGlobal = app.getGlobalGuards().length + app.getGlobalRequestGuards().length > 0;
+    return hasGlobal || Reflect.hasMetadata(GUARDS_METADATA, handler.type) || isGuardClass(handler);
   }
 
   interceptors(handler: Handler, request: object): Promise<NestInterceptor[]> {
@@ -54,6 +64,11 @@ export class Enhancers {
       return caught.length === 0 || caught.some((type) => exception instanceof type);
     });
   }
+}
+
+/** `@ProtectActions` may stand on the guard itself. */
+function isGuardClass({ method, type, wrapper }: Handler): boolean {
+  return method === undefined && 'canActivate' in ((wrapper.instance ?? type.prototype) as object);
 }
 
 async function resolve<Enhancer>(
@@ -81,10 +96,10 @@ export async function instantiate<Enhancer>(
   for (const each of declared) {
     if (typeof each !== 'function') enhancers.push(each);
     else {
-      // Nest registers none for a provider that a factory made.
+      // Nest has not registered the enhancers of a provider that a factory or a value gave.
       const known = wrapper.host!.injectables.get(each);
       enhancers.push(
-        await (known ? instanceOf<Enhancer>(known, request) : moduleRefOf(wrapper).create(each as Type<Enhancer>)),
+        await (known ? instanceOf<Enhancer>(known, request) : create(each as Type<Enhancer>, wrapper, request)),
       );
     }
   }

@@ -48,7 +48,8 @@ export class HandlerPipeline {
   /** Interceptors, then pipes, then `handle`. */
   run(context: ActionContext, args: MethodArgument[], handle: (...args: unknown[]) => unknown): Promise<unknown> {
     return this.withFilters(context, async () => {
-      // A question ends the round. Interceptors see neither a result nor an error, which they could act on or replace.
+      // In 2026-07-28 an action asks a question by throwing a Suspension. It is kept from the interceptors, which
+      // would take it for a failure, and thrown again outside them.
       let question: Suspension | undefined;
       const innermost = handlerOf(() =>
         observe(async () => handle(...(await this.valuesOf(args, context)))).pipe(

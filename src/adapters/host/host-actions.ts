@@ -58,7 +58,7 @@ export class HostActions implements OnApplicationBootstrap {
           throw new Error(`${id} names the action "${used}", which does not exist.`);
       }
     }
-    await this.guards.checkNames();
+    await this.guards.checkProtections();
   }
 
   private actionOn(handler: MethodHandler): Promise<Action> | undefined {

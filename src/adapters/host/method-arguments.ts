@@ -70,7 +70,7 @@ function decoratedArgument(
         ...piped('body', data ? metatype : inputClass),
       };
     case RouteParamtypes.REQUEST:
-      return { read: ({ request }) => request };
+      return { read: (context) => context.switchToHttp().getRequest<object>() };
     case RouteParamtypes.HEADERS:
       return { read: ({ request }) => member(member(request, 'headers'), data?.toLowerCase()) };
     default:

@@ -15,12 +15,18 @@ export interface Handler {
 /** Each provider and controller with its class. */
 export function* classesIn(discovery: DiscoveryService): Generator<Handler> {
   for (const wrapper of [...discovery.getProviders(), ...discovery.getControllers()]) {
-    // For a request-scoped class, Nest keeps an empty object with the right prototype.
-    const instance: unknown = wrapper.instance;
-    if (typeof instance !== 'object' || instance === null || wrapper.isAlias) continue;
-    const type = (Object.getPrototypeOf(instance) as { constructor?: Type } | null)?.constructor;
-    if (typeof type === 'function') yield { wrapper, type };
+    const type = wrapper.isAlias ? undefined : classOf(wrapper);
+    if (typeof type === 'function') yield { wrapper, type: type as Type };
   }
+}
+
+function classOf(wrapper: ProviderWrapper): unknown {
+  // For a request-scoped class, Nest keeps an empty object with the right prototype.
+  const instance: unknown = wrapper.instance;
+  if (typeof instance === 'object' && instance !== null)
+    return (Object.getPrototypeOf(instance) as object | null)?.constructor;
+  // A request-scoped factory has made nothing yet, so only its token can tell.
+  return isSingleton(wrapper) ? undefined : wrapper.token;
 }
 
 export function functionOf({ type, method }: Handler): () => unknown {
@@ -31,20 +37,30 @@ export function isSingleton(wrapper: ProviderWrapper): boolean {
   return wrapper.isDependencyTreeStatic() && !wrapper.isTransient;
 }
 
-export function moduleRefOf(wrapper: ProviderWrapper): ModuleRef {
+function moduleRefOf(wrapper: ProviderWrapper): ModuleRef {
   return wrapper.host!.getProviderByKey<ModuleRef>(ModuleRef).instance;
 }
-
-const contextIds = new WeakMap<object, ContextId>();
 
 /** In the request's own context, so that an action, its enhancers and the route's guards share instances. */
 export async function instanceOf<Instance>(wrapper: ProviderWrapper, request: object): Promise<Instance> {
   if (isSingleton(wrapper)) return wrapper.instance as Instance;
   const module = moduleRefOf(wrapper);
+  return module.resolve<Instance>(wrapper.token, contextIdOf(request, module));
+}
+
+/** Makes a class that is no provider, with dependencies from the module of `beside`. */
+export function create<Instance>(type: Type<Instance>, beside: ProviderWrapper, request: object): Promise<Instance> {
+  const module = moduleRefOf(beside);
+  return module.create(type, contextIdOf(request, module));
+}
+
+const contextIds = new WeakMap<object, ContextId>();
+
+function contextIdOf(request: object, module: ModuleRef): ContextId {
   let contextId = contextIds.get(request);
   if (!contextId) {
     contextIds.set(request, (contextId = ContextIdFactory.getByRequest(request)));
     module.registerRequestByContextId(request, contextId);
   }
-  return module.resolve<Instance>(wrapper.token, contextId);
+  return contextId;
 }
