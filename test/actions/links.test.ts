@@ -1,4 +1,6 @@
 // Pasted URLs and references are read in full.
+import { targetsOf } from '../../src/core/gitlab/link-targets.js';
+import { parseWebUrl } from '../../src/core/gitlab/web-url.js';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab, writes } from '../support/server.js';
 
@@ -72,6 +74,17 @@ test.each([
     { ref_name: 'feature/login' },
   ],
   ['pipeline.list', { project_id: 'WEB/tree/main' }, 'pipelines', { ref: 'main' }],
+  ['pipeline.list', { project_id: `WEB/blob/${SHA}/a.ts` }, 'pipelines', { sha: SHA }],
+  ['merge_request.get', { project_id: 'WEB/merge_requests/9.diff' }, 'merge_requests/9', {}],
+  ['repository.commit_get', { sha: `WEB/commit/${SHA}.patch` }, `repository/commits/${SHA}`, {}],
+  ['wiki.get', { slug: `WEB/wikis/home?version_id=${SHA}` }, 'wikis/home', { version: SHA }],
+  ['repository.compare', { project_id: 'WEB/compare/a...b?straight=true' }, 'repository/compare', { straight: 'true' }],
+  [
+    'repository.compare',
+    { project_id: 'WEB/compare/v1.0..v1.1' },
+    'repository/compare',
+    { from: 'v1.0', to: 'v1.1', straight: 'true' },
+  ],
 ])('%s takes %j', async (id, params, path, query) => {
   await call(id, params);
   expect(gitlab.requests.findLast((request) => request.path === `${API}/${path}`)).toMatchObject({ query });
@@ -106,6 +119,35 @@ test.each([
 ])('%s refuses %j', async (id, params, message) => {
   expect((await call(id, params, { confirm: true })).text).toMatch(message);
   expect(writes(gitlab)).toEqual([]);
+});
+
+describe('a link beside the number of a project', () => {
+  beforeEach(() => gitlab.on('GET', API, { json: { id: 42 } }));
+
+  test.each([
+    ['repository.commit_cherry_pick', { sha: `WEB/commit/${SHA}`, branch: 'main' }],
+    ['repository.file_create', { file_path: 'WEB/blob/main/a.ts', branch: 'main', content: 'x', commit_message: 'm' }],
+    ['release.create', { tag_name: 'WEB/tags/v1' }],
+  ])('does not move %s to another project', async (id, params) => {
+    expect((await call(id, { ...params, project_id: 7 })).text).toMatch(/project_id is 7, but the link.*acme\/shop/);
+    expect(writes(gitlab)).toEqual([]);
+    await call(id, { ...params, project_id: 42 });
+    expect(writes(gitlab)).toHaveLength(1);
+  });
+
+  test('that compares with another project is not read as a comparison within this one', async () => {
+    gitlab.on('GET', `${API}/repository/compare`, { json: { commits: [], diffs: [] } });
+    const compare = (id) => call('repository.compare', { project_id: `WEB/compare/a...b?from_project_id=${id}` });
+    expect((await compare(7)).text).toContain('two projects');
+    expect((await compare(42)).isError).toBe(false);
+  });
+});
+
+test('the longest link takes no time to read', () => {
+  const address = parseWebUrl(`${gitlab.url}/a/b/-/compare/${'.'.repeat(32_000)}%0Ax`, gitlab.url);
+  const before = process.cpuUsage();
+  for (let count = 0; count < 3; count++) targetsOf(address);
+  expect(process.cpuUsage(before).user / 1000).toBeLessThan(250);
 });
 
 test("a folder's link does not rename the project", async () => {

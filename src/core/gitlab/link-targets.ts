@@ -25,19 +25,21 @@ export function pageFor(param: string): string | undefined {
   return [...NUMBERED].find(([, name]) => name === param)?.[0];
 }
 
-export function targetsOf({ rest: [page = '', ...after], fragment }: WebAddress): Targets {
+export function targetsOf({ rest: [page = '', ...after], query, fragment }: WebAddress): Targets {
   const note_id = /^note_(\d+)$/.exec(fragment)?.[1];
   const numbered = NUMBERED.get(page);
   const name = after.map((segment) => unescape(segment)).join('/') || undefined;
   // An incident is an issue under `/-/issues/incident/12`.
-  if (numbered) return { [numbered]: /^(?:incident\/)?(\d+)(?:\/|$)/.exec(name ?? '')?.[1], note_id };
-  if (page === 'commit') return { sha: after[0], commit_sha: after[0], note_id };
+  if (numbered) return { [numbered]: /^(?:incident\/)?(\d+)(?:[/.]|$)/.exec(name ?? '')?.[1], note_id };
+  const sha = after[0]?.replace(/\.(diff|patch)$/, '');
+  if (page === 'commit') return { sha, commit_sha: sha, note_id };
   if (page === 'tags') return { tag_name: name };
   if (page === 'releases') return { tag_name: after[0] && unescape(after[0]) };
-  if (page === 'wikis') return { slug: name };
+  if (page === 'wikis') return { slug: name, version: query.get('version_id') ?? undefined };
   if (page !== 'compare') return {};
-  const [, from, to] = /^(.+?)\.\.\.(.+)$/.exec(name ?? '') ?? [];
-  return { from, to };
+  const [from, dots, to] = (name ?? '').split(/(\.{2,3})/, 3);
+  const isStraight = dots === '..' || query.get('straight') === 'true';
+  return dots ? { from, to, straight: isStraight ? 'true' : undefined } : {};
 }
 
 /** `feature/login/src/app.ts` of a file's or folder's page. The address does not show where the ref ends. */

@@ -5,6 +5,7 @@ export interface WebAddress {
   readonly path: string;
   /** What follows `/-/`, such as `['merge_requests', '12', 'diffs']`. */
   readonly rest: readonly string[];
+  readonly query: URLSearchParams;
   /** What follows `#`. */
   readonly fragment: string;
 }
@@ -53,7 +54,8 @@ export function parseWebUrl(pasted: string, gitlabUrl: string): WebAddress {
     .join('/')
     .replace(/\.git$/, '');
   if (!path) throw new ActionError('input', 'That URL names no project or group.');
-  return { path, rest: segments.slice(segments[end] === '-' ? end + 1 : end), fragment: url.hash.slice(1) };
+  const rest = segments.slice(segments[end] === '-' ? end + 1 : end);
+  return { path, rest, query: url.searchParams, fragment: url.hash.slice(1) };
 }
 
 /** An SSH clone URL on another host than the instance's. Only GitLab can tell whether that host is its own. */

@@ -13,6 +13,7 @@ import { isBlank } from './coerce.js';
 export type LookUp = (input: JsonObject, call: Call) => Promise<JsonObject>;
 
 const MAX_REF_SEGMENTS = 8;
+const STARTS_WITH_SHA = /^[\da-f]{40,64}(\/|$)/;
 
 /** Fills the ref, the path and the lines, where the action takes them and the caller gave none. */
 export function readFileLink(address: WebAddress, values: JsonObject, { kind, domain, params }: Action): LookUp[] {
@@ -22,8 +23,10 @@ export function readFileLink(address: WebAddress, values: JsonObject, { kind, do
     const name = names.find((each) => params[each]);
     return name && isBlank(values[name]) ? name : undefined;
   };
+  // As a filter, `ref` matches only a branch or tag.
+  const refNames = STARTS_WITH_SHA.test(joined) ? ['sha', 'ref', 'ref_name'] : ['ref', 'ref_name', 'sha'];
   // A write names its branch itself.
-  const refName = kind === 'read' ? unfilled(['ref', 'ref_name', 'sha']) : undefined;
+  const refName = kind === 'read' ? unfilled(refNames) : undefined;
   const pathName = domain === 'repository' ? unfilled(['file_path', 'path']) : undefined;
   if (!refName && !pathName) return [];
   const splitAfter = (ref: string): JsonObject => ({
@@ -51,7 +54,7 @@ export function readFileLink(address: WebAddress, values: JsonObject, { kind, do
 /** Shortest first. Git lets no branch be a folder of another, so only one of them can be a branch. */
 function possibleRefs(joined: string, needsPath: boolean): string[] {
   const segments = joined.split('/');
-  if (/^(HEAD|[\da-f]{40,64})$/.test(segments[0]!)) return segments.slice(0, 1);
+  if (segments[0] === 'HEAD' || STARTS_WITH_SHA.test(joined)) return segments.slice(0, 1);
   const count = Math.min(segments.length - Number(needsPath), MAX_REF_SEGMENTS);
   return Array.from({ length: count }, (_, index) => segments.slice(0, index + 1).join('/'));
 }

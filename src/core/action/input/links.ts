@@ -1,10 +1,10 @@
 // People paste a URL or a reference (`!12`, `team/app#3`) where an action wants a project and a number.
-import { ActionError } from '../../common/errors.js';
+import { ActionError, hasStatus } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import type { Settings } from '../../common/settings.js';
 import { quote } from '../../common/text.js';
 import { pageFor, type Targets, targetsOf } from '../../gitlab/link-targets.js';
-import { decodedOnce } from '../../gitlab/path.js';
+import { decodedOnce, fillPath } from '../../gitlab/path.js';
 import { foreignSshAddressIn, type WebAddress, webAddressIn } from '../../gitlab/web-url.js';
 import type { Action } from '../action.js';
 import { isBlank } from './coerce.js';
@@ -27,7 +27,13 @@ const BY_SIGIL: Targets = { '#': 'issue_iid', '!': 'merge_request_iid', '%': 'mi
 const TEXT_HOLDERS = ['note_id', 'sha', 'commit_sha', 'tag_name', 'slug', 'file_path', 'path'];
 
 /** Elsewhere these names mean something else, such as a local file or a project's own path. */
-const ONLY_IN_REPOSITORY = ['file_path', 'path', 'from', 'to'];
+const ONLY_IN_DOMAIN: Targets = {
+  file_path: 'repository',
+  path: 'repository',
+  from: 'repository',
+  to: 'repository',
+  version: 'wiki',
+};
 
 /** Fills in all that the links say and the action takes, and then the default project. */
 export function readLinks(
@@ -41,7 +47,7 @@ export function readLinks(
   const values = { ...given };
   const lookUps: LookUp[] = [];
   const takes = (name: string): boolean =>
-    Object.hasOwn(action.params, name) && (action.domain === 'repository' || !ONLY_IN_REPOSITORY.includes(name));
+    Object.hasOwn(action.params, name) && (ONLY_IN_DOMAIN[name] ?? action.domain) === action.domain;
 
   const sshAddress = typeof given.project_id === 'string' && foreignSshAddressIn(given.project_id, gitlabUrl);
   if (sshAddress) {
@@ -54,8 +60,17 @@ export function readLinks(
   );
   for (const { holder } of links) delete values[holder];
   for (const { holder, path, targets, address } of links) {
-    // A numeric id cannot be compared with a path; the link names its object in full, so it wins.
-    if (path && /^\d+$/.test(textOf(values[owner]))) delete values[owner];
+    const id = textOf(values[owner]);
+    if (path && /^\d+$/.test(id)) {
+      delete values[owner];
+      // The link to the object that is acted on wins. Any other, such as a commit to pick, must not move a write.
+      const namesObject = pageFor(holder) !== undefined && action.params[holder]?.spec.required;
+      const conflict = `${owner} is ${id}, but the link or reference says ${quote(path)}. Give one of them.`;
+      if (action.kind !== 'read' && !namesObject) lookUps.push(expectId(owner, id, conflict));
+    }
+    const baseProject = targets.from && takes('from') && address?.query.get('from_project_id');
+    if (baseProject)
+      lookUps.push(expectId(owner, baseProject, `That link compares two projects, which ${action.id} cannot do.`));
     for (const [name, value] of Object.entries({ [owner]: path, ...targets }))
       if (value && takes(name)) setFromLink(values, name, value);
     if (address) lookUps.push(...readFileLink(address, values, action));
@@ -79,6 +94,19 @@ function linkIn(value: string, holder: string, owner: string, gitlabUrl: string)
   const target = sigil === '#' && holder !== owner ? holder : BY_SIGIL[sigil];
   const fits = holder === owner ? path && sigil !== '%' : target === holder;
   return target && fits ? { holder, path, targets: { [target]: number } } : undefined;
+}
+
+/** Only GitLab can tell whether a path and a number are the same project or group. */
+function expectId(owner: string, id: string, conflict: string): LookUp {
+  const route = owner === 'group_id' ? '/groups/:group_id' : '/projects/:project_id';
+  return async (input, { gitlab }) => {
+    const found = await gitlab.get<{ id?: number }>(fillPath(route, input)).catch((error: unknown) => {
+      // The action's own request then tells what is missing.
+      if (!hasStatus(error, 404)) throw error;
+    });
+    if (found && String(found.id) !== id) throw new ActionError('input', conflict);
+    return {};
+  };
 }
 
 /** Sets the parameter to what a link says, unless the caller gave it another value. */
