@@ -70,6 +70,14 @@ describe('a list', () => {
     expect(second.text).toContain('has changed since the part before');
     expect(iidsIn(second)).toContain(iidsIn(first).at(-1) + 1);
   });
+
+  test("gives no other row's text as the rest of one that has left", async () => {
+    fill(2, 'word '.repeat(8000));
+    const continue_at = /"(issues\.0\.title:[^"]+)"/.exec((await list()).data.warnings.join())[1];
+    expect((await list({ continue_at })).isError).toBe(false);
+    open.shift();
+    expect((await list({ continue_at })).text).toContain('Call again without it');
+  });
 });
 
 describe.each([
@@ -91,6 +99,13 @@ describe.each([
     expect((await update(edited)).text).toContain(`only ${first.data.body.length} of ${body.length} characters`);
     expect(writes(gitlab)).toEqual([]);
     expect((await update(edited, { confirm: true })).isError).toBe(false);
+  });
+
+  test('in a batch names the call that gives the rest', async () => {
+    const batch = await server.call('batch.run', { action: 'issue.note_get', each: [note] });
+    expect(batch.data.warnings[0]).toContain("call issue.note_get alone, with this item's parameters and continue_at");
+    const rest = await server.call('issue.note_get', { ...note, continue_at: cursorIn(batch) });
+    expect(first.data.body + rest.data.body).toBe(body);
   });
 
   test('can be written back whole, or quoted', async () => {

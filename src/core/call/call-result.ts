@@ -29,7 +29,9 @@ export async function callResult(
   store: Store,
 ): Promise<CallResult> {
   const { request, notes, nextSteps, unfinished } = running;
-  const part = partOf(result, !changesData(request.action) && !running.delegatesWrites, cursor);
+  // The cursor of a batch's item means nothing to the batch.
+  const again = request.batch && `call ${request.action.id} alone, with this item's parameters`;
+  const part = partOf(result, !changesData(request.action) && !running.delegatesWrites, cursor, again);
   if (part.cuts.length > 0) await rememberCutTexts(store, request.caller.id, part.cuts);
 
   const { pagination } = result;

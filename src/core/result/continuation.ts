@@ -7,8 +7,8 @@ import { capSize, type Cut, type Cuttable, type Position } from './size-cap.js';
 
 const MAX_CUTS_DESCRIBED = 3;
 
-/** `<path>:<offset>:<digest of what came before>` */
-const CURSOR = /^(?<path>[^:]*):(?<offset>\d+)(?::(?<digest>\w+))?$/;
+/** `<path>:<offset>:<digest of what came before>:<digest of the rows that it is in, if any>` */
+const CURSOR = /^(?<path>[^:]*):(?<offset>\d+)(?::(?<digest>\w+))?(?::(?<rows>\w+))?$/;
 
 export interface ResultPart {
   readonly data: JsonObject;
@@ -19,13 +19,18 @@ export interface ResultPart {
 }
 
 /** The start of a result, or the part that `cursor` names. Only a `repeatable` call can be continued. */
-export function partOf(result: JsonObject, repeatable: boolean, cursor?: string): ResultPart {
+export function partOf(
+  result: JsonObject,
+  repeatable: boolean,
+  cursor?: string,
+  again = 'call again with the same parameters',
+): ResultPart {
   const { whole, path, offset, hasChanged } = cursor === undefined ? startOf(result) : resume(result, cursor);
   const { part, cuts } = capSize(whole, { path, offset });
   const restarted = `${nameOf(path)} has changed since the part before, so this starts again from its beginning.`;
   return {
     data: path.length === 0 ? (part as JsonObject) : { [path.join('.')]: part },
-    notes: [...(hasChanged ? [restarted] : []), ...notesOn(cuts, repeatable)],
+    notes: [...(hasChanged ? [restarted] : []), ...notesOn(cuts, result, repeatable && again)],
     cuts,
     path,
   };
@@ -43,7 +48,7 @@ function resume(result: JsonObject, cursor: string): Start {
   const found = CURSOR.exec(cursor.trim())?.groups;
   const path = found?.path ? found.path.split('.').map(unescapeKey) : [];
   const whole = path.reduce<unknown>(childOf, result);
-  if (!found || !isCuttable(whole)) {
+  if (!found || !isCuttable(whole) || (found.rows && found.rows !== rowsDigestOf(result, path))) {
     throw new ActionError(
       'input',
       `continue_at ${quote(cursor)} names nothing in this result, which may have changed. Call again without it.`,
@@ -64,15 +69,14 @@ function isCuttable(value: unknown): value is Cuttable {
   return typeof value === 'string' || (typeof value === 'object' && value !== null);
 }
 
-function notesOn(cuts: readonly Cut[], repeatable: boolean): string[] {
-  const again = 'call again with the same parameters and continue_at';
+function notesOn(cuts: readonly Cut[], result: JsonObject, again: string | false): string[] {
   const notes = cuts.slice(0, MAX_CUTS_DESCRIBED).map((cut) => {
-    const advice = repeatable ? `${again}: "${cursorOf(cut)}"` : 'read the object';
+    const advice = again ? `${again} and continue_at: "${cursorOf(cut, result)}"` : 'read the object';
     return `Too large: ${nameOf(cut.path)} was cut after ${cut.offset} of ${extentOf(cut.whole)}. For the rest, ${advice}.`;
   });
   const others = cuts.slice(MAX_CUTS_DESCRIBED);
   if (others.length === 0) return notes;
-  const named = others.map((cut) => (repeatable ? `continue_at: "${cursorOf(cut)}"` : nameOf(cut.path)));
+  const named = others.map((cut) => (again ? `continue_at: "${cursorOf(cut, result)}"` : nameOf(cut.path)));
   return [...notes, `Also cut: ${named.join(', ')}.`];
 }
 
@@ -85,8 +89,9 @@ function extentOf(whole: Cuttable): string {
   return Array.isArray(whole) ? `${whole.length} items` : `${Object.keys(whole).length} fields`;
 }
 
-function cursorOf(cut: Cut): string {
-  return `${cut.path.map(escapeKey).join('.')}:${cut.offset}:${digestOf(cut)}`;
+function cursorOf(cut: Cut, result: JsonObject): string {
+  const rows = rowsDigestOf(result, cut.path);
+  return `${cut.path.map(escapeKey).join('.')}:${cut.offset}:${digestOf(cut)}${rows ? `:${rows}` : ''}`;
 }
 
 /** A key may be a file's name, or anything else. */
@@ -102,7 +107,27 @@ function unescapeKey(key: string): string {
 
 /** Of what was shown before the cut. A row counts by its id, since its status or duration may change meanwhile. */
 function digestOf({ whole, offset }: Cut): string {
-  const identityOf = (item: unknown): unknown => (isObject(item) ? (item.id ?? item.iid ?? item) : item);
+  const identityOf = (item: unknown): unknown => idOf(item) ?? item;
   const units = typeof whole === 'string' ? whole : Array.isArray(whole) ? whole.map(identityOf) : Object.keys(whole);
-  return hash('sha256', JSON.stringify(units.slice(0, offset))).slice(0, 6);
+  return shortHash(units.slice(0, offset));
+}
+
+/** A path names a row by its place in the list, where another may stand by the next call. */
+function rowsDigestOf(result: JsonObject, path: Position['path']): string | undefined {
+  const ids: unknown[] = [];
+  let value: unknown = result;
+  for (const key of path) {
+    const child = childOf(value, key);
+    if (Array.isArray(value) && idOf(child) !== undefined) ids.push(idOf(child));
+    value = child;
+  }
+  return ids.length > 0 ? shortHash(ids) : undefined;
+}
+
+function idOf(row: unknown): unknown {
+  return isObject(row) ? (row.id ?? row.iid) : undefined;
+}
+
+function shortHash(value: unknown): string {
+  return hash('sha256', JSON.stringify(value)).slice(0, 6);
 }
