@@ -1,6 +1,17 @@
 // Rewrites a task, before it is read word by word, so that only what bears on the choice of action is left.
 
+import { OBJECTS, PARTS } from './vocabulary.js';
+
 type Rewrite = readonly [RegExp, string];
+
+const NAMED_PLACE = String.raw`(project|repo|repository|group) (?:[\w.-]+/[\w./-]+|\d+)`;
+const KINDS = `${OBJECTS} ${PARTS} merge pull`.replaceAll(' ', '|');
+
+/** A place that comes before the object goes last, where it cannot be taken for the object. */
+const PLACES_FIRST: readonly Rewrite[] = [
+  [new RegExp(String.raw`^\W*(?:in|for|from) (?:the |my )?${NAMED_PLACE},? (.+)`, 'i'), '$2 in the $1'],
+  [new RegExp(String.raw`\b${NAMED_PLACE}(?:['’]s)? ((?:${KINDS})(?:e?s)?\b.*)`, 'i'), '$2 in the $1'],
+];
 
 /** Names and values say what kind of thing is meant, and their own letters would only mislead. */
 const VALUES: readonly Rewrite[] = [
@@ -57,5 +68,5 @@ const IDIOMS: readonly Rewrite[] = [
 ];
 
 export function rewritten(text: string): string {
-  return [...VALUES, ...IDIOMS].reduce((rest, [pattern, plain]) => rest.replace(pattern, plain), text);
+  return [...PLACES_FIRST, ...VALUES, ...IDIOMS].reduce((rest, [pattern, plain]) => rest.replace(pattern, plain), text);
 }

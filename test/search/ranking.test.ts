@@ -61,6 +61,11 @@ test.each([
   ['delete the merge request 4 in repo acme/shop', 'merge_request.delete'],
   ['delete the project acme/shop with all its issues', 'project.delete'],
   ['delete the project shop from the group acme', 'project.delete'],
+  ['delete project acme/shop issue 7', 'issue.delete'],
+  ["delete project acme/shop's issue 7", 'issue.delete'],
+  ['in the project acme/shop delete issue 7', 'issue.delete'],
+  ['delete group 12 variable TOKEN', 'ci_variable.group_delete'],
+  ['delete project acme/shop for good', 'project.delete'],
   ['index.tsx', 'repository.file_get'],
 ])('in "%s", the words around the task do not mislead', (query, id) => expect(found(query)[0]).toBe(id));
 
