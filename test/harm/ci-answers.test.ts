@@ -48,6 +48,14 @@ describe('an old green branch pipeline and a newer red merge request pipeline', 
     arrange(5);
     expect((await call(id, { ref: 'topic' })).data.status).toBe('success');
   });
+
+  test("after a push, pipeline.latest does not give the earlier commit's", async () => {
+    arrange(1);
+    const head_pipeline = { id: 71, status: 'success', ref: 'refs/merge-requests/7/head', sha: OLD };
+    serve('merge_requests/7', { iid: 7, project_id: 1, sha: HEAD, head_pipeline });
+    gitlab.on('GET', '/projects/1/pipelines/latest', { status: 403, json: { message: '403 Forbidden' } });
+    expect((await call('pipeline.latest', { ref: 'topic' })).text).toContain('the latest commit has no pipeline');
+  });
 });
 
 test.each([

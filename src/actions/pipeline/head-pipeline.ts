@@ -28,16 +28,22 @@ export async function hasOutdatedPipeline(
   }
 }
 
-/** The newest head pipeline of a branch's merge requests. GitLab files those under another ref than the branch. */
+/**
+ * The newest head pipeline of a branch's merge requests. GitLab files those under another ref than the branch.
+ * With `ofHead`, only one that ran for the branch's present commit counts.
+ */
 export async function mergeRequestPipelineOf(
   call: Call,
   project: string,
   branch: string,
-  state?: 'opened',
+  { ofHead = false } = {},
 ): Promise<PipelineSummary | undefined> {
   const route = path`/projects/${project}/merge_requests`;
   try {
-    const rows = await call.gitlab.page<MergeRequest>(route, { source_branch: branch, state });
+    const rows = await call.gitlab.page<MergeRequest>(route, {
+      source_branch: branch,
+      state: ofHead ? 'opened' : undefined,
+    });
     // A fork's branch of the same name is another branch.
     const own = rows.filter((row) => (row.source_project_id ?? row.project_id) === row.project_id);
     const read = await Promise.all(
@@ -45,7 +51,12 @@ export async function mergeRequestPipelineOf(
         .slice(0, MAX_MERGE_REQUESTS)
         .map(({ iid }) => call.gitlab.get<MergeRequest>(path`/projects/${project}/merge_requests/${String(iid)}`)),
     );
-    return read.flatMap(({ head_pipeline }) => head_pipeline ?? []).sort((a, b) => b.id - a.id)[0];
+    const pipelines: PipelineSummary[] = [];
+    for (const request of read) {
+      const isOutdated = ofHead && (await hasOutdatedPipeline(call.gitlab, project, request));
+      if (request.head_pipeline && !isOutdated) pipelines.push(request.head_pipeline);
+    }
+    return pipelines.sort((a, b) => b.id - a.id)[0];
   } catch (error) {
     if (!(error instanceof GitLabError)) throw error;
     call.note(`The merge requests of ${quote(branch)} could not be read, and may have a newer pipeline.`);

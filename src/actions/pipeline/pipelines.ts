@@ -44,7 +44,7 @@ const latest: Action = {
   ...latestOfRef,
   async run(input, call) {
     const { project_id, ref } = input as { project_id: string; ref?: string };
-    const other = ref === undefined ? undefined : await mergeRequestPipelineOf(call, project_id, ref, 'opened');
+    const other = ref === undefined ? undefined : await mergeRequestPipelineOf(call, project_id, ref, { ofHead: true });
     if (!other) return latestOfRef.run(input, call);
     try {
       const own = (await latestOfRef.run(input, call)) as Partial<Pipeline>;
