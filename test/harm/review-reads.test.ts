@@ -9,6 +9,17 @@ const context = (params: any = {}) => server.call('merge_request.review_context'
 const submit = (params: any) => server.call('mr_review.submit', { ...mr, head_sha, ...params });
 const many = (length: number, make: (index: number) => any) => Array.from({ length }, (_, index) => make(index));
 
+test('no thread is skipped when another is deleted between two pages', async () => {
+  const threads = many(25, (id) => ({ id: `t${id}`, notes: [{ id, body: 'Why? '.repeat(40), resolvable: true }] }));
+  reviewIn(gitlab).discussions = threads;
+  const idsIn = ({ data }) => data.threads.map(({ discussion_id }) => discussion_id);
+  const first = await context({ max_tokens: 2000 });
+  reviewIn(gitlab).discussions = threads.slice(1);
+  const second = await context({ cursor: first.data.next_cursor });
+  expect(idsIn(second)).toContain(`t${idsIn(first).length}`);
+  expect(second.text).toContain('start again');
+});
+
 describe('on 1,000 changed files', () => {
   const folder = 'packages/storefront/src/components/checkout/'.repeat(4);
   beforeEach(() => {

@@ -20,7 +20,7 @@ import type { Thread } from '../../actions/entities/note.js';
 import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
 import { readThreads } from '../read-threads.js';
 import { Budget } from './budget.js';
-import { type Cursor, readCursor, START, writeCursor } from './cursor.js';
+import { type Cursor, digestOf, readCursor, START, writeCursor } from './cursor.js';
 import { diffPage, reasonToSetAside } from './diff.js';
 import { isOpen, threadsPage } from './threads.js';
 
@@ -67,7 +67,10 @@ const reviewContext = defineAction({
     const budget = new Budget(input.max_tokens ?? MAX_TOKENS);
     budget.spend(CLOSING.tokens, CLOSING.bytes);
     const overview = from === START ? overviewOf(read, parts, budget, call) : {};
-    const { next, ...page } = await pageOf(parts, from, { head: head_sha, only: input.files ?? [], budget });
+    const hasShifted = from.passed && from.passed !== digestOf(parts.threads ?? [], from.thread ?? 0);
+    if (hasShifted) call.note('A thread was deleted since the page before, so the threads start again.');
+    const start = hasShifted ? { ...from, thread: 0 } : from;
+    const { next, ...page } = await pageOf(parts, start, { head: head_sha, only: input.files ?? [], budget });
 
     const next_cursor = next.diff || next.thread !== undefined ? writeCursor(next, head_sha) : undefined;
     if (next_cursor) call.suggest(`More exists: call again with the same parameters and cursor: "${next_cursor}".`);
@@ -164,6 +167,6 @@ async function pageOf(
     ...(files.length > 0 && { files }),
     ...(thread !== undefined && { threads_left_out: allThreads.slice(thread).filter(isOpen).length }),
     ...(diff && { files_left_out: forLeftOut.takeNames(filesLeft.map((file) => file.new_path)) }),
-    next: { thread, diff },
+    next: { thread, passed: digestOf(allThreads, thread ?? 0), diff },
   };
 }
