@@ -61,6 +61,7 @@ export const branches = [
     kind: 'destructive',
     description: 'Delete every unprotected branch that is merged into the default branch.',
     keywords: 'clean up prune stale',
+    uses: ['branch.delete'],
     route: 'DELETE /projects/:project_id/repository/merged_branches',
     params: inProject,
     reshape: queued('GitLab deletes the merged branches in the background. branch.list shows what is left.'),

@@ -5,6 +5,7 @@ export interface Milestone {
   id: number;
   iid: number;
   title?: string;
+  description?: string | null;
   project_id?: number;
   group_id?: number;
   start_date?: string | null;

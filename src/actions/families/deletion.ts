@@ -34,6 +34,7 @@ export function deletion({ noun, route, params }: Container, contents: string): 
     kind: 'destructive',
     description: `Delete a ${noun} with ${contents}. GitLab schedules this for later, but Free before 18.0 does it at once.`,
     keywords: 'remove destroy',
+    ...(noun === 'group' && { uses: ['project.delete'] }),
     route: `DELETE ${route}`,
     params: {
       ...params,

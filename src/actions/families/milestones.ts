@@ -3,6 +3,7 @@ import {
   ActionError,
   type Call,
   choice,
+  confirmAny,
   date,
   fillPath,
   flag,
@@ -18,6 +19,7 @@ import {
 import { type Milestone, milestoneRowView } from '../entities/milestone.js';
 import { issueRowView } from '../entities/issue.js';
 import { mergeRequestRowView } from '../entities/merge-request.js';
+import { lossOf } from '../overwrite/loss.js';
 import type { Container } from './containers.js';
 
 const savedView = [...milestoneRowView, 'web_url'];
@@ -146,6 +148,13 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
       route: `PUT ${route}/milestones/:milestone_id`,
       params: { ...one.params, ...changes },
       atLeastOne: [Object.keys(changes)],
+      confirms: true,
+      async prepare(input, call) {
+        const { id, description } = await findMilestone(container, input, call);
+        if (input.description !== undefined)
+          await confirmAny(call, [await lossOf('the description', description ?? '', input.description)]);
+        return { milestone_id: id };
+      },
       explain: {
         400: (input) => (input.state_event ? 'GitLab applies state_event first, so that part may stand.' : ''),
       },

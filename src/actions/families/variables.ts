@@ -69,6 +69,7 @@ export function variableActions({ id, tool, container }: VariableFamily): Action
       kind: 'read',
       description: `List the CI/CD variables of ${owner}. Values are shown only with reveal.`,
       keywords: 'secrets env',
+      usesWith: { reveal: named('get').id },
       route: `GET ${route}`,
       params: { ...container?.params, ...revealParam },
       list: 'variables',

@@ -17,8 +17,13 @@ export default [
   ...discussionActions(issue, {
     list: { id: 'issue.discussion_list', tool: 'gitlab_list_issue_discussions' },
     get: { id: 'issue.discussion_get', tool: 'gitlab_get_issue_discussion' },
-    create: { id: 'issue.discussion_create', tool: 'gitlab_create_issue_discussion' },
-    reply: { id: 'issue.discussion_add_note', knownAs: 'discussion_reply', tool: 'gitlab_add_issue_discussion_note' },
+    create: { id: 'issue.discussion_create', tool: 'gitlab_create_issue_discussion', uses: ['issue.note_create'] },
+    reply: {
+      id: 'issue.discussion_add_note',
+      knownAs: 'discussion_reply',
+      tool: 'gitlab_add_issue_discussion_note',
+      uses: ['issue.note_create'],
+    },
     update: {
       id: 'issue.discussion_update_note',
       tool: 'gitlab_update_issue_discussion_note',

@@ -7,7 +7,9 @@ import {
   integer,
   markdown,
   rest,
+  storedAt,
   text,
+  unlessMissing,
 } from '../../core/action/index.js';
 import { mergeRequest } from '../families/parents.js';
 import { direction } from '../params/sorting.js';
@@ -44,6 +46,7 @@ export const createDraft = rest({
   kind: 'write',
   description:
     'Add a draft review comment to a merge request, with file and line on its diff. Only you see it until it is published.',
+  usesWith: { resolve_discussion: 'mr_review.discussion_resolve' },
   route: `POST ${drafts}`,
   ...onLine,
   params: {
@@ -76,7 +79,9 @@ export const publishDraft = rest({
   kind: 'write',
   description: 'Publish one draft review comment on a merge request.',
   route: `PUT ${drafts}/:note_id/publish`,
+  uses: ['mr_review.note_create'],
   params: inDraft,
+  publishes: async (input, call) => [(await storedAt<DraftNote>(call, fillPath(`${drafts}/:note_id`, input)))?.note],
 });
 
 export const publishAllDrafts = rest({
@@ -86,6 +91,8 @@ export const publishAllDrafts = rest({
   route: `POST ${drafts}/bulk_publish`,
   uses: ['mr_review.draft_note_publish'],
   params: inMergeRequest,
+  publishes: async (input, call) =>
+    (await unlessMissing(call.gitlab.page<DraftNote>(fillPath(drafts, input))))?.map(({ note }) => note) ?? [],
 });
 
 export default [

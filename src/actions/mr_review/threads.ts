@@ -20,9 +20,10 @@ export default [
       everyday: true,
       description: 'Start a thread on a merge request, or with file and line an inline comment on its diff.',
       keywords: 'code review pull request',
+      uses: ['mr_review.note_create'],
       ...onLine,
     },
-    reply: named('reply'),
+    reply: { ...named('reply'), uses: ['mr_review.note_create'] },
     update: {
       ...named('note_update'),
       params: { body: markdown('Markdown'), resolved: flag() },

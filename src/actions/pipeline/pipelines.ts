@@ -158,6 +158,7 @@ export const pipelines = [
     id: 'pipeline.delete',
     kind: 'destructive',
     description: 'Delete a pipeline with its jobs, logs and artifacts.',
+    uses: ['job.erase'],
     route: `DELETE ${PIPELINE}`,
     params: inPipeline,
   }),

@@ -77,6 +77,7 @@ export const schedules = [
     kind: 'write',
     description: 'Run a scheduled pipeline now. Its next run stays as planned.',
     keywords: 'play trigger cron nightly immediately',
+    uses: ['pipeline.create'],
     route: `POST ${SCHEDULE}/play`,
     params: inSchedule,
     reshape: queued('GitLab creates the pipeline in the background. pipeline.schedule_get then shows it.'),

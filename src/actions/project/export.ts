@@ -111,6 +111,7 @@ export const exportActions = [
   withRefusals(
     defineAction({
       id: 'project.import_from_file',
+      usesWith: { overwrite: 'project.delete' },
       tool: 'gitlab_import_project_from_file',
       description: 'Create a project by importing an export archive (.tar.gz).',
       keywords: 'backup migrate upload',

@@ -1,6 +1,17 @@
-import { choice, fields, inProject, list, object, rest } from '../../core/action/index.js';
+import {
+  choice,
+  confirmAny,
+  fields,
+  fillPath,
+  inProject,
+  list,
+  object,
+  rest,
+  storedAt,
+} from '../../core/action/index.js';
+import { lossOf } from '../overwrite/loss.js';
 import { direction } from '../params/sorting.js';
-import { releaseView } from '../entities/release.js';
+import { type Release, releaseView } from '../entities/release.js';
 import { inRelease, newLink, newTagParams, releaseParams } from './params.js';
 
 const RELEASES = '/projects/:project_id/releases';
@@ -65,6 +76,13 @@ export const releases = [
     route: `PUT ${RELEASES}/:tag_name`,
     params: { ...inRelease, ...releaseParams, description: releaseParams.description.keepingEmpty() },
     atLeastOne: [Object.keys(releaseParams)],
+    confirms: true,
+    async prepare({ description, ...input }, call) {
+      if (description === undefined) return {};
+      const stored = await storedAt<Release>(call, fillPath(`${RELEASES}/:tag_name`, input));
+      await confirmAny(call, [await lossOf('the release notes', stored?.description ?? '', description)]);
+      return {};
+    },
     show: fields('tag_name name released_at milestones.title _links.self'),
   }),
   rest({

@@ -42,6 +42,7 @@ const ontoBranch = {
 };
 
 const applied = {
+  uses: ['repository.file_update'],
   reshape(body: unknown, { dry_run }: { dry_run?: boolean }, call: Call): unknown {
     if (dry_run) call.note('It applies cleanly. This was a dry run, so nothing was committed.');
     return body;

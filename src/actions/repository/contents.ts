@@ -37,6 +37,7 @@ export const contents = [
     knownAs: 'download_archive',
     description: 'Download the source code as an archive to output_path, with progress.',
     keywords: 'zip tarball snapshot',
+    uses: ['repository.file_get'],
     // As a query parameter, the format gets 406.
     route: `GET ${REPOSITORY}/archive.:format`,
     defaults: { format: 'tar.gz' },
@@ -86,6 +87,7 @@ export const contents = [
     kind: 'write',
     description: 'Point a Git submodule at another commit.',
     keywords: 'bump',
+    uses: ['repository.file_update'],
     route: `PUT ${REPOSITORY}/submodules/:submodule`,
     params: {
       ...inProject,

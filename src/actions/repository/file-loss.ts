@@ -1,6 +1,6 @@
 // What a commit of new content would lose of a file.
 import { Readable } from 'node:stream';
-import { type Call, path, quote, unlessMissing } from '../../core/action/index.js';
+import { type Call, type JsonObject, path, quote, unlessMissing } from '../../core/action/index.js';
 import { bytesIn, lossOf } from '../overwrite/loss.js';
 import { expectFile } from '../transfer/download.js';
 import { partOf } from '../transfer/part.js';
@@ -37,7 +37,7 @@ export async function fileLossOf(call: Call, replacement: Replacement): Promise<
   const name = quote(replacement.file_path);
   const content = Buffer.from(replacement.content, replacement.encoding === 'base64' ? 'base64' : 'utf8');
   const read = (lfs?: true): Promise<Buffer | number | undefined> =>
-    unlessMissing(readUpTo(call, replacement, MAX_RATIO * content.length + MARGIN_BYTES, lfs));
+    unlessMissing(readUpTo(call, replacement, limitFor(content.length), lfs));
 
   let stored = await read();
   if (stored instanceof Buffer && isLfsPointer(stored)) {
@@ -51,6 +51,17 @@ export async function fileLossOf(call: Call, replacement: Replacement): Promise<
     return `shrink ${name} from at least ${bytesIn(stored)} to ${bytesIn(content.length)}`;
   return lossOf(name, stored.toString(), content.toString(), await cutsIn(stored));
 }
+
+/** The file that an update replaces, unless it is far larger than the new content. */
+export async function storedFile(call: Call, input: JsonObject): Promise<Buffer | undefined> {
+  const replacement = { ...input, ref: input.start_branch ?? input.branch } as Replacement;
+  const stored = await unlessMissing(
+    readUpTo(call, replacement, limitFor(Buffer.byteLength(replacement.content)), true),
+  );
+  return typeof stored === 'number' ? undefined : stored;
+}
+
+const limitFor = (newBytes: number): number => MAX_RATIO * newBytes + MARGIN_BYTES;
 
 /** The file, or only its size if that is over the limit. A GET, since GitLab redirects no HEAD to a moved project. */
 async function readUpTo(

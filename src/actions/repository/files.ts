@@ -19,7 +19,7 @@ import {
 import { contentAction, saveAction } from '../transfer/content-action.js';
 import type { BlameRange } from '../entities/commit.js';
 import { numericId } from '../params/lookups.js';
-import { fileLossOf, isLfsPointer } from './file-loss.js';
+import { fileLossOf, isLfsPointer, storedFile } from './file-loss.js';
 import {
   checkedContent,
   commitParams,
@@ -151,6 +151,7 @@ export const files = [
     id: 'repository.blob',
     description: 'Read a Git blob by its SHA, which repository.tree gives with fields: ["id"].',
     keywords: 'object',
+    uses: ['repository.file_get'],
   }),
   readBlob({ id: 'repository.raw_blob', description: 'Another name for repository.blob.', uses: ['repository.blob'] }),
   saveFile,
@@ -173,6 +174,7 @@ export const files = [
     kind: 'read',
     description: 'Show who last changed each line of a file, and in which commit.',
     keywords: 'annotate author wrote modified',
+    uses: ['repository.file_get'],
     route: `GET ${FILE}/blame`,
     params: {
       ...atRef,
@@ -210,6 +212,7 @@ export const files = [
     route: `PUT ${FILE}`,
     params: { ...writeParams, ...lastCommitParam },
     confirms: true,
+    replaces: async (input, call) => ({ content: (await storedFile(call, input))?.toString() }),
     async prepare(input, call) {
       const content = checkedContent(input) ?? '';
       const ref = input.start_branch ?? input.branch;

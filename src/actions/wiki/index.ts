@@ -1,10 +1,23 @@
-import { choice, confirmAny, decodedOnce, flag, inProject, path, rest, text } from '../../core/action/index.js';
+import {
+  type Call,
+  choice,
+  confirmAny,
+  fillPath,
+  flag,
+  inProject,
+  type JsonObject,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { pageRow, pageView, type WikiPage } from '../entities/wiki-page.js';
 import { lossOf } from '../overwrite/loss.js';
 import { uploadAttachment } from './attachment.js';
 
 const onePage = { ...inProject, slug: text('As listed, such as dir/page-name').required() };
 const format = choice(['markdown', 'rdoc', 'asciidoc', 'org']);
+
+const storedPage = (input: JsonObject, call: Call): Promise<WikiPage> =>
+  call.gitlab.get<WikiPage>(fillPath('/projects/:project_id/wikis/:slug', input));
 
 /** The whole path. Without it, some versions of GitLab move the page out of its folder. */
 function pathFor(title: string | undefined, slug: string, storedTitle: string | undefined): string | undefined {
@@ -65,11 +78,12 @@ export default [
     },
     atLeastOne: [['title', 'content', 'format']],
     confirms: true,
+    replaces: storedPage,
     async prepare({ project_id, slug, title, content, format }, call) {
-      const page = await call.gitlab.get<WikiPage>(path`/projects/${project_id}/wikis/${slug}`);
+      const page = await storedPage({ project_id, slug }, call);
       await confirmAny(call, [content !== undefined && (await lossOf('the page', page.content ?? '', content))]);
       // Left out, GitLab makes the format Markdown.
-      return { title: pathFor(title, page.slug ?? decodedOnce(slug), page.title), format: format ?? page.format };
+      return { title: pathFor(title, page.slug ?? slug, page.title), format: format ?? page.format };
     },
     show: pageRow,
   }),

@@ -59,6 +59,10 @@ export interface ActionInfo extends Combinations, Uses {
   readonly rest?: { readonly route: Route; readonly show?: View; readonly list?: string; readonly fixed?: JsonObject };
   /** The write that saves to disk what this reads. A call with `output_path` is meant for that one. */
   readonly savedBy?: { readonly id: string; readonly tool: string };
+  /** Reads the texts that it overwrites, by parameter. Not needed for `markdown()` that its own route reads back. */
+  readonly replaces?: (input: JsonObject, call: Call) => Promise<object>;
+  /** Reads the stored texts that it has GitLab post, and run the quick actions of. */
+  readonly publishes?: (input: JsonObject, call: Call) => Promise<(string | undefined)[]>;
   /** Writes the result's text, in place of the general layout. It must hold all that the data does. */
   render?(data: JsonObject): string;
   /** Pictures, sound or documents that follow the result's text. */

@@ -37,6 +37,8 @@ export interface CheckedCall {
   readonly input: JsonObject;
   /** It needs confirmation, whatever GitLab's state. */
   readonly isDangerous: boolean;
+  /** What its values would do that needs confirmation, in words that follow "It would". */
+  readonly dangers: readonly string[];
   /** Makes it, with no questions and no progress. Confirm a dangerous one first, with `Call.confirm`. */
   run(onRateLimit: (ms: number) => void): Promise<{ data: JsonObject; notes: readonly string[] }>;
 }

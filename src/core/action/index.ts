@@ -20,7 +20,7 @@ export { confirmAny, storedAt, unlessMissing } from './stored.js';
 export { defineWizard, type WizardValues } from './wizard.js';
 export { ActionError, GitLabError, hasStatus } from '../common/errors.js';
 export { isObject, type JsonObject, objectsIn } from '../common/json.js';
-export { cutAt, didYouMean, fenced, formatDuration, listed, quote, shorten } from '../common/text.js';
+export { cutAt, didYouMean, fenced, formatDuration, listed, quote, shorten, shortenWithMark } from '../common/text.js';
 export { type GitLabApi, objectIn, rowsIn } from '../gitlab/api.js';
 export { paginationOf } from '../gitlab/paging.js';
 export { type ApiPath, decodedOnce, fillPath, path } from '../gitlab/path.js';

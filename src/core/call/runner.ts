@@ -7,12 +7,13 @@ import { readInput } from '../action/input/read-input.js';
 import { ActionError, Suspension } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
+import { listed } from '../common/text.js';
 import { Availability } from '../policy/availability.js';
 import { Confinement } from '../policy/confinement/confinement.js';
 import { confirmDeclaredDangers, confirmForAction, dangersIn, requireConfirmation } from '../policy/confirm.js';
 import { cutTextDanger } from '../policy/cut-texts.js';
 import type { Policy } from '../policy/policy.js';
-import { keepCommandsAsText } from '../policy/quick-actions.js';
+import { commandsPublished, effectsOfAll, keepCommandsAsText } from '../policy/quick-actions.js';
 import { refuseMarkedText } from '../policy/write-back.js';
 import type { Clock } from '../ports/clock.js';
 import type { Files } from '../ports/files.js';
@@ -144,10 +145,12 @@ export class Runner {
     const readsAgain = batch.request.params.continue_at ? 'Only a batch of reads takes continue_at.' : undefined;
     await this.admit(invocation, { ...item, signal: batch.signal, onlyReads: onlyReads ?? readsAgain });
     batch.delegatesWrites ||= changesData(action);
-    const isDangerous = action.kind === 'destructive' || dangersIn(invocation.input, action).length > 0;
+    const dangers = dangersIn(invocation.input, action);
+    const isDangerous = action.kind === 'destructive' || dangers.length > 0;
     return {
       action,
       input: invocation.input,
+      dangers,
       isDangerous: isDangerous && !this.isPreviewed(action),
       run: (onRateLimit) =>
         this.run({ ...item, signal: batch.signal, confirmed: confirmed === true || isDangerous, onRateLimit }),
@@ -182,16 +185,29 @@ export class Runner {
     for (const lookUp of lookUps) Object.assign(input, await lookUp(input, call));
     if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token);
 
-    this.confinement?.refuseQuickActions(input);
+    if (input.quick_actions === true) this.confinement?.refuseQuickActions('Leave quick_actions out');
     return this.availability.guard(invocation, async () => {
       await refuseMarkedText(invocation, request);
       await confirmDeclaredDangers(invocation, request);
       const loss = changesData(action) && !parent && (await cutTextDanger(this.ports.store, invocation));
       if (loss) await requireConfirmation(invocation, request, loss);
+      // A workflow publishes only the texts that it wrote.
+      if (action.publishes && !parent) await this.admitPublished(invocation, request);
       await keepCommandsAsText(invocation);
       call.signal.throwIfAborted();
       return presentResult(await runOnNamed(invocation), invocation);
     });
+  }
+
+  /** The quick actions in a draft meet the same guards as those of a call. */
+  private async admitPublished(invocation: Invocation, request: CallRequest): Promise<void> {
+    const { action, input } = invocation;
+    const commands = await commandsPublished(invocation);
+    if (commands.length === 0) return;
+    const named = listed(commands, 10);
+    this.confinement?.refuseQuickActions(`Take ${named} out of the draft`);
+    await this.policy.checkInput(action, input, effectsOfAll(commands, action));
+    await requireConfirmation(invocation, request, `run the quick actions of a draft (${named})`);
   }
 
   private isPreviewed(action: Action): boolean {

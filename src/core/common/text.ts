@@ -11,6 +11,12 @@ export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${cutAt(text, length)}…`;
 }
 
+/** For a text that may be edited and sent back: a write that holds this mark is noticed. */
+export function shortenWithMark(text: string, length: number): string {
+  const kept = cutAt(text, length);
+  return kept.length < text.length ? `${kept}… (${text.length - kept.length} more characters)` : text;
+}
+
 /** A caller's value as an error message shows it. */
 export function quote(value: unknown): string {
   return shorten(JSON.stringify(value) ?? 'nothing', 80);

@@ -8,8 +8,13 @@ import type { JsonObject } from '../common/json.js';
 import type { Dialogue } from '../ports/dialogue.js';
 
 /** Whether some call of the action needs confirmation. */
-export function mayNeedConfirmation({ kind, confirms, params }: Action): boolean {
-  return kind === 'destructive' || confirms === true || Object.values(params).some(({ spec }) => spec.danger);
+export function mayNeedConfirmation({ kind, confirms, publishes, params }: Action): boolean {
+  return (
+    kind === 'destructive' ||
+    confirms === true ||
+    publishes !== undefined ||
+    Object.values(params).some(({ spec }) => spec.danger)
+  );
 }
 
 /** What the values of its parameters would do that needs confirmation. */

@@ -7,7 +7,7 @@ import { ActionError } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
 import { checkNameLengths } from './name-limit.js';
-import { commandEffects } from './quick-actions.js';
+import { type CommandEffects, commandEffects } from './quick-actions.js';
 import { type ApiAccess, apiAccessOf, readsWithApiScopeOnly, type TokenScopes } from './token-scopes.js';
 
 const NO_SCOPE =
@@ -58,8 +58,11 @@ export class Policy {
   }
 
   /** Refuses a parameter or a quick action that would have the action do the work of one that is off. */
-  async checkInput(action: Action, input: JsonObject): Promise<void> {
-    const { uses, unknown } = commandEffects(action, input);
+  async checkInput(
+    action: Action,
+    input: JsonObject,
+    { uses, unknown }: CommandEffects = commandEffects(action, input),
+  ): Promise<void> {
     if (unknown && this.excluded.size > 0) {
       throw new ActionError(
         'refused',

@@ -1,13 +1,12 @@
 // GitLab runs lines such as `/merge` in a note or description, with the caller's rights.
 import type { Action } from '../action/action.js';
 import type { Params } from '../action/input/param.js';
-import { storedAt } from '../action/stored.js';
 import type { Invocation } from '../call/hook.js';
 import { isObject, type JsonObject } from '../common/json.js';
 import { listed } from '../common/text.js';
-import { fillPath } from '../gitlab/path.js';
 import { effectsOf, isKnown, type Noteable } from './quick-actions/commands.js';
 import { commandsIn, disarm, refuseIfTooLong } from './quick-actions/disarm.js';
+import { storedText } from './stored-text.js';
 
 /** What the commands of a call would do. */
 export interface CommandEffects {
@@ -27,7 +26,16 @@ interface MarkdownText {
 export function commandEffects(action: Action, input: JsonObject): CommandEffects {
   const texts = action.params.quick_actions ? [...markdownIn(input, action.params)] : [];
   for (const { name, text } of texts) refuseIfTooLong(text, name);
-  const commands = input.quick_actions === true ? texts.flatMap(({ text }) => commandsIn(text)) : [];
+  return effectsOfAll(input.quick_actions === true ? texts.flatMap(({ text }) => commandsIn(text)) : [], action);
+}
+
+/** The commands that would run in the texts that the action publishes. Those may have been written anywhere. */
+export async function commandsPublished({ action, input, call }: Invocation): Promise<string[]> {
+  const texts = (await action.publishes?.(input, call)) ?? [];
+  return [...new Set(texts.flatMap((text) => (text && disarm(text).text !== text ? commandsIn(text) : [])))];
+}
+
+export function effectsOfAll(commands: readonly string[], action: Action): CommandEffects {
   const unknown = commands.find((command) => !isKnown(command));
   const commandFor = new Map<string, string>();
   for (const command of new Set([unknown ?? [], commands.filter(isKnown)].flat())) {
@@ -63,14 +71,6 @@ function* markdownIn(holder: JsonObject, params: Params): Generator<MarkdownText
     if (spec?.runsQuickActions && typeof value === 'string') yield { holder, name, text: value };
     else if (members) for (const child of [value].flat().filter(isObject)) yield* markdownIn(child, members);
   }
-}
-
-/** What an update replaces. Each route that updates a description, note or draft also reads it. */
-async function storedText({ action, input, call }: Invocation, name: string): Promise<string | undefined> {
-  const [method, template = ''] = action.rest?.route.split(' ') ?? [];
-  if (method !== 'PUT') return undefined;
-  const stored = (await storedAt<JsonObject>(call, fillPath(template, input)))?.[name];
-  return typeof stored === 'string' ? stored : undefined;
 }
 
 function noteableOf({ domain }: Action): Noteable | undefined {

@@ -14,6 +14,8 @@ export function presentResult(result: object | undefined, { action, input, call 
   const data = Array.isArray(result)
     ? { items: result }
     : ((result as JsonObject | undefined) ?? { status: 'success' });
+  // Each of its calls has been presented by that call's own rules, which may reveal a secret.
+  if (action.delegates) return data;
   const revealed = [...(action.reveals ?? []), ...(input.reveal === true ? ['value'] : [])];
   const removed = new Set<Removal>();
   const rules = { revealed, declared: action.secrets, isCiOutput: action.showsCiOutput };

@@ -1,4 +1,4 @@
-import { ActionError, defineAction, freeForm, list, text } from '../../core/action/index.js';
+import { ActionError, defineAction, freeForm, list, listed, text } from '../../core/action/index.js';
 import { checkItems, MAX_ITEMS } from './items.js';
 import { numbersBy } from './numbers.js';
 import { reportOf } from './report.js';
@@ -24,7 +24,9 @@ export default [
       const items = await checkItems(input, call);
       const dangerous = numbersBy(items.map(({ action, isDangerous }) => (isDangerous ? [action.id] : [])));
       const named = [...dangerous].map(([id, { length }]) => `${id} ${length === 1 ? 'once' : `${length} times`}`);
-      if (named.length > 0) await call.confirm(`run ${named.join(' and ')}, which may be irreversible`);
+      const dangers = new Set(items.flatMap((item) => item.dangers));
+      const effects = [`run ${named.join(' and ')}, which may be irreversible`, ...dangers];
+      if (named.length > 0) await call.confirm(listed(effects, 10, ', and '));
 
       const report = reportOf(items, await runItems(items, call), call);
       if (report.succeeded > 0) return report;

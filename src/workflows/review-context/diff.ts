@@ -1,4 +1,4 @@
-import { cutAt, type JsonObject } from '../../core/action/index.js';
+import { cutAt, type JsonObject, shortenWithMark } from '../../core/action/index.js';
 import { type ChangedFile, type Changes, isWithheld } from '../../actions/diff/changes.js';
 import type { DiffLine, Hunk } from '../../actions/diff/hunks.js';
 import type { Budget } from './budget.js';
@@ -46,9 +46,7 @@ function rowsOf({ heading, lines }: Hunk): string[] {
 
 /** As in `+12|text`. The part before the bar is the `line` to give for a comment on that row. */
 function rowOf({ sign, old, new: current, text }: DiffLine): string {
-  const kept = cutAt(text, LINE_LENGTH);
-  const cut = kept.length < text.length ? `… (${text.length - kept.length} more characters)` : '';
-  return `${sign.trim()}${sign === '-' ? old : current}|${kept.replace(/\r$/, '')}${cut}`;
+  return `${sign.trim()}${sign === '-' ? old : current}|${shortenWithMark(text.replace(/\r$/, ''), LINE_LENGTH)}`;
 }
 
 function changeOf(file: ChangedFile, hunks: Hunk[]): string | undefined {

@@ -1,4 +1,4 @@
-import { type JsonObject, shorten } from '../../core/action/index.js';
+import { type JsonObject, shortenWithMark } from '../../core/action/index.js';
 import type { Thread } from '../../actions/entities/note.js';
 import type { Budget } from './budget.js';
 
@@ -39,7 +39,7 @@ function showThread(thread: Thread, head: string): JsonObject {
     shortened: isCut ? `mr_review.discussion_get has all ${replies.length + 1} notes in full` : undefined,
     notes: kept.map((note, index) => ({
       author: note?.author?.username,
-      body: shorten(bodies[index] ?? '', NOTE_LENGTH),
+      body: shortenWithMark(bodies[index] ?? '', NOTE_LENGTH),
     })),
   };
 }

@@ -1,4 +1,3 @@
-import type { JsonObject } from '../../common/json.js';
 import type { GitLab } from '../../ports/gitlab.js';
 import { AllowedPlaces } from './allowed-places.js';
 import { ConfinedGitLab } from './confined-gitlab.js';
@@ -16,10 +15,7 @@ export class Confinement {
   }
 
   /** GitLab runs quick actions itself, so no request shows where they reach. */
-  refuseQuickActions(input: JsonObject): void {
-    if (input.quick_actions !== true) return;
-    throw this.allowed.refusal(
-      'Quick actions such as /move can reach other projects. Leave quick_actions out, and use an action.',
-    );
+  refuseQuickActions(advice: string): void {
+    throw this.allowed.refusal(`Quick actions such as /move can reach other projects. ${advice}, and use an action.`);
   }
 }
