@@ -76,7 +76,8 @@ describe.each([
     await update('- [x] Fix /login');
     const plain = gitlab.requests.length;
     await update('/login');
-    expect(gitlab.requests).toHaveLength(2 * plain + 1);
+    // A description is read anyway, for what would be lost, and that read is shared.
+    expect(gitlab.requests).toHaveLength(2 * plain + (name === 'description' ? 0 : 1));
   });
 
   it('changes nothing if it cannot read what is stored', async () => {

@@ -217,6 +217,6 @@ export class Runner {
 
 /** A write cannot be repeated for the rest of its result, so there `continue_at` stays, and is refused as unknown. */
 function withoutCursor(action: Action, params: JsonObject): JsonObject {
-  const { continue_at: _cursor, ...others } = params;
-  return changesData(action) ? params : others;
+  if (changesData(action)) return params;
+  return Object.fromEntries(Object.entries(params).filter(([name]) => name !== 'continue_at'));
 }
