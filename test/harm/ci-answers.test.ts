@@ -32,6 +32,14 @@ test.each([
   ]);
 });
 
+test('a CI file that could not be checked is not cleared', async () => {
+  addPipeline(70, {});
+  gitlab.on('GET', '/projects/1/ci/lint', { status: 403, json: { message: '403 Forbidden' } });
+  const { data } = await call('pipeline.diagnose', { pipeline_id: 70 });
+  expect(data.summary).toContain('GitLab names no cause. Its CI file');
+  expect(data.warnings).toEqual([expect.stringContaining('Could not read the CI file')]);
+});
+
 describe('an old green branch pipeline and a newer red merge request pipeline', () => {
   function arrange(source_project_id: number) {
     const green = addPipeline(70, { status: 'success', sha: OLD });

@@ -61,5 +61,5 @@ function summaryOf(status: string, { failed, rejected }: Findings): string {
   ].filter(Boolean);
   if (sentences.length > 0) return sentences.join(' ');
   if (status !== 'failed') return `No job has failed it. Its status is ${status}.`;
-  return 'It failed with no failed job or CI file error. An external commit status or a limit can do that: see its page.';
+  return 'It failed with no failed job, and GitLab names no cause. Its CI file, an external commit status or a limit can do that: see its page.';
 }
