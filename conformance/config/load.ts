@@ -52,7 +52,12 @@ export function serverOf(name: string, config: ServerConfig, folder: string): Se
   if ('url' in config) {
     const { url, gitlab_port: gitlabPort, files_dir } = config;
     const server = serverAround(name, config, { url: httpUrl(expand(url, `${where}.url`), `${where}.url`) });
-    return { ...server, gitlabPort, filesDir: files_dir && resolve(folder, files_dir) };
+    return {
+      ...server,
+      written: url.replace(/[?#].*/s, ''),
+      gitlabPort,
+      filesDir: files_dir && resolve(folder, files_dir),
+    };
   }
   const line = 'command' in config ? config.command : config.launch;
   // A variable's value stays one word, whatever it holds.
@@ -63,8 +68,9 @@ export function serverOf(name: string, config: ServerConfig, folder: string): Se
   const cwd = resolve(folder, config.cwd ?? '');
   if (!existsSync(cwd)) throw new Error(`${where}.cwd: there is no folder ${cwd}`);
   const command = { argv: argv.map((word) => expand(word, where)), env: Object.fromEntries(variables), cwd };
-  if ('command' in config) return { ...serverAround(name, config, command), mode: 'stdio' };
-  return serverAround(name, config, { ...command, path: config.path });
+  const written = argv.join(' ');
+  if ('command' in config) return { ...serverAround(name, config, command), written, mode: 'stdio' };
+  return { ...serverAround(name, config, { ...command, path: config.path }), written };
 }
 
 export function planFrom(config: Config<unknown>, servers: Server[], folder: string): Plan {

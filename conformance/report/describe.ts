@@ -4,15 +4,14 @@ import type { Cell, Comparison, Timeline } from './types.js';
 
 const QUOTED_CHARACTERS = 300;
 
-export function quote(value: unknown): string {
-  const text = JSON.stringify(value) ?? 'none';
-  return text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text;
-}
+const shortened = (text: string, most: number): string => (text.length > most ? `${text.slice(0, most)}…` : text);
+
+export const quote = (value: unknown): string => shortened(JSON.stringify(value) ?? 'none', QUOTED_CHARACTERS);
 
 /** Enough for a traceback. */
 const RESULT_CHARACTERS = 2000;
 
-export const resultText = ({ text }: Result): string => text.trim().slice(0, RESULT_CHARACTERS);
+export const resultText = ({ text }: Result): string => shortened(text.trim(), RESULT_CHARACTERS);
 
 export function describe(event: Happening): string {
   switch (event.kind) {

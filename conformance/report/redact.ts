@@ -31,6 +31,18 @@ function mapTexts(value: unknown, change: (text: string, secrecy?: Secrecy) => s
   return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, mapTexts(each, change, telling(name))]));
 }
 
+/** A long text is cut short with an ellipsis, which may leave the start of a secret before it. */
+function withoutStart(text: string, secret: string): string {
+  const start = secret.slice(0, SHORTEST_SECRET);
+  for (let at = text.indexOf(start); at >= 0; at = text.indexOf(start, at + 1)) {
+    const cut = text.indexOf('…', at);
+    if (cut < 0) break;
+    if (secret.startsWith(text.slice(at, cut)))
+      return text.slice(0, at) + REDACTED + withoutStart(text.slice(cut), secret);
+  }
+  return text;
+}
+
 /** Removes credentials: those that it was told of, those under a telling name, and those with a telling form. */
 export class Redactor {
   private readonly known = new Set<string>();
@@ -39,7 +51,9 @@ export class Redactor {
   learn(values: unknown): void {
     mapTexts(values, (text, secrecy) => {
       const secret = text.replace(/^(Bearer|Basic) /i, '');
-      if (secrecy === 'credential' && secret.length >= SHORTEST_SECRET) this.known.add(secret);
+      if (secrecy !== 'credential' || secret.length < SHORTEST_SECRET) return text;
+      // Reports quote a server's text as JSON does.
+      this.known.add(secret).add(JSON.stringify(secret).slice(1, -1));
       return text;
     });
   }
@@ -54,7 +68,7 @@ export class Redactor {
 
   text(text: string): string {
     let rest = text;
-    for (const secret of this.known) rest = rest.replaceAll(secret, REDACTED);
+    for (const secret of this.known) rest = withoutStart(rest.replaceAll(secret, REDACTED), secret);
     // A page_token in a link is a cursor that the server needs back.
     const hide = (found: string, ...tail: unknown[]): string => {
       const [at, whole] = tail.slice(-2) as [number, string];

@@ -27,6 +27,18 @@ export function redactorFor({ servers }: Pick<Plan, 'servers'>): Redactor {
   return redactor;
 }
 
+/** Takes credentials out of every text that may come from a server. */
+function redact({ outcomes, timelines }: Pick<Findings, 'outcomes' | 'timelines'>, redactor: Redactor): void {
+  for (const outcome of outcomes) {
+    outcome.notes = outcome.notes.map((note) => redactor.text(note));
+    outcome.comparisons &&= redactor.value(outcome.comparisons);
+  }
+  for (const timeline of timelines) {
+    timeline.title = redactor.text(timeline.title);
+    timeline.events = redactor.value(timeline.events);
+  }
+}
+
 /** Judges the tools, then the sessions. `replaying` is the way to do the latter. */
 export async function run(
   command: Report['command'],
@@ -39,8 +51,11 @@ export async function run(
   requireSomeRevision(outcomes);
   const staleWaivers = applyWaivers(plan.waivers, outcomes);
   const redactor = redactorFor(plan);
-  for (const outcome of outcomes) outcome.notes = outcome.notes.map((note) => redactor.text(note));
-  const targets = plan.servers.map(({ name, target }) => (name ? `${name}: ` : '') + describeTarget(target));
+  const timelines = parts.flatMap((part) => part.timelines);
+  redact({ outcomes, timelines }, redactor);
+  const targets = plan.servers.map(
+    ({ name, target, written = describeTarget(target) }) => (name ? `${name}: ` : '') + written,
+  );
   return {
     command,
     target: plan.ownServer ? 'gitlab-mcp' : redactor.text(targets.join('; ')),
@@ -48,7 +63,7 @@ export async function run(
     rows: parts.flatMap((part) => part.rows),
     cells: parts.flatMap((part) => part.cells),
     outcomes,
-    timelines: parts.flatMap((part) => part.timelines),
+    timelines,
     staleWaivers,
   };
 }

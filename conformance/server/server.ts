@@ -23,6 +23,8 @@ export interface Server {
   /** Its name in reports. Without one, its mode is. */
   name?: string;
   target: Target;
+  /** The target as the config has it, with its variables not filled in, since any may be a secret. */
+  written?: string;
   mode: Mode;
   headers: Record<string, string>;
   upstreams: Upstream[];

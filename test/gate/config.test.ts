@@ -102,6 +102,34 @@ test.concurrent('a credential from a variable stays out of the report, and a mis
   expect((await judge(server)).text).toContain('Unknown: [redacted]');
 });
 
+test.concurrent.each([
+  ['whole', 'opaque-value-2'],
+  ['with a quote', 'opaque-"value"-3'],
+  ['too long to show', `opaque-${'4'.repeat(400)}`],
+])('a credential that frames repeat, %s, stays out of every report', async (_, secret) => {
+  const variable = `GATE_TEST_${secret.length}`;
+  process.env[variable] = secret;
+  const server = { ...onHttp('increasing'), headers: { 'X-Team': `\${${variable}}` } };
+  const reports = { html: newPath('page.html'), junit: newPath('junit.xml'), json: newPath('report.json') };
+  const tools = [{ name: 'work', arguments: { step_ms: 5, message: `as ${secret}` } }];
+  const { text } = await judge(server, { ...QUICK, tools, reports });
+  for (const report of [text, ...Object.values(reports).map(read)]) {
+    expect(report).toContain('as [redacted]');
+    expect(report).not.toContain('opaque-');
+  }
+});
+
+test.concurrent('a report names the variables in a command or a URL, and not their values', async () => {
+  process.env.GATE_TEST_LICENCE = 'opaque-licence';
+  const servers = {
+    local: { command: [process.execPath, FAULTY, 'none', '${GATE_TEST_LICENCE}'] },
+    remote: { url: `${guarded}/\${GATE_TEST_LICENCE}/mcp?team=opaque-team` },
+  };
+  const { target } = await judge({}, { ...QUICK, servers });
+  expect(target).toContain(`none \${GATE_TEST_LICENCE}; remote: ${guarded}/\${GATE_TEST_LICENCE}/mcp`);
+  expect(target).not.toContain('opaque-');
+});
+
 const GOOD = `version: 1
 servers:
   local:
