@@ -2,6 +2,7 @@
 import { quote } from '../report/describe.js';
 import type { Verdict } from '../report/types.js';
 import type { Call } from '../wire/call.js';
+import type { Client } from '../wire/client.js';
 import { GATE_RULE, should } from './basis.js';
 import { type Evidence, reporting } from './evidence.js';
 import { heldBack, ON_ANOTHER_STREAM, ON_THE_GET_STREAM } from '../report/hints.js';
@@ -21,8 +22,8 @@ const rises: FrameTest = ({ progress }, _, previous) =>
   previous !== undefined && Number(progress) <= Number(previous.progress) && `more than ${quote(previous.progress)}`;
 
 /** In 2026-07-28 each round of a call is a request of its own, and the protocol speaks only of one request. */
-const risesInRequest =
-  ({ clients: [{ era }] }: Evidence): FrameTest =>
+export const risesInRequest =
+  ({ era }: Pick<Client, 'era'>): FrameTest =>
   (frame, call, previous) =>
     (era === 2025 || frame.round === previous?.round) && rises(frame, call, previous);
 
@@ -41,7 +42,7 @@ export const beforeResult =
 export function increasing(evidence: Evidence): Verdict {
   const restart = 'Progress starts again in a new round of the call. The protocol allows that, but a bar jumps back.';
   return (
-    failed(everyFrame(single(evidence), risesInRequest(evidence))) ??
+    failed(everyFrame(single(evidence), risesInRequest(evidence.clients[0]))) ??
     asGateRule(failed(everyFrame(single(evidence), rises, restart))) ??
     pass()
   );
@@ -62,7 +63,8 @@ export function noCrossing(evidence: Evidence): Verdict {
     return failed(everyFrame(together, (...frame) => kept.map((test) => test(...frame)).find(Boolean) ?? false));
   };
   const verdict =
-    breach(ownToken, risesInRequest(evidence), beforeResult(evidence)) ?? asGateRule(breach(rises, withinTotal));
+    breach(ownToken, risesInRequest(evidence.clients[0]), beforeResult(evidence)) ??
+    asGateRule(breach(rises, withinTotal));
   const silent = together.find(({ frames }) => frames.length === 0);
   if (verdict || !silent || reporting(evidence).length < alone.length) return verdict ?? pass();
   if (silent.result?.outcome !== 'ok') return cannotApply('the server refused one of two calls at once');

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { dirname } from 'node:path';
 import { below, startProxy, type Tap } from '../server/proxy.js';
@@ -32,6 +32,7 @@ export async function record(options: RecordOptions): Promise<number> {
   const { out, server } = options;
   const { target, headers } = server;
   if (existsSync(out) && !options.force) throw new Error(`${out} exists; choose another name, or pass --force`);
+  mkdirSync(dirname(out), { recursive: true });
   accessSync(dirname(out), constants.W_OK);
   const redactor = redactorFor({ servers: [server] });
   const learning = (tap: (request: IncomingMessage) => Tap) => (request: IncomingMessage) => {

@@ -1,5 +1,6 @@
 import type { LoggedRequest } from '../../src/stand-in/index.js';
-import { callTitle, comparison, quote, resultText } from '../report/describe.js';
+import { risesInRequest, withinTotal } from '../check/frame-rules.js';
+import { callTitle, comparison, describe, quote, resultText } from '../report/describe.js';
 import { lostFrames, missedCancel, ON_ANOTHER_STREAM, ON_THE_GET_STREAM } from '../report/hints.js';
 import type { Comparison, RuleId, Verdict } from '../report/types.js';
 import type { Session, SessionCall, UpstreamScript } from '../session/schema.js';
@@ -22,6 +23,8 @@ export interface Performance {
 
 /** The rules that a session holds a server to without naming them. Their waivers hold for it as they do for `check`. */
 const IMPLIED_RULES: RuleId[] = [
+  'increasing',
+  'within-total',
   'own-stream',
   'none-after-cancel',
   'task-stays-ended',
@@ -68,6 +71,23 @@ function compareCounts(expected: Record<string, number>, actual: Record<string, 
   }));
 }
 
+/** The first frame that falls back, and the first that passes its total, whatever the session expects. */
+export function wrongCounts({ stage, played }: Performance): { rule: RuleId; text: string }[] {
+  const tests = [
+    ['increasing', risesInRequest(stage.client)],
+    ['within-total', withinTotal],
+  ] as const;
+  return tests.flatMap(([rule, test]) => {
+    const wrong = played.calls.flatMap((call) =>
+      call.frames.flatMap((frame, i, frames) => {
+        const wanted = test(frame, call, frames[i - 1]);
+        return wanted ? { rule, text: `expected ${wanted}, and got ${describe(frame)}` } : [];
+      }),
+    );
+    return wrong.slice(0, 1);
+  });
+}
+
 function compare(performance: Performance, excused: RuleId[]): Verdict {
   const { session, stage, played, folder } = performance;
   const { files_after, get_status, log } = session;
@@ -93,7 +113,9 @@ function compare(performance: Performance, excused: RuleId[]): Verdict {
   const comparisons = sides.flatMap(([title, lines = []]) =>
     lines.every(({ same }) => same) ? [] : comparison(title, lines),
   );
-  const breaches = faults.filter(({ rule }) => !excused.includes(rule)).slice(0, 3);
+  // A session of version 1 is held only to the counts that it states.
+  const counts = session.version > 1 ? wrongCounts(performance) : [];
+  const breaches = [...faults, ...counts].filter(({ rule }) => !excused.includes(rule)).slice(0, 3);
   const notes = [...played.notes, ...breaches.map(({ rule, text }) => `${rule}: ${text}`)];
   return { status: notes.length + comparisons.length > 0 ? 'fail' : 'pass', notes, comparisons };
 }
@@ -145,5 +167,6 @@ export function judge(performance: Performance): Verdict {
     ...verdict,
     notes: [...verdict.notes, ...cause, ...tracebacks(performance), ...hints(performance)],
     ...(cause[0] && { breaches }),
+    ...(performance.played.broken && { broken: true }),
   };
 }

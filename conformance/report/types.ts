@@ -62,6 +62,8 @@ export interface Verdict {
   narrow?: boolean;
   /** The server said that it does not speak the revision. */
   unspoken?: boolean;
+  /** The server broke down in the session, which no waiver covers. */
+  broken?: boolean;
   /** For a failed session, the rules whose breach is all that is wrong with it. */
   breaches?: RuleId[];
 }

@@ -10,7 +10,7 @@ const names = ({ rule, session }: Waiver, { row, cell }: Outcome): boolean => ro
 
 /** The waivers that together excuse an outcome: none, if they do not. */
 function excusing(waivers: Waiver[], outcome: Outcome): Waiver[] {
-  if (outcome.status !== 'fail' && !outcome.waivable) return [];
+  if (outcome.broken || (outcome.status !== 'fail' && !outcome.waivable)) return [];
   const here = waivers.filter((waiver) => reaches(waiver, outcome));
   const own = here.filter((waiver) => names(waiver, outcome));
   if (own.length > 0) return own;
@@ -35,7 +35,7 @@ export function applyWaivers(waivers: Waiver[], outcomes: Outcome[]): Waiver[] {
       (outcome) =>
         reaches(waiver, outcome) &&
         (names(waiver, outcome)
-          ? outcome.status === 'unjudged' || outcome.narrow
+          ? outcome.status === 'unjudged' || outcome.broken || outcome.narrow
           : !!waiver.rule && !outcome.cell.tool && ['fail', 'unjudged'].includes(outcome.status)),
     );
   return waivers.filter((waiver) => !waiver.mayBeUnused && !used.has(waiver) && !inDoubt(waiver));

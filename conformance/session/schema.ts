@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { MODE_NAMES, SURFACES } from './modes.js';
 
-/** Version 2 only adds keys, so a file of version 1 is read as it stands. */
+/** Version 2 adds keys and removes none, so a file of version 1 is read as it stands. */
 export const FORMAT_VERSION = 2;
 
 export const MAX_SERIES_FRAMES = 100_000;

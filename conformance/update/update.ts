@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { rewrite } from '../files/rewrite.js';
-import { judgedEvents } from '../replay/expected.js';
-import { conditionsOf, type Performance, upstreamsOf } from '../replay/judge.js';
+import { isFrames, judgedEvents } from '../replay/expected.js';
+import { conditionsOf, type Performance, upstreamsOf, wrongCounts } from '../replay/judge.js';
 import { replay } from '../replay/replay.js';
 import { listFiles } from '../replay/stage.js';
 import type { Redactor } from '../report/redact.js';
@@ -14,16 +14,26 @@ import { redactorFor } from '../run/run.js';
 import { applyWaivers } from '../run/waivers.js';
 import { type NamedSession, parseSession } from '../session/load.js';
 import type { Session } from '../session/schema.js';
-import type { Call } from '../wire/call.js';
 import { type Json, objectOf } from '../wire/messages.js';
 import { updatedRequests } from './requests.js';
 import { updatedSteps } from './steps.js';
 
-/** A session must not come to expect what the protocol forbids. What follows a result or a cancel is never written. */
-const fallsBack = ({ frames }: Call): boolean =>
-  frames.some(
-    ({ progress, round }, i) => round === frames[i - 1]?.round && Number(progress) <= Number(frames[i - 1]?.progress),
-  );
+/** Why the session must not come to expect this, if it must not. What follows a result or a cancel is never written. */
+function objection(performance: Performance): string | undefined {
+  const { session, stage, played } = performance;
+  if (played.broken) return 'the server did not get through the session';
+  const [wrong] = wrongCounts(performance);
+  if (wrong) return `the server breaks the rule ${wrong.rule}`;
+  const byHand = 'If that is meant, change the session by hand';
+  for (const [i, { steps }] of session.calls.entries()) {
+    const made = played.calls[i];
+    const succeeded = steps.some((step) => typeof step === 'object' && 'result' in step && step.result === 'ok');
+    if (succeeded && made?.result && made.result.outcome !== 'ok') return `a call now fails. ${byHand}`;
+    const silent = stage.delivery !== 'dropped' && steps.some(isFrames) && made?.frames.length === 0;
+    if (silent) return `a call now sends no frames. ${byHand}`;
+  }
+  return undefined;
+}
 
 /** Puts back what was filled in, and takes out credentials, in the texts that the file did not hold before. */
 function portable<T>(value: T, source: string, places: Record<string, string>, redactor: Redactor): T {
@@ -40,7 +50,7 @@ function expect(data: Session, performance: Performance): Session {
   const { session, stage, played, folder } = performance;
   for (const [i, call] of data.calls.entries()) {
     const [steps = [], made] = [session.calls[i]?.steps, played.calls[i]];
-    if (!made || fallsBack(made)) continue;
+    if (!made) continue;
     const end = made.cancelledAt ?? Infinity;
     const events = judgedEvents(steps, made, conditionsOf(performance)).filter(
       ({ kind, at }) => kind === 'result' || at <= end,
@@ -72,9 +82,12 @@ const hunksOf = (file: string, { before, after }: Draft): string[] =>
 export async function replayAndUpdate(plan: Plan, say: (text: string) => void): Promise<Findings> {
   const redactor = redactorFor(plan);
   const drafts = new Map<string, Draft>();
+  const objections = new Map<string, string>();
   const first = await replay(plan, (name, performance, places) => {
     const { file } = plan.sessions.find((session) => session.name === name) as NamedSession;
-    if (drafts.get(name)?.whole || performance.played.broken) return;
+    const objected = objection(performance);
+    if (objected) objections.set(name, objected);
+    if (objected || drafts.get(name)?.whole) return;
     const before = readFileSync(file, 'utf8');
     const after = rewrite(before, /\.json$/i.test(file), (data) =>
       portable(expect(data as Session, performance), before, places, redactor),
@@ -94,7 +107,7 @@ export async function replayAndUpdate(plan: Plan, say: (text: string) => void): 
   const failed = plan.sessions.filter(({ name }) => failedIn(first).includes(name) && !waived.includes(name));
   const sessions = failed.flatMap(({ name, file }) => {
     const draft = drafts.get(name);
-    return draft ? { ...parseSession(draft.after, file), name, file } : [];
+    return draft && !objections.has(name) ? { ...parseSession(draft.after, file), name, file } : [];
   });
   const second = await replay({ ...plan, sessions });
   const updated = sessions.map(({ name }) => name).filter((name) => !failedIn(second).includes(name));
@@ -108,7 +121,7 @@ export async function replayAndUpdate(plan: Plan, say: (text: string) => void): 
       const why = draft
         ? 'rewritten, it still fails. If its frames depend on time, match them loosely with a `frames` step'
         : 'the server breaks a rule, asks a new question, or did not get through the session';
-      say(`\nNot updated ${printable(name)}: ${why}.`);
+      say(`\nNot updated ${printable(name)}: ${objections.get(name) ?? why}.`);
     }
   }
   const isUpdated = ({ row = '' }: { row?: string }): boolean => updated.includes(row);

@@ -158,7 +158,7 @@ async function callWithoutToken(transport: any) {
 }
 
 test('a call without a token gets one, whose frames the client never sees, and any upstream is recorded', async () => {
-  const out = newPath('upstream.yaml');
+  const out = `${newPath('new-folder')}/upstream.yaml`;
   const asked: unknown[] = [];
   const orders = await listen(
     createServer(({ url }, response) => {

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { parse } from 'yaml';
 import { startStandIn } from '../../src/stand-in/index.js';
-import { folder, gate, newFile, SERVER, withListener } from './gate.js';
-import { onStdio, replay } from './in-process.js';
+import { folder, gate, newFile, newSession, SERVER, withListener } from './gate.js';
+import { onHttp, onStdio, replay } from './in-process.js';
 
 const ONE_CELL = ['--mode', 'stdio', '--surface', 'dynamic', '--revision', '2025-11-25'];
 
@@ -95,4 +96,30 @@ test.concurrent.each([
   const session = newFile('cancel.json', JSON.stringify({ version: 1, title: 'Cancel', calls }));
   const { code, text } = await replay(onStdio(fault), [session]);
   expect([code, text]).toEqual([exit, expect.stringContaining(words)]);
+});
+
+const expecting = (counts: number[], version = 2) => {
+  const steps = [...counts.map((progress) => ({ progress, total: 4 })), { result: 'ok' }];
+  return newSession({ version, calls: [{ tool: 'work', arguments: { step_ms: 1 }, token: 7, steps }] });
+};
+
+test.concurrent.each([
+  ['increasing', [1, 1, 3, 4]],
+  ['within-total', [1, 2, 3, 5]],
+])('a session that expects a breach of %s fails as check does, unless waived or of version 1', async (rule, counts) => {
+  const [plain, waived, old] = await Promise.all([
+    replay(onHttp(rule), [expecting(counts)]),
+    replay(onHttp(rule), [expecting(counts)], { waivers: [{ rule, reason: 'Known' }] }),
+    replay(onHttp(rule), [expecting(counts, 1)]),
+  ]);
+  expect([plain.code, plain.text]).toEqual([1, expect.stringContaining(`a breach of ${rule}`)]);
+  expect([waived.outcomes[0].status, old.code]).toEqual(['waived', 0]);
+});
+
+test.concurrent('the waiver of a session does not cover a server that dies in it', async () => {
+  const file = expecting([1, 2, 3, 4]);
+  const servers = { sound: onHttp('none'), dying: onStdio('crash') };
+  const waivers = [{ session: basename(file, '.json'), server: 'dying', reason: 'Old wording' }];
+  const { code, staleWaivers } = await replay({}, [file], { servers, waivers });
+  expect([code, staleWaivers]).toEqual([1, []]);
 });

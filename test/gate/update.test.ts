@@ -75,6 +75,8 @@ testAll(
   'an update never makes a session expect the fault %s',
   [
     ['increasing', [...FRAMES, OK], undefined],
+    ['within-total', [...FRAMES, OK], undefined],
+    ['silent', [...FRAMES, OK], undefined],
     ['token-echo', [FRAMES[0], OK], undefined],
     ['none-after-result', [...FRAMES, OK], undefined],
     ['json-rpc-only', [FRAMES[0], OK], undefined],
@@ -86,6 +88,11 @@ testAll(
     expect([code, steps, said]).toEqual([1, before, expect.stringContaining('Not updated')]);
   },
 );
+
+test('an update never makes a session expect an error in place of success', async () => {
+  const { code, steps, said } = await update('fails-late', session([...FRAMES, OK]));
+  expect([code, steps, said]).toEqual([1, [...FRAMES, OK], expect.stringContaining('a call now fails')]);
+});
 
 test('an update keeps a loose step loose, and a pattern that still fits', async () => {
   const [args, message] = [{ step_ms: 1, message: 'Step' }, { matches: '^S' }];
