@@ -93,7 +93,9 @@ const routeOf = ({ request }: UpstreamRequest): string => request.replace(/\/[^/
 export function workStops(evidence: Evidence): Verdict {
   const { cancelled: call, inFlightMs } = evidence;
   if (!evidence.watchesUpstream) {
-    return cannotApply('no upstream is watched, so nothing shows that a cancel stops the work; see --upstream');
+    return cannotApply(
+      'no upstream is watched, so nothing shows that a cancel stops the work; see --upstream, or "upstreams" in the config file',
+    );
   }
   const [usual] = reporting(evidence);
   const busyFor = (usual?.all('upstream').at(-1)?.at ?? 0) - (usual ? firstFrameAt(usual) : 0);

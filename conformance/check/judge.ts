@@ -14,7 +14,9 @@ import { cannotApply, failed } from './verdicts.js';
 function failure(call: Call): string {
   const text = call.result ? resultText(call.result) : '';
   const formed = call.all('question').length > 0 || /elicit/i.test(text);
-  const advice = formed ? 'it uses a form, so check --answers' : "check the tool's name and arguments";
+  const advice = formed
+    ? 'it uses a form, so check --answers, or "answers" in the config file'
+    : "check the tool's name and arguments";
   return `the call failed; ${advice}. The server said:\n${text}`;
 }
 

@@ -29,7 +29,7 @@ export function obstacle(
     return skip('n/a', only.because);
   }
   if (calls.some((call) => 'tool' in call) && !only?.surfaces && surface !== plan.surfaces[0]) {
-    return skip('n/a', 'a tool belongs to one surface; choose it with --surface');
+    return skip('n/a', 'a tool belongs to one surface; choose it with --surface, or "surfaces" in the config file');
   }
   if (calls.some(({ steps }) => steps.some((step) => typeof step === 'object' && 'ask' in step))) {
     if (revision === '2025-03-26') return skip('n/a', 'this revision has no questions');
@@ -45,13 +45,19 @@ export function obstacle(
   const ports = server.upstreams.flatMap(({ variable, port }) => (port ? variable : []));
   const portless = Object.keys(session.upstreams ?? {}).find((variable) => !ports.includes(variable));
   if (portless) {
-    return skip('unjudged', `pass --upstream-port ${portless}=PORT, and point that variable at the port on 127.0.0.1`);
+    return skip(
+      'unjudged',
+      `pass --upstream-port ${portless}=PORT ("upstreams" in the config file), and point that variable at the port on 127.0.0.1`,
+    );
   }
   if (session.gitlab && !server.gitlabPort) {
-    return skip('unjudged', "pass --gitlab-port, and point the server's GITLAB_URL at that port of 127.0.0.1");
+    return skip(
+      'unjudged',
+      `pass --gitlab-port ("gitlab_port" in the config file), and point the server's GITLAB_URL at that port of 127.0.0.1`,
+    );
   }
   const usesFiles = session.files ?? session.files_after;
   return usesFiles && !server.filesDir
-    ? skip('unjudged', 'pass --files-dir, a folder that the server may use')
+    ? skip('unjudged', 'pass --files-dir ("files_dir" in the config file), a folder that the server may use')
     : undefined;
 }

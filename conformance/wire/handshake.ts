@@ -28,7 +28,9 @@ async function refusal(connection: Connection, method: string, { error, lost, he
 async function discover(connection: Connection): Promise<Json> {
   const reply = await connection.attempt('server/discover').catch((error: unknown) => {
     if (!(error instanceof Timeout)) throw error;
-    throw new Breakdown(`${error.message}. If the server is of the 2025 era only, name its revision with --revision`);
+    throw new Breakdown(
+      `${error.message}. If the server is of the 2025 era only, name its revision with --revision, or under "revisions" in the config file`,
+    );
   });
   if (!reply.result) throw await refusal(connection, 'server/discover', reply);
   if ([reply.result.supportedVersions].flat().includes(connection.revision)) return objectOf(reply.result.capabilities);
