@@ -105,6 +105,35 @@ describe('confined to one project', () => {
   });
 });
 
+describe('where a look-up finds nothing', () => {
+  beforeEach(() => gitlab.on('GET', '*', { status: 404 }));
+
+  test('a project is made public once confirmed', async () => {
+    const params = { ...app, visibility: 'public' };
+    expect((await server.call('project.update', params)).text).toContain('confirm=true');
+    expect((await server.call('project.update', params, { confirm: true })).isError).toBe(false);
+  });
+
+  test("a group's label is refused as such", async () => {
+    gitlab.on('GET', '*/labels/bug', { json: { id: 3, name: 'bug', is_project_label: false } });
+    const { text } = await server.call('project.label_delete', { ...app, label_id: 'bug' }, { confirm: true });
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining('a label of the group'), []]);
+  });
+
+  test('a merge without squashing has no stray warning', async () => {
+    gitlab.on('GET', '*/merge_requests/1', { json: { state: 'opened', squash: true } });
+    gitlab.on('PUT', '*', { json: { iid: 1, state: 'merged', squash: false } });
+    const { data } = await server.call('merge_request.merge', { ...mr, squash: false }, { confirm: true });
+    expect(data).toEqual({ iid: 1, state: 'merged' });
+  });
+
+  test("an error does not repeat a webhook's token", async () => {
+    gitlab.on('PUT', '*', { status: 404 });
+    const { isError, text } = await server.call('project.hook_edit', { ...app, hook_id: 1, token: 'hunter%2F22' });
+    expect([isError, text]).toEqual([true, expect.not.stringContaining('hunter')]);
+  });
+});
+
 describe('a batch', () => {
   const batch = (action: string, params: object) => server.call('batch.run', { action, each: [{ ...app, ...params }] });
 

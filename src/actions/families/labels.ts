@@ -10,6 +10,7 @@ import {
   quote,
   rest,
   text,
+  unlessMissing,
 } from '../../core/action/index.js';
 import type { Label } from '../entities/label.js';
 import type { Container } from './containers.js';
@@ -70,8 +71,8 @@ export async function ownLabel(container: Container, input: JsonObject, call: Ca
   const named = { ...input, ...(await namedLabel(container, input, call, query)) };
   const found = await call.gitlab.get<Label>(fillPath(`${container.route}/labels/:label_id`, named), query);
   if (isGroup || found.is_project_label) return { label_id: found.id };
-  const namesakes = found.name === input.label_id ? await labelsNamed(container, input, call) : [];
-  const own = namesakes.find((label) => label.is_project_label);
+  const namesakes = found.name === input.label_id ? await unlessMissing(labelsNamed(container, input, call)) : [];
+  const own = namesakes?.find((label) => label.is_project_label);
   if (own) return { label_id: own.id };
   const advice = 'If that is meant, use group.group_label_update or group.group_label_delete.';
   throw new ActionError(

@@ -35,7 +35,7 @@ function willSquash({ squash, squash_on_merge }: Partial<MergeRequest>): boolean
 
 /** Not in `usesWith`, which would refuse every `squash`. The runner checks the step when it is needed. */
 function setSquash(call: Call, which: Which, squash: boolean): Promise<Partial<MergeRequest>> {
-  return call.invoke('merge_request.update', { ...which, squash, fields: ['squash', 'squash_on_merge'] });
+  return call.invoke('merge_request.update', { ...which, squash, fields: ['*'] });
 }
 
 function overruled(squash: boolean): ActionError {

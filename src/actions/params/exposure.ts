@@ -1,5 +1,5 @@
 // Which changes let more people see something. Where GitLab's reply lacks a setting, the change is taken to do so.
-import { type Call, type JsonObject, quote } from '../../core/action/index.js';
+import { type Call, type JsonObject, quote, unlessMissing } from '../../core/action/index.js';
 
 const VISIBILITIES = ['private', 'internal', 'public'];
 const AUDIENCES = ['its members', 'every signed-in user', 'everyone'];
@@ -38,7 +38,7 @@ export async function confirmOpening(
   read: () => Promise<JsonObject>,
 ): Promise<void> {
   if (openings(noun, changes, {}).length === 0) return;
-  const dangers = openings(noun, changes, await read());
+  const dangers = openings(noun, changes, (await unlessMissing(read())) ?? {});
   if (dangers.length > 0) await call.confirm(dangers.join(' and '));
 }
 

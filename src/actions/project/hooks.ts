@@ -51,7 +51,7 @@ const url = text()
 const settings = {
   name: text().keepingEmpty().needing({ version: '17.0' }),
   description: text().keepingEmpty().needing({ version: '17.0' }),
-  token: text('Secret that GitLab sends in X-Gitlab-Token'),
+  token: text('Secret that GitLab sends in X-Gitlab-Token').secret(),
   ...Object.fromEntries(EVENTS.map((event) => [event, flag()])),
   ...Object.fromEntries(Object.entries(EVENT_VERSIONS).map(([event, version]) => [event, flag().needing({ version })])),
   push_events: flag('On by default'),
