@@ -36,7 +36,7 @@ export const DOMAINS: Domains = {
     () => import('./workflows/release-notes/index.js'),
     () => import('./actions/release/index.js'),
   ],
-  repository: [() => import('./actions/repository/index.js')],
+  repository: [() => import('./workflows/edit/index.js'), () => import('./actions/repository/index.js')],
   search: [() => import('./actions/search/index.js')],
   tag: [() => import('./actions/tag/index.js')],
   template: [() => import('./actions/template/index.js')],

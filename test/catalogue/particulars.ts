@@ -45,6 +45,7 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^batch\.run$/, { action: 'project.star', params: undefined, each: [{ project_id: 'demo/app' }] }],
   [/^search\.projects$/, { group_id: 'platform' }],
   [/^repository\.commit_create$/, { actions: [{ action: 'create', file_path: 'a.txt', content: 'a' }] }],
+  [/^repository\.edit$/, { edits: [{ action: 'create', file_path: 'a.txt', new_text: 'a' }] }],
   [/^mr_review\.submit$/, { ...mr, head_sha, comments: [{ file: 'src/retry.ts', line: 7, body: 'Why?' }] }],
   [/^merge_request\.review_context$/, { files: ['app.txt'] }],
   [/^merge_request\.dashboard$/, { project_id: 'demo/app' }],

@@ -11,6 +11,7 @@ export interface DiffRefs {
 /** @route GET /projects/:id/merge_requests/:iid */
 export interface MergeRequest {
   iid?: number;
+  web_url?: string;
   source_project_id?: number | null;
   project_id: number;
   state?: string;

@@ -5,6 +5,7 @@ export interface Project {
   id: number;
   path?: string;
   path_with_namespace?: string;
+  default_branch?: string | null;
   namespace?: { id: number; full_path?: string };
   visibility?: string;
   issues_access_level?: string;

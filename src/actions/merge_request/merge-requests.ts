@@ -31,47 +31,49 @@ const changes = {
   allow_collaboration: flag(),
 };
 
+export const createMergeRequest = rest({
+  id: 'merge_request.create',
+  tool: 'gitlab_mr_create',
+  everyday: true,
+  kind: 'write',
+  description: 'Open a merge request from one branch into another.',
+  keywords: 'new pull request propose submit raise draft',
+  usesWith: { remove_source_branch: 'branch.delete' },
+  route: 'POST /projects/:project_id/merge_requests',
+  params: {
+    ...inProject,
+    source_branch: text().required(),
+    target_branch: text().required(),
+    title: text('Start it with "Draft:" for a draft').required(),
+    description: markdown(),
+    labels: commaList('Unknown labels are created'),
+    assignee_id: integer(),
+    assignee_ids: list(integer()),
+    reviewer_ids: list(integer()),
+    milestone_id: integer(),
+    remove_source_branch: flag(),
+    squash: flag(),
+    allow_collaboration: flag(),
+    target_project_id: idOrPath('project', 'From a fork, the upstream project'),
+  },
+  confirms: true,
+  async prepare({ project_id, target_project_id }, call) {
+    const id = await numericId(call, 'projects', target_project_id);
+    if (target_project_id)
+      await confirmWiderAudience(
+        call,
+        "the branch's commits",
+        'repository_access_level',
+        project_id,
+        target_project_id,
+      );
+    return { target_project_id: id };
+  },
+  show: mergeRequestView,
+});
+
 export default [
-  rest({
-    id: 'merge_request.create',
-    tool: 'gitlab_mr_create',
-    everyday: true,
-    kind: 'write',
-    description: 'Open a merge request from one branch into another.',
-    keywords: 'new pull request propose submit raise draft',
-    usesWith: { remove_source_branch: 'branch.delete' },
-    route: 'POST /projects/:project_id/merge_requests',
-    params: {
-      ...inProject,
-      source_branch: text().required(),
-      target_branch: text().required(),
-      title: text('Start it with "Draft:" for a draft').required(),
-      description: markdown(),
-      labels: commaList('Unknown labels are created'),
-      assignee_id: integer(),
-      assignee_ids: list(integer()),
-      reviewer_ids: list(integer()),
-      milestone_id: integer(),
-      remove_source_branch: flag(),
-      squash: flag(),
-      allow_collaboration: flag(),
-      target_project_id: idOrPath('project', 'From a fork, the upstream project'),
-    },
-    confirms: true,
-    async prepare({ project_id, target_project_id }, call) {
-      const id = await numericId(call, 'projects', target_project_id);
-      if (target_project_id)
-        await confirmWiderAudience(
-          call,
-          "the branch's commits",
-          'repository_access_level',
-          project_id,
-          target_project_id,
-        );
-      return { target_project_id: id };
-    },
-    show: mergeRequestView,
-  }),
+  createMergeRequest,
 
   rest({
     id: 'merge_request.get',

@@ -12,7 +12,7 @@ export const change = {
   ...lastCommitParam,
 };
 
-type FileChange = InputOf<typeof change>;
+export type FileChange = InputOf<typeof change>;
 
 const READS_AT_ONCE = 4;
 

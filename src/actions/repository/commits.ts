@@ -50,6 +50,37 @@ const applied = {
   show: [...commitView, 'dry_run'],
 };
 
+export const createCommit = rest({
+  id: 'repository.commit_create',
+  tool: 'gitlab_commit_create',
+  everyday: true,
+  kind: 'write',
+  description: 'Create, update, move or delete several files in one commit.',
+  keywords: 'push multiple changes rename',
+  uses: ['repository.file_create', 'repository.file_update', 'repository.file_delete'],
+  usesWith: { ...startsBranch, start_sha: 'branch.create', force: 'branch.delete' },
+  route: `POST ${COMMITS}`,
+  params: {
+    ...inProject,
+    ...commitParams,
+    actions: list(object(change)).required(),
+    start_sha: text('Create branch from this commit'),
+    force: flag("Discard the branch's own commits, and start again from start_branch or start_sha; needs confirm")
+      .reading((force) => force || undefined)
+      .confirming((force) => force && "discard the branch's own commits"),
+  },
+  atMostOne: [['start_branch', 'start_sha']],
+  confirms: true,
+  async prepare({ project_id, branch, start_branch, actions, ...input }, call) {
+    const start_sha = input.start_sha && (await fullSha(call, project_id, input.start_sha));
+    return {
+      start_sha,
+      actions: await preparedChanges(call, project_id, start_sha ?? start_branch ?? branch, actions),
+    };
+  },
+  show: [...commitView, 'stats'],
+});
+
 export const commits = [
   rest({
     id: 'repository.commit_list',
@@ -79,36 +110,7 @@ export const commits = [
       id short_id title message author_name author_email authored_date committer_name committed_date parent_ids stats
       last_pipeline.id last_pipeline.status web_url`),
   }),
-  rest({
-    id: 'repository.commit_create',
-    tool: 'gitlab_commit_create',
-    everyday: true,
-    kind: 'write',
-    description: 'Create, update, move or delete several files in one commit.',
-    keywords: 'push multiple changes rename',
-    uses: ['repository.file_create', 'repository.file_update', 'repository.file_delete'],
-    usesWith: { ...startsBranch, start_sha: 'branch.create', force: 'branch.delete' },
-    route: `POST ${COMMITS}`,
-    params: {
-      ...inProject,
-      ...commitParams,
-      actions: list(object(change)).required(),
-      start_sha: text('Create branch from this commit'),
-      force: flag("Discard the branch's own commits, and start again from start_branch or start_sha; needs confirm")
-        .reading((force) => force || undefined)
-        .confirming((force) => force && "discard the branch's own commits"),
-    },
-    atMostOne: [['start_branch', 'start_sha']],
-    confirms: true,
-    async prepare({ project_id, branch, start_branch, actions, ...input }, call) {
-      const start_sha = input.start_sha && (await fullSha(call, project_id, input.start_sha));
-      return {
-        start_sha,
-        actions: await preparedChanges(call, project_id, start_sha ?? start_branch ?? branch, actions),
-      };
-    },
-    show: [...commitView, 'stats'],
-  }),
+  createCommit,
   rest({
     id: 'repository.commit_cherry_pick',
     tool: 'gitlab_commit_cherry_pick',

@@ -1,6 +1,6 @@
 // What a commit of new content would lose of a file.
 import { Readable } from 'node:stream';
-import { type Call, type JsonObject, path, quote, unlessMissing } from '../../core/action/index.js';
+import { type Call, type GitLabReply, type JsonObject, path, quote, unlessMissing } from '../../core/action/index.js';
 import { bytesIn, lossOf } from '../overwrite/loss.js';
 import { expectFile } from '../transfer/download.js';
 import { partOf } from '../transfer/part.js';
@@ -32,12 +32,20 @@ export function isLfsPointer(content: string | Buffer): boolean {
   );
 }
 
+const editedIn = (call: Call): Map<string, string> => call.once('edited files', () => new Map<string, string>());
+
+/** Tells the call's steps that `content` was made from the whole stored file, so that it loses nothing unseen. */
+export function markAsEdited(call: Call, file_path: string, content: string): void {
+  editedIn(call).set(file_path, content);
+}
+
 /** In words that follow "It would". */
 export async function fileLossOf(call: Call, replacement: Replacement): Promise<string | undefined> {
+  if (editedIn(call).get(replacement.file_path) === replacement.content) return undefined;
   const name = quote(replacement.file_path);
   const content = Buffer.from(replacement.content, replacement.encoding === 'base64' ? 'base64' : 'utf8');
   const read = (lfs?: true): Promise<Buffer | number | undefined> =>
-    unlessMissing(readUpTo(call, replacement, limitFor(content.length), lfs));
+    unlessMissing(readUpTo(call, replacement, limitFor(content.length), lfs)).then((file) => file?.content);
 
   let stored = await read();
   if (stored instanceof Buffer && isLfsPointer(stored)) {
@@ -58,18 +66,18 @@ export async function storedFile(call: Call, input: JsonObject): Promise<Buffer 
   const stored = await unlessMissing(
     readUpTo(call, replacement, limitFor(Buffer.byteLength(replacement.content)), true),
   );
-  return typeof stored === 'number' ? undefined : stored;
+  return typeof stored?.content === 'number' ? undefined : stored?.content;
 }
 
 const limitFor = (newBytes: number): number => MAX_RATIO * newBytes + MARGIN_BYTES;
 
 /** The file, or only its size if that is over the limit. A GET, since GitLab redirects no HEAD to a moved project. */
-async function readUpTo(
+export async function readUpTo(
   call: Call,
-  { project_id, file_path, ref }: Replacement,
+  { project_id, file_path, ref }: Pick<Replacement, 'project_id' | 'file_path' | 'ref'>,
   limit: number,
   lfs?: true,
-): Promise<Buffer | number> {
+): Promise<{ content: Buffer | number; headers: GitLabReply<unknown>['headers'] }> {
   const file = path`/projects/${project_id}/repository/files/${file_path}/raw`;
   const reply = await call.gitlab.open({ method: 'GET', reads: true, path: file, query: { ref, lfs } });
   expectFile(reply);
@@ -78,10 +86,10 @@ async function readUpTo(
   let size = 0;
   for await (const chunk of reply.body) {
     size += chunk.length;
-    if (size > limit || stated > limit) return Math.max(size, stated || 0);
+    if (size > limit || stated > limit) return { content: Math.max(size, stated || 0), headers: reply.headers };
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  return { content: Buffer.concat(chunks), headers: reply.headers };
 }
 
 /** The lines after which repository.file_get stops, when it is followed from the start. */

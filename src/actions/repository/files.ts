@@ -206,7 +206,8 @@ export const files = [
     id: 'repository.file_update',
     tool: 'gitlab_file_update',
     kind: 'write',
-    description: 'Replace the whole content of one existing file, in a commit of its own.',
+    description:
+      'Replace the whole content of one existing file, in a commit of its own. For a part of it, use repository.edit.',
     keywords: 'edit change modify write fix line patch',
     usesWith: startsBranch,
     route: `PUT ${FILE}`,

@@ -1,0 +1,48 @@
+// The merge request for an edit's branch.
+import { type Call, type InputOf, path, quote, refuseIfTooLong, text } from '../../core/action/index.js';
+import type { Project } from '../../actions/entities/project.js';
+import { refusal } from './replace.js';
+
+export const mergeRequestParams = {
+  title: text("Default: the commit message's first line"),
+  // The step keeps quick actions as text. To run them would need a question after the commit.
+  description: text(),
+  target_branch: text('Default: start_branch, or the default branch'),
+};
+
+interface OpenMergeRequest {
+  readonly iid?: number;
+  readonly web_url?: string;
+  readonly target_branch?: string;
+  readonly source_project_id?: number;
+  readonly target_project_id?: number;
+}
+
+export interface MergeRequestPlan {
+  readonly target_branch: string;
+  readonly open?: OpenMergeRequest;
+}
+
+export async function planMergeRequest(
+  call: Call,
+  { project_id, branch, start_branch }: { project_id: string; branch: string; start_branch?: string },
+  wanted: InputOf<typeof mergeRequestParams>,
+): Promise<MergeRequestPlan> {
+  refuseIfTooLong(wanted.description ?? '', 'merge_request.description');
+  const rows = await call.gitlab.page<OpenMergeRequest>(path`/projects/${project_id}/merge_requests`, {
+    state: 'opened',
+    source_branch: branch,
+    target_branch: wanted.target_branch,
+    per_page: 100,
+  });
+  // A fork may have a branch of the same name.
+  const open = rows.find((row) => row.target_branch && row.source_project_id === row.target_project_id);
+  const target_branch =
+    open?.target_branch ??
+    wanted.target_branch ??
+    (start_branch === branch ? undefined : start_branch) ??
+    (await call.gitlab.get<Project>(path`/projects/${project_id}`)).default_branch;
+  if (!target_branch || target_branch === branch)
+    throw refusal(`A merge request needs a target other than ${quote(branch)}. Name a new branch, with start_branch.`);
+  return { target_branch, open };
+}
