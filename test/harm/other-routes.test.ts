@@ -127,9 +127,12 @@ describe('where a look-up finds nothing', () => {
     expect(data).toEqual({ iid: 1, state: 'merged' });
   });
 
-  test("an error does not repeat a webhook's token", async () => {
-    gitlab.on('PUT', '*', { status: 404 });
-    const { isError, text } = await server.call('project.hook_edit', { ...app, hook_id: 1, token: 'hunter%2F22' });
+  test.each([
+    ['project.hook_edit', { hook_id: 1 }],
+    ['pipeline.trigger_run', { ref: 'main' }],
+  ])('an error of %s does not repeat its token', async (id, params) => {
+    gitlab.on('*', '*', { status: 404 });
+    const { isError, text } = await server.call(id, { ...app, ...params, token: 'hunter%2F22' });
     expect([isError, text]).toEqual([true, expect.not.stringContaining('hunter')]);
   });
 });

@@ -72,7 +72,7 @@ export const triggers = [
     params: {
       ...inProject,
       ref: text('Branch or tag').required(),
-      token: text('The trigger token').required(),
+      token: text('The trigger token').secret().required(),
       variables: textByName('Values by name').secret().encoded(asStrings),
       inputs: ciInputs.needing({ version: '17.11', instead: 'Use variables.' }),
     },
