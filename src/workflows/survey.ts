@@ -1,27 +1,17 @@
 // What the workflows that read many objects have in common: their frames, their pace, and what a failed read does.
-import pLimit from 'p-limit';
-import { ActionError, type Call, shorten } from '../core/action/index.js';
-import { readBy } from './diagnose/side-reads.js';
+import { type Call, shorten } from '../core/action/index.js';
+import { SideReads } from './side-reads.js';
 
 export const DAY_MS = 86_400_000;
 
-const AT_ONCE = 6;
-const MAX_NOTED = 3;
-
 /** Sends one frame at the start, one when the number of things to read is known, and one for each of them. */
-export class Survey {
-  private readonly limit = pLimit(AT_ONCE);
-  private readonly missed: string[] = [];
-  private readonly deadline: number;
+export class Survey extends SideReads {
   private plan = { count: 0, noun: '' };
   private done = 0;
 
-  constructor(
-    readonly call: Call,
-    opening: string,
-  ) {
+  constructor(call: Call, opening: string) {
     // Clients give up after a while, so it answers by then with what it has read.
-    this.deadline = call.clock.now() + call.settings.waitTimeout;
+    super(call, call.clock.now() + call.settings.waitTimeout);
     call.progress.report({ progress: 1, message: opening });
   }
 
@@ -36,23 +26,6 @@ export class Survey {
     this.done++;
     this.report();
     return value;
-  }
-
-  /** A read that the answer can do without. One that fails or comes too late gives `undefined`. */
-  async attempt<Value>(what: string, read: () => Promise<Value>): Promise<Value | undefined> {
-    try {
-      return await this.limit(() => readBy(this.deadline, this.call, read));
-    } catch (error) {
-      if (this.call.signal.aborted || !(error instanceof ActionError)) throw error;
-      const reason = error.kind === 'failed' ? 'GitLab did not answer in time.' : shorten(error.message, 120);
-      this.missed.push(`Could not read ${what}: ${reason}`);
-      return undefined;
-    }
-  }
-
-  noteMissed(): void {
-    for (const note of this.missed.sort().slice(0, MAX_NOTED)) this.call.note(note);
-    if (this.missed.length > MAX_NOTED) this.call.note(`${this.missed.length - MAX_NOTED} more reads failed.`);
   }
 
   private report(): void {

@@ -4,7 +4,7 @@ import { counted, examine } from './evidence.js';
 import { ADVICE, type Fault } from './fault.js';
 import { type DiagnoseInput, locate, readPipeline } from './locate.js';
 import { describeGroups, groupAlike, namesOf, placeOf } from './report.js';
-import { readBy, SideReads } from './side-reads.js';
+import { readBy, SideReads } from '../side-reads.js';
 import { type Findings, Walk } from './walk.js';
 
 const MAX_REJECTED = 3;

@@ -3,7 +3,7 @@ import { type Cause, CauseFinder } from '../../actions/job/log/cause-finder.js';
 import { LogCleaner } from '../../actions/job/log/cleaner.js';
 import { readLog } from '../../actions/job/log/read-log.js';
 import type { TestCase, TestReport } from '../../actions/entities/test-report.js';
-import type { SideReads } from './side-reads.js';
+import type { SideReads } from '../side-reads.js';
 import type { FailedJob, VisitedPipeline } from './walk.js';
 
 const MAX_LOGS = 30;

@@ -3,7 +3,7 @@ import type { Pipeline } from '../../actions/entities/pipeline.js';
 import type { TriggerJob } from '../../actions/entities/job.js';
 import { configErrorsOf } from './config-errors.js';
 import { type PipelineRef, pipelineRefOf, readPipeline } from './locate.js';
-import { readBy, type SideReads } from './side-reads.js';
+import { readBy, type SideReads } from '../side-reads.js';
 
 const MAX_DEPTH = 10;
 const MAX_PIPELINES = 100;

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { ActionError, type Call, shorten } from '../../core/action/index.js';
+import { ActionError, type Call, shorten } from '../core/action/index.js';
 
 const AT_ONCE = 6;
 const MAX_NOTED = 4;
@@ -14,11 +14,11 @@ export async function readBy<Value>(deadline: number, call: Call, read: () => Pr
   const left = deadline - call.clock.now();
   const outcome = left > 0 ? await call.within(left, untilAborted) : undefined;
   if (outcome) return outcome.value;
-  throw new ActionError('failed', 'GitLab did not answer in time. Call again, or use job.list and job.trace.');
+  throw new ActionError('failed', 'GitLab did not answer in time. Call again.');
 }
 
 /**
- * The reads that a diagnosis can do without. They run side by side; one that fails, or is not done by the deadline,
+ * The reads that an answer can do without. They run side by side; one that fails, or is not done by the deadline,
  * leaves a note, not an error.
  */
 export class SideReads {
@@ -26,7 +26,7 @@ export class SideReads {
   private readonly missed: string[] = [];
 
   constructor(
-    private readonly call: Call,
+    readonly call: Call,
     private readonly deadline: number,
   ) {}
 
