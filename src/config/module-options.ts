@@ -1,6 +1,7 @@
 import type { Registry } from 'prom-client';
 import { ConfigError, resolveConfig } from './config.js';
 import { type Config, type GivenOptions, type OptionName, OPTIONS } from './options.js';
+import { isObject } from '../core/common/json.js';
 import type { CallHook } from '../core/call/hook.js';
 
 /** These describe the process, which in a host is the host's own. */
@@ -45,6 +46,9 @@ export interface GitLabMcpOptions extends SharedOptions, HostExtensions {
 
 /** Throws a `ConfigError` for any mistake in the options. */
 export function configOf(options: GitLabMcpOptions): Config {
+  if (!isObject(options)) throw new ConfigError('The options must be an object. Does the factory return them?');
+  const ofMount = ['path', 'imports', 'providers'].find((name) => name in options);
+  if (ofMount) throw new ConfigError(`${ofMount} goes beside the factory of forRootAsync, not in what it returns.`);
   refuseInherited(options, Object.keys(OPTIONS));
   // eslint-disable-next-line @typescript-eslint/no-unused-vars, @typescript-eslint/unbound-method
   const { credential, hooks, metrics, gitlabUrl, ...given } = options;

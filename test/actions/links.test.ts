@@ -97,6 +97,17 @@ test('a link to some lines of a file gives those lines', async () => {
   );
 });
 
+describe("an application's hook", () => {
+  const seen = [];
+  const around = ({ input }, proceed) => (seen.push({ ...input }), proceed());
+  const hooked = useEmbedded(gitlab, { hooks: [{ around }] });
+
+  test('sees the ref and the path that will be read', async () => {
+    await hooked.call('repository.file_get', withUrl({ project_id: 'WEB/blob/feature/login/secrets/key.pem' }));
+    expect(seen).toMatchObject([{ ref: 'feature/login', file_path: 'secrets/key.pem' }]);
+  });
+});
+
 test("a group's link gives its milestone", async () => {
   await server.call('group.group_milestone_get', { group_id: `${gitlab.url}/groups/acme/-/milestones/3` });
   expect(gitlab.requests[0]).toMatchObject({ path: '/groups/acme/milestones', query: { 'iids[]': ['3'] } });

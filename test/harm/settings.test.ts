@@ -196,6 +196,13 @@ describe('the module refuses', () => {
     expect(() => GitLabMcpModule.forRootAsync(options)).toThrow('readOnly has no effect beside the factory');
   });
 
+  it.each([
+    [undefined, 'Does the factory return them?'],
+    [{ gitlabUrl: 'http://127.0.0.1:9', path: 'mcp' }, 'path goes beside the factory'],
+  ])('a factory that returns %j', (options, message) =>
+    expect(start(GitLabMcpModule.forRootAsync({ useFactory: () => options }))).rejects.toThrow(message),
+  );
+
   it('an option that is a getter', async () => {
     expect(() => GitLabMcpModule.forRoot(new Options())).toThrow('readOnly is a getter');
     const module = GitLabMcpModule.forRootAsync({ useFactory: () => new Options() });

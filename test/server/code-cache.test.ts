@@ -22,8 +22,13 @@ const serverName = (...flags: string[]) => JSON.parse(run(...flags).toString()).
 
 test('edited code runs in place of its old bytecode, even at the same length', () => {
   expect(filesIn('dist/cache')).not.toEqual([]);
+  // The bundler may break a long line inside a string.
+  const name = new RegExp([...'nestjs-gitlab-mcp'].join(/(?:\\\n)?/.source), 'g');
   for (const file of filesIn('dist/chunks'))
-    writeFileSync(file, readFileSync(file, 'utf8').replaceAll('"nestjs-gitlab-mcp"', '"NESTJS-GITLAB-MCP"'));
+    writeFileSync(
+      file,
+      readFileSync(file, 'utf8').replace(name, (found) => found.toUpperCase()),
+    );
   expect(serverName()).toBe('NESTJS-GITLAB-MCP');
 });
 

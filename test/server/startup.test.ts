@@ -63,7 +63,7 @@ it('answers a piped call with only JSON-RPC on stdout, and never reads ./.env', 
   const running = promisify(execFile)(process.execPath, [MAIN], { cwd: folder, env });
   running.child.stdin.end(JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' }));
   const { stdout, stderr } = await running;
-  expect(JSON.parse(stdout).result.tools).toHaveLength(2);
+  expect(JSON.parse(stdout).result.tools).toHaveLength(3);
   for (const line of stderr.trim().split('\n')) expect(JSON.parse(line).level).toBe('debug');
 });
 

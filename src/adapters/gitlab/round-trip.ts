@@ -40,6 +40,7 @@ export class RoundTrip {
   /** Fails whichever of `send` and `text` is awaited. */
   private reject?: (error: Error) => void;
   private resumeUpload?: () => void;
+  private awaitsTurn = false;
   private endTurn?: () => void;
   // Bound: V8 takes an arrow assigned to a property for long-lived, and keeps the reply until a full collection.
   private readonly onAbort = this.cancel.bind(this);
@@ -125,8 +126,10 @@ export class RoundTrip {
 
   private awaitTurn(response: IncomingMessage): void {
     response.pause();
+    this.awaitsTurn = true;
     void largeTexts(async () => {
       if (this.ended) return;
+      this.awaitsTurn = false;
       this.lastActivity = this.clock.now();
       response.resume();
       await new Promise<void>((resolve) => (this.endTurn = resolve));
@@ -185,7 +188,7 @@ export class RoundTrip {
 
   private checkSilence(): void {
     // While bytes wait for us to take them, the silence is ours.
-    if (this.response?.readableLength || this.response?.isPaused()) this.lastActivity = this.clock.now();
+    if (this.response?.readableLength || this.awaitsTurn) this.lastActivity = this.clock.now();
     const limit = this.stage === 'connecting' ? CONNECT_LIMIT_MS : this.silenceLimitMs;
     const left = this.stage === 'connecting' ? 0 : this.lastActivity + limit - this.clock.now();
     if (left > 0) this.stopTimer = this.clock.after(left, () => this.checkSilence());

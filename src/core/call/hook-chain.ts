@@ -6,21 +6,34 @@ import type { Log } from '../ports/log.js';
 
 /** All the hooks as one. The first is the outermost. */
 export class HookChain {
+  private readonly builtInCount: number;
+
   constructor(
     private readonly hooks: CallHook[],
     private readonly log: Log,
-  ) {}
+  ) {
+    this.builtInCount = hooks.length;
+  }
 
-  /** Inside those that are there. */
+  /** An application's, inside the built-in ones. */
   append(...hooks: CallHook[]): void {
     this.hooks.push(...hooks);
   }
 
-  around(invocation: Invocation, work: () => Promise<JsonObject>, index = 0): Promise<JsonObject> {
-    const hook = this.hooks[index];
-    if (!hook) return work();
-    const proceed = (): Promise<JsonObject> => this.around(invocation, work, index + 1);
-    return hook.around ? hook.around(invocation, proceed) : proceed();
+  /** `settleInput` runs inside the limits and the sign-in, and before an application's guards see the input. */
+  around(
+    invocation: Invocation,
+    work: () => Promise<JsonObject>,
+    settleInput?: () => Promise<void>,
+  ): Promise<JsonObject> {
+    const enter = (index: number): Promise<JsonObject> => {
+      const hook = this.hooks[index];
+      if (!hook) return work();
+      return hook.around ? hook.around(invocation, () => from(index + 1)) : from(index + 1);
+    };
+    const from = (index: number): Promise<JsonObject> =>
+      settleInput && index === this.builtInCount ? settleInput().then(() => enter(index)) : enter(index);
+    return from(0);
   }
 
   ended(record: CallRecord, request: unknown): void {

@@ -112,7 +112,11 @@ export class Runner {
     const invocation = { action, input: params, call, parent, batch: parent ? undefined : request.batch };
     try {
       const lookUps = await this.admit(invocation, request);
-      const work = this.hooks.around(invocation, () => this.execute(invocation, request, lookUps));
+      const settleInput = async (): Promise<void> => {
+        for (const lookUp of lookUps) Object.assign(invocation.input, await lookUp(invocation.input, call));
+      };
+      const execute = (): Promise<JsonObject> => this.execute(invocation, request);
+      const work = this.hooks.around(invocation, execute, lookUps.length > 0 ? settleInput : undefined);
       const result = await (parent ? work : running.untilStopped(work));
       this.recorder.succeeded(invocation, request, startedAt, this.isPreviewed(action) ? 'previewed' : 'ok', result);
       return result;
@@ -180,9 +184,8 @@ export class Runner {
   }
 
   /** What the hooks wrap. */
-  private async execute(invocation: Invocation, request: CallRequest, lookUps: readonly LookUp[]): Promise<JsonObject> {
+  private async execute(invocation: Invocation, request: CallRequest): Promise<JsonObject> {
     const { action, input, call, parent } = invocation;
-    for (const lookUp of lookUps) Object.assign(input, await lookUp(input, call));
     if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token);
 
     if (input.quick_actions === true) this.confinement?.refuseQuickActions('Leave quick_actions out');
