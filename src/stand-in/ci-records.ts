@@ -1,6 +1,6 @@
 /** Each read takes the first of `statuses`; the last one stays. */
-export type Pipeline = { id: number; ref: string; statuses: string[]; yaml_errors?: string; source?: string };
-export type Job = {
+export type PipelineRecord = { id: number; ref: string; statuses: string[]; yaml_errors?: string; source?: string };
+export type JobRecord = {
   id: number;
   name: string;
   stage: string;

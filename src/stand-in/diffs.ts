@@ -1,16 +1,16 @@
 /** Shows a changed file as GitLab does, and judges a comment's position in it. */
+import type { Json } from './json.js';
 import { shaOf } from './lookup.js';
-import type { ChangedFile } from './seeded-review.js';
-import type { Json } from './state.js';
+import type { SeededFile } from './seeded-review.js';
 
 const CONTEXT = 3;
 
-type Line = { row: string; old: number; new: number };
+type NumberedRow = { row: string; old: number; new: number };
 
-const isAll = ({ lines }: ChangedFile, sign: string): boolean => lines.every((row) => row.startsWith(sign));
+const isAll = ({ lines }: SeededFile, sign: string): boolean => lines.every((row) => row.startsWith(sign));
 const isChange = (row: string): boolean => !row.startsWith(' ');
 
-function numbered(file: ChangedFile): Line[] {
+function numbered(file: SeededFile): NumberedRow[] {
   let [before, after] = [isAll(file, '+') ? 0 : 1, isAll(file, '-') ? 0 : 1];
   return file.lines.map((row) => ({
     row,
@@ -19,8 +19,8 @@ function numbered(file: ChangedFile): Line[] {
   }));
 }
 
-function unified(file: ChangedFile): string {
-  const hunks: Line[][] = [[]];
+function unified(file: SeededFile): string {
+  const hunks: NumberedRow[][] = [[]];
   for (const [index, line] of numbered(file).entries()) {
     if (file.lines.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).some(isChange)) hunks.at(-1)?.push(line);
     else hunks.push([]);
@@ -33,7 +33,7 @@ function unified(file: ChangedFile): string {
   return texts.join('');
 }
 
-export function showDiff(file: ChangedFile, expanded = false): Json {
+export function showDiff(file: SeededFile, expanded = false): Json {
   const { new_path, old_path = new_path, generated_file = false, too_large = false } = file;
   const collapsed = file.collapsed === true && !expanded;
   return {
@@ -51,21 +51,21 @@ export function showDiff(file: ChangedFile, expanded = false): Json {
   };
 }
 
-export const contentOf = ({ lines }: ChangedFile): string =>
+export const contentOf = ({ lines }: SeededFile): string =>
   lines.flatMap((row) => (row[0] === '-' ? [] : `${row.slice(1)}\n`)).join('');
 
 /** An added line has only its new number, a removed one only its old, and an unchanged one both. */
-export function isValidPosition(files: ChangedFile[], refs: Json, position: Json): boolean {
+export function isValidPosition(files: SeededFile[], refs: Json, position: Json): boolean {
   if (Object.entries(refs).some(([name, sha]) => position[name] !== sha)) return false;
   return files
     .filter(({ new_path, old_path = new_path }) => position.new_path === new_path && position.old_path === old_path)
     .some((file) => isIn(file, position));
 }
 
-function isIn(file: ChangedFile, position: Json): boolean {
+function isIn(file: SeededFile, position: Json): boolean {
   if (position.position_type === 'file') return true;
   const lines = file.too_large || !file.lines.some(isChange) ? [] : numbered(file);
-  const lineAt = ({ old_line, new_line }: Json): Line | undefined =>
+  const lineAt = ({ old_line, new_line }: Json): NumberedRow | undefined =>
     lines.find(
       (line) =>
         (old_line ?? null) === (line.row[0] === '+' ? null : line.old) &&

@@ -2,7 +2,7 @@
  * Pipeline 41560 of demo/app, to try a diagnosis on: one test fails on two Node versions, a runner breaks, a child pipeline
  * does not compile, and neither an allowed failure nor an old attempt counts.
  */
-import type { Job, Pipeline } from './ci-records.js';
+import type { JobRecord, PipelineRecord } from './ci-records.js';
 import { failedJobLog } from './runner-log.js';
 
 const passing = (area: string): string =>
@@ -45,13 +45,13 @@ const tests = [
   { status: 'failed', classname: 'cart', name: 'adds tax to the total', system_output: 'Expected 110, received 108' },
 ];
 
-export const pipelines = (): Pipeline[] => [
+export const pipelines = (): PipelineRecord[] => [
   { id: 41560, ref: 'feature/task-01', statuses: ['failed'] },
   { id: 41561, ref: 'feature/task-01', statuses: ['failed'], source: 'parent_pipeline' },
 ];
 
-export function jobs(): Job[] {
-  const job = (id: number, name: string, more: Partial<Job>): Job => ({
+export function jobs(): JobRecord[] {
+  const job = (id: number, name: string, more: Partial<JobRecord>): JobRecord => ({
     ...{ id, name, stage: 'test', pipeline_id: 41560, statuses: ['failed'] },
     ...more,
   });

@@ -1,12 +1,13 @@
 /** What the lists of issues and of merge requests share. */
+import type { Json } from './json.js';
 import { projectPath } from './lookup.js';
-import { type Call, oneOf, text } from './route.js';
-import type { Json, Project } from './state.js';
+import { type RouteCall, oneOf, text } from './route.js';
+import type { ProjectRecord } from './state.js';
 
 export const LIST_PARAMS = 'state scope labels author_username order_by sort non_archived page per_page';
 
 /** A project's issues or merge requests, with the fields that say where each is. */
-export function placed(call: Call, project: Project, kind: 'issues' | 'mergeRequests'): Json[] {
+export function placed(call: RouteCall, project: ProjectRecord, kind: 'issues' | 'mergeRequests'): Json[] {
   const path = projectPath(call.state, project);
   const [sigil, page] = kind === 'issues' ? ['#', 'issues'] : ['!', 'merge_requests'];
   return project[kind].map((row) => ({
@@ -23,7 +24,7 @@ export function involves(people: unknown, wanted: string | undefined): boolean {
   return wanted === undefined || users.some(({ id, username }) => wanted === String(id) || wanted === username);
 }
 
-export function filtered(call: Call, rows: Json[], defaultScope: string): Json[] {
+export function filtered(call: RouteCall, rows: Json[], defaultScope: string): Json[] {
   const scope = oneOf(call, 'scope', ['created_by_me', 'assigned_to_me', 'all']) ?? defaultScope;
   const state = text(call, 'state') ?? 'all';
   const labels = text(call, 'labels')?.split(',') ?? [];

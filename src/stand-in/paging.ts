@@ -1,22 +1,22 @@
 import type { Reply } from './reply.js';
-import { badParameter, type Call, text } from './route.js';
+import { badParameter, type RouteCall, text } from './route.js';
 
-function positive(call: Call, name: string, fallback: number): number {
+function positive(call: RouteCall, name: string, fallback: number): number {
   const value = Number(text(call, name) ?? fallback);
   if (!Number.isInteger(value)) badParameter(`${name} is invalid`);
   return value > 0 ? value : fallback;
 }
 
-const perPage = (call: Call): number => Math.min(positive(call, 'per_page', 20), 100);
+const perPage = (call: RouteCall): number => Math.min(positive(call, 'per_page', 20), 100);
 
-function link({ url, request }: Call, rel: string, changes: Record<string, string | number>): string {
+function link({ url, request }: RouteCall, rel: string, changes: Record<string, string | number>): string {
   const target = new URL(request.url, url);
   for (const [name, value] of Object.entries(changes)) target.searchParams.set(name, String(value));
   return `<${target.href}>; rel="${rel}"`;
 }
 
 /** One page of `rows` by offset, with GitLab's headers. */
-export function page<T>(call: Call, rows: T[], show: (row: T) => unknown = (row) => row): Reply {
+export function page<T>(call: RouteCall, rows: T[], show: (row: T) => unknown = (row) => row): Reply {
   const [current, size] = [positive(call, 'page', 1), perPage(call)];
   const last = Math.max(1, Math.ceil(rows.length / size));
   const pages = { prev: current > 1 ? current - 1 : '', next: current < last ? current + 1 : '', first: 1, last };
@@ -36,7 +36,7 @@ export function page<T>(call: Call, rows: T[], show: (row: T) => unknown = (row)
 }
 
 /** Branches and tags also page by keyset: the cursor is the last name of the page before, and there are no totals. */
-export function pageOfRefs<T extends { name: string }>(call: Call, rows: T[], show: (row: T) => unknown): Reply {
+export function pageOfRefs<T extends { name: string }>(call: RouteCall, rows: T[], show: (row: T) => unknown): Reply {
   if (call.params.pagination !== 'keyset') return page(call, rows, show);
   const start = rows.findIndex(({ name }) => name === call.params.page_token) + 1;
   if (call.params.page_token && start === 0) badParameter('page_token is invalid');

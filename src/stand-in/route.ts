@@ -1,9 +1,9 @@
 import type { Reply } from './reply.js';
 import type { LoggedRequest } from './request.js';
 import { pathMatcher } from './script.js';
-import type { State, Token, User } from './state.js';
+import type { State, Token, UserRecord } from './state.js';
 
-export interface Call {
+export interface RouteCall {
   request: LoggedRequest;
   /** The `:name` segments of the path, decoded, and `rest` for a final `*`. */
   at: Record<string, string>;
@@ -11,22 +11,22 @@ export interface Call {
   params: Record<string, unknown>;
   /** Where an uploaded body is on disk. */
   file?: string;
-  user: User;
+  user: UserRecord;
   token: Token;
   state: State;
   /** The instance's address. */
   url: string;
 }
 
-export interface Route {
+export interface ServedRoute {
   method: string;
   path: RegExp;
   params: string[];
-  handle: (call: Call) => Reply | Promise<Reply>;
+  handle: (call: RouteCall) => Reply | Promise<Reply>;
 }
 
 /** `params` names every parameter that the route accepts, separated by spaces, with `*` after the required ones. */
-export function route(methodAndPath: string, params: string, handle: Route['handle']): Route {
+export function route(methodAndPath: string, params: string, handle: ServedRoute['handle']): ServedRoute {
   const [method = '', path = ''] = methodAndPath.split(' ');
   return { method, path: pathMatcher(path), params: params.split(/\s+/).filter(Boolean), handle };
 }
@@ -52,19 +52,19 @@ export const found = <T>(thing: T | undefined, what?: string): T =>
 export const ok = (json: unknown): Reply => ({ json });
 export const created = (json: unknown): Reply => ({ status: 201, json });
 
-export function text({ params }: Call, name: string): string | undefined {
+export function text({ params }: RouteCall, name: string): string | undefined {
   const value = params[name] ?? undefined;
   if (typeof value === 'number') return String(value);
   return value === undefined || typeof value === 'string' ? value : badParameter(`${name} is invalid`);
 }
 
-export function flag({ params }: Call, name: string): boolean {
+export function flag({ params }: RouteCall, name: string): boolean {
   const value = params[name] ?? false;
   if (![true, false, 'true', 'false'].includes(value as boolean)) badParameter(`${name} is invalid`);
   return value === true || value === 'true';
 }
 
-export function oneOf(call: Call, name: string, values: string[]): string | undefined {
+export function oneOf(call: RouteCall, name: string, values: string[]): string | undefined {
   const value = text(call, name);
   return value === undefined || values.includes(value) ? value : badParameter(`${name} does not have a valid value`);
 }

@@ -2,7 +2,7 @@ import type { Instance } from './instance.js';
 import { oauthReply } from './oauth.js';
 import type { Reply } from './reply.js';
 import type { LoggedRequest } from './request.js';
-import { badParameter, found, Refusal, refuse, type Route } from './route.js';
+import { badParameter, found, Refusal, refuse, type ServedRoute } from './route.js';
 import { routes } from './routes/index.js';
 import type { State, Token } from './state.js';
 
@@ -40,7 +40,7 @@ function authorize(state: State, { method, path, headers }: LoggedRequest): Toke
 }
 
 /** GitLab ignores a parameter that it does not know. We refuse it, so that a misspelt one cannot pass a test. */
-function checkedParams(route: Route, { query, body }: LoggedRequest): Record<string, unknown> {
+function checkedParams(route: ServedRoute, { query, body }: LoggedRequest): Record<string, unknown> {
   const given = Object.entries({ ...query, ...(body as object) });
   const params = Object.fromEntries<unknown>(given.map(([name, value]) => [name.replace(/\[\]$/, ''), value]));
   const missing = route.params.filter((name) => name.endsWith('*') && params[name.slice(0, -1)] == null);

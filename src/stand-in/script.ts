@@ -3,7 +3,10 @@ import type { LoggedRequest } from './request.js';
 import type { Trap } from './trap.js';
 
 /** `usual` gives the stand-in's own answer, which is also sent when the handler returns nothing. */
-export type Handler = (request: LoggedRequest, usual: () => Promise<Reply>) => Reply | void | Promise<Reply | void>;
+export type ScriptHandler = (
+  request: LoggedRequest,
+  usual: () => Promise<Reply>,
+) => Reply | void | Promise<Reply | void>;
 
 export interface Hold {
   /** The request has reached the point where it is held. */
@@ -44,14 +47,14 @@ function signal<T = void>(): [Promise<T>, (value: T) => void] {
 
 /** What a test has asked for in place of the usual behaviour. */
 export class Script {
-  private replies: (Rule & { reply: Reply | Handler })[] = [];
+  private replies: (Rule & { reply: Reply | ScriptHandler })[] = [];
   private holds: (Rule & { trap: (request: LoggedRequest) => Trap; release: () => void })[] = [];
 
   /**
    * Answers matching requests, whatever their token, after letting `skip` of them pass. Rules with `times` are used up
    * in the order given and go before those without, of which the latest wins. The method may be `*`.
    */
-  on(method: string, path: string | RegExp, reply: Reply | Handler, { times = Infinity, skip = 0 } = {}): void {
+  on(method: string, path: string | RegExp, reply: Reply | ScriptHandler, { times = Infinity, skip = 0 } = {}): void {
     const counted = this.replies.filter((each) => each.times < Infinity).length;
     this.replies.splice(counted, 0, { ...rule(method, path, skip, times), reply });
   }
@@ -76,7 +79,7 @@ export class Script {
     return { arrived, aborted, release };
   }
 
-  replyFor(request: LoggedRequest): Reply | Handler | undefined {
+  replyFor(request: LoggedRequest): Reply | ScriptHandler | undefined {
     return take(this.replies, request)?.reply;
   }
 

@@ -1,7 +1,7 @@
 /** The merge request platform/tools/cli!1: twelve files, of each kind that a review meets. */
-type Json = Record<string, unknown>;
+import type { Json } from './json.js';
 
-export interface ChangedFile {
+export interface SeededFile {
   new_path: string;
   old_path?: string;
   /** The whole file, each line behind `+`, `-` or a space. */
@@ -11,13 +11,13 @@ export interface ChangedFile {
   too_large?: boolean;
 }
 
-export type Note = Json & { id: number; body: string };
+export type NoteRecord = Json & { id: number; body: string };
 export type Draft = { id: number; author_id: number; note: string; position?: Json };
 
 export interface Review {
-  files: ChangedFile[];
+  files: SeededFile[];
   pushed_at: string;
-  discussions: { id: string; notes: Note[] }[];
+  discussions: { id: string; notes: NoteRecord[] }[];
   drafts: Draft[];
   approvers: number[];
 }
@@ -33,7 +33,7 @@ const diff_refs = {
 const constants = (from: number, to: number): string[] =>
   Array.from({ length: to - from + 1 }, (_, index) => ` export const LIMIT_${from + index} = ${from + index};`);
 
-const command = (name: string): ChangedFile => ({
+const command = (name: string): SeededFile => ({
   new_path: `src/commands/${name}.ts`,
   lines: [
     "-import { send } from '../http.js';",
@@ -46,7 +46,7 @@ const command = (name: string): ChangedFile => ({
   ],
 });
 
-const files = (): ChangedFile[] => [
+const files = (): SeededFile[] => [
   { new_path: 'README.md', lines: [' # cli', ' ', '+Requests that fail are tried three times.'] },
   { new_path: 'package-lock.json', lines: [' {', '-  "version": "1.0.0"', '+  "version": "1.1.0"', ' }'] },
   { new_path: 'src/api-types.ts', generated_file: true, lines: [' // Generated.', '+export type Attempt = number;'] },

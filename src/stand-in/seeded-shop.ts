@@ -1,11 +1,10 @@
 /** The project platform/shop: a team's last weeks, to try an inbox, a dashboard, release notes and insights on. */
+import type { Json } from './json.js';
 import { createHash } from 'node:crypto';
-import type { Job, Pipeline } from './ci-records.js';
-
-type Json = Record<string, unknown>;
+import type { JobRecord, PipelineRecord } from './ci-records.js';
 
 /** Its SHA is made from `name`, as that of a branch or tag is. */
-export type NamedCommit = { name: string; title: string; parents: string[] };
+export type SeededCommit = { name: string; title: string; parents: string[] };
 /** Notes are newest first. The numbers are iids in the same project. */
 export type IssueTies = { notes: Json[]; links: Record<number, string>; mentionedBy: number[]; closedBy: number[] };
 
@@ -97,7 +96,7 @@ const issueTies = (): Record<number, IssueTies> => ({
   2: { notes: [], links: { 1: 'is_blocked_by' }, mentionedBy: [], closedBy: [] },
 });
 
-const history = (): NamedCommit[] => [
+const history = (): SeededCommit[] => [
   { name: 'main', title: "Merge branch 'tax-rounding' into 'main'", parents: ['readme', 'tax-rounding'] },
   { name: 'tax-rounding', title: 'Round tax per line', parents: ['merge-1'] },
   { name: 'readme', title: 'Correct the port in the README', parents: ['merge-1'] },
@@ -107,7 +106,7 @@ const history = (): NamedCommit[] => [
 ];
 
 /** The same commit of main runs each night, and one test fails now and then. */
-const pipelines = (): Pipeline[] => [
+const pipelines = (): PipelineRecord[] => [
   ...['success', 'failed', 'success', 'success', 'failed', 'success'].map((status, index) => ({
     id: 52001 + index,
     ref: 'main',
@@ -118,7 +117,7 @@ const pipelines = (): Pipeline[] => [
   { id: 52008, ref: 'delivery-dates', statuses: ['success'] },
 ];
 
-function jobsOf({ id, statuses: [status = ''] }: Pipeline): Job[] {
+function jobsOf({ id, statuses: [status = ''] }: PipelineRecord): JobRecord[] {
   const tests = [{ status, classname: 'checkout', name: 'pays by card' }];
   const log = status === 'failed' ? '$ npm run e2e\nError: checkout > pays by card: timed out after 5000 ms\n' : '';
   return [
@@ -131,12 +130,12 @@ interface ShopContents {
   description: string;
   branches: string[];
   tags: { name: string; message: string }[];
-  history: NamedCommit[];
+  history: SeededCommit[];
   issues: Json[];
   issueTies: Record<number, IssueTies>;
   mergeRequests: Json[];
-  pipelines: Pipeline[];
-  jobs: Job[];
+  pipelines: PipelineRecord[];
+  jobs: JobRecord[];
 }
 
 export const contents = (): ShopContents => ({

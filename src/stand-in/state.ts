@@ -1,5 +1,6 @@
 /** What the stand-in remembers, and what it holds at the start. Routes dress these records as GitLab's objects. */
-import type { Job, Pipeline } from './ci-records.js';
+import type { Json } from './json.js';
+import type { JobRecord, PipelineRecord } from './ci-records.js';
 import * as failedPipeline from './failed-pipeline.js';
 import * as seededReview from './seeded-review.js';
 import * as seededShop from './seeded-shop.js';
@@ -14,22 +15,27 @@ export const tokens = {
 
 export const SEEDED_AT = '2026-03-02T09:15:00.000Z';
 
-export type User = { id: number; username: string; name: string };
+export type UserRecord = { id: number; username: string; name: string };
 /** `application` is the uid of the OAuth application that it was given to. A personal token has none. */
 export type Grant = { user_id: number; scopes: string[]; application?: string };
 /** Time does not pass for a token: it has expired once `expires_in` is set to 0. */
 export type Token = Grant & { id: number; token: string; refresh_token?: string; expires_in?: number };
 export type Application = { uid: string; redirect_uri: string; scopes: string[] };
 export type Namespace = { id: number; path: string; kind: 'user' | 'group'; parent_id: number | null };
-export type Link = { id: number; name: string; url: string; link_type: string; direct_asset_path?: string };
-export type Release = { tag_name: string; name: string; description: string | null; created_at: string; links: Link[] };
-export type Upload = { id: number; filename: string; size: number; sha256: string };
+export type LinkRecord = { id: number; name: string; url: string; link_type: string; direct_asset_path?: string };
+export type ReleaseRecord = {
+  tag_name: string;
+  name: string;
+  description: string | null;
+  created_at: string;
+  links: LinkRecord[];
+};
+export type UploadRecord = { id: number; filename: string; size: number; sha256: string };
 /** `file` is where its bytes are on disk; an empty file has none. */
-export type PackageFile = Upload & { file?: string; created_at: string };
-export type Package = { id: number; name: string; version: string; status: string; files: PackageFile[] };
-export type Json = Record<string, unknown>;
+export type PackageFileRecord = UploadRecord & { file?: string; created_at: string };
+export type PackageRecord = { id: number; name: string; version: string; status: string; files: PackageFileRecord[] };
 
-export interface Project {
+export interface ProjectRecord {
   id: number;
   name: string;
   path: string;
@@ -40,9 +46,9 @@ export interface Project {
   branches: string[];
   /** `at` is the branch or tag whose commit it shares. Without it, the tag has a commit of its own. */
   tags: { name: string; message: string; at?: string }[];
-  releases: Release[];
-  uploads: Upload[];
-  packages: Package[];
+  releases: ReleaseRecord[];
+  uploads: UploadRecord[];
+  packages: PackageRecord[];
   issues: Json[];
   mergeRequests: Json[];
   /** By the merge request's iid. */
@@ -50,17 +56,17 @@ export interface Project {
   /** By the issue's iid. */
   issueTies?: Record<number, seededShop.IssueTies>;
   /** Newest first. */
-  history?: seededShop.NamedCommit[];
-  pipelines: Pipeline[];
-  jobs: Job[];
+  history?: seededShop.SeededCommit[];
+  pipelines: PipelineRecord[];
+  jobs: JobRecord[];
 }
 
 export interface State {
-  users: User[];
+  users: UserRecord[];
   tokens: Token[];
   oauth: { applications: Application[]; codes: Map<string, Grant & { challenge: string }> };
   namespaces: Namespace[];
-  projects: Project[];
+  projects: ProjectRecord[];
   todos: Json[];
   /** Newest first. */
   events: Json[];
@@ -74,11 +80,11 @@ export interface State {
     maxPackageFileBytes: number;
     duplicatePackageFiles: boolean;
   };
-  transfers: Map<Project | Namespace, { readsLeft: number; settle: () => void }>;
+  transfers: Map<ProjectRecord | Namespace, { readsLeft: number; settle: () => void }>;
   lastId: number;
 }
 
-export function emptyProject(id: number, path: string, namespace_id: number): Project {
+export function emptyProject(id: number, path: string, namespace_id: number): ProjectRecord {
   const about = { id, name: path, path, namespace_id, description: null, visibility: 'private' };
   const repository = { default_branch: 'main', branches: [], tags: [], releases: [] };
   return {
@@ -96,7 +102,7 @@ export function emptyProject(id: number, path: string, namespace_id: number): Pr
 
 const features = Array.from({ length: 41 }, (_, i) => `feature/task-${String(i + 1).padStart(2, '0')}`);
 
-const demoApp = (): Project => ({
+const demoApp = (): ProjectRecord => ({
   ...emptyProject(1, 'app', 10),
   description: 'A project to try things on',
   branches: ['develop', 'feature/login', ...features, 'main', 'release/1.0'],
@@ -118,7 +124,7 @@ const demoApp = (): Project => ({
   ],
 });
 
-const cli = (): Project => ({
+const cli = (): ProjectRecord => ({
   ...emptyProject(2, 'cli', 21),
   branches: ['main', 'retry'],
   mergeRequests: [seededReview.mergeRequest()],

@@ -7,6 +7,18 @@ const server = useEmbedded(gitlab);
 
 const cursorIn = ({ data }) => /continue_at: "([^"]+)"/.exec(data.warnings?.join() ?? '')?.[1];
 
+test.each([
+  ['a', [expect.stringContaining('an earlier commit')]],
+  ['b', undefined],
+])('a merge request at b warns of a head pipeline for %s only if that is another commit', async (sha, warnings) => {
+  gitlab.on('GET', '/projects/42/merge_requests/1', {
+    json: { iid: 1, sha: 'b', head_pipeline: { sha, status: 'success' } },
+  });
+  expect((await server.call('merge_request.get', { project_id: 42, merge_request_iid: 1 })).data.warnings).toEqual(
+    warnings,
+  );
+});
+
 describe('a list', () => {
   let open;
   const fill = (count, title = 't') =>

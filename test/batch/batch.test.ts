@@ -118,6 +118,12 @@ test.each([
   expect(writes(gitlab)).toEqual([]);
 });
 
+test('reads no further once it has 1 MiB, and names the rest', async () => {
+  gitlab.on('GET', ISSUE, { json: { iid: 1, description: 'word '.repeat(5000) } });
+  const { data } = await server.call('batch.run', { ...reading, each: issues(80) });
+  expect([data.succeeded < 60, data.unfinished]).toEqual([true, expect.stringMatching(/-80$/)]);
+});
+
 test('a destructive batch needs one confirmation', async () => {
   expect((await server.call('batch.run', deleting)).text).toContain('would run issue.delete 3 times');
   expect(writes(gitlab)).toEqual([]);

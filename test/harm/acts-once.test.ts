@@ -9,6 +9,7 @@ import { Locks } from '../../src/core/call/turn.js';
 import { head_sha, MR, mr, notesIn, reviewIn } from '../review/setup.js';
 import { useEdition } from '../support/editions.js';
 import { useEmbedded } from '../support/embedded.js';
+import { startInProcess } from '../support/in-process.js';
 import { useGitLab, writes } from '../support/server.js';
 
 const gitlab = useGitLab();
@@ -161,4 +162,17 @@ describe('on GitLab 16.2, whose drafts have no place', () => {
     expect((await old.call(id, { ...mr, file: 'src/retry.ts', ...params })).text).toContain(needed);
     expect(writes(gitlab)).toEqual([]);
   });
+});
+
+test("a retry waits out the minute in which GitLab may still work after a proxy's 504", async () => {
+  const timed = await startInProcess(gitlab);
+  const times = [];
+  const publish = ['POST', `${MR}/draft_notes/bulk_publish`] as const;
+  gitlab.on(...publish, () =>
+    times.push(timed.clock.now()) === 1 ? { status: 504, text: 'Gateway Timeout' } : undefined,
+  );
+  expect((await timed.call('mr_review.submit', review)).isError).toBe(true);
+  while (times.length < 2) await timed.fastForward(timed.call('mr_review.submit', review));
+  await timed.close();
+  expect(times[1] - times[0]).toBeGreaterThanOrEqual(60_000);
 });

@@ -5,7 +5,7 @@ import type { BranchAccess, ProtectedBranch } from '../entities/protected-branch
 const MAINTAINER = 40;
 
 /** What a write asks for. */
-interface Protection {
+interface ProtectionSettings {
   project_id: string;
   branch_name: string;
   allow_force_push?: boolean;
@@ -15,7 +15,7 @@ interface Protection {
 }
 
 /** A rule that cannot be read counts as the strictest. */
-export async function confirmLooserRule(wanted: Protection, call: Call): Promise<JsonObject> {
+export async function confirmLooserRule(wanted: ProtectionSettings, call: Call): Promise<JsonObject> {
   if (loosenings(wanted, {}).length === 0) return {};
   const rule = await call.gitlab
     .get<ProtectedBranch>(path`/projects/${wanted.project_id}/protected_branches/${wanted.branch_name}`)
@@ -30,7 +30,7 @@ export async function confirmLooserRule(wanted: Protection, call: Call): Promise
 
 /** Of the rules that match a branch, GitLab applies the most permissive. So a new rule can undo an old one. */
 export async function confirmOverridingRule(
-  input: Protection & { push_access_level?: number; merge_access_level?: number },
+  input: ProtectionSettings & { push_access_level?: number; merge_access_level?: number },
   call: Call,
 ): Promise<JsonObject> {
   const { project_id, branch_name, allow_force_push } = input;
@@ -55,8 +55,8 @@ export async function confirmOverridingRule(
   return {};
 }
 
-function loosenings(wanted: Protection, rule: ProtectedBranch): string[] {
-  const widens = (entries: Protection['allowed_to_push'] = [], present: BranchAccess[] = []): boolean =>
+function loosenings(wanted: ProtectionSettings, rule: ProtectedBranch): string[] {
+  const widens = (entries: ProtectionSettings['allowed_to_push'] = [], present: BranchAccess[] = []): boolean =>
     entries.some((entry) => !entry._destroy && !present.some((each) => includes(each, entry)) && !isNoOne(entry));
   return [
     wanted.allow_force_push && !rule.allow_force_push && 'allow force pushes',

@@ -1,7 +1,7 @@
 import { type Action, type Call, GitLabError, type JsonObject } from '../../core/action/index.js';
 
 /** A refusal by GitLab that does not mean what its status usually does. */
-interface Refusal {
+interface KnownRefusal {
   readonly status: number;
   /** What GitLab's message holds. */
   readonly says?: RegExp;
@@ -9,7 +9,7 @@ interface Refusal {
   readonly means: string | ((input: JsonObject, call: Call, error: GitLabError) => Promise<object> | object);
 }
 
-export function withRefusals(action: Action, ...refusals: Refusal[]): Action {
+export function withRefusals(action: Action, ...refusals: KnownRefusal[]): Action {
   return {
     ...action,
     async run(input, call) {

@@ -18,6 +18,7 @@ import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
 import { confirmWiderAudience } from '../params/audience.js';
 import { lossOf } from '../overwrite/loss.js';
+import { hasOutdatedPipeline, OUTDATED_PIPELINE } from '../pipeline/head-pipeline.js';
 import { mergeRequest } from '../families/parents.js';
 import { type MergeRequest, mergeRequestView } from '../entities/merge-request.js';
 
@@ -90,6 +91,10 @@ export default [
         head_pipeline.id head_pipeline.status has_conflicts changes_count user_notes_count merge_when_pipeline_succeeds
         merge_error merged_at merge_user.username merge_commit_sha diverged_commits_count rebase_in_progress`),
     ],
+    async reshape(request: MergeRequest | undefined, { project_id }, call) {
+      if (request && (await hasOutdatedPipeline(call.gitlab, project_id, request))) call.note(OUTDATED_PIPELINE);
+      return request;
+    },
   }),
   rest({
     id: 'merge_request.update',

@@ -24,8 +24,8 @@ interface OAuthTokenInfo {
   readonly application?: { readonly uid?: string } | null;
 }
 
-type Refusal = 'invalid' | 'foreign' | 'scope' | 'unchecked';
-type TokenStatus = Omit<Caller, 'token'> | Refusal;
+type TokenProblem = 'invalid' | 'foreign' | 'scope' | 'unchecked';
+type TokenStatus = Omit<Caller, 'token'> | TokenProblem;
 
 /** Lets in the tokens that GitLab issued to this deployment's OAuth application, and no others. */
 export class OAuthAuthenticator extends Authenticator {
@@ -71,7 +71,7 @@ export class OAuthAuthenticator extends Authenticator {
   }
 
   private judge(info: OAuthTokenInfo): CacheEntry<TokenStatus> {
-    const refuse = (value: Refusal): CacheEntry<TokenStatus> => ({ value, ttlMs: KEEP_REFUSAL_MS });
+    const refuse = (value: TokenProblem): CacheEntry<TokenStatus> => ({ value, ttlMs: KEEP_REFUSAL_MS });
     const user = info.resource_owner_id;
     const scopes = Array.isArray(info.scope) ? info.scope.map(String) : [];
     const lifeMs = (info.expires_in ?? Infinity) * 1000;
@@ -82,7 +82,7 @@ export class OAuthAuthenticator extends Authenticator {
     return { value: { id: `user:${user}`, scopes }, ttlMs: Math.min(lifeMs, this.config.oauthCacheTtl) };
   }
 
-  private rejection(refusal: Refusal): AuthError {
+  private rejection(refusal: TokenProblem): AuthError {
     switch (refusal) {
       case 'invalid':
         return this.challenge(401, 'This is not a live OAuth token of a GitLab user. Sign in again.', 'invalid_token');

@@ -3,7 +3,7 @@ import { ExecutionContextHost } from '@nestjs/core/helpers/execution-context-hos
 import type { Invocation } from '../../core/call/hook.js';
 import { bareRequest, withBody } from './action-request.js';
 import { ActionResponse } from './action-response.js';
-import { functionOf, type Handler } from './providers.js';
+import { functionOf, type DecoratedMethod } from './providers.js';
 
 /** An HTTP context, as on a route, so that an application's enhancers work on its actions unchanged. */
 export class ActionContext extends ExecutionContextHost {
@@ -12,7 +12,7 @@ export class ActionContext extends ExecutionContextHost {
   readonly response: ActionResponse;
 
   constructor(
-    readonly target: Handler,
+    readonly target: DecoratedMethod,
     readonly invocation: Invocation,
   ) {
     const { call } = invocation;

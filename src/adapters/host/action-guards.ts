@@ -14,10 +14,10 @@ import { ActionContext } from './action-context.js';
 import { type ActionSelector, PROTECTED_ACTIONS } from './decorators.js';
 import { Enhancers } from './enhancers.js';
 import { HandlerPipeline } from './handler-pipeline.js';
-import { classesIn, type Handler } from './providers.js';
+import { classesIn, type DecoratedMethod } from './providers.js';
 
 interface Protection {
-  readonly handler: Handler;
+  readonly handler: DecoratedMethod;
   readonly selectors: ActionSelector[];
 }
 
@@ -25,7 +25,7 @@ interface Protection {
 @Injectable()
 export class ActionGuards implements CallHook {
   /** The methods behind the application's actions, by id. */
-  readonly handlers = new Map<string, Handler>();
+  readonly handlers = new Map<string, DecoratedMethod>();
   private readonly invocations = new WeakMap<Call, Invocation>();
   private found?: Protection[];
 
@@ -94,7 +94,7 @@ export class ActionGuards implements CallHook {
     }
   }
 
-  private guarding(action: Action): Handler[] {
+  private guarding(action: Action): DecoratedMethod[] {
     const names = ['*', ...namesOf(action, this.config)];
     const selects = (selector: ActionSelector): boolean =>
       typeof selector === 'string' ? names.includes(selector) : selector(action);

@@ -14,7 +14,7 @@ import {
   PIPES_METADATA,
 } from '@nestjs/common/constants.js';
 import { ApplicationConfig } from '@nestjs/core';
-import { create, functionOf, type Handler, instanceOf, type ProviderWrapper } from './providers.js';
+import { create, functionOf, type DecoratedMethod, instanceOf, type ProviderWrapper } from './providers.js';
 
 /** An enhancer as `@UseGuards` and the like take it: an instance, or its class. */
 export type Declared<Enhancer> = Enhancer | Type<Enhancer>;
@@ -28,7 +28,7 @@ export type Declared<Enhancer> = Enhancer | Type<Enhancer>;
 export class Enhancers {
   constructor(private readonly application: ApplicationConfig) {}
 
-  async guards(handler: Handler, request: object): Promise<CanActivate[]> {
+  async guards(handler: DecoratedMethod, request: object): Promise<CanActivate[]> {
     const { application: app } = this;
     const scoped = app.getGlobalRequestGuards();
     const guards = await resolve(app.getGlobalGuards(), scoped, GUARDS_METADATA, request, handler);
@@ -37,25 +37,29 @@ export class Enhancers {
   }
 
   /** Whether any guard would run for a class that has `@ProtectActions`. */
-  hasGuards(handler: Handler): boolean {
+  hasGuards(handler: DecoratedMethod): boolean {
     const { application: app } = this;
     const hasGlobal = app.getGlobalGuards().length + app.getGlobalRequestGuards().length > 0;
     return hasGlobal || Reflect.hasMetadata(GUARDS_METADATA, handler.type) || isGuardClass(handler);
   }
 
-  interceptors(handler: Handler, request: object): Promise<NestInterceptor[]> {
+  interceptors(handler: DecoratedMethod, request: object): Promise<NestInterceptor[]> {
     const { application: app } = this;
     const scoped = app.getGlobalRequestInterceptors();
     return resolve(app.getGlobalInterceptors(), scoped, INTERCEPTORS_METADATA, request, handler);
   }
 
-  pipes(handler: Handler, request: object): Promise<PipeTransform[]> {
+  pipes(handler: DecoratedMethod, request: object): Promise<PipeTransform[]> {
     const { application: app } = this;
     return resolve(app.getGlobalPipes(), app.getGlobalRequestPipes(), PIPES_METADATA, request, handler);
   }
 
   /** The nearest filter that catches this exception. Without a handler, only the global ones count. */
-  async filterFor(exception: unknown, request: object, handler?: Handler): Promise<ExceptionFilter | undefined> {
+  async filterFor(
+    exception: unknown,
+    request: object,
+    handler?: DecoratedMethod,
+  ): Promise<ExceptionFilter | undefined> {
     const { application: app } = this;
     const scoped = app.getGlobalRequestFilters();
     const filters = await resolve(app.getGlobalFilters(), scoped, EXCEPTION_FILTERS_METADATA, request, handler);
@@ -67,7 +71,7 @@ export class Enhancers {
 }
 
 /** `@ProtectActions` may stand on the guard itself. */
-function isGuardClass({ method, type, wrapper }: Handler): boolean {
+function isGuardClass({ method, type, wrapper }: DecoratedMethod): boolean {
   return method === undefined && 'canActivate' in ((wrapper.instance ?? type.prototype) as object);
 }
 
@@ -76,7 +80,7 @@ async function resolve<Enhancer>(
   requestScoped: ProviderWrapper[],
   key: string,
   request: object,
-  handler?: Handler,
+  handler?: DecoratedMethod,
 ): Promise<Enhancer[]> {
   const enhancers = [...global];
   for (const wrapper of requestScoped) enhancers.push(await instanceOf<Enhancer>(wrapper, request));
@@ -89,7 +93,7 @@ async function resolve<Enhancer>(
 /** A class gets its dependencies from the handler's module. */
 export async function instantiate<Enhancer>(
   declared: Declared<Enhancer>[],
-  { wrapper }: Handler,
+  { wrapper }: DecoratedMethod,
   request: object,
 ): Promise<Enhancer[]> {
   const enhancers: Enhancer[] = [];

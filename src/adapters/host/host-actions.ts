@@ -18,9 +18,9 @@ import { HandlerPipeline } from './handler-pipeline.js';
 import { withActionErrors } from './http-exceptions.js';
 import { paramsOf } from './input/dto-params.js';
 import { argumentsOf, inputArgument } from './method-arguments.js';
-import { classesIn, functionOf, type Handler, instanceOf, isSingleton } from './providers.js';
+import { classesIn, functionOf, type DecoratedMethod, instanceOf, isSingleton } from './providers.js';
 
-type MethodHandler = Required<Handler>;
+type MethodHandler = Required<DecoratedMethod>;
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 
 /** Gives the core the application's code: its hooks and guards, and its `@McpAction` and `@McpWizard` methods. */

@@ -4,7 +4,7 @@ import { RouteParamtypes } from '@nestjs/common/enums/route-paramtypes.enum.js';
 import type { JsonObject } from '../../core/common/json.js';
 import type { ActionContext } from './action-context.js';
 import type { Declared } from './enhancers.js';
-import type { Handler } from './providers.js';
+import type { DecoratedMethod } from './providers.js';
 
 /** One parameter of an action's method. */
 export interface MethodArgument {
@@ -28,7 +28,7 @@ const CALL: MethodArgument = { read: ({ invocation }) => invocation.call };
 const member = (object: unknown, name: string | undefined): unknown => (name ? (object as JsonObject)[name] : object);
 
 /** The input counts as a route's body. Parameters without a decorator get the input, and then the `Call`. */
-export function argumentsOf({ type, method = '' }: Handler, inputClass: Type | undefined): MethodArgument[] {
+export function argumentsOf({ type, method = '' }: DecoratedMethod, inputClass: Type | undefined): MethodArgument[] {
   const types = (Reflect.getMetadata(PARAMTYPES_METADATA, type.prototype as object, method) ?? []) as Type[];
   const decorated = (Reflect.getMetadata(ROUTE_ARGS_METADATA, type, method) ?? {}) as Record<string, RouteArgument>;
   const list: (MethodArgument | undefined)[] = [];

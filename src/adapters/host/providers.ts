@@ -5,7 +5,7 @@ import { type ContextId, ContextIdFactory, type DiscoveryService, ModuleRef } fr
 export type ProviderWrapper = ReturnType<DiscoveryService['getProviders']>[number];
 
 /** A method of a provider, or a whole class: where enhancers and metadata are declared. */
-export interface Handler {
+export interface DecoratedMethod {
   readonly wrapper: ProviderWrapper;
   readonly type: Type;
   /** The method's name. Absent where the class stands for itself. */
@@ -13,7 +13,7 @@ export interface Handler {
 }
 
 /** Each provider and controller with its class. */
-export function* classesIn(discovery: DiscoveryService): Generator<Handler> {
+export function* classesIn(discovery: DiscoveryService): Generator<DecoratedMethod> {
   for (const wrapper of [...discovery.getProviders(), ...discovery.getControllers()]) {
     const type = wrapper.isAlias ? undefined : classOf(wrapper);
     if (typeof type === 'function') yield { wrapper, type: type as Type };
@@ -29,7 +29,7 @@ function classOf(wrapper: ProviderWrapper): unknown {
   return isSingleton(wrapper) ? undefined : wrapper.token;
 }
 
-export function functionOf({ type, method }: Handler): () => unknown {
+export function functionOf({ type, method }: DecoratedMethod): () => unknown {
   return (method === undefined ? type : (type.prototype as Record<string, unknown>)[method]) as () => unknown;
 }
 

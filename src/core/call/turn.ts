@@ -1,6 +1,6 @@
 // A workflow reads what GitLab has and writes what is missing. That acts once only if no other run is between the two.
 import type { Call, TurnRequest } from '../action/call.js';
-import { ActionError } from '../common/errors.js';
+import { ActionError, hasStatus } from '../common/errors.js';
 import { formatDuration } from '../common/text.js';
 import type { Clock } from '../ports/clock.js';
 import { type Access, GitLab, type GitLabReply, type GitLabRequest, isRead, type Upload } from '../ports/gitlab.js';
@@ -14,6 +14,8 @@ const POLLS_PER_FRAME = 10;
 const FRAME_STEP = 2 ** -20;
 /** How long after a cancel GitLab may take to answer a write. It stores a large upload before it answers. */
 const ANSWER_LIMIT_MS = 300_000;
+/** A proxy that answers 504 has stopped waiting, but GitLab works on a request for up to a minute. */
+const AFTER_GATEWAY_TIMEOUT_MS = 60_000;
 
 /** The locks of this process. They are kept in the store too, for the other replicas, while that can be reached. */
 export class Locks {
@@ -125,6 +127,10 @@ export class Turn extends GitLab {
       signal.addEventListener('abort', onCancel);
       this.openWrites++;
       answer
+        .catch((error: unknown) => {
+          if (hasStatus(error, 504)) this.keepFor(AFTER_GATEWAY_TIMEOUT_MS);
+          throw error;
+        })
         .finally(() => {
           signal.removeEventListener('abort', onCancel);
           stopTimer?.();
@@ -132,6 +138,14 @@ export class Turn extends GitLab {
           this.releaseIfIdle();
         })
         .then(resolve, reject);
+    });
+  }
+
+  private keepFor(ms: number): void {
+    this.openWrites++;
+    this.locks.clock.after(ms, () => {
+      this.openWrites--;
+      this.releaseIfIdle();
     });
   }
 

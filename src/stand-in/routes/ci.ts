@@ -1,28 +1,33 @@
-import type { Job, Pipeline } from '../ci-records.js';
+import type { Json } from '../json.js';
+import type { JobRecord, PipelineRecord } from '../ci-records.js';
 import { projectOf, shaOf, showCommit, showUser, webUrl } from '../lookup.js';
 import { page } from '../paging.js';
-import { type Call, flag, found, ok, route } from '../route.js';
-import { type Json, SEEDED_AT } from '../state.js';
+import { type RouteCall, flag, found, ok, route } from '../route.js';
+import { SEEDED_AT } from '../state.js';
 
 export function byId<T extends { id: number }>(rows: T[], id: string | number | undefined): T {
   return found(rows.find((row) => String(row.id) === String(id)));
 }
 
 /** Shows the pipeline or job, then moves it on to its next status. */
-function poll<T extends Pipeline | Job>(call: Call, subject: T, show: (call: Call, subject: T) => Json): Json {
+function poll<T extends PipelineRecord | JobRecord>(
+  call: RouteCall,
+  subject: T,
+  show: (call: RouteCall, subject: T) => Json,
+): Json {
   const shown = show(call, subject);
   if (subject.statuses.length > 1) subject.statuses.shift();
   return shown;
 }
 
-function run(call: Call, { id, statuses: [status = ''] }: Pipeline | Job, ref: string): Json {
+function run(call: RouteCall, { id, statuses: [status = ''] }: PipelineRecord | JobRecord, ref: string): Json {
   const finished = ['success', 'failed', 'canceled'].includes(status);
   const started_at = finished || status === 'running' ? SEEDED_AT : null;
   const end = { finished_at: finished ? '2026-03-02T09:16:34.000Z' : null, duration: finished ? 94 : null };
   return { id, status, ref, tag: false, user: showUser(call), created_at: SEEDED_AT, started_at, ...end };
 }
 
-const showPipeline = (call: Call, pipeline: Pipeline): Json => ({
+const showPipeline = (call: RouteCall, pipeline: PipelineRecord): Json => ({
   ...run(call, pipeline, pipeline.ref),
   iid: projectOf(call).pipelines.indexOf(pipeline) + 1,
   project_id: projectOf(call).id,
@@ -34,7 +39,7 @@ const showPipeline = (call: Call, pipeline: Pipeline): Json => ({
   web_url: webUrl(call, `pipelines/${pipeline.id}`),
 });
 
-function showJob(call: Call, job: Job): Json {
+function showJob(call: RouteCall, job: JobRecord): Json {
   const { id, ref, statuses } = byId(projectOf(call).pipelines, job.pipeline_id);
   return {
     ...run(call, job, ref),
@@ -48,7 +53,7 @@ function showJob(call: Call, job: Job): Json {
   };
 }
 
-function showDownstream(call: Call, { downstream }: Job): Json | null {
+function showDownstream(call: RouteCall, { downstream }: JobRecord): Json | null {
   if (!downstream) return null;
   const pipelines = call.state.projects.find(({ id }) => id === downstream.project_id)?.pipelines;
   const pipeline = pipelines?.find(({ id }) => id === downstream.id);
@@ -56,9 +61,10 @@ function showDownstream(call: Call, { downstream }: Job): Json | null {
 }
 
 /** The jobs and trigger jobs that a request asks for, newest first. */
-export function jobsOf(call: Call): Job[] {
+export function jobsOf(call: RouteCall): JobRecord[] {
   const { id } = byId(projectOf(call).pipelines, call.at.pipeline);
-  const inScope = ({ statuses }: Job): boolean => [call.params.scope ?? statuses].flat().includes(statuses[0] ?? '');
+  const inScope = ({ statuses }: JobRecord): boolean =>
+    [call.params.scope ?? statuses].flat().includes(statuses[0] ?? '');
   const jobs = projectOf(call).jobs.filter((job) => job.pipeline_id === id && inScope(job));
   return jobs.filter(({ retried }) => !retried || flag(call, 'include_retried')).reverse();
 }

@@ -1,17 +1,17 @@
 /** What has happened: a project's commits, and a user's events. */
+import type { Json } from '../json.js';
 import { placed } from '../issuables.js';
 import { projectOf, shaOf, showCommit } from '../lookup.js';
 import { page } from '../paging.js';
-import { type Call, found, ok, route, text } from '../route.js';
-import type { NamedCommit } from '../seeded-shop.js';
-import type { Json } from '../state.js';
+import { type RouteCall, found, ok, route, text } from '../route.js';
+import type { SeededCommit } from '../seeded-shop.js';
 
 /** A ref's commit and all before it, newest first. Outside a project's `history`, each ref is a commit on its own. */
-function historyOf(call: Call, ref: string): NamedCommit[] {
+function historyOf(call: RouteCall, ref: string): SeededCommit[] {
   const { history = [], branches, tags } = projectOf(call);
   const lone = [...branches, ...tags.map(({ name, at }) => at ?? name)]
     .filter((name) => !history.some((commit) => commit.name === name))
-    .map((name): NamedCommit => ({ name, title: `Update ${name}`, parents: [] }));
+    .map((name): SeededCommit => ({ name, title: `Update ${name}`, parents: [] }));
   const all = [...new Map([...lone, ...history].map((commit) => [commit.name, commit])).values()];
   const wanted = tags.find(({ name }) => name === ref)?.at ?? ref;
   const reached = new Set(all.filter(({ name }) => name === wanted || shaOf(name) === wanted));
@@ -19,9 +19,9 @@ function historyOf(call: Call, ref: string): NamedCommit[] {
   return all.filter((commit) => reached.has(commit));
 }
 
-const has = (commits: NamedCommit[], { name }: NamedCommit): boolean => commits.some((each) => each.name === name);
+const has = (commits: SeededCommit[], { name }: SeededCommit): boolean => commits.some((each) => each.name === name);
 
-const show = (call: Call, { name, title, parents }: NamedCommit): Json => ({
+const show = (call: RouteCall, { name, title, parents }: SeededCommit): Json => ({
   ...showCommit(call, name),
   title,
   message: `${title}\n`,

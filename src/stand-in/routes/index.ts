@@ -1,4 +1,4 @@
-import type { Route } from '../route.js';
+import type { ServedRoute } from '../route.js';
 import { ci } from './ci.js';
 import { ciResults } from './ci-results.js';
 import { history } from './history.js';
@@ -15,7 +15,7 @@ import { uploads } from './uploads.js';
 import { users } from './users.js';
 
 /** One file for each area of GitLab. The first route that matches answers. */
-export const routes: Route[] = [
+export const routes: ServedRoute[] = [
   ci,
   ciResults,
   history,

@@ -1,20 +1,20 @@
+import type { Json } from '../json.js';
 import { filtered, LIST_PARAMS, placed } from '../issuables.js';
 import { projectOf } from '../lookup.js';
 import { page } from '../paging.js';
 import type { Reply } from '../reply.js';
-import { type Call, found, ok, oneOf, route } from '../route.js';
+import { type RouteCall, found, ok, oneOf, route } from '../route.js';
 import type { IssueTies } from '../seeded-shop.js';
-import type { Json } from '../state.js';
 
 const AT = '/projects/:id/issues/:iid';
 
-const issueOf = (call: Call, iid = call.at.iid): Json =>
+const issueOf = (call: RouteCall, iid = call.at.iid): Json =>
   found(placed(call, projectOf(call), 'issues').find((issue) => String(issue.iid) === iid));
 
-const tiesOf = (call: Call): IssueTies =>
+const tiesOf = (call: RouteCall): IssueTies =>
   projectOf(call).issueTies?.[Number(issueOf(call).iid)] ?? { notes: [], links: {}, mentionedBy: [], closedBy: [] };
 
-function mergeRequests(call: Call, iids: number[]): Reply {
+function mergeRequests(call: RouteCall, iids: number[]): Reply {
   const rows = placed(call, projectOf(call), 'mergeRequests').filter(({ iid }) => iids.includes(Number(iid)));
   return page(call, rows);
 }

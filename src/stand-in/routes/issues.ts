@@ -1,9 +1,9 @@
 /** Issues and merge requests, which have most fields in common. */
+import type { Json } from '../json.js';
 import { projectOf, shaOf, showUser, webUrl } from '../lookup.js';
-import { type Call, created, flag, now, oneOf, refuse, route, text } from '../route.js';
-import type { Json } from '../state.js';
+import { type RouteCall, created, flag, now, oneOf, refuse, route, text } from '../route.js';
 
-function commonFields(call: Call, iid: number, page: string): Json {
+function commonFields(call: RouteCall, iid: number, page: string): Json {
   const title = text(call, 'title')?.trim() || refuse(400, { title: ["can't be blank"] });
   const labels = [(call.params.labels ?? []) as string | string[]].flat().join(',').split(',');
   return {

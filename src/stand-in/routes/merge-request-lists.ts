@@ -2,12 +2,12 @@ import { filtered, involves, LIST_PARAMS, placed } from '../issuables.js';
 import { findNamespace, fullPath, projectOf, projectPath } from '../lookup.js';
 import { page } from '../paging.js';
 import type { Reply } from '../reply.js';
-import { type Call, found, route, text } from '../route.js';
-import type { Project, User } from '../state.js';
+import { type RouteCall, found, route, text } from '../route.js';
+import type { ProjectRecord, UserRecord } from '../state.js';
 
 const PARAMS = `${LIST_PARAMS} reviewer_id reviewer_username target_branch updated_after`;
 
-function list(call: Call, projects: Project[], defaultScope = 'all'): Reply {
+function list(call: RouteCall, projects: ProjectRecord[], defaultScope = 'all'): Reply {
   const [branch, after] = [text(call, 'target_branch'), text(call, 'updated_after')];
   const rows = projects
     .flatMap((project) => placed(call, project, 'mergeRequests'))
@@ -35,7 +35,7 @@ export const mergeRequestLists = [
     const { mergeRequests, reviews } = projectOf(call);
     const { reviewers = [], created_at } = found(mergeRequests.find(({ iid }) => String(iid) === call.at.iid));
     const approvers = reviews[Number(call.at.iid)]?.approvers ?? [];
-    const stateOf = ({ id }: User): string => (approvers.includes(id) ? 'approved' : 'unreviewed');
-    return page(call, reviewers as User[], (user) => ({ user, state: stateOf(user), created_at }));
+    const stateOf = ({ id }: UserRecord): string => (approvers.includes(id) ? 'approved' : 'unreviewed');
+    return page(call, reviewers as UserRecord[], (user) => ({ user, state: stateOf(user), created_at }));
   }),
 ];

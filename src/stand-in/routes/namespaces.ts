@@ -1,16 +1,17 @@
+import type { Json } from '../json.js';
 import { findNamespace, fullPath } from '../lookup.js';
 import { page } from '../paging.js';
-import { badParameter, type Call, created, found, ok, refuse, route, text } from '../route.js';
-import { type Json, type Namespace, SEEDED_AT } from '../state.js';
+import { badParameter, type RouteCall, created, found, ok, refuse, route, text } from '../route.js';
+import { type Namespace, SEEDED_AT } from '../state.js';
 import { advanceTransfer, startTransfer } from './transfers.js';
 
-export function showNamespace({ state, url }: Call, namespace: Namespace): Json {
+export function showNamespace({ state, url }: RouteCall, namespace: Namespace): Json {
   const full_path = fullPath(state, namespace.id);
   const web_url = `${url}/${namespace.kind === 'group' ? 'groups/' : ''}${full_path}`;
   return { ...namespace, name: namespace.path, full_path, avatar_url: null, web_url };
 }
 
-const showGroup = (call: Call, group: Namespace): Json => ({
+const showGroup = (call: RouteCall, group: Namespace): Json => ({
   ...showNamespace(call, group),
   kind: undefined,
   full_name: fullPath(call.state, group.id).replaceAll('/', ' / '),
@@ -20,7 +21,7 @@ const showGroup = (call: Call, group: Namespace): Json => ({
   runners_token: 'GR1348941-stand-in-group-secret',
 });
 
-function groupOf({ state }: Call, id: string | undefined): Namespace {
+function groupOf({ state }: RouteCall, id: string | undefined): Namespace {
   const namespace = findNamespace(state, id);
   return found(namespace?.kind === 'group' ? namespace : undefined, 'Group');
 }

@@ -1,25 +1,26 @@
+import type { Json } from '../json.js';
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { projectOf } from '../lookup.js';
 import { page } from '../paging.js';
-import { badParameter, type Call, created, found, now, ok, oneOf, refuse, route, text } from '../route.js';
-import type { Json, Package, PackageFile } from '../state.js';
+import { badParameter, type RouteCall, created, found, now, ok, oneOf, refuse, route, text } from '../route.js';
+import type { PackageRecord, PackageFileRecord } from '../state.js';
 
 const FILE = '/projects/:id/packages/generic/:name/:version/*';
 const NAME = /^[\w.+-]+$/;
 const FILE_SEGMENT = /^(?![~@]|\.\.?$)[\w.+~@-]+(?<![~@])$/;
 
-function coordinates({ at: { name = '', version = '', rest: filename = '' } }: Call): [string, string, string] {
+function coordinates({ at: { name = '', version = '', rest: filename = '' } }: RouteCall): [string, string, string] {
   if (!NAME.test(name)) badParameter('package_name is invalid');
   if (!NAME.test(version) || version.includes('..')) badParameter('package_version is invalid');
   if (!filename.split('/').every((segment) => FILE_SEGMENT.test(segment))) badParameter('file_name is invalid');
   return [name, version, filename];
 }
 
-const findPackage = (call: Call, name: string, version: string): Package | undefined =>
+const findPackage = (call: RouteCall, name: string, version: string): PackageRecord | undefined =>
   projectOf(call).packages.find((each) => each.name === name && each.version === version);
 
-const showFile = (package_id: number, { id, filename, size, sha256, created_at }: PackageFile): Json => ({
+const showFile = (package_id: number, { id, filename, size, sha256, created_at }: PackageFileRecord): Json => ({
   ...{ id, package_id, size, created_at },
   file_name: filename.replaceAll('/', '%2F'),
   file_md5: null,

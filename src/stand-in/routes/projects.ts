@@ -1,10 +1,11 @@
+import type { Json } from '../json.js';
 import { findNamespace, fullPath, projectOf, projectPath } from '../lookup.js';
-import { badParameter, type Call, created, flag, found, ok, oneOf, refuse, route, text } from '../route.js';
-import { emptyProject, type Json, type Project, SEEDED_AT, type State } from '../state.js';
+import { badParameter, type RouteCall, created, flag, found, ok, oneOf, refuse, route, text } from '../route.js';
+import { emptyProject, type ProjectRecord, SEEDED_AT, type State } from '../state.js';
 import { showNamespace } from './namespaces.js';
 import { advanceTransfer, startTransfer } from './transfers.js';
 
-function showProject(call: Call, project: Project): Json {
+function showProject(call: RouteCall, project: ProjectRecord): Json {
   const { id, name, path, description, visibility, default_branch } = project;
   const path_with_namespace = projectPath(call.state, project);
   return {

@@ -1,18 +1,19 @@
+import type { Json } from '../json.js';
 import { projectOf, showCommit, showUser, webUrl } from '../lookup.js';
 import { page } from '../paging.js';
-import { type Call, created, found, now, ok, oneOf, refuse, route, text } from '../route.js';
-import type { Json, Link, Release } from '../state.js';
+import { type RouteCall, created, found, now, ok, oneOf, refuse, route, text } from '../route.js';
+import type { LinkRecord, ReleaseRecord } from '../state.js';
 import { addTag } from './repository.js';
 
-const releasePage = (call: Call, { tag_name }: Release): string =>
+const releasePage = (call: RouteCall, { tag_name }: ReleaseRecord): string =>
   webUrl(call, `releases/${encodeURIComponent(tag_name)}`);
 
-const showLink = (call: Call, release: Release, { direct_asset_path, ...link }: Link): Json => ({
+const showLink = (call: RouteCall, release: ReleaseRecord, { direct_asset_path, ...link }: LinkRecord): Json => ({
   ...link,
   direct_asset_url: direct_asset_path ? `${releasePage(call, release)}/downloads${direct_asset_path}` : link.url,
 });
 
-function showRelease(call: Call, release: Release): Json {
+function showRelease(call: RouteCall, release: ReleaseRecord): Json {
   const { links, ...fields } = release;
   return {
     ...fields,
@@ -25,10 +26,10 @@ function showRelease(call: Call, release: Release): Json {
   };
 }
 
-const releaseOf = (call: Call): Release =>
+const releaseOf = (call: RouteCall): ReleaseRecord =>
   found(projectOf(call).releases.find(({ tag_name }) => tag_name === call.at.tag));
 
-function addLink(call: Call, release: Release): Link {
+function addLink(call: RouteCall, release: ReleaseRecord): LinkRecord {
   const link = {
     id: ++call.state.lastId,
     name: text(call, 'name') ?? '',

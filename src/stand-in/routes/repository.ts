@@ -1,11 +1,12 @@
+import type { Json } from '../json.js';
 import { projectOf, shaOf, showCommit, webUrl } from '../lookup.js';
 import { pageOfRefs } from '../paging.js';
-import { type Call, created, found, ok, oneOf, refuse, route, text } from '../route.js';
-import type { Json, Project } from '../state.js';
+import { type RouteCall, created, found, ok, oneOf, refuse, route, text } from '../route.js';
+import type { ProjectRecord } from '../state.js';
 
-type Tag = Project['tags'][number];
+type TagRecord = ProjectRecord['tags'][number];
 
-function showBranch(call: Call, name: string): Json {
+function showBranch(call: RouteCall, name: string): Json {
   const isDefault = name === projectOf(call).default_branch;
   return {
     name,
@@ -20,26 +21,26 @@ function showBranch(call: Call, name: string): Json {
   };
 }
 
-function showTag(call: Call, { name, message }: Tag): Json {
+function showTag(call: RouteCall, { name, message }: TagRecord): Json {
   const release = projectOf(call).releases.find(({ tag_name }) => tag_name === name);
   const notes = release ? { tag_name: name, description: release.description } : null;
   return { name, message, target: shaOf(name), commit: showCommit(call, name), release: notes, protected: false };
 }
 
 /** GitLab's `search` for refs: a substring, or `^start`, or `end$`. */
-function matches(call: Call, name: string): boolean {
+function matches(call: RouteCall, name: string): boolean {
   const term = text(call, 'search')?.toLowerCase() ?? '';
   const anchored = `^${name.toLowerCase()}$`;
   return anchored.includes(term) && new RegExp(text(call, 'regex') ?? '').test(name);
 }
 
 /** The branch or tag that a commit is named after, from a ref or a SHA. */
-function resolve({ branches, tags }: Project, ref = ''): string | undefined {
+function resolve({ branches, tags }: ProjectRecord, ref = ''): string | undefined {
   const names = [...branches, ...tags.map(({ name, at }) => at ?? name)];
   return tags.find(({ name }) => name === ref)?.at ?? names.find((name) => name === ref || shaOf(name) === ref);
 }
 
-export function addTag(project: Project, tag: Tag, ref: string): void {
+export function addTag(project: ProjectRecord, tag: TagRecord, ref: string): void {
   const at = resolve(project, ref) ?? refuse(400, `Target ${ref} is invalid`);
   if (project.tags.some(({ name }) => name === tag.name)) refuse(400, `Tag ${tag.name} already exists`);
   project.tags.push({ ...tag, at });

@@ -1,11 +1,11 @@
 /** Reading and reviewing a merge request: diffs, threads, drafts and approvals. */
+import type { Json } from '../json.js';
 import { contentOf, isValidPosition, showDiff } from '../diffs.js';
 import { projectOf, shaOf, showUser, webUrl } from '../lookup.js';
 import { page } from '../paging.js';
 import type { Reply } from '../reply.js';
-import { badParameter, type Call, created, flag, found, now, ok, refuse, route, text } from '../route.js';
+import { badParameter, type RouteCall, created, flag, found, now, ok, refuse, route, text } from '../route.js';
 import type { Draft, Review } from '../seeded-review.js';
-import type { Json } from '../state.js';
 
 const AT = '/projects/:id/merge_requests/:iid';
 const NO_POSITION = {
@@ -17,26 +17,27 @@ const NO_POSITION = {
   position_type: 'text',
 };
 
-const mergeRequestOf = (call: Call): Json =>
+const mergeRequestOf = (call: RouteCall): Json =>
   found(projectOf(call).mergeRequests.find(({ iid }) => String(iid) === call.at.iid));
 
-function reviewOf(call: Call): Review {
+function reviewOf(call: RouteCall): Review {
   const iid = Number(mergeRequestOf(call).iid);
   return (projectOf(call).reviews[iid] ??= { files: [], pushed_at: now(), discussions: [], drafts: [], approvers: [] });
 }
 
-const ownDrafts = (call: Call): Draft[] => reviewOf(call).drafts.filter(({ author_id }) => author_id === call.user.id);
-const draftOf = (call: Call): Draft => found(ownDrafts(call).find(({ id }) => String(id) === call.at.draft));
+const ownDrafts = (call: RouteCall): Draft[] =>
+  reviewOf(call).drafts.filter(({ author_id }) => author_id === call.user.id);
+const draftOf = (call: RouteCall): Draft => found(ownDrafts(call).find(({ id }) => String(id) === call.at.draft));
 const showDraft = (draft: Draft): Json => ({ discussion_id: null, ...draft, position: draft.position ?? NO_POSITION });
 
-function positionIn(call: Call): Json | undefined {
+function positionIn(call: RouteCall): Json | undefined {
   const position = call.params.position as Json | undefined;
   const missing = ['base_sha', 'start_sha', 'head_sha', 'position_type'].find((name) => position && !position[name]);
   return missing ? badParameter(`position[${missing}] is missing`) : position;
 }
 
 /** Gives nothing for a position that is not in the diff. */
-function startThread(call: Call, body: string, position?: Json): Json | undefined {
+function startThread(call: RouteCall, body: string, position?: Json): Json | undefined {
   const { files, discussions } = reviewOf(call);
   if (position && !isValidPosition(files, mergeRequestOf(call).diff_refs as Json, position)) return undefined;
   const id = ++call.state.lastId;
@@ -53,13 +54,13 @@ function startThread(call: Call, body: string, position?: Json): Json | undefine
 }
 
 /** As on GitLab, a draft with a wrong position is accepted, and vanishes without a word when it is published. */
-function publish(call: Call, drafts: Draft[]): Reply {
+function publish(call: RouteCall, drafts: Draft[]): Reply {
   for (const { note, position } of drafts) startThread(call, note, position);
   reviewOf(call).drafts = reviewOf(call).drafts.filter((draft) => !drafts.includes(draft));
   return { status: 204 };
 }
 
-function showApprovals(call: Call): Json {
+function showApprovals(call: RouteCall): Json {
   const { approvers } = reviewOf(call);
   const users = call.state.users.filter(({ id }) => approvers.includes(id));
   return {

@@ -1,9 +1,14 @@
 import { showUser } from '../lookup.js';
-import { type Call, now, refuse } from '../route.js';
-import type { Namespace, Project, State } from '../state.js';
+import { type RouteCall, now, refuse } from '../route.js';
+import type { Namespace, ProjectRecord, State } from '../state.js';
 
 /** Moves the subject now, later or never, as `settings.transfer` says. */
-export function startTransfer(call: Call, subject: Project | Namespace, destination: string, move: () => void): void {
+export function startTransfer(
+  call: RouteCall,
+  subject: ProjectRecord | Namespace,
+  destination: string,
+  move: () => void,
+): void {
   const { state } = call;
   if (state.transfers.has(subject)) refuse(400, 'A transfer is already in progress.');
   if (state.settings.transfer === 'immediate') return move();
@@ -20,7 +25,7 @@ export function startTransfer(call: Call, subject: Project | Namespace, destinat
 }
 
 /** Background work advances by reads, not by the clock, so that every run is the same. */
-export function advanceTransfer<T extends Project | Namespace>(state: State, subject: T): T {
+export function advanceTransfer<T extends ProjectRecord | Namespace>(state: State, subject: T): T {
   const transfer = state.transfers.get(subject);
   if (transfer && --transfer.readsLeft <= 0) {
     state.transfers.delete(subject);

@@ -2,13 +2,13 @@ import { createHash, randomBytes } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { text as readText } from 'node:stream/consumers';
 import { projectOf } from '../lookup.js';
-import { badParameter, type Call, created, refuse, route } from '../route.js';
-import type { Upload } from '../state.js';
+import { badParameter, type RouteCall, created, refuse, route } from '../route.js';
+import type { UploadRecord } from '../state.js';
 
 const MAX_PART_HEADER_BYTES = 8192;
 
 /** The form's only part, `file`. Its bytes lie between the part's header and the closing boundary. */
-async function readFilePart({ request: { headers, size = 0 }, file }: Call): Promise<Omit<Upload, 'id'>> {
+async function readFilePart({ request: { headers, size = 0 }, file }: RouteCall): Promise<Omit<UploadRecord, 'id'>> {
   const boundary = /^multipart\/form-data;.*boundary="?([^";]+)/.exec(headers['content-type'] ?? '')?.[1];
   if (!boundary || !file) badParameter('file is missing');
   const read = (start: number, end: number): Promise<string> =>

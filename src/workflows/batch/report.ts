@@ -17,8 +17,7 @@ export interface BatchReport {
 
 export function reportOf(items: readonly CheckedCall[], outcomes: readonly ItemOutcome[], call: Call): BatchReport {
   const notes = [...numbersBy(outcomes.map((outcome) => ('result' in outcome ? outcome.result.notes : [])))];
-  for (const [note, numbers] of notes.slice(0, MAX_NOTES))
-    call.note(`${itemsNamed(numbers)}: ${shorten(note, MAX_MESSAGE_LENGTH)}`);
+  for (const [note, numbers] of notes.slice(0, MAX_NOTES)) call.note(`${itemsNamed(numbers)}: ${note}`);
   const unshown = new Set(notes.slice(MAX_NOTES).flatMap(([, numbers]) => numbers));
   if (unshown.size > 0) call.note(`${itemsNamed([...unshown].sort((a, b) => a - b))} had warnings too.`);
 

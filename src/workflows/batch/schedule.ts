@@ -10,6 +10,9 @@ const ITEMS_AT_ONCE = 8;
 const LONGEST_WAIT_MS = 65_000;
 const MAX_TRIES = 3;
 
+/** Each further part of a result repeats all the reads, so more data than this takes another batch. */
+const MAX_READ_BYTES = 2 ** 20;
+
 export type ItemOutcome =
   | { readonly result: Awaited<ReturnType<CheckedCall['run']>> }
   | { readonly error: string }
@@ -19,6 +22,7 @@ export async function runItems(items: readonly CheckedCall[], call: Call): Promi
   setMaxListeners(4 * ITEMS_AT_ONCE, call.signal);
   const limit = pLimit(ITEMS_AT_ONCE);
   let resumeAt = 0;
+  let readBytes = 0;
   let stopReason: string | undefined;
 
   const slowDown = (ms: number): void => {
@@ -31,8 +35,12 @@ export async function runItems(items: readonly CheckedCall[], call: Call): Promi
     call.signal.throwIfAborted();
     const untried = call.windingDown ? 'the server is shutting down' : stopReason;
     if (untried) return { untried };
+    const reads = item.action.kind === 'read';
+    if (reads && readBytes > MAX_READ_BYTES) return { untried: 'the reads before it gave 1 MiB' };
     try {
-      return { result: await item.run(slowDown) };
+      const result = await item.run(slowDown);
+      if (reads) readBytes += JSON.stringify(result.data).length;
+      return { result };
     } catch (error) {
       if (call.signal.aborted || !(error instanceof ActionError)) throw error;
       const wait = hasStatus(error, 429) ? (error.fault.retryAfterMs ?? LONGEST_WAIT_MS) : Infinity;

@@ -1,6 +1,6 @@
 import { ActionError, type Call, type InputOf, type inIssue, path } from '../../core/action/index.js';
 import type { Note } from '../../actions/entities/note.js';
-import type { Budget } from '../review-context/budget.js';
+import type { ResultBudget } from '../review-context/budget.js';
 import { dayOf, firstRows, type Survey } from '../survey.js';
 
 const MAX_NOTES = 2000;
@@ -40,7 +40,7 @@ export function commentsPage(
   call: Call,
   newestFirst: IssueNote[],
   cursor: string | undefined,
-  budget: Budget,
+  budget: ResultBudget,
 ): CommentsPage {
   const start = cursor ? newestFirst.findIndex(({ id }) => `${id}` === cursor.trim()) : 0;
   if (start < 0) throw new ActionError('input', 'The cursor names no comment of this issue. Call again without it.');

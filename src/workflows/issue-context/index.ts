@@ -10,7 +10,7 @@ import {
   text,
 } from '../../core/action/index.js';
 import type { ListedIssue } from '../../actions/entities/listed-issue.js';
-import { Budget } from '../review-context/budget.js';
+import { ResultBudget } from '../review-context/budget.js';
 import { Survey } from '../survey.js';
 import { attachmentsIn, commentsPage, readNotes } from './comments.js';
 import { parentOf, readRelations } from './relations.js';
@@ -49,7 +49,7 @@ const context = defineAction({
     ]);
     survey.noteMissed();
 
-    const budget = new Budget(input.max_tokens ?? DEFAULT_TOKENS);
+    const budget = new ResultBudget(input.max_tokens ?? DEFAULT_TOKENS);
     budget.spend(CLOSING.tokens, CLOSING.bytes);
     const comments = notes?.filter(({ system }) => !system);
     const facts = { ...pickFields(issue, overviewView), parent: parentOf(issue, notes ?? []) };
@@ -68,7 +68,7 @@ function overviewOf(
   facts: JsonObject,
   whole: string,
   lists: Record<string, string[] | undefined>,
-  budget: Budget,
+  budget: ResultBudget,
   call: Call,
 ): JsonObject {
   budget.take(facts, true);

@@ -1,21 +1,21 @@
 import { cutAt, estimateTokens, MAX_RESULT_BYTES } from '../../core/action/index.js';
 
 /** The room left in a result: in tokens for the caller, and in bytes so that the runner never has to cut it. */
-export class Budget {
+export class ResultBudget {
   constructor(
     private tokens: number,
     private bytes = MAX_RESULT_BYTES,
-    private readonly whole?: Budget,
+    private readonly whole?: ResultBudget,
   ) {}
 
   /** A part of what is left. What is spent from the part is spent from the whole. */
-  share(fraction: number): Budget {
-    return new Budget(this.tokens * fraction, this.bytes * fraction, this);
+  share(fraction: number): ResultBudget {
+    return new ResultBudget(this.tokens * fraction, this.bytes * fraction, this);
   }
 
   /** A part of what is left, kept for later. */
-  reserve(fraction: number): Budget {
-    const part = new Budget(this.tokens * fraction, this.bytes * fraction);
+  reserve(fraction: number): ResultBudget {
+    const part = new ResultBudget(this.tokens * fraction, this.bytes * fraction);
     this.spend(part.tokens, part.bytes);
     return part;
   }

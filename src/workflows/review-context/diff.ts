@@ -1,7 +1,7 @@
 import { cutAt, type JsonObject, shortenWithMark } from '../../core/action/index.js';
 import { type ChangedFile, type Changes, isWithheld } from '../../actions/diff/changes.js';
 import type { DiffLine, Hunk } from '../../actions/diff/hunks.js';
-import type { Budget } from './budget.js';
+import type { ResultBudget } from './budget.js';
 import type { Cursor } from './cursor.js';
 
 const LINE_LENGTH = 2000;
@@ -20,7 +20,11 @@ export function reasonToSetAside(file: ChangedFile): string | undefined {
 export async function diffPage(
   changes: Changes,
   start: NonNullable<Cursor['diff']>,
-  { isWanted, budget, atLeastOne }: { isWanted: (file: ChangedFile) => boolean; budget: Budget; atLeastOne: boolean },
+  {
+    isWanted,
+    budget,
+    atLeastOne,
+  }: { isWanted: (file: ChangedFile) => boolean; budget: ResultBudget; atLeastOne: boolean },
 ): Promise<{ files: JsonObject[]; next?: Cursor['diff'] }> {
   const files: JsonObject[] = [];
   for (const [index, file] of (await changes.files()).entries()) {

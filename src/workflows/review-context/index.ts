@@ -19,7 +19,7 @@ import { hasOutdatedPipeline, OUTDATED_PIPELINE } from '../../actions/pipeline/h
 import type { Thread } from '../../actions/entities/note.js';
 import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
 import { readThreads } from '../read-threads.js';
-import { Budget } from './budget.js';
+import { ResultBudget } from './budget.js';
 import { type Cursor, digestOf, readCursor, START, writeCursor } from './cursor.js';
 import { diffPage, reasonToSetAside } from './diff.js';
 import { isOpen, threadsPage } from './threads.js';
@@ -64,7 +64,7 @@ const reviewContext = defineAction({
     if (from === START && (await hasOutdatedPipeline(call.gitlab, input.project_id, read)))
       call.note(OUTDATED_PIPELINE);
 
-    const budget = new Budget(input.max_tokens ?? MAX_TOKENS);
+    const budget = new ResultBudget(input.max_tokens ?? MAX_TOKENS);
     budget.spend(CLOSING.tokens, CLOSING.bytes);
     const overview = from === START ? overviewOf(read, parts, budget, call) : {};
     const hasShifted = from.passed && from.passed !== digestOf(parts.threads ?? [], from.thread ?? 0);
@@ -114,7 +114,12 @@ async function readParts(call: Call, input: JsonObject, read: MergeRequest, from
   return { changes, threads: await threads, approvals: await approvals };
 }
 
-function overviewOf(read: MergeRequest, { approvals, threads = [] }: Parts, budget: Budget, call: Call): JsonObject {
+function overviewOf(
+  read: MergeRequest,
+  { approvals, threads = [] }: Parts,
+  budget: ResultBudget,
+  call: Call,
+): JsonObject {
   const approvers = approvals?.approved_by?.flatMap(({ user }) => user?.username ?? []) ?? [];
   const facts = {
     ...pickFields(read, overviewView),
@@ -138,7 +143,7 @@ function overviewOf(read: MergeRequest, { approvals, threads = [] }: Parts, budg
 async function pageOf(
   { changes, threads: allThreads = [] }: Parts,
   from: Cursor,
-  { head, only, budget }: { head: string; only: string[]; budget: Budget },
+  { head, only, budget }: { head: string; only: string[]; budget: ResultBudget },
 ): Promise<JsonObject & { next: Cursor }> {
   const allFiles = (await changes?.files()) ?? [];
   const named = new Set<ChangedFile>();

@@ -1,6 +1,6 @@
 import { type JsonObject, shortenWithMark } from '../../core/action/index.js';
 import type { Thread } from '../../actions/entities/note.js';
-import type { Budget } from './budget.js';
+import type { ResultBudget } from './budget.js';
 
 const NOTE_LENGTH = 600;
 const LATEST_REPLIES = 3;
@@ -13,7 +13,7 @@ export function isOpen(thread: Thread): boolean {
 export function threadsPage(
   all: Thread[],
   start: number,
-  { head, budget, atLeastOne }: { head: string; budget: Budget; atLeastOne: boolean },
+  { head, budget, atLeastOne }: { head: string; budget: ResultBudget; atLeastOne: boolean },
 ): { threads: JsonObject[]; next?: number } {
   const threads: JsonObject[] = [];
   for (const [index, thread] of all.entries()) {

@@ -2,7 +2,7 @@ import { getMetadataStorage } from 'class-validator';
 import { Param, type Params, type ParamSpec, type ValueType } from '../../../core/action/input/param.js';
 import { type InputClass, validateWith } from '../../../core/action/input/validate.js';
 import { DESCRIPTION, NESTED_CLASS } from './decorators.js';
-import { keywordsOf, type Rule, valueSpec } from './rules.js';
+import { keywordsOf, type ValidationRule, valueSpec } from './rules.js';
 import { apiPropertyOf, withApiProperty } from './swagger.js';
 
 /** For a property whose rules name no type: what TypeScript recorded of its declaration. */
@@ -50,7 +50,11 @@ export async function paramsOf(dto: InputClass, enclosing: readonly InputClass[]
   return params;
 }
 
-function propertySpec(rules: Rule[], declared: ValueType | undefined, members: Params | undefined): ParamSpec {
+function propertySpec(
+  rules: ValidationRule[],
+  declared: ValueType | undefined,
+  members: Params | undefined,
+): ParamSpec {
   const [ofItems, ofValue] = [rules.filter((rule) => rule.each), rules.filter((rule) => !rule.each)];
   const own = valueSpec(ofValue, declared);
   const nested = members && ({ type: 'object', members } as const);

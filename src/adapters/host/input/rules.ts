@@ -3,7 +3,7 @@ import type { getMetadataStorage } from 'class-validator';
 import type { ParamSpec, ValueType } from '../../../core/action/input/param.js';
 import type { JsonObject } from '../../../core/common/json.js';
 
-export type Rule = ReturnType<ReturnType<typeof getMetadataStorage>['getTargetValidationMetadatas']>[number];
+export type ValidationRule = ReturnType<ReturnType<typeof getMetadataStorage>['getTargetValidationMetadatas']>[number];
 
 const TYPES: Record<string, ValueType> = {
   isString: 'string',
@@ -31,13 +31,13 @@ const KEYWORDS: Record<string, (...constraints: never[]) => JsonObject> = {
   },
 };
 
-export function keywordsOf(rules: Rule[]): JsonObject | undefined {
+export function keywordsOf(rules: ValidationRule[]): JsonObject | undefined {
   const found = rules.map(({ name = '', constraints }) => KEYWORDS[name]?.(...((constraints ?? []) as never[])));
   return found.some(Boolean) ? (Object.assign({}, ...found) as JsonObject) : undefined;
 }
 
 /** `declared` is the type for a value whose rules name none. */
-export function valueSpec(rules: Rule[], declared?: ValueType): ParamSpec {
+export function valueSpec(rules: ValidationRule[], declared?: ValueType): ParamSpec {
   const constraints = (name: string): unknown[] => rules.find((rule) => rule.name === name)?.constraints ?? [];
   const has = (name: string): boolean => rules.some((rule) => rule.name === name);
   if (has('isDate')) return { type: 'string', description: '(ISO 8601)', read: (text: string) => new Date(text) };

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import type { Budget, Hold } from '../load/budget.js';
+import type { Budget, Reservation } from '../load/budget.js';
 import { whenClosed } from './when-closed.js';
 
 /** Time for a client that is pushed out to read why. */
@@ -22,7 +22,7 @@ export class Exchange {
 
   private constructor(
     readonly response: ServerResponse,
-    readonly hold: Hold,
+    readonly hold: Reservation,
   ) {
     hold.onEvict = this.evict.bind(this);
     whenClosed(response, () => this.leave());

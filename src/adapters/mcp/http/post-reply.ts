@@ -9,7 +9,7 @@ import type { Caller } from '../../../core/common/caller.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
 import type { HttpRequest, Peer } from '../peer.js';
 import type { Era } from '../eras.js';
-import type { Hold } from '../load/budget.js';
+import type { Reservation } from '../load/budget.js';
 import { jsonOf } from '../wire.js';
 import { EventStream } from './event-stream.js';
 import type { Exchange } from './exchange.js';
@@ -75,7 +75,7 @@ export class PostReply implements Peer {
     exchange.enter();
   }
 
-  get hold(): Hold {
+  get hold(): Reservation {
     return this.exchange.hold;
   }
 

@@ -40,12 +40,12 @@ export class Budget {
   }
 
   /** An empty hold. */
-  hold(): Hold {
-    return new Hold(this);
+  hold(): Reservation {
+    return new Reservation(this);
   }
 
   /** The pool that has room for `hold` at this size. Throws a `Rejection` if none has. */
-  poolFor(hold: Hold, bytes: number): Pool {
+  poolFor(hold: Reservation, bytes: number): Pool {
     const pool = bytes > ORDINARY_BYTES ? this.large : (hold.pool ?? this.ordinary);
     if (!pool.isWithinShare(hold, bytes)) throw noRoom('caller');
     if (pool !== this.overflow && pool.makeRoom(hold, bytes, pool.awaitingClient, this.now() - PATIENCE_MS))
@@ -61,7 +61,7 @@ export class Budget {
 }
 
 /** One request's part of the budget. */
-export class Hold {
+export class Reservation {
   bytes = 0;
   pool?: Pool;
   /** The caller's id, where there are several callers and this one is known. */
@@ -119,8 +119,8 @@ export class Hold {
 /** A request that is alone in its pool always fits, so the budget never undercuts the limit on one message. */
 class Pool {
   /** Both are oldest first. */
-  readonly holds = new Set<Hold>();
-  readonly awaitingClient = new Set<Hold>();
+  readonly holds = new Set<Reservation>();
+  readonly awaitingClient = new Set<Reservation>();
   private used = 0;
   private readonly byOwner = new Map<string, number>();
 
@@ -135,12 +135,12 @@ class Pool {
   }
 
   /** One caller gets half. */
-  isWithinShare(hold: Hold, bytes: number): boolean {
+  isWithinShare(hold: Reservation, bytes: number): boolean {
     return hold.owner === undefined || this.fits(hold, bytes, this.byOwner.get(hold.owner) ?? 0, this.size / 2);
   }
 
   /** Pushes out as many of `candidates` as it takes, of those that have waited since `deadline` or longer. */
-  makeRoom(hold: Hold, bytes: number, candidates: Set<Hold>, deadline: number): boolean {
+  makeRoom(hold: Reservation, bytes: number, candidates: Set<Reservation>, deadline: number): boolean {
     for (const other of candidates) {
       if (this.fits(hold, bytes) || other.since > deadline) break;
       if (other === hold) continue;
@@ -150,7 +150,7 @@ class Pool {
     return this.fits(hold, bytes);
   }
 
-  private fits(hold: Hold, bytes: number, used = this.used, limit = this.size): boolean {
+  private fits(hold: Reservation, bytes: number, used = this.used, limit = this.size): boolean {
     const others = used - (hold.pool === this ? hold.bytes : 0);
     return others === 0 || others + bytes <= limit;
   }

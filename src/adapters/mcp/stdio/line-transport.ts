@@ -11,7 +11,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { isObject } from '../../../core/common/json.js';
 import { MODERN_REVISION } from '../eras.js';
-import type { Budget, Hold } from '../load/budget.js';
+import type { Budget, Reservation } from '../load/budget.js';
 import { CALL_WEIGHT, RESULT_WEIGHT, weightOf } from '../load/weight.js';
 import { checkBatch, claimedRevision, negotiatedBy } from '../revisions.js';
 import {
@@ -30,12 +30,12 @@ import { idAtEitherEnd, type Line, linesOf } from './lines.js';
 /** The responses to a batch leave together, as an array. */
 interface Batch {
   readonly responses: string[];
-  readonly hold: Hold;
+  readonly hold: Reservation;
   awaited: number;
 }
 
 interface OpenRequest {
-  readonly hold: Hold;
+  readonly hold: Reservation;
   readonly batch?: Batch;
 }
 

@@ -5,7 +5,7 @@ import type { Place } from '../../gitlab/footprint.js';
 import type { ApiPath } from '../../gitlab/path.js';
 import type { GitLabRequest } from '../../ports/gitlab.js';
 
-interface Effect {
+interface FarEffect {
   /** Its group is the path of the object that names the projects. */
   readonly route: RegExp;
   /** The parameter without which it has no such effect. */
@@ -13,7 +13,7 @@ interface Effect {
   readonly projectIds: readonly string[];
 }
 
-const EFFECTS: readonly Effect[] = [
+const EFFECTS: readonly FarEffect[] = [
   // The source branch may be in a fork.
   { route: /^PUT (\/projects\/[^/]+\/merge_requests\/\d+)\/rebase$/, projectIds: ['source_project_id'] },
   {

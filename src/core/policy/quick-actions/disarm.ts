@@ -16,7 +16,7 @@ export interface Disarmed {
 }
 
 /** `block` is the one that holds the line, where that is certain. */
-type Visit = (line: string, command: string, block: Block | undefined, index: number) => void;
+type CommandVisitor = (line: string, command: string, block: Block | undefined, index: number) => void;
 
 export function refuseIfTooLong(text: string, name = 'The text'): void {
   const bytes = Buffer.byteLength(text);
@@ -77,7 +77,7 @@ function linesOf(text: string): string[] {
   return plain.startsWith('/') || plain.includes('\n/') ? plain.split('\n') : [];
 }
 
-function visitCommands(lines: readonly string[], visit: Visit): void {
+function visitCommands(lines: readonly string[], visit: CommandVisitor): void {
   const blocks = certainBlocks(lines);
   let block = blocks.next().value as Block | undefined;
   let count = 0;

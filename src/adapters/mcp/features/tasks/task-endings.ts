@@ -4,7 +4,7 @@ import { Store } from '../../../../core/ports/store.js';
 import { addressOf, seal, unseal } from '../../sealed.js';
 
 /** How a task ended, as `tasks/get` tells it. */
-export type Ending = { readonly lastUpdatedAt: string } & (
+export type TaskEnding = { readonly lastUpdatedAt: string } & (
   { readonly status: 'cancelled' } | { readonly status: 'completed'; readonly result: CallToolResult }
 );
 
@@ -13,15 +13,15 @@ export type Ending = { readonly lastUpdatedAt: string } & (
 export class TaskEndings {
   constructor(private readonly store: Store) {}
 
-  async find(secret: string): Promise<Ending | undefined> {
+  async find(secret: string): Promise<TaskEnding | undefined> {
     const sealed = await this.store.get(keyOf(secret));
-    return sealed === undefined ? undefined : unseal<Ending>(sealed, secret);
+    return sealed === undefined ? undefined : unseal<TaskEnding>(sealed, secret);
   }
 
   /** Returns the ending that counts: an earlier one, if there was any. */
-  async record(secret: string, ending: Ending, ttlMs: number): Promise<Ending> {
+  async record(secret: string, ending: TaskEnding, ttlMs: number): Promise<TaskEnding> {
     const earlier = await this.store.compareAndSwap(keyOf(secret), undefined, seal(ending, secret), ttlMs);
-    return earlier === undefined ? ending : unseal<Ending>(earlier, secret);
+    return earlier === undefined ? ending : unseal<TaskEnding>(earlier, secret);
   }
 }
 

@@ -26,7 +26,7 @@ import { Signer } from '../../signer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
 import type { Peer } from '../../peer.js';
 import { errorResult, successResult } from '../tools/tool-result.js';
-import { type Ending, TaskEndings } from './task-endings.js';
+import { type TaskEnding, TaskEndings } from './task-endings.js';
 
 /** What a task id says, under our signature. */
 interface TaskState {
@@ -165,7 +165,7 @@ export class TasksFeature implements McpFeature {
     });
   }
 
-  private end({ secret }: TaskState, ending: Ending): Promise<Ending> {
+  private end({ secret }: TaskState, ending: TaskEnding): Promise<TaskEnding> {
     return this.endings.record(secret, ending, TASK_LIFE_MS);
   }
 

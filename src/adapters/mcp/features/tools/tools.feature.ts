@@ -27,7 +27,7 @@ import { Surface } from './surfaces/surface.js';
 import { TasksFeature } from '../tasks/tasks.feature.js';
 import { errorResult, successResult } from './tool-result.js';
 
-type Reply = CallToolResult | InputRequiredResult;
+type ToolReply = CallToolResult | InputRequiredResult;
 
 /** For a token that may do nothing. jmrplens/gitlab-mcp-server uses the same code. */
 const FORBIDDEN = -40300;
@@ -70,7 +70,7 @@ export class ToolsFeature implements McpFeature {
     });
   }
 
-  private call(params: CallToolRequestParams, context: ServerContext, peer: Peer, era: Era): Promise<Reply> {
+  private call(params: CallToolRequestParams, context: ServerContext, peer: Peer, era: Era): Promise<ToolReply> {
     const span = new CallSpan('tools/call', context.mcpReq._meta, peer.request?.headers);
     return span.during(() => this.answer(params, context, peer, era, span));
   }
@@ -81,7 +81,7 @@ export class ToolsFeature implements McpFeature {
     peer: Peer,
     era: Era,
     span: CallSpan,
-  ): Promise<Reply> {
+  ): Promise<ToolReply> {
     const { caller, request } = peer;
     const { signal, _meta } = context.mcpReq;
     const origin = { caller, request, signal, ...span.origin };
