@@ -18,6 +18,7 @@ import {
 import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
 import { confirmWiderAudience } from '../params/audience.js';
+import { editedDescription, editsParam } from '../edit/text-edits.js';
 import { lossOf } from '../overwrite/loss.js';
 import { issue } from '../families/parents.js';
 import { issueType } from '../params/issue-lists.js';
@@ -41,6 +42,7 @@ const tiered = {
 const changes = {
   title: text(),
   ...commonChanges,
+  ...editsParam,
   confidential: flag(),
   due_date: date('YYYY-MM-DD; "" clears'),
   ...tiered,
@@ -105,16 +107,22 @@ export default [
     route: `PUT ${issue.path}`,
     params: { ...inIssue, ...changes },
     atLeastOne: [Object.keys(changes)],
+    atMostOne: [['description', 'edits']],
     confirms: true,
-    async prepare({ description, confidential, ...input }, call) {
-      if (description === undefined && confidential !== false) return {};
+    async prepare({ description, edits, confidential, ...input }, call) {
+      const edited = edits
+        ? { description: await editedDescription(call, fillPath(issue.path, input), edits, input) }
+        : {};
+      if (description === undefined && confidential !== false) return edited;
       const stored = await storedAt<Issue>(call, fillPath(issue.path, input));
       const reveals = confidential === false && stored !== undefined && stored.confidential !== false;
       await confirmAny(call, [
         reveals && "show a confidential issue and its comments to all who can see the project's issues",
-        description !== undefined && (await lossOf('the description', stored?.description ?? '', description)),
+        !edits &&
+          description !== undefined &&
+          (await lossOf('the description', stored?.description ?? '', description)),
       ]);
-      return {};
+      return edited;
     },
     show: changedView,
   }),

@@ -17,6 +17,7 @@ import {
 import { commonChanges, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
 import { confirmWiderAudience } from '../params/audience.js';
+import { editedDescription, editsParam } from '../edit/text-edits.js';
 import { lossOf } from '../overwrite/loss.js';
 import { hasOutdatedPipeline, OUTDATED_PIPELINE } from '../pipeline/head-pipeline.js';
 import { mergeRequest } from '../families/parents.js';
@@ -25,6 +26,7 @@ import { type MergeRequest, mergeRequestView } from '../entities/merge-request.j
 const changes = {
   title: text('"Draft:" at its start makes a draft; without, it is ready'),
   ...commonChanges,
+  ...editsParam,
   reviewer_ids: list(integer(), 'Replaces all; [] clears'),
   target_branch: text(),
   remove_source_branch: flag(),
@@ -110,8 +112,11 @@ export default [
     route: `PUT ${mergeRequest.path}`,
     params: { ...inMergeRequest, ...changes },
     atLeastOne: [Object.keys(changes)],
+    atMostOne: [['description', 'edits']],
     confirms: true,
-    async prepare({ description, ...input }, call) {
+    async prepare({ description, edits, ...input }, call) {
+      if (edits)
+        return { description: await editedDescription(call, fillPath(mergeRequest.path, input), edits, input) };
       if (description === undefined) return {};
       const stored = await storedAt<MergeRequest>(call, fillPath(mergeRequest.path, input));
       await confirmAny(call, [await lossOf('the description', stored?.description ?? '', description)]);

@@ -10,6 +10,7 @@ import {
   text,
 } from '../../core/action/index.js';
 import { pageRow, pageView, type WikiPage } from '../entities/wiki-page.js';
+import { editedText, editsParam } from '../edit/text-edits.js';
 import { lossOf } from '../overwrite/loss.js';
 import { uploadAttachment } from './attachment.js';
 
@@ -74,16 +75,21 @@ export default [
       ...onePage,
       title: text('Stays in its folder; dir/name or /name moves it'),
       content: text('The whole new text').keepingEmpty(),
+      ...editsParam,
       format,
     },
-    atLeastOne: [['title', 'content', 'format']],
+    atLeastOne: [['title', 'content', 'edits', 'format']],
+    atMostOne: [['content', 'edits']],
     confirms: true,
     replaces: storedPage,
-    async prepare({ project_id, slug, title, content, format }, call) {
+    async prepare({ project_id, slug, title, content, edits, format }, call) {
       const page = await storedPage({ project_id, slug }, call);
-      await confirmAny(call, [content !== undefined && (await lossOf('the page', page.content ?? '', content))]);
+      await confirmAny(call, [
+        !edits && content !== undefined && (await lossOf('the page', page.content ?? '', content)),
+      ]);
+      const edited = edits && { content: await editedText(call, page.content ?? '', edits) };
       // Left out, GitLab makes the format Markdown.
-      return { title: pathFor(title, page.slug ?? slug, page.title), format: format ?? page.format };
+      return { title: pathFor(title, page.slug ?? slug, page.title), format: format ?? page.format, ...edited };
     },
     show: pageRow,
   }),

@@ -1,7 +1,7 @@
 // The `edits` parameter, and what each of its items means.
 import { choice, flag, type InputOf, text } from '../../core/action/index.js';
 import { repositoryPath } from '../../actions/repository/params.js';
-import { refusal, type TextEdit } from './replace.js';
+import { refusal, type TextEdit } from '../../actions/edit/replace.js';
 
 export const editParams = {
   file_path: repositoryPath.required(),

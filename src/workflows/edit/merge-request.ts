@@ -1,7 +1,7 @@
 // The merge request for an edit's branch.
 import { type Call, type InputOf, path, quote, refuseIfTooLong, text } from '../../core/action/index.js';
 import type { Project } from '../../actions/entities/project.js';
-import { refusal } from './replace.js';
+import { refusal } from '../../actions/edit/replace.js';
 
 export const mergeRequestParams = {
   title: text("Default: the commit message's first line"),

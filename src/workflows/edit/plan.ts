@@ -4,7 +4,7 @@ import { type Call, quote } from '../../core/action/index.js';
 import type { FileChange } from '../../actions/repository/changes.js';
 import { markAsEdited } from '../../actions/repository/file-loss.js';
 import type { FileEdit } from './edits.js';
-import { refusal, replaced } from './replace.js';
+import { refusal, replaced } from '../../actions/edit/replace.js';
 import { expectCommitSize, type StoredFile } from './stored-files.js';
 
 interface WorkingFile {

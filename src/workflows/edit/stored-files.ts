@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import { ActionError, type Call, hasStatus, quote } from '../../core/action/index.js';
 import { isLfsPointer, readUpTo } from '../../actions/repository/file-loss.js';
 import type { FileEdit } from './edits.js';
-import { MAX_FILE_BYTES, MAX_FILE_MB, refusal } from './replace.js';
+import { MAX_FILE_BYTES, MAX_FILE_MB, refusal } from '../../actions/edit/replace.js';
 
 const READS_AT_ONCE = 4;
 const MAX_COMMIT_MB = 50;
