@@ -54,6 +54,13 @@ it.each([
   expect(gitlab.requests).toEqual([]);
 });
 
+it("keeps a viewer from a protected action's work in a draft's quick action", async () => {
+  gitlab.on('GET', '*/draft_notes/5', { json: { id: 5, note: 'Good.\n/tag v9' } });
+  expect((await as('viewer', 'mr_review.draft_note_publish', { merge_request_iid: 1, note_id: 5 })).text).toBe(
+    'Forbidden resource',
+  );
+});
+
 it('lets an admin run it, and a viewer the others', async () => {
   expect((await as('admin', 'tag.create', { tag_name: 'v9', ref: 'main' })).data.name).toBe('v9');
   expect((await as('viewer', 'release.create', { tag_name: 'v9' })).data.tag_name).toBe('v9');

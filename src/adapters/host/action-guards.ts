@@ -10,6 +10,7 @@ import type { CallHook, Invocation } from '../../core/call/hook.js';
 import type { JsonObject } from '../../core/common/json.js';
 import { didYouMean } from '../../core/common/text.js';
 import { Policy } from '../../core/policy/policy.js';
+import { commandsPublished, effectsOfAll } from '../../core/policy/quick-actions.js';
 import { ActionContext } from './action-context.js';
 import { type ActionSelector, PROTECTED_ACTIONS } from './decorators.js';
 import { Enhancers } from './enhancers.js';
@@ -88,7 +89,8 @@ export class ActionGuards implements CallHook {
     const { action, input } = invocation;
     // A built-in action may do another's work itself, as `release.create` makes a tag, so it must pass that one's
     // guards too. An application's action invokes others as steps, and each step meets its guards when it runs.
-    const used = this.handlers.has(action.id) ? [] : await this.policy.actionsUsedBy(action, input);
+    const published = action.publishes && effectsOfAll(await commandsPublished(invocation), action);
+    const used = this.handlers.has(action.id) ? [] : await this.policy.actionsUsedBy(action, input, published);
     for (const each of [invocation, ...used.map((other) => ({ ...invocation, action: other, parent: action }))]) {
       for (const handler of this.guarding(each.action)) await this.pipeline.authorize(new ActionContext(handler, each));
     }

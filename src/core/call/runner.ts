@@ -194,8 +194,7 @@ export class Runner {
       await confirmDeclaredDangers(invocation, request);
       const loss = changesData(action) && !parent && (await cutTextDanger(this.ports.store, invocation));
       if (loss) await requireConfirmation(invocation, request, loss);
-      // A workflow publishes only the texts that it wrote.
-      if (action.publishes && !parent) await this.admitPublished(invocation, request);
+      if (action.publishes) await this.admitPublished(invocation, request);
       await keepCommandsAsText(invocation);
       call.signal.throwIfAborted();
       return presentResult(await runOnNamed(invocation), invocation);

@@ -76,8 +76,12 @@ export class Policy {
   }
 
   /** The actions whose work this one does with this input, however indirectly. */
-  async actionsUsedBy(action: Action, input: JsonObject): Promise<Action[]> {
-    const byInput = [...usesByParameter(action, input), ...commandEffects(action, input).uses];
+  async actionsUsedBy(
+    action: Action,
+    input: JsonObject,
+    { uses }: CommandEffects = commandEffects(action, input),
+  ): Promise<Action[]> {
+    const byInput = [...usesByParameter(action, input), ...uses];
     const ids = new Set([...(action.uses ?? []), ...byInput.map(([, id]) => id)]);
     const used: Action[] = [];
     // A set's iterator also visits what is added on the way.

@@ -30,8 +30,9 @@ export function commandEffects(action: Action, input: JsonObject): CommandEffect
 }
 
 /** The commands that would run in the texts that the action publishes. Those may have been written anywhere. */
-export async function commandsPublished({ action, input, call }: Invocation): Promise<string[]> {
-  const texts = (await action.publishes?.(input, call)) ?? [];
+export async function commandsPublished({ action, input, call, parent }: Invocation): Promise<string[]> {
+  // A workflow publishes only the texts that it wrote.
+  const texts = (!parent && (await call.once('published', () => action.publishes?.(input, call)))) || [];
   return [...new Set(texts.flatMap((text) => (text && disarm(text).text !== text ? commandsIn(text) : [])))];
 }
 
