@@ -51,11 +51,8 @@ test('a stack trace names the line of TypeScript, and no source map is read befo
   }).toString();
   const [, file, line, column] = /^Error: Here\n.*\n +at .*?(src\/[\w/.-]+\.ts):(\d+):(\d+)/.exec(stack) ?? [stack];
   expect(stack).not.toContain('chunks');
-  expect(
-    readFileSync(file, 'utf8')
-      .split('\n')
-      [+line - 1].slice(+column - 1),
-  ).toMatch(/^write\(/);
+  const lines = readFileSync(file, 'utf8').split('\n');
+  expect(lines[+line - 1].slice(+column - 1)).toMatch(/^write\(/);
 
   for (const map of filesIn('dist/chunks').filter((name) => name.endsWith('.map'))) rmSync(map);
   expect(serverName()).toBe('nestjs-gitlab-mcp');
