@@ -53,7 +53,7 @@ describe('on 1,000 changed files', () => {
 describe('a symlink that becomes a file, so that the diff lists its path twice', () => {
   beforeEach(() => {
     reviewIn(gitlab).files = [
-      { new_path: 'config', lines: ['-../shared/config'] },
+      { new_path: 'config', lines: ['-../common/config'] },
       { new_path: 'config', lines: ['+a = 1', '+b = 2'] },
     ];
   });
@@ -73,7 +73,7 @@ describe('a symlink that becomes a file, so that the diff lists its path twice',
   test('is shown whole when asked for by name, also where GitLab collapsed it', async () => {
     reviewIn(gitlab).files[1].collapsed = true;
     const { data } = await context({ files: ['config'] });
-    expect(data.files.map(({ diff }: any) => diff)).toEqual(['@@\n-1|../shared/config', '@@\n+1|a = 1\n+2|b = 2']);
+    expect(data.files.map(({ diff }: any) => diff)).toEqual(['@@\n-1|../common/config', '@@\n+1|a = 1\n+2|b = 2']);
   });
 });
 
