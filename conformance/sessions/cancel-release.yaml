@@ -13,6 +13,8 @@ calls:
       - { progress: 65536, total: 100072, message: 'Read 65536 / 100072 bytes, preparing the upload' }
       - { held: create }
       - cancel
+      # Behind a balancer, the cancel may first have to reach the call's replica.
+      - { watch_seconds: 1 }
       - { result: none }
       - { release: create }
   - action: release.publish

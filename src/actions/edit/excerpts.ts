@@ -1,6 +1,6 @@
 // The few lines of a file that a result or an error shows.
 import { shorten } from '../../core/action/index.js';
-import { LF, type Match, type Splice } from './match.js';
+import { LF, type TextMatch, type Splice } from './match.js';
 
 const MAX_LINES = 12;
 
@@ -22,7 +22,7 @@ function shown(lines: readonly string[], prefix: (index: number) => string): str
 }
 
 /** The rest of the match's first line, and of its last. */
-function around(content: Buffer, { start, end }: Match): [string, string] {
+function around(content: Buffer, { start, end }: TextMatch): [string, string] {
   const from = content.subarray(0, start).lastIndexOf(LF) + 1;
   const to = content.indexOf(LF, end) + 1 || content.length;
   return [
@@ -50,7 +50,7 @@ export function hunkOf(content: Buffer, splice: Splice): string {
 }
 
 /** The match's lines, each with its number. */
-export function linesAt(content: Buffer, match: Match): string {
+export function linesAt(content: Buffer, match: TextMatch): string {
   const [head, tail] = around(content, match);
   const first = lineAt(content, match.start);
   const lines = linesOf(head + content.toString('utf8', match.start, match.end) + tail);
@@ -71,7 +71,7 @@ function eachTrigram(bytes: Buffer, visit: (trigram: number) => void, endLine?: 
 }
 
 /** The run of as many lines as `oldText` has that shares the most trigrams with it, found in one pass. */
-export function nearestTo(content: Buffer, oldText: string): Match | undefined {
+export function nearestTo(content: Buffer, oldText: string): TextMatch | undefined {
   const wanted = new Set<number>();
   let size = 0;
   eachTrigram(Buffer.from(oldText), (trigram) => {
@@ -84,7 +84,7 @@ export function nearestTo(content: Buffer, oldText: string): Match | undefined {
   // The totals before each of the last lines, as a ring.
   const before = Array.from({ length: height }, () => ({ ...totals }));
   let [line, bestScore] = [0, 0];
-  let best: Match | undefined;
+  let best: TextMatch | undefined;
   eachTrigram(
     content,
     (trigram) => {

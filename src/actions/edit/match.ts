@@ -2,12 +2,12 @@
 export const LF = 0x0a;
 const CR = 0x0d;
 
-export interface Match {
+export interface TextMatch {
   readonly start: number;
   readonly end: number;
 }
 
-export interface Splice extends Match {
+export interface Splice extends TextMatch {
   readonly bytes: Buffer;
 }
 
@@ -15,7 +15,7 @@ export interface Splice extends Match {
 const isExact = (oldText: string): boolean => oldText.includes('\r');
 
 /** Every match, overlapping ones too. Knuth-Morris-Pratt, since `indexOf` is quadratic on repetitive text. */
-export function* matchesIn(content: Buffer, oldText: string): Generator<Match> {
+export function* matchesIn(content: Buffer, oldText: string): Generator<TextMatch> {
   const wanted = Buffer.from(oldText);
   const borders = new Int32Array(wanted.length);
   const extend = (length: number, byte: number | undefined): number => {

@@ -5,10 +5,10 @@ import type { FileChange } from '../../actions/repository/changes.js';
 import { markAsEdited } from '../../actions/repository/file-loss.js';
 import type { FileEdit } from './edits.js';
 import { refusal, replaced } from '../../actions/edit/replace.js';
-import { expectCommitSize, type StoredFile } from './stored-files.js';
+import { expectCommitSize, type FileAtRef } from './stored-files.js';
 
 interface WorkingFile {
-  readonly stored?: StoredFile;
+  readonly stored?: FileAtRef;
   content?: Buffer;
 }
 
@@ -24,7 +24,7 @@ const encoded = (content: Buffer) => ({ content: content.toString('base64'), enc
 export async function planCommit(
   call: Call,
   edits: readonly FileEdit[],
-  storedFiles: readonly StoredFile[],
+  storedFiles: readonly FileAtRef[],
 ): Promise<CommitPlan> {
   const tree = new Map<string, WorkingFile>(
     storedFiles.map((stored) => [stored.path, { stored, content: stored.content }]),

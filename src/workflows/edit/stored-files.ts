@@ -8,7 +8,7 @@ import { MAX_FILE_BYTES, MAX_FILE_MB, refusal } from '../../actions/edit/replace
 const READS_AT_ONCE = 4;
 const MAX_COMMIT_MB = 50;
 
-export interface StoredFile {
+export interface FileAtRef {
   readonly path: string;
   readonly lastCommitId: string;
   readonly isExecutable: boolean;
@@ -41,7 +41,7 @@ export async function readStoredFiles(
   branch: string,
   paths: ReadonlyMap<string, boolean>,
   onRead: (count: number) => void,
-): Promise<StoredFile[]> {
+): Promise<FileAtRef[]> {
   const limit = pLimit(READS_AT_ONCE);
   let [count, bytes] = [0, 0];
   return Promise.all(
@@ -62,7 +62,7 @@ async function readStoredFile(
   branch: string,
   path: string,
   isEdited: boolean,
-): Promise<StoredFile> {
+): Promise<FileAtRef> {
   // By its short name, GitLab would read a tag of the same name.
   const place = { project_id, file_path: path, ref: `refs/heads/${branch}` };
   const { content, headers } = await readUpTo(call, place, isEdited ? MAX_FILE_BYTES : 0).catch((error: unknown) => {
