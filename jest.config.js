@@ -23,13 +23,17 @@ const withExecutables = { ...shared, globalSetup: '<rootDir>/test/support/build-
 const testsIn = (...folders) => folders.map((folder) => `<rootDir>/test/${folder}/`);
 const [unit, catalogue, gate] = [testsIn('core', 'gitlab', 'stand-in'), testsIn('catalogue'), testsIn('gate')];
 
+const matrix = testsIn('matrix');
+
+const usual = [
+  { ...shared, displayName: 'unit', roots: unit },
+  { ...withExecutables, displayName: 'catalogue', roots: catalogue },
+  { ...withExecutables, displayName: 'gate', roots: gate },
+  { ...withExecutables, displayName: 'server', testPathIgnorePatterns: [...unit, ...catalogue, ...gate, ...matrix] },
+];
+
 export default {
-  projects: [
-    { ...shared, displayName: 'unit', roots: unit },
-    { ...withExecutables, displayName: 'catalogue', roots: catalogue },
-    { ...withExecutables, displayName: 'gate', roots: gate },
-    { ...withExecutables, displayName: 'server', testPathIgnorePatterns: [...unit, ...catalogue, ...gate] },
-  ],
+  projects: process.env.TEST_MATRIX ? [{ ...withExecutables, displayName: 'matrix', roots: matrix }] : usual,
   // Jest's default leaves a core free, which on two cores is half. Many tests mostly wait for other processes.
   maxWorkers: availableParallelism() + 1,
   reporters: ['default', '<rootDir>/test/support/skip-reporter.js'],

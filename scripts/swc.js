@@ -10,12 +10,18 @@ export const jsc = {
   transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
 };
 
+/** One process may build several bundles of nearly the same source. */
+const compiled = new Map();
+
 /** An esbuild plugin that compiles TypeScript with swc. `read` gives a file's source. */
 export const swcPlugin = (read = (path) => readFile(path, 'utf8')) => ({
   name: 'swc',
   setup: (esbuild) =>
     esbuild.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
       const options = { jsc, swcrc: false, filename: path, sourceFileName: basename(path), sourceMaps: 'inline' };
-      return { contents: (await transform(await read(path), options)).code };
+      const source = await read(path);
+      const key = path + source;
+      if (!compiled.has(key)) compiled.set(key, transform(source, options));
+      return { contents: (await compiled.get(key)).code };
     }),
 });

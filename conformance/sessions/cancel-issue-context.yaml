@@ -13,6 +13,7 @@ calls:
       - { held: last }
       - cancel
       - { aborted: last }
+      - { watch_seconds: 0.5 } # Reads that were already on their way arrive in this session, not the next.
       - { result: none }
 gitlab:
   holds:

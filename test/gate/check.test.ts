@@ -228,7 +228,7 @@ test.concurrent.each([
 test.concurrent.each([
   ['hang', '3', 'no result within 3 s'],
   ['crash', '40', 'before the result|failed: '],
-  ['flood', '40', 'the server flooded'],
+  ['flood-of-bytes', '40', 'the server flooded'],
 ])('an HTTP server with a %s gets a verdict', async (fault, timeout, words) => {
   const { code, stdout } = await check(['--tool', 'work', '--timeout', timeout, '--jobs', '1', ...launch(fault)]);
   expect([code, stdout]).toEqual([2, expect.stringMatching(words)]);

@@ -7,23 +7,10 @@ import { onHttp, onStdio, replay } from './in-process.js';
 
 const ONE_CELL = ['--mode', 'stdio', '--surface', 'dynamic', '--revision', '2025-11-25'];
 
-// A surface does not know its transport, so these cover each once. `.ci/run` replays every combination.
-test('the bundled sessions pass in every mode and era', async () => {
-  const { code, stdout, report, rows } = await gate(['replay', '--surface', 'dynamic']);
-  expect(code === 0 ? '' : stdout).toBe('');
-  expect(report.cells).toHaveLength(10);
-  expect(rows('pass')).toEqual(report.rows.map(({ id }: any) => id));
-}, 600_000);
-
-test('the bundled sessions pass on the other surfaces', async () => {
-  const others = ['--surface', 'meta,individual', '--mode', 'stdio', '--revision', '2026-07-28'];
-  const { code, stdout, report } = await gate(['replay', ...others]);
-  expect([code === 0 ? '' : stdout, report.cells.length]).toEqual(['', 2]);
-}, 600_000);
-
-test('a replay covers the whole matrix by default', async () => {
-  const { code, report } = await gate(['replay', 'branch-list']);
-  expect([code, report.cells.length]).toEqual([0, 30]);
+// `npm run test:matrix` has every mode and surface.
+test('the bundled sessions pass on stdio and HTTP, in both eras', async () => {
+  const { code, stdout, report } = await gate(['replay', '--surface', 'dynamic', '--mode', 'stdio,sse-stateless']);
+  expect([code === 0 ? '' : stdout, report.cells.length]).toEqual(['', 4]);
 }, 600_000);
 
 test('a session gives the same result with CRLF, with a BOM, and as JSON', async () => {
@@ -88,7 +75,7 @@ test.concurrent.each([
   ['two-results', 1, 'a second answer'],
   ['crash', 1, 'the server exited with code 3'],
   ['hang', 1, 'no result within 3 s'],
-  ['flood', 1, 'the server flooded'],
+  ['flood-of-bytes', 1, 'the server flooded'],
 ])("a user's session on a server with the fault %s", async (fault, exit, words) => {
   const session = newFile('work.yaml', WORK);
   const options = {

@@ -107,7 +107,9 @@ describe('a long log line', () => {
       cleaner.end();
       return found;
     };
-    for (let column = 4000; column < 130_000; column += 907) {
+    // Around each place where a chunk ends, and between them.
+    const columns = [1, 2, 4, 7].flatMap((chunks) => [-900, -4, 3, 8000].map((offset) => chunks * 16_384 + offset));
+    for (const column of [4000, 4800, ...columns]) {
       const text = `${'.'.repeat(column)} needle glpat-${secret} ${'.'.repeat(130_000 - column)}`;
       expect([column, finds(text, 'needle'), finds(text, 'zx81kq')]).toEqual([column, true, false]);
     }

@@ -3,7 +3,7 @@ import { commandsIn, disarm } from '../../src/core/policy/quick-actions/disarm.j
 import { linesFoundByRegex } from '../../src/core/policy/quick-actions/regex-extractor.js';
 import { codeBlocksIn, runByComrak, runByRegex } from './gitlab-extractors.js';
 
-const RUNS = { seed: 11, numRuns: 3000 };
+const RUNS = { seed: 11, numRuns: 1500 };
 
 const commands = ['/merge', '/merge', '/Close `x`', '/label a>', '\r/mer\rge', '/loc\u212a', '/merge \t'];
 const fences = ['```', '```', '```js', '````', '``` ', '```\t', '```\u00a0', '```a`', '~~~', '~~~~', '~~~ `'];

@@ -73,6 +73,10 @@ export function faulty(fault, { revisions, env = process.env, onCall } = {}) {
         frame(n, 1e12);
         if (n % 1000 === 0) await sleep(0);
       }
+      while (fault === 'flood-of-bytes') {
+        send({ method: 'notifications/message', params: { level: 'info', data: 'x'.repeat(2 ** 19) } });
+        await sleep(0);
+      }
       if (fault === 'blocking') {
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, step_ms);
         continue;
