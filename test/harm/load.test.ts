@@ -15,7 +15,8 @@ import { useGitLab } from '../support/server.js';
 import { cancel, execute, inbox, initialize, rpc, send } from '../support/wire.js';
 
 const gitlab = useGitLab();
-const SMALL_HEAP = { NODE_OPTIONS: '--max-old-space-size=128' };
+// The budget follows the whole heap, whose young part is larger by default in later versions of Node.
+const SMALL_HEAP = { NODE_OPTIONS: '--max-old-space-size=128 --max-semi-space-size=16' };
 const NO_ROOM = /too much data in flight.*Nothing was done/;
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 const newFile = (id, length) =>
