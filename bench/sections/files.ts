@@ -113,8 +113,11 @@ async function manyFiles(lab: Lab): Promise<void> {
   const paths = writeSmallFiles(directory_path, 200);
   const target = { project_id: '1', package_name: DISTANT.package, package_version: '1' };
   await withServer(lab, ours, {}, async (client) => {
+    let version = 1;
     const together = async (): Promise<void> => {
-      const { data } = await client.call(action('package.publish_directory', { ...target, directory_path }));
+      // Files that a version already has would be skipped.
+      const params = { ...target, package_version: `${++version}`, directory_path };
+      const { data } = await client.call(action('package.publish_directory', params));
       assert.equal(data?.total_files, paths.length);
     };
     const singly = async (): Promise<void> => {
