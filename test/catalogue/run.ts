@@ -3,6 +3,9 @@ import type { CallOptions, Server } from '../support/server.js';
 import { oblige } from './obliging-gitlab.js';
 import { NEEDS_STATE } from './particulars.js';
 
+/** `SWEEP='^snippet\.'` checks only the actions that match. */
+const WANTED = new RegExp(process.env.SWEEP ?? '');
+
 /** `script` adds replies of the test's own. */
 type RunOptions = CallOptions & { script?: () => void };
 
@@ -27,8 +30,9 @@ export async function run(gitlab: StandIn, server: Server, action: any, args: ob
 }
 
 /** Runs `check` on each item. One report then names every item that failed, not only the first. */
-export async function expectOfEach<Item>(items: Item[], check: (item: Item) => unknown) {
-  expect(items.length).toBeGreaterThan(0);
+export async function expectOfEach<Item>(all: Item[], check: (item: Item) => unknown) {
+  expect(all.length).toBeGreaterThan(0);
+  const items = all.filter((item: any) => WANTED.test(item.id ?? item.name));
   const failures: string[] = [];
   for (const item of items) {
     try {

@@ -9,6 +9,8 @@ export interface Requirement {
   /** The first version that has it. */
   readonly version?: Version;
   readonly tier?: 'Premium' | 'Ultimate';
+  /** The least that the user must be. Only GitLab can tell, so this is said when it refuses. */
+  readonly role?: 'Guest' | 'Planner' | 'Reporter' | 'Developer' | 'Maintainer' | 'Owner' | 'administrator';
   /** A sentence on what to do without it. */
   readonly instead?: string;
 }

@@ -39,15 +39,15 @@ export class Availability {
   async guard<Value>({ action, input, call }: Invocation, work: () => Promise<Value>): Promise<Value> {
     const needs = needsOf(action, input);
     if (needs.length === 0) return work();
-    const edition = await this.editions.get(call.caller.token);
+    const edition = needs.some(isOfEdition) ? await this.editions.get(call.caller.token) : {};
     const unmet = needs.filter((need) => !meets(edition, need));
     if (unmet.length > 0)
       throw new ActionError('refused', `${explain(unmet)} This is ${describeEdition(edition)}. Nothing was changed.`);
 
     return work().catch((error: unknown) => {
-      const possible = needs.filter(({ tier }) => tier !== undefined || edition.version === undefined);
-      if (possible.length === 0 || !hasStatus(error, 400, 403, 404, 422)) throw error;
-      throw new GitLabError('gitlab', `${error.message} ${explain(possible)}`, error.fault);
+      if (!hasStatus(error, 400, 401, 403, 404, 422)) throw error;
+      const causes = possibleCauses(needs, edition, error.fault.status);
+      throw causes ? new GitLabError('gitlab', `${error.message} ${causes}`, error.fault) : error;
     });
   }
 
@@ -63,6 +63,19 @@ export class Availability {
         : new GitLabError('gitlab', 'GitLab did not tell its version in time.');
     }
   }
+}
+
+function isOfEdition({ tier, version }: Need): boolean {
+  return tier !== undefined || version !== undefined;
+}
+
+/** Where a role is too low, GitLab answers 403, or on some routes 401 or 404. */
+function possibleCauses(needs: readonly Need[], edition: Edition, status: number | undefined): string {
+  const unproven = needs.filter(({ tier, version }) => tier ?? (version && edition.version === undefined));
+  const roles = needs.flatMap(({ subject, role }) =>
+    role ? `${subject} needs ${role === 'administrator' ? 'an administrator' : `at least the ${role} role`}.` : [],
+  );
+  return [status === 401 ? '' : explain(unproven), ...(status === 400 || status === 422 ? [] : roles)].join(' ').trim();
 }
 
 function explain(needs: readonly Need[]): string {
