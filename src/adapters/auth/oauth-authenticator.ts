@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Config } from '../../config/options.js';
-import type { Caller } from '../../core/common/caller.js';
+import { type Caller, tokenCaller } from '../../core/common/caller.js';
 import { hasStatus, messageOf } from '../../core/common/errors.js';
 import { objectIn } from '../../core/gitlab/api.js';
 import { path } from '../../core/gitlab/path.js';
@@ -44,7 +44,7 @@ export class OAuthAuthenticator extends Authenticator {
     const token = bearerTokenIn(request);
     if (!token)
       throw this.challenge(401, 'Sign in with GitLab, and send the token as "Authorization: Bearer <token>".');
-    const status = await this.statuses.get(token);
+    const status = await this.statuses.get(tokenCaller(token));
     if (typeof status === 'string') throw this.rejection(status);
     return { ...status, token };
   }
@@ -54,7 +54,7 @@ export class OAuthAuthenticator extends Authenticator {
     try {
       return await proceed();
     } catch (error) {
-      if (hasStatus(error, 401)) this.statuses.forget(call.caller.token);
+      if (hasStatus(error, 401)) this.statuses.forget(call.caller);
       throw error;
     }
   }

@@ -1,7 +1,7 @@
 import type { Server, Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { Injectable } from '@nestjs/common';
-import { tokenCaller } from '../../core/common/caller.js';
+import { type Caller, tokenCaller } from '../../core/common/caller.js';
 import { Log } from '../../core/ports/log.js';
 import { showsForms } from './peer.js';
 import type { Era } from './eras.js';
@@ -21,9 +21,9 @@ export class GitLabMcpServer {
     private readonly log: Log,
   ) {}
 
-  /** The client's first message picks the era. All its calls use `token`. */
-  connect(transport: Transport, token: string): Connection {
-    const caller = tokenCaller(token);
+  /** The client's first message picks the era. All its calls use `token`, or run for that caller. */
+  connect(transport: Transport, token: string | Caller): Connection {
+    const caller = typeof token === 'string' ? tokenCaller(token) : token;
     const createServer = ({ era }: { era: Era }): Server => {
       const server: Server = this.factory.create(era, () => ({
         caller,

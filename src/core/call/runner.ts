@@ -8,6 +8,7 @@ import { ActionError, Suspension } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
 import { listed } from '../common/text.js';
+import { gitlabFor } from '../gitlab/renewing-gitlab.js';
 import { Availability } from '../policy/availability.js';
 import { Confinement } from '../policy/confinement/confinement.js';
 import { confirmDeclaredDangers, confirmForAction, dangersIn, requireConfirmation } from '../policy/confirm.js';
@@ -162,9 +163,8 @@ export class Runner {
   }
 
   private callFor(running: RunningCall, action: Action, parent: Action | undefined, options: StepOptions): Call {
-    const port = running.turn ?? this.ports.gitlab;
-    const gitlab =
-      this.confinement?.confine(port, running.request.caller.id, (text) => call.note(text)) ?? running.turn;
+    const port = gitlabFor(running.request.caller, running.turn ?? this.ports.gitlab);
+    const gitlab = this.confinement?.confine(port, running.request.caller.id, (text) => call.note(text)) ?? port;
     const services: RunnerServices = {
       invoke: async (id, params, { progress = call.progress, source } = {}) =>
         this.perform(running, await this.catalog.getStep(id), params, action, { progress, source }),
@@ -173,13 +173,14 @@ export class Runner {
         return this.checkItem(running, call, item, paramsFor(Object.keys(item.params)));
       },
       confirm: (danger) => confirmForAction({ action, call, parent }, running.request, danger),
-      gitlabHas: (requirement) => this.availability.has(requirement, call.caller.token),
+      gitlabHas: (requirement) => this.availability.has(requirement, call.caller),
       takeTurn: async (wanted) => {
         call.signal.throwIfAborted();
         return (running.turn ??= new Turn(this.locks, this.ports.gitlab)).take(wanted, call);
       },
     };
-    const call: Call = new ActionCall(running, gitlab ? { ...this.ports, gitlab } : this.ports, services, options);
+    const ports = gitlab === this.ports.gitlab ? this.ports : { ...this.ports, gitlab };
+    const call: Call = new ActionCall(running, ports, services, options);
     return call;
   }
 

@@ -2,11 +2,13 @@
 import type { Action } from '../action/action.js';
 import type { ParamSpec } from '../action/input/param.js';
 import type { Invocation } from '../call/hook.js';
+import type { Caller } from '../common/caller.js';
 import { ActionError, GitLabError, hasStatus } from '../common/errors.js';
 import { isObject, type JsonObject } from '../common/json.js';
 import { objectIn } from '../gitlab/api.js';
 import { describeEdition, describeRequirement, type Edition, meets, type Requirement } from '../gitlab/edition.js';
 import { path } from '../gitlab/path.js';
+import { gitlabFor } from '../gitlab/renewing-gitlab.js';
 import type { Clock } from '../ports/clock.js';
 import type { Access, GitLab } from '../ports/gitlab.js';
 import { type CacheEntry, TokenCache } from './token-cache.js';
@@ -24,22 +26,21 @@ interface Need extends Requirement {
 export class Availability {
   private readonly editions: TokenCache<Edition>;
 
-  constructor(
-    private readonly gitlab: GitLab,
-    clock: Clock,
-  ) {
-    this.editions = new TokenCache(clock, LOOK_UP_LIMIT_MS, (access) => this.lookUp(access));
+  constructor(gitlab: GitLab, clock: Clock) {
+    this.editions = new TokenCache(clock, LOOK_UP_LIMIT_MS, (access, caller) =>
+      this.lookUp(gitlabFor(caller, gitlab), access),
+    );
   }
 
-  async has(requirement: Requirement, token: string): Promise<boolean> {
-    return meets(await this.editions.get(token), requirement);
+  async has(requirement: Requirement, caller: Caller): Promise<boolean> {
+    return meets(await this.editions.get(caller), requirement);
   }
 
   /** Runs `work` unless GitLab is known to lack what the call needs. A refusal then names the tier, which may be why. */
   async guard<Value>({ action, input, call }: Invocation, work: () => Promise<Value>): Promise<Value> {
     const needs = needsOf(action, input);
     if (needs.length === 0) return work();
-    const edition = needs.some(isOfEdition) ? await this.editions.get(call.caller.token) : {};
+    const edition = needs.some(isOfEdition) ? await this.editions.get(call.caller) : {};
     const unmet = needs.filter((need) => !meets(edition, need));
     if (unmet.length > 0)
       throw new ActionError('refused', `${explain(unmet)} This is ${describeEdition(edition)}. Nothing was changed.`);
@@ -51,9 +52,9 @@ export class Availability {
     });
   }
 
-  private async lookUp(access: Access): Promise<CacheEntry<Edition>> {
+  private async lookUp(gitlab: GitLab, access: Access): Promise<CacheEntry<Edition>> {
     try {
-      const reply = await this.gitlab.request({ method: 'GET', reads: true, path: path`/version` }, access);
+      const reply = await gitlab.request({ method: 'GET', reads: true, path: path`/version` }, access);
       return { value: objectIn<Edition>(reply), ttlMs: KEEP_MS };
     } catch (error) {
       // Some tokens may not read the version. After any other failure, a guess could send what GitLab would ignore.

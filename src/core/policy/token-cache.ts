@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { tokenCaller } from '../common/caller.js';
+import { type Caller, tokenCaller } from '../common/caller.js';
 import type { Clock } from '../ports/clock.js';
 import type { Access } from '../ports/gitlab.js';
 
@@ -24,31 +24,31 @@ export class TokenCache<Value> {
   constructor(
     private readonly clock: Clock,
     private readonly limitMs: number,
-    private readonly load: (access: Access) => Promise<CacheEntry<Value>>,
+    private readonly load: (access: Access, caller: Caller) => Promise<CacheEntry<Value>>,
   ) {}
 
   /** Asks GitLab nothing. */
-  known(token: string): Value | undefined {
-    const entry = this.entries.size > 0 ? this.entries.get(keyOf(token)) : undefined;
+  known(caller: Caller): Value | undefined {
+    const entry = this.entries.size > 0 ? this.entries.get(keyOf(caller)) : undefined;
     return entry && this.clock.now() < entry.until ? entry.value : undefined;
   }
 
   /** Calls that arrive together share one request. */
-  get(token: string): Value | Promise<Value> {
-    return this.known(token) ?? this.pending.get(keyOf(token)) ?? this.ask(token);
+  get(caller: Caller): Value | Promise<Value> {
+    return this.known(caller) ?? this.pending.get(keyOf(caller)) ?? this.ask(caller);
   }
 
-  forget(token: string): void {
-    this.entries.delete(keyOf(token));
+  forget(caller: Caller): void {
+    this.entries.delete(keyOf(caller));
   }
 
-  private ask(token: string): Promise<Value> {
-    const key = keyOf(token);
+  private ask(caller: Caller): Promise<Value> {
+    const key = keyOf(caller);
     const attempt = new AbortController();
     const stopTimer = this.clock.after(this.limitMs, () =>
       attempt.abort(new Error(`GitLab gave no answer in ${this.limitMs / 1000} s.`)),
     );
-    const answer = this.load({ token, signal: attempt.signal })
+    const answer = this.load({ token: caller.token, signal: attempt.signal }, caller)
       .then(({ value, ttlMs }) => {
         this.entries.set(key, { value, until: this.clock.now() + ttlMs });
         return value;
@@ -62,6 +62,7 @@ export class TokenCache<Value> {
   }
 }
 
-function keyOf(token: string): string {
-  return tokenCaller(token).id;
+/** What holds for one token of a source holds for its successors. */
+function keyOf({ id, token, source }: Caller): string {
+  return source ? id : tokenCaller(token).id;
 }

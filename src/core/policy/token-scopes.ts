@@ -2,6 +2,7 @@ import type { Action } from '../action/action.js';
 import type { Caller } from '../common/caller.js';
 import { hasStatus } from '../common/errors.js';
 import { path } from '../gitlab/path.js';
+import { gitlabFor } from '../gitlab/renewing-gitlab.js';
 import { valueAt } from '../common/json.js';
 import type { Clock } from '../ports/clock.js';
 import type { Access, GitLab } from '../ports/gitlab.js';
@@ -35,22 +36,22 @@ export class TokenScopes {
     private readonly gitlab: GitLab,
     clock: Clock,
   ) {
-    this.cache = new TokenCache(clock, LOOK_UP_LIMIT_MS, (access) => this.describe(access));
+    this.cache = new TokenCache(clock, LOOK_UP_LIMIT_MS, (access, caller) => this.describe(access, caller));
   }
 
   /** Asks GitLab nothing. */
-  known({ scopes, token }: Caller): ApiAccess {
-    return scopes ? apiAccessOf(scopes) : (this.cache.known(token) ?? 'unknown');
+  known(caller: Caller): ApiAccess {
+    return caller.scopes ? apiAccessOf(caller.scopes) : (this.cache.known(caller) ?? 'unknown');
   }
 
-  async lookUp({ scopes, token }: Caller): Promise<void> {
-    if (!scopes) await this.cache.get(token);
+  async lookUp(caller: Caller): Promise<void> {
+    if (!caller.scopes) await this.cache.get(caller);
   }
 
-  private async describe(access: Access): Promise<CacheEntry<ApiAccess>> {
+  private async describe(access: Access, caller: Caller): Promise<CacheEntry<ApiAccess>> {
     try {
       const request = { method: 'GET', path: path`/personal_access_tokens/self`, retry: false } as const;
-      const { body } = await this.gitlab.request(request, access);
+      const { body } = await gitlabFor(caller, this.gitlab).request(request, access);
       return { value: apiAccessOf(valueAt(body, 'scopes')), ttlMs: KEEP_MS };
     } catch (error) {
       // An old GitLab lacks the route, and an OAuth token cannot use it.

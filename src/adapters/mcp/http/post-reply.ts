@@ -54,7 +54,7 @@ export function sendJson(
 /** The reply to one POST that carries requests. It decides where the messages of those calls travel. */
 export class PostReply implements Peer {
   /** A copy, since its token is replaced if the client answers a question with a refreshed one. */
-  readonly caller: Caller & { token: string };
+  readonly caller: Caller;
   readonly session: Session | undefined;
   private readonly stream: EventStream | undefined;
   private readonly headerTimer: NodeJS.Timeout | undefined;
