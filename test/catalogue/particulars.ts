@@ -36,7 +36,17 @@ export const BY_NAME: [RegExp, string | number][] = [
 ];
 
 /** Parameters that change what an action is, and have tests of their own. */
-export const LEFT_OUT = ['quick_actions', 'fields', 'page_token', 'pagination', 'file_path', 'position', 'cursor'];
+export const LEFT_OUT = [
+  'quick_actions',
+  'fields',
+  'page_token',
+  'pagination',
+  'file_path',
+  'position',
+  'cursor',
+  'count_by',
+  'max_rows',
+];
 
 /** Changes to the arguments, by action id. `undefined` leaves a parameter out. */
 export const BY_ACTION: [RegExp, Record<string, unknown>][] = [

@@ -50,6 +50,7 @@ const changes: Action = {
   ...changesPage,
   async run(input, call) {
     const { page = 1, per_page = 0 } = input as { page?: number; per_page?: number };
+    if (input.max_rows ?? input.count_by) return changesPage.run({ per_page: FILES_PER_PAGE, ...input }, call);
     try {
       return await changesPage.run(input, call);
     } catch (error) {

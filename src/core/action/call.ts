@@ -55,6 +55,8 @@ export interface Call {
   readonly windingDown: boolean;
   /** Set when a client checks on a wait that became a task: when that wait began. Look once, and do not wait. */
   readonly waitingSince?: number;
+  /** Where a list that filled a result said that it goes on, if the caller sent that back in `continue_at`. */
+  readonly bookmark?: string;
   readonly gitlab: GitLabApi;
   readonly files: Files;
   readonly clock: Clock;

@@ -8,7 +8,9 @@ import type { InputOf, Params } from './input/param.js';
 import { bounded, choice, integer, text } from './input/params.js';
 import { isObject, type JsonObject } from '../common/json.js';
 import type { GitLabReply, GitLabRequest } from '../ports/gitlab.js';
-import { fieldsParam, missingFields, pickFields, type View } from '../result/view.js';
+import { fieldsParam, locateFields, pickFields, type View } from '../result/view.js';
+import { listParams, readList } from './lists/read-list.js';
+import type { ListPage, PagePosition } from './lists/walk-pages.js';
 import { requestFor } from './request.js';
 
 export interface RestAction<
@@ -68,26 +70,44 @@ export function rest<P extends Params, Body = unknown, Entity extends object = o
 ): Action<RestInput<P, List>, RestResult<Entity, List>>;
 export function rest(declared: RestAction<Params>): Action {
   const { kind, reach, route, show, list, fixed, paging = list && kind === 'read' ? 'offset' : 'none' } = declared;
-  const params = { ...declared.params, ...PAGING_PARAMS[paging], ...(show && fieldsParam) };
+  const params = {
+    ...declared.params,
+    ...PAGING_PARAMS[paging],
+    ...(list && kind === 'read' && listParams),
+    ...(show && fieldsParam),
+  };
   return defineAction<Params>({
     ...declared,
     params,
     rest: { route, show, list, fixed },
     async run(given: JsonObject, call) {
       const input = { ...given, ...(await declared.prepare?.(given, call)) };
-      const cursor = paging === 'keyset' && input.page_token ? pageTokenQuery(input.page_token as string) : {};
-      const request = requestFor({ kind, reach, route, params, show }, input, { ...fixed, ...cursor });
-      const raw = await call.gitlab.request(request).catch(async (error: unknown) => {
-        throw await explained(error, declared.explain, input, call);
-      });
-      const reply = declared.reshape
-        ? { ...raw, body: await declared.reshape(raw.body ?? undefined, input, call) }
-        : raw;
-      if (!list) return objectResult(reply, request, show, input, call);
-      const rows = applyView(rowsIn(reply), show, input, call);
-      return paging === 'none'
-        ? { [list]: rows }
-        : { [list]: rows, pagination: paginationOf(reply, request.query ?? {}) };
+      const send = async (
+        position?: PagePosition,
+      ): Promise<{ request: GitLabRequest; reply: GitLabReply<unknown> }> => {
+        const { page_token, ...values } = position ? { ...input, ...position } : input;
+        const cursor = list && page_token ? pageTokenQuery(page_token as string) : {};
+        const request = requestFor({ kind, reach, route, params, show }, list ? values : input, {
+          ...fixed,
+          ...cursor,
+        });
+        const raw = await call.gitlab.request(request).catch(async (error: unknown) => {
+          throw await explained(error, declared.explain, input, call);
+        });
+        if (!declared.reshape) return { request, reply: raw };
+        return { request, reply: { ...raw, body: await declared.reshape(raw.body ?? undefined, input, call) } };
+      };
+      if (!list) {
+        const { request, reply } = await send();
+        return objectResult(reply, request, show, input, call);
+      }
+      const readPage = async (position: PagePosition): Promise<ListPage> => {
+        if (paging === 'none') return { rows: rowsIn((await send()).reply) };
+        const { request, reply } = await send(position);
+        return { rows: rowsIn(reply), pagination: paginationOf(reply, request.query ?? {}) };
+      };
+      const view = (rows: unknown[]): unknown[] => applyView(rows, show, input, call);
+      return readList({ name: list, readPage, view, secrets: declared.secrets }, input, call);
     },
   });
 }
@@ -96,10 +116,11 @@ export function rest(declared: RestAction<Params>): Action {
 export function applyView<Value>(value: Value, show: View | undefined, input: { fields?: unknown }, call: Call): Value {
   if (!show) return value;
   const fields = input.fields as string[] | undefined;
-  const missing = fields ? missingFields(value, fields) : [];
+  if (!fields) return pickFields(value, show);
+  const { paths, missing } = locateFields(value, fields);
   if (missing.length > 0)
     call.note(`GitLab's reply has no field ${missing.join(', ')}. fields: ["*"] shows all that it has.`);
-  return pickFields(value, show, fields);
+  return fields.includes('*') ? value : pickFields(value, show, paths);
 }
 
 async function explained(

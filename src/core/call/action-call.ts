@@ -8,6 +8,7 @@ import type { Files, Source } from '../ports/files.js';
 import type { Access, GitLab, TraceHeaders } from '../ports/gitlab.js';
 import type { Store } from '../ports/store.js';
 import type { Progress } from '../progress/reporter.js';
+import { splitCursor } from '../result/continuation.js';
 import type { RunningCall } from './running-call.js';
 
 /** The part of a `Call` that leads back to the runner. */
@@ -82,6 +83,10 @@ export class ActionCall implements Call {
 
   get windingDown(): boolean {
     return this.running.windingDown;
+  }
+
+  get bookmark(): string | undefined {
+    return splitCursor(this.running.request.params.continue_at).bookmark;
   }
 
   /** The request's dialogue, with each question bound to this call's life and to a time limit. */

@@ -18,6 +18,14 @@ export interface ResultPart {
   readonly path: readonly string[];
 }
 
+/** A list's bookmark starts with `@`, and says which rows to read. A cut in those rows may follow it, after a `|`. */
+export function splitCursor(cursor: unknown): { bookmark?: string; cut?: string } {
+  if (typeof cursor !== 'string' || !cursor) return {};
+  if (!cursor.trim().startsWith('@')) return { cut: cursor };
+  const [bookmark, cut] = cursor.trim().split('|');
+  return { bookmark, cut };
+}
+
 /** The start of a result, or the part that `cursor` names. Only a `repeatable` call can be continued. */
 export function partOf(
   result: JsonObject,
@@ -25,12 +33,14 @@ export function partOf(
   cursor?: string,
   again = 'call again with the same parameters',
 ): ResultPart {
-  const { whole, path, offset, hasChanged } = cursor === undefined ? startOf(result) : resume(result, cursor);
+  const { bookmark, cut } = splitCursor(cursor);
+  const { whole, path, offset, hasChanged } = cut === undefined ? startOf(result) : resume(result, cut);
+  const cursorFor = (each: Cut): string => `${bookmark ? `${bookmark}|` : ''}${cursorOf(each, result)}`;
   const { part, cuts } = capSize(whole, { path, offset });
   const restarted = `${nameOf(path)} has changed since the part before, so this starts again from its beginning.`;
   return {
     data: path.length === 0 ? (part as JsonObject) : { [path.join('.')]: part },
-    notes: [...(hasChanged ? [restarted] : []), ...notesOn(cuts, result, repeatable && again)],
+    notes: [...(hasChanged ? [restarted] : []), ...notesOn(cuts, cursorFor, repeatable && again)],
     cuts,
     path,
   };
@@ -69,14 +79,14 @@ function isCuttable(value: unknown): value is Cuttable {
   return typeof value === 'string' || (typeof value === 'object' && value !== null);
 }
 
-function notesOn(cuts: readonly Cut[], result: JsonObject, again: string | false): string[] {
+function notesOn(cuts: readonly Cut[], cursorFor: (cut: Cut) => string, again: string | false): string[] {
   const notes = cuts.slice(0, MAX_CUTS_DESCRIBED).map((cut) => {
-    const advice = again ? `${again} and continue_at: "${cursorOf(cut, result)}"` : 'read the object';
+    const advice = again ? `${again} and continue_at: "${cursorFor(cut)}"` : 'read the object';
     return `Too large: ${nameOf(cut.path)} was cut after ${cut.offset} of ${extentOf(cut.whole)}. For the rest, ${advice}.`;
   });
   const others = cuts.slice(MAX_CUTS_DESCRIBED);
   if (others.length === 0) return notes;
-  const named = others.map((cut) => (again ? `continue_at: "${cursorOf(cut, result)}"` : nameOf(cut.path)));
+  const named = others.map((cut) => (again ? `continue_at: "${cursorFor(cut)}"` : nameOf(cut.path)));
   return [...notes, `Also cut: ${named.join(', ')}.`];
 }
 

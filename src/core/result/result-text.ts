@@ -61,7 +61,9 @@ function isRows(value: unknown): value is JsonObject[] {
 
 function onlyKey(rows: JsonObject[]): string | undefined {
   const [key = ''] = Object.keys(rows[0] ?? {});
-  return rows.every((row) => Object.keys(row).length === 1 && typeof row[key] === 'string') ? key : undefined;
+  return rows.every((row) => Object.keys(row).length === 1 && ['string', 'number'].includes(typeof row[key]))
+    ? key
+    : undefined;
 }
 
 function isBlock(value: unknown): boolean {

@@ -1,5 +1,6 @@
 import { list, text } from '../action/input/params.js';
 import { isObject, type JsonObject } from '../common/json.js';
+import { nameFieldOf, pathsTo, valuesAt } from './field-paths.js';
 
 /** The fields worth showing, as dotted paths. A path goes through arrays: `assignees.username`. */
 export type View<Entity extends object = object> = readonly string[] & { readonly typeOnly?: Entity };
@@ -19,11 +20,23 @@ export function pickFields<Value>(value: Value, view: View, fields: readonly str
   return pick(value, fields.length > 0 ? treeOf([...view, ...fields]) : treeFor(view), fields.length > 0) as Value;
 }
 
-/** The fields that the caller asked for and no row has, so that a slip does not pass for an empty value. */
-export function missingFields(value: unknown, fields: readonly string[] = []): string[] {
-  const rows = [value].flat().filter(isObject);
-  const isMissing = (field: string): boolean => !rows.some((row) => Object.hasOwn(row, field.split('.')[0] ?? ''));
-  return rows.length > 0 ? fields.filter((field) => field !== '*' && isMissing(field)) : [];
+/** Where the caller's fields are in a reply. Those that are `missing` get a note, so that a slip does not pass for an empty value. */
+export function locateFields(value: unknown, fields: readonly string[]): { paths: string[]; missing: string[] } {
+  const rows = [value].flat();
+  const located = fields.map((field) => ({ field, paths: pathsTo(rows, field) }));
+  const paths = located
+    .flatMap(({ paths }) => paths)
+    .map((path) => (Array.isArray(value) ? asColumn(rows, path) : path));
+  const missing = located.filter(({ paths }) => paths.length === 0 && rows.some(isObject)).map(({ field }) => field);
+  return { paths: paths.map((path) => path.replace(/\.\*$/, '')), missing };
+}
+
+/** In a list's rows, a list of people or the like is shown by name, which keeps the table. `reviewers.*` shows all. */
+function asColumn(rows: readonly unknown[], path: string): string {
+  const isList = rows.some((row) => isObject(row) && Array.isArray(row[path]));
+  const [first] = isList ? valuesAt(rows, path) : [];
+  const name = isObject(first) && nameFieldOf(first);
+  return name ? `${path}.${name}` : path;
 }
 
 const trees = new WeakMap<View, Tree>();
