@@ -13,4 +13,5 @@ export interface ProtectedBranch {
   code_owner_approval_required?: boolean;
   push_access_levels?: BranchAccess[];
   merge_access_levels?: BranchAccess[];
+  unprotect_access_levels?: BranchAccess[];
 }

@@ -5,11 +5,16 @@ export interface Webhook {
   url?: string;
   /** From 19.0. */
   token_present?: boolean;
-  custom_headers?: unknown[];
-  url_variables?: unknown[];
+  custom_headers?: { key?: string }[];
+  url_variables?: { key?: string }[];
   branch_filter_strategy?: string;
   enable_ssl_verification?: boolean;
   [event: `${string}_events`]: boolean | null;
+}
+
+/** The reply to resending an event. */
+export interface HookRetry {
+  response_status?: number | null;
 }
 
 export const hookRow = fields('id name url events alert_status');
@@ -17,6 +22,7 @@ export const hookRow = fields('id name url events alert_status');
 export const hookView = [
   ...hookRow,
   ...fields('description push_events_branch_filter branch_filter_strategy enable_ssl_verification disabled_until'),
+  ...fields('custom_header_keys url_variable_keys'),
 ];
 
 export const hookSecrets = ['token', 'signing_token', 'custom_headers', 'url_variables'];

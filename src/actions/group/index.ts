@@ -3,12 +3,32 @@ import { GROUP } from '../families/containers.js';
 import { labelActions } from '../families/labels.js';
 import { memberActions } from '../families/members.js';
 import { milestoneActions } from '../families/milestones.js';
+import { uploadedFileActions } from '../families/uploaded-files.js';
+import { wikiActions } from '../families/wiki.js';
 import { contentActions } from './contents.js';
 import { groupActions } from './groups.js';
+import { settingsActions } from './settings.js';
 
 export default [
   ...groupActions,
   ...contentActions,
+  ...settingsActions,
+  ...wikiActions(
+    GROUP,
+    {
+      list: 'group.wiki_list',
+      get: 'group.wiki_get',
+      create: 'group.wiki_create',
+      update: 'group.wiki_edit',
+      delete: 'group.wiki_delete',
+    },
+    { tier: 'Premium' },
+  ),
+  ...uploadedFileActions(GROUP, {
+    list: { id: 'group.group_upload_list', tool: 'gitlab_list_group_markdown_uploads' },
+    delete: { id: 'group.group_upload_delete_by_id', tool: 'gitlab_delete_group_markdown_upload_by_id' },
+    deleteByLink: { id: 'group.group_upload_delete_by_secret', tool: 'gitlab_delete_group_markdown_upload_by_secret' },
+  }),
   ...labelActions(GROUP, {
     id: 'group.group_label',
     tool: 'gitlab_group_label',

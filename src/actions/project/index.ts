@@ -1,22 +1,26 @@
 import { inProject, integer, rest, withoutTopic } from '../../core/action/index.js';
+import { containerHookActions } from '../families/container-hooks.js';
 import { PROJECT } from '../families/containers.js';
 import { labelActions, labelParam, labelView, ownLabel } from '../families/labels.js';
 import { memberActions } from '../families/members.js';
 import { milestoneActions } from '../families/milestones.js';
+import { uploadedFileActions } from '../families/uploaded-files.js';
 import { exportActions } from './export.js';
 import { findActions } from './find.js';
-import { hookActions } from './hooks.js';
 import { lifecycleActions } from './lifecycle.js';
 import { promoteMilestone } from './milestone-promotion.js';
 import { settingsActions } from './settings.js';
 import { upload } from './upload.js';
-import { uploadedFileActions } from './uploaded-files.js';
 
 /** What a project holds. */
 const contents = [
-  ...hookActions,
+  ...containerHookActions(PROJECT),
   upload,
-  ...uploadedFileActions,
+  ...uploadedFileActions(PROJECT, {
+    list: { id: 'project.upload_list' },
+    delete: { id: 'project.upload_delete' },
+    deleteByLink: { id: 'project.upload_delete_by_secret' },
+  }),
   ...labelActions(PROJECT, {
     id: 'project.label',
     tool: 'gitlab_label',

@@ -1,49 +1,71 @@
 // Loosening a branch's protection needs the same yes as removing it.
-import { type Call, GitLabError, hasStatus, type JsonObject, path, quote } from '../../core/action/index.js';
+import { type Call, fillPath, GitLabError, hasStatus, type JsonObject, quote } from '../../core/action/index.js';
 import type { BranchAccess, ProtectedBranch } from '../entities/protected-branch.js';
+import type { Container } from './containers.js';
 
 const MAINTAINER = 40;
 
+/** How GitLab protects a project's default branch, unless it is told otherwise. */
+const USUAL_RULE: ProtectedBranch = {
+  push_access_levels: [{ access_level: MAINTAINER }],
+  merge_access_levels: [{ access_level: MAINTAINER }],
+};
+
+type Grants = (BranchAccess & { _destroy?: boolean })[];
+
 /** What a write asks for. */
-interface ProtectionSettings {
-  project_id: string;
-  branch_name: string;
+interface ProtectionSettings extends JsonObject {
   allow_force_push?: boolean;
   code_owner_approval_required?: boolean;
-  allowed_to_push?: (BranchAccess & { _destroy?: boolean })[];
-  allowed_to_merge?: (BranchAccess & { _destroy?: boolean })[];
+  push_access_level?: number;
+  merge_access_level?: number;
+  allowed_to_push?: Grants;
+  allowed_to_merge?: Grants;
+  allowed_to_unprotect?: Grants;
 }
 
 /** A rule that cannot be read counts as the strictest. */
-export async function confirmLooserRule(wanted: ProtectionSettings, call: Call): Promise<JsonObject> {
+export async function confirmLooserRule(
+  { route }: Container,
+  name: string,
+  wanted: ProtectionSettings,
+  call: Call,
+): Promise<JsonObject> {
   if (loosenings(wanted, {}).length === 0) return {};
   const rule = await call.gitlab
-    .get<ProtectedBranch>(path`/projects/${wanted.project_id}/protected_branches/${wanted.branch_name}`)
+    .get<ProtectedBranch>(fillPath(`${route}/protected_branches/:name`, { ...wanted, name }))
     .catch((error: unknown) => {
       if (error instanceof GitLabError) return {};
       throw error;
     });
   const changes = loosenings(wanted, rule);
-  if (changes.length > 0) await call.confirm(`${changes.join(' and ')} on ${quote(wanted.branch_name)}`);
+  if (changes.length > 0) await call.confirm(`${changes.join(' and ')} on ${quote(name)}`);
   return {};
 }
 
 /** Of the rules that match a branch, GitLab applies the most permissive. So a new rule can undo an old one. */
 export async function confirmOverridingRule(
-  input: ProtectionSettings & { push_access_level?: number; merge_access_level?: number },
+  { noun, route }: Container,
+  name: string,
+  input: ProtectionSettings,
   call: Call,
 ): Promise<JsonObject> {
-  const { project_id, branch_name, allow_force_push } = input;
   const wanted = {
-    project_id,
-    branch_name,
-    allow_force_push,
-    allowed_to_push: [{ access_level: input.push_access_level ?? MAINTAINER }],
-    allowed_to_merge: [{ access_level: input.merge_access_level ?? MAINTAINER }],
+    allow_force_push: input.allow_force_push,
+    allowed_to_push: grantsOf(input.push_access_level, input.allowed_to_push),
+    allowed_to_merge: grantsOf(input.merge_access_level, input.allowed_to_merge),
   };
+  // A group's rule also meets the rules of all its projects, which are too many to read.
+  const inProjects = noun === 'group' ? loosenings(wanted, USUAL_RULE) : [];
+  if (inProjects.length > 0) {
+    await call.confirm(
+      `${inProjects.join(' and ')} on ${quote(name)} in every project, even where it has a stricter rule`,
+    );
+    return {};
+  }
   try {
-    for await (const rule of call.gitlab.all<ProtectedBranch>(path`/projects/${project_id}/protected_branches`)) {
-      const changes = mayOverlap(branch_name, rule.name ?? '') ? loosenings(wanted, rule) : [];
+    for await (const rule of call.gitlab.all<ProtectedBranch>(fillPath(`${route}/protected_branches`, input))) {
+      const changes = mayOverlap(name, rule.name ?? '') ? loosenings(wanted, rule) : [];
       if (changes.length === 0) continue;
       await call.confirm(`${changes.join(' and ')} on branches that the rule ${quote(rule.name)} protects`);
       break;
@@ -55,8 +77,13 @@ export async function confirmOverridingRule(
   return {};
 }
 
+/** GitLab admits maintainers where a new rule names nobody. */
+function grantsOf(level: number | undefined, entries: Grants = []): Grants {
+  return level === undefined && entries.length > 0 ? entries : [{ access_level: level ?? MAINTAINER }, ...entries];
+}
+
 function loosenings(wanted: ProtectionSettings, rule: ProtectedBranch): string[] {
-  const widens = (entries: ProtectionSettings['allowed_to_push'] = [], present: BranchAccess[] = []): boolean =>
+  const widens = (entries: Grants = [], present: BranchAccess[] = []): boolean =>
     entries.some((entry) => !entry._destroy && !present.some((each) => includes(each, entry)) && !isNoOne(entry));
   return [
     wanted.allow_force_push && !rule.allow_force_push && 'allow force pushes',
@@ -65,6 +92,7 @@ function loosenings(wanted: ProtectionSettings, rule: ProtectedBranch): string[]
       "drop the code owners' approval",
     widens(wanted.allowed_to_push, rule.push_access_levels) && 'let more people push',
     widens(wanted.allowed_to_merge, rule.merge_access_levels) && 'let more people merge',
+    widens(wanted.allowed_to_unprotect, rule.unprotect_access_levels) && 'let more people remove the protection',
   ].filter((change) => typeof change === 'string');
 }
 
