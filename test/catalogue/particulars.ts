@@ -71,6 +71,7 @@ export const NEEDS_STATE = /^(project\.upload|package\.publish\w*|release\.publi
 /** `<id> <parameter>`: the action reworks the value, so the sweep does not look for it in the request. */
 export const REWORKED: RegExp[] = [
   /^branch\.list sort$/,
+  /\.hook_deliveries per_page$/,
   /^mr_review\.draft_note_create note$/,
   /^template\.lint_project ref$/,
   /^user\.todo_list (project|group)_id$/,
