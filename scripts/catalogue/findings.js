@@ -27,7 +27,7 @@ export function* againstGitLab({ params, rest }, gitlab) {
 /** By GitLab's name. Members read `position[new_line]` or `actions[][action]`. */
 function sentParams(entries, parent) {
   return entries.flatMap(([ourName, { spec }]) => {
-    if (spec.sendAs === null) return [];
+    if (spec.sendAs === null || spec.standsFor) return [];
     const name = parent ? `${parent}[${spec.sendAs ?? ourName}]` : (spec.sendAs ?? ourName);
     const members = Object.entries((!spec.encode && (spec.members ?? spec.items?.spec.members)) || {});
     return [{ name, spec, parent }, ...sentParams(members, spec.items ? `${name}[]` : name)];

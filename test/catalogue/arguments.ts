@@ -19,7 +19,7 @@ const typeOf = (value: unknown) => (typeof value === 'number' ? 'integer' : type
 
 function membersFor(params: any, everything: boolean, also: string[] = []) {
   const isGiven = ([name, { spec }]: any) =>
-    spec.required || also.includes(name) || (everything && !LEFT_OUT.includes(name));
+    spec.required || also.includes(name) || (everything && !spec.standsFor && !LEFT_OUT.includes(name));
   const given = Object.entries<any>(params).filter(isGiven);
   return Object.fromEntries(given.map(([name, { spec }]) => [name, valueFor(name, spec, everything)]));
 }

@@ -25,10 +25,7 @@ const memberView = [...memberRow, 'created_at', 'created_by.username', 'web_url'
 type Names = Record<'list' | 'get' | 'inherited' | 'add' | 'edit' | 'remove', Pick<ActionInfo, 'id' | 'tool'>>;
 
 export function memberActions({ noun, route, params }: Container, names: Names): Action[] {
-  const one = {
-    params: { ...params, user_id: userParam.required() },
-    prepare: async ({ user_id }: { user_id: string }, call: Call) => ({ user_id: await userIdOf(call, user_id) }),
-  };
+  const one = { params: { ...params, user_id: userParam.required() } };
   const role = {
     access_level: accessLevel.required(),
     member_role_id: integer('A custom role').needing({ tier: 'Ultimate' }),
@@ -92,12 +89,10 @@ export function memberActions({ noun, route, params }: Container, names: Names):
       params: { ...one.params, ...role, access_level: accessLevel, expires_at: date() },
       atLeastOne: [['access_level', 'expires_at', 'member_role_id']],
       async prepare(input, call) {
-        const member = await one.prepare(input, call);
-        if (input.access_level !== undefined) return member;
+        if (input.access_level !== undefined) return {};
         // GitLab wants the role with every change.
-        const now = await call.gitlab.get<Member>(fillPath(`${route}/members/:user_id`, { ...input, ...member }));
+        const now = await call.gitlab.get<Member>(fillPath(`${route}/members/:user_id`, input));
         return {
-          ...member,
           access_level: now.access_level,
           member_role_id: input.member_role_id ?? now.member_role?.id,
         };
@@ -121,15 +116,11 @@ export function memberActions({ noun, route, params }: Container, names: Names):
   ];
 }
 
-async function usersToAdd(
-  { user_id, username = '' }: { user_id?: string; username?: string },
-  call: Call,
-): Promise<JsonObject> {
-  if (user_id) return { user_id: await userIdOf(call, user_id) };
-  if (await call.gitlabHas({ version: '17.1' })) return {};
+async function usersToAdd({ username }: { username?: string }, call: Call): Promise<JsonObject> {
+  if (username === undefined || (await call.gitlabHas({ version: '17.1' }))) return {};
   const ids: number[] = [];
   for (const name of username.split(',')) ids.push(await userIdOf(call, `@${name.trim().replace(/^@/, '')}`));
-  return { username: undefined, user_id: ids.length === 1 ? ids[0] : ids.join(',') };
+  return { username: undefined, user_id: ids.join(',') };
 }
 
 /** GitLab answers 2xx also where it refused some of several users, or where an administrator must approve the role. */

@@ -1,5 +1,5 @@
 import { fields, flag, inProject, integer, isObject, type JsonObject, rest, text } from '../../core/action/index.js';
-import { userInPath, userParam } from '../params/lookups.js';
+import { userAsNamed, userInPath } from '../params/lookups.js';
 import { projectFilters } from '../params/namespace.js';
 import { projectRowView, projectView } from '../entities/project.js';
 import { userRowView } from '../entities/user.js';
@@ -61,7 +61,7 @@ export const findActions = [
     keywords: 'repositories owned by someone',
     route: 'GET /users/:user_id/projects',
     reach: 'mixed',
-    params: { user_id: userParam.required(), ...projectFilters },
+    params: { user_id: userAsNamed.required(), ...projectFilters },
     prepare: async ({ user_id }, call) => ({ user_id: await userInPath(call, user_id) }),
   }),
   rest({

@@ -1,6 +1,6 @@
 import { choice, fields, flag, rest, text } from '../../core/action/index.js';
 import { username } from '../params/issuable.js';
-import { userIdOf, userInPath, userParam } from '../params/lookups.js';
+import { userAsNamed, userInPath, userParam } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
 import { userRowView } from '../entities/user.js';
 
@@ -15,8 +15,6 @@ const current = {
   params: {},
   show: [...userView, 'email', 'is_admin'],
 } as const;
-
-const oneUser = { user_id: userParam.required() };
 
 export const userActions = [
   // Both ids share one individual tool, which takes the description of the second.
@@ -35,8 +33,7 @@ export const userActions = [
     description: "Get a user's profile, by id or username.",
     route: 'GET /users/:user_id',
     reach: 'open',
-    params: oneUser,
-    prepare: async ({ user_id }, call) => ({ user_id: await userIdOf(call, user_id) }),
+    params: { user_id: userParam.required() },
     show: userView,
   }),
   rest({
@@ -71,7 +68,7 @@ export const userActions = [
     keywords: 'away available vacation',
     route: 'GET /users/:user_id/status',
     reach: 'open',
-    params: oneUser,
+    params: { user_id: userAsNamed.required() },
     prepare: async ({ user_id }, call) => ({ user_id: await userInPath(call, user_id) }),
     show: statusView,
   }),

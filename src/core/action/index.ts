@@ -9,7 +9,7 @@ export {
   withoutTopic,
 } from './action.js';
 export type { Call, CheckedCall, StepOptions } from './call.js';
-export type { InputOf, Param, Params } from './input/param.js';
+export type { InputOf, NameContext, Param, Params } from './input/param.js';
 export * from './input/params.js';
 export { checkSshHost } from './input/ssh-links.js';
 export { queued } from './queued.js';
@@ -31,6 +31,7 @@ export type { Folder, Skipped, Source, Target } from '../ports/files.js';
 export type { GitLabReply, GitLabRequest, Upload } from '../ports/gitlab.js';
 export { ByteSeries } from '../progress/byte-series.js';
 export { poll, type Poll } from '../progress/poll.js';
+export { ROLES } from '../result/roles.js';
 export { masked, REDACTED, SecretMask } from '../result/secret-mask.js';
 export { fits, fitText, MAX_RESULT_BYTES, sizeOf } from '../result/size-cap.js';
 export { estimateTokens } from '../result/tokens.js';

@@ -4,6 +4,7 @@ import type { Catalog } from '../action/catalog.js';
 import type { LookUp } from '../action/input/file-links.js';
 import { readLinks } from '../action/input/links.js';
 import { readInput } from '../action/input/read-input.js';
+import { holdsNames, resolveNames, withChanges } from '../action/input/resolve.js';
 import { ActionError, Suspension } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
@@ -113,11 +114,23 @@ export class Runner {
     const invocation = { action, input: params, call, parent, batch: parent ? undefined : request.batch };
     try {
       const lookUps = await this.admit(invocation, request);
+      const hasNames = this.hasNames(invocation);
+      let execute = (): Promise<JsonObject> => this.execute(invocation, request);
       const settleInput = async (): Promise<void> => {
-        for (const lookUp of lookUps) Object.assign(invocation.input, await lookUp(invocation.input, call));
+        const { input } = invocation;
+        for (const lookUp of lookUps) Object.assign(input, await lookUp(input, call));
+        if (!hasNames) return;
+        await resolveNames(input, action.params, { call, input }).then(
+          (ids) => withChanges(input, ids),
+          // Near matches tell what a project holds, so an application's guards come before the error.
+          (error: Error) => (execute = () => Promise.reject(error)),
+        );
       };
-      const execute = (): Promise<JsonObject> => this.execute(invocation, request);
-      const work = this.hooks.around(invocation, execute, lookUps.length > 0 ? settleInput : undefined);
+      const work = this.hooks.around(
+        invocation,
+        () => execute(),
+        lookUps.length > 0 || hasNames ? settleInput : undefined,
+      );
       const result = await (parent ? work : running.untilStopped(work));
       this.recorder.succeeded(invocation, request, startedAt, this.isPreviewed(action) ? 'previewed' : 'ok', result);
       return result;
@@ -150,7 +163,8 @@ export class Runner {
     const readsAgain = batch.request.params.continue_at ? 'Only a batch of reads takes continue_at.' : undefined;
     await this.admit(invocation, { ...item, signal: batch.signal, onlyReads: onlyReads ?? readsAgain });
     batch.delegatesWrites ||= changesData(action);
-    const dangers = dangersIn(invocation.input, action);
+    const ids = this.hasNames(invocation) ? await this.idsOfItem({ ...invocation, batch: item.batch }) : {};
+    const dangers = dangersIn(withChanges(invocation.input, ids), action);
     const isDangerous = action.kind === 'destructive' || dangers.length > 0;
     return {
       action,
@@ -158,8 +172,31 @@ export class Runner {
       dangers,
       isDangerous: isDangerous && !this.isPreviewed(action),
       run: (onRateLimit) =>
-        this.run({ ...item, signal: batch.signal, confirmed: confirmed === true || isDangerous, onRateLimit }),
+        this.run({
+          ...item,
+          params: withChanges({ ...params }, ids),
+          signal: batch.signal,
+          confirmed: confirmed === true || isDangerous,
+          onRateLimit,
+        }),
     };
+  }
+
+  /** Looked up on the batch's own call, so that all items share each read. */
+  private async idsOfItem(invocation: Invocation): Promise<JsonObject> {
+    const { action, input, call } = invocation;
+    try {
+      return await resolveNames(input, action.params, { call, input });
+    } catch (error) {
+      // As in a single call, an application's guards come before the error.
+      await this.hooks.around(invocation, () => Promise.reject(error as Error));
+      throw error;
+    }
+  }
+
+  /** A preview asks nothing of GitLab, and shows the names as given. */
+  private hasNames({ action, input }: Invocation): boolean {
+    return !this.isPreviewed(action) && holdsNames(input, action.params);
   }
 
   private callFor(running: RunningCall, action: Action, parent: Action | undefined, options: StepOptions): Call {

@@ -5,6 +5,7 @@ import type { Invocation } from '../call/hook.js';
 import type { JsonObject } from '../common/json.js';
 import type { Log } from '../ports/log.js';
 import { shorten } from '../common/text.js';
+import { withRoleNames } from './roles.js';
 import { masked } from './secret-mask.js';
 import { type Removal, removalNotes, withoutSecrets, withoutToken } from './secrets.js';
 import { MAX_RESULT_BYTES } from './size-cap.js';
@@ -21,7 +22,7 @@ export function presentResult(result: object | undefined, { action, input, call 
   const rules = { revealed, declared: action.secrets, isCiOutput: action.showsCiOutput };
   const cleaned = withoutSecrets(data, call.caller.token, rules, removed);
   for (const note of removalNotes(removed, 'reveal' in action.params)) call.note(note);
-  return cleaned;
+  return action.rest ? withRoleNames(cleaned) : cleaned;
 }
 
 /** An `ActionError` keeps its message. Any other error is logged and masked. */

@@ -1,5 +1,6 @@
 import { ActionError, messageOf } from '../../common/errors.js';
 import { holdsMoreValuesThan, INPUT_LIMITS, nestsDeeperThan } from '../../common/json.js';
+import { didYouMean, quote } from '../../common/text.js';
 import type { ParamSpec } from './param.js';
 
 const BOOLEANS = new Map([
@@ -25,7 +26,7 @@ export function coerce(value: unknown, spec: ParamSpec, name: string): unknown {
       return asText(value, spec, name);
     case 'integer':
     case 'number':
-      return typeof value === 'string' ? asNumber(value, spec) : value;
+      return typeof value === 'string' ? asNumber(value, spec, name) : value;
     case 'boolean':
       return asBoolean(value) ?? value;
     case 'array':
@@ -35,19 +36,27 @@ export function coerce(value: unknown, spec: ParamSpec, name: string): unknown {
   }
 }
 
-function asNumber(text: string, { names }: ParamSpec): number | string {
+function asNumber(text: string, { names }: ParamSpec, name: string): number | string {
   const word = text
     .trim()
     .toLowerCase()
     .replace(/^#(?=\d+$)/, '');
-  return /^[+-]?\d+(\.\d+)?$/.test(word) ? Number(word) : (names?.get(word) ?? text);
+  if (/^[+-]?\d+(\.\d+)?$/.test(word)) return Number(word);
+  if (!names) return text;
+  const number = names.get(word) ?? names.get(word.replace(/[ -]/g, '_')) ?? names.get(word.replace(/s$/, ''));
+  if (number !== undefined) return number;
+  const known = [...names.keys()];
+  throw new ActionError(
+    'input',
+    `${name} must be a number or one of ${known.join(', ')} (got ${quote(text)}).${didYouMean(word, known)}`,
+  );
 }
 
-function asText(value: unknown, { enum: choices, place }: ParamSpec, name: string): unknown {
+function asText(value: unknown, { enum: choices, place, takesId }: ParamSpec, name: string): unknown {
   if (typeof value === 'object') return value;
   const text = `${value as string}`;
   // Parsing has made 2.0 into 2, and 1e3 into 1000. Only an id means the same however its number was written.
-  const isId = Number.isSafeInteger(value) && (Boolean(place) || NUMERIC_ID.test(ownName(name)));
+  const isId = Number.isSafeInteger(value) && (Boolean(place ?? takesId) || NUMERIC_ID.test(ownName(name)));
   if (typeof value === 'number' && !isId && !choices) throw numberAsText(name);
   if (text.trim() === `<${ownName(name)}>`)
     throw new ActionError(

@@ -1,12 +1,21 @@
+import type { JsonObject } from '../../common/json.js';
 import type { Settings } from '../../common/settings.js';
 import type { Requirement } from '../../gitlab/edition.js';
 import type { PlaceKind } from '../../gitlab/footprint.js';
+import type { Call } from '../call.js';
 
 export type ValueType = 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object';
 
 export interface ReadContext {
   readonly settings: Settings;
   note(text: string): void;
+}
+
+/** What the look-up of a name has. */
+export interface NameContext {
+  readonly call: Call;
+  /** The call's checked input, with the place in which to look. */
+  readonly input: JsonObject;
 }
 
 export interface ParamSpec {
@@ -40,6 +49,12 @@ export interface ParamSpec {
   readonly place?: PlaceKind | false;
   /** Accepts further spellings, once the value has its type. `undefined` leaves the parameter out. */
   readonly read?: (value: never, context: ReadContext, name: string) => unknown;
+  /** Looks up the id that a name stands for, before the action runs. It shares its reads through `call.once`. */
+  readonly resolve?: (value: never, context: NameContext) => Promise<unknown>;
+  /** The parameter beside it that gets its resolved value. The action sees only that one. */
+  readonly standsFor?: string;
+  /** Text that may be an id, and so takes a number. */
+  readonly takesId?: boolean;
   /** GitLab's name for it; `null` if it is not sent. */
   readonly sendAs?: string | null;
   /** The field of a write's reply that shows it, where no convention tells; `null` if it cannot be compared. */
@@ -100,6 +115,18 @@ export class Param<Value = unknown, Required extends boolean = boolean> {
 
   reading(read: (value: Value, context: ReadContext, name: string) => Value | undefined): Param<Value, Required> {
     return this.with({ read });
+  }
+
+  resolving<Id>(resolve: (value: Value, context: NameContext) => Promise<Id>): Param<Value | Id, Required> {
+    return this.with({ resolve });
+  }
+
+  standingFor(name: string): Param<Value, Required> {
+    return this.with({ standsFor: name });
+  }
+
+  takingId(): Param<Value, Required> {
+    return this.with({ takesId: true });
   }
 
   sentAs(name: string): Param<Value, Required> {
