@@ -8,8 +8,12 @@ import { expectOfEach, run } from './run.js';
 const gitlab = useGitLab();
 const server = useEmbedded(gitlab, { toolSurface: 'individual', allowedProjects: ['demo/app', 'platform'] });
 
-const NEVER_OFFERED =
-  /^(ci_variable\.instance_\w+|issue\.statistics_get|project\.import_from_file|search\.snippets|user\.(set_status|todo_mark_\w+))$/;
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
+
+const NEVER_OFFERED = anyOf(
+  /^access\.token_(personal_\w+|\w+_(create|rotate|rotate_self))$/,
+  /^(ci_variable\.instance_\w+|issue\.statistics_get|project\.import_from_file|search\.snippets|user\.(set_status|todo_mark_\w+))$/,
+);
 
 /** With these arguments: they name no destination, search everywhere, or change the parent of demo/app. */
 const REFUSED = /^(project\.(create|fork|\w+_promote)|group\.(create|transfer)|interactive\.project_create)$/;

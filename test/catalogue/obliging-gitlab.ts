@@ -42,7 +42,7 @@ const CONTENT = /\/(trace|raw|raw_diffs|download|artifacts|archive[\w.]*)$|\/(ar
 
 export function oblige(gitlab: StandIn) {
   gitlab.on('*', '*', ({ method, path, body }) => {
-    if (path === '/personal_access_tokens/self') return undefined;
+    if (method === 'GET' && path === '/personal_access_tokens/self') return undefined;
     if (method === 'DELETE') return { status: 204 };
     if (method === 'GET' && CONTENT.test(path)) return { text: 'content\n' };
     const object = { ...anything, parent_id: (body as any)?.group_id };

@@ -53,6 +53,8 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/upload|^package\.publish/, { filename: 'app.txt', file_name: 'app.txt' }],
   [/^search\./, { project_id: 'demo/app', group_id: undefined }],
   [/^batch\.run$/, { action: 'project.star', params: undefined, each: [{ project_id: 'demo/app' }] }],
+  [/^access\.token_/, { expires_at: '2026-03-02', expires_after: '2026-03-02', expires_before: '2026-03-02' }],
+  [/^access\.token_personal_get$/, { token_id: FOUND }],
   [/^search\.projects$/, { group_id: 'platform' }],
   [/^repository\.commit_create$/, { actions: [{ action: 'create', file_path: 'a.txt', content: 'a' }] }],
   [/^repository\.edit$/, { edits: [{ action: 'create', file_path: 'a.txt', new_text: 'a' }] }],

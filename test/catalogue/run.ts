@@ -24,7 +24,7 @@ export async function run(gitlab: StandIn, server: Server, action: any, args: ob
   const agreeing = { tool: action.tool, confirm: true, answer: fillIn, progressToken: null };
   const { isError, text, data } = await server.call(action.id, args, { ...agreeing, ...options });
   const requests = gitlab.requests
-    .filter(({ path }) => !['/personal_access_tokens/self', '/version'].includes(path))
+    .filter(({ method, path }) => method !== 'GET' || !['/personal_access_tokens/self', '/version'].includes(path))
     .map(({ method, path, query, body }) => ({ method, path, query, body }));
   return { isError, text, data, requests, writes: requests.filter(({ method }) => !['GET', 'HEAD'].includes(method)) };
 }

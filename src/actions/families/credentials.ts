@@ -1,0 +1,58 @@
+// What every action that makes, replaces or ends a credential has in common.
+import { ActionError, type Call, hasStatus, path, text } from '../../core/action/index.js';
+import type { AccessToken } from '../entities/access-token.js';
+
+/** The danger of making `credential`, in words that follow "It would". */
+export function granting(credential: string): string {
+  return `${credential}, which works on GitLab directly, outside this server's limits`;
+}
+
+/** Spread into an action whose reply has a new `token`. Its view must list that field. */
+export const returnsToken = {
+  reveals: ['token'],
+  reshape(body: unknown, _input: unknown, call: Call): unknown {
+    call.note('GitLab shows this token only once. Have the user store it now.');
+    return body;
+  },
+} as const;
+
+/** A key is sent on to GitLab, and to a preview, so the wrong half of a pair must stop here. */
+export const publicKey = text('The public key').reading((key, _context, name) => {
+  if (!/PRIVATE KEY|^PuTTY-User-Key-File/m.test(key)) return key.trim();
+  throw new ActionError('input', `${name} is a private key, and was not sent to GitLab. Give the public key.`);
+});
+
+/** A caller known by its token brought that token. Any other got it from a sign-in, or never sees it. */
+function broughtToken({ caller }: Call): boolean {
+  return caller.id.startsWith('token:');
+}
+
+/** For an action on the token in use. An application's token may serve all its users, and is its own secret. */
+export function requireOwnToken(call: Call): void {
+  if (broughtToken(call)) return;
+  throw new ActionError(
+    'refused',
+    "The token in use comes from this server's sign-in or its application, so it cannot be rotated or revoked from here. Nothing was changed.",
+  );
+}
+
+/** The id of the token in use; an OAuth token has none. Throws if GitLab no longer accepts the token. */
+export async function tokenInUse(call: Call): Promise<number | undefined> {
+  if (call.caller.scopes) return undefined;
+  try {
+    return (await call.gitlab.get<AccessToken>(path`/personal_access_tokens/self`)).id;
+  } catch (error) {
+    if (hasStatus(error, 400)) return undefined;
+    throw error;
+  }
+}
+
+/** `instead` is the action whose confirmation says that the server will lose its access. */
+export async function refuseTokenInUse(call: Call, tokenId: unknown, instead: string): Promise<void> {
+  if ((await tokenInUse(call)) !== tokenId) return;
+  requireOwnToken(call);
+  throw new ActionError(
+    'refused',
+    `That is the token that this server uses, and every later call would fail. If the user wants that, use ${instead}. Nothing was changed.`,
+  );
+}
