@@ -33,6 +33,7 @@ const anything = {
   link: { markdown: '[app](app.txt)' },
   sha: SHA,
   diff_refs: { base_sha: SHA, start_sha: SHA, head_sha: SHA },
+  notes: [{ id: FOUND, suggestions: [{ id: FOUND }] }],
   old_path: 'app.txt',
   new_path: 'app.txt',
   diff: '@@ -1 +1 @@\n same\n',
@@ -45,6 +46,8 @@ export function oblige(gitlab: StandIn) {
     if (method === 'GET' && path === '/personal_access_tokens/self') return undefined;
     if (method === 'DELETE') return { status: 204 };
     if (method === 'GET' && CONTENT.test(path)) return { text: 'content\n' };
+    if (/\/reviewers$/.test(path)) return { json: [{ user: { id: FOUND }, state: 'requested_changes' }] };
+    if (path === '/suggestions/batch_apply') return { json: [anything] };
     const object = { ...anything, parent_id: (body as any)?.group_id };
     return { status: method === 'POST' ? 201 : 200, json: isList(method, path) ? [object] : object };
   });

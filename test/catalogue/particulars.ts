@@ -59,6 +59,7 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^repository\.commit_create$/, { actions: [{ action: 'create', file_path: 'a.txt', content: 'a' }] }],
   [/^repository\.edit$/, { edits: [{ action: 'create', file_path: 'a.txt', new_text: 'a' }] }],
   [/^mr_review\.submit$/, { ...mr, head_sha, comments: [{ file: 'src/retry.ts', line: 7, body: 'Why?' }] }],
+  [/^mr_review\.suggestion_apply$/, { suggestion_ids: [FOUND] }],
   [/^merge_request\.review_context$/, { files: ['app.txt'] }],
   [/^merge_request\.dashboard$/, { project_id: 'demo/app' }],
   [/^release\.publish$/, { tag_name: 'v2.0.0', ref: 'main' }],

@@ -9,6 +9,14 @@ export interface NotePosition {
   new_line?: number | null;
 }
 
+/** A change that a note on a diff proposes. */
+export interface Suggestion {
+  id: number;
+  from_line?: number;
+  appliable?: boolean;
+  applied?: boolean;
+}
+
 export interface Note {
   id: number;
   body?: string;
@@ -18,6 +26,7 @@ export interface Note {
   resolvable?: boolean;
   resolved?: boolean;
   position?: NotePosition | null;
+  suggestions?: Suggestion[];
 }
 
 /** @route GET /projects/:id/merge_requests/:iid/discussions */

@@ -8,7 +8,7 @@ type DiscussionVerb = 'list' | 'get' | 'create' | 'reply' | 'update' | 'delete';
 /** An action's names, and whatever else is different for this parent. */
 type Variant = Pick<Action, 'id' | 'tool'> & Partial<RestAction<Params>>;
 
-const threadOf = (notes: View): View => ['id', ...notes.map((field) => `notes.${field}`)];
+export const threadOf = (notes: View): View => ['id', ...notes.map((field) => `notes.${field}`)];
 
 export const threadParams = { discussion_id: text("The thread's id").required() };
 

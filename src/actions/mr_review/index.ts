@@ -3,6 +3,8 @@ import { noteActions } from '../families/notes.js';
 import { mergeRequest } from '../families/parents.js';
 import diffs from './diffs.js';
 import drafts from './drafts.js';
+import { requestChanges } from './request-changes.js';
+import { applySuggestions } from './suggestions.js';
 import threads from './threads.js';
 
 export default underTopic('mr', [
@@ -10,4 +12,6 @@ export default underTopic('mr', [
   ...noteActions(mergeRequest, 'mr_review', 'gitlab_mr_notes_list'),
   ...threads,
   ...drafts,
+  applySuggestions,
+  requestChanges,
 ]);

@@ -18,11 +18,11 @@ import { blockerOf } from '../../actions/merge_request/blockers.js';
 import { hasOutdatedPipeline, OUTDATED_PIPELINE } from '../../actions/pipeline/head-pipeline.js';
 import type { Thread } from '../../actions/entities/note.js';
 import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
-import { readThreads } from '../read-threads.js';
+import { isOpen, readThreads } from '../../actions/mr_review/read-threads.js';
 import { ResultBudget } from './budget.js';
 import { type Cursor, digestOf, readCursor, START, writeCursor } from './cursor.js';
 import { diffPage, reasonToSetAside } from './diff.js';
-import { isOpen, threadsPage } from './threads.js';
+import { threadsPage } from './threads.js';
 
 const MAX_TOKENS = 12_000;
 /** Room for what is added last: the cursor, counts, warnings and next steps. */

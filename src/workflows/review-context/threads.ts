@@ -1,13 +1,10 @@
 import { type JsonObject, shortenWithMark } from '../../core/action/index.js';
 import type { Thread } from '../../actions/entities/note.js';
+import { isOpen } from '../../actions/mr_review/read-threads.js';
 import type { ResultBudget } from './budget.js';
 
 const NOTE_LENGTH = 600;
 const LATEST_REPLIES = 3;
-
-export function isOpen(thread: Thread): boolean {
-  return (thread.notes ?? []).some((note) => note.resolvable === true && note.resolved !== true);
-}
 
 /** The open threads from `start` on, while they fit. With `atLeastOne` the first is shown whatever its size. */
 export function threadsPage(
@@ -31,11 +28,13 @@ function showThread(thread: Thread, head: string): JsonObject {
   const bodies = kept.map((note) => note?.body ?? '');
   const position = first?.position;
   const isCut = replies.length > LATEST_REPLIES || bodies.some((body) => body.length > NOTE_LENGTH);
+  const suggestions = (thread.notes ?? []).flatMap((note) => note.suggestions ?? []).filter((each) => each.appliable);
   return {
     discussion_id: thread.id,
     file: position?.new_path ?? undefined,
     line: position?.new_line ?? (position?.old_line ? -position.old_line : undefined),
     outdated: (position?.head_sha ?? head) !== head || undefined,
+    suggestion_ids: suggestions.length > 0 ? suggestions.map(({ id }) => id) : undefined,
     shortened: isCut ? `mr_review.discussion_get has all ${replies.length + 1} notes in full` : undefined,
     notes: kept.map((note, index) => ({
       author: note?.author?.username,

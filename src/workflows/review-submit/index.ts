@@ -1,6 +1,7 @@
 import { ActionError, defineAction, flag, inMergeRequest, list, object, path, text } from '../../core/action/index.js';
 import { Changes, readMergeRequestOnce } from '../../actions/diff/changes.js';
 import { DRAFTS_ON_LINES } from '../../actions/mr_review/drafts.js';
+import { hasRequestedChanges, REQUESTS_CHANGES } from '../../actions/mr_review/request-changes.js';
 import type { User } from '../../actions/entities/user.js';
 import { commentParams, type Item, itemsOf, reviewText } from './items.js';
 import { Matcher, readReviewState } from './review-state.js';
@@ -13,7 +14,7 @@ const submit = defineAction({
   tool: 'gitlab_mr_review_submit',
   kind: 'write',
   description:
-    'Submit a whole code review of a merge request in one call: many inline comments and suggestions, a summary, and optionally your approval.',
+    'Submit a whole code review of a merge request in one call: many inline comments and suggestions, a summary, and your approval or request for changes.',
   keywords: 'post batch several multiple suggest changes feedback pull request',
   uses: ['merge_request.get', 'mr_review.changes_get', 'mr_review.discussion_list', 'mr_review.draft_note_list'],
   steps: REVIEW_STEPS,
@@ -32,12 +33,16 @@ const submit = defineAction({
     }),
     summary: reviewText,
     approve: flag().reading((approve) => approve || undefined),
+    request_changes: flag()
+      .reading((wanted) => wanted || undefined)
+      .needing(REQUESTS_CHANGES),
   },
-  atLeastOne: [['comments', 'summary', 'approve']],
+  atLeastOne: [['comments', 'summary', 'approve', 'request_changes']],
+  atMostOne: [['approve', 'request_changes']],
   async run(input, call, steps) {
     call.progress.report({ progress: 1, message: `Checking the review of merge request !${input.merge_request_iid}` });
     const { project_id, merge_request_iid, comments = [] } = input;
-    const user = call.gitlab.get<User>(path`/user`);
+    const user = call.once('current user', () => call.gitlab.get<User>(path`/user`));
     const [{ id: userId }, read, asDrafts] = await Promise.all([
       user,
       readMergeRequestOnce(call, input),
@@ -55,7 +60,12 @@ const submit = defineAction({
       if (!head.startsWith(input.head_sha)) throw new HeadMoved(input.head_sha, head, ' Nothing was written.');
       return { head, items: await itemsOf(comments, input.summary, changes, asDrafts) };
     };
-    const [{ head, items }, before] = await Promise.all([check(), readReviewState(call, input, user)]);
+    const [{ head, items }, before] = await Promise.all([
+      check(),
+      readReviewState(call, input, user),
+      // Refuses one who is no reviewer before anything is written.
+      input.request_changes && hasRequestedChanges(call, input),
+    ]);
     const matcher = await Matcher.of(call, input, head, items, before);
     return new Submission(call, steps, {
       input: { project_id, merge_request_iid },
@@ -63,6 +73,7 @@ const submit = defineAction({
       items,
       asDrafts,
       approve: input.approve === true,
+      requestChanges: input.request_changes === true,
       user,
       matcher,
     }).run(before);

@@ -4,7 +4,7 @@ import { mergeRequest } from '../../actions/families/parents.js';
 import type { DraftNote, Note } from '../../actions/entities/note.js';
 import type { User } from '../../actions/entities/user.js';
 import type { DiffVersion } from '../../actions/entities/merge-request.js';
-import { readThreads } from '../read-threads.js';
+import { readThreads } from '../../actions/mr_review/read-threads.js';
 import { type Item, keyOf } from './items.js';
 
 /** The note that starts a thread. */

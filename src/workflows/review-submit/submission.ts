@@ -15,6 +15,7 @@ import type { DiffLocation } from '../../actions/diff/position.js';
 import reviewActions from '../../actions/mr_review/index.js';
 import { mergeRequest } from '../../actions/families/parents.js';
 import { createDraft, publishAllDrafts, publishDraft } from '../../actions/mr_review/drafts.js';
+import { hasRequestedChanges, requestChanges } from '../../actions/mr_review/request-changes.js';
 import { approve } from '../../actions/merge_request/approvals.js';
 import type { User } from '../../actions/entities/user.js';
 import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
@@ -34,6 +35,7 @@ export const REVIEW_STEPS = {
   publishDraft,
   publishAllDrafts,
   approve: { action: approve, onlyWith: 'approve' },
+  requestChanges: { action: requestChanges, onlyWith: 'request_changes' },
 } as const;
 
 export interface ReviewPlan {
@@ -43,6 +45,7 @@ export interface ReviewPlan {
   /** False where GitLab's drafts cannot have a place in the diff. */
   readonly asDrafts: boolean;
   readonly approve: boolean;
+  readonly requestChanges: boolean;
   readonly user: Promise<User>;
   readonly matcher: Matcher;
 }
@@ -74,18 +77,20 @@ export class Submission {
   }
 
   async run(before: ReviewState): Promise<JsonObject> {
-    const { items, matcher, approve, head } = this.plan;
+    const { items, matcher, approve, requestChanges, head } = this.plan;
     const already = matcher.published(before);
     const open = items.filter(({ key }) => !already.has(key));
     this.report(0, 'Checked the review');
     try {
       const published = await this.write(open, before);
       if (approve) await this.approve();
+      if (requestChanges) await this.requestChanges();
       return {
         head_sha: head,
         published: open.length,
         ...(open.length < items.length && { already_published: items.length - open.length }),
         approved: approve,
+        ...(requestChanges && { requested_changes: true }),
         threads: items.map(({ label, key }) => ({ on: label, discussion_id: published.get(key)?.discussion_id })),
       };
     } catch (error) {
@@ -176,6 +181,12 @@ export class Submission {
     this.report(this.lastStep, 'Approved');
   }
 
+  private async requestChanges(): Promise<void> {
+    const { input } = this.plan;
+    if (!(await hasRequestedChanges(this.call, input))) await this.steps.requestChanges(input);
+    this.report(this.lastStep, 'Requested changes');
+  }
+
   private async hasApproved(): Promise<boolean> {
     const [{ id }, { approved_by }] = await Promise.all([
       this.plan.user,
@@ -201,9 +212,9 @@ export class Submission {
     return new ActionError(error.kind, [error.message, ...stands, next].join('\n'));
   }
 
-  /** Each comment counts once as a draft and once when published. Then come the summary and the approval. */
+  /** Each comment counts once as a draft and once when published. Then come the summary and the verdict. */
   private get lastStep(): number {
-    return this.comments.length + this.plan.items.length + Number(this.plan.approve);
+    return this.comments.length + this.plan.items.length + Number(this.plan.approve || this.plan.requestChanges);
   }
 
   /** The check takes the first two frames. */
