@@ -20,7 +20,8 @@ export type UserRecord = { id: number; username: string; name: string };
 export type Grant = { user_id: number; scopes: string[]; application?: string };
 /** Time does not pass for a token: it has expired once `expires_in` is set to 0. */
 export type Token = Grant & { id: number; token: string; refresh_token?: string; expires_in?: number };
-export type Application = { uid: string; redirect_uri: string; scopes: string[] };
+/** One with a secret is confidential. */
+export type Application = { uid: string; secret?: string; redirect_uri: string; scopes: string[] };
 export type Namespace = { id: number; path: string; kind: 'user' | 'group'; parent_id: number | null };
 export type LinkRecord = { id: number; name: string; url: string; link_type: string; direct_asset_path?: string };
 export type ReleaseRecord = {
@@ -64,7 +65,12 @@ export interface ProjectRecord {
 export interface State {
   users: UserRecord[];
   tokens: Token[];
-  oauth: { applications: Application[]; codes: Map<string, Grant & { challenge: string }> };
+  oauth: {
+    applications: Application[];
+    codes: Map<string, Grant & { challenge: string; redirect_uri: string }>;
+    /** Who is signed in in the browser. */
+    user_id: number;
+  };
   namespaces: Namespace[];
   projects: ProjectRecord[];
   todos: Json[];
@@ -142,8 +148,17 @@ export const seed = (): State => ({
     { id: 3, token: tokens.readOnly, user_id: 1, scopes: ['read_api'] },
   ],
   oauth: {
-    applications: [{ uid: 'stand-in-app', redirect_uri: 'http://127.0.0.1/callback', scopes: ['api', 'read_api'] }],
+    applications: [
+      { uid: 'stand-in-app', redirect_uri: 'http://127.0.0.1/callback', scopes: ['api', 'read_api'] },
+      {
+        uid: 'stand-in-server',
+        secret: 'gloas-stand-in-secret',
+        redirect_uri: 'http://127.0.0.1/oauth/callback',
+        scopes: ['api', 'read_api'],
+      },
+    ],
     codes: new Map(),
+    user_id: 1,
   },
   namespaces: [
     { id: 10, path: 'demo', kind: 'user', parent_id: null },

@@ -58,8 +58,9 @@ export function refusal(sent: SentRequest, response: IncomingMessage, text: stri
     isPage && status < 500 && ![407, 413, 414, 429].includes(status)
       ? `That is not GitLab's API speaking. ${CHECK_URL}`
       : adviceFor(sent, status, body, retryAfterMs);
+  const code = isObject(body) && typeof body.error === 'string' ? /^[a-z_]{1,40}$/.exec(body.error)?.[0] : undefined;
   const guess = advice === ADVICE[status] ? advice : undefined;
-  return new GitLabError('gitlab', `GitLab answered ${status}${what}. ${advice}`.trim(), { ...fault, guess });
+  return new GitLabError('gitlab', `GitLab answered ${status}${what}. ${advice}`.trim(), { ...fault, guess, code });
 }
 
 /** A reply that claims success but cannot be used. `problem` follows "GitLab answered 200". */

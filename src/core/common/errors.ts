@@ -23,6 +23,8 @@ export class ActionError extends Error {
 export interface GitLabFault {
   /** The HTTP status, where a reply came. */
   readonly status?: number;
+  /** OAuth's name for the error, such as `invalid_grant`. */
+  readonly code?: string;
   /** Whether a read may succeed if tried again. */
   readonly transient?: boolean;
   readonly retryAfterMs?: number;
