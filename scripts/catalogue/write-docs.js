@@ -47,6 +47,7 @@ function section(action) {
     ['Needs', needsOf(action)],
     ['Individual tool', code(tool)],
     ['Request', rest && code(rest.route)],
+    ['GraphQL', action.graphql && code(action.graphql.mutation ?? action.graphql.query.replace(/\(.*?\)/g, ''))],
     ['Shows', rest?.show?.map(code).join(', ')],
     ['Off when these are', uses?.map(code).join(', ')],
     ...Object.entries(rules).flatMap(([rule, sets = []]) => sets.map((names) => [rule, names.map(code).join(', ')])),

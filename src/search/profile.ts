@@ -41,7 +41,10 @@ const WRONG_NUMBER = 0.85;
 const EVERYDAY_PRIOR = 1.25;
 
 export function profileOf(action: Action): Profile {
-  const isList = action.rest?.list !== undefined || /(^|_)list(_|$)/.test(action.name) || action.domain === 'search';
+  const isList =
+    (action.rest ?? action.graphql)?.list !== undefined ||
+    /(^|_)list(_|$)/.test(action.name) ||
+    action.domain === 'search';
   const change = EFFECTS.find(([, pattern]) => pattern.test(action.name))?.[0] ?? 'act';
   const subjects = [...new Set(termsOf(nameOf(action)))].filter((term) => !PLAIN_VERBS.has(term));
   return {

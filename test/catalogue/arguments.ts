@@ -1,5 +1,5 @@
 // Arguments for any action, made from its declaration.
-import { BY_ACTION, BY_NAME, LEFT_OUT } from './particulars.js';
+import { BY_ACTION, BY_NAME, FOUND, LEFT_OUT } from './particulars.js';
 
 /** Each name gets a value of its own, so that a value in the wrong place shows. */
 function valueFor(name: string, spec: any, everything: boolean): any {
@@ -8,6 +8,7 @@ function valueFor(name: string, spec: any, everything: boolean): any {
   if (spec.members) return membersFor(spec.members, everything);
   const special = BY_NAME.find(([pattern, value]) => pattern.test(name) && spec.type.startsWith(typeOf(value)));
   if (special) return special[1];
+  if (spec.takesId && spec.encode?.('1').toString().startsWith('gid:')) return `${FOUND}`;
   if (spec.type === 'string') return `my-${name.replaceAll('_', '-')}`;
   if (spec.type === 'boolean') return true;
   if (spec.type === 'object') return { some: 'value' };
@@ -32,6 +33,8 @@ export function argumentsFor(action: any, amount: 'least' | 'most') {
   for (const names of [...exactlyOne, ...atMostOne]) {
     for (const name of names.filter((each) => each in values).slice(1)) delete values[name];
   }
+  // These are other names for paging, and do not all go together.
+  if (action.graphql && action.params.page_token) for (const name of ['first', 'after', 'before']) delete values[name];
   for (const [ids, changes] of BY_ACTION) {
     if (!ids.test(action.id)) continue;
     for (const [name, value] of Object.entries(changes)) {

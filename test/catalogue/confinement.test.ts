@@ -40,7 +40,9 @@ test('no parameter reaches a project or group outside, by id or by path', () =>
   expectOfEach(offered, async (action) => {
     const places = Object.entries(action.params)
       .filter(([name]) =>
-        /^((\w+_)?(project|group)_id|start_project|namespace(_id|_path)?|parent_id|remote_url)$/.test(name),
+        /^((\w+_)?(project|group)_id|start_project|namespace(_id|_path)?|parent_id|remote_url|(\w+_)?(full|project|group)_path)$/.test(
+          name,
+        ),
       )
       .flatMap(([name, { spec }]) =>
         (spec.type === 'string' ? [OUTSIDE, 'demo/app-2'] : [OUTSIDE]).map((id) => [name, id]),

@@ -9,6 +9,7 @@ import { callAction } from '../../src/testing.js';
 import { actions } from '../support/actions.js';
 import { useGitLab } from '../support/server.js';
 import { argumentsFor } from './arguments.js';
+import { GRAPHQL, isQuery, mutationIn, mutationOf } from './graphql/made-up.js';
 import { oblige } from './obliging-gitlab.js';
 import { NEEDS_STATE, POSTS_TO_READ } from './particulars.js';
 import { expectOfEach } from './run.js';
@@ -73,12 +74,17 @@ test(
 
       expect(sent.filter(({ request }) => typeof request.reads !== 'boolean')).toEqual([]);
       const changing = sent.filter(({ request }) => !request.reads);
-      const unsafe = sent.filter(({ request }) => !['GET', 'HEAD'].includes(request.method));
+      const unsafe = sent.filter(
+        ({ request }) =>
+          !['GET', 'HEAD'].includes(request.method) && !isQuery({ path: request.path, body: request.json }),
+      );
       expect(changing).toEqual(unsafe.filter(({ request }) => !POSTS_TO_READ.test(request.path)));
       // A download writes to the disk only.
       if (action.kind !== 'read' && !action.params.output_path) expect(changing).not.toEqual([]);
       for (const { request, action: sender, parent } of changing) {
-        expect(`${request.method} ${request.path}`).toMatch(patternOf(sender.rest?.route ?? 'no route is declared'));
+        if (request.path === GRAPHQL) expect(mutationIn(request)).toBe(mutationOf(sender));
+        else
+          expect(`${request.method} ${request.path}`).toMatch(patternOf(sender.rest?.route ?? 'no route is declared'));
         if (parent) expect([...parent.uses, ...Object.values(parent.usesWith ?? {})]).toContain(sender.id);
       }
     }),

@@ -2,6 +2,7 @@
 import type { StandIn } from '../../src/stand-in/index.js';
 import { pathMatcher } from '../../src/stand-in/script.js';
 import { actions } from '../support/actions.js';
+import { GRAPHQL, madeUpAnswer } from './graphql/made-up.js';
 import { FOUND, SHA } from './particulars.js';
 
 const routes = actions
@@ -44,6 +45,7 @@ const CONTENT = /\/(trace|raw|raw_diffs|download|artifacts|archive[\w.]*)$|\/(ar
 export function oblige(gitlab: StandIn) {
   gitlab.on('*', '*', ({ method, path, body }) => {
     if (method === 'GET' && path === '/personal_access_tokens/self') return undefined;
+    if (path === GRAPHQL) return { json: madeUpAnswer(body) };
     if (method === 'DELETE') return { status: 204 };
     if (method === 'GET' && CONTENT.test(path)) return { text: 'content\n' };
     if (/\/reviewers$/.test(path)) return { json: [{ user: { id: FOUND }, state: 'requested_changes' }] };

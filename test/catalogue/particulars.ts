@@ -16,8 +16,8 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 /** Values for parameters that take a certain form. The first entry that matches, and has the right type, counts. */
 export const BY_NAME: [RegExp, string | number][] = [
-  [/^(project_id|remote_url)$/, 'demo/app'],
-  [/^group_id$/, 'platform'],
+  [/^(project_id|remote_url|full_path|(\w+_)?project_path)$/, 'demo/app'],
+  [/^group_(id|path)$/, 'platform'],
   [/^(\w+_(project|group)|namespace|parent|user|label)_id$/, `${FOUND}`],
   [/^(milestone_iid|parent_id)$/, FOUND],
   [/^namespace(_path)?$/, 'platform'],
@@ -46,6 +46,7 @@ export const LEFT_OUT = [
   'cursor',
   'count_by',
   'max_rows',
+  'last',
 ];
 
 /** Changes to the arguments, by action id. `undefined` leaves a parameter out. */
@@ -88,3 +89,22 @@ export const KEEPS_SLASHES = /^package\.\w+ file_name$| artifact_path$/;
 
 /** Routes that take a POST and change nothing. */
 export const POSTS_TO_READ = /^\/markdown$|\/ci\/lint$/;
+
+/** The GraphQL fields that hold a list, where no schema tells: plurals, but for these. */
+export const GRAPHQL_LISTS = /(?<!ss|us|Permissions|Settings|Counts|Stats)s$|^nodes$|^children$/;
+
+/** Values for GraphQL fields that take a certain form. */
+export const GRAPHQL_VALUES: [RegExp, unknown][] = [
+  [/^errors$/, []],
+  [/^has(Next|Previous)Page$/, false],
+  [/^fullPath$/, 'demo/app'],
+  [/^reference$/, `demo/app#${FOUND}`],
+  [/^iid$/, `${FOUND}`],
+  [/^count$/, 1],
+];
+
+/** The model in the global ids below a GraphQL field, where it is not the field's name in the singular. */
+export const GRAPHQL_MODELS: Record<string, string> = {
+  iterationCadences: 'Iterations::Cadence',
+  savedViews: 'WorkItems::SavedViews::SavedView',
+};

@@ -1,5 +1,6 @@
 import type { StandIn } from '../../src/stand-in/index.js';
 import type { CallOptions, Server } from '../support/server.js';
+import { isQuery } from './graphql/made-up.js';
 import { oblige } from './obliging-gitlab.js';
 import { NEEDS_STATE } from './particulars.js';
 
@@ -26,7 +27,8 @@ export async function run(gitlab: StandIn, server: Server, action: any, args: ob
   const requests = gitlab.requests
     .filter(({ method, path }) => method !== 'GET' || !['/personal_access_tokens/self', '/version'].includes(path))
     .map(({ method, path, query, body }) => ({ method, path, query, body }));
-  return { isError, text, data, requests, writes: requests.filter(({ method }) => !['GET', 'HEAD'].includes(method)) };
+  const writes = requests.filter((request) => !['GET', 'HEAD'].includes(request.method) && !isQuery(request));
+  return { isError, text, data, requests, writes };
 }
 
 /** Runs `check` on each item. One report then names every item that failed, not only the first. */

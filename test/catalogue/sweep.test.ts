@@ -4,6 +4,7 @@ import { actions } from '../support/actions.js';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
 import { argumentsFor } from './arguments.js';
+import { GRAPHQL, usesGraphql } from './graphql/made-up.js';
 import { KEEPS_SLASHES, POSTS_TO_READ, REWORKED } from './particulars.js';
 import { expectOfEach, run } from './run.js';
 
@@ -59,6 +60,8 @@ test.each(['least', 'most'] as const)('with the %s arguments, each action makes 
     const { isError, text, requests } = await run(gitlab, servers.dynamic, action, args);
     if (isError) throw new Error(text);
     expect(requests).not.toEqual([]);
+    // Only then does graphql.test.ts check its documents.
+    if (requests.some(({ path }) => path === GRAPHQL)) expect(usesGraphql(action)).toBe(true);
     if (!action.rest) return;
 
     const { method, path, values } = declaredRequest(action, args);

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
-import { isObject } from '../../core/common/json.js';
+import { isObject, objectsIn } from '../../core/common/json.js';
 import { shorten } from '../../core/common/text.js';
 import type { Method } from '../../core/ports/gitlab.js';
 import type { Connector } from './connections.js';
@@ -20,6 +20,8 @@ interface ErrorBody {
   message?: unknown;
   error?: unknown;
   error_description?: unknown;
+  /** GraphQL's. */
+  errors?: unknown;
   scope?: unknown;
 }
 
@@ -152,8 +154,8 @@ function parsed(text: string): unknown {
 }
 
 function detailOf(body: unknown): string {
-  const { message, error, error_description }: ErrorBody = isObject(body) ? body : {};
-  const parts = [message, error, error_description].filter(Boolean);
+  const { message, error, error_description, errors }: ErrorBody = isObject(body) ? body : {};
+  const parts = [message, error, error_description, ...objectsIn(errors).map((each) => each.message)].filter(Boolean);
   return (parts.length > 0 ? parts : [body])
     .map((part) => flatten(part))
     .join(': ')

@@ -57,6 +57,13 @@ export interface ActionInfo extends Combinations, Uses {
   readonly showsCiOutput?: boolean;
   /** The request that it makes and the fields that it shows, where it is one REST call. */
   readonly rest?: { readonly route: Route; readonly show?: View; readonly list?: string; readonly fixed?: JsonObject };
+  /** The field that it reads or the mutation that it sends, and the fields that it shows, where it uses GraphQL. */
+  readonly graphql?: {
+    readonly query?: string;
+    readonly mutation?: string;
+    readonly show?: View;
+    readonly list?: string;
+  };
   /** The write that saves to disk what this reads. A call with `output_path` is meant for that one. */
   readonly savedBy?: { readonly id: string; readonly tool: string };
   /** Reads the texts that it overwrites, by parameter. Not needed for `markdown()` that its own route reads back. */

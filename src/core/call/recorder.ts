@@ -21,7 +21,7 @@ const OUTCOMES: Record<ErrorKind, CallOutcome> = {
 };
 
 const NAMES_A_TARGET =
-  /(^|_)(i?id|branch)$|^(ref|sha|key|slug|file_name|(file|output|directory)_path|(branch|tag|package)_name|package_version)$/;
+  /(^|_)(i?id|branch)$|^(ref|sha|key|slug|file_name|(file|output|directory|full|namespace|project|group)_path|(branch|tag|package)_name|package_version)$/;
 const MAX_NAME_LENGTH = 255;
 
 /** Makes the record of each call and step, and hands it to the hooks. */

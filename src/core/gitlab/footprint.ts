@@ -17,9 +17,20 @@ export interface Place {
  */
 export type Reach = 'owned' | 'creates' | 'mixed' | 'open' | 'instance';
 
+/** What a GraphQL document starts from or changes. */
+export interface GraphqlTargets {
+  /** Full paths of projects and groups. */
+  readonly paths: readonly string[];
+  /** Global ids. */
+  readonly ids: readonly string[];
+  /** It searches for text. */
+  readonly searches?: boolean;
+}
+
 export interface Footprint {
   readonly reach: Reach;
   readonly places: readonly Place[];
   /** GitLab's names of the parameters that only look as if they named a place. */
   readonly notPlaces: readonly string[];
+  readonly graphql?: GraphqlTargets;
 }

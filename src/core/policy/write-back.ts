@@ -30,7 +30,8 @@ export async function refuseMarkedText(invocation: Invocation, request: CallRequ
   }
   // A new comment or description replaces nothing, and often quotes a log.
   const isQuote = ({ name }: Marked): boolean =>
-    action.rest?.route.startsWith('POST') === true && action.params[name]?.spec.runsQuickActions === true;
+    (action.rest?.route.startsWith('POST') ?? /create/i.test(action.graphql?.mutation ?? '')) &&
+    action.params[name]?.spec.runsQuickActions === true;
   for (const marked of found) {
     if (isStored(marked, await storedText(invocation, marked.name))) continue;
     const what = `${quote(marked.mark)} in ${marked.name}`;

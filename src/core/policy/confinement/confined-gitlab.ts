@@ -3,6 +3,7 @@ import { type Access, GitLab, type GitLabReply, type GitLabRequest } from '../..
 import { quote } from '../../common/text.js';
 import type { AllowedPlaces } from './allowed-places.js';
 import { placesAffected } from './effects.js';
+import { GraphqlGuard } from './graphql-guard.js';
 import { ReplyFilter } from './reply-filter.js';
 import { obstacleTo, pathAffected, placesOf, reachOfRequest } from './routes.js';
 
@@ -11,6 +12,8 @@ import { obstacleTo, pathAffected, placesOf, reachOfRequest } from './routes.js'
  * application's actions are confined too. A request that declares nothing, on a route that it does not know, is refused.
  */
 export class ConfinedGitLab extends GitLab {
+  private graphql?: GraphqlGuard;
+
   constructor(
     private readonly inner: GitLab,
     private readonly allowed: AllowedPlaces,
@@ -20,6 +23,8 @@ export class ConfinedGitLab extends GitLab {
   }
 
   async request(request: GitLabRequest, access: Access): Promise<GitLabReply<unknown>> {
+    if (request.footprint?.graphql)
+      return (this.graphql ??= new GraphqlGuard(this.inner, this.allowed, this.note)).request(request, access);
     const gitlab = new GitLabApi(this.inner, access, { retry: request.retry });
     await this.admit(request, gitlab);
     const reply = await this.inner.request(request, access);
