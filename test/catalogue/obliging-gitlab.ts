@@ -40,7 +40,7 @@ const anything = {
   diff: '@@ -1 +1 @@\n same\n',
 };
 
-const CONTENT = /\/(trace|raw|raw_diffs|download|artifacts|archive[\w.]*)$|\/(artifacts|generic)\//;
+const CONTENT = /\/(trace|raw|raw_diffs|download|artifacts|archive[\w.]*)$|\/(artifacts|generic|uploads(?=\/\w+\/))\//;
 
 export function oblige(gitlab: StandIn) {
   gitlab.on('*', '*', ({ method, path, body }) => {

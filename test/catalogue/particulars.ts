@@ -52,6 +52,7 @@ export const LEFT_OUT = [
 /** Changes to the arguments, by action id. `undefined` leaves a parameter out. */
 export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/upload|^package\.publish/, { filename: 'app.txt', file_name: 'app.txt' }],
+  [/^project\.upload_(get|download)$/, { url: `/uploads/${'5f'.repeat(16)}/app.txt` }],
   [/^search\./, { project_id: 'demo/app', group_id: undefined }],
   [/^batch\.run$/, { action: 'project.star', params: undefined, each: [{ project_id: 'demo/app' }] }],
   [/^access\.token_/, { expires_at: '2026-03-02', expires_after: '2026-03-02', expires_before: '2026-03-02' }],

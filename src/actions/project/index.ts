@@ -11,11 +11,13 @@ import { lifecycleActions } from './lifecycle.js';
 import { promoteMilestone } from './milestone-promotion.js';
 import { settingsActions } from './settings.js';
 import { upload } from './upload.js';
+import { uploadContentActions } from './upload-content.js';
 
 /** What a project holds. */
 const contents = [
   ...containerHookActions(PROJECT),
   upload,
+  ...uploadContentActions,
   ...uploadedFileActions(PROJECT, {
     list: { id: 'project.upload_list' },
     delete: { id: 'project.upload_delete' },

@@ -2,6 +2,7 @@
 import {
   type Action,
   type ActionInfo,
+  type Call,
   defineAction,
   type GitLabReply,
   type GitLabRequest,
@@ -19,6 +20,8 @@ interface FileEndpoint extends Omit<ActionInfo, 'kind' | 'rest'> {
   readonly params: Params;
   /** For parameters that the caller may leave out. */
   readonly defaults?: JsonObject;
+  /** The values of the route that are not parameters themselves. */
+  readonly locate?: (input: JsonObject, call: Call) => JsonObject;
 }
 
 interface ContentAction extends FileEndpoint {
@@ -47,7 +50,7 @@ export function contentAction({ route, defaults, about, ...declared }: ContentAc
     atMostOne: [['start_line', 'start_byte']],
     rest: { route },
     run: (input, call) =>
-      readContent(call, input, fileRequest({ ...declared, route, params, defaults }, input), {
+      readContent(call, input, fileRequest({ ...declared, route, params, defaults }, input, call), {
         toSave: `Save it whole with ${declared.savedBy.id} and output_path`,
         about: about && ((headers) => about(headers, input)),
       }),
@@ -64,7 +67,7 @@ export function saveAction({ route, defaults, mayReturnIt, ...declared }: SaveAc
     rest: { route },
     confirms: true,
     run({ output_path, overwrite, ...input }, call): Promise<object> {
-      const request = fileRequest({ ...declared, route, params, defaults }, input);
+      const request = fileRequest({ ...declared, route, params, defaults }, input, call);
       if (output_path === undefined) return readContent(call, {}, request, { toSave: 'Pass output_path to save it' });
       const wantsContent = 'lfs' in params && (input as JsonObject).lfs !== false;
       return download(
@@ -77,6 +80,6 @@ export function saveAction({ route, defaults, mayReturnIt, ...declared }: SaveAc
 }
 
 /** Of GitLab it is a read, even where the action is a write. */
-function fileRequest({ defaults, ...endpoint }: FileEndpoint, input: JsonObject): GitLabRequest {
-  return requestFor({ ...endpoint, kind: 'read' }, { ...defaults, ...input });
+function fileRequest({ defaults, locate, ...endpoint }: FileEndpoint, input: JsonObject, call: Call): GitLabRequest {
+  return requestFor({ ...endpoint, kind: 'read' }, { ...defaults, ...input, ...locate?.(input, call) });
 }

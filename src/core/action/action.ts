@@ -1,18 +1,14 @@
-import type { Call } from './call.js';
+import type { Attachment, Call } from './call.js';
 import { type InputOf, type Params, runsQuickActions } from './input/param.js';
 import { flag } from './input/params.js';
 import type { Combinations } from './input/read-input.js';
 import type { JsonObject } from '../common/json.js';
+import type { Settings } from '../common/settings.js';
 import type { Requirement } from '../gitlab/edition.js';
 import type { Reach } from '../gitlab/footprint.js';
 import type { Method } from '../ports/gitlab.js';
 import type { View } from '../result/view.js';
 import { bindSteps, type Invocable, type StepFunctions, type Steps, type Uses, usesWithSteps } from './steps.js';
-
-/** `data` and `blob` are base64. */
-export type Attachment =
-  | { type: 'image' | 'audio'; mimeType: string; data: string }
-  | { type: 'resource'; resource: { uri: string; mimeType?: string } & ({ text: string } | { blob: string }) };
 
 /** `destructive` needs confirmation; only `read` runs in read-only and safe mode. */
 export type Kind = 'read' | 'write' | 'destructive';
@@ -70,6 +66,8 @@ export interface ActionInfo extends Combinations, Uses {
   readonly replaces?: (input: JsonObject, call: Call) => Promise<object>;
   /** Reads the stored texts that it has GitLab post, and run the quick actions of. */
   readonly publishes?: (input: JsonObject, call: Call) => Promise<(string | undefined)[]>;
+  /** Values that the others settle, such as the project of a link. They replace the given ones before any check. */
+  readonly implied?: (given: JsonObject, settings: Settings) => JsonObject;
   /** Writes the result's text, in place of the general layout. It must hold all that the data does. */
   render?(data: JsonObject): string;
   /** Pictures, sound or documents that follow the result's text. */

@@ -9,6 +9,11 @@ import type { Store } from '../ports/store.js';
 import type { Progress } from '../progress/reporter.js';
 import type { Settings } from '../common/settings.js';
 
+/** `data` and `blob` are base64. */
+export type Attachment =
+  | { type: 'image' | 'audio'; mimeType: string; data: string }
+  | { type: 'resource'; resource: { uri: string; mimeType?: string } & ({ text: string } | { blob: string }) };
+
 /** How a step differs from a call of the same action by a client. */
 export interface StepOptions {
   /** Gets the step's frames, in place of the client. */
@@ -70,6 +75,8 @@ export interface Call {
   note(text: string): void;
   /** Adds to the result's `next_steps`. */
   suggest(text: string): void;
+  /** Adds what follows the result's text, and is not in its data. Absent in a step or a batch, which give only data. */
+  readonly attach?: (attachment: Attachment) => void;
   /** Says that the same call, made later, will get further. A client that follows tasks then gets one. */
   leaveUnfinished(status: string): void;
   /** Runs another action under the same policy, and returns its data. List its id in the action's `uses`. */

@@ -12,7 +12,7 @@ import { splitCursor } from '../result/continuation.js';
 import type { RunningCall } from './running-call.js';
 
 /** The part of a `Call` that leads back to the runner. */
-export type RunnerServices = Pick<Call, 'invoke' | 'checkCall' | 'confirm' | 'gitlabHas' | 'takeTurn'>;
+export type RunnerServices = Pick<Call, 'attach' | 'invoke' | 'checkCall' | 'confirm' | 'gitlabHas' | 'takeTurn'>;
 
 const NO_DIALOGUE: Dialogue = {
   obstacle: 'This call cannot ask questions.',
@@ -48,6 +48,7 @@ export class ActionCall implements Call {
   readonly store: Store;
   readonly progress: Progress;
   readonly source?: Source;
+  readonly attach: Call['attach'];
   readonly invoke: Call['invoke'];
   readonly checkCall: Call['checkCall'];
   readonly confirm: Call['confirm'];
@@ -74,6 +75,7 @@ export class ActionCall implements Call {
     this.store = ports.store;
     this.progress = progress;
     this.source = source;
+    this.attach = services.attach;
     this.invoke = services.invoke;
     this.checkCall = services.checkCall;
     this.confirm = services.confirm;

@@ -1,4 +1,5 @@
 import { changesData } from '../action/action.js';
+import type { Attachment } from '../action/call.js';
 import type { JsonObject } from '../common/json.js';
 import { shorten } from '../common/text.js';
 import { isPagination } from '../gitlab/paging.js';
@@ -12,6 +13,7 @@ export interface CallResult {
   readonly data: JsonObject;
   readonly notes: string[];
   readonly nextSteps: string[];
+  readonly attachments: readonly Attachment[];
   /** False where `data` is a preview or a fragment, not what the action returned. */
   readonly whole: boolean;
   /** How things stand, if the same call would get further later. */
@@ -47,6 +49,7 @@ export async function callResult(
     data: part.data,
     notes: [...bounded(notes), ...part.notes],
     nextSteps: bounded(nextSteps),
+    attachments: running.attachments,
     whole: cursor === undefined,
     unfinished,
   };

@@ -147,7 +147,7 @@ export class Runner {
     const denial = await this.policy.denial(action, call.caller);
     if (denial) throw new ActionError('refused', denial);
     if (onlyReads && changesData(action)) throw new ActionError('refused', `${action.id} changes data. ${onlyReads}`);
-    const given = action.preset ? { ...invocation.input, ...action.preset } : invocation.input;
+    const given = { ...invocation.input, ...action.preset, ...action.implied?.(invocation.input, this.settings) };
     const { values, lookUps } = readLinks(given, action, this.settings);
     invocation.input = readInput(values, action, call);
     if (action.usesWith || action.params.quick_actions) await this.policy.checkInput(action, invocation.input);
@@ -203,6 +203,7 @@ export class Runner {
     const port = gitlabFor(running.request.caller, running.turn ?? this.ports.gitlab);
     const gitlab = this.confinement?.confine(port, running.request.caller.id, (text) => call.note(text)) ?? port;
     const services: RunnerServices = {
+      attach: parent || running.request.batch ? undefined : (attachment) => void running.attachments.push(attachment),
       invoke: async (id, params, { progress = call.progress, source } = {}) =>
         this.perform(running, await this.catalog.getStep(id), params, action, { progress, source }),
       checkCall: async (name, paramsFor) => {

@@ -1,3 +1,4 @@
+import type { Attachment } from '../action/call.js';
 import { ActionError } from '../common/errors.js';
 import type { Settings } from '../common/settings.js';
 import { formatDuration } from '../common/text.js';
@@ -17,6 +18,7 @@ export const CLEAN_UP_MS = 500;
 export class RunningCall {
   readonly notes = new Set<string>();
   readonly nextSteps = new Set<string>();
+  readonly attachments: Attachment[] = [];
   readonly signal: AbortSignal;
   readonly reporter: Reporter;
   windingDown = false;

@@ -1,12 +1,12 @@
 import { ActionError, type Call, type InputOf, type inIssue, path } from '../../core/action/index.js';
 import type { Note } from '../../actions/entities/note.js';
+import { uploadLinksIn } from '../../actions/project/upload-link.js';
 import type { ResultBudget } from '../review-context/budget.js';
 import { dayOf, firstRows, type Survey } from '../survey.js';
 
 const MAX_NOTES = 2000;
 /** The most of the comments' room that one may take, so that a pasted log does not crowd out the rest. */
 const LONGEST_SHARE = 0.5;
-const UPLOAD = /(?:\/-\/project\/\d+)?\/uploads\/[\da-f]{32}\/[^\s)"'<>\]]+/g;
 
 export type IssueNote = Note & { internal?: boolean };
 
@@ -69,5 +69,5 @@ export function commentsPage(
 }
 
 export function attachmentsIn(texts: (string | null | undefined)[]): string[] {
-  return [...new Set(texts.flatMap((text) => text?.match(UPLOAD) ?? []))];
+  return [...new Set(texts.flatMap((text) => uploadLinksIn(text ?? '')))];
 }

@@ -54,6 +54,7 @@ const context = defineAction({
     const comments = notes?.filter(({ system }) => !system);
     const facts = { ...pickFields(issue, overviewView), parent: parentOf(issue, notes ?? []) };
     const attachments = attachmentsIn([issue.description, ...(comments ?? []).map(({ body }) => body)]);
+    if (!cursor && attachments.length > 0) call.suggest('To see an attachment, call project.upload_get with its url.');
     const overview = cursor
       ? {}
       : overviewOf(facts, issue.description ?? '', { ...relations, attachments }, budget, call);

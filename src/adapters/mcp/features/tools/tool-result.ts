@@ -5,12 +5,15 @@ import type { CallResult } from '../../../../core/call/call-result.js';
 import { resultText } from '../../../../core/result/result-text.js';
 
 /** Some clients show only `content` and others only `structuredContent`, so each is complete. */
-export function successResult(action: Action, { data, notes, nextSteps, whole }: CallResult): CallToolResult {
+export function successResult(
+  action: Action,
+  { data, notes, nextSteps, attachments, whole }: CallResult,
+): CallToolResult {
   const parts = [whole && action.render ? action.render(data) : resultText(data)];
   if (notes.length > 0) parts.push(notes.map((note) => `Note: ${note}`).join('\n'));
   if (nextSteps.length > 0) parts.push(['Next steps:', ...nextSteps].join('\n- '));
   return {
-    content: [{ type: 'text', text: parts.join('\n\n') }, ...((whole && action.attach?.(data)) || [])],
+    content: [{ type: 'text', text: parts.join('\n\n') }, ...attachments, ...((whole && action.attach?.(data)) || [])],
     // Not `notes`, which is GitLab's word for comments.
     structuredContent: {
       ...data,
