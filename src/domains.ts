@@ -18,6 +18,7 @@ export const DOMAINS: Domains = {
     () => import('./workflows/dashboard/index.js'),
     () => import('./actions/merge_request/index.js'),
   ],
+  merge_train: [() => import('./actions/merge_train/index.js')],
   mr_review: [() => import('./workflows/review-submit/index.js'), () => import('./actions/mr_review/index.js')],
   package: [
     () => import('./workflows/packages/publish-directory.js'),
@@ -39,6 +40,7 @@ export const DOMAINS: Domains = {
   ],
   repository: [() => import('./workflows/edit/index.js'), () => import('./actions/repository/index.js')],
   search: [() => import('./actions/search/index.js')],
+  snippet: [() => import('./actions/snippet/index.js')],
   tag: [() => import('./actions/tag/index.js')],
   template: [() => import('./actions/template/index.js')],
   user: [() => import('./workflows/inbox/index.js'), () => import('./actions/user/index.js')],

@@ -11,6 +11,7 @@ const server = useEmbedded(gitlab, { toolSurface: 'individual', allowedProjects:
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 
 const NEVER_OFFERED = anyOf(
+  /^snippet\.(explore|get|create|update|delete|content|file_content|download)$/,
   /^access\.token_(personal_\w+|\w+_(create|rotate|rotate_self))$/,
   /^(ci_variable\.instance_\w+|issue\.statistics_get|project\.import_from_file|search\.snippets|user\.(set_status|todo_mark_\w+))$/,
 );

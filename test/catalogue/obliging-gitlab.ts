@@ -35,6 +35,7 @@ const anything = {
   sha: SHA,
   diff_refs: { base_sha: SHA, start_sha: SHA, head_sha: SHA },
   notes: [{ id: FOUND, suggestions: [{ id: FOUND }] }],
+  blocking_merge_request: { id: FOUND },
   old_path: 'app.txt',
   new_path: 'app.txt',
   diff: '@@ -1 +1 @@\n same\n',

@@ -1,6 +1,6 @@
 import { type Action, type Params, rest, type RestAction, text, type View } from '../../core/action/index.js';
 import { noteView, writtenNoteView } from '../entities/note.js';
-import { bodyParams, noteParams } from './notes.js';
+import { bodyOn, noteParams } from './notes.js';
 import type { Parent } from './parents.js';
 
 type DiscussionVerb = 'list' | 'get' | 'create' | 'reply' | 'update' | 'delete';
@@ -39,7 +39,7 @@ export function discussionActions(parent: Parent, variants: Record<DiscussionVer
       description: `Start a discussion thread on ${noun}.`,
       keywords: `conversation ${keywords}`,
       route: `POST ${threads}`,
-      params: { ...params, ...bodyParams },
+      params: { ...params, ...bodyOn(parent) },
       show: threadOf(writtenNoteView),
     },
     reply: {
@@ -47,7 +47,7 @@ export function discussionActions(parent: Parent, variants: Record<DiscussionVer
       description: `Reply in a discussion thread on ${noun}.`,
       keywords: `answer respond comment ${keywords}`,
       route: `POST ${threads}/:discussion_id/notes`,
-      params: { ...inThread, ...bodyParams },
+      params: { ...inThread, ...bodyOn(parent) },
       show: writtenNoteView,
     },
     update: {
@@ -55,7 +55,7 @@ export function discussionActions(parent: Parent, variants: Record<DiscussionVer
       description: `Edit a reply in a discussion thread on ${noun}.`,
       keywords: `change comment ${keywords}`,
       route: `PUT ${threads}/:discussion_id/notes/:note_id`,
-      params: { ...inThread, ...noteParams, ...bodyParams },
+      params: { ...inThread, ...noteParams, ...bodyOn(parent) },
       show: [...writtenNoteView, 'updated_at'],
     },
     delete: {

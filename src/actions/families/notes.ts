@@ -1,13 +1,16 @@
-import { type Action, choice, flag, integer, markdown, rest } from '../../core/action/index.js';
+import { type Action, choice, flag, integer, markdown, rest, text } from '../../core/action/index.js';
 import { noteView, writtenNoteView } from '../entities/note.js';
-import type { Issuable } from './parents.js';
+import type { Issuable, Parent } from './parents.js';
 import { direction } from '../params/sorting.js';
 
 export const noteParams = { note_id: integer().required() };
 export const bodyParams = { body: markdown('Markdown').required() };
 
+export const bodyOn = ({ hasPlainNotes }: Parent): typeof bodyParams =>
+  hasPlainNotes ? { body: text('Markdown').required() } : bodyParams;
+
 export function noteActions(parent: Issuable, domain: string, listTool?: string): Action[] {
-  const { noun, params, keywords } = parent;
+  const { noun, params, keywords, hasPlainNotes } = parent;
   const notes = `${parent.path}/notes` as const;
   const named = (verb: string, words: string): { id: string; tool: string; keywords: string } => ({
     id: `${domain}.note_${verb}`,
@@ -17,7 +20,7 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
   return [
     rest({
       ...named('list', 'read conversation activity history'),
-      everyday: true,
+      everyday: !hasPlainNotes,
       ...(listTool && { tool: listTool }),
       kind: 'read',
       description: `List the comments on ${noun}, newest first, with GitLab's own activity notes (system).`,
@@ -41,11 +44,15 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
     }),
     rest({
       ...named('create', 'post write leave say'),
-      everyday: true,
+      everyday: !hasPlainNotes,
       kind: 'write',
       description: `Add a comment to ${noun}.`,
       route: `POST ${notes}`,
-      params: { ...params, ...bodyParams, internal: flag('Only project members see it') },
+      params: {
+        ...params,
+        ...bodyOn(parent),
+        ...(!hasPlainNotes && { internal: flag('Only project members see it') }),
+      },
       show: writtenNoteView,
     }),
     rest({
@@ -53,7 +60,7 @@ export function noteActions(parent: Issuable, domain: string, listTool?: string)
       kind: 'write',
       description: `Edit a comment on ${noun}.`,
       route: `PUT ${notes}/:note_id`,
-      params: { ...params, ...noteParams, ...bodyParams },
+      params: { ...params, ...noteParams, ...bodyOn(parent) },
       show: [...writtenNoteView, 'updated_at'],
     }),
     rest({

@@ -8,6 +8,8 @@ export interface Parent {
   readonly params: Params;
   /** Other words for it, for search. */
   readonly keywords: string;
+  /** GitLab runs no quick actions in its comments, and has no internal ones. */
+  readonly hasPlainNotes?: boolean;
 }
 
 /** A parent that people are assigned to, with the names that its action ids and tools use for it. */

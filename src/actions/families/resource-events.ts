@@ -1,15 +1,22 @@
-import { type Action, fields, integer, rest } from '../../core/action/index.js';
+import { type Action, type ActionInfo, fields, integer, rest } from '../../core/action/index.js';
 import type { Issuable } from './parents.js';
 
-const EVENTS = [
+interface EventKind extends Pick<ActionInfo, 'needs'> {
+  readonly subject: string;
+  readonly tells: string;
+  readonly details: string;
+}
+
+const EVENTS: EventKind[] = [
   { subject: 'label', tells: 'who added or removed which label', details: 'action label.name' },
   { subject: 'milestone', tells: 'who set or removed which milestone', details: 'action milestone.title' },
   { subject: 'state', tells: 'who closed or reopened it', details: 'state' },
 ];
 
-export function eventActions({ domain, short, noun, path, params, keywords }: Issuable): Action[] {
-  return EVENTS.flatMap(({ subject, tells, details }) => {
+export function eventActions({ domain, short, noun, path, params, keywords }: Issuable, kinds = EVENTS): Action[] {
+  return kinds.flatMap(({ subject, tells, details, needs }) => {
     const common = {
+      needs,
       keywords: `changes audit timeline ${keywords}`,
       show: fields(`id ${details} user.username created_at`),
     };

@@ -7,6 +7,7 @@ import { subscriptionActions } from '../families/subscriptions.js';
 import { timeActions } from '../families/time-tracking.js';
 import { iterationWriteActions } from '../work-items/iterations.js';
 import issues from './issues.js';
+import iterations from './iterations.js';
 import links from './links.js';
 import lists from './lists.js';
 
@@ -14,6 +15,7 @@ export default [
   ...lists,
   ...issues,
   ...links,
+  ...iterations,
   ...noteActions(issue, 'issue'),
   ...discussionActions(issue, {
     list: { id: 'issue.discussion_list', tool: 'gitlab_list_issue_discussions' },

@@ -3,7 +3,10 @@ import { mergeRequest } from '../families/parents.js';
 import { eventActions } from '../families/resource-events.js';
 import { subscriptionActions } from '../families/subscriptions.js';
 import { timeActions } from '../families/time-tracking.js';
+import approvalRules from './approval-rules.js';
+import approvalSettings from './approval-settings.js';
 import approvals from './approvals.js';
+import dependencies from './dependencies.js';
 import lists from './lists.js';
 import mergeRequests from './merge-requests.js';
 import merging from './merging.js';
@@ -14,6 +17,9 @@ export default [
   ...mergeRequests,
   ...merging,
   ...approvals,
+  ...approvalRules,
+  ...approvalSettings,
+  ...dependencies,
   ...related,
   ...subscriptionActions(mergeRequest),
   ...timeActions(

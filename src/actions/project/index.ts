@@ -5,6 +5,8 @@ import { labelActions, labelParam, labelView, ownLabel } from '../families/label
 import { memberActions } from '../families/members.js';
 import { milestoneActions } from '../families/milestones.js';
 import { uploadedFileActions } from '../families/uploaded-files.js';
+import { approvalConfigActions } from './approval-config.js';
+import { approvalRuleActions } from './approval-rules.js';
 import { exportActions } from './export.js';
 import { findActions } from './find.js';
 import { lifecycleActions } from './lifecycle.js';
@@ -41,6 +43,8 @@ const contents = [
   }),
   ...milestoneActions(PROJECT, { id: 'project.milestone', tool: 'gitlab_milestone' }),
   promoteMilestone,
+  ...approvalRuleActions,
+  ...approvalConfigActions,
   ...memberActions(PROJECT, {
     list: { id: 'project.members', tool: 'gitlab_project_members_list' },
     get: { id: 'project.member_get' },

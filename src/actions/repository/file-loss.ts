@@ -54,7 +54,15 @@ export async function fileLossOf(call: Call, replacement: Replacement): Promise<
     if (isLfsPointer(content)) return `replace the content of ${name}, which is in Git LFS, with the text of a pointer`;
     stored = await read(true);
   }
-  if (stored === undefined) return undefined;
+  return stored === undefined ? undefined : contentLossOf(name, stored, content);
+}
+
+/** `stored` is what `bodyUpTo` gave. */
+export async function contentLossOf(
+  name: string,
+  stored: Buffer | number,
+  content: Buffer,
+): Promise<string | undefined> {
   if (typeof stored === 'number')
     return `shrink ${name} from at least ${bytesIn(stored)} to ${bytesIn(content.length)}`;
   return lossOf(name, stored.toString(), content.toString(), await cutsIn(stored));
@@ -69,7 +77,7 @@ export async function storedFile(call: Call, input: JsonObject): Promise<Buffer 
   return typeof stored?.content === 'number' ? undefined : stored?.content;
 }
 
-const limitFor = (newBytes: number): number => MAX_RATIO * newBytes + MARGIN_BYTES;
+export const limitFor = (newBytes: number): number => MAX_RATIO * newBytes + MARGIN_BYTES;
 
 /** The file, or only its size if that is over the limit. A GET, since GitLab redirects no HEAD to a moved project. */
 export async function readUpTo(
@@ -80,16 +88,20 @@ export async function readUpTo(
 ): Promise<{ content: Buffer | number; headers: GitLabReply<unknown>['headers'] }> {
   const file = path`/projects/${project_id}/repository/files/${file_path}/raw`;
   const reply = await call.gitlab.open({ method: 'GET', reads: true, path: file, query: { ref, lfs } });
+  return { content: await bodyUpTo(reply, limit), headers: reply.headers };
+}
+
+export async function bodyUpTo(reply: GitLabReply<AsyncIterable<Uint8Array>>, limit: number): Promise<Buffer | number> {
   expectFile(reply);
   const stated = Number(reply.headers['x-gitlab-size'] ?? reply.headers['content-length'] ?? 0);
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of reply.body) {
     size += chunk.length;
-    if (size > limit || stated > limit) return { content: Math.max(size, stated || 0), headers: reply.headers };
+    if (size > limit || stated > limit) return Math.max(size, stated || 0);
     chunks.push(chunk);
   }
-  return { content: Buffer.concat(chunks), headers: reply.headers };
+  return Buffer.concat(chunks);
 }
 
 /** The lines after which repository.file_get stops, when it is followed from the start. */

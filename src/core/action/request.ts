@@ -54,7 +54,7 @@ function withoutValues(endpoint: Endpoint, input: JsonObject): GitLabRequest {
   if (method === 'POST') refuseEncodedNewName(template, input);
   return {
     method,
-    path: fillPath(template, input),
+    path: fillPath(template, input, (name) => endpoint.params[name]?.spec.escapesDots),
     reads: endpoint.kind === 'read',
     footprint: footprintOf(endpoint, input),
   };

@@ -13,11 +13,16 @@ export function path(literals: TemplateStringsArray, ...parts: PathPart[]): ApiP
 }
 
 /** Fills a template from `values`: `:name` is one segment, and `*name` keeps its slashes. */
-export function fillPath(template: string, values: Record<string, unknown>): ApiPath {
+export function fillPath(
+  template: string,
+  values: Record<string, unknown>,
+  escapesDots?: (name: string) => boolean | undefined,
+): ApiPath {
   return template.replace(/([:*])(\w+)/g, (_match, kind: string, name: string) => {
     const value = values[name] as string | number | undefined;
     if (value === undefined) throw new ActionError('input', `${name} is required.`);
-    return encodePart(kind === '*' ? String(value).split('/') : value);
+    const part = encodePart(kind === '*' ? String(value).split('/') : value);
+    return escapesDots?.(name) ? part.replaceAll('.', '%2E') : part;
   }) as ApiPath;
 }
 

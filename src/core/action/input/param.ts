@@ -55,6 +55,8 @@ export interface ParamSpec {
   readonly standsFor?: string;
   /** Text that may be an id, and so takes a number. */
   readonly takesId?: boolean;
+  /** In this segment of its route, GitLab would read what follows a dot as a format, such as `.json`. */
+  readonly escapesDots?: boolean;
   /** GitLab's name for it; `null` if it is not sent. */
   readonly sendAs?: string | null;
   /** The field of a write's reply that shows it, where no convention tells; `null` if it cannot be compared. */
@@ -127,6 +129,10 @@ export class Param<Value = unknown, Required extends boolean = boolean> {
 
   takingId(): Param<Value, Required> {
     return this.with({ takesId: true });
+  }
+
+  escapingDots(): Param<Value, Required> {
+    return this.with({ escapesDots: true });
   }
 
   sentAs(name: string): Param<Value, Required> {

@@ -4,7 +4,15 @@ import { isObject, objectsIn } from '../../common/json.js';
 import type { AllowedPlaces } from './allowed-places.js';
 
 /** Where a reply holds whole objects that may be from elsewhere. */
-const EMBEDDED = ['projects', 'shared_projects', 'forked_from_project', 'source_issue', 'target_issue'];
+const EMBEDDED = [
+  'projects',
+  'shared_projects',
+  'forked_from_project',
+  'source_issue',
+  'target_issue',
+  'blocking_merge_request',
+  'blocked_merge_request',
+];
 
 /** What a CI lint repeats of the files that the configuration includes. */
 const FROM_INCLUDES = ['merged_yaml', 'includes', 'jobs'];
