@@ -12,6 +12,12 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 
 const NEVER_OFFERED = anyOf(
   /^snippet\.(explore|get|create|update|delete|content|file_content|download)$/,
+  /^access\.deploy_(token_list_all|key_(list_all|list_user_project|add_instance))$/,
+  /^runner\.(?!(list_group|list_project|enable_project|disable_project)$)/,
+  /^member_role\.\w+_instance$/,
+  /^user\.(\w*(ssh_key|gpg_key|email|impersonation_token|service_account|notification_global)\w*|key_get_\w+|create\w*)$/,
+  /^user\.((un)?(ban|block)|(de)?activate|approve|reject|modify|delete(_identity)?|disable_two_factor)$/,
+  /^user\.(activities|associations_count|memberships|namespace_exists)$/,
   /^access\.token_(personal_\w+|\w+_(create|rotate|rotate_self))$/,
   /^(ci_variable\.instance_\w+|issue\.statistics_get|project\.import_from_file|search\.snippets|user\.(set_status|todo_mark_\w+))$/,
 );

@@ -36,6 +36,7 @@ export const BY_NAME: [RegExp, string | number][] = [
   [/_date$|^(after|before)$/, '2026-03-02'],
   [/access_level$/, 30],
   [/^(duration|older_than)$/, '7d'],
+  [/^maximum_timeout$/, 3600],
 ];
 
 /** Parameters that change what an action is, and have tests of their own. */
@@ -58,6 +59,12 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^project\.upload_(get|download)$/, { url: `/uploads/${'5f'.repeat(16)}/app.txt` }],
   [/^search\./, { project_id: 'demo/app', group_id: undefined }],
   [/^batch\.run$/, { action: 'project.star', params: undefined, each: [{ project_id: 'demo/app' }] }],
+  [/^access\.invite_|^user\.create_\w+_(token|pat)$/, { expires_at: '2026-03-02' }],
+  [/^user\.activities$/, { from: '2026-03-02' }],
+  [/^user\.create_runner$/, { project_id: 'demo/app', group_id: undefined }],
+  [/^user\.update_service_account$/, { service_account_id: `${FOUND}` }],
+  // FOUND is also the caller's own id.
+  [/^user\.(ban|block|deactivate|reject|delete)$|^enterprise_user\.delete$/, { user_id: `${FOUND + 1}` }],
   [/^access\.token_/, { expires_at: '2026-03-02', expires_after: '2026-03-02', expires_before: '2026-03-02' }],
   [/^access\.token_personal_get$/, { token_id: FOUND }],
   [/^search\.projects$/, { group_id: 'platform' }],
@@ -79,6 +86,8 @@ export const NEEDS_STATE = /^(project\.upload|package\.publish\w*|release\.publi
 
 /** `<id> <parameter>`: the action reworks the value, so the sweep does not look for it in the request. */
 export const REWORKED: RegExp[] = [
+  /^runner\.update tag_list$/,
+  /^user\.create_runner project_id$/,
   /^branch\.list sort$/,
   /\.hook_deliveries per_page$/,
   /^mr_review\.draft_note_create note$/,

@@ -1,4 +1,4 @@
-import { type Action, type Call, integer, type JsonObject, rest } from '../../core/action/index.js';
+import { type Action, integer, rest } from '../../core/action/index.js';
 import { type Container, GROUP, PROJECT } from '../families/containers.js';
 import { requireOwnToken } from '../families/credentials.js';
 import {
@@ -13,7 +13,7 @@ import {
   tokenState,
 } from '../families/tokens.js';
 import { accessLevel } from '../params/access-level.js';
-import { userIdOf, userParam } from '../params/lookups.js';
+import { userParam } from '../params/lookups.js';
 
 const namesFor = (owner: string) => (verb: string) => ({
   id: `access.token_${owner}_${verb}`,
@@ -50,13 +50,9 @@ function botTokenActions({ noun, route, params }: Container): Action[] {
 const personal: TokenHolder = { noun: 'personal access token', route: '/personal_access_tokens', params: {} };
 const named = namesFor('personal');
 
-async function userFilter({ user_id }: JsonObject, call: Call): Promise<JsonObject> {
-  return typeof user_id === 'string' ? { user_id: await userIdOf(call, user_id) } : {};
-}
-
 export const accessTokenActions = [
   tokenList(
-    { ...personal, show: ['user_id'], prepare: userFilter },
+    { ...personal, show: ['user_id'] },
     {
       ...named('list'),
       description: "List your personal access tokens, without their values. An administrator gets everyone's.",
@@ -65,7 +61,7 @@ export const accessTokenActions = [
     },
   ),
   tokenGet(
-    // The reference's clients send 0 for the token in use.
+    // A model that fills in every field sends 0 for none.
     { ...personal, prepare: ({ token_id }) => Promise.resolve({ token_id: token_id || 'self' }) },
     {
       ...named('get'),

@@ -22,9 +22,15 @@ export const publicKey = text('The public key').reading((key, _context, name) =>
   throw new ActionError('input', `${name} is a private key, and was not sent to GitLab. Give the public key.`);
 });
 
+/** GitLab would read some other spellings day first. */
+export const expiryTime = text('YYYY-MM-DD or ISO 8601').matching(
+  /^\d{4}-\d\d-\d\d([T ].+)?$/,
+  'be written YYYY-MM-DD, or as an ISO 8601 time',
+);
+
 /** A caller known by its token brought that token. Any other got it from a sign-in, or never sees it. */
 function broughtToken({ caller }: Call): boolean {
-  return caller.id.startsWith('token:');
+  return caller.id.startsWith('token:') && !caller.source;
 }
 
 /** For an action on the token in use. An application's token may serve all its users, and is its own secret. */

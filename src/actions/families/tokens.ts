@@ -12,6 +12,7 @@ import {
   list,
   type Params,
   rest,
+  type RestAction,
   text,
   type View,
 } from '../../core/action/index.js';
@@ -66,10 +67,14 @@ export function tokenFilters(needs?: ActionInfo['needs']): Params {
   };
 }
 
-function common(holder: TokenHolder, { params, ...named }: TokenAction, own: Params) {
+type SharedParts = Omit<TokenAction, 'params'> &
+  Pick<RestAction<Params>, 'params' | 'explain'> &
+  Required<Pick<TokenHolder, 'prepare'>>;
+
+function common(holder: TokenHolder, { params, ...named }: TokenAction, own: Params): SharedParts {
   return {
     needs: holder.needs,
-    prepare: (input: JsonObject, call: Call) => holder.prepare?.(input, call) ?? {},
+    prepare: async (input, call) => (await holder.prepare?.(input, call)) ?? {},
     explain: { 401: () => 'GitLab also answers so where the token does not exist, or you may not manage it.' },
     ...named,
     params: { ...holder.params, ...own, ...params },

@@ -1,0 +1,76 @@
+import {
+  type Action,
+  ActionError,
+  date,
+  fields,
+  fillPath,
+  integer,
+  rest,
+  storedAt,
+  text,
+} from '../../core/action/index.js';
+import type { ServiceReply } from '../entities/service-reply.js';
+import type { Member } from '../entities/user.js';
+import { type Container, GROUP, PROJECT } from '../families/containers.js';
+import { accessLevel } from '../params/access-level.js';
+import { userParam } from '../params/lookups.js';
+
+function actionsOf({ noun, route, params }: Container, addMember: string): Action[] {
+  const needs = { role: noun === 'project' ? 'Maintainer' : 'Owner' } as const;
+  return [
+    rest({
+      id: `access.invite_list_${noun}`,
+      tool: `gitlab_${noun}_invite_list_pending`,
+      kind: 'read',
+      description: `List a ${noun}'s pending invitations: the email addresses that have not accepted yet.`,
+      keywords: 'invited outstanding',
+      needs,
+      route: `GET ${route}/invitations`,
+      params: { ...params, query: text('A whole email address') },
+      list: 'invitations',
+      show: fields('invite_email access_level created_at expires_at created_by_name'),
+    }),
+    rest({
+      id: `access.invite_${noun}`,
+      tool: `gitlab_${noun}_invite`,
+      kind: 'write',
+      confirms: true,
+      description: `Invite people to a ${noun} by email, even without a GitLab account. Anyone who is a member already gets this role.`,
+      keywords: 'invitation send address external contractor',
+      needs,
+      uses: [addMember],
+      route: `POST ${route}/invitations`,
+      params: {
+        ...params,
+        email: text('One address, or several with commas').reading((list) => list.trim().replace(/[\s,;]+/g, ',')),
+        user_id: userParam,
+        access_level: accessLevel.required(),
+        expires_at: date('YYYY-MM-DD; when their access ends'),
+        member_role_id: integer('A custom role').needing({ tier: 'Ultimate', version: '16.6' }).repliedAs(null),
+      },
+      atLeastOne: [['email', 'user_id']],
+      async prepare(input, call) {
+        const member = input.user_id && (await storedAt<Member>(call, fillPath(`${route}/members/:user_id`, input)));
+        if (member && member.access_level !== input.access_level)
+          await call.confirm('change the role of someone who is a member already');
+        return {};
+      },
+      reshape: outcomeOf,
+    }),
+  ];
+}
+
+/** GitLab answers 201 also where it refused some or all, or where an administrator must approve the role. */
+function outcomeOf(body: (ServiceReply & { queued_users?: object }) | undefined): unknown {
+  if (body?.status === 'error') {
+    const reasons = JSON.stringify(body.message ?? '');
+    throw new ActionError('failed', `GitLab did not invite everyone: ${reasons}. List the invitations to see who was.`);
+  }
+  if (!body?.queued_users) return body;
+  return { ...body, status: 'queued', message: 'An administrator must approve the role of queued_users first.' };
+}
+
+export const invitationActions = [
+  ...actionsOf(PROJECT, 'project.member_add'),
+  ...actionsOf(GROUP, 'group.group_member_add'),
+];
