@@ -3,6 +3,7 @@ import { SETTLED } from '../../actions/entities/ci-status.js';
 import { counted, examine } from './evidence.js';
 import { ADVICE, type Fault } from './fault.js';
 import { type DiagnoseInput, locate, readPipeline } from './locate.js';
+import { retryCall, retryOrFix } from './remedy.js';
 import { describeGroups, groupAlike, namesOf, placeOf } from './report.js';
 import { readBy, SideReads } from '../side-reads.js';
 import { type Findings, Walk } from './walk.js';
@@ -28,6 +29,8 @@ export async function diagnosePipeline(target: DiagnoseInput, call: Call): Promi
   const { allowed, rejected } = findings;
   const status = about.status ?? 'unknown';
   const faults: Fault[] = [...rejected.map(() => 'ci_file' as const), ...groups.map(({ fault }) => fault)];
+  const retry = retryCall(groups);
+  if (retry) call.suggest(`To retry, call ${retry}`);
   if (groups.some(({ jobs: [first] }) => first.cause ?? first.isUnread))
     call.suggest('To read around a line, call job.trace with job_id and start_line.');
   for (const advice of faults.flatMap((fault) => ADVICE[fault] ?? [])) call.suggest(advice);
@@ -35,6 +38,7 @@ export async function diagnosePipeline(target: DiagnoseInput, call: Call): Promi
 
   return {
     summary: summaryOf(status, findings),
+    ...(faults.length > 0 && { retry_or_fix: retryOrFix(groups, rejected.length > 0) }),
     ...(root.project !== target.project_id && { project_id: root.project }),
     pipeline_id: root.id,
     status,

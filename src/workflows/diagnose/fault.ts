@@ -4,8 +4,9 @@ import type { Examined } from './evidence.js';
 export const ADVICE = {
   code: undefined,
   ci_file: 'ci_file: the CI configuration is at fault, and a retry will not help. Correct it and push.',
-  runner: 'runner: the machine or its network failed, not the code. job.retry may be enough.',
-  timeout: 'timeout: the job hung or needs a higher limit. The excerpt shows where it was.',
+  runner: 'runner: the machine, its network or a service failed, not the code.',
+  timeout:
+    'timeout: the excerpt shows where the job was. If a retry stops there too, it hangs or needs a higher limit.',
   settings: 'settings: a permission, quota or rule in GitLab stopped the job, not the code.',
   unknown: undefined,
 };
@@ -22,20 +23,19 @@ const BY_REASON: [RegExp, Fault][] = [
 ];
 
 const NO_SUCH_IMAGE = /manifest (?:unknown|for \S+ not found)|invalid reference format|repository does not exist/;
-/** A script fails through no fault of its own when the machine does. */
-const MACHINE =
-  /no space left on device|cannot connect to the docker daemon|temporary failure in name resolution|\bEAI_AGAIN\b|TLS handshake timeout|toomanyrequests|OOMKilled/i;
+/** Any other verdict is the runner's own failure. 137 and 143 are kills from outside, mostly for want of memory. */
+const SCRIPT_EXIT = /^$|^canceled|\bexit (?:code|status):? (?!137\b|143\b)/;
 
-export function faultOf({ reason, cause }: Examined): Fault {
+export function faultOf({ reason, cause }: Pick<Examined, 'reason' | 'cause'>): Fault {
   const stated = BY_REASON.find(([pattern]) => pattern.test(reason))?.[1] ?? 'unknown';
   if (!cause || !['code', 'runner', 'unknown'].includes(stated)) return stated;
-  const { inScript, verdict = '' } = cause;
+  const { inScript, outage, verdict = '' } = cause;
   const evidence = [verdict, ...cause.lines.slice(0, 3).map(({ text }) => text)].join('\n');
   if (verdict.startsWith('execution took longer')) return 'timeout';
   if (!inScript && NO_SUCH_IMAGE.test(evidence)) return 'ci_file';
   if (!inScript && /too large/i.test(evidence)) return 'settings';
+  if (outage || !SCRIPT_EXIT.test(verdict)) return 'runner';
+  if (inScript) return stated;
   // A deleted branch or a bad submodule stops the checkout on any runner.
-  if (!inScript && /submodule|remote ref|not a tree/i.test(evidence)) return 'unknown';
-  // 137 is a kill from outside, mostly for want of memory.
-  return !inScript || MACHINE.test(evidence) || verdict.endsWith('exit code 137') ? 'runner' : stated;
+  return /(?<!Git )submodule|remote ref|not a tree/i.test(evidence) ? 'unknown' : 'runner';
 }

@@ -10,6 +10,8 @@ export interface Cause {
   readonly signature: string;
   /** It failed in the project's script, not in the runner's work before or after. */
   readonly inScript: boolean;
+  /** The line that shows a failure of the machine, the network or a service, where that ended the command. */
+  readonly outage?: LogLine;
   /** The runner's closing words, such as `exit code 1`. */
   readonly verdict?: string;
   /** The runner stopped recording, so the end is missing. */
@@ -49,7 +51,8 @@ export class CauseFinder {
     const { step, isCutShort } = this;
     const verdict = this.verdict && shorten(this.verdict.text.replace(VERDICT, ''), 300);
     const ranked = this.evidence(verdict ?? '');
-    const lines = [step.command ?? [], ranked.map(({ line }) => line)].flat();
+    const outage = this.outage();
+    const lines = [step.command ?? [], outage ?? [], ranked.map(({ line }) => line)].flat();
     const suspects = ranked.filter(({ isSuspect, value }) => isSuspect && value >= (ranked[0]?.value ?? 0) - 4);
     const telling = suspects.length > 0 ? suspects.map(({ line }) => line) : lines.slice(0, 4);
     return {
@@ -58,6 +61,7 @@ export class CauseFinder {
       ),
       signature: [verdict ?? '', ...telling.map(({ text }) => text)].map(shapeOf).sort().join('\n'),
       inScript: SCRIPT.test(step.phase),
+      outage,
       verdict,
       isCutShort,
     };
@@ -68,6 +72,12 @@ export class CauseFinder {
     if (step.phase !== this.step.phase) earlier.length = 0;
     else if (this.step.length > 0 && earlier.push(this.step) > EARLIER_STEPS) earlier.shift();
     this.step = step;
+  }
+
+  private outage(): LogLine | undefined {
+    const failed =
+      RELAY.test(this.step.command?.text ?? '') && this.step.length === 0 ? this.earlier.at(-1) : this.step;
+    return failed?.watch.outage();
   }
 
   private evidence(verdict: string): Ranked[] {

@@ -23,7 +23,7 @@ export interface Signal {
   readonly score: number;
 }
 
-const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
+export const anyOf = (flags: string, ...patterns: RegExp[]): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join('|'), flags);
 
 const PASS = anyOf(
@@ -98,6 +98,20 @@ export function signalOf(text: string): Signal {
   if (RELAY.test(text) && !CRASH.test(text)) return { role: 'relay', score: Math.min(5, weigh(text)) };
   if (WARNING.test(text) && !ERROR_LABEL.test(text)) return { role: 'warning', score: 0 };
   return { role: 'text', score: WORTH_WEIGHING.test(text) ? weigh(text) : 0 };
+}
+
+/** What only a reader of the project's own files or tests reports. */
+const FINDING = anyOf(
+  'i',
+  /\berror(?:\[\w+\]| [A-Z]+\d+:)|\b(?:undefined|undeclared|unbound|syntax ?error|parse error|vulnerabilit\w+|conflict)\b/,
+  /\b[1-9]\d* (?:\w+ )?(?:failed|failing|failures?|problems?|previous errors?)\b|command not found/,
+);
+
+export const isComparison = (text: string): boolean => COMPARISON.test(text);
+
+/** Whether a tool got far enough to find fault with the commit. */
+export function blamesCode(text: string): boolean {
+  return FINDING.test(text) || isComparison(text) || (ERROR_LABEL.test(text) && LOCATION.test(text));
 }
 
 function weigh(line: string): number {

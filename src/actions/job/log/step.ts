@@ -1,5 +1,6 @@
 import { cutAt } from '../../../core/action/index.js';
 import type { LogLine } from './cleaner.js';
+import { OutageWatch } from './outage.js';
 import { kindOf, type Role, shapeOf, signalOf } from './signals.js';
 
 interface Seen extends LogLine {
@@ -51,6 +52,7 @@ const isRoutine = ({ kind }: Seen): boolean => kind.count > 15;
 /** The output of one command, or of one of the runner's own phases. It holds a bounded number of lines. */
 export class LogStep {
   length = 0;
+  readonly watch = new OutageWatch();
 
   private readonly recent: Seen[] = [];
   private readonly unusual: Seen[] = [];
@@ -69,6 +71,7 @@ export class LogStep {
   add({ number, phase, text: start, end }: LogLine): void {
     const text = bothEnds((end ? `${start} ${end}` : start).trim(), LINE_LENGTH);
     const { role, score } = signalOf(text);
+    this.watch.add({ number, phase, text }, role);
     if (role === 'exit' || role === 'relay') for (const suspect of this.collecting) suspect.beforeExit = true;
     if (role === 'boilerplate' || role === 'exit') return;
     // Some tools label every line of one long message as an error. Its first lines are the ones that count.
