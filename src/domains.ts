@@ -3,6 +3,7 @@ import type { Domains } from './core/action/catalog.js';
 /** For each domain of action ids, its workflows and its folder of actions. They load when it is first needed. */
 export const DOMAINS: Domains = {
   access: [() => import('./actions/access/index.js')],
+  api: [() => import('./actions/api/index.js')],
   batch: [() => import('./workflows/batch/index.js')],
   branch: [() => import('./actions/branch/index.js')],
   ci_variable: [() => import('./actions/ci_variable/index.js')],

@@ -3,7 +3,7 @@
 //
 //   npm run check:catalogue [-- <domain>...]
 //
-// That data is not ours to ship. REFERENCE_DATA_DIR names the folder that holds it: reference/{everyday.txt,actions.tsv}
+// That data is not ours to ship. REFERENCE_DATA_DIR names the folder that holds it: reference/{actions,aliases}.tsv
 // and gitlab/{routes,examples,openapi}.json. A difference that is meant goes in exceptions/<domain>.yaml:
 //
 //   - reason: GitLab pages this list, but its description leaves the parameters out.
@@ -15,7 +15,7 @@ import { parse } from 'yaml';
 import { entities } from './entities.js';
 import { againstGitLab, againstReference, checkFields } from './findings.js';
 import { GitLabData } from './gitlab-data.js';
-import { actions } from './source.js';
+import { actions, catalog } from './source.js';
 
 const EXCEPTIONS = 'scripts/catalogue/exceptions';
 const folder = process.env.REFERENCE_DATA_DIR ?? '../shared';
@@ -29,10 +29,21 @@ function referenceRows() {
   return new Map(rows.map((row) => [row[0], Object.fromEntries(columns.map((name, at) => [name, row[at] ?? '']))]));
 }
 
+async function unknownAliases() {
+  const findings = [];
+  for (const [alias, id] of linesOf('reference/aliases.tsv')
+    .slice(1)
+    .map((line) => line.split('\t'))) {
+    const found = await catalog.get(alias).catch(() => undefined);
+    if (found?.id !== id) findings.push([`${id} alias ${alias}`, `it gives ${found?.id ?? 'no action'}`]);
+  }
+  return findings;
+}
+
 function allFindings() {
   const rows = referenceRows();
   const gitlab = new GitLabData(join(folder, 'gitlab'));
-  const missing = linesOf('reference/everyday.txt').filter((id) => !actions.some((action) => action.id === id));
+  const missing = [...rows.keys()].filter((id) => !actions.some((action) => action.id === id));
   const findings = actions.flatMap((action) =>
     [
       ...(rows.has(action.id) ? againstReference(action, rows.get(action.id)) : []),
@@ -54,8 +65,8 @@ function allExceptions() {
   );
 }
 
-function check() {
-  const findings = [...allFindings()];
+async function check() {
+  const findings = [...allFindings(), ...(await unknownAliases())];
   const exceptions = allExceptions();
   const wanted = findings.filter(([name]) => isWanted(name));
   const unexplained = wanted.filter(([name]) => !exceptions.some(({ matches }) => matches(name)));
@@ -75,6 +86,6 @@ function check() {
 
 if (!process.env.REFERENCE_DATA_DIR && !existsSync(join(folder, 'gitlab/routes.json'))) {
   console.log('SKIPPED: the catalogue check needs reference data. Set REFERENCE_DATA_DIR to its folder.');
-} else if (!check()) {
+} else if (!(await check())) {
   process.exitCode = 1;
 }

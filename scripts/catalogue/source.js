@@ -27,4 +27,6 @@ await build({
 
 export const source = await import(pathToFileURL(outfile).href).finally(() => rm(outfile));
 
-export const actions = (await new source.Catalog(source.DOMAINS, {}).all()).sort((a, b) => (a.id < b.id ? -1 : 1));
+export const catalog = new source.Catalog(source.DOMAINS, { toolPrefix: 'gitlab' });
+
+export const actions = (await catalog.all()).sort((a, b) => (a.id < b.id ? -1 : 1));

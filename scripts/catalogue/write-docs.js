@@ -36,7 +36,9 @@ function needsOf({ needs, params }) {
       return `${source.describeRequirement(need)} for ${subject}`;
     }),
   );
-  return [...(needs ? [source.describeRequirement(needs)] : []), ...ofParams].join('; ');
+  const own = needs?.tier || needs?.version ? [source.describeRequirement(needs)] : [];
+  const role = needs?.role ? [needs.role === 'administrator' ? 'an administrator' : `the ${needs.role} role`] : [];
+  return [...own, ...role, ...ofParams].join('; ');
 }
 
 function section(action) {

@@ -59,6 +59,10 @@ export const OPTIONS = {
     kind: value.list,
     help: 'Offer only these action ids, tool names or domains, separated by commas. Unset, all are offered',
   },
+  tier: {
+    kind: value.tier,
+    help: "GitLab's tier: free, premium or ultimate. What needs a higher one is hidden. Unset, all is offered",
+  },
   readOnly: { kind: value.boolean, default: 'false', help: 'Offer only actions that read' },
   ignoreScopes: { kind: value.boolean, default: 'false', help: "Offer every action, whatever the token's scopes" },
   safeMode: { kind: value.boolean, default: 'false', help: 'Answer each write with a preview, and send nothing' },

@@ -3,6 +3,7 @@ import { delimiter } from 'node:path';
 import bytes from 'bytes';
 import parseDuration from 'parse-duration';
 import { asBoolean } from '../core/action/input/coerce.js';
+import { type Tier, TIERS } from '../core/common/tiers.js';
 
 export interface ValueKind<Value> {
   /** Completes "<option> must be ...". */
@@ -42,6 +43,12 @@ export function oneOf<const Choice extends string>(...choices: readonly Choice[]
     read: (given) => choices.find((choice) => choice === trimmed(given).toLowerCase()),
   };
 }
+
+/** `ce` is what the Community Edition is called. */
+export const tier: ValueKind<Tier> = {
+  expected: `one of ${TIERS.join(', ')}`,
+  read: (given) => (trimmed(given).toLowerCase() === 'ce' ? 'free' : oneOf(...TIERS).read(given)),
+};
 
 /** In milliseconds. Text needs its unit, since "30" could be seconds or minutes. */
 export const duration: ValueKind<number> = {

@@ -39,3 +39,37 @@ describe('where the token may not read the version', () => {
     expect((await rename(server)).text).toMatch(/404.*needs GitLab 16.6 or later/);
   });
 });
+
+describe('with --tier', () => {
+  const server = useEmbedded(gitlab, { tier: 'ce', toolSurface: 'individual' });
+
+  test('what needs a higher one is not listed, and is refused with the tier', async () => {
+    const { tools } = await server.client.listTools();
+    const schemaOf = (name) => tools.find((tool) => tool.name === name)?.inputSchema;
+    expect(schemaOf('gitlab_group_wiki_list')).toBeUndefined();
+    expect(Object.keys(schemaOf('gitlab_issue_create').properties)).toEqual(expect.not.arrayContaining(['weight']));
+    const create = await server.call('issue.create', { project_id: 1, title: 'A', weight: 2 });
+    expect(create.text).toMatch(/weight needs GitLab Premium.*--tier=free/);
+    expect(writes(gitlab)).toEqual([]);
+  });
+});
+
+describe('a refusal by GitLab', () => {
+  const server = useEmbedded(gitlab);
+
+  test.each([
+    [403, expect.stringContaining('access.token_project_list needs at least the Maintainer role.')],
+    [400, expect.not.stringContaining('Maintainer')],
+  ])('with %i names the role only if that may be why', async (status, text) => {
+    gitlab.on('GET', '/projects/1/access_tokens', { status, json: { message: 'No.' } });
+    expect((await server.call('access.token_project_list', { project_id: 1 })).text).toEqual(text);
+  });
+});
+
+describe('another id', () => {
+  const server = useEmbedded(gitlab);
+
+  test('of jmrplens/gitlab-mcp-server runs the action that it means there', async () => {
+    expect((await server.call('me', {})).data).toEqual((await server.call('user.current', {})).data);
+  });
+});

@@ -19,7 +19,7 @@ const run = (args, env = {}) =>
 
 it.each([
   [['--readonly'], {}, 'Unknown flag "--readonly". Did you mean "--read-only"?'],
-  [['--tier=free'], {}, '--tier is not supported by this server.'],
+  [['--probe=x'], {}, '--probe is not supported by this server.'],
   [['--stateless', 'false'], {}, 'Argument 2 is not a flag.'],
   [['--read-only=maybe'], {}, '--read-only must be true or false (got "maybe").'],
   [['--exclude-tools', '--read-only'], {}, '--exclude-tools needs a value'],

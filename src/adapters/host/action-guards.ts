@@ -7,6 +7,7 @@ import type { Call } from '../../core/action/call.js';
 import { Catalog } from '../../core/action/catalog.js';
 import { namesOf } from '../../core/action/names.js';
 import type { CallHook, Invocation } from '../../core/call/hook.js';
+import { ActionError } from '../../core/common/errors.js';
 import type { JsonObject } from '../../core/common/json.js';
 import { didYouMean } from '../../core/common/text.js';
 import { Policy } from '../../core/policy/policy.js';
@@ -87,6 +88,7 @@ export class ActionGuards implements CallHook {
 
   private async authorize(invocation: Invocation): Promise<void> {
     const { action, input } = invocation;
+    if (action.readsAnything) await this.refuseWayRound(invocation);
     // A built-in action may do another's work itself, as `release.create` makes a tag, so it must pass that one's
     // guards too. An application's action invokes others as steps, and each step meets its guards when it runs.
     const published = action.publishes && effectsOfAll(await commandsPublished(invocation), action);
@@ -94,6 +96,18 @@ export class ActionGuards implements CallHook {
     for (const each of [invocation, ...used.map((other) => ({ ...invocation, action: other, parent: action }))]) {
       for (const handler of this.guarding(each.action)) await this.pipeline.authorize(new ActionContext(handler, each));
     }
+  }
+
+  /** A guard decides by its action's own parameters, which a read by path or by query does not have. */
+  private async refuseWayRound({ action, input }: Invocation): Promise<void> {
+    const own = this.guarding(action);
+    const { actions } = await this.policy.overlapOf(action, input);
+    const guarded = actions.find((other) => this.guarding(other).some((handler) => !own.includes(handler)));
+    if (guarded)
+      throw new ActionError(
+        'refused',
+        `That might read what ${guarded.id} does, which this application guards. Use an action.`,
+      );
   }
 
   private guarding(action: Action): DecoratedMethod[] {

@@ -6,6 +6,7 @@ import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
 import type { Requirement } from '../gitlab/edition.js';
 import type { Reach } from '../gitlab/footprint.js';
+import type { ApiPath } from '../gitlab/path.js';
 import type { Method } from '../ports/gitlab.js';
 import type { View } from '../result/view.js';
 import { bindSteps, type Invocable, type StepFunctions, type Steps, type Uses, usesWithSteps } from './steps.js';
@@ -24,6 +25,8 @@ export interface ActionInfo extends Combinations, Uses {
   readonly confirms?: boolean;
   /** It changes nothing itself: it makes the calls in its input, each of which is judged as the client's own. */
   readonly delegates?: boolean;
+  /** It reads whatever its input names: the REST path that this returns, or without one anything at all. */
+  readonly readsAnything?: (input: JsonObject) => ApiPath | undefined;
   /** The version or tier of GitLab that it needs, if not every supported one has it. */
   readonly needs?: Requirement;
   /** One or two sentences that a model can choose by. */

@@ -1,6 +1,7 @@
 import type { Caller } from '../common/caller.js';
 import type { GitLabApi } from '../gitlab/api.js';
 import type { Requirement } from '../gitlab/edition.js';
+import type { ApiPath } from '../gitlab/path.js';
 import type { JsonObject } from '../common/json.js';
 import type { Clock } from '../ports/clock.js';
 import type { Dialogue } from '../ports/dialogue.js';
@@ -92,6 +93,8 @@ export interface Call {
   takeTurn(request: TurnRequest): Promise<{ waited: boolean }>;
   /** For an action that `delegates`. `paramsFor` is given the names of the parameters that the called action takes. */
   checkCall(actionName: string, paramsFor: (names: readonly string[]) => JsonObject): Promise<CheckedCall>;
+  /** For an action that `readsAnything`: the fields that the actions of this route declare secret. */
+  secretFieldsAt(path: ApiPath): Promise<string[]>;
   /** Runs `read` once for each key, so that a call and its steps can share something costly. */
   once<Value>(key: string, read: () => Value): Value;
   /** Waits. Ends early when the server winds down, and throws on a cancel. */

@@ -3,6 +3,7 @@ import { ActionError } from '../common/errors.js';
 import type { Settings } from '../common/settings.js';
 import { didYouMeanToRun, quote } from '../common/text.js';
 import { FIND_TOOL, namesOf, toolName } from './names.js';
+import { idMeantBy } from './other-ids.js';
 
 /** The built-in actions by domain. A domain's code is loaded when one of its actions is first needed. */
 export type Domains = Readonly<Record<string, readonly ActionsImport[]>>;
@@ -64,7 +65,8 @@ export class Catalog {
 
   /** By id, by alias, or by the individual tool's name, which models often give in its place. */
   private resolve(name: string, among: Action[]): Action {
-    const wanted = name.trim().toLowerCase();
+    const typed = name.trim().toLowerCase();
+    const wanted = idMeantBy(typed) ?? typed;
     const action = among.find(
       ({ id, tool }) => id === wanted || toolName(tool, this.settings).toLowerCase() === wanted,
     );

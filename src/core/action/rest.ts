@@ -49,7 +49,7 @@ type RestResult<Entity, List extends string> = [List] extends [never]
 
 const offsetParams = { page: integer(undefined, { minimum: 1 }), per_page: bounded('Default 20', 1, 100) };
 
-const PAGING_PARAMS = {
+export const PAGING_PARAMS = {
   none: {},
   offset: offsetParams,
   keyset: {

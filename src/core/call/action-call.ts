@@ -12,7 +12,7 @@ import { splitCursor } from '../result/continuation.js';
 import type { RunningCall } from './running-call.js';
 
 /** The part of a `Call` that leads back to the runner. */
-export type RunnerServices = Pick<Call, 'attach' | 'invoke' | 'checkCall' | 'confirm' | 'gitlabHas' | 'takeTurn'>;
+export type RunnerServices = Pick<Call, 'attach' | 'invoke' | 'checkCall' | 'confirm' | 'gitlabHas' | 'secretFieldsAt' | 'takeTurn'>;
 
 const NO_DIALOGUE: Dialogue = {
   obstacle: 'This call cannot ask questions.',
@@ -53,6 +53,7 @@ export class ActionCall implements Call {
   readonly checkCall: Call['checkCall'];
   readonly confirm: Call['confirm'];
   readonly gitlabHas: Call['gitlabHas'];
+  readonly secretFieldsAt: Call['secretFieldsAt'];
   readonly takeTurn: Call['takeTurn'];
 
   constructor(
@@ -80,6 +81,7 @@ export class ActionCall implements Call {
     this.checkCall = services.checkCall;
     this.confirm = services.confirm;
     this.gitlabHas = services.gitlabHas;
+    this.secretFieldsAt = services.secretFieldsAt;
     this.takeTurn = services.takeTurn;
   }
 

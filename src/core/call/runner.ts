@@ -16,6 +16,7 @@ import { confirmDeclaredDangers, confirmForAction, dangersIn, requireConfirmatio
 import { cutTextDanger } from '../policy/cut-texts.js';
 import type { Policy } from '../policy/policy.js';
 import { commandsPublished, effectsOfAll, keepCommandsAsText } from '../policy/quick-actions.js';
+import { overlapOf } from '../policy/raw-reads.js';
 import { refuseMarkedText } from '../policy/write-back.js';
 import type { Clock } from '../ports/clock.js';
 import type { Files } from '../ports/files.js';
@@ -62,7 +63,7 @@ export class Runner {
     this.active = new ActiveCalls(ports.clock);
     this.locks = new Locks(ports.store, ports.clock);
     this.recorder = new CallRecorder(hooks, ports.clock);
-    this.availability = new Availability(ports.gitlab, ports.clock);
+    this.availability = new Availability(ports.gitlab, ports.clock, settings.tier);
     if (settings.allowedProjects.length > 0) this.confinement = new Confinement(settings.allowedProjects);
   }
 
@@ -151,6 +152,7 @@ export class Runner {
     const { values, lookUps } = readLinks(given, action, this.settings);
     invocation.input = readInput(values, action, call);
     if (action.usesWith || action.params.quick_actions) await this.policy.checkInput(action, invocation.input);
+    if (action.readsAnything) await this.policy.checkRawRead(action, invocation.input);
     return lookUps;
   }
 
@@ -212,6 +214,10 @@ export class Runner {
       },
       confirm: (danger) => confirmForAction({ action, call, parent }, running.request, danger),
       gitlabHas: (requirement) => this.availability.has(requirement, call.caller),
+      secretFieldsAt: async (path) => {
+        const { actions, isExact } = overlapOf(path, await this.catalog.all());
+        return isExact ? actions.flatMap(({ secrets = [] }) => secrets) : [];
+      },
       takeTurn: async (wanted) => {
         call.signal.throwIfAborted();
         return (running.turn ??= new Turn(this.locks, this.ports.gitlab)).take(wanted, call);

@@ -1,3 +1,5 @@
+import type { Tier } from './tiers.js';
+
 /** The part of the configuration that the core and the actions read. */
 export interface Settings {
   /** The instance's root with its sub-path, if any, and no final slash. Empty for a server without GitLab. */
@@ -6,6 +8,8 @@ export interface Settings {
   readonly toolPrefix: string;
   /** The names of the only actions that clients may call. Absent, they may call all. */
   readonly actions?: readonly string[];
+  /** GitLab's tier, if the operator has named it. */
+  readonly tier?: Tier;
   readonly readOnly: boolean;
   readonly ignoreScopes: boolean;
   readonly safeMode: boolean;

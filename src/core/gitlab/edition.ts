@@ -1,4 +1,5 @@
 // Which GitLab the server talks to, and what an action needs of it.
+import { isAboveTier, type Tier } from '../common/tiers.js';
 
 export type Version = `${number}.${number}`;
 
@@ -19,11 +20,13 @@ export interface Requirement {
 export interface Edition {
   version?: string;
   enterprise?: boolean;
+  /** From `--tier`. */
+  tier?: Tier;
 }
 
 /** What GitLab does not tell counts as met. */
 export function meets(edition: Edition, { version, tier }: Requirement): boolean {
-  if (tier && edition.enterprise === false) return false;
+  if ((tier && edition.enterprise === false) || isAboveTier(tier, edition.tier)) return false;
   return !version || !(rankOf(edition.version) < rankOf(version));
 }
 
@@ -32,8 +35,10 @@ export function describeRequirement({ version, tier }: Requirement): string {
   return ['GitLab', tier, version && `${version} or later`].filter(Boolean).join(' ');
 }
 
-export function describeEdition({ version, enterprise }: Edition): string {
-  return ['GitLab', enterprise === false && 'Community Edition', version].filter(Boolean).join(' ');
+export function describeEdition({ version, enterprise, tier }: Edition): string {
+  return ['GitLab', enterprise === false && 'Community Edition', version, tier && `with --tier=${tier}`]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** NaN for text that is no version. */

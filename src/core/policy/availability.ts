@@ -5,6 +5,7 @@ import type { Invocation } from '../call/hook.js';
 import type { Caller } from '../common/caller.js';
 import { ActionError, GitLabError, hasStatus } from '../common/errors.js';
 import { isObject, type JsonObject } from '../common/json.js';
+import type { Tier } from '../common/tiers.js';
 import { objectIn } from '../gitlab/api.js';
 import { describeEdition, describeRequirement, type Edition, meets, type Requirement } from '../gitlab/edition.js';
 import { path } from '../gitlab/path.js';
@@ -26,21 +27,25 @@ interface Need extends Requirement {
 export class Availability {
   private readonly editions: TokenCache<Edition>;
 
-  constructor(gitlab: GitLab, clock: Clock) {
+  constructor(
+    gitlab: GitLab,
+    clock: Clock,
+    private readonly tier?: Tier,
+  ) {
     this.editions = new TokenCache(clock, LOOK_UP_LIMIT_MS, (access, caller) =>
       this.lookUp(gitlabFor(caller, gitlab), access),
     );
   }
 
   async has(requirement: Requirement, caller: Caller): Promise<boolean> {
-    return meets(await this.editions.get(caller), requirement);
+    return meets(await this.editionFor(caller), requirement);
   }
 
   /** Runs `work` unless GitLab is known to lack what the call needs. A refusal then names the tier, which may be why. */
   async guard<Value>({ action, input, call }: Invocation, work: () => Promise<Value>): Promise<Value> {
     const needs = needsOf(action, input);
     if (needs.length === 0) return work();
-    const edition = needs.some(isOfEdition) ? await this.editions.get(call.caller) : {};
+    const edition = needs.some(isOfEdition) ? await this.editionFor(call.caller) : {};
     const unmet = needs.filter((need) => !meets(edition, need));
     if (unmet.length > 0)
       throw new ActionError('refused', `${explain(unmet)} This is ${describeEdition(edition)}. Nothing was changed.`);
@@ -50,6 +55,10 @@ export class Availability {
       const causes = possibleCauses(needs, edition, error.fault.status);
       throw causes ? new GitLabError('gitlab', `${error.message} ${causes}`, error.fault) : error;
     });
+  }
+
+  private async editionFor(caller: Caller): Promise<Edition> {
+    return { ...(await this.editions.get(caller)), tier: this.tier };
   }
 
   private async lookUp(gitlab: GitLab, access: Access): Promise<CacheEntry<Edition>> {

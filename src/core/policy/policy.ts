@@ -6,8 +6,10 @@ import { canBeConfined } from './confinement/routes.js';
 import { ActionError } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
+import { isAboveTier } from '../common/tiers.js';
 import { checkNameLengths } from './name-limit.js';
 import { type CommandEffects, commandEffects } from './quick-actions.js';
+import { leavesItsOwner, type Overlap, overlapOf } from './raw-reads.js';
 import { type ApiAccess, apiAccessOf, readsWithApiScopeOnly, type TokenScopes } from './token-scopes.js';
 
 const NO_SCOPE =
@@ -40,9 +42,10 @@ export class Policy {
       return `${action.id} changes nothing, but GitLab takes it as a POST, which the token's read_api scope does not cover. Use a token with the api scope.`;
     if (this.settings.allowedProjects.length > 0 && !canBeConfined(action))
       return `${action.id} reaches beyond any one project, and this server is confined to some (--allowed-projects).`;
+    if (isAboveTier(action.needs?.tier, this.settings.tier))
+      return `${action.id} needs GitLab ${action.needs?.tier}, and this server is set to --tier=${this.settings.tier}.`;
     if (this.excluded.size === 0) return undefined;
-    if (namesOf(action, this.settings).some((name) => this.excluded.has(name)))
-      return `${action.id} is excluded on this server (--exclude-tools).`;
+    if (this.isExcluded(action)) return `${action.id} is excluded on this server (--exclude-tools).`;
     for (const id of action.uses ?? []) {
       const used = await this.catalog.find(id);
       const denial = used && (await this.denial(used));
@@ -72,6 +75,35 @@ export class Policy {
     for (const [cause, id] of [...usesByParameter(action, input), ...uses]) {
       const denial = await this.denial({ ...action, uses: [id] });
       if (denial) throw new ActionError('refused', `With ${cause}, ${denial} Nothing was changed.`);
+    }
+  }
+
+  /** The actions whose data one that `readsAnything` may give with this input. */
+  async overlapOf(action: Action, input: JsonObject): Promise<Overlap> {
+    const own = new Set(this.catalog.provided);
+    const builtIn = (await this.catalog.all()).filter((other) => !own.has(other));
+    return overlapOf(action.readsAnything?.(input), builtIn);
+  }
+
+  /** Refuses a read by path or by query that might give what an action that is off would. */
+  async checkRawRead(action: Action, input: JsonObject): Promise<void> {
+    const isConfined = this.settings.allowedProjects.length > 0;
+    if (this.excluded.size === 0 && !isConfined) return;
+    const { actions, isExact } = await this.overlapOf(action, input);
+    for (const other of actions) {
+      const denial = isExact ? await this.denial({ ...other, kind: 'read' }) : this.isExcluded(other);
+      if (typeof denial === 'string')
+        throw new ActionError('refused', `That is the route of ${other.id}, and ${denial}`);
+      if (denial)
+        throw new ActionError(
+          'refused',
+          `This server cannot tell what that would read, and ${other.id} is excluded on it (--exclude-tools). Use an action.`,
+        );
+      if (isExact && isConfined && leavesItsOwner(other))
+        throw new ActionError(
+          'refused',
+          `That route also gives what is elsewhere (--allowed-projects). Use ${other.id}.`,
+        );
     }
   }
 
@@ -110,6 +142,10 @@ export class Policy {
   /** By the settings and the sign-in alone, so the answer is the same whatever was looked up before. */
   isSignedInToRead({ scopes }: Caller): boolean {
     return this.settings.readOnly || (!this.settings.ignoreScopes && apiAccessOf(scopes) === 'read');
+  }
+
+  private isExcluded(action: Action): boolean {
+    return namesOf(action, this.settings).some((name) => this.excluded.has(name));
   }
 
   private async lookUpScopes(caller: Caller): Promise<void> {

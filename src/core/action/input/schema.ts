@@ -1,4 +1,5 @@
 import type { Settings } from '../../common/settings.js';
+import { isAboveTier } from '../../common/tiers.js';
 import type { Params, ParamSpec, ValueType } from './param.js';
 
 /** The subset of JSON Schema that every client accepts: inline, and one type for each value. */
@@ -20,7 +21,10 @@ export interface Schema {
   additionalProperties?: true;
 }
 
-export function inputSchema(params: Params, { defaultProject }: Pick<Settings, 'defaultProject'>): Schema {
+export function inputSchema(all: Params, { defaultProject, tier }: Pick<Settings, 'defaultProject' | 'tier'>): Schema {
+  const isOffered = ({ needs = [] }: ParamSpec): boolean =>
+    !needs.some((need) => !need.onlyFor && isAboveTier(need.tier, tier));
+  const params = tier ? Object.fromEntries(Object.entries(all).filter(([, { spec }]) => isOffered(spec))) : all;
   const project = params.project_id;
   if (!defaultProject || !project?.spec.required) return objectSchema(params);
   return objectSchema({

@@ -1,0 +1,3 @@
+import { apiGet } from './get.js';
+
+export default [apiGet];
