@@ -73,6 +73,50 @@ describe('api.get', () => {
   });
 });
 
+describe('api.query', () => {
+  const server = useEmbedded(gitlab, { readOnly: true });
+  const answer = (json) => gitlab.on('POST', '*/graphql', { json });
+  const query = (query, variables?) => server.call('api.query', { query, variables });
+
+  test('sends the query with its variables, and passes on what GitLab left out', async () => {
+    answer({
+      data: { project: { name: 'app', repository: null } },
+      errors: [{ message: 'Timeout on Project.repository' }],
+    });
+    const { data } = await query('query($p: ID!) { project(fullPath: $p) { name repository { empty } } }', {
+      p: 'demo/app',
+    });
+    expect(data).toMatchObject({ data: { project: { name: 'app' } }, warnings: [expect.stringContaining('Timeout')] });
+    expect(sent()).toMatchObject([
+      { body: { query: expect.stringContaining('fullPath: $p'), variables: { p: 'demo/app' } } },
+    ]);
+  });
+
+  test('removes a secret under any alias, and in a fragment', async () => {
+    answer({ data: { project: { a: 'hunter2', list: { nodes: [{ k: 'A', b: 'hunter2' }] } } } });
+    const { data } = await query(`
+      { project(fullPath: "demo/app") { a: runnersToken list: ciVariables { nodes { k: key ...more } } } }
+      fragment more on CiProjectVariable { b: value }`);
+    expect(data.data).toEqual({ project: { list: { nodes: [{ k: 'A' }] } } });
+  });
+
+  test.each([
+    ['mutation { todosMarkAllDone(input: {}) { errors } }', /only reads/],
+    ['query a { echo(text: "") } # a\rmutation b { x }', /only reads/],
+    ['subscription { x }', /only reads/],
+    ['query a { x } query b { y }', /exactly one/],
+    ['{ project(', /Syntax Error.*line 1/],
+    ['{ a '.repeat(5000), /2000 tokens/],
+  ])('refuses what is not one query (%#)', async (document, message) => {
+    expect([await query(document), sent()]).toMatchObject([refusal(message), []]);
+  });
+
+  test("gives GitLab's refusal as an error", async () => {
+    answer({ errors: [{ message: "Field 'x' doesn't exist on type 'Query'" }] });
+    expect(await query('{ x }')).toMatchObject(refusal(/Field 'x' doesn't exist/));
+  });
+});
+
 describe('with a read excluded', () => {
   const server = useEmbedded(gitlab, { excludeTools: ['ci_variable'] });
 
@@ -85,6 +129,10 @@ describe('with a read excluded', () => {
     expect([await server.call('api.get', { path }), sent()]).toMatchObject([refusal(/is excluded/), []]);
   });
 
+  test('api.query is refused', async () => {
+    expect([await server.call('api.query', { query: '{ x }' }), sent()]).toMatchObject([refusal(/is excluded/), []]);
+  });
+
   test('api.get reads the route of an action that is on', async () => {
     expect((await server.call('api.get', { path: '/projects/1/repository/branches' })).data.items).toHaveLength(20);
   });
@@ -92,6 +140,13 @@ describe('with a read excluded', () => {
 
 describe('with --allowed-projects', () => {
   const server = useEmbedded(gitlab, { allowedProjects: ['demo/app'] });
+
+  test('api.query is refused', async () => {
+    expect([await server.call('api.query', { query: '{ x }' }), sent()]).toMatchObject([
+      refusal(/allowed-projects/),
+      [],
+    ]);
+  });
 
   test('api.get reads inside', async () => {
     gitlab.on('GET', '/projects/demo%2Fapp/things', { json: { id: 1 } });

@@ -71,6 +71,22 @@ it('shows a guard the checked input', async () => {
   expect((await as('admin', 'branch.list', { project_id })).text).toBe('Forbidden resource');
 });
 
+it('keeps a read by path or by query from what is protected, unless the protection names that read', async () => {
+  const read = (on, id, params) =>
+    callAction(on, id, params, { token: gitlab.token, request: { user: { role: 'admin' } } });
+  const branches = { path: '/projects/demo%2Fapp/repository/branches' };
+  expect((await read(app, 'api.get', branches)).text).toContain('branch.list does, which this application guards');
+  expect((await read(app, 'api.query', { query: '{ echo(text: "a") }' })).text).toContain('this application guards');
+  expect(gitlab.requests).toEqual([]);
+
+  @ProtectActions('branch', 'api')
+  @SetMetadata('roles', ['admin'])
+  class AlsoByPath {}
+  const aware = await compile([AlsoByPath]);
+  expect((await read(aware, 'api.get', branches)).isError).toBe(false);
+  await aware.close();
+});
+
 it('holds in safe mode, and before the application is initialised', async () => {
   const early = await compile([AdminsOnly], { safeMode: true });
   expect((await as('viewer', 'tag.create', { tag_name: 'v9', ref: 'main' }, early)).text).toBe('Forbidden resource');

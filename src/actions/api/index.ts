@@ -1,3 +1,4 @@
 import { apiGet } from './get.js';
+import { apiQuery } from './query.js';
 
-export default [apiGet];
+export default [apiGet, apiQuery];

@@ -98,11 +98,15 @@ export class ActionGuards implements CallHook {
     }
   }
 
-  /** A guard decides by its action's own parameters, which a read by path or by query does not have. */
+  /**
+   * A guard decides by its action's own parameters, which a read by path or by query does not have. So it keeps such a
+   * read from its actions' data, unless it names that read too.
+   */
   private async refuseWayRound({ action, input }: Invocation): Promise<void> {
-    const own = this.guarding(action);
+    const names: ActionSelector[] = namesOf(action, this.config);
+    const unaware = this.protections.filter(({ selectors }) => !selectors.some((each) => names.includes(each)));
     const { actions } = await this.policy.overlapOf(action, input);
-    const guarded = actions.find((other) => this.guarding(other).some((handler) => !own.includes(handler)));
+    const guarded = actions.find((other) => unaware.some((protection) => this.protects(protection, other)));
     if (guarded)
       throw new ActionError(
         'refused',
@@ -110,12 +114,14 @@ export class ActionGuards implements CallHook {
       );
   }
 
-  private guarding(action: Action): DecoratedMethod[] {
+  private protects({ selectors }: Protection, action: Action): boolean {
     const names = ['*', ...namesOf(action, this.config)];
-    const selects = (selector: ActionSelector): boolean =>
-      typeof selector === 'string' ? names.includes(selector) : selector(action);
+    return selectors.some((selector) => (typeof selector === 'string' ? names.includes(selector) : selector(action)));
+  }
+
+  private guarding(action: Action): DecoratedMethod[] {
     const protecting = this.protections
-      .filter(({ selectors }) => selectors.some(selects))
+      .filter((protection) => this.protects(protection, action))
       .map(({ handler }) => handler);
     const own = this.handlers.get(action.id);
     return own ? [...protecting, own] : protecting;

@@ -28,6 +28,7 @@ export { isObject, type JsonObject, objectsIn } from '../common/json.js';
 export { cutAt, didYouMean, fenced, formatDuration, listed, quote, shorten, shortenWithMark } from '../common/text.js';
 export { type GitLabApi, objectIn, rowsIn } from '../gitlab/api.js';
 export { globalId } from '../gitlab/graphql/global-id.js';
+export { graphqlReplyOf, queryFailure } from '../gitlab/graphql/reply.js';
 export { EnumValue } from '../gitlab/graphql/request.js';
 export { under } from '../gitlab/graphql/selection.js';
 export { pageTokenQuery, paginationOf } from '../gitlab/paging.js';

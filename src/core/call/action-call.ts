@@ -12,7 +12,10 @@ import { splitCursor } from '../result/continuation.js';
 import type { RunningCall } from './running-call.js';
 
 /** The part of a `Call` that leads back to the runner. */
-export type RunnerServices = Pick<Call, 'attach' | 'invoke' | 'checkCall' | 'confirm' | 'gitlabHas' | 'secretFieldsAt' | 'takeTurn'>;
+export type RunnerServices = Pick<
+  Call,
+  'attach' | 'invoke' | 'checkCall' | 'confirm' | 'gitlabHas' | 'secretFieldsAt' | 'takeTurn'
+>;
 
 const NO_DIALOGUE: Dialogue = {
   obstacle: 'This call cannot ask questions.',

@@ -18,7 +18,7 @@ export class Tally {
   private known: string[] = [];
 
   constructor(fields: readonly string[]) {
-    this.byField = new Map(fields.map((field) => [field, new Map()]));
+    this.byField = new Map(fields.map((field) => [field, new Map<unknown, number>()]));
   }
 
   add(rows: readonly unknown[]): void {
