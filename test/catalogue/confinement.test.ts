@@ -18,6 +18,7 @@ const NEVER_OFFERED = anyOf(
   /^user\.(\w*(ssh_key|gpg_key|email|impersonation_token|service_account|notification_global)\w*|key_get_\w+|create\w*)$/,
   /^user\.((un)?(ban|block)|(de)?activate|approve|reject|modify|delete(_identity)?|disable_two_factor)$/,
   /^user\.(activities|associations_count|memberships|namespace_exists)$/,
+  /^api\.query$/,
   /^access\.token_(personal_\w+|\w+_(create|rotate|rotate_self))$/,
   /^(ci_variable\.instance_\w+|issue\.statistics_get|project\.import_from_file|search\.snippets|user\.(set_status|todo_mark_\w+))$/,
 );

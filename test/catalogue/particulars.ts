@@ -59,7 +59,7 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^project\.upload_(get|download)$/, { url: `/uploads/${'5f'.repeat(16)}/app.txt` }],
   [/^search\./, { project_id: 'demo/app', group_id: undefined }],
   [/^api\.get$/, { path: '/projects/demo%2Fapp/events', query: undefined }],
-  [/^api\.query$/, { query: '{ currentUser { id } }', variables: undefined }],
+  [/^api\.query$/, { query: 'query Me { currentUser { id } }', variables: undefined }],
   [/^batch\.run$/, { action: 'project.star', params: undefined, each: [{ project_id: 'demo/app' }] }],
   [/^access\.invite_|^user\.create_\w+_(token|pat)$/, { expires_at: '2026-03-02' }],
   [/^user\.activities$/, { from: '2026-03-02' }],

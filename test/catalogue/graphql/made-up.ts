@@ -12,8 +12,9 @@ export const mutationIn = ({ body, json }: any) => /\{ (\w+)/.exec((body ?? json
 export const mutationOf = ({ graphql }: any) => graphql?.mutation?.match(/^\w+/)[0];
 
 /** It declares a query or a mutation, or runs an action that does. */
-export const usesGraphql = ({ graphql, uses = [], usesWith = {} }: any): boolean =>
+export const usesGraphql = ({ id, graphql, uses = [], usesWith = {} }: any): boolean =>
   graphql !== undefined ||
+  id === 'api.query' ||
   [...uses, ...Object.values(usesWith)].some((id) => actions.find((action) => action.id === id)?.graphql);
 
 export const valueNamed = (name: string) => GRAPHQL_VALUES.find(([pattern]) => pattern.test(name))?.[1];
