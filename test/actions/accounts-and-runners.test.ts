@@ -2,7 +2,8 @@ import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
 
 const gitlab = useGitLab();
-const server = useEmbedded(gitlab);
+const records: object[] = [];
+const server = useEmbedded(gitlab, { hooks: [{ ended: (record) => void records.push(record) }] });
 
 const yes = { confirm: true };
 const app = { project_id: 1 };
@@ -35,7 +36,8 @@ describe('credentials', () => {
     const params = { ...(id.includes('ssh') && key), key: '-----BEGIN OPENSSH PRIVATE KEY-----\nhush' };
     const { text } = await server.call(id, params, yes);
     expect([text, writes()]).toEqual([expect.stringContaining('is a private key'), []]);
-    expect(text).not.toContain('hush');
+    expect(records.at(-1)).toMatchObject({ action: id });
+    expect(JSON.stringify([text, records.at(-1)])).not.toContain('hush');
   });
 });
 

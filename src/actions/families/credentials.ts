@@ -16,11 +16,13 @@ export const returnsToken = {
   },
 } as const;
 
-/** A key is sent on to GitLab, and to a preview, so the wrong half of a pair must stop here. */
-export const publicKey = text('The public key').reading((key, _context, name) => {
-  if (!/PRIVATE KEY|^PuTTY-User-Key-File/m.test(key)) return key.trim();
-  throw new ActionError('input', `${name} is a private key, and was not sent to GitLab. Give the public key.`);
-});
+/** The wrong half of a pair must reach neither GitLab nor the audit log. */
+export const publicKey = text('The public key')
+  .secret()
+  .reading((key, _context, name) => {
+    if (!/PRIVATE KEY|^PuTTY-User-Key-File/m.test(key)) return key.trim();
+    throw new ActionError('input', `${name} is a private key, and was not sent to GitLab. Give the public key.`);
+  });
 
 /** GitLab would read some other spellings day first. */
 export const expiryTime = text('YYYY-MM-DD or ISO 8601').matching(

@@ -87,6 +87,7 @@ function targetOf(action: Action, values: JsonObject, token: string): CallRecord
   const target: Record<string, string | number> = {};
   for (const [name, value] of Object.entries(values)) {
     if (!Object.hasOwn(action.params, name) || !(NAMES_A_TARGET.test(name) || inRoute.includes(name))) continue;
+    if (action.params[name]?.spec.secret) continue;
     if (typeof value === 'number') target[name] = value;
     // A URL may hold a password.
     if (typeof value === 'string' && (!value.includes('://') || value.startsWith('file:///')))
