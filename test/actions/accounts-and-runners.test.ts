@@ -102,6 +102,14 @@ describe('runners', () => {
     expect(writes().map(({ query, body }) => [query, body])).toEqual(Array(2).fill([{}, { token: 'glrt-hush' }]));
   });
 
+  test("the job router is asked for with the runner's token in a header", async () => {
+    gitlab.on('GET', '/runners/router/discovery', { json: { server_url: 'wss://kas.example.com' } });
+    const { data } = await server.call('runner.router_discovery', { token: 'glrt-hush' });
+    const { url, headers } = gitlab.requests.at(-1)!;
+    expect([data.server_url, headers['runner-token']]).toEqual(['wss://kas.example.com', 'glrt-hush']);
+    expect(url).not.toContain('hush');
+  });
+
   test('a new runner gets the id of its project, and is never made for everyone by mistake', async () => {
     gitlab.on('POST', '/user/runners', created({ id: 4, token: 'glrt-new', token_expires_at: null }));
     const create = (runner_type) => server.call('user.create_runner', { runner_type, project_id: 'demo/app' }, yes);

@@ -5,3 +5,5 @@
   findings: [runner.controller_token_rotate kind, 'runner.reset_* kind']
 - reason: GitLab records it as contact from the runner, which then shows as online, and adds a manager.
   findings: [runner.verify kind]
+- reason: The reference gives it no kind.
+  findings: [runner.router_discovery kind]

@@ -6,6 +6,7 @@ import {
   fields,
   inGroup,
   inProject,
+  objectIn,
   type Params,
   requestFor,
   rest,
@@ -25,6 +26,12 @@ const RESETS = `stop the runner until its config.toml has the new token, and ${g
 const REPLACES = `end the old registration token, and ${granting('show a new one')}`;
 
 const unregistering = { kind: 'destructive', route: 'DELETE /runners', params: { token: ownToken } } as const;
+
+const discovery = {
+  kind: 'read',
+  route: 'GET /runners/router/discovery',
+  params: { token: ownToken.matching(/^[!-~]+$/, 'have no spaces or line breaks').notSent() },
+} as const;
 
 function registrationReset(
   owner: 'project' | 'group' | 'instance',
@@ -116,6 +123,16 @@ export const runnerTokenActions = [
     route: 'POST /runners/reset_authentication_token',
     params: { token: ownToken.confirming(() => RESETS) },
     explain: wrongToken,
+  }),
+  defineAction({
+    id: 'runner.router_discovery',
+    kind: discovery.kind,
+    description: "Get the job router's URL for a runner, given its authentication token.",
+    needs: { version: '18.7' },
+    rest: { route: discovery.route },
+    params: discovery.params,
+    run: async ({ token }, call) =>
+      objectIn(await call.gitlab.request({ ...requestFor(discovery, {}), runnerToken: token })),
   }),
   registrationReset(
     'project',

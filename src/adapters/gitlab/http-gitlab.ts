@@ -131,6 +131,7 @@ export class HttpGitLab extends GitLab {
       ...hop.trace,
     };
     if (hop.token) headers.authorization = bearer(hop.token);
+    if (hop.token && request.runnerToken) headers['runner-token'] = request.runnerToken;
     if (body) {
       headers['content-type'] = typeof body === 'string' ? 'application/json' : body.contentType;
       headers['content-length'] = typeof body === 'string' ? Buffer.byteLength(body) : body.length;

@@ -28,6 +28,8 @@ export interface GitLabRequest {
   readonly query?: JsonObject;
   readonly json?: JsonObject;
   readonly upload?: Upload;
+  /** For the routes that take a runner's token in a header. Like the caller's, it goes to no other origin. */
+  readonly runnerToken?: string;
   /** False where the caller repeats the request itself, as a poll does. */
   readonly retry?: boolean;
   /** Of a write: a warning, if the object that GitLab answers with is not what was asked for. */
