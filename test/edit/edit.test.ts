@@ -26,7 +26,8 @@ test('edits several files in one commit, in order, reading each once', async () 
   expect(repository.texts()).toEqual({ a: 'one\nII $& $1\nthree\n', 'run.sh': 'y y\n' });
   expect(data.diff).toContain('updated a\n@@ line 2\n-two\n+2 $& $1\n@@ line 2\n-2 $& $1\n+II $& $1\nupdated run.sh');
   expect(data.id).toBe(repository.branches.get('main')!.get('a')!.commit);
-  expect(writes()).toMatchObject([{ body: { actions: [{ file_path: 'a' }, { execute_filemode: true }] } }]);
+  expect(writes()).toMatchObject([{ body: { actions: [{ file_path: 'a' }, { file_path: 'run.sh' }] } }]);
+  expect(repository.branches.get('main')!.get('run.sh')!.executable).toBe(true);
   expect(gitlab.requests.filter(({ path }) => path.endsWith('/raw'))).toHaveLength(2);
   expect(frames.map(({ progress, total }) => `${progress}/${total}`)).toEqual(['0/3', '1/3', '2/3', '3/3']);
 });
@@ -109,7 +110,7 @@ test('creates, moves and deletes, and asks before a delete', async () => {
     { action: 'create', file_path: 'b', new_text: 'new' },
     swap('new', 'newer', { file_path: 'b' }),
   ];
-  expect((await edit(edits)).text).toMatch(/would delete "a"/);
+  expect((await edit(edits)).text).toMatch(/action "repository.edit" would delete "a"/);
   expect(writes()).toEqual([]);
   await edit(edits, {}, { confirm: true });
   expect(repository.texts()).toEqual({ a: '2', b: 'newer', c: 'three' });
@@ -147,9 +148,10 @@ describe('with merge_request', () => {
     const { mergeRequests } = serveRepository(gitlab, { a: 'one' });
     mergeRequests.push({ source_branch: 'topic', target_branch: 'x', source_project_id: 2, target_project_id: 1 });
     await edit([swap('one', 'two')], onTopic);
-    await edit([swap('two', 'three')], { branch: 'topic', merge_request: { description: '/merge' } });
+    const { data } = await edit([swap('two', 'three')], { branch: 'topic', merge_request: { description: '/merge' } });
     expect(mergeRequests[1]).toMatchObject({ target_branch: 'main', description: expect.stringMatching(/^.+merge/) });
     expect(mergeRequests[1].description).not.toMatch(/^\/merge/);
+    expect(data.warnings).toContain('Kept as text, not run: /merge.');
   });
 
   test('one that cannot be opened is refused before the commit', async () => {

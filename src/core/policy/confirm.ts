@@ -45,8 +45,9 @@ export async function confirmForAction(
 
 /** Refuses the call unless the caller has confirmed it or the user now does. `danger` follows "It would". */
 export async function requireConfirmation(
-  { action, call, parent }: Omit<Invocation, 'input'>,
-  { tool = action.tool, confirmed: isConfirmed, confirmAs }: CallRequest,
+  { call, parent }: Omit<Invocation, 'input'>,
+  // The action that was called, not its step, is the one to send again.
+  { action, tool = action.tool, confirmed: isConfirmed, confirmAs }: CallRequest,
   danger?: string,
 ): Promise<void> {
   if (isConfirmed || call.settings.yoloMode) return;

@@ -47,7 +47,7 @@ export function effectsOfAll(commands: readonly string[], action: Action): Comma
 
 /** Unless the caller asked for quick actions, keeps them as text and says so. */
 export async function keepCommandsAsText(invocation: Invocation): Promise<void> {
-  const { action, input, call } = invocation;
+  const { action, input, call, parent } = invocation;
   if (!action.params.quick_actions || input.quick_actions === true) return;
   const commands = new Set<string>();
   for (const { holder, name, text } of markdownIn(input, action.params)) {
@@ -61,8 +61,9 @@ export async function keepCommandsAsText(invocation: Invocation): Promise<void> 
         'Code blocks were indented by one space, so that no GitLab runs a command in them. They show the same.',
       );
   }
-  if (commands.size > 0)
-    call.note(`Kept as text, not run: ${listed([...commands], 10)}. To run quick actions, pass quick_actions: true.`);
+  // A workflow does not pass the parameter on to its steps.
+  const advice = parent ? '' : ' To run quick actions, pass quick_actions: true.';
+  if (commands.size > 0) call.note(`Kept as text, not run: ${listed([...commands], 10)}.${advice}`);
 }
 
 function* markdownIn(holder: JsonObject, params: Params): Generator<MarkdownText> {

@@ -83,6 +83,6 @@ function updateOf(call: Call, file_path: string, file: WorkingFile): FileChange[
   if (!stored?.content || !content || content.equals(stored.content)) return [];
   const body = encoded(content);
   markAsEdited(call, stored.path, body.content);
-  const mode = stored.isExecutable && { execute_filemode: true };
-  return [{ action: 'update', file_path, ...body, ...mode, ...guardOf(file, file_path) }];
+  // Gitaly keeps a file's mode through an update and a move, and reads execute_filemode for neither.
+  return [{ action: 'update', file_path, ...body, ...guardOf(file, file_path) }];
 }

@@ -11,7 +11,6 @@ const MAX_COMMIT_MB = 50;
 export interface FileAtRef {
   readonly path: string;
   readonly lastCommitId: string;
-  readonly isExecutable: boolean;
   /** Absent for a file that is only moved or deleted, which may be of any size. */
   readonly content?: Buffer;
 }
@@ -74,7 +73,7 @@ async function readStoredFile(
   const lastCommitId = headers['x-gitlab-last-commit-id'];
   if (!lastCommitId)
     throw refusal(`GitLab did not name the last commit of ${quote(path)}, so a concurrent change could be lost.`);
-  const file = { path, lastCommitId, isExecutable: headers['x-gitlab-execute-filemode'] === 'true' };
+  const file = { path, lastCommitId };
   if (!isEdited) return file;
   if (typeof content === 'number') throw refusal(`${quote(path)} is over ${MAX_FILE_MB} MB, too large to edit here.`);
   if (isLfsPointer(content))
