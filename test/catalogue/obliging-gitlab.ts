@@ -36,18 +36,23 @@ const anything = {
   diff_refs: { base_sha: SHA, start_sha: SHA, head_sha: SHA },
   notes: [{ id: FOUND, suggestions: [{ id: FOUND }] }],
   blocking_merge_request: { id: FOUND },
+  target_branch: 'main',
+  commit: { id: SHA },
   old_path: 'app.txt',
   new_path: 'app.txt',
   diff: '@@ -1 +1 @@\n same\n',
 };
 
-const CONTENT = /\/(trace|raw|raw_diffs|download|artifacts|archive[\w.]*)$|\/(artifacts|generic|uploads(?=\/\w+\/))\//;
+const CONTENT =
+  /\/(trace|raw|raw_diffs|download|artifacts|archive[\w.]*)$|\/(artifacts|generic|ml_models|uploads(?=\/\w+\/))\//;
 
 export function oblige(gitlab: StandIn) {
   gitlab.on('*', '*', ({ method, path, body }) => {
     if (method === 'GET' && path === '/personal_access_tokens/self') return undefined;
     if (path === GRAPHQL) return { json: madeUpAnswer(body) };
     if (method === 'DELETE') return { status: 204 };
+    if (path.endsWith('/.gitmodules/raw')) return { text: '[submodule "lib"]\npath = lib\nurl = ../app.git\n' };
+    if (path.endsWith('/repository/tree')) return { json: [{ ...anything, id: SHA, path: 'lib', type: 'commit' }] };
     if (method === 'GET' && CONTENT.test(path)) return { text: 'content\n' };
     if (/\/reviewers$/.test(path)) return { json: [{ user: { id: FOUND }, state: 'requested_changes' }] };
     if (path === '/suggestions/batch_apply') return { json: [anything] };

@@ -6,6 +6,7 @@ import { timeActions } from '../families/time-tracking.js';
 import approvalRules from './approval-rules.js';
 import approvalSettings from './approval-settings.js';
 import approvals from './approvals.js';
+import { conflicts } from './conflicts.js';
 import dependencies from './dependencies.js';
 import lists from './lists.js';
 import mergeRequests from './merge-requests.js';
@@ -16,6 +17,7 @@ export default [
   ...lists,
   ...mergeRequests,
   ...merging,
+  conflicts,
   ...approvals,
   ...approvalRules,
   ...approvalSettings,
