@@ -10,6 +10,8 @@ export const DOMAINS: Domains = {
   discover_project: [() => import('./actions/discover_project/index.js')],
   enterprise_user: [() => import('./actions/enterprise_user/index.js')],
   environment: [() => import('./actions/environment/index.js')],
+  external_status_check: [() => import('./actions/external_status_check/index.js')],
+  feature_flags: [() => import('./actions/feature_flags/index.js')],
   group: [() => import('./workflows/move/group.js'), () => import('./actions/group/index.js')],
   group_scim: [() => import('./actions/group_scim/index.js')],
   interactive: [() => import('./workflows/wizards/index.js')],
@@ -23,6 +25,7 @@ export const DOMAINS: Domains = {
     () => import('./actions/merge_request/index.js'),
   ],
   merge_train: [() => import('./actions/merge_train/index.js')],
+  model_registry: [() => import('./actions/model_registry/index.js')],
   mr_review: [() => import('./workflows/review-submit/index.js'), () => import('./actions/mr_review/index.js')],
   package: [
     () => import('./workflows/packages/publish-directory.js'),
@@ -36,6 +39,7 @@ export const DOMAINS: Domains = {
     () => import('./actions/pipeline/index.js'),
   ],
   project: [() => import('./workflows/move/project.js'), () => import('./actions/project/index.js')],
+  project_alias: [() => import('./actions/project_alias/index.js')],
   release: [
     () => import('./workflows/release/publish.js'),
     () => import('./workflows/release/link-batch.js'),

@@ -11,6 +11,7 @@ const server = useEmbedded(gitlab, { toolSurface: 'individual', allowedProjects:
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 
 const NEVER_OFFERED = anyOf(
+  /^project_alias\.|^project\.create_for_user$/,
   /^snippet\.(explore|get|create|update|delete|content|file_content|download)$/,
   /^access\.deploy_(token_list_all|key_(list_all|list_user_project|add_instance))$/,
   /^runner\.(?!(list_group|list_project|enable_project|disable_project)$)/,

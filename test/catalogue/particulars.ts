@@ -24,6 +24,8 @@ export const BY_NAME: [RegExp, string | number][] = [
   [/^group_ids$/, `${FOUND}`],
   [/^protected_branch_ids$/, FOUND],
   [/^protected_branches$/, 'thing'],
+  [/^forked_from_id$/, `${FOUND}`],
+  [/^submodule_path$/, 'lib'],
   [/^content_base64$/, 'aGVsbG8='],
   [/^output_path$/, join(folder, 'saved')],
   [/^directory_path$/, join(folder, 'dist')],
@@ -77,6 +79,8 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^merge_request\.review_context$/, { files: ['app.txt'] }],
   [/^merge_request\.dashboard$/, { project_id: 'demo/app' }],
   [/^merge_request\.dependency_/, { blocking_merge_request_iid: FOUND }],
+  [/^model_registry\./, { path: undefined }],
+  [/^feature_flags\./, { strategies: [{ name: 'default', scopes: [{ environment_scope: '*' }] }] }],
   [/^release\.publish$/, { tag_name: 'v2.0.0', ref: 'main' }],
   [/^package\.publish_and_link$/, { tag_name: 'v1.0.0' }],
   [/member_(add|edit)$/, { expires_at: '2026-03-02' }],
@@ -101,10 +105,10 @@ export const REWORKED: RegExp[] = [
 ];
 
 /** `<id> <parameter>`: GitLab's route takes the folders of this value as segments. */
-export const KEEPS_SLASHES = /^package\.\w+ file_name$| artifact_path$/;
+export const KEEPS_SLASHES = /^model_registry\.\w+ filename$|^package\.\w+ file_name$| artifact_path$/;
 
 /** Routes that take a POST and change nothing. */
-export const POSTS_TO_READ = /^\/markdown$|\/ci\/lint$/;
+export const POSTS_TO_READ = /\/dependency_firewall\/evaluate$|^\/markdown$|\/ci\/lint$/;
 
 /** The GraphQL fields that hold a list, where no schema tells: plurals, but for these. */
 export const GRAPHQL_LISTS = /(?<!ss|us|Permissions|Settings|Counts|Stats)s$|^nodes$|^children$/;

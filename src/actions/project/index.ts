@@ -9,9 +9,15 @@ import { approvalConfigActions } from './approval-config.js';
 import { approvalRuleActions } from './approval-rules.js';
 import { exportActions } from './export.js';
 import { findActions } from './find.js';
+import { integrationActions } from './integrations.js';
 import { lifecycleActions } from './lifecycle.js';
 import { promoteMilestone } from './milestone-promotion.js';
+import { pagesActions } from './pages.js';
+import { popularityActions } from './popularity.js';
+import { pullMirrorActions } from './pull-mirror.js';
+import { pushMirrorActions } from './push-mirrors.js';
 import { settingsActions } from './settings.js';
+import { upkeepActions } from './upkeep.js';
 import { upload } from './upload.js';
 import { uploadContentActions } from './upload-content.js';
 
@@ -45,6 +51,10 @@ const contents = [
   promoteMilestone,
   ...approvalRuleActions,
   ...approvalConfigActions,
+  ...integrationActions,
+  ...pushMirrorActions,
+  ...pullMirrorActions,
+  ...pagesActions,
   ...memberActions(PROJECT, {
     list: { id: 'project.members', tool: 'gitlab_project_members_list' },
     get: { id: 'project.member_get' },
@@ -55,4 +65,12 @@ const contents = [
   }),
 ];
 
-export default [...findActions, ...settingsActions, ...lifecycleActions, ...exportActions, ...withoutTopic(contents)];
+export default [
+  ...findActions,
+  ...settingsActions,
+  ...lifecycleActions,
+  ...upkeepActions,
+  ...popularityActions,
+  ...exportActions,
+  ...withoutTopic(contents),
+];

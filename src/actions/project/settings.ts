@@ -20,7 +20,7 @@ import { noteImport } from './import-state.js';
 const audience = choice(['disabled', 'private', 'enabled']);
 const wideAudience = choice(['disabled', 'private', 'enabled', 'public']);
 
-const settings = {
+export const projectSettings = {
   description: text().keepingEmpty(),
   visibility,
   default_branch: text(),
@@ -58,7 +58,7 @@ const titleRule = text()
 const changes = {
   name: text(),
   path: text("URL slug; changing it changes the project's URLs"),
-  ...settings,
+  ...projectSettings,
   approvals_before_merge: integer().needing(PREMIUM),
   ci_forward_deployment_enabled: flag(),
   merge_commit_template: text().keepingEmpty(),
@@ -87,7 +87,7 @@ export const settingsActions = [
       namespace_id: idOrPath('namespace', "The group's id or path; by default your own namespace"),
       initialize_with_readme: flag(),
       import_url: text('Git URL to import from').secret(),
-      ...settings,
+      ...projectSettings,
     },
     async prepare({ namespace_id, import_url, visibility = import_url ? 'private' : undefined }, call) {
       // An empty project has nothing to give away.

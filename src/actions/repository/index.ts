@@ -5,5 +5,14 @@ import { contents } from './contents.js';
 import { diffs } from './diffs.js';
 import discussions from './discussions.js';
 import { files } from './files.js';
+import { submodules } from './submodules.js';
 
-export default withoutTopic([...contents, ...files, ...commits, ...diffs, ...commitFeedback, ...discussions]);
+export default withoutTopic([
+  ...contents,
+  ...files,
+  ...submodules,
+  ...commits,
+  ...diffs,
+  ...commitFeedback,
+  ...discussions,
+]);
