@@ -121,6 +121,12 @@ test.each([
   expect([asked, writes(gitlab).length]).toEqual([expect.stringContaining(danger), hasOwn ? 1 : 0]);
 });
 
+test('a project rule that does not exist is not passed off as copied', async () => {
+  gitlab.on('POST', `${MR}/approval_rules`, { status: 201, json: { id: 1, source_rule: null } });
+  const rule = { ...mr, name: 'QA', approvals_required: 1, approval_project_rule_id: 99 };
+  expect((await server.call('merge_request.approval_rule_create', rule, confirm)).text).toContain('nothing was copied');
+});
+
 describe('approval settings', () => {
   test.each([
     ['project.approval_config_change', 'merge_requests_author_approval', true],

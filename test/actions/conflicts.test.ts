@@ -110,7 +110,7 @@ beforeAll(() => {
 });
 
 async function conflicts(
-  compare = (rows: any[], _to: string): object => ({ diffs: rows }),
+  compare: (rows: any[], to: string) => object = (rows) => ({ diffs: rows }),
   has_conflicts = true,
   more = {},
 ) {

@@ -6,3 +6,5 @@
   findings: ['project.integration_set_* field properties']
 - reason: The reference takes it. GitLab turns the integration on in any case, so false is refused.
   findings: [project.integration_set_jira param active]
+- reason: The reference's table gives no kind.
+  findings: ['project.integration_{set,*_group,*_group_datadog} kind']

@@ -92,7 +92,11 @@ export default [
       return { group_ids };
     },
     explain: { 403: explain[403] },
-    reshape: noteDroppedUsers,
+    reshape(rule: (ApprovalRule & { source_rule?: object | null }) | undefined, input, call) {
+      if (input.approval_project_rule_id !== undefined && rule?.source_rule === null)
+        call.note('The project has no rule with that approval_project_rule_id, so nothing was copied.');
+      return noteDroppedUsers(rule, input, call);
+    },
     show,
   }),
   rest({
