@@ -1,7 +1,6 @@
 // How an open merge request stands: what blocks it, and whose turn it is.
 import { path } from '../core/action/index.js';
-import type { ListedMergeRequest, Reviewer } from '../actions/entities/listed-merge-request.js';
-import type { Approvals, MergeRequest } from '../actions/entities/merge-request.js';
+import type { Approvals, MergeRequest, Reviewer } from '../actions/entities/merge-request.js';
 import type { PipelineSummary } from '../actions/entities/pipeline.js';
 import { blockerOf, isUndecided } from '../actions/merge_request/blockers.js';
 import type { Survey } from './survey.js';
@@ -30,11 +29,11 @@ export interface Reviews {
   readonly hasChangesRequested: boolean;
 }
 
-export function referenceOf({ references, iid }: ListedMergeRequest): string {
+export function referenceOf({ references, iid }: MergeRequest): string {
   return references?.full ?? `!${iid}`;
 }
 
-export async function readReviews(survey: Survey, listed: ListedMergeRequest): Promise<Reviews | undefined> {
+export async function readReviews(survey: Survey, listed: MergeRequest): Promise<Reviews | undefined> {
   if (!listed.reviewers?.length) return { pending: [], hasChangesRequested: false };
   const { project_id, iid } = listed;
   const { gitlab } = survey.call;
@@ -56,7 +55,7 @@ export async function readReviews(survey: Survey, listed: ListedMergeRequest): P
   };
 }
 
-export async function readStanding(survey: Survey, listed: ListedMergeRequest): Promise<Standing> {
+export async function readStanding(survey: Survey, listed: MergeRequest): Promise<Standing> {
   const [read, reviews] = await Promise.all([
     // A list has no pipelines, and does not make GitLab run a merge check that is due.
     survey.attempt(referenceOf(listed), () =>
@@ -64,7 +63,7 @@ export async function readStanding(survey: Survey, listed: ListedMergeRequest): 
     ),
     readReviews(survey, listed),
   ]);
-  const current = { ...listed, ...read } as ListedMergeRequest & MergeRequest;
+  const current = { ...listed, ...read } as MergeRequest & MergeRequest;
   // An older GitLab has no word of its own for a conflict.
   if (current.detailed_merge_status === 'broken_status' && current.has_conflicts)
     current.detailed_merge_status = 'conflict';
@@ -78,7 +77,7 @@ export async function readStanding(survey: Survey, listed: ListedMergeRequest): 
   };
 }
 
-function whoseTurn(current: ListedMergeRequest & MergeRequest, reviews: Reviews | undefined): string[] | undefined {
+function whoseTurn(current: MergeRequest & MergeRequest, reviews: Reviews | undefined): string[] | undefined {
   const status = current.detailed_merge_status ?? 'unchecked';
   const author = current.author?.username ? [current.author.username] : [];
   const needsWork = current.draft || current.has_conflicts || current.head_pipeline?.status === 'failed';

@@ -18,7 +18,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 export const BY_NAME: [RegExp, string | number][] = [
   [/^(project_id|remote_url|full_path|(\w+_)?project_path)$/, 'demo/app'],
   [/^group_(id|path)$/, 'platform'],
-  [/^(\w+_(project|group)|namespace|parent|user|label)_id$/, `${FOUND}`],
+  [/^(\w+_(project|group)|namespace|parent|user|label|environment|assignee|reviewer)_id$/, `${FOUND}`],
   [/^(milestone_iid|parent_id)$/, FOUND],
   [/^namespace(_path)?$/, 'platform'],
   [/^group_ids$/, `${FOUND}`],

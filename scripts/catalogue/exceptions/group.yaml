@@ -14,3 +14,5 @@
   findings: [group.group_member_edit optional access_level]
 - reason: It has the effect of project.transfer, which needs confirmation.
   findings: [group.transfer_project kind]
+- reason: GitLab takes an array of integers; its description names only the element's type.
+  findings: ['group.issues type not[iids]', group.members type user_ids]

@@ -4,3 +4,5 @@
   findings: ['issue.{list,statistics_get}* type iids']
 - reason: The body is all that these actions can change.
   findings: ['issue.{note_update,discussion_update_note} required body']
+- reason: GitLab takes an array of integers (not[iids][]); its description names only the element's type.
+  findings: ['issue.{list,statistics_get}* type not[iids]']

@@ -26,3 +26,7 @@
   findings: [entity.Webhook field token_present]
 - reason: It merges the labels of every project in the group, and cannot be undone.
   findings: [project.label_promote kind]
+- reason: GitLab takes an array of integers; its description names only the element's type.
+  findings: [project.members type user_ids]
+- reason: The row is shared with issue.list, whose reply has it. Absent fields are left out.
+  findings: [project.milestone_issues field health_status]

@@ -2,6 +2,8 @@ import { fields } from '../../core/action/index.js';
 
 /** @route GET /projects/:id/environments/:environment_id */
 export interface Environment {
+  id: number;
+  name?: string;
   state?: string;
 }
 

@@ -20,4 +20,4 @@ export const pipelineView = fields<Pipeline>(
   'id project_id status ref sha source duration yaml_errors created_at finished_at web_url',
 );
 
-export const pipelineRow = fields<Pipeline>('id status ref source created_at');
+export const pipelineRow = fields<Pipeline>('id name status ref source created_at');

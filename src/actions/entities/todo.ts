@@ -4,11 +4,11 @@ import { fields } from '../../core/action/index.js';
 export interface Todo {
   body?: string | null;
   created_at?: string;
-  target?: { id?: number | string } | null;
+  target?: { id?: number | string; title?: string } | null;
   project?: { id: number } | null;
   group?: { id: number } | null;
 }
 
 export const todoRow = fields<Todo>(`
-  id action_name state target_type target.iid target.title project.path_with_namespace group.full_path
-  author.username created_at target_url`);
+  id action_name state target_type target.iid target.title target.state project.path_with_namespace group.full_path
+  author.username body created_at target_url`);

@@ -6,6 +6,11 @@ export interface User {
   username?: string;
 }
 
+/** @route GET /user */
+export interface CurrentUser extends User {
+  is_admin?: boolean;
+}
+
 /** @route GET /projects/:id/members/:user_id */
 export interface Member {
   access_level: number;

@@ -1,12 +1,13 @@
 import { choice, fields, flag, inProject, integer, rest, text } from '../../core/action/index.js';
 import { stateFilter } from '../params/issuable.js';
+import { usernameFilter } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
 import { mergeRequestRowView } from '../entities/merge-request.js';
 
-const deploymentRow = fields('id status environment.name ref user.username created_at');
+const deploymentRow = fields('id status environment.name ref sha user.username created_at');
 const deploymentView = [
   ...deploymentRow,
-  ...fields('iid sha updated_at deployable.id deployable.name deployable.pipeline.id pending_approval_count'),
+  ...fields('iid updated_at deployable.id deployable.name deployable.pipeline.id pending_approval_count'),
 ];
 
 const one = { ...inProject, deployment_id: integer('Its id, not iid').required() };
@@ -28,13 +29,16 @@ export const deploymentActions = [
       status: choice(['created', 'running', 'success', 'failed', 'canceled', 'skipped', 'blocked']),
       updated_after: text('ISO 8601'),
       updated_before: text('ISO 8601'),
+      finished_after: text('ISO 8601; successful ones only'),
+      finished_before: text(),
       ...sorting('id', 'iid', 'created_at', 'updated_at', 'finished_at'),
     },
-    // GitLab starts with the oldest, and refuses a filter on updated_at in any other order.
-    prepare: ({ sort = 'desc', order_by, updated_after, updated_before }) => ({
-      sort,
-      order_by: order_by ?? ((updated_after ?? updated_before) && 'updated_at'),
-    }),
+    // GitLab starts with the oldest. It refuses a filter on a time in any other order, and on finished_at without success.
+    prepare({ sort = 'desc', order_by, status, updated_after, updated_before, finished_after, finished_before }) {
+      if (finished_after ?? finished_before)
+        return { sort, order_by: order_by ?? 'finished_at', status: status ?? 'success' };
+      return { sort, order_by: order_by ?? ((updated_after ?? updated_before) && 'updated_at') };
+    },
     list: 'deployments',
     show: deploymentRow,
   }),
@@ -108,6 +112,9 @@ export const deploymentActions = [
     params: {
       ...one,
       state: stateFilter('locked', 'merged'),
+      search: text('In title and description'),
+      author_username: usernameFilter,
+      target_branch: text(),
       ...mergeRequestOrder,
       order_by: mergeRequestOrder.order_by.needing({ version: '17.2' }, ['merged_at']),
     },

@@ -1,7 +1,8 @@
-import { choice, flag, inProject, integer, rest, text } from '../../core/action/index.js';
+import { choice, flag, inProject, rest, text } from '../../core/action/index.js';
 import { type Environment, environmentRow, environmentView } from '../entities/environment.js';
+import { environmentParam } from '../params/by-name.js';
 
-const one = { ...inProject, environment_id: integer().required() };
+const one = { ...inProject, environment_id: environmentParam.required() };
 
 const attributes = {
   description: text().keepingEmpty().needing({ version: '17.5' }),

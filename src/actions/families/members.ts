@@ -3,12 +3,14 @@ import {
   ActionError,
   type ActionInfo,
   type Call,
+  choice,
   date,
   fields,
   fillPath,
   flag,
   integer,
   type JsonObject,
+  list,
   rest,
   text,
 } from '../../core/action/index.js';
@@ -17,9 +19,9 @@ import type { Member } from '../entities/user.js';
 import type { ServiceReply } from '../entities/service-reply.js';
 import type { Container } from './containers.js';
 import { username } from '../params/issuable.js';
-import { userIdOf, userParam } from '../params/lookups.js';
+import { userIdOf, userParam, usersFor } from '../params/lookups.js';
 
-const memberRow = fields('id username name state access_level expires_at');
+const memberRow = fields('id username name state access_level member_role.name expires_at');
 const memberView = [...memberRow, 'created_at', 'created_by.username', 'web_url'];
 
 type Names = Record<'list' | 'get' | 'inherited' | 'add' | 'edit' | 'remove', Pick<ActionInfo, 'id' | 'tool'>>;
@@ -38,7 +40,13 @@ export function memberActions({ noun, route, params }: Container, names: Names):
       description: `List a ${noun}'s members and their roles, inherited members too.`,
       keywords: 'who has access collaborators team people permissions maintainers owners',
       route: `GET ${route}/members/all`,
-      params: { ...params, query: text('Part of a name or username') },
+      params: {
+        ...params,
+        query: text('Part of a name or username'),
+        users: usersFor('user_ids'),
+        user_ids: list(integer()),
+        state: choice(['active', 'awaiting']).needing({ tier: 'Premium' }),
+      },
       list: 'members',
       show: memberRow,
     }),

@@ -19,6 +19,7 @@ import {
 import { type Milestone, milestoneRowView } from '../entities/milestone.js';
 import { issueRowView } from '../entities/issue.js';
 import { mergeRequestRowView } from '../entities/merge-request.js';
+import { findByName, milestoneTitle, withInheritedMilestones } from '../params/by-name.js';
 import { lossOf } from '../overwrite/loss.js';
 import type { Container } from './containers.js';
 
@@ -51,11 +52,26 @@ export function findMilestone({ noun, route }: Container, input: JsonObject, cal
 
 export function oneMilestone(container: Container): {
   params: Params;
+  exactlyOne: string[][];
   prepare: (input: JsonObject, call: Call) => Promise<JsonObject>;
 } {
-  const milestone_iid = integer('The number in its URL: iid, not id', { minimum: 1 }).required().notSent();
+  const milestone_iid = integer('The number in its URL: iid, not id', { minimum: 1 }).notSent();
+  const milestone = milestoneTitle.standingFor('milestone_iid').resolving(async (title, { call, input }) => {
+    const own = await findByName<Milestone>(
+      call,
+      {
+        noun: `${container.noun} milestone`,
+        path: fillPath(`${container.route}/milestones`, input),
+        field: 'title',
+        identify: ({ iid }) => `milestone_iid: ${iid}`,
+      },
+      title,
+    );
+    return own.iid;
+  });
   return {
-    params: { ...container.params, milestone_iid },
+    params: { ...container.params, milestone_iid, milestone },
+    exactlyOne: [['milestone_iid', 'milestone']],
     prepare: async (input, call) => ({ milestone_id: (await findMilestone(container, input, call)).id }),
   };
 }
@@ -115,9 +131,7 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
         ...family.filters,
       },
       prepare: async ({ include_ancestors }, call) =>
-        !include_ancestors || (await call.gitlabHas({ version: '16.7' }))
-          ? {}
-          : { include_ancestors: undefined, include_parent_milestones: true },
+        include_ancestors ? { include_ancestors: undefined, ...(await withInheritedMilestones(call)) } : {},
       reshape: checkedRows,
       list: 'milestones',
       show: milestoneRowView,

@@ -1,6 +1,6 @@
 import { fields, flag, inGroup, rest } from '../../core/action/index.js';
 import { groupIssues } from '../params/issue-lists.js';
-import { groupFilters, projectFilters } from '../params/namespace.js';
+import { activeSince, groupFilters, projectFilters } from '../params/namespace.js';
 import { direction } from '../params/sorting.js';
 import { groupRowView } from '../entities/group.js';
 import { projectRowView } from '../entities/project.js';
@@ -16,7 +16,9 @@ export const contentActions = [
     params: {
       ...inGroup,
       ...projectFilters,
+      active: activeSince('18.8'),
       include_subgroups: flag(),
+      include_ancestor_groups: flag(),
       with_shared: flag('Also projects shared with the group; default true'),
     },
     list: 'projects',

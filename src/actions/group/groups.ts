@@ -15,7 +15,7 @@ import { GROUP } from '../families/containers.js';
 import { deletion, restoration } from '../families/deletion.js';
 import { confirmOpening } from '../params/exposure.js';
 import { numericId } from '../params/lookups.js';
-import { groupFilters, visibility } from '../params/namespace.js';
+import { activeSince, groupFilters, visibility } from '../params/namespace.js';
 import { groupRowView, groupView } from '../entities/group.js';
 
 const settings = {
@@ -41,6 +41,8 @@ export const groupActions = [
     params: {
       ...groupFilters,
       top_level_only: flag(),
+      active: activeSince('18.0'),
+      archived: flag().needing({ version: '18.2' }, [true, false]),
       visibility: visibility.needing({ version: '16.10' }),
       skip_groups: list(integer(), 'Ids to leave out'),
       with_custom_attributes: flag(),

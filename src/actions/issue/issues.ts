@@ -9,13 +9,12 @@ import {
   inIssue,
   inProject,
   integer,
-  list,
   markdown,
   rest,
   storedAt,
   text,
 } from '../../core/action/index.js';
-import { commonChanges, stateAliases } from '../params/issuable.js';
+import { assignment, commonChanges, rivalAssignees, stateAliases } from '../params/issuable.js';
 import { numericId } from '../params/lookups.js';
 import { confirmWiderAudience } from '../params/audience.js';
 import { editedDescription, editsParam } from '../edit/text-edits.js';
@@ -26,11 +25,11 @@ import { type Issue, issueView } from '../entities/issue.js';
 
 const detailView = [
   ...issueView,
-  ...fields('issue_type weight user_notes_count closed_at closed_by.username moved_to_id'),
+  ...fields('issue_type user_notes_count merge_requests_count closed_at closed_by.username moved_to_id'),
 ];
 const changedView = [
   ...issueView.filter((field) => field !== 'description'),
-  ...fields('issue_type weight discussion_locked'),
+  ...fields('issue_type discussion_locked'),
 ];
 
 const tiered = {
@@ -62,9 +61,8 @@ export default [
       title: text().required(),
       description: markdown(),
       labels: commaList('Unknown labels are created'),
+      ...assignment,
       assignee_id: integer(),
-      assignee_ids: list(integer()),
-      milestone_id: integer(),
       confidential: flag(),
       due_date: date(),
       ...tiered,
@@ -72,6 +70,7 @@ export default [
       merge_request_to_resolve_discussions_of: integer('Merge request number'),
       discussion_to_resolve: text(),
     },
+    atMostOne: [rivalAssignees],
     show: issueView,
   }),
 
@@ -107,7 +106,7 @@ export default [
     route: `PUT ${issue.path}`,
     params: { ...inIssue, ...changes },
     atLeastOne: [Object.keys(changes)],
-    atMostOne: [['description', 'edits']],
+    atMostOne: [['description', 'edits'], rivalAssignees],
     confirms: true,
     async prepare({ description, edits, confidential, ...input }, call) {
       const edited = edits

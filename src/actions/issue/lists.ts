@@ -1,10 +1,18 @@
 import { inGroup, inProject, rest } from '../../core/action/index.js';
-import { sameUserTwice, widenScope } from '../params/issuable.js';
-import { filters, groupIssues, listParams, lists, scope } from '../params/issue-lists.js';
+import { widenScope } from '../params/issuable.js';
+import {
+  filters,
+  groupIssues,
+  inArchivedToo,
+  listParams,
+  lists,
+  rivalIssueFilters,
+  scope,
+} from '../params/issue-lists.js';
 import { issueRowView } from '../entities/issue.js';
 
 const ownScope = { scope: scope.described('Default created_by_me, or all if a person is named') };
-const counts = { keywords: 'statistics how many number total tickets', atMostOne: sameUserTwice };
+const counts = { keywords: 'statistics how many number total tickets', atMostOne: rivalIssueFilters };
 
 export default [
   rest({
@@ -28,7 +36,7 @@ export default [
     keywords: 'my mine me everywhere tickets',
     route: 'GET /issues',
     reach: 'mixed',
-    params: { ...listParams, ...ownScope },
+    params: { ...listParams, ...ownScope, ...inArchivedToo },
     prepare: widenScope,
   }),
   rest({

@@ -2,9 +2,9 @@ import { fields, inMergeRequest, rest, text } from '../../core/action/index.js';
 import { mergeRequest } from '../families/parents.js';
 import { headToApprove } from './head.js';
 
-const show = fields(
-  'approved approvals_required approvals_left approved_by.user.username user_has_approved user_can_approve',
-);
+const show = fields(`
+  approved approvals_required approvals_left approval_rules_left.name approval_rules_left.rule_type
+  approved_by.user.username user_has_approved user_can_approve`);
 
 export const approve = rest({
   id: 'merge_request.approve',
@@ -29,11 +29,11 @@ export default [
     tool: 'gitlab_mr_approval_config',
     knownAs: 'approval',
     kind: 'read',
-    description: 'Get who has approved a merge request, and how many approvals it still needs.',
+    description: 'Get who has approved a merge request, how many approvals it still needs, and which rules are unmet.',
     keywords: 'approvers status required',
     route: `GET ${mergeRequest.path}/approvals`,
     params: inMergeRequest,
-    show,
+    show: [...show, 'suggested_approvers.username'],
   }),
   approve,
   rest({

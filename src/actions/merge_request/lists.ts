@@ -8,21 +8,45 @@ import {
   integer,
   type JsonObject,
   list,
-  path,
+  object,
   rest,
   text,
 } from '../../core/action/index.js';
-import { commonFilters, sameUserTwice, stateFilter, username, widenScope } from '../params/issuable.js';
+import { commonExclusions, commonFilters, rivalFilters, stateFilter, widenScope } from '../params/issuable.js';
+import { currentUser, userIdFilter, usernameFilter } from '../params/lookups.js';
 import { direction } from '../params/sorting.js';
 import { acrossProjects } from '../entities/project.js';
-import type { User } from '../entities/user.js';
 import { mergeRequestRowView } from '../entities/merge-request.js';
+
+const PREMIUM = { tier: 'Premium' } as const;
+const MERGE_TIMES = { version: '19.3', instead: 'Use state: "merged" with updated_after.' } as const;
+
+/** GitLab drops the rest without a word. */
+const MAX_APPROVERS = 5;
 
 const filters = {
   state: stateFilter('merged', 'locked'),
   ...commonFilters,
-  reviewer_id: text('A user id; None or Any'),
-  reviewer_username: username(),
+  reviewer_id: userIdFilter,
+  reviewer_username: usernameFilter,
+  // GitLab's own `approved` was behind a feature flag, and is gone in 19.
+  approved: flag('Has an approval, which may not be enough')
+    .needing(PREMIUM, [true, false])
+    .sentAs('approved_by_ids')
+    .encoded((approved) => (approved ? 'Any' : 'None')),
+  approved_by_usernames: list(usernameFilter.described(''), 'All must have approved')
+    .needing(PREMIUM)
+    .reading((names, _context, name) => {
+      if (names.length <= MAX_APPROVERS) return names;
+      throw new ActionError('input', `${name} takes at most ${MAX_APPROVERS} users.`);
+    }),
+  merge_user_username: usernameFilter.described('Who merged it').needing({ version: '17.0' }),
+  merged_after: text().needing(MERGE_TIMES),
+  merged_before: text().needing(MERGE_TIMES),
+  environment: text('Deployed to it'),
+  deployed_after: text(),
+  deployed_before: text(),
+  not: object({ ...commonExclusions, reviewer_username: usernameFilter.described('') }, 'Leave out what matches'),
   scope: choice(['created_by_me', 'assigned_to_me', 'reviews_for_me', 'all']),
   source_branch: text(),
   target_branch: text(),
@@ -48,13 +72,13 @@ async function reviewsForMe(input: JsonObject, call: Call): Promise<JsonObject> 
   if (input.scope !== 'reviews_for_me' || (await call.gitlabHas({ version: '18.4' }))) return {};
   if ((input.reviewer_id ?? input.reviewer_username) !== undefined)
     throw new ActionError('input', 'scope: "reviews_for_me" makes you the reviewer. Give it or a reviewer, not both.');
-  return { scope: 'all', reviewer_id: String((await call.gitlab.get<User>(path`/user`)).id) };
+  return { scope: 'all', reviewer_id: String((await currentUser(call)).id) };
 }
 
 const lists = {
   prepare: reviewsForMe,
   list: 'merge_requests',
-  atMostOne: [...sameUserTwice, ['reviewer_id', 'reviewer_username']],
+  atMostOne: [...rivalFilters, ['reviewer_id', 'reviewer_username'], ['approved', 'approved_by_usernames']],
   show: acrossProjects(mergeRequestRowView),
 };
 
@@ -79,7 +103,7 @@ export default [
     description: 'List the merge requests of all projects in a group.',
     keywords: 'open organization pull requests',
     route: 'GET /groups/:group_id/merge_requests',
-    params: { ...inGroup, ...filters },
+    params: { ...inGroup, ...filters, non_archived: flag('false: also those of archived projects') },
   }),
   rest({
     ...lists,
@@ -91,7 +115,11 @@ export default [
     keywords: 'my mine me everywhere queue pull requests',
     route: 'GET /merge_requests',
     reach: 'mixed',
-    params: { ...filters, scope: filters.scope.described('Default created_by_me, or all if a person is named') },
+    params: {
+      ...filters,
+      non_archived: flag('Leave out those of archived projects'),
+      scope: filters.scope.described('Default created_by_me, or all if a person is named'),
+    },
     prepare: async (input, call) => ({ ...widenScope(input), ...(await reviewsForMe(input, call)) }),
   }),
 ];

@@ -1,4 +1,7 @@
 import {
+  ActionError,
+  type ApiPath,
+  type Call,
   commaList,
   confirmAny,
   fields,
@@ -10,29 +13,56 @@ import {
   integer,
   list,
   markdown,
+  path,
+  quote,
   rest,
   storedAt,
   text,
 } from '../../core/action/index.js';
-import { commonChanges, stateAliases } from '../params/issuable.js';
-import { numericId } from '../params/lookups.js';
+import { assignment, commonChanges, rivalAssignees, stateAliases } from '../params/issuable.js';
+import { numericId, usersFor } from '../params/lookups.js';
 import { confirmWiderAudience } from '../params/audience.js';
 import { editedDescription, editsParam } from '../edit/text-edits.js';
 import { lossOf } from '../overwrite/loss.js';
 import { hasOutdatedPipeline, OUTDATED_PIPELINE } from '../pipeline/head-pipeline.js';
 import { mergeRequest } from '../families/parents.js';
 import { type MergeRequest, mergeRequestView } from '../entities/merge-request.js';
+import type { Project } from '../entities/project.js';
+import { draftParam, titleAs } from './draft.js';
 
 const changes = {
-  title: text('"Draft:" at its start makes a draft; without, it is ready'),
+  title: text('Without "Draft:" or draft: true, it marks it ready'),
+  draft: draftParam,
   ...commonChanges,
   ...editsParam,
+  reviewers: usersFor('reviewer_ids', 'Usernames or me. Replaces all; [] clears'),
   reviewer_ids: list(integer(), 'Replaces all; [] clears'),
   target_branch: text(),
   remove_source_branch: flag(),
   squash: flag(),
   allow_collaboration: flag(),
 };
+
+/** What a workflow that opens a merge request passes on. */
+export const newMergeRequestParams = {
+  draft: draftParam,
+  ...assignment,
+  reviewers: usersFor('reviewer_ids'),
+  reviewer_ids: list(integer()),
+};
+
+async function defaultTarget(call: Call, source_branch: string, own: string, upstream?: string): Promise<string> {
+  const { default_branch } = await call.gitlab.get<Project>(path`/projects/${upstream ?? own}`);
+  if (!default_branch) throw new ActionError('input', 'The project shows no default branch. Give target_branch.');
+  if (upstream !== undefined || default_branch !== source_branch) return default_branch;
+  throw new ActionError('input', `${quote(source_branch)} is the default branch. Give target_branch.`);
+}
+
+async function storedTitle(call: Call, own: ApiPath): Promise<string> {
+  const { title } = await call.gitlab.get<MergeRequest>(own);
+  if (title) return title;
+  throw new ActionError('failed', "GitLab's reply has no title to mark. Give title with draft.");
+}
 
 export const createMergeRequest = rest({
   id: 'merge_request.create',
@@ -46,21 +76,21 @@ export const createMergeRequest = rest({
   params: {
     ...inProject,
     source_branch: text().required(),
-    target_branch: text().required(),
-    title: text('Start it with "Draft:" for a draft').required(),
+    target_branch: text('Default: the default branch'),
+    title: text().required(),
     description: markdown(),
     labels: commaList('Unknown labels are created'),
+    ...newMergeRequestParams,
     assignee_id: integer(),
-    assignee_ids: list(integer()),
-    reviewer_ids: list(integer()),
-    milestone_id: integer(),
     remove_source_branch: flag(),
     squash: flag(),
     allow_collaboration: flag(),
     target_project_id: idOrPath('project', 'From a fork, the upstream project'),
   },
+  atMostOne: [rivalAssignees],
   confirms: true,
-  async prepare({ project_id, target_project_id }, call) {
+  async prepare({ project_id, target_project_id, source_branch, target_branch, title, draft }, call) {
+    target_branch ??= await defaultTarget(call, source_branch, project_id, target_project_id);
     const id = await numericId(call, 'projects', target_project_id);
     if (target_project_id)
       await confirmWiderAudience(
@@ -70,7 +100,7 @@ export const createMergeRequest = rest({
         project_id,
         target_project_id,
       );
-    return { target_project_id: id };
+    return { target_project_id: id, target_branch, title: titleAs(title, draft) };
   },
   show: mergeRequestView,
 });
@@ -90,8 +120,9 @@ export default [
     show: [
       ...mergeRequestView,
       ...fields(`
-        head_pipeline.id head_pipeline.status has_conflicts changes_count user_notes_count merge_when_pipeline_succeeds
-        merge_error merged_at merge_user.username merge_commit_sha diverged_commits_count rebase_in_progress`),
+        head_pipeline.id head_pipeline.status has_conflicts blocking_discussions_resolved changes_count user_notes_count
+        merge_when_pipeline_succeeds merge_error merged_at merge_user.username merge_commit_sha squash_commit_sha
+        closed_at diverged_commits_count rebase_in_progress`),
     ],
     async reshape(request: MergeRequest | undefined, { project_id }, call) {
       if (request && (await hasOutdatedPipeline(call.gitlab, project_id, request))) call.note(OUTDATED_PIPELINE);
@@ -112,20 +143,18 @@ export default [
     route: `PUT ${mergeRequest.path}`,
     params: { ...inMergeRequest, ...changes },
     atLeastOne: [Object.keys(changes)],
-    atMostOne: [['description', 'edits']],
+    atMostOne: [['description', 'edits'], rivalAssignees],
     confirms: true,
-    async prepare({ description, edits, ...input }, call) {
-      if (edits)
-        return { description: await editedDescription(call, fillPath(mergeRequest.path, input), edits, input) };
-      if (description === undefined) return {};
-      const stored = await storedAt<MergeRequest>(call, fillPath(mergeRequest.path, input));
+    async prepare({ description, edits, draft, title, ...input }, call) {
+      const own = fillPath(mergeRequest.path, input);
+      if (draft !== undefined) title = titleAs(title ?? (await storedTitle(call, own)), draft);
+      if (edits) return { title, description: await editedDescription(call, own, edits, input) };
+      if (description === undefined) return { title };
+      const stored = await storedAt<MergeRequest>(call, own);
       await confirmAny(call, [await lossOf('the description', stored?.description ?? '', description)]);
-      return {};
+      return { title };
     },
-    show: [
-      ...mergeRequestView.filter((field) => field !== 'description'),
-      ...fields('squash force_remove_source_branch discussion_locked'),
-    ],
+    show: [...mergeRequestView.filter((field) => field !== 'description'), 'discussion_locked'],
   }),
   rest({
     id: 'merge_request.delete',

@@ -10,6 +10,8 @@ import {
   type Param,
   text,
 } from '../../core/action/index.js';
+import { milestoneParam } from './by-name.js';
+import { userIdFilter, usernameFilter, usersFor } from './lookups.js';
 
 export function username(): Param<string, false> {
   return text().reading((name) => name.trim().replace(/^@/, ''));
@@ -23,29 +25,55 @@ export function stateFilter(...states: string[]): Param<string, false> {
 
 export const commonFilters = {
   search: text('In title and description'),
+  in: choice(['title', 'description'], 'Where search looks'),
   labels: commaList('All must match; None or Any'),
   not_labels: commaList().sentAs('not[labels]'),
   milestone: text('Its title; None or Any'),
   author_id: integer(),
-  author_username: username(),
-  assignee_id: text('A user id; None or Any'),
-  assignee_username: username(),
+  author_username: usernameFilter,
+  assignee_id: userIdFilter,
+  assignee_username: usernameFilter,
+  my_reaction_emoji: text(),
   created_after: text('ISO 8601'),
   created_before: text(),
   updated_after: text(),
   updated_before: text(),
 };
 
-export const sameUserTwice = [
+/** What `not` takes for both. */
+export const commonExclusions = {
+  labels: commaList(),
+  milestone: text(),
+  author_username: usernameFilter.described(''),
+  assignee_username: usernameFilter.described(''),
+};
+
+/** Two ways to give the same filter. */
+export const rivalFilters = [
   ['author_id', 'author_username'],
   ['assignee_id', 'assignee_username'],
+  ['not', 'not_labels'],
 ];
 
 /** Across projects GitLab looks only at what the caller created, which would hide most of another person's work. */
 export function widenScope(input: JsonObject): JsonObject {
-  const namesSomeone = Object.keys(input).some((name) => /^(author|assignee|reviewer)_/.test(name));
+  const names = Object.keys({ ...input, ...(input.not as JsonObject | undefined) });
+  const namesSomeone = names.some((name) =>
+    /^(author|assignee|reviewer|approved_by|approver|merge_user|closed_by)_/.test(name),
+  );
   return namesSomeone && input.scope === undefined ? { scope: 'all' } : {};
 }
+
+/** For a new issue or merge request. */
+export const assignment = {
+  assignees: usersFor('assignee_ids'),
+  assignee_ids: list(integer()),
+  milestone: milestoneParam,
+  milestone_id: integer(),
+};
+
+/** GitLab would drop one of the two. */
+export const rivalAssignees = ['assignee_id', 'assignees'];
 
 export const commonChanges = {
   description: markdown('Replaces it; "" clears').keepingEmpty(),
@@ -53,8 +81,10 @@ export const commonChanges = {
   labels: commaList('Replaces all; [] clears'),
   add_labels: commaList(),
   remove_labels: commaList(),
+  assignees: usersFor('assignee_ids', 'Usernames or me. Replaces all; [] clears'),
   assignee_id: integer(),
   assignee_ids: list(integer(), 'Replaces all; [] clears'),
+  milestone: milestoneParam.described('Its title; "" clears').keepingEmpty(),
   milestone_id: integer('0 clears'),
   discussion_locked: flag(),
 };

@@ -1,20 +1,46 @@
 // What the lists of issues have in common. The issue and group domains both list a group's.
-import { choice, flag, inGroup, integer, list } from '../../core/action/index.js';
+import { choice, flag, inGroup, integer, list, object, text } from '../../core/action/index.js';
 import { acrossProjects } from '../entities/project.js';
 import { issueRowView } from '../entities/issue.js';
-import { commonFilters, sameUserTwice, stateFilter } from './issuable.js';
+import { commonExclusions, commonFilters, rivalFilters, stateFilter } from './issuable.js';
+import { userFor } from './lookups.js';
 import { direction } from './sorting.js';
 
 export const issueType = choice(['issue', 'incident', 'test_case', 'task']);
 
 export const scope = choice(['created_by_me', 'assigned_to_me', 'all']);
 
-export const filters = { ...commonFilters, scope, confidential: flag(), iids: list(integer()) };
+const PREMIUM = { tier: 'Premium' } as const;
+
+const iteration = {
+  iteration_id: text('An id; Current, None or Any').needing(PREMIUM),
+  iteration_title: text().needing(PREMIUM),
+};
+
+export const filters = {
+  ...commonFilters,
+  milestone_id: choice(['Upcoming', 'Started', 'None', 'Any']),
+  ...iteration,
+  epic_id: text('An id; None or Any').needing(PREMIUM),
+  weight: text('A number; None or Any').takingId().needing(PREMIUM),
+  health_status: choice(['on_track', 'needs_attention', 'at_risk', 'none', 'any']).needing({ tier: 'Ultimate' }),
+  scope,
+  confidential: flag(),
+  iids: list(integer()),
+  not: object(
+    { ...commonExclusions, ...iteration, weight: integer().needing(PREMIUM), iids: list(integer()) },
+    'Leave out what matches',
+  ),
+};
+
+export const rivalIssueFilters = [...rivalFilters, ['milestone', 'milestone_id'], ['iteration_id', 'iteration_title']];
 
 export const listParams = {
   state: stateFilter(),
   ...filters,
   issue_type: issueType,
+  closed_by: userFor('closed_by_id'),
+  closed_by_id: integer().needing({ version: '17.6' }),
   due_date: choice(['overdue', 'today', 'tomorrow', 'week', 'month', 'any', '0'], '0 for none'),
   order_by: choice([
     'created_at',
@@ -31,7 +57,9 @@ export const listParams = {
   sort: direction,
 };
 
-export const lists = { list: 'issues', atMostOne: sameUserTwice, show: acrossProjects(issueRowView) };
+export const inArchivedToo = { non_archived: flag('false: also those of archived projects') };
+
+export const lists = { list: 'issues', atMostOne: rivalIssueFilters, show: acrossProjects(issueRowView) };
 
 export const groupIssues = {
   ...lists,
@@ -39,5 +67,5 @@ export const groupIssues = {
   description: 'List the issues of all projects in a group.',
   keywords: 'open bugs tickets organization',
   route: 'GET /groups/:group_id/issues',
-  params: { ...inGroup, ...listParams },
+  params: { ...inGroup, ...listParams, ...inArchivedToo },
 } as const;

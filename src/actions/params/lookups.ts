@@ -12,7 +12,7 @@ import {
   quote,
   text,
 } from '../../core/action/index.js';
-import type { User } from '../entities/user.js';
+import type { CurrentUser, User } from '../entities/user.js';
 import type { Project } from '../entities/project.js';
 import type { Group } from '../entities/group.js';
 
@@ -43,12 +43,17 @@ export function usersFor(idsParam: string, description = 'Usernames or me'): Par
 }
 
 /** For a filter that GitLab takes by username. */
-export const usernameFilter = text()
+export const usernameFilter = text('Or me')
   .reading((name) => name.trim().replace(/^@/, ''))
   .resolving(async (name, { call }) => (ME.test(name) ? ((await currentUser(call)).username ?? name) : name));
 
-export function currentUser(call: Call): Promise<User> {
-  return call.once('current user', () => call.gitlab.get<User>(path`/user`));
+/** For a filter that GitLab takes by id, or as None or Any. */
+export const userIdFilter = userAsNamed
+  .described('A user id; None or Any')
+  .resolving(async (user, { call }) => (/^(none|any)$/i.test(user) ? user : String(await userIdOf(call, user))));
+
+export function currentUser(call: Call): Promise<CurrentUser> {
+  return call.once('current user', () => call.gitlab.get<CurrentUser>(path`/user`));
 }
 
 /** `@123` is the way to name a user whose username is a number. */

@@ -1,5 +1,5 @@
 // Parameters that the actions on projects and on groups have in common.
-import { choice, flag, text } from '../../core/action/index.js';
+import { choice, flag, type Param, text } from '../../core/action/index.js';
 import { accessLevel } from './access-level.js';
 import { sorting } from './sorting.js';
 
@@ -24,10 +24,17 @@ export const projectFilters = {
   starred: flag(),
   topic: text(),
   min_access_level: accessLevel,
+  with_issues_enabled: flag(),
+  with_merge_requests_enabled: flag(),
   simple: flag('Faster; leaves out visibility and archived'),
   ...projectOrder,
   order_by: projectOrder.order_by.needing({ version: '17.4' }, ['star_count']),
 };
+
+/** Both of its values filter. */
+export function activeSince(version: `${number}.${number}`): Param<boolean, false> {
+  return flag('Neither archived nor marked for deletion').needing({ version }, [true, false]);
+}
 
 export const groupFilters = {
   search: text('Part of the name or path'),

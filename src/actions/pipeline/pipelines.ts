@@ -15,7 +15,7 @@ import {
 } from '../../core/action/index.js';
 import { ciInputs, pipelineVariable } from '../params/ci.js';
 import { fullSha } from '../params/commit-sha.js';
-import { username } from '../params/issuable.js';
+import { usernameFilter } from '../params/lookups.js';
 import { direction } from '../params/sorting.js';
 import { type Pipeline, pipelineRow, pipelineView } from '../entities/pipeline.js';
 import { CI_STATUSES, ENDED } from '../entities/ci-status.js';
@@ -76,7 +76,7 @@ export const pipelines = [
         ['parent_pipeline'],
       ),
       name: text().needing({ version: '16.9' }),
-      username: username().described('Who started it'),
+      username: usernameFilter.described('Who started it, or me'),
       yaml_errors: flag(),
       created_after: time.needing({ version: '17.11', instead: 'updated_after comes close.' }),
       created_before: time.needing({ version: '17.11', instead: 'updated_before comes close.' }),

@@ -99,6 +99,8 @@ export const schedules = [
     params: {
       ...inSchedule,
       status: choice(CI_STATUSES).needing({ version: '18.6' }),
+      created_after: text('ISO 8601').needing({ version: '18.9' }),
+      created_before: text().needing({ version: '18.9' }),
       sort: choice(['asc', 'desc'], 'Default: asc').needing(
         { version: '18.6', instead: 'The last page has the newest.' },
         ['desc'],

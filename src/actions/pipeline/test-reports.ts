@@ -5,7 +5,7 @@ const PIPELINE = '/projects/:project_id/pipelines/:pipeline_id';
 
 const counts = fields('total_time total_count success_count failed_count skipped_count error_count');
 const suiteView = ['name', ...counts, 'suite_error'].map((field) => `test_suites.${field}`);
-const caseView = fields('status name classname file system_output stack_trace').map(
+const caseView = fields('status name classname file execution_time recent_failures system_output stack_trace').map(
   (field) => `test_suites.test_cases.${field}`,
 );
 

@@ -1,6 +1,6 @@
 import { fields, flag, inProject, integer, isObject, type JsonObject, rest, text } from '../../core/action/index.js';
 import { userAsNamed, userInPath } from '../params/lookups.js';
-import { projectFilters } from '../params/namespace.js';
+import { activeSince, projectFilters } from '../params/namespace.js';
 import { projectRowView, projectView } from '../entities/project.js';
 import { userRowView } from '../entities/user.js';
 
@@ -20,8 +20,9 @@ export const findActions = [
       ...projectView,
       ...fields(`
         topics ssh_url_to_repo http_url_to_repo star_count forks_count open_issues_count merge_method squash_option
-        only_allow_merge_if_pipeline_succeeds forked_from_project.path_with_namespace statistics license.name
-        custom_attributes`),
+        only_allow_merge_if_pipeline_succeeds only_allow_merge_if_all_discussions_are_resolved
+        permissions.project_access.access_level permissions.group_access.access_level
+        forked_from_project.path_with_namespace statistics license.name custom_attributes`),
     ],
   }),
   rest({
@@ -42,8 +43,7 @@ export const findActions = [
       id_after: integer(),
       id_before: integer(),
       with_programming_language: text(),
-      with_issues_enabled: flag(),
-      with_merge_requests_enabled: flag(),
+      active: activeSince('18.0'),
       include_hidden: flag().needing({ version: '16.6', tier: 'Premium' }),
       include_pending_delete: flag().needing({ version: '16.6' }),
       statistics: flag('Storage sizes'),

@@ -24,6 +24,7 @@ const PREMIUM = { tier: 'Premium', instead: 'Use create_access_level.' } as cons
 
 const creator = object({
   access_level: grantee.access_level.needing(PREMIUM),
+  user: grantee.user.needing(PREMIUM),
   user_id: grantee.user_id.needing(PREMIUM),
   group_id: grantee.group_id.needing(PREMIUM),
   deploy_key_id: integer().needing({ version: '17.5' }),
@@ -55,7 +56,7 @@ export default [
       sort: direction,
     },
     list: 'tags',
-    show: fields('name protected commit.short_id commit.title'),
+    show: fields('name protected commit.short_id commit.title commit.committed_date'),
   }),
   rest({
     id: 'tag.get',

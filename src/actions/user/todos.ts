@@ -1,6 +1,15 @@
-import { choice, inGroup, inProject, integer, rest, text } from '../../core/action/index.js';
-import { numericId } from '../params/lookups.js';
-import { todoRow } from '../entities/todo.js';
+import { choice, inGroup, inProject, integer, rest, shorten, text } from '../../core/action/index.js';
+import { numericId, userFor } from '../params/lookups.js';
+import { type Todo, todoRow } from '../entities/todo.js';
+
+const MAX_TEXT_LENGTH = 200;
+
+/** A body is the comment, or else the title again. The start of a comment, on one line, keeps the table. */
+function withShortText(todo: Todo): Todo {
+  const { body, target } = todo;
+  const isNews = body && body !== target?.title;
+  return { ...todo, body: isNews ? shorten(body.replace(/\s+/g, ' ').trim(), MAX_TEXT_LENGTH) : undefined };
+}
 
 export const todoActions = [
   rest({
@@ -16,6 +25,7 @@ export const todoActions = [
       state: choice(['pending', 'done'], 'Default pending, without snoozed ones'),
       action: text('Such as assigned, mentioned, directly_addressed, review_requested or build_failed'),
       type: text('Such as Issue, WorkItem, MergeRequest or Commit'),
+      author: userFor('author_id'),
       author_id: integer(),
       project_id: inProject.project_id.optional(),
       group_id: inGroup.group_id.optional(),
@@ -24,6 +34,10 @@ export const todoActions = [
       project_id: await numericId(call, 'projects', project_id),
       group_id: await numericId(call, 'groups', group_id),
     }),
+    reshape(todos: Todo[] | undefined, input) {
+      const wantsWhole = (input as { fields?: string[] }).fields?.some((field) => field === 'body' || field === '*');
+      return Array.isArray(todos) && !wantsWhole ? todos.map(withShortText) : todos;
+    },
     list: 'todos',
     show: todoRow,
   }),

@@ -1,6 +1,6 @@
-import { choice, fields, flag, rest, text } from '../../core/action/index.js';
+import { ActionError, choice, fields, flag, rest, text } from '../../core/action/index.js';
 import { username } from '../params/issuable.js';
-import { userAsNamed, userInPath, userParam } from '../params/lookups.js';
+import { currentUser, userAsNamed, userInPath, userParam } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
 import { userRowView } from '../entities/user.js';
 
@@ -15,6 +15,15 @@ const current = {
   params: {},
   show: [...userView, 'email', 'is_admin'],
 } as const;
+
+/** For anyone else, GitLab ignores these and lists all users. */
+const adminFilters = {
+  admins: flag('Only true filters'),
+  two_factor: choice(['enabled', 'disabled']),
+  without_projects: flag(),
+  created_after: text('ISO 8601'),
+  created_before: text(),
+};
 
 export const userActions = [
   // Both ids share one individual tool, which takes the description of the second.
@@ -50,7 +59,16 @@ export const userActions = [
       active: flag('Only true filters'),
       blocked: flag('Only true filters'),
       external: flag('Only true filters'),
+      exclude_external: flag(),
+      exclude_internal: flag("Leave out GitLab's own bots"),
+      without_project_bots: flag(),
+      ...adminFilters,
       ...sorting('id', 'name', 'username', 'created_at', 'updated_at'),
+    },
+    async prepare(input, call) {
+      const [filter] = Object.entries(input).find(([name, value]) => value && name in adminFilters) ?? [];
+      if (!filter || (await currentUser(call)).is_admin) return {};
+      throw new ActionError('refused', `GitLab applies ${filter} only for administrators. Leave it out.`);
     },
     reshape(rows: unknown[] | undefined, { blocked }, call) {
       if (blocked && rows?.length === 0) call.note('GitLab lists blocked users only for administrators.');

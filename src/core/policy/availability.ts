@@ -102,10 +102,10 @@ function needsOf({ id, needs, params }: Action, input: JsonObject): Need[] {
 }
 
 function needsOfValue(value: unknown, spec: ParamSpec | undefined, name: string): Need[] {
-  // A flag that is off asks for nothing.
-  if (!spec || value === undefined || value === false) return [];
+  if (!spec || value === undefined) return [];
   const own = (spec.needs ?? []).flatMap(({ onlyFor, ...requirement }) => {
-    if (!onlyFor) return { ...requirement, subject: name };
+    // A flag that is off asks for nothing, unless `onlyFor` says that it does.
+    if (!onlyFor) return value === false ? [] : { ...requirement, subject: name };
     return onlyFor.includes(value) ? { ...requirement, subject: `${name}: ${JSON.stringify(value)}` } : [];
   });
   if (Array.isArray(value)) return [...own, ...value.flatMap((item) => needsOfValue(item, spec.items?.spec, name))];

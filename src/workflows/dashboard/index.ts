@@ -10,8 +10,8 @@ import {
   path,
   text,
 } from '../../core/action/index.js';
-import type { ListedMergeRequest } from '../../actions/entities/listed-merge-request.js';
-import { username } from '../../actions/params/issuable.js';
+import type { MergeRequest } from '../../actions/entities/merge-request.js';
+import { usernameFilter } from '../../actions/params/lookups.js';
 import { readStanding, referenceOf, STANDING_USES } from '../standing.js';
 import { DAY_MS, firstRows, oneLine, Survey } from '../survey.js';
 import { type DashboardRow, renderDashboard } from './render.js';
@@ -33,8 +33,8 @@ const dashboard = defineAction({
     group_id: idOrPath('group', 'Or a group, with its subgroups'),
     labels: commaList('All must match'),
     target_branch: text(),
-    author_username: username(),
-    reviewer_username: username(),
+    author_username: usernameFilter,
+    reviewer_username: usernameFilter,
     limit: bounded(`The most recently updated; default ${ROWS}`, 1, MAX_ROWS),
   },
   async run({ project_id, group_id, limit = ROWS, labels, ...filters }, call) {
@@ -59,16 +59,9 @@ const dashboard = defineAction({
 
 export default [dashboard];
 
-async function readOpen(
-  call: Call,
-  lists: ApiPath[],
-  filters: JsonObject,
-  limit: number,
-): Promise<ListedMergeRequest[]> {
+async function readOpen(call: Call, lists: ApiPath[], filters: JsonObject, limit: number): Promise<MergeRequest[]> {
   const query = { ...filters, state: 'opened', order_by: 'updated_at', per_page: Math.min(100, limit + 1) };
-  const parts = await Promise.all(
-    lists.map((list) => firstRows(call.gitlab.all<ListedMergeRequest>(list, query), limit)),
-  );
+  const parts = await Promise.all(lists.map((list) => firstRows(call.gitlab.all<MergeRequest>(list, query), limit)));
   const open = [...new Map(parts.flatMap(({ rows }) => rows).map((row) => [row.id, row])).values()];
   if (open.length > limit || parts.some(({ isCut }) => isCut))
     call.note(
@@ -77,7 +70,7 @@ async function readOpen(
   return open.sort((a, b) => Date.parse(b.updated_at ?? '') - Date.parse(a.updated_at ?? '')).slice(0, limit);
 }
 
-async function readRow(survey: Survey, listed: ListedMergeRequest): Promise<DashboardRow> {
+async function readRow(survey: Survey, listed: MergeRequest): Promise<DashboardRow> {
   const { blocker, waitsOn, pipeline } = await readStanding(survey, listed);
   const idleMs = survey.call.clock.now() - Date.parse(listed.updated_at ?? '');
   return {

@@ -45,11 +45,13 @@ const edit = defineAction({
     if (!plan) return result;
 
     const { target_branch, open } = plan;
-    const { title = commit_message.trim().split(/\r?\n/, 1)[0]!, description } = wanted;
+    const { title = commit_message.trim().split(/\r?\n/, 1)[0]! } = wanted;
+    if (open && Object.keys(wanted).some((name) => name !== 'target_branch'))
+      call.note('The merge request was open already, and was left as it is. Change it with merge_request.update.');
     const { iid, web_url } =
       open ??
       (await steps
-        .createMergeRequest({ project_id, source_branch: branch, target_branch, title, description })
+        .createMergeRequest({ ...wanted, project_id, source_branch: branch, target_branch, title })
         .catch((error: unknown) => {
           if (!(error instanceof ActionError)) throw error;
           const stands = `The commit ${commit.id} is on ${branch}, so do not repeat the edits.`;

@@ -1,6 +1,7 @@
 // The merge request for an edit's branch.
 import { type Call, type InputOf, path, quote, refuseIfTooLong, text } from '../../core/action/index.js';
 import type { Project } from '../../actions/entities/project.js';
+import { newMergeRequestParams } from '../../actions/merge_request/merge-requests.js';
 import { refusal } from '../../actions/edit/replace.js';
 
 export const mergeRequestParams = {
@@ -8,6 +9,7 @@ export const mergeRequestParams = {
   // The step keeps quick actions as text. To run them would need a question after the commit.
   description: text(),
   target_branch: text('Default: start_branch, or the default branch'),
+  ...newMergeRequestParams,
 };
 
 interface OpenMergeRequest {

@@ -1,6 +1,6 @@
 import { type Call, path } from '../../core/action/index.js';
-import type { ListedIssue } from '../../actions/entities/listed-issue.js';
-import type { ListedMergeRequest } from '../../actions/entities/listed-merge-request.js';
+import type { Issue } from '../../actions/entities/issue.js';
+import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import type { User } from '../../actions/entities/user.js';
 import { readReviews, readStanding, referenceOf, type Standing } from '../standing.js';
 import { dayOf, oneLine, Survey } from '../survey.js';
@@ -11,7 +11,7 @@ import { type Inbox, type InboxItem, type InboxSection, TITLE_LENGTH } from './r
 
 const MENTIONS = ['mentioned', 'directly_addressed'];
 
-type Own = Standing & { readonly listed: ListedMergeRequest };
+type Own = Standing & { readonly listed: MergeRequest };
 
 /** The work of `user.inbox`. */
 export async function readInbox(call: Call, limit: number, since: string | undefined): Promise<Inbox> {
@@ -67,7 +67,7 @@ export async function readInbox(call: Call, limit: number, since: string | undef
   };
 }
 
-async function readReview(survey: Survey, listed: ListedMergeRequest, me: User): Promise<InboxItem[]> {
+async function readReview(survey: Survey, listed: MergeRequest, me: User): Promise<InboxItem[]> {
   const reviews = await readReviews(survey, listed);
   const request = reviews?.pending.find(({ user }) => user?.id === me.id);
   if (reviews && !request) return [];
@@ -76,7 +76,7 @@ async function readReview(survey: Survey, listed: ListedMergeRequest, me: User):
   return [{ ...about(listed), why, since: dayOf(request?.created_at) }];
 }
 
-function about(listed: ListedMergeRequest): Pick<InboxItem, 'reference' | 'title'> {
+function about(listed: MergeRequest): Pick<InboxItem, 'reference' | 'title'> {
   return { reference: referenceOf(listed), title: oneLine(listed.title, TITLE_LENGTH) };
 }
 
@@ -101,7 +101,7 @@ function mentionItem(todo: PendingTodo): InboxItem {
   return todoItem(todo, `${todo.author?.username} wrote "${oneLine(todo.body, 60)}"`);
 }
 
-function dueItem({ references, iid, title, due_date }: ListedIssue, today: string): InboxItem {
+function dueItem({ references, iid, title, due_date }: Issue, today: string): InboxItem {
   const day = due_date ?? '';
   const when = day < today ? { why: 'overdue', since: day } : { why: `due ${day === today ? 'today' : day}` };
   return { reference: references?.full ?? `#${iid}`, title: oneLine(title, TITLE_LENGTH), ...when };

@@ -1,7 +1,7 @@
 // The lists across projects that an inbox starts from.
 import { type ApiPath, type JsonObject, path } from '../../core/action/index.js';
-import type { ListedIssue } from '../../actions/entities/listed-issue.js';
-import type { ListedMergeRequest } from '../../actions/entities/listed-merge-request.js';
+import type { Issue } from '../../actions/entities/issue.js';
+import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import type { User } from '../../actions/entities/user.js';
 import type { UserEvent } from '../../actions/entities/user-event.js';
 import { DAY_MS, dayOf, firstRows, type Survey } from '../survey.js';
@@ -24,10 +24,10 @@ export interface PendingTodo {
 
 /** A list that could not be read is absent. */
 export interface Lists {
-  readonly toReview?: ListedMergeRequest[];
-  readonly own?: ListedMergeRequest[];
+  readonly toReview?: MergeRequest[];
+  readonly own?: MergeRequest[];
   readonly todos?: PendingTodo[];
-  readonly due?: ListedIssue[];
+  readonly due?: Issue[];
   readonly pushes?: UserEvent[];
   readonly events?: UserEvent[];
 }
@@ -44,7 +44,7 @@ export async function readLists(survey: Survey, me: User, since: string | undefi
     if (first?.isCut) call.note(`Only the first ${limit} of ${what} were read.`);
     return first?.rows;
   };
-  const mergeRequests = (what: string, filter: JsonObject): Promise<ListedMergeRequest[] | undefined> => {
+  const mergeRequests = (what: string, filter: JsonObject): Promise<MergeRequest[] | undefined> => {
     const query = { state: 'opened', order_by: 'updated_at', non_archived: true, ...filter };
     return read(what, [path`/merge_requests`, query], MAX_MERGE_REQUESTS);
   };
@@ -57,7 +57,7 @@ export async function readLists(survey: Survey, me: User, since: string | undefi
 
   const now = call.clock.now();
   const soonestFirst = { scope: 'assigned_to_me', state: 'opened', order_by: 'due_date', sort: 'asc' };
-  const isDue = ({ due_date }: ListedIssue): boolean => Date.parse(due_date ?? '') <= now + WEEK_MS;
+  const isDue = ({ due_date }: Issue): boolean => Date.parse(due_date ?? '') <= now + WEEK_MS;
   const [toReview, authored, assigned, todos, due, pushes, events] = await Promise.all([
     mergeRequests('your reviews', { scope: 'all', reviewer_id: me.id }),
     mergeRequests('your merge requests', { scope: 'created_by_me' }),

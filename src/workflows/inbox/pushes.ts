@@ -1,6 +1,6 @@
 // GitLab has no list of a user's pipelines across projects, so those without a merge request are found from pushes.
 import { type Call, path, webAddressIn } from '../../core/action/index.js';
-import type { ListedMergeRequest } from '../../actions/entities/listed-merge-request.js';
+import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import type { PipelineSummary } from '../../actions/entities/pipeline.js';
 import type { UserEvent } from '../../actions/entities/user-event.js';
 import { dayOf, groupBy, oneLine, type Survey } from '../survey.js';
@@ -15,7 +15,7 @@ export interface PushedRef {
 }
 
 /** The user's last push to each branch or tag that they have not deleted, and that is not one of `own`. */
-export function pushedRefs(call: Call, newestFirst: UserEvent[], own: ListedMergeRequest[]): PushedRef[] {
+export function pushedRefs(call: Call, newestFirst: UserEvent[], own: MergeRequest[]): PushedRef[] {
   const byRef = groupBy(newestFirst, ({ project_id, push_data }) => `${project_id} ${push_data?.ref}`);
   for (const { source_project_id, source_branch } of own) byRef.delete(`${source_project_id} ${source_branch}`);
   const refs = [...byRef.values()].flatMap(([last]) => {

@@ -9,7 +9,7 @@ import {
   pickFields,
   text,
 } from '../../core/action/index.js';
-import type { ListedIssue } from '../../actions/entities/listed-issue.js';
+import type { Issue } from '../../actions/entities/issue.js';
 import { ResultBudget } from '../review-context/budget.js';
 import { Survey } from '../survey.js';
 import { attachmentsIn, commentsPage, readNotes } from './comments.js';
@@ -41,7 +41,7 @@ const context = defineAction({
   async run(input, call) {
     const { project_id, issue_iid, cursor } = input;
     const survey = new Survey(call, `Reading issue #${issue_iid}`);
-    const issue = await call.gitlab.get<ListedIssue>(path`/projects/${project_id}/issues/${issue_iid}`);
+    const issue = await call.gitlab.get<Issue>(path`/projects/${project_id}/issues/${issue_iid}`);
     survey.expect(cursor ? 1 : 4, 'parts');
     const [notes, relations] = await Promise.all([
       survey.counted(readNotes(survey, input)),

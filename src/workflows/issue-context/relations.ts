@@ -1,7 +1,6 @@
 // What an issue is tied to, as one line for each.
 import { type InputOf, type inIssue, path } from '../../core/action/index.js';
-import type { LinkedIssue, ListedIssue } from '../../actions/entities/listed-issue.js';
-import type { ListedMergeRequest } from '../../actions/entities/listed-merge-request.js';
+import type { Issue, LinkedIssue } from '../../actions/entities/issue.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import type { Note } from '../../actions/entities/note.js';
 import { referenceOf } from '../standing.js';
@@ -10,7 +9,7 @@ import { firstRows, oneLine, type Survey } from '../survey.js';
 const MAX_ROWS = 100;
 const TITLE_LENGTH = 80;
 
-type Related = ListedMergeRequest & Pick<MergeRequest, 'head_pipeline'>;
+type Related = MergeRequest & Pick<MergeRequest, 'head_pipeline'>;
 
 /** Counts three parts. A list that could not be read is absent. */
 export async function readRelations(
@@ -45,7 +44,7 @@ function mergeRequestLine(row: Related, closesIt: boolean): string {
 }
 
 /** The REST API has no field for a task's parent, but GitLab writes a system note whenever that changes. */
-export function parentOf({ epic }: ListedIssue, newestFirst: Note[]): string | undefined {
+export function parentOf({ epic }: Issue, newestFirst: Note[]): string | undefined {
   if (epic) return `epic &${epic.iid} of group ${epic.group_id}: ${oneLine(epic.title, TITLE_LENGTH)}`;
   const changes = newestFirst.flatMap(({ system, body = '' }) => (system ? [body] : []));
   const added = changes.findIndex((body) => /^added \S+ as parent /.test(body));

@@ -1,6 +1,6 @@
 // Which merge requests brought a range's commits. Dates cannot tell: a merge request may have gone to another branch.
 import { path } from '../../core/action/index.js';
-import type { ListedMergeRequest } from '../../actions/entities/listed-merge-request.js';
+import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import { DAY_MS, type FirstRows, firstRows, type Survey } from '../survey.js';
 import { type CommitRange, type RangeCommit, timeOf } from './range.js';
 
@@ -10,7 +10,7 @@ const MAX_LOOKUPS = 300;
 type CommitGraph = ReadonlyMap<string, RangeCommit>;
 
 export interface Attribution {
-  readonly merged: ListedMergeRequest[];
+  readonly merged: MergeRequest[];
   readonly loose: RangeCommit[];
   /** It is not known whether these came with a merge request. */
   readonly unchecked: RangeCommit[];
@@ -20,7 +20,7 @@ export interface Attribution {
 export async function attribute(survey: Survey, range: CommitRange): Promise<Attribution> {
   const { call } = survey;
   const graph: CommitGraph = new Map(range.commits.map((commit) => [commit.id, commit]));
-  const belongs = (each: ListedMergeRequest): boolean => {
+  const belongs = (each: MergeRequest): boolean => {
     if (each.state !== 'merged') return false;
     if (each.merge_commit_sha) return graph.has(each.merge_commit_sha);
     // Fast-forwarding another branch to the default one adds nothing.
@@ -28,7 +28,7 @@ export async function attribute(survey: Survey, range: CommitRange): Promise<Att
   };
 
   const listed = await listMerged(survey, range);
-  const merged = new Map<number, ListedMergeRequest>();
+  const merged = new Map<number, MergeRequest>();
   const explained = new Set<string>();
   for (const each of listed?.rows.filter(belongs) ?? []) {
     const landed = graph.get(each.merge_commit_sha ?? each.squash_commit_sha ?? each.sha ?? '');
@@ -56,18 +56,18 @@ export async function attribute(survey: Survey, range: CommitRange): Promise<Att
 }
 
 /** A merge updates its merge request, so none that matters was last updated before the oldest commit. */
-async function listMerged(survey: Survey, range: CommitRange): Promise<FirstRows<ListedMergeRequest> | undefined> {
+async function listMerged(survey: Survey, range: CommitRange): Promise<FirstRows<MergeRequest> | undefined> {
   if (range.commits.length === 0) return undefined;
   const updated_after = new Date(Math.min(...range.commits.map(timeOf)) - DAY_MS).toJSON() ?? undefined;
   const query = { state: 'merged', updated_after, order_by: 'updated_at', sort: 'asc' };
-  const list = survey.call.gitlab.all<ListedMergeRequest>(path`/projects/${range.project}/merge_requests`, query);
+  const list = survey.call.gitlab.all<MergeRequest>(path`/projects/${range.project}/merge_requests`, query);
   return survey.attempt('the merged merge requests', () => firstRows(list, MAX_LISTED));
 }
 
-function mergeRequestsOf(survey: Survey, range: CommitRange, sha: string): Promise<ListedMergeRequest[] | undefined> {
+function mergeRequestsOf(survey: Survey, range: CommitRange, sha: string): Promise<MergeRequest[] | undefined> {
   const at = path`/projects/${range.project}/repository/commits/${sha}/merge_requests`;
   return survey.attempt(`the merge requests of ${`${sha}`.slice(0, 8)}`, () =>
-    survey.call.gitlab.page<ListedMergeRequest>(at, { per_page: 100 }),
+    survey.call.gitlab.page<MergeRequest>(at, { per_page: 100 }),
   );
 }
 

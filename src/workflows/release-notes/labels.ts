@@ -1,4 +1,4 @@
-import type { ListedMergeRequest } from '../../actions/entities/listed-merge-request.js';
+import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import { groupBy } from '../survey.js';
 
 /** Labels that say what kind of change it is, in the order in which readers look for them. */
@@ -14,11 +14,11 @@ const KINDS = [
 export interface LabelChooser {
   readonly order: string[];
   /** The first in `order` that it has. */
-  readonly labelOf: (mergeRequest: ListedMergeRequest) => string | undefined;
+  readonly labelOf: (mergeRequest: MergeRequest) => string | undefined;
 }
 
 /** Unless the caller names the labels, those for a kind of change come first, and then the most used. */
-export function labelChooser(merged: ListedMergeRequest[], named: string[] = []): LabelChooser {
+export function labelChooser(merged: MergeRequest[], named: string[] = []): LabelChooser {
   const uses = groupBy(
     merged.flatMap(({ labels = [] }) => labels),
     (label) => label,

@@ -1,10 +1,30 @@
-import { defineWizard, type Field, inProject, shorten, type WizardValues } from '../../core/action/index.js';
+import {
+  defineWizard,
+  type Field,
+  flag,
+  inProject,
+  list,
+  shorten,
+  text,
+  type WizardValues,
+} from '../../core/action/index.js';
+import { milestoneIdOf, milestoneTitle } from '../../actions/params/by-name.js';
+import { userIdOf } from '../../actions/params/lookups.js';
 
 const optional = (description: string): Field => ({ type: 'string', description });
 const required = (description: string): Field => ({ ...optional(description), required: true });
 const yesNo = (description: string): Field => ({ type: 'boolean', description });
 
 const labels = optional('Enter comma-separated labels (or leave empty)');
+
+// Checked before the first form, so that no answer is typed in vain, and kept as names for the summary.
+const people = list(
+  text()
+    .takingId()
+    .resolving((user, { call }) => userIdOf(call, user.trim()).then(() => user)),
+  'Usernames or me',
+);
+const milestone = milestoneTitle.resolving((title, context) => milestoneIdOf(title, context).then(() => title));
 
 /** The user has just typed it, and a dialog must stay small enough for its buttons to show. */
 const MAX_SHOWN_LENGTH = 500;
@@ -21,7 +41,7 @@ export default [
   defineWizard({
     id: 'interactive.issue_create',
     description: 'Create an issue by asking the user for each field in forms (a wizard).',
-    params: inProject,
+    params: { ...inProject, assignees: people, milestone },
     phases: [
       {
         message: 'Collecting issue details...',
@@ -40,6 +60,8 @@ export default [
         Title: issue.title,
         Description: issue.description,
         Labels: issue.labels,
+        Assignees: issue.assignees,
+        Milestone: issue.milestone,
         Confidential: issue.confidential,
       }),
     creates: 'issue.create',
@@ -49,13 +71,13 @@ export default [
   defineWizard({
     id: 'interactive.mr_create',
     description: 'Create a merge request by asking the user for each field in forms (a wizard).',
-    params: inProject,
+    params: { ...inProject, assignees: people, reviewers: people, milestone, draft: flag() },
     phases: [
       {
         message: 'Collecting branch information...',
         fields: {
           source_branch: required('Enter the source branch name'),
-          target_branch: required('Enter the target branch name (e.g. main, develop)'),
+          target_branch: optional('Enter the target branch name (or leave empty for the default branch)'),
         },
       },
       {
@@ -77,9 +99,13 @@ export default [
     summary: (request) =>
       summary(`Create merge request in project ${request.project_id}?`, {
         Title: request.title,
-        Source: `${request.source_branch} -> **Target**: ${request.target_branch}`,
+        Source: `${request.source_branch} -> **Target**: ${request.target_branch ?? 'the default branch'}`,
         Description: request.description,
         Labels: request.labels,
+        Assignees: request.assignees,
+        Reviewers: request.reviewers,
+        Milestone: request.milestone,
+        Draft: request.draft,
         'Remove source branch': request.remove_source_branch,
         'Squash commits': request.squash,
       }),

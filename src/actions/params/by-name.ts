@@ -1,0 +1,104 @@
+// Milestones and environments by the names that people see.
+import {
+  ActionError,
+  type ApiPath,
+  type Call,
+  didYouMean,
+  type JsonObject,
+  listed,
+  type NameContext,
+  type Param,
+  path,
+  quote,
+  text,
+} from '../../core/action/index.js';
+import type { Environment } from '../entities/environment.js';
+import type { Milestone } from '../entities/milestone.js';
+
+const MAX_ROWS_COMPARED = 1000;
+const MAX_NAMES_SHOWN = 10;
+
+/** A list that GitLab can filter by an exact name. */
+interface NamedList<Row> {
+  readonly noun: string;
+  readonly path: ApiPath;
+  readonly query?: JsonObject;
+  /** The field that holds the name, and the filter for it. */
+  readonly field: keyof Row & string;
+  /** How to give one of several rows with the same name. */
+  identify(row: Row): string;
+}
+
+/** The one row with that name. Where none has it exactly, case and the space around it may differ. */
+export async function findByName<Row extends object>(call: Call, list: NamedList<Row>, name: string): Promise<Row> {
+  const { noun, field } = list;
+  const nameOf = (row: Row): string => String(row[field]);
+  const isLike = (row: Row): boolean => nameOf(row).trim().toLowerCase() === name.trim().toLowerCase();
+  const exact = (await rowsOf<Row>(call, list.path, { ...list.query, [field]: name })).filter(
+    (row) => nameOf(row) === name,
+  );
+  const rows = exact.length > 0 ? exact : await rowsOf<Row>(call, list.path, list.query);
+  const [found, ...others] = rows.filter(isLike);
+  if (found && others.length === 0) return found;
+  if (found) {
+    const choices = [found, ...others].map((row) => list.identify(row));
+    throw new ActionError(
+      'input',
+      `Several ${noun}s are called ${quote(name)}. Give ${listed(choices, MAX_NAMES_SHOWN, ', or ')}.`,
+    );
+  }
+  const names = rows.map(nameOf);
+  const known = names.length > 0 ? ` There are: ${listed(names.map(quote), MAX_NAMES_SHOWN)}.` : ' There are none.';
+  throw new ActionError('input', `No ${noun} here is called ${quote(name)}.${didYouMean(name, names) || known}`);
+}
+
+function rowsOf<Row extends object>(call: Call, list: ApiPath, query: JsonObject = {}): Promise<Row[]> {
+  return call.once(`rows ${list} ${JSON.stringify(query)}`, async () => {
+    const rows: Row[] = [];
+    for await (const row of call.gitlab.all<Row>(list, query)) if (rows.push(row) === MAX_ROWS_COMPARED) break;
+    return rows;
+  });
+}
+
+/** `%"Sprint 4"` is how GitLab's Markdown refers to a milestone. `%4` is its number there, and no title. */
+export const milestoneTitle = text('Its title').reading((title) =>
+  title.replace(/^\s*%(?:"(.+)"|(?!\d+\s*$)(\S+))\s*$/, '$1$2'),
+);
+
+/** The query for a list of milestones that has the parent groups' too. */
+export async function withInheritedMilestones(call: Call): Promise<JsonObject> {
+  return (await call.gitlabHas({ version: '16.7' }))
+    ? { include_ancestors: true }
+    : { include_parent_milestones: true };
+}
+
+/** Among those that the project's issues can have. A merge request from a fork belongs to its target project. */
+export async function milestoneIdOf(title: string, { call, input }: NameContext): Promise<number> {
+  if (title === '') return 0;
+  const list: NamedList<Milestone> = {
+    noun: 'milestone',
+    path: path`/projects/${(input.target_project_id ?? input.project_id) as string}/milestones`,
+    query: await withInheritedMilestones(call),
+    field: 'title',
+    identify: ({ id, group_id }) =>
+      `milestone_id: ${id} for ${group_id ? `that of group ${group_id}` : "the project's"}`,
+  };
+  return (await findByName(call, list, title)).id;
+}
+
+/** Beside `milestone_id`. */
+export const milestoneParam = milestoneTitle.resolving(milestoneIdOf).standingFor('milestone_id');
+
+/** An environment of `project_id`. The action gets its id. */
+export const environmentParam: Param<string | number, false> = text('Its id or name')
+  .takingId()
+  .resolving(async (name, { call, input }) => {
+    if (/^\s*\d+\s*$/.test(name)) return Number(name);
+    const list: NamedList<Environment> = {
+      noun: 'environment',
+      path: path`/projects/${input.project_id as string}/environments`,
+      field: 'name',
+      identify: (row) => `${quote(row.name)} (id ${row.id})`,
+    };
+    return (await findByName(call, list, name)).id;
+  });
