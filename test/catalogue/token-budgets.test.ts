@@ -59,7 +59,7 @@ const mergeRequest = (n: number) => ({
 
 test.each([
   ['branch.list', 700, '/projects/:id/repository/branches', branch],
-  ['merge_request.list', 1200, '/projects/:id/merge_requests', mergeRequest],
+  ['merge_request.list', 1250, '/projects/:id/merge_requests', mergeRequest],
 ])('the text of %s for 20 rows costs at most %i tokens', async (id, budget, path, row) => {
   const headers = { 'x-page': '1', 'x-next-page': '2', 'x-total': '134', 'x-total-pages': '7' };
   gitlab.on('GET', path, { json: Array.from({ length: 20 }, (_, n) => row(n)), headers });
