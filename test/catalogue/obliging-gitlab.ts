@@ -23,6 +23,7 @@ const anything = {
   iid: FOUND,
   name: 'thing',
   is_project_label: true,
+  is_admin: true,
   status: 'success',
   state: 'opened',
   detailed_merge_status: 'mergeable',

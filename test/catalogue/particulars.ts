@@ -84,6 +84,8 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^release\.publish$/, { tag_name: 'v2.0.0', ref: 'main' }],
   [/^package\.publish_and_link$/, { tag_name: 'v1.0.0' }],
   [/member_(add|edit)$/, { expires_at: '2026-03-02' }],
+  [/^merge_request\.(create|update)$/, { draft: false }],
+  [/^interactive\./, { assignees: [FOUND], reviewers: [FOUND], milestone: undefined }],
   [/^user\.namespace_get$/, { id: 'platform' }],
 ];
 

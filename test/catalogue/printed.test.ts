@@ -67,7 +67,10 @@ const LINKS = [
 
 test.each(LINKS)('%s stands for its object in each action that needs one', (link, named) => {
   const takers = actions.filter(
-    ({ id, params }) => params.project_id && params[Object.keys(named)[0]]?.spec.required && !NEEDS_STATE.test(id),
+    (action) =>
+      action.params.project_id &&
+      Object.keys(named)[0] in argumentsFor(action, 'least') &&
+      !NEEDS_STATE.test(action.id),
   );
   return expectOfEach(takers, async (action) => {
     const others = Object.entries(argumentsFor(action, 'least')).filter(([name]) => !(name in named));

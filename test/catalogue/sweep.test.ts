@@ -14,7 +14,7 @@ jest.setTimeout(300_000);
 const SURFACES = ['dynamic', 'meta', 'individual'] as const;
 
 /** A name in place of a number or a full SHA is looked up first. */
-const LOOK_UP = /^GET \/(users|(projects|groups|namespaces)\/[^/]+(\/repository\/commits\/[^/]+)?)$/;
+const LOOK_UP = /^GET \/(users|(projects|groups|namespaces)\/[^/]+(\/environments|\/repository\/commits\/[^/]+)?)$/;
 
 const gitlab = useGitLab();
 const servers = Object.fromEntries(SURFACES.map((surface) => [surface, useEmbedded(gitlab, { toolSurface: surface })]));
@@ -23,6 +23,12 @@ afterEach(() => expect(servers.dynamic.errors).toEqual([]));
 
 const reads = actions.filter(({ kind }) => kind === 'read');
 const changes = actions.filter(({ kind }) => kind !== 'read');
+
+function encoded(value: any, { encode, members }: any): unknown {
+  if (encode) return encode(value);
+  if (!members) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, encoded(each, members[name].spec)]));
+}
 
 /** The declared request, worked out here without the server's code. */
 function declaredRequest({ id, rest, params }: any, args: any) {
@@ -36,8 +42,8 @@ function declaredRequest({ id, rest, params }: any, args: any) {
     .filter(([name]) => !new RegExp(`[:*]${name}\\b`).test(template) && !isReworked(name))
     .filter(([name]) => params[name].spec.sendAs !== null)
     .map(([name, value]) => {
-      const { sendAs = name, encode } = params[name].spec;
-      return [sendAs, encode ? encode(value) : value];
+      const { spec } = params[name];
+      return [spec.sendAs ?? name, encoded(value, spec)];
     });
   return { method, path: new RegExp(`^${path}$`), values: { ...Object.fromEntries(values), ...rest.fixed } };
 }

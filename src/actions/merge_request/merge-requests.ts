@@ -76,7 +76,7 @@ export const createMergeRequest = rest({
   params: {
     ...inProject,
     source_branch: text().required(),
-    target_branch: text('Default: the default branch'),
+    target_branch: text('Default: the default branch').repliedAs(null),
     title: text().required(),
     description: markdown(),
     labels: commaList('Unknown labels are created'),

@@ -64,7 +64,8 @@ export function readLinks(
     if (path && /^\d+$/.test(id)) {
       delete values[owner];
       // The link to the object that is acted on wins. Any other, such as a commit to pick, must not move a write.
-      const namesObject = pageFor(holder) !== undefined && action.params[holder]?.spec.required;
+      const isNeeded = action.params[holder]?.spec.required || action.exactlyOne?.some(([first]) => first === holder);
+      const namesObject = pageFor(holder) !== undefined && isNeeded;
       const conflict = `${owner} is ${id}, but the link or reference says ${quote(path)}. Give one of them.`;
       if (action.kind !== 'read' && !namesObject) lookUps.push(expectId(owner, id, conflict));
     }
