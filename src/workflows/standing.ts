@@ -63,7 +63,7 @@ export async function readStanding(survey: Survey, listed: MergeRequest): Promis
     ),
     readReviews(survey, listed),
   ]);
-  const current = { ...listed, ...read } as MergeRequest & MergeRequest;
+  const current = { ...listed, ...read };
   // An older GitLab has no word of its own for a conflict.
   if (current.detailed_merge_status === 'broken_status' && current.has_conflicts)
     current.detailed_merge_status = 'conflict';
@@ -77,7 +77,7 @@ export async function readStanding(survey: Survey, listed: MergeRequest): Promis
   };
 }
 
-function whoseTurn(current: MergeRequest & MergeRequest, reviews: Reviews | undefined): string[] | undefined {
+function whoseTurn(current: MergeRequest, reviews: Reviews | undefined): string[] | undefined {
   const status = current.detailed_merge_status ?? 'unchecked';
   const author = current.author?.username ? [current.author.username] : [];
   const needsWork = current.draft || current.has_conflicts || current.head_pipeline?.status === 'failed';

@@ -1,6 +1,6 @@
 import { integer, ROLES } from '../../core/action/index.js';
 
-const { admin: _, ...MEMBER_ROLES } = ROLES;
+const MEMBER_ROLES = Object.fromEntries(Object.entries(ROLES).filter(([, level]) => level <= ROLES.owner));
 
 export const accessLevel = integer(
   'Name or number: 10 guest, 15 planner, 20 reporter, 30 developer, 40 maintainer, 50 owner',
