@@ -101,5 +101,7 @@ test('the project that a link names is the one that is read, and confined', asyn
 test("issue.context points at the action, and keeps each link's project", async () => {
   const { data } = await server.call('issue.context', { project_id: 'platform/shop', issue_iid: 1 });
   expect(data.next_steps.join()).toContain('project.upload_get');
+  const { result } = await get({ project_id: 'platform/shop', url: data.attachments[0] });
+  expect(result.content[1]).toMatchObject({ type: 'image', mimeType: 'image/png' });
   expect(uploadLinksIn(`![a](${url}), and https://x.example/a/b${url}!`)).toEqual([url, `https://x.example/a/b${url}`]);
 });

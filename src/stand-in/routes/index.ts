@@ -1,4 +1,5 @@
 import type { ServedRoute } from '../route.js';
+import { attachments } from './attachments.js';
 import { ci } from './ci.js';
 import { ciResults } from './ci-results.js';
 import { history } from './history.js';
@@ -16,6 +17,7 @@ import { users } from './users.js';
 
 /** One file for each area of GitLab. The first route that matches answers. */
 export const routes: ServedRoute[] = [
+  attachments,
   ci,
   ciResults,
   history,
