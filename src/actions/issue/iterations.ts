@@ -31,7 +31,7 @@ function iterationList({ noun, route, params }: Container, more: Params = {}): A
     reshape: (rows: { state: number }[] | undefined) =>
       Array.isArray(rows) ? rows.map((row) => ({ ...row, state: STATES[row.state] ?? row.state })) : rows,
     list: 'iterations',
-    show: fields('id iid title state start_date due_date group_id'),
+    show: fields('id iid title state start_date due_date group_id web_url'),
   });
 }
 
