@@ -38,7 +38,11 @@ export const DOMAINS: Domains = {
     () => import('./workflows/insights/index.js'),
     () => import('./actions/pipeline/index.js'),
   ],
-  project: [() => import('./workflows/move/project.js'), () => import('./actions/project/index.js')],
+  project: [
+    () => import('./workflows/move/project.js'),
+    () => import('./workflows/wait/export.js'),
+    () => import('./actions/project/index.js'),
+  ],
   project_alias: [() => import('./actions/project_alias/index.js')],
   release: [
     () => import('./workflows/release/publish.js'),

@@ -20,6 +20,7 @@ const NEVER_OFFERED = anyOf(
   /^user\.((un)?(ban|block)|(de)?activate|approve|reject|modify|delete(_identity)?|disable_two_factor)$/,
   /^user\.(activities|associations_count|memberships|namespace_exists)$/,
   /^api\.query$/,
+  /^(\w+\.service_account_pat_(create|rotate)|group\.group_import_file|user\.upload_avatar)$/,
   /^access\.token_(personal_\w+|\w+_(create|rotate|rotate_self))$/,
   /^(ci_variable\.instance_\w+|issue\.statistics_get|project\.import_from_file|search\.snippets|user\.(set_status|todo_mark_\w+))$/,
 );

@@ -39,7 +39,8 @@ class Tracker {
 beforeAll(async () => {
   http = new HttpGitLab({ gitlabUrl: gitlab.url }, new SystemClock());
   const noting = (how) => (request, access) => {
-    const { action, parent } = running.getStore();
+    // A name is looked up before the hooks are entered.
+    const { action, parent } = running.getStore() ?? {};
     sent.push({ request, action, parent });
     return http[how](request, access);
   };

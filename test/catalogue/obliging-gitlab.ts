@@ -32,6 +32,7 @@ const anything = {
   full_path: 'platform',
   namespace: { full_path: 'platform' },
   url: '/uploads/app.txt',
+  avatar_url: '/uploads/avatar.png',
   link: { markdown: '[app](app.txt)' },
   sha: SHA,
   diff_refs: { base_sha: SHA, start_sha: SHA, head_sha: SHA },

@@ -18,7 +18,11 @@ afterAll(() => rmSync(folder, { recursive: true }));
 export const BY_NAME: [RegExp, string | number][] = [
   [/^(project_id|remote_url|full_path|(\w+_)?project_path)$/, 'demo/app'],
   [/^group_(id|path)$/, 'platform'],
+<<<<<<< HEAD
   [/^(\w+_(project|group)|namespace|parent|user|label|environment|assignee|reviewer)_id$/, `${FOUND}`],
+=======
+  [/^(\w+_(project|group)|namespace|parent|user|label|assignee|service_account)_id$/, `${FOUND}`],
+>>>>>>> e0be046 (Serve boards, badges, push rules, protected environments, sharing, service accounts and the rest of a group's settings)
   [/^(milestone_iid|parent_id)$/, FOUND],
   [/^namespace(_path)?$/, 'platform'],
   [/^group_ids$/, `${FOUND}`],
@@ -66,11 +70,17 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^access\.invite_|^user\.create_\w+_(token|pat)$/, { expires_at: '2026-03-02' }],
   [/^user\.activities$/, { from: '2026-03-02' }],
   [/^user\.create_runner$/, { project_id: 'demo/app', group_id: undefined }],
-  [/^user\.update_service_account$/, { service_account_id: `${FOUND}` }],
   // FOUND is also the caller's own id.
   [/^user\.(ban|block|deactivate|reject|delete)$|^enterprise_user\.delete$/, { user_id: `${FOUND + 1}` }],
   [/^access\.token_/, { expires_at: '2026-03-02', expires_after: '2026-03-02', expires_before: '2026-03-02' }],
   [/^access\.token_personal_get$/, { token_id: FOUND }],
+  [
+    /service_account_pat|credential_list_pats/,
+    { expires_at: '2026-03-02', expires_after: '2026-03-02', expires_before: '2026-03-02' },
+  ],
+  [/^(group\.(group_member_share|share_with_group)|project\.share_with_group)$/, { expires_at: '2026-03-02' }],
+  [/^project\.(share_with_group|delete_shared_group)$/, { group_id: `${FOUND}` }],
+  [/^group\.epic_get_links$/, { full_path: 'platform' }],
   [/^search\.projects$/, { group_id: 'platform' }],
   [/^repository\.commit_create$/, { actions: [{ action: 'create', file_path: 'a.txt', content: 'a' }] }],
   [/^repository\.edit$/, { edits: [{ action: 'create', file_path: 'a.txt', new_text: 'a' }] }],
@@ -97,11 +107,13 @@ export const REWORKED: RegExp[] = [
   /^runner\.update tag_list$/,
   /^user\.create_runner project_id$/,
   /^branch\.list sort$/,
-  /\.hook_deliveries per_page$/,
   /^mr_review\.draft_note_create note$/,
   /^template\.lint_project ref$/,
   /^user\.todo_list (project|group)_id$/,
+  /\.protected_\w+ (deploy_access_levels|approval_rules)$/,
+  /^group\.security_settings_update projects_to_exclude$/,
   // These travel in a multipart form.
+  /^group\.group_import_file /,
   /^project\.import_from_file /,
   /^wiki\.upload_attachment branch$/,
 ];

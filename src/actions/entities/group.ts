@@ -4,6 +4,7 @@ import { fields } from '../../core/action/index.js';
 export interface Group {
   id: number;
   full_path?: string;
+  visibility?: string;
   parent_id?: number | null;
   marked_for_deletion_on?: string | null;
 }

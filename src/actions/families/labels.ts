@@ -38,7 +38,12 @@ export interface LabelFamily {
 const READS_AS_ID = /^\s*[+-]?\d+\D/;
 
 /** The labels with exactly that name. A project and its groups may each have one. */
-async function labelsNamed({ route }: Container, input: JsonObject, call: Call, query?: JsonObject): Promise<Label[]> {
+export async function labelsNamed(
+  { route }: Container,
+  input: JsonObject,
+  call: Call,
+  query?: JsonObject,
+): Promise<Label[]> {
   const labels: Label[] = [];
   for await (const label of call.gitlab.all<Label>(fillPath(`${route}/labels`, input), {
     ...query,

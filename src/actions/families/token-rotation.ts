@@ -1,5 +1,5 @@
 // What makes rotating an access token safe.
-import { type Action, type ApiPath, type Call, GitLabError, type JsonObject } from '../../core/action/index.js';
+import { type Action, type Call, type GitLabApi, GitLabError, type JsonObject } from '../../core/action/index.js';
 import type { AccessToken } from '../entities/access-token.js';
 import { ifReadable } from '../params/lookups.js';
 
@@ -14,11 +14,13 @@ export function takeRotationTurn(call: Call): Promise<unknown> {
 }
 
 /** Left to itself, GitLab's API gives the new token a week, or no end, whatever the old one had. */
-export async function sameLifetime(input: JsonObject, call: Call, token: ApiPath): Promise<JsonObject> {
+export async function sameLifetime(
+  input: JsonObject,
+  call: Call,
+  readOld: (gitlab: GitLabApi) => Promise<AccessToken | undefined>,
+): Promise<JsonObject> {
   if (input.expires_at) return {};
-  const old = (await call.gitlabHas({ version: '16.6' }))
-    ? await ifReadable(call, (gitlab) => gitlab.get<AccessToken>(token))
-    : undefined;
+  const old = (await call.gitlabHas({ version: '16.6' })) ? await ifReadable(call, readOld) : undefined;
   const lifetime = Date.parse(old?.expires_at?.slice(0, 10) ?? '') - Date.parse(old?.created_at?.slice(0, 10) ?? '');
   if (lifetime >= DAY_MS) return { expires_at: new Date(call.clock.now() + lifetime).toISOString().slice(0, 10) };
   call.note('GitLab chose when the new token expires, which may be in a week: see expires_at.');

@@ -7,6 +7,7 @@ import {
   date,
   fillPath,
   flag,
+  type GitLabApi,
   integer,
   type JsonObject,
   list,
@@ -16,7 +17,7 @@ import {
   text,
   type View,
 } from '../../core/action/index.js';
-import { accessTokenRow, accessTokenView } from '../entities/access-token.js';
+import { type AccessToken, accessTokenRow, accessTokenView } from '../entities/access-token.js';
 import { granting, refuseTokenInUse, requireOwnToken, returnsToken, tokenInUse } from './credentials.js';
 import { neverAgain, sameLifetime, takeRotationTurn } from './token-rotation.js';
 
@@ -30,6 +31,8 @@ export interface TokenHolder {
   readonly needs?: ActionInfo['needs'];
   /** Further fields of its tokens. */
   readonly show?: View;
+  /** GitLab has no route that reads one of its tokens. */
+  readonly isOnlyListed?: boolean;
   /** Looks up the ids in its route. */
   prepare?(input: JsonObject, call: Call): Promise<JsonObject>;
 }
@@ -142,6 +145,17 @@ export function tokenRevoke(holder: TokenHolder, named: TokenAction): Action {
   });
 }
 
+async function storedToken(
+  holder: TokenHolder,
+  input: JsonObject,
+  gitlab: GitLabApi,
+): Promise<AccessToken | undefined> {
+  if (!holder.isOnlyListed) return gitlab.get<AccessToken>(fillPath(`${holder.route}/:token_id`, input));
+  for await (const token of gitlab.all<AccessToken>(fillPath(holder.route, input), { revoked: false }))
+    if (token.id === input.token_id) return token;
+  return undefined;
+}
+
 const newExpiry = date("YYYY-MM-DD; by default after the old token's lifetime").needing({ version: '16.6' });
 
 export function tokenRotate(holder: TokenHolder, named: TokenAction): Action {
@@ -160,7 +174,7 @@ export function tokenRotate(holder: TokenHolder, named: TokenAction): Action {
       const ids = await shared.prepare(input, call);
       return {
         ...ids,
-        ...(await sameLifetime(input, call, fillPath(`${holder.route}/:token_id`, { ...input, ...ids }))),
+        ...(await sameLifetime(input, call, (gitlab) => storedToken(holder, { ...input, ...ids }, gitlab))),
       };
     },
   });
@@ -184,7 +198,9 @@ export function tokenRotateSelf(holder: TokenHolder, named: TokenAction): Action
       );
       await takeRotationTurn(call);
       await tokenInUse(call);
-      return sameLifetime(input, call, fillPath('/personal_access_tokens/self', {}));
+      return sameLifetime(input, call, (gitlab) =>
+        gitlab.get<AccessToken>(fillPath('/personal_access_tokens/self', {})),
+      );
     },
     // The old token is dead now, so nothing more may be asked of GitLab.
     reshape(body, input, call) {

@@ -1,18 +1,50 @@
 import { date, flag, text } from '../../core/action/index.js';
+import { boardActions } from '../families/boards.js';
+import { burndownAction } from '../families/burndown.js';
 import { GROUP } from '../families/containers.js';
 import { labelActions } from '../families/labels.js';
 import { memberActions } from '../families/members.js';
 import { milestoneActions } from '../families/milestones.js';
+import { serviceAccountActions } from '../families/service-accounts.js';
 import { uploadedFileActions } from '../families/uploaded-files.js';
 import { wikiActions } from '../families/wiki.js';
+import { activityActions } from './activity.js';
+import { archiveActions } from './archive.js';
 import { contentActions } from './contents.js';
+import { credentialActions } from './credentials.js';
+import { epicRecordActions } from './epic-records.js';
+import { exportActions } from './export.js';
 import { groupActions } from './groups.js';
+import { identityLinkActions } from './identity-links.js';
+import { seatActions } from './seats.js';
 import { settingsActions } from './settings.js';
+import { sharingActions } from './sharing.js';
 
 export default [
   ...groupActions,
   ...contentActions,
   ...settingsActions,
+  ...archiveActions,
+  ...exportActions,
+  ...sharingActions,
+  ...identityLinkActions,
+  ...seatActions,
+  ...credentialActions,
+  ...serviceAccountActions(GROUP),
+  ...activityActions,
+  ...epicRecordActions,
+  ...boardActions(GROUP, {
+    id: 'group.group_board',
+    tool: 'gitlab_group_board',
+    columns: {
+      list: 'list_lists',
+      get: 'get_list',
+      create: 'create_list',
+      update: 'update_list',
+      delete: 'delete_list',
+    },
+  }),
+  burndownAction(GROUP, { id: 'group.group_milestone_burndown', tool: 'gitlab_group_milestone_burndown_events' }),
   ...wikiActions(
     GROUP,
     {

@@ -21,7 +21,7 @@ import type { Project } from '../entities/project.js';
 import { withRefusals } from '../families/refusals.js';
 import { publishing, sending } from '../params/exposure.js';
 import { visibility } from '../params/namespace.js';
-import { noteImport } from './import-state.js';
+import { importStatusView, importView, noteImport } from './import-state.js';
 
 const importing = {
   kind: 'write',
@@ -40,8 +40,6 @@ const importing = {
     ...sourceParams,
   },
 } as const;
-
-const importView = fields('id path_with_namespace import_status');
 
 const EXPORTS_OFF = "It does so too where project export is off in the instance's settings.";
 
@@ -72,7 +70,7 @@ export const exportActions = [
         status: 'scheduled',
         message: upload_url
           ? 'GitLab uploads the export once it is made. project.export_status does not tell whether that worked: check at the destination.'
-          : 'The export is ready once project.export_status says finished. It replaces your previous one.',
+          : 'The export is ready once project.export_status says finished; project.export_wait waits for that. It replaces your previous one.',
       }),
     }),
     {
@@ -148,7 +146,7 @@ export const exportActions = [
     description: "Check whether a project's import or fork has finished, and what failed.",
     route: 'GET /projects/:project_id/import',
     params: inProject,
-    show: [...importView, 'import_error', 'failed_relations.relation_name', 'failed_relations.exception_class'],
+    show: importStatusView,
   }),
 ];
 

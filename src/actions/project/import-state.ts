@@ -1,5 +1,12 @@
-import type { Call } from '../../core/action/index.js';
+import { type Call, fields } from '../../core/action/index.js';
 import type { Project } from '../entities/project.js';
+
+export const importView = fields('id path_with_namespace import_status');
+
+export const importStatusView = [
+  ...importView,
+  ...fields('import_error failed_relations.relation_name failed_relations.exception_class'),
+];
 
 /** A fork or an import is answered at once, while its repository is still being filled. */
 export function noteImport(project: Project | undefined, _input: unknown, call: Call): Project | undefined {
@@ -8,7 +15,7 @@ export function noteImport(project: Project | undefined, _input: unknown, call: 
     call.note('The project exists, but copying its content failed. project.import_status says why.');
   else if (status !== 'none' && status !== 'finished')
     call.note(
-      `GitLab is still copying the content. It is ready once project.import_status with project_id: ${project?.id} says finished.`,
+      `GitLab is still copying the content. It is ready once project.import_status with project_id: ${project?.id} says finished; project.import_wait waits for that.`,
     );
   return project;
 }

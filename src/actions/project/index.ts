@@ -1,12 +1,19 @@
 import { inProject, integer, rest, withoutTopic } from '../../core/action/index.js';
+import { badgeActions } from '../families/badges.js';
+import { boardActions } from '../families/boards.js';
+import { burndownAction } from '../families/burndown.js';
 import { containerHookActions } from '../families/container-hooks.js';
 import { PROJECT } from '../families/containers.js';
 import { labelActions, labelParam, labelView, ownLabel } from '../families/labels.js';
 import { memberActions } from '../families/members.js';
 import { milestoneActions } from '../families/milestones.js';
+import { pushRuleActions } from '../families/push-rules.js';
+import { projectSecuritySettings } from '../families/security-settings.js';
+import { serviceAccountActions } from '../families/service-accounts.js';
 import { uploadedFileActions } from '../families/uploaded-files.js';
 import { approvalConfigActions } from './approval-config.js';
 import { approvalRuleActions } from './approval-rules.js';
+import { avatarActions } from './avatar.js';
 import { exportActions } from './export.js';
 import { findActions } from './find.js';
 import { integrationActions } from './integrations.js';
@@ -17,9 +24,10 @@ import { popularityActions } from './popularity.js';
 import { pullMirrorActions } from './pull-mirror.js';
 import { pushMirrorActions } from './push-mirrors.js';
 import { settingsActions } from './settings.js';
+import { sharingActions } from './sharing.js';
 import { upkeepActions } from './upkeep.js';
-import { upload } from './upload.js';
 import { uploadContentActions } from './upload-content.js';
+import { upload } from './upload.js';
 
 /** What a project holds. */
 const contents = [
@@ -55,6 +63,22 @@ const contents = [
   ...pushMirrorActions,
   ...pullMirrorActions,
   ...pagesActions,
+  burndownAction(PROJECT, { id: 'project.milestone_burndown', tool: 'gitlab_milestone_burndown_events' }),
+  ...boardActions(PROJECT, {
+    id: 'project.board',
+    tool: 'gitlab_board',
+    columns: {
+      list: 'list_list',
+      get: 'list_get',
+      create: 'list_create',
+      update: 'list_update',
+      delete: 'list_delete',
+    },
+  }),
+  ...badgeActions(PROJECT),
+  ...pushRuleActions(PROJECT),
+  ...projectSecuritySettings,
+  ...serviceAccountActions(PROJECT),
   ...memberActions(PROJECT, {
     list: { id: 'project.members', tool: 'gitlab_project_members_list' },
     get: { id: 'project.member_get' },
@@ -72,5 +96,7 @@ export default [
   ...upkeepActions,
   ...popularityActions,
   ...exportActions,
+  ...sharingActions,
+  ...avatarActions,
   ...withoutTopic(contents),
 ];

@@ -48,10 +48,11 @@ export function rawUpload(source: Source): Upload & { sha256(): string } {
   };
 }
 
-/** A form with the source in its field `file`. Other fields are named as Rails reads them: `override_params[name]`. */
+/** A form with the source in its field `fileField`. Other fields are named as Rails reads them: `override_params[name]`. */
 export function multipartUpload(
   source: Source,
   fields: Readonly<Record<string, string | number | boolean | undefined>> = {},
+  fileField = 'file',
 ): Upload {
   const boundary = randomUUID();
   const part = (name: string): string => `--${boundary}\r\nContent-Disposition: form-data; name="${inQuotes(name)}"`;
@@ -59,7 +60,7 @@ export function multipartUpload(
     Object.entries(fields)
       .map(([name, value]) => (value === undefined ? '' : `${part(name)}\r\n\r\n${value}\r\n`))
       .join('') +
-      `${part('file')}; filename="${inQuotes(source.name)}"\r\nContent-Type: application/octet-stream\r\n\r\n`,
+      `${part(fileField)}; filename="${inQuotes(source.name)}"\r\nContent-Type: application/octet-stream\r\n\r\n`,
   );
   const tail = Buffer.from(`\r\n--${boundary}--\r\n`);
   return {

@@ -1,4 +1,5 @@
 import { withoutTopic } from '../../core/action/index.js';
+import { avatarUpload } from '../families/avatars.js';
 import { activityActions } from './activity.js';
 import { administrationActions } from './administration.js';
 import { emailActions } from './emails.js';
@@ -23,4 +24,12 @@ export default [
   ...profileActions,
   ...withoutTopic([...emailActions, ...keyActions, ...notificationActions]),
   ...withoutTopic([createRunner, ...serviceAccountActions, ...userTokenActions]),
+  avatarUpload({
+    id: 'user.upload_avatar',
+    tool: 'gitlab_upload_user_avatar',
+    needs: { version: '17.0' },
+    whose: 'your own',
+    route: 'PUT /user/avatar',
+    params: {},
+  }),
 ];

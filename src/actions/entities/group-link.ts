@@ -1,0 +1,10 @@
+/** A group that another is shared with. */
+export interface GroupLink {
+  group_id?: number;
+  member_role_id?: number | null;
+}
+
+/** @route POST /groups/:id/share */
+export interface SharedGroup {
+  shared_with_groups?: GroupLink[];
+}
