@@ -38,7 +38,9 @@ const waitForExport = defineAction({
         read: (gitlab) => gitlab.get(path`/projects/${input.project_id}/export`),
         isSettled({ export_status: status }) {
           hasRun ||= EXPORT_RUNS.has(status);
-          return !EXPORT_RUNS.has(status) && (status === 'finished' || hasRun || call.clock.now() - since >= START_MS);
+          const mayYetStart =
+            (status === 'none' || status === 'failed') && !hasRun && call.clock.now() - since < START_MS;
+          return !EXPORT_RUNS.has(status) && !mayYetStart;
         },
         standing: ({ export_status }) => `has the status ${quote(export_status)}`,
       },
