@@ -18,11 +18,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 export const BY_NAME: [RegExp, string | number][] = [
   [/^(project_id|remote_url|full_path|(\w+_)?project_path)$/, 'demo/app'],
   [/^group_(id|path)$/, 'platform'],
-<<<<<<< HEAD
-  [/^(\w+_(project|group)|namespace|parent|user|label|environment|assignee|reviewer)_id$/, `${FOUND}`],
-=======
-  [/^(\w+_(project|group)|namespace|parent|user|label|assignee|service_account)_id$/, `${FOUND}`],
->>>>>>> e0be046 (Serve boards, badges, push rules, protected environments, sharing, service accounts and the rest of a group's settings)
+  [/^(\w+_(project|group)|namespace|parent|user|label|environment|assignee|reviewer|service_account)_id$/, `${FOUND}`],
   [/^(milestone_iid|parent_id)$/, FOUND],
   [/^namespace(_path)?$/, 'platform'],
   [/^group_ids$/, `${FOUND}`],
