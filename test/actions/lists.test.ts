@@ -153,6 +153,12 @@ describe('count_by', () => {
     ]);
   });
 
+  test('counts members by the name of their role', async () => {
+    gitlab.on('GET', '/projects/42/members*', { json: [{ access_level: 30 }, { access_level: 30 }] });
+    const { data } = await server.call('project.members', { project_id: 42, count_by: 'role' });
+    expect(pairs(data.counts.role)).toEqual([['developer', 2]]);
+  });
+
   test('says when it did not count all', async () => {
     serve(issues(300));
     const { data } = await list({ count_by: 'labels', max_rows: 120 });

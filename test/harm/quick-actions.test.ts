@@ -160,7 +160,8 @@ it('names only actions that exist as the effects of commands', () => {
 it('declares as Markdown each text that it writes to a note, a draft, an issue or a merge request', () => {
   const runsCommands = /^(POST|PUT) .*\/(notes|draft_notes|discussions|comments|issues|merge_requests)(\/:\w+)?$/;
   const texts = actions
-    .filter(({ rest }) => runsCommands.test(rest?.route ?? ''))
+    // Notes::QuickActionsService does not support snippets.
+    .filter(({ domain, rest }) => domain !== 'snippet' && runsCommands.test(rest?.route ?? ''))
     .flatMap(({ id, params }) => ['body', 'note', 'description'].map((name) => [id, params[name]?.spec]))
     .filter(([, spec]) => spec);
   expect(texts.length).toBeGreaterThan(15);

@@ -8,6 +8,7 @@ import type { InputOf, Params } from './input/param.js';
 import { bounded, choice, integer, text } from './input/params.js';
 import { isObject, type JsonObject } from '../common/json.js';
 import type { GitLabReply, GitLabRequest } from '../ports/gitlab.js';
+import { withRoleNames } from '../result/roles.js';
 import { fieldsParam, locateFields, pickFields, type View } from '../result/view.js';
 import { listParams, readList } from './lists/read-list.js';
 import type { ListPage, PagePosition } from './lists/walk-pages.js';
@@ -117,10 +118,11 @@ export function applyView<Value>(value: Value, show: View | undefined, input: { 
   if (!show) return value;
   const fields = input.fields as string[] | undefined;
   if (!fields) return pickFields(value, show);
-  const { paths, missing } = locateFields(value, fields);
+  const named = withRoleNames(value);
+  const { paths, missing } = locateFields(named, fields);
   if (missing.length > 0)
     call.note(`GitLab's reply has no field ${missing.join(', ')}. fields: ["*"] shows all that it has.`);
-  return fields.includes('*') ? value : pickFields(value, show, paths);
+  return fields.includes('*') ? value : pickFields(named, show, paths);
 }
 
 async function explained(

@@ -4,6 +4,7 @@ import { ActionError } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import { quote } from '../../common/text.js';
 import type { Pagination } from '../../gitlab/paging.js';
+import { withRoleNames } from '../../result/roles.js';
 import { withoutSecrets } from '../../result/secrets.js';
 import { MAX_RESULT_BYTES, sizeOf } from '../../result/size-cap.js';
 import type { Call } from '../call.js';
@@ -68,7 +69,8 @@ async function countRows(source: ListSource, fields: string[], input: ListInput,
     PAGES_AT_ONCE,
   )) {
     const counted = rows.slice(0, limit - tally.rows);
-    tally.add(withoutSecrets({ counted }, '', { declared: source.secrets }).counted as unknown[]);
+    const visible = withoutSecrets({ counted }, '', { declared: source.secrets }).counted as unknown[];
+    tally.add(withRoleNames(visible));
     more = (counted.length < rows.length || pagination?.has_more === true) && (pagination ?? true);
   }
   if (more)
