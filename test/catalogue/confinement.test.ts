@@ -54,6 +54,8 @@ test('no parameter reaches a project or group outside, by id or by path', () =>
           name,
         ),
       )
+      // A work item's parent is no group. test/actions/graphql.test.ts has the ids of such objects.
+      .filter(([name]) => name !== 'parent_id' || !action.graphql)
       .flatMap(([name, { spec }]) =>
         (spec.type === 'string' ? [OUTSIDE, 'demo/app-2'] : [OUTSIDE]).map((id) => [name, id]),
       );

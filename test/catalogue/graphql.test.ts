@@ -40,7 +40,7 @@ function callsOf(action: any) {
   const most = { ...argumentsFor(action, 'most'), ...(action.params.fields && { fields: ['*'] }) };
   const choices = Object.entries<any>(action.params).flatMap(([name, { spec }]) => {
     const values = spec.enum ?? spec.items?.spec.enum?.map((value) => [value]) ?? [];
-    return values.slice(1).map((value) => ({ ...most, [name]: value }));
+    return values.map((value) => ({ ...least, [name]: value }));
   });
   return [least, most, ...(action.params.last ? [{ ...least, last: 100 }] : []), ...choices];
 }

@@ -39,6 +39,8 @@ export const BY_NAME: [RegExp, string | number][] = [
   [/access_level$/, 30],
   [/^(duration|older_than)$/, '7d'],
   [/^maximum_timeout$/, 3600],
+  [/^health_status$/, 'on_track'],
+  [/^crm_(contact|organization)_id$/, `${FOUND}`],
 ];
 
 /** Parameters that change what an action is, and have tests of their own. */
@@ -54,6 +56,15 @@ export const LEFT_OUT = [
   'max_rows',
   'last',
 ];
+
+const WORK_ITEM_VALUES = {
+  type: 'Epic',
+  work_item_type_id: undefined,
+  status: 'thing',
+  discussion_id: `${FOUND}`,
+  edits: undefined,
+  clear: undefined,
+};
 
 /** Changes to the arguments, by action id. `undefined` leaves a parameter out. */
 export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
@@ -92,6 +103,14 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/member_(add|edit)$/, { expires_at: '2026-03-02' }],
   [/^merge_request\.(create|update)$/, { draft: false }],
   [/^interactive\./, { assignees: [FOUND], reviewers: [FOUND], milestone: undefined }],
+  [/^(issue\.work_item|group\.epic)_(create|update|convert|discussion_\w+)$/, WORK_ITEM_VALUES],
+  [
+    /^issue\.work_item_(child|link)_|^group\.epic_issue_/,
+    { child: undefined, adjacent: undefined, targets: undefined },
+  ],
+  [/^group\.epic_(?!board|get_links)/, { full_path: 'platform' }],
+  [/^issue\.work_item_move$/, { to_full_path: 'demo/app' }],
+  [/^issue\.work_item_saved_view_/, { namespace_path: 'platform', filters: { state: 'opened' } }],
   [/^user\.namespace_get$/, { id: 'platform' }],
 ];
 
@@ -121,20 +140,24 @@ export const KEEPS_SLASHES = /^model_registry\.\w+ filename$|^package\.\w+ file_
 export const POSTS_TO_READ = /\/dependency_firewall\/evaluate$|^\/markdown$|\/ci\/lint$/;
 
 /** The GraphQL fields that hold a list, where no schema tells: plurals, but for these. */
-export const GRAPHQL_LISTS = /(?<!ss|us|Permissions|Settings|Counts|Stats)s$|^nodes$|^children$/;
+export const GRAPHQL_LISTS = /(?<!s|u|Permission|Setting|Count|Stat)s$|^nodes$|^children$/;
 
-/** Values for GraphQL fields that take a certain form. */
+/** Values for GraphQL fields that take a certain form, by name or as `<owner>.<name>`. */
 export const GRAPHQL_VALUES: [RegExp, unknown][] = [
   [/^errors$/, []],
+  [/^movedToWorkItemUrl$/, ''],
+  [/^workItemTypes?\.name$/i, 'Epic'],
   [/^has(Next|Previous)Page$/, false],
   [/^fullPath$/, 'demo/app'],
   [/^reference$/, `demo/app#${FOUND}`],
   [/^iid$/, `${FOUND}`],
-  [/^count$/, 1],
+  [/^(count|movedWorkItemCount)$/, 1],
 ];
 
 /** The model in the global ids below a GraphQL field, where it is not the field's name in the singular. */
 export const GRAPHQL_MODELS: Record<string, string> = {
+  workItemTypes: 'WorkItems::Type',
+  parent: 'WorkItem',
   iterationCadences: 'Iterations::Cadence',
   savedViews: 'WorkItems::SavedViews::SavedView',
 };

@@ -22,16 +22,25 @@ export async function editedText(call: Call, stored: string, edits: readonly Tex
   return content.toString();
 }
 
-/** The whole result is checked for quick actions, since an edit can make one out of stored text. */
 export async function editedDescription(
   call: Call,
   path: ApiPath,
   edits: readonly TextEdit[],
   input: object,
 ): Promise<string> {
+  const stored = await call.gitlab.get<{ description?: string | null }>(path);
+  return editedMarkdown(call, stored.description ?? '', edits, input);
+}
+
+/** The whole result is checked for quick actions, since an edit can make one out of stored text. */
+export async function editedMarkdown(
+  call: Call,
+  stored: string,
+  edits: readonly TextEdit[],
+  input: object,
+): Promise<string> {
   if ('quick_actions' in input && input.quick_actions === true)
     throw refusal('edits cannot run quick actions. Leave quick_actions out, or send the whole description.');
-  const stored = (await call.gitlab.get<{ description?: string | null }>(path)).description ?? '';
   const { text: description, commands, indented } = disarm(await editedText(call, stored, edits), stored);
   if (commands.length > 0) call.note(`Kept as text, not run: ${listed(commands, 10)}.`);
   if (indented) call.note('Code blocks were indented by one space, so that no GitLab runs a command in them.');

@@ -5,10 +5,10 @@ import { withRefusals } from './refusals.js';
 
 const show = fields('id name user.username');
 
-const emojiName = text('Such as thumbsup or tada').reading((name) => name.trim().replace(/^:(.+):$/, '$1'));
+export const emojiName = text('Such as thumbsup or tada').reading((name) => name.trim().replace(/^:(.+):$/, '$1'));
 
 /** With GitLab Ultimate's status page, this reaction publishes a comment on an incident. */
-const onIssueNote = emojiName.confirming(
+export const onIssueNote = emojiName.confirming(
   (name) => ['microphone', '🎤'].includes(name) && 'publish the comment, if its issue is on a public status page',
 );
 

@@ -10,6 +10,7 @@ import { uploadedFileActions } from '../families/uploaded-files.js';
 import { wikiActions } from '../families/wiki.js';
 import { activityActions } from './activity.js';
 import { archiveActions } from './archive.js';
+import { epicActions } from '../work-items/epics.js';
 import { contentActions } from './contents.js';
 import { credentialActions } from './credentials.js';
 import { epicRecordActions } from './epic-records.js';
@@ -45,6 +46,7 @@ export default [
     },
   }),
   burndownAction(GROUP, { id: 'group.group_milestone_burndown', tool: 'gitlab_group_milestone_burndown_events' }),
+  ...epicActions,
   ...wikiActions(
     GROUP,
     {

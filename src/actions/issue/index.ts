@@ -5,7 +5,7 @@ import { issue } from '../families/parents.js';
 import { eventActions } from '../families/resource-events.js';
 import { subscriptionActions } from '../families/subscriptions.js';
 import { timeActions } from '../families/time-tracking.js';
-import { iterationWriteActions } from '../work-items/iterations.js';
+import { workItemActions } from '../work-items/index.js';
 import issues from './issues.js';
 import iterations from './iterations.js';
 import links from './links.js';
@@ -42,5 +42,5 @@ export default [
   ...timeActions(issue, { id: 'issue.time_stats_get' }),
   ...emojiActions(issue),
   ...eventActions(issue),
-  ...iterationWriteActions,
+  ...workItemActions,
 ];

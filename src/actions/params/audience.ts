@@ -4,6 +4,8 @@ import type { Project } from '../entities/project.js';
 
 const LEVELS = ['private', 'internal', 'public'];
 
+export const isWider = (after: string, before: string): boolean => LEVELS.indexOf(after) > LEVELS.indexOf(before);
+
 /** Asks first if more people can see `feature` in the project `to` than in `from`. */
 export async function confirmWiderAudience(
   call: Call,
@@ -18,7 +20,7 @@ export async function confirmWiderAudience(
   const levelOf = (project: Project, unknown: string): string =>
     project[feature] === 'private' ? 'private' : (project.visibility ?? unknown);
   const [before, after] = [levelOf(source, 'private'), levelOf(target, 'public')];
-  if (LEVELS.indexOf(after) > LEVELS.indexOf(before))
+  if (isWider(after, before))
     await call.confirm(
       `take ${what} from where it is ${before} to the ${after} project ${target.path_with_namespace ?? to}`,
     );

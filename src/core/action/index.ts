@@ -30,7 +30,7 @@ export { type GitLabApi, objectIn, rowsIn } from '../gitlab/api.js';
 export { globalId } from '../gitlab/graphql/global-id.js';
 export { graphqlReplyOf, queryFailure } from '../gitlab/graphql/reply.js';
 export { EnumValue } from '../gitlab/graphql/request.js';
-export { under } from '../gitlab/graphql/selection.js';
+export { camelCase, under } from '../gitlab/graphql/selection.js';
 export { pageTokenQuery, paginationOf } from '../gitlab/paging.js';
 export { type ApiPath, decodedOnce, fillPath, path } from '../gitlab/path.js';
 export { foreignSshAddressIn, parseWebUrl, webAddressIn } from '../gitlab/web-url.js';

@@ -9,6 +9,7 @@ export type Targets = Readonly<Record<string, string | undefined>>;
 const NUMBERED = new Map([
   ['issues', 'issue_iid'],
   ['work_items', 'issue_iid'],
+  ['epics', 'epic_iid'],
   ['merge_requests', 'merge_request_iid'],
   ['milestones', 'milestone_iid'],
   ['pipelines', 'pipeline_id'],
@@ -21,7 +22,14 @@ const NUMBERED = new Map([
 /** Pages whose address goes on with a ref and then a path. */
 const OF_REPOSITORY = ['blob', 'raw', 'blame', 'edit', 'tree', 'commits'];
 
+/** The same number under each name that it has. A group's work item is an epic. */
+export function numberAs(param: string, number: string | undefined): Targets {
+  if (param === 'issue_iid') return { issue_iid: number, work_item_iid: number, epic_iid: number };
+  return param === 'epic_iid' ? { epic_iid: number, work_item_iid: number } : { [param]: number };
+}
+
 export function pageFor(param: string): string | undefined {
+  if (param === 'work_item_iid') return 'work_items';
   return [...NUMBERED].find(([, name]) => name === param)?.[0];
 }
 
@@ -30,7 +38,7 @@ export function targetsOf({ rest: [page = '', ...after], query, fragment }: WebA
   const numbered = NUMBERED.get(page);
   const name = after.map((segment) => unescape(segment)).join('/') || undefined;
   // An incident is an issue under `/-/issues/incident/12`.
-  if (numbered) return { [numbered]: /^(?:incident\/)?(\d+)(?:[/.]|$)/.exec(name ?? '')?.[1], note_id };
+  if (numbered) return { ...numberAs(numbered, /^(?:incident\/)?(\d+)(?:[/.]|$)/.exec(name ?? '')?.[1]), note_id };
   const sha = after[0]?.replace(/\.(diff|patch)$/, '');
   if (page === 'commit') return { sha, commit_sha: sha, note_id };
   if (page === 'tags') return { tag_name: name };

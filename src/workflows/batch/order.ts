@@ -3,7 +3,7 @@ import type { CheckedCall } from '../../core/action/index.js';
 
 /** Parameters that name the object that a call acts on. The first that a call has counts. */
 const OBJECTS =
-  'issue_iid merge_request_iid branch branch_name tag_name pipeline_id job_id slug key milestone_iid label_id'.split(
+  'child_iid child_id work_item_iid epic_iid issue_iid merge_request_iid branch branch_name tag_name pipeline_id job_id slug key milestone_iid label_id'.split(
     ' ',
   );
 
@@ -12,7 +12,9 @@ const SOURCES = ['ref', 'start_branch', 'source_branch', 'target_branch'];
 
 /** For each item, the indexes of the earlier ones that must succeed first. */
 export function prerequisitesOf(items: readonly CheckedCall[]): number[][] {
-  const places = items.map(({ input }) => String(input.project_id ?? input.group_id).toLowerCase());
+  const places = items.map(({ input }) =>
+    String(input.project_id ?? input.group_id ?? input.child_project_path ?? input.full_path).toLowerCase(),
+  );
   // An id and a path may be the same project.
   const canTellPlaces = new Set(places.map((place) => /^\d+$/.test(place))).size === 1;
   const lastWrite = new Map<string, number>();

@@ -17,7 +17,8 @@ export const usesGraphql = ({ id, graphql, uses = [], usesWith = {} }: any): boo
   id === 'api.query' ||
   [...uses, ...Object.values(usesWith)].some((id) => actions.find((action) => action.id === id)?.graphql);
 
-export const valueNamed = (name: string) => GRAPHQL_VALUES.find(([pattern]) => pattern.test(name))?.[1];
+export const valueNamed = (name: string, owner: string) =>
+  GRAPHQL_VALUES.find(([pattern]) => pattern.test(name) || pattern.test(`${owner}.${name}`))?.[1];
 
 function objectFor({ selections }: any, owner: string): object {
   const members = selections.map(({ name, alias, selectionSet }) => {
@@ -25,10 +26,14 @@ function objectFor({ selections }: any, owner: string): object {
     const key = (alias ?? name).value;
     if (!selectionSet) {
       const type = GRAPHQL_MODELS[owner] ?? owner.replace(/^./, (letter) => letter.toUpperCase()).replace(/s$/, '');
-      return { [key]: name.value === 'id' ? `gid://gitlab/${type}/${FOUND}` : (valueNamed(name.value) ?? 'thing') };
+      return {
+        [key]: name.value === 'id' ? `gid://gitlab/${type}/${FOUND}` : (valueNamed(name.value, owner) ?? 'thing'),
+      };
     }
     const object = objectFor(selectionSet, name.value === 'nodes' ? owner : name.value);
-    return { [key]: GRAPHQL_LISTS.test(name.value) && !('nodes' in object) ? [object] : object };
+    return {
+      [key]: !('errors' in object) && GRAPHQL_LISTS.test(name.value) && !('nodes' in object) ? [object] : object,
+    };
   });
   return Object.assign({}, ...members);
 }

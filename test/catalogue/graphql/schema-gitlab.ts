@@ -13,6 +13,7 @@ const LIMITS = { complexity: 250, depth: 20, characters: 10_000, repeats: 2 };
 const SUBCLASSES = {
   Noteable: /WorkItem|Issue|MergeRequest/,
   Awardable: /WorkItem|Issue|Note/,
+  Note: /Note$/,
   Namespace: /Namespace|Group/,
 };
 
@@ -57,7 +58,7 @@ function leafFor(type: any, name: string, parent: string) {
   if (isEnumType(type)) return type.getValues()[0].value;
   const model = modelOf(type) || (name === 'id' && parent);
   if (model) return `gid://gitlab/${model}/${FOUND}`;
-  return SCALARS[type.name] ?? valueNamed(name) ?? 'thing';
+  return SCALARS[type.name] ?? valueNamed(name, parent) ?? 'thing';
 }
 
 /** The reply, and each thing that GitLab would have refused. */

@@ -16,6 +16,12 @@ const EXPERIMENTS = `
   extend input WorkItemUpdateInput { statusWidget: WorkItemWidgetStatusInput }
 `;
 
+/** The same for the arguments of fields, which no extension can add: type, field, argument and its type. */
+const EXPERIMENTAL_ARGUMENTS = [
+  ['Namespace', 'workItems', 'status', 'WorkItemWidgetStatusFilterInput'],
+  ['Namespace', 'workItemTypes', 'onlyAvailable', 'Boolean'],
+];
+
 function once(load: () => GraphQLSchema) {
   let schema: GraphQLSchema;
   return () => (schema ??= load());
@@ -23,7 +29,10 @@ function once(load: () => GraphQLSchema) {
 
 export const newestSchema = once(() => {
   const additions = parse(read('additions-19.5.graphql') + EXPERIMENTS);
-  return extendSchema(buildSchema(read('schema-18.7.graphql'), TRUSTED), additions, TRUSTED);
+  const schema = extendSchema(buildSchema(read('schema-18.7.graphql'), TRUSTED), additions, TRUSTED);
+  for (const [owner, field, name, type] of EXPERIMENTAL_ARGUMENTS)
+    (schema.getType(owner) as any).getFields()[field].args.push({ name, type: schema.getType(type) });
+  return schema;
 });
 
 export const oldSchema = once(() => buildSchema(read('schema-16.3.graphql'), TRUSTED));
@@ -43,5 +52,5 @@ export const ENTERPRISE_ONLY: RegExp[] = [
   /^WorkItemRelatedLinkType\.BLOCK/,
   /^WorkItemSort\.(HEALTH_STATUS|WEIGHT|BLOCKING_ISSUES|STATUS)_/,
   /^IssueType\.(EPIC|OBJECTIVE|KEY_RESULT)$/,
-  /^WorkItemSavedViewFilterInput\.status$/,
+  /^WorkItemSavedViewFilterInput\.status$|\.workItems\(status\)$/,
 ];

@@ -5,7 +5,7 @@ import { notApplied } from '../../result/not-applied.js';
 import { fieldsParam, type View } from '../../result/view.js';
 import { type Action, type ActionInfo, defineAction } from '../action.js';
 import type { Call } from '../call.js';
-import type { InputOf, Params } from '../input/param.js';
+import type { InputOf, Param, Params } from '../input/param.js';
 import { listParams, readList } from '../lists/read-list.js';
 import type { ListPage, PagePosition } from '../lists/walk-pages.js';
 import { argumentsOf, notPlacesOf, withPlaces } from './arguments.js';
@@ -83,7 +83,9 @@ export function graphql(declared: Declared): Action {
       const options = { reach, notPlaces: notPlacesOf(params), allowsGaps: true, counted: declared.counted };
       const reshaped = async (value: unknown): Promise<object[]> => {
         const objects = objectsIn([value].flat());
-        return (await Promise.all(objects.map(async (each) => declared.reshape?.(each, input, call) ?? each))).flat();
+        return (
+          await Promise.all(objects.map(async (each) => (await declared.reshape?.(each, input, call)) ?? each))
+        ).flat();
       };
       const shown = <Value>(value: Value): Value => (input.fields ? value : withoutNulls(value));
 
@@ -120,13 +122,19 @@ function viewFor({ show = [], more = [] }: Declared, input: JsonObject, call: Ca
   return [...show, ...more.filter((path) => [...fields, ...count_by].some((field) => has(path, field)))];
 }
 
-/** As for REST. A place was respelled on the way, and an enum is compared in lower case. */
-function warnIfNotApplied({ params, mutation = '' }: Declared, input: JsonObject, result: unknown, call: Call): void {
-  const compared = Object.entries(input)
-    .filter(([name]) => !params[name]?.spec.place)
-    .map(([name, value]) => [name, params[name]?.spec.enum && typeof value === 'string' ? value.toLowerCase() : value]);
-  const write = { params, input: Object.fromEntries(compared) as JsonObject, isUpdate: !/create/i.test(mutation) };
-  const warning = isObject(result) && notApplied(write, result);
+/** As for REST. A place was respelled on the way, an enum is compared in lower case, and a nested name by its end. */
+function warnIfNotApplied(declared: Declared, given: JsonObject, result: unknown, call: Call): void {
+  const params: Record<string, Param> = {};
+  const input: JsonObject = { quick_actions: given.quick_actions };
+  for (const [name, param] of Object.entries(declared.params)) {
+    const { place, sendAs, enum: choices } = param.spec;
+    const value = given[name];
+    if (place || value === null) continue;
+    params[name] = sendAs ? param.sentAs(sendAs.replace(/.*\./, '')) : param;
+    input[name] = choices && typeof value === 'string' ? value.toLowerCase() : value;
+  }
+  const isUpdate = !/create/i.test(declared.mutation ?? '');
+  const warning = isObject(result) && notApplied({ params, input, isUpdate }, result);
   if (warning) call.note(warning);
 }
 

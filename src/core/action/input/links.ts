@@ -3,7 +3,7 @@ import { ActionError, hasStatus } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import type { Settings } from '../../common/settings.js';
 import { quote } from '../../common/text.js';
-import { pageFor, type Targets, targetsOf } from '../../gitlab/link-targets.js';
+import { numberAs, pageFor, type Targets, targetsOf } from '../../gitlab/link-targets.js';
 import { decodedOnce, fillPath } from '../../gitlab/path.js';
 import { foreignSshAddressIn, type WebAddress, webAddressIn } from '../../gitlab/web-url.js';
 import type { Action } from '../action.js';
@@ -20,8 +20,8 @@ interface Link {
   readonly address?: WebAddress;
 }
 
-const REFERENCE = /^([\w./-]*)([#!%])(\d+)$/;
-const BY_SIGIL: Targets = { '#': 'issue_iid', '!': 'merge_request_iid', '%': 'milestone_iid' };
+const REFERENCE = /^([\w./-]*)([#!%&])(\d+)$/;
+const BY_SIGIL: Targets = { '#': 'issue_iid', '!': 'merge_request_iid', '%': 'milestone_iid', '&': 'epic_iid' };
 
 /** Text parameters that may hold the link that names them. */
 const TEXT_HOLDERS = ['note_id', 'sha', 'commit_sha', 'tag_name', 'slug', 'file_path', 'path'];
@@ -33,6 +33,7 @@ const ONLY_IN_DOMAIN: Targets = {
   from: 'repository',
   to: 'repository',
   version: 'wiki',
+  epic_iid: 'group',
 };
 
 /** Fills in all that the links say and the action takes, and then the default project. */
@@ -41,7 +42,9 @@ export function readLinks(
   action: Action,
   { gitlabUrl, defaultProject }: Settings,
 ): { values: JsonObject; lookUps: LookUp[] } {
-  const owner = ['project_id', 'group_id'].find((name) => action.params[name]);
+  const owner = ['project_id', 'group_id', ...(action.graphql ? ['full_path'] : [])].find(
+    (name) => action.params[name],
+  );
   // Without GitLab, a project_id is the application's own.
   if (!owner || !gitlabUrl) return { values: given, lookUps: [] };
   const values = { ...given };
@@ -81,6 +84,7 @@ export function readLinks(
     }
   }
   if (isBlank(values.project_id) && action.params.project_id?.spec.required) values.project_id = defaultProject;
+  if (isBlank(values.full_path) && action.params.work_item_iid) values.full_path = defaultProject;
   return { values, lookUps };
 }
 
@@ -94,12 +98,12 @@ function linkIn(value: string, holder: string, owner: string, gitlabUrl: string)
   // People write "#12" for a merge request or a pipeline too, but "!12" is never anything else.
   const target = sigil === '#' && holder !== owner ? holder : BY_SIGIL[sigil];
   const fits = holder === owner ? path && sigil !== '%' : target === holder;
-  return target && fits ? { holder, path, targets: { [target]: number } } : undefined;
+  return target && fits ? { holder, path, targets: numberAs(target, number) } : undefined;
 }
 
 /** Only GitLab can tell whether a path and a number are the same project or group. */
 function expectId(owner: string, id: string, conflict: string): LookUp {
-  const route = owner === 'group_id' ? '/groups/:group_id' : '/projects/:project_id';
+  const route = `/${owner === 'group_id' ? 'groups' : 'projects'}/:${owner}`;
   return async (input, { gitlab }) => {
     const found = await gitlab.get<{ id?: number }>(fillPath(route, input)).catch((error: unknown) => {
       // The action's own request then tells what is missing.

@@ -74,8 +74,8 @@ export function mutationRequest(
   selected: string,
   scope: GraphqlScope = {},
 ): GitLabRequest {
-  const [, name = '', type = `${name.charAt(0).toUpperCase()}${name.slice(1)}Input`] =
-    /^(\w+)(?:\((\w+)\))?$/.exec(mutation) ?? [];
+  const [name = '', inputType] = mutation.split(/[()]/);
+  const type = inputType ?? `${name.charAt(0).toUpperCase()}${name.slice(1)}Input`;
   const input = inputOf(values);
   const query = `mutation($input: ${type}!) { ${name}(input: $input) { errors ${selected} } }`;
   return requestOf({ query, variables: { input } }, false, targetsIn(input, scope), scope);

@@ -1,0 +1,91 @@
+// An epic is a group's work item, so its actions are those of any work item under other names.
+import {
+  type ActionInfo,
+  type Call,
+  fullPathOf,
+  graphqlGet,
+  idOrPath,
+  inNamespace,
+  integer,
+  type JsonObject,
+  type Param,
+} from '../../core/action/index.js';
+import { flatItem, itemView, type WorkItem } from '../entities/work-item.js';
+
+export interface ItemKind {
+  /** Starts the id of each action. */
+  readonly prefix: 'issue.work_item' | 'group.epic';
+  /** With its article. */
+  readonly noun: string;
+  /** The root field. `group` finds no project, so an epic's action cannot reach an issue of the same number. */
+  readonly root: 'namespace' | 'group';
+  readonly iid: 'work_item_iid' | 'epic_iid';
+  readonly place: Param<string, true>;
+  readonly needs: NonNullable<ActionInfo['needs']>;
+  readonly keywords: string;
+}
+
+export const WORK_ITEM: ItemKind = {
+  prefix: 'issue.work_item',
+  noun: 'a work item',
+  root: 'namespace',
+  iid: 'work_item_iid',
+  place: inNamespace.full_path,
+  needs: { version: '17.2', instead: 'The other issue actions work on issues, tasks and incidents.' },
+  keywords: 'task objective key result okr',
+};
+
+export const EPIC: ItemKind = {
+  prefix: 'group.epic',
+  noun: 'an epic',
+  root: 'group',
+  iid: 'epic_iid',
+  place: idOrPath('group', 'Group id, path or URL').required(),
+  needs: { tier: 'Premium', version: '17.7' },
+  keywords: 'initiative',
+};
+
+/** What names one item. Its number is under the kind's own name. */
+export function inItem({ place, iid }: ItemKind): { full_path: Param<string, true> } {
+  return { full_path: place.notSent(), [iid]: integer('Its number', { minimum: 1 }).required().notSent() };
+}
+
+/** The way to the item in a query. */
+export const itemField = ({ root, iid }: ItemKind): string => `${root}(fullPath: $full_path).workItem(iid: $${iid})`;
+
+/** `does` names the issue action with the same effect, which an exclusion must cover. An epic is no issue. */
+export function named(
+  kind: ItemKind,
+  name: string,
+  keywords: string,
+  does?: string,
+): Pick<ActionInfo, 'id' | 'tool' | 'needs' | 'keywords' | 'topic' | 'uses'> {
+  return {
+    id: `${kind.prefix}_${name}`,
+    tool: `gitlab_${kind.prefix.replace(/^\w+\./, '')}_${name}`,
+    needs: kind.needs,
+    keywords: `${keywords} ${kind.keywords}`,
+    topic: '',
+    ...(does && kind === WORK_ITEM && { uses: [`issue.${does}`] }),
+  };
+}
+
+/** The values that `itemField` takes. */
+export async function itemValues(call: Call, kind: ItemKind, input: JsonObject): Promise<JsonObject> {
+  return { full_path: await fullPathOf(call, kind.root, input.full_path as string), [kind.iid]: input[kind.iid] };
+}
+
+/** The item as it is before a write, read once in a call. */
+export async function storedItem(call: Call, kind: ItemKind, input: JsonObject): Promise<WorkItem> {
+  return readOnce(call, itemField(kind), await itemValues(call, kind, input));
+}
+
+export function storedItemWithId(call: Call, gid: string): Promise<WorkItem> {
+  return readOnce(call, 'workItem(id: $gid)', { gid });
+}
+
+function readOnce(call: Call, field: string, values: JsonObject): Promise<WorkItem> {
+  return call.once(`${field} ${JSON.stringify(values)}`, async () =>
+    flatItem(await graphqlGet(call, field, values, [...itemView, 'gid:id'])),
+  );
+}

@@ -1,0 +1,158 @@
+import {
+  type Action,
+  choice,
+  EnumValue,
+  fields,
+  flag,
+  graphql,
+  integer,
+  type JsonObject,
+  list,
+  object,
+  objectId,
+  text,
+} from '../../core/action/index.js';
+import { flatItem, itemDetails, itemRowView } from '../entities/work-item.js';
+import { usernameFilter } from '../params/lookups.js';
+import { HEALTH, itemId, PREMIUM } from './attributes.js';
+import { EPIC, type ItemKind, named, WORK_ITEM } from './kinds.js';
+import { itemReference, type ItemType, STATUSES } from './names.js';
+
+const directions = (keys: string): string[] => keys.split(' ').flatMap((key) => [`${key}_ASC`, `${key}_DESC`]);
+const PAID_SORTS = directions('WEIGHT HEALTH_STATUS BLOCKING_ISSUES');
+
+export const itemSort = choice([
+  ...directions('CREATED UPDATED CLOSED_AT TITLE START_DATE DUE_DATE MILESTONE_DUE PRIORITY POPULARITY'),
+  'RELATIVE_POSITION_ASC',
+  ...PAID_SORTS,
+]).needing(PREMIUM, PAID_SORTS);
+
+const PAID_TYPES = ['EPIC', 'OBJECTIVE', 'KEY_RESULT', 'REQUIREMENT', 'TEST_CASE'];
+const itemType = choice(['ISSUE', 'TASK', 'INCIDENT', 'TICKET', ...PAID_TYPES]).needing(PREMIUM, PAID_TYPES);
+
+const ANY_OR_NONE = ['NONE', 'ANY'];
+const OF_ITERATIONS = { ...PREMIUM, version: '18.3' } as const;
+const time = text('ISO 8601');
+
+/** GitLab matches nothing to a global id here. */
+const bareId = (type: string): ReturnType<typeof objectId> => objectId(type).encoded((id) => id);
+
+const filters = {
+  state: choice(['opened', 'closed', 'all'], 'Default all'),
+  search: text(),
+  in: list(choice(['TITLE', 'DESCRIPTION']), 'Where to search'),
+  author_username: usernameFilter,
+  assignee_usernames: list(usernameFilter),
+  assignee_wildcard_id: choice(ANY_OR_NONE),
+  label_name: list(text(), 'Has all of these'),
+  milestone_title: list(text()),
+  milestone_wildcard_id: choice([...ANY_OR_NONE, 'STARTED', 'UPCOMING']),
+  confidential: flag(),
+  iids: list(integer()),
+  ids: list(itemId),
+  parent_ids: list(itemId),
+  my_reaction_emoji: text(),
+  subscribed: choice(['EXPLICITLY_SUBSCRIBED', 'EXPLICITLY_UNSUBSCRIBED']),
+  health_status_filter: choice([...ANY_OR_NONE, ...HEALTH]).needing({ tier: 'Ultimate' }),
+  created_after: time,
+  created_before: time,
+  updated_after: time,
+  updated_before: time,
+  closed_after: time,
+  closed_before: time,
+  due_after: time,
+  due_before: time,
+  not: object({ label_name: list(text()), assignee_usernames: list(usernameFilter), milestone_title: list(text()) }),
+  include_ancestors: flag("Also its parent groups' items"),
+  include_descendants: flag("Also its subgroups' and projects' items"),
+  sort: itemSort,
+  returned_fields: list(text(), 'Same as fields').standingFor('fields'),
+};
+
+/** No epic has these. */
+const issueFilters = {
+  types: list(itemType),
+  status: text('By name')
+    .needing(PREMIUM)
+    .encoded((name) => ({ name })),
+  weight: integer().needing(PREMIUM).encoded(String),
+  weight_wildcard_id: choice(ANY_OR_NONE).needing(PREMIUM),
+  iteration_id: list(objectId('Iteration')).needing(OF_ITERATIONS),
+  iteration_wildcard_id: choice([...ANY_OR_NONE, 'CURRENT']).needing(OF_ITERATIONS),
+  iteration_cadence_id: list(objectId('Iterations::Cadence')).needing(OF_ITERATIONS),
+  release_tag: list(text()),
+  release_tag_wildcard_id: choice(ANY_OR_NONE),
+  crm_contact_id: bareId('CustomerRelations::Contact'),
+  crm_organization_id: bareId('CustomerRelations::Organization'),
+};
+
+const ALTERNATIVES = [
+  ['assignee_usernames', 'assignee_wildcard_id'],
+  ['milestone_title', 'milestone_wildcard_id'],
+  ['weight', 'weight_wildcard_id'],
+  ['iteration_id', 'iteration_wildcard_id'],
+  ['release_tag', 'release_tag_wildcard_id'],
+];
+
+function listOf(kind: ItemKind, own: { tool?: string; description: string; list: string; fixed?: JsonObject }): Action {
+  const params = {
+    full_path: kind.place,
+    ...filters,
+    parents: list(itemReference(kind)).standingFor('parent_ids'),
+    ...(kind === WORK_ITEM && issueFilters),
+  };
+  return graphql({
+    ...named(kind, 'list', 'find search filter open roadmap', 'list'),
+    ...own,
+    needs: { ...kind.needs, version: '18.1' },
+    kind: 'read',
+    query: `${kind.root}(fullPath: $full_path).workItems`,
+    params,
+    atMostOne: ALTERNATIVES.filter(([name = '']) => name in params),
+    counted: true,
+    show: itemRowView,
+    more: [...itemDetails, 'description'],
+    reshape: flatItem,
+  });
+}
+
+export const listWorkItems = listOf(WORK_ITEM, {
+  tool: 'gitlab_list_work_items',
+  description:
+    'List or search the work items of a project or group, of any type: tasks, objectives, key results and more.',
+  list: 'work_items',
+});
+
+const epics = listOf(EPIC, {
+  description: "List or search a group's epics.",
+  list: 'epics',
+  fixed: { types: [new EnumValue('EPIC')] },
+});
+
+export const listEpics: Action = {
+  ...epics,
+  async run(input, call) {
+    const result: { epics?: unknown[] } = await epics.run(input, call);
+    if (result.epics?.length === 0) call.note('A group without GitLab Premium also answers with no epics.');
+    return result;
+  },
+};
+
+export const listTypes = graphql({
+  ...named(WORK_ITEM, 'type_list', 'kinds statuses workflow lifecycle custom'),
+  tool: 'gitlab_list_work_item_types',
+  kind: 'read',
+  description: 'List the types of work item in a project or group, with the statuses that each can have.',
+  query: 'namespace(fullPath: $full_path).workItemTypes',
+  params: {
+    full_path: WORK_ITEM.place,
+    name: itemType,
+    only_available: flag('Only those that you can use here').needing({ version: '18.6' }),
+  },
+  list: 'types',
+  show: fields<ItemType>(`id name ${STATUSES}.name`),
+  reshape: ({ widget_definitions, ...type }) => ({
+    ...type,
+    statuses: widget_definitions?.flatMap((definition) => definition.allowed_statuses ?? []).map(({ name }) => name),
+  }),
+});
