@@ -288,3 +288,24 @@ describe('on GitLab 17.9', () => {
     expect(data).toEqual({ project_id: 1, secret_push_protection_enabled: true });
   });
 });
+
+describe('in safe mode, with one name of an action excluded', () => {
+  const guarded = useEmbedded(gitlab, { safeMode: true, excludeTools: ['group.share_with_group'] });
+
+  test('its other name is off too', async () => {
+    const { text } = await guarded.call('group.group_member_share', { ...team, share_group_id: 22, group_access: 30 });
+    expect(text).toMatch(/exclu/i);
+  });
+
+  test.each([
+    ['group.hook_set_custom_header', { ...team, hook_id: 3, key: 'Authorization', value: 'hush' }],
+    [
+      'group.hook_add',
+      { ...team, url: 'https://a.example', custom_headers: { A: 'hush' }, url_variables: { b: 'hush' } },
+    ],
+  ])('the preview of %s repeats no secret', async (id, params) => {
+    const { text } = await guarded.call(id, params, yes);
+    expect(text).toMatch(/safe mode/i);
+    expect(text).not.toContain('hush');
+  });
+});
