@@ -1,6 +1,13 @@
 // Sources become request bodies, and report their bytes as the connection takes them.
 import { createHash, randomUUID } from 'node:crypto';
-import { ByteSeries, type Call, GitLabError, type Source, type Upload } from '../../core/action/index.js';
+import {
+  ByteSeries,
+  type Call,
+  GitLabError,
+  type MutationForm,
+  type Source,
+  type Upload,
+} from '../../core/action/index.js';
 
 export function uploadSeries(call: Call, total: number): ByteSeries {
   return new ByteSeries(call.progress, (count) => `Read ${count} / ${total} bytes, preparing the upload`, total);
@@ -71,6 +78,17 @@ export function multipartUpload(
       yield* source.read();
       yield tail;
     },
+  };
+}
+
+/** A GraphQL multipart request, with the source as that argument of the mutation. */
+export function graphqlUpload(source: Source, argument: string): MutationForm {
+  return ({ query, variables }) => {
+    const input = { ...(variables as { input: object }).input, [argument]: null };
+    return multipartUpload(source, {
+      operations: JSON.stringify({ query, variables: { input } }),
+      map: JSON.stringify({ file: [`variables.input.${argument}`] }),
+    });
   };
 }
 

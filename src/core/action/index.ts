@@ -11,7 +11,7 @@ export {
 export type { Call, CheckedCall, StepOptions } from './call.js';
 export type { InputOf, NameContext, Param, Params } from './input/param.js';
 export { graphql, type GraphqlAction } from './graphql/graphql.js';
-export { graphqlAll, graphqlGet, graphqlWrite } from './graphql/operations.js';
+export { graphqlAll, graphqlGet, graphqlWrite, type MutationForm } from './graphql/operations.js';
 export { fullPathOf, inNamespace, objectId, placeIdOf } from './graphql/names.js';
 export * from './input/params.js';
 export { checkSshHost } from './input/ssh-links.js';

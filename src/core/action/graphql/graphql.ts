@@ -10,7 +10,7 @@ import { listParams, readList } from '../lists/read-list.js';
 import type { ListPage, PagePosition } from '../lists/walk-pages.js';
 import { argumentsOf, notPlacesOf, withPlaces } from './arguments.js';
 import { CURSOR_PARAMS, type CursorInput, pageAt, startIn } from './cursors.js';
-import { graphqlGet, graphqlPage, graphqlWrite } from './operations.js';
+import { graphqlGet, graphqlPage, graphqlWrite, type MutationForm } from './operations.js';
 
 type Operation =
   /** As in `project(fullPath: $project_id).branchRules`. The other parameters are arguments of the last field. */
@@ -38,6 +38,10 @@ export type GraphqlAction<
     readonly paging?: 'both' | 'forward' | 'none';
     /** The connection has a `count`. */
     readonly counted?: boolean;
+    /** A note for a list with no rows, where that may not mean that there are none. */
+    readonly ifEmpty?: string;
+    /** For a mutation that takes a file: its body, if the call has one. */
+    form?(input: InputOf<P>, call: Call): Promise<MutationForm | undefined>;
     /** Returns changes to the input, in which each place is already a full path or a global id. */
     prepare?(input: InputOf<P>, call: Call): Promise<JsonObject> | JsonObject;
     /** Reworks the object, or each row of a list. A row may become several, or none. */
@@ -90,7 +94,8 @@ export function graphql(declared: Declared): Action {
       const shown = <Value>(value: Value): Value => (input.fields ? value : withoutNulls(value));
 
       if (query === undefined) {
-        const written = await graphqlWrite(call, mutation, values, view, options);
+        const form = await declared.form?.(input, call);
+        const written = await graphqlWrite(call, mutation, values, view, { ...options, form });
         if (!written) return show ? UNSHOWN : SUCCESS;
         const objects = await reshaped(written);
         if (list) return { [list]: shown(objects) };
@@ -104,6 +109,7 @@ export function graphql(declared: Declared): Action {
         if (paging === 'none') return { rows: await reshaped(await graphqlGet(call, query, values, view, options)) };
         const { args, paginationOf } = pageAt({ ...start, ...position }, backwards);
         const page = await graphqlPage(call, query, { ...values, ...args }, view, options);
+        if (declared.ifEmpty && page.rows.length === 0) call.note(declared.ifEmpty);
         return { rows: await reshaped(page.rows), pagination: paginationOf(page) };
       };
       return readList({ name: list, readPage, view: shown, secrets: declared.secrets }, { ...input, ...start }, call);

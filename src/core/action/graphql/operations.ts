@@ -1,5 +1,6 @@
 // Queries and mutations, for `graphql()` and for look-ups and handlers.
 import { isObject, type JsonObject, objectsIn, textAt, valueAt } from '../../common/json.js';
+import type { GitLabApi } from '../../gitlab/api.js';
 import { graphqlReplyOf, payloadOf, queryFailure, valueAfter } from '../../gitlab/graphql/reply.js';
 import { type GraphqlScope, mutationRequest, queryRequest, stepsOf } from '../../gitlab/graphql/request.js';
 import {
@@ -10,6 +11,7 @@ import {
   selectionOf,
   tidy,
 } from '../../gitlab/graphql/selection.js';
+import type { Upload } from '../../ports/gitlab.js';
 import type { View } from '../../result/view.js';
 import type { Call } from '../call.js';
 
@@ -18,7 +20,12 @@ export interface QueryOptions extends GraphqlScope {
   readonly allowsGaps?: boolean;
   /** The connection has a `count`, which is then read too. */
   readonly counted?: boolean;
+  /** In place of the call's, as in one attempt of a poll. */
+  readonly gitlab?: GitLabApi;
 }
+
+/** Makes a multipart body of a mutation's document and variables, for one that takes a file. */
+export type MutationForm = (operation: JsonObject) => Upload;
 
 export interface ConnectionPage<Entity> {
   readonly rows: Entity[];
@@ -87,13 +94,16 @@ export async function graphqlWrite<Entity extends object = JsonObject>(
   mutation: string,
   input: JsonObject,
   view: View<Entity> = [],
-  scope?: GraphqlScope,
+  { form, ...scope }: GraphqlScope & { readonly form?: MutationForm } = {},
 ): Promise<Entity | undefined> {
   const [name = '', field] = segmentsOf(mutation);
   const selection = await selectionFor(call, view);
   const selected =
     field && selection.size > 0 ? `${field} { ${printSelection(selection)} }` : printSelection(selection);
-  const reply = graphqlReplyOf(await call.gitlab.request(mutationRequest(name, input, selected, scope)));
+  const { json = {}, ...request } = mutationRequest(name, input, selected, scope);
+  const reply = graphqlReplyOf(
+    await call.gitlab.request({ ...request, ...(form ? { upload: form(json) } : { json }) }),
+  );
   const payload = payloadOf(reply);
   if (reply.problem) call.note(`The change was made, but GitLab could not show all of it: ${reply.problem}.`);
   if (selection.size === 0) return undefined;
@@ -109,7 +119,7 @@ async function read(
   options: QueryOptions = {},
 ): Promise<unknown> {
   const steps = stepsOf(field, values);
-  const reply = graphqlReplyOf(await call.gitlab.request(queryRequest(steps, selected, options)));
+  const reply = graphqlReplyOf(await (options.gitlab ?? call.gitlab).request(queryRequest(steps, selected, options)));
   const value = valueAfter(steps, reply);
   if (!reply.problem) return value;
   if (!options.allowsGaps) throw queryFailure(reply.problem);
