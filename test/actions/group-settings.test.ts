@@ -206,6 +206,16 @@ test('sharing a group takes a path, and shows the new link alone', async () => {
   expect(data).toEqual({ ...link, group_role: 'developer' });
 });
 
+test.each([
+  [22, true],
+  [5, false],
+])('a 204 to ending a share is checked against the group (still shared with %d)', async (group_id, fails) => {
+  gitlab.on('DELETE', '/groups/20/share/22', { status: 204 });
+  gitlab.on('GET', '/groups/20', { json: { id: 20, shared_with_groups: [{ group_id }] } });
+  const { isError, text } = await server.call('group.unshare_from_group', { ...team, shared_group_id: 22 }, yes);
+  expect([isError, text.includes('still shared')]).toEqual([fails, fails]);
+});
+
 test('a group without LDAP links has an empty list, and a missing group is an error', async () => {
   gitlab.on('GET', '/groups/20/ldap_group_links', { status: 404, json: { message: 'No linked LDAP groups found' } });
   expect((await server.call('group.ldap_link_list', team)).data).toEqual({ links: [] });

@@ -105,7 +105,10 @@ export function serviceAccountActions({ noun, route: owner, params }: Container)
             isHard && 'also delete its issues, merge requests and comments, and the groups that it alone owns',
         ),
       },
-      reshape: () => ({ status: 'scheduled', message: 'GitLab deletes the account in the background.' }),
+      reshape: () => ({
+        status: 'scheduled',
+        message: `GitLab deletes the account in the background. Check with ${list.id}.`,
+      }),
     }),
     tokenList(holder, { ...named('pat_list', '17.11'), params: tokenFilters() }),
     tokenCreate(holder, named('pat_create', '16.1')),

@@ -1,11 +1,13 @@
 // Sharing a project or a group with a group, which GitLab also calls inviting that group.
 import {
   type Action,
+  ActionError,
   type ActionInfo,
   type Call,
   choice,
   date,
   fields,
+  fillPath,
   idOrPath,
   integer,
   type JsonObject,
@@ -17,7 +19,7 @@ import {
 import { groupRowView } from '../entities/group.js';
 import type { SharedGroup } from '../entities/group-link.js';
 import { accessLevel } from '../params/access-level.js';
-import { numericId } from '../params/lookups.js';
+import { ifReadable, numericId } from '../params/lookups.js';
 import type { Container } from './containers.js';
 
 type SharingNames = Pick<ActionInfo, 'id' | 'tool' | 'uses'>;
@@ -83,6 +85,18 @@ export function unshareAction(container: Container, groupParam: string, names: S
     keywords: 'unshare uninvite revoke remove team',
     route: `DELETE ${route}/share/:${groupParam}`,
     params: { ...params, [groupParam]: invited },
+    async reshape(body, input: JsonObject, call) {
+      if (noun !== 'group') return body;
+      // A group's route answers 204 also where the role is too low, and then removes nothing.
+      const group = await ifReadable(call, (gitlab) =>
+        gitlab.get<SharedGroup>(fillPath(route, input), { with_projects: false }),
+      );
+      if (!group?.shared_with_groups?.some(({ group_id }) => group_id === Number(input[groupParam]))) return body;
+      throw new ActionError(
+        'failed',
+        'GitLab accepted the request, but the group is still shared. It needs the Owner role.',
+      );
+    },
   });
 }
 
