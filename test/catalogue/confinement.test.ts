@@ -20,13 +20,17 @@ const NEVER_OFFERED = anyOf(
   /^user\.((un)?(ban|block)|(de)?activate|approve|reject|modify|delete(_identity)?|disable_two_factor)$/,
   /^user\.(activities|associations_count|memberships|namespace_exists)$/,
   /^api\.query$/,
+  /^admin\.(?!alert_|cluster_agent_(?!token_create)|dependency_|error_|import_(?!gists)|metadata_|secure_|terraform_)/,
+  /^(geo\.|compliance_policy\.|dependency\.export_|audit_event\.\w+_instance$)/,
+  /^storage_move\.(\w+_all_\w+|\w+_snippet|get_(project|group))$/,
   /^(\w+\.service_account_pat_(create|rotate)|group\.group_import_file|user\.upload_avatar)$/,
   /^access\.token_(personal_\w+|\w+_(create|rotate|rotate_self))$/,
   /^(ci_variable\.instance_\w+|issue\.statistics_get|project\.import_from_file|search\.snippets|user\.(set_status|todo_mark_\w+))$/,
 );
 
 /** With these arguments: they name no destination, search everywhere, or change the parent of demo/app. */
-const REFUSED = /^(project\.(create|fork|\w+_promote)|group\.(create|transfer)|interactive\.project_create)$/;
+const REFUSED =
+  /^(admin\.import_bitbucket_server|project\.(create|fork|\w+_promote)|group\.(create|transfer)|interactive\.project_create)$/;
 
 /** What they return belongs to no project. */
 const INSTANCE_WIDE = /^(template\.|search\.users$|user\.(current|me|get|get_status|list)$)/;

@@ -34,6 +34,7 @@ const anything = {
   url: '/uploads/app.txt',
   avatar_url: '/uploads/avatar.png',
   link: { markdown: '[app](app.txt)' },
+  has_finished: true,
   sha: SHA,
   diff_refs: { base_sha: SHA, start_sha: SHA, head_sha: SHA },
   notes: [{ id: FOUND, suggestions: [{ id: FOUND }] }],
@@ -46,7 +47,7 @@ const anything = {
 };
 
 const CONTENT =
-  /\/(trace|raw|raw_diffs|download|artifacts|archive[\w.]*)$|\/(artifacts|generic|ml_models|uploads(?=\/\w+\/))\//;
+  /\/(trace|metric_definitions|raw|raw_diffs|download|artifacts|archive[\w.]*)$|\/(artifacts|generic|ml_models|uploads(?=\/\w+\/))\//;
 
 export function oblige(gitlab: StandIn) {
   gitlab.on('*', '*', ({ method, path, body }) => {

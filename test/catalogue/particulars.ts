@@ -21,6 +21,10 @@ export const BY_NAME: [RegExp, string | number][] = [
   [/^(\w+_(project|group)|namespace|parent|user|label|environment|assignee|reviewer|service_account)_id$/, `${FOUND}`],
   [/^(milestone_iid|parent_id)$/, FOUND],
   [/^namespace(_path)?$/, 'platform'],
+  [/^(target|new)_namespace$/, 'platform'],
+  [/^selective_sync_namespace_ids$/, `${FOUND}`],
+  [/^csp_namespace_id$/, `${FOUND}`],
+  [/^subject_digest$/, 'a1'.repeat(32)],
   [/^group_ids$/, `${FOUND}`],
   [/^protected_branch_ids$/, FOUND],
   [/^protected_branches$/, 'thing'],
@@ -88,6 +92,9 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^(group\.(group_member_share|share_with_group)|project\.share_with_group)$/, { expires_at: '2026-03-02' }],
   [/^project\.(share_with_group|delete_shared_group)$/, { group_id: `${FOUND}` }],
   [/^group\.epic_get_links$/, { full_path: 'platform' }],
+  [/^admin\.bulk_import_entity_list$/, { bulk_import_id: FOUND }],
+  [/^admin\.secure_file_create$/, { name: 'app.txt' }],
+  [/^admin\.import_cancel_github$/, { project_id: `${FOUND}` }],
   [/^search\.projects$/, { group_id: 'platform' }],
   [/^repository\.commit_create$/, { actions: [{ action: 'create', file_path: 'a.txt', content: 'a' }] }],
   [/^repository\.edit$/, { edits: [{ action: 'create', file_path: 'a.txt', new_text: 'a' }] }],
@@ -122,6 +129,7 @@ export const REWORKED: RegExp[] = [
   /^runner\.update tag_list$/,
   /^user\.create_runner project_id$/,
   /^branch\.list sort$/,
+  /^admin\.custom_attr_\w+ resource_type$/,
   /^mr_review\.draft_note_create note$/,
   /^template\.lint_project ref$/,
   /^user\.todo_list (project|group)_id$/,
@@ -130,6 +138,7 @@ export const REWORKED: RegExp[] = [
   // These travel in a multipart form.
   /^group\.group_import_file /,
   /^project\.import_from_file /,
+  /^admin\.(secure_file_create name|alert_metric_image_upload url(_text)?)$/,
   /^wiki\.upload_attachment branch$/,
 ];
 
@@ -154,10 +163,14 @@ export const GRAPHQL_VALUES: [RegExp, unknown][] = [
   [/^(count|movedWorkItemCount)$/, 1],
 ];
 
+/** The GraphQL fields that are null, since an action would stop at any value. */
+export const GRAPHQL_UNSET = /^lockedAt$/;
+
 /** The model in the global ids below a GraphQL field, where it is not the field's name in the singular. */
 export const GRAPHQL_MODELS: Record<string, string> = {
   workItemTypes: 'WorkItems::Type',
   parent: 'WorkItem',
+  terraformState: 'Terraform::State',
   iterationCadences: 'Iterations::Cadence',
   savedViews: 'WorkItems::SavedViews::SavedView',
 };

@@ -1,7 +1,7 @@
 // An answer to any GraphQL document, from its names alone. graphql.test.ts answers from GitLab's schema instead.
 import { parse } from 'graphql';
 import { actions } from '../../support/actions.js';
-import { FOUND, GRAPHQL_LISTS, GRAPHQL_MODELS, GRAPHQL_VALUES } from '../particulars.js';
+import { FOUND, GRAPHQL_LISTS, GRAPHQL_MODELS, GRAPHQL_UNSET, GRAPHQL_VALUES } from '../particulars.js';
 
 export const GRAPHQL = '/api/graphql';
 
@@ -24,6 +24,7 @@ function objectFor({ selections }: any, owner: string): object {
   const members = selections.map(({ name, alias, selectionSet }) => {
     if (!name) return objectFor(selectionSet, owner);
     const key = (alias ?? name).value;
+    if (GRAPHQL_UNSET.test(name.value)) return { [key]: null };
     if (!selectionSet) {
       const type = GRAPHQL_MODELS[owner] ?? owner.replace(/^./, (letter) => letter.toUpperCase()).replace(/s$/, '');
       return {

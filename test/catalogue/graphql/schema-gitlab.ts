@@ -1,7 +1,7 @@
 // Validates and executes a document against a schema, with the checks that GitLab makes beyond it.
 import { executeSync, getNamedType, getNullableType, type GraphQLSchema, isAbstractType, isEnumType } from 'graphql';
 import { isInputObjectType, isLeafType, isListType, parse, validate } from 'graphql';
-import { FOUND } from '../particulars.js';
+import { FOUND, GRAPHQL_UNSET } from '../particulars.js';
 import { branchesOf, complexityOf } from './complexity.js';
 import { valueNamed } from './made-up.js';
 import { ENTERPRISE_ONLY } from './schemas.js';
@@ -55,6 +55,7 @@ function checkInput(value: any, declared: any, name: string, use: (part: string)
 }
 
 function leafFor(type: any, name: string, parent: string) {
+  if (GRAPHQL_UNSET.test(name)) return null;
   if (isEnumType(type)) return type.getValues()[0].value;
   const model = modelOf(type) || (name === 'id' && parent);
   if (model) return `gid://gitlab/${model}/${FOUND}`;

@@ -1,0 +1,2 @@
+- reason: The action adds it.
+  findings: ['geo.{get,list}_status field failures']
