@@ -14,6 +14,7 @@ calls:
 gitlab:
   replies:
     - { request: GET /dependency_list_exports/7, json: { id: 7, status: running, has_finished: false } }
+  ignore: [GET /version] # the edition, which is read once in ten minutes
   holds:
     poll: { request: GET /dependency_list_exports/7 }
   requests:

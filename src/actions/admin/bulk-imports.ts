@@ -33,7 +33,7 @@ const entity = object({
   destination_namespace: text('Full path of the group here; leave out for a top-level group'),
   destination_slug: text('Default: as at the source'),
   migrate_projects: flag('Default true'),
-  migrate_memberships: flag('Default true').needing({ version: '17.6' }),
+  migrate_memberships: flag('Default true').needing({ version: '17.5' }),
 });
 
 const entityList = (route: `GET /${string}`): Action =>

@@ -1,4 +1,4 @@
-// A project's Terraform states. Their content holds secrets, and no action reads it.
+// A project's Terraform states. Their content holds secrets, and none of these actions reads it.
 import {
   ActionError,
   type Call,

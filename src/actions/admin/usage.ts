@@ -86,7 +86,6 @@ export const usageActions = [
     id: 'admin.usage_data_track_event',
     tool: 'gitlab_track_event',
     kind: 'write',
-    needs: { version: '16.2' },
     description: "Record one internal analytics event in GitLab's usage data.",
     keywords: 'telemetry snowplow',
     route: 'POST /usage_data/track_event',
