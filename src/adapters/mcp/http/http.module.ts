@@ -4,6 +4,7 @@ import { BodyLimit, PATHS } from './body-limit.js';
 import { HttpEndpoint } from './http-endpoint.js';
 import { mcpController } from './mcp.controller.js';
 import { OAuthMetadataRoute } from './oauth-metadata-route.js';
+import { serverCardController } from './server-card.controller.js';
 
 /** Serves a server over Streamable HTTP, on Express or Fastify. */
 @Module({ providers: [HttpEndpoint, BodyLimit, OAuthMetadataRoute, Enhancers] })
@@ -12,7 +13,7 @@ export class HttpModule {
     return {
       module: HttpModule,
       imports: [server],
-      controllers: [mcpController(paths)],
+      controllers: [mcpController(paths), serverCardController(paths)],
       providers: [{ provide: PATHS, useValue: paths }],
     };
   }

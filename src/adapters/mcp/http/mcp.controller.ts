@@ -5,7 +5,7 @@ import { RouteFilter } from './route.filter.js';
 import { whenClosed } from './when-closed.js';
 
 /** What `@ApiExcludeController()` sets. OpenAPI cannot describe MCP, and would list an empty operation for each verb. */
-const ExcludeFromSwagger = SetMetadata('swagger/apiExcludeController', [true]);
+export const ExcludeFromSwagger = SetMetadata('swagger/apiExcludeController', [true]);
 
 export function mcpController(paths: string[]): Type {
   // MCP has versions of its own.
