@@ -1,23 +1,42 @@
 #!/usr/bin/env node
 import 'reflect-metadata';
+import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { StdioServer } from './adapters/mcp/stdio/stdio-server.js';
 import { AppModule } from './app.module.js';
+import { checkoutProjectOn } from './cli/checkout.js';
 import { exit, runCommand } from './cli/command.js';
 import { nestOptions } from './cli/nest-options.js';
+import { ConfigError } from './config/config.js';
 import type { Config } from './config/options.js';
+import { type Caller, tokenCaller } from './core/common/caller.js';
 import { messageOf } from './core/common/errors.js';
+import { Clock } from './core/ports/clock.js';
+import { GitLab } from './core/ports/gitlab.js';
 import { Log } from './core/ports/log.js';
 
 /** Clients kill a server that is still there two seconds after they have closed its input. */
 const EXIT_LIMIT_MS = 1800;
 
 async function bootstrapStdio(config: Config): Promise<void> {
-  const app = await NestFactory.createApplicationContext(await AppModule.register(config), nestOptions(config));
-  await app.get(StdioServer).serve();
+  const module = await AppModule.register({ ...config, checkoutProject: checkoutProjectOn(config.gitlabUrl) });
+  const app = await NestFactory.createApplicationContext(module, nestOptions(config));
+  const caller = await stdioCaller(config, app);
+  await app.get(StdioServer).serve(caller);
   setTimeout(() => process.exit(0), EXIT_LIMIT_MS);
   await app.close();
+  await caller.source?.settled?.();
   exit(0);
+}
+
+async function stdioCaller(config: Config, app: INestApplicationContext): Promise<Caller> {
+  if (config.token) return tokenCaller(config.token);
+  const { ownCaller } = await import('./adapters/login/own-caller.js');
+  const caller = await ownCaller(config, app.get(GitLab), app.get(Clock));
+  if (caller) return caller;
+  throw new ConfigError(
+    `GITLAB_TOKEN is not set. Set it to a GitLab access token with the api or read_api scope, run gitlab-mcp login for ${config.gitlabUrl}, or try --demo.`,
+  );
 }
 
 async function bootstrapHttp(config: Config): Promise<void> {

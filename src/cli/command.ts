@@ -14,12 +14,11 @@ export async function runCommand(args: string[], serve: (config: Config) => Prom
   if (args.some((arg) => /^--?version$/.test(arg))) return void process.stdout.write(`${VERSION}\n`);
   try {
     if (args[0] === 'doctor') return exit(await (await import('./doctor.js')).doctor(await configure(args.slice(1))));
-    const config = await configure(args);
-    if (config.transport === 'stdio' && !config.token) {
-      throw new ConfigError(
-        'GITLAB_TOKEN is not set. Set it to a GitLab access token with the api or read_api scope, or try --demo.',
-      );
+    if (args[0] === 'login' || args[0] === 'logout') {
+      await (await import('./login.js'))[args[0]](readCommandLine(args.slice(1), process.env).config);
+      return exit(0);
     }
+    const config = await configure(args);
     logUnhandledRejections(config);
     await serve(config);
   } catch (error) {
@@ -49,8 +48,18 @@ async function configure(args: string[]): Promise<Config> {
     const { url, token } = await startStandIn({ demo: true });
     // No proxy can reach the stand-in, which listens on this machine's loopback.
     process.env.no_proxy = `${new URL(url).host},${process.env.no_proxy ?? process.env.NO_PROXY ?? ''}`;
-    return { ...config, gitlabUrl: url, token };
+    // What was set up for a real GitLab is not for the stand-in.
+    return {
+      ...config,
+      gitlabUrl: url,
+      token,
+      tokenCommand: undefined,
+      extraHeaders: undefined,
+      clientCertFile: undefined,
+    };
   }
+  if (config.transport === 'stdio' && config.token && config.tokenCommand)
+    throw new ConfigError('GITLAB_TOKEN and --token-command each give the token. Keep one.');
   // A default would send the tokens of a company's own GitLab to gitlab.com.
   if (config.transport === 'http' && written.gitlabUrl === undefined) {
     throw new ConfigError('Over HTTP, name the GitLab instance: set GITLAB_URL or --gitlab-url, or try --demo.');

@@ -1,18 +1,23 @@
 import { proxyFor } from '../adapters/gitlab/connections.js';
 import { HttpGitLab } from '../adapters/gitlab/http-gitlab.js';
 import { SystemClock } from '../adapters/clock/system-clock.js';
+import { ownCaller } from '../adapters/login/own-caller.js';
 import type { Config } from '../config/options.js';
+import { type Caller, tokenCaller } from '../core/common/caller.js';
 import { GitLabError, hasStatus, messageOf } from '../core/common/errors.js';
 import { GitLabApi } from '../core/gitlab/api.js';
 import { type Edition, meets, OLDEST_VERSION } from '../core/gitlab/edition.js';
 import { type ApiPath, path } from '../core/gitlab/path.js';
+import { gitlabFor } from '../core/gitlab/renewing-gitlab.js';
 import { apiAccessOf } from '../core/policy/token-scopes.js';
+import type { GitLab } from '../core/ports/gitlab.js';
+import type { CheckResult } from './check-result.js';
+import { checkNetwork, EXPIRY_NOTICE_MS, NETWORK_CHECKS } from './doctor-network.js';
+import { printLine } from './print-line.js';
 
-const CHECKS = ['url', 'proxy', 'tls', 'token', 'scopes', 'version'] as const;
+const CHECKS = ['url', 'proxy', 'tls', ...NETWORK_CHECKS, 'token', 'scopes', 'version'] as const;
 type Check = (typeof CHECKS)[number];
-type CheckResult = readonly [verdict: 'ok' | 'warn' | 'FAIL' | 'skip', text: string];
 type CheckResults = Partial<Record<Check, CheckResult>>;
-type Ask = <Entity extends object>(route: ApiPath, token: string) => Promise<Entity>;
 
 interface TokenInfo {
   scopes?: string[];
@@ -20,46 +25,49 @@ interface TokenInfo {
 }
 
 const LIMIT_SECONDS = 15;
-const EXPIRY_NOTICE_MS = 14 * 24 * 3600_000;
 
 /** Prints a line for each check, and gives the exit code. It only reads. */
 export async function doctor(config: Config): Promise<number> {
   const gitlab = new HttpGitLab(config, new SystemClock());
-  const ask = <Entity extends object>(route: ApiPath, token: string): Promise<Entity> =>
-    new GitLabApi(gitlab, { token, signal: AbortSignal.timeout(LIMIT_SECONDS * 1000) }, { retry: false }).get<Entity>(
-      route,
-    );
-  const connection = await checkConnection(config, ask);
-  const findings = { ...connection, ...(connection.url?.[0] === 'ok' && (await checkAccess(config, ask))) };
+  const connection = await checkConnection(config, gitlab);
+  const findings = { ...connection, ...(connection.url?.[0] === 'ok' && (await checkAccess(config, gitlab))) };
   for (const check of CHECKS) {
+    if (!findings[check] && NETWORK_CHECKS.some((optional) => optional === check)) continue;
     const [verdict, text] = findings[check] ?? ['skip', 'Not checked.'];
-    // GitLab's words must not steer the terminal.
-    process.stdout.write(`${verdict.padEnd(4)}  ${check.padEnd(7)}  ${text.replace(/\p{Cc}/gu, ' ')}\n`);
+    printLine(`${verdict.padEnd(4)}  ${check.padEnd(7)}  ${text}`);
   }
   return Object.values(findings).some(([verdict]) => verdict === 'FAIL') ? 1 : 0;
 }
 
+function ask<Entity extends object>(gitlab: GitLab, route: ApiPath, caller = tokenCaller('')): Promise<Entity> {
+  const access = { token: caller.token, signal: AbortSignal.timeout(LIMIT_SECONDS * 1000) };
+  return new GitLabApi(gitlabFor(caller, gitlab), access, { retry: false }).get<Entity>(route);
+}
+
 /** Asks without the token, which should not go to an address that turns out not to be GitLab. */
-async function checkConnection(config: Config, ask: Ask): Promise<CheckResults> {
+async function checkConnection(config: Config, gitlab: GitLab): Promise<CheckResults> {
   const url = new URL(config.gitlabUrl);
   const notGitLab = `${config.gitlabUrl} does not answer as GitLab does. Set GITLAB_URL to the instance's address, with its sub-path if it has one.`;
   try {
-    if (!(await ask<Edition>(path`/version`, '')).version) return { url: ['FAIL', notGitLab] };
+    if (!(await ask<Edition>(gitlab, path`/version`)).version) return { url: ['FAIL', notGitLab] };
   } catch (error) {
     if (hasStatus(error, 404)) return { url: ['FAIL', notGitLab] };
-    if (!hasStatus(error, 401)) return { [culpritOf(error)]: failure(error) };
+    if (!hasStatus(error, 401) || error.fault.culprit)
+      return { [culpritOf(error)]: failure(error), ...(await checkNetwork(config, error)) };
   }
   const proxy = proxyFor(url);
   return {
     url: ['ok', `${config.gitlabUrl} answers.`],
     proxy: ['ok', proxy ? `Through ${proxy.host}.` : 'None is used.'],
     tls: trustIn(url, config),
+    ...(await checkNetwork(config)),
   };
 }
 
 function culpritOf(error: unknown): Check {
   if (hasStatus(error, 407)) return 'proxy';
-  return (error instanceof GitLabError && error.fault.culprit) || 'url';
+  const culprit = error instanceof GitLabError ? error.fault.culprit : undefined;
+  return culprit && culprit !== 'gateway' ? culprit : 'url';
 }
 
 function trustIn(url: URL, { skipTlsVerify, caFile }: Config): CheckResult {
@@ -68,35 +76,69 @@ function trustIn(url: URL, { skipTlsVerify, caFile }: Config): CheckResult {
   return ['ok', `The certificate is trusted${caFile ? `, with ${caFile}` : ''}.`];
 }
 
-async function checkAccess(config: Config, ask: Ask): Promise<CheckResults> {
-  const { token, gitlabUrl } = config;
+async function checkAccess(config: Config, gitlab: GitLab): Promise<CheckResults> {
+  const { gitlabUrl } = config;
   const create = `Create one with the api scope at ${gitlabUrl}/-/user_settings/personal_access_tokens, and set GITLAB_TOKEN.`;
-  if (!token) {
+  let caller: Caller | undefined;
+  try {
+    caller = await callerOf(config, gitlab);
+  } catch (error) {
+    return { token: failure(error) };
+  }
+  if (!caller) {
     return config.transport === 'http'
       ? { token: ['skip', 'Over HTTP each caller sends its own. Set GITLAB_TOKEN to check one.'] }
-      : { token: ['FAIL', `No token is set. ${create}`] };
+      : { token: ['FAIL', `No token is set. ${create} Or run gitlab-mcp login.`] };
   }
+  const by = caller.source ? `, by ${config.tokenCommand ? '--token-command' : 'gitlab-mcp login'}` : '';
   let user: string;
   try {
-    user = `@${(await ask<{ username?: string }>(path`/user`, token)).username ?? 'unknown'}`;
+    user = `@${(await ask<{ username?: string }>(gitlab, path`/user`, caller)).username ?? 'unknown'}${by}`;
   } catch (error) {
+    if (hasStatus(error, 400, 401, 403, 302) && (await worksInPrivateToken(config, caller)))
+      return { token: ['FAIL', 'The token gets through only in PRIVATE-TOKEN. Set --token-header=private-token.'] };
+    if (hasStatus(error, 401) && config.tokenHeader === 'private-token')
+      return {
+        token: [
+          'FAIL',
+          `The token is wrong, expired or revoked, or is an OAuth token, which PRIVATE-TOKEN cannot carry. ${create}`,
+        ],
+      };
     if (hasStatus(error, 401)) return { token: ['FAIL', `The token is wrong, expired or revoked. ${create}`] };
     return { token: failure(error) };
   }
   // An OAuth token cannot use that route.
-  const self = await ask<TokenInfo>(path`/personal_access_tokens/self`, token).catch((): TokenInfo => ({}));
+  const self = await ask<TokenInfo>(gitlab, path`/personal_access_tokens/self`, caller).catch((): TokenInfo => ({}));
   const expiry = self.expires_at;
   const expiresSoon = Date.parse(expiry ?? '') - Date.now() < EXPIRY_NOTICE_MS;
   return {
     token: expiresSoon
       ? ['warn', `Signed in as ${user}, but the token expires on ${expiry}. ${create}`]
       : ['ok', `Signed in as ${user}.`],
-    scopes: scopesFinding(self.scopes, config, create),
-    version: await ask<Edition>(path`/version`, token).then(versionFinding, (error): CheckResult => [
+    scopes: scopesFinding(caller.scopes ?? self.scopes, config, create),
+    version: await ask<Edition>(gitlab, path`/version`, caller).then(versionFinding, (error): CheckResult => [
       'warn',
       failure(error)[1],
     ]),
   };
+}
+
+async function callerOf(config: Config, gitlab: GitLab): Promise<Caller | undefined> {
+  if (config.token) return tokenCaller(config.token);
+  const caller = config.transport === 'stdio' ? await ownCaller(config, gitlab, new SystemClock()) : undefined;
+  // Here, since a password manager may take longer than a request is given.
+  await caller?.source?.current();
+  return caller;
+}
+
+/** A gateway may drop Authorization, or take it for its own. */
+async function worksInPrivateToken(config: Config, { token }: Caller): Promise<boolean> {
+  if (config.tokenHeader === 'private-token') return false;
+  const gitlab = new HttpGitLab({ ...config, tokenHeader: 'private-token' }, new SystemClock());
+  return ask(gitlab, path`/user`, tokenCaller(token)).then(
+    () => true,
+    () => false,
+  );
 }
 
 function scopesFinding(scopes: unknown, { readOnly }: Config, create: string): CheckResult {

@@ -8,6 +8,8 @@ export function helpText(): string {
   return [
     'Usage: gitlab-mcp [flags]',
     '       gitlab-mcp doctor [flags]   check the connection to GitLab and the token',
+    '       gitlab-mcp login [flags]    log in to GitLab in a browser, in place of a token',
+    '       gitlab-mcp logout [flags]   revoke and forget that login',
     '',
     'An MCP server for GitLab. A flag wins over its variable.',
     '',

@@ -4,6 +4,9 @@ import { type Config, type GivenOptions, type Option, OPTION_ENTRIES, type Optio
 /** A mistake in the configuration, worded for the operator. */
 export class ConfigError extends Error {}
 
+export const NO_OAUTH_IN_PRIVATE_TOKEN =
+  'GitLab takes OAuth tokens only in Authorization, so --token-header=private-token needs access tokens, not a sign-in.';
+
 /** Checks the given options and fills in the defaults. `sourceOf` names an option as its user wrote it. */
 export function resolveConfig(given: GivenOptions, sourceOf: (name: OptionName) => string = (name) => name): Config {
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(OPTIONS, name));
@@ -28,6 +31,7 @@ export function resolveConfig(given: GivenOptions, sourceOf: (name: OptionName) 
   const config = { ...Object.fromEntries(entries), transport } as Config;
   if (given.http !== undefined && config.http !== (transport === 'http'))
     throw new ConfigError(`${sourceOf('http')} and ${sourceOf('transport')} contradict each other. Keep one.`);
+  checkNetwork(config, sourceOf);
   if (config.transport === 'http') checkSignIn(config, sourceOf);
   return config;
 }
@@ -35,7 +39,22 @@ export function resolveConfig(given: GivenOptions, sourceOf: (name: OptionName) 
 /** The readers take text, and a Set or a promise would reach them as "[object …]". */
 function isReadable(value: unknown, { kind }: Option<unknown>): boolean {
   if (Array.isArray(value)) return kind.separator !== undefined && value.every((entry) => typeof entry === 'string');
+  if (kind.takesObject && Object.prototype.toString.call(value) === '[object Object]') return true;
   return value instanceof URL || ['string', 'number', 'boolean'].includes(typeof value);
+}
+
+function checkNetwork(config: Config, sourceOf: (name: OptionName) => string): void {
+  const { clientCertFile, gitlabUrl, extraHeaders, tokenHeader, authMode } = config;
+  const idle = (['clientKeyFile', 'clientKeyPassphrase'] as const).find((name) => config[name] && !clientCertFile);
+  if (idle) throw new ConfigError(`${sourceOf(idle)} has no effect without ${sourceOf('clientCertFile')}.`);
+  if (clientCertFile && !gitlabUrl.startsWith('https:'))
+    throw new ConfigError(`${sourceOf('clientCertFile')} needs an https:// address for GitLab.`);
+  if (extraHeaders?.authorization && tokenHeader === 'authorization') {
+    throw new ConfigError(
+      `${sourceOf('extraHeaders')} holds Authorization, where the GitLab token goes. Set ${sourceOf('tokenHeader')} to private-token.`,
+    );
+  }
+  if (tokenHeader === 'private-token' && authMode === 'oauth') throw new ConfigError(NO_OAUTH_IN_PRIVATE_TOKEN);
 }
 
 function checkSignIn({ authMode, publicUrl, oauthClientUid }: Config, sourceOf: (name: OptionName) => string): void {

@@ -7,6 +7,8 @@ import type { CallHook } from '../core/call/hook.js';
 /** These describe the process, which in a host is the host's own. */
 const EXECUTABLE_ONLY = [
   'token',
+  'tokenCommand',
+  'loginClientUid',
   'demo',
   'envFile',
   'transport',

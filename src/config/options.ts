@@ -1,4 +1,6 @@
+import type { Settings } from '../core/common/settings.js';
 import { LOG_LEVELS } from '../core/ports/log.js';
+import { extraHeaders } from './extra-headers.js';
 import * as value from './values.js';
 
 export interface Option<Value> {
@@ -28,11 +30,35 @@ export const OPTIONS = {
     secret: true,
     help: 'The GitLab token, on stdio. Over HTTP each caller sends its own',
   },
+  tokenCommand: {
+    kind: value.command,
+    help: 'On stdio, a program that prints the token, such as glab auth credential-helper',
+  },
+  loginClientUid: {
+    kind: value.matching(/^[\w-]+$/, 'the Application ID of one GitLab application'),
+    help: 'For login: the Application ID of a GitLab application that is not confidential',
+  },
   demo: { kind: value.boolean, default: 'false', help: 'Run on a built-in stand-in GitLab; needs no account' },
   envFile: { kind: value.text, help: 'A file of variables, read before ~/.gitlab-mcp-server.env' },
   defaultProject: { kind: value.text, help: 'The project for calls that name none' },
   caFile: { kind: value.text, help: "A PEM file with the certificate authority that signed GitLab's certificate" },
   skipTlsVerify: { kind: value.boolean, default: 'false', help: "Do not check GitLab's certificate" },
+  clientCertFile: { kind: value.text, help: 'A PEM file with the client certificate to show to GitLab' },
+  clientKeyFile: {
+    kind: value.text,
+    help: "A PEM file with its private key, unless the certificate's file holds that",
+  },
+  clientKeyPassphrase: { kind: value.verbatim, secret: true, help: 'The passphrase of that key' },
+  extraHeaders: {
+    kind: extraHeaders,
+    secret: true,
+    help: 'Headers for a gateway in front of GitLab: one "Name: value" a line, or a JSON object',
+  },
+  tokenHeader: {
+    kind: value.oneOf('authorization', 'private-token'),
+    default: 'authorization',
+    help: 'The header that takes the token to GitLab: authorization or private-token',
+  },
   logLevel: {
     kind: value.oneOf(...LOG_LEVELS),
     default: 'info',
@@ -195,7 +221,7 @@ export type Config = {
   readonly [Name in OptionName]: (typeof OPTIONS)[Name] extends { default: string }
     ? ValueOf<Name>
     : ValueOf<Name> | undefined;
-};
+} & Pick<Settings, 'checkoutProject'>;
 
 /** Each option takes its typed value (milliseconds, bytes, an array) or the text that its flag takes. */
 export type GivenOptions = { readonly [Name in OptionName]?: ValueOf<Name> | string };

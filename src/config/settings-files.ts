@@ -6,7 +6,19 @@ export function homeEnvFile(): string {
   return join(homedir(), '.gitlab-mcp-server.env');
 }
 
+/** Where `gitlab-mcp login` keeps its tokens. */
+export function loginsFile(): string {
+  return join(homedir(), '.gitlab-mcp-server.logins.json');
+}
+
+/** The options that name such a file. */
+export type SettingsPaths = Readonly<
+  Partial<Record<'envFile' | 'caFile' | 'clientCertFile' | 'clientKeyFile', string>>
+>;
+
 /** The files that decide what the server does, and may hold its token. */
-export function settingsFiles({ envFile, caFile }: { envFile?: string; caFile?: string }): string[] {
-  return [homeEnvFile(), envFile, caFile].filter((file) => file !== undefined);
+export function settingsFiles({ envFile, caFile, clientCertFile, clientKeyFile }: SettingsPaths): string[] {
+  return [homeEnvFile(), loginsFile(), envFile, caFile, clientCertFile, clientKeyFile].filter(
+    (file) => file !== undefined,
+  );
 }

@@ -10,6 +10,8 @@ export interface ValueKind<Value> {
   readonly expected: string;
   /** For a list, what stands between its entries. */
   readonly separator?: string;
+  /** Whether a host application may give a plain object. */
+  readonly takesObject?: boolean;
   /** `undefined` for a value that is not of this kind. */
   read(given: unknown): Value | undefined;
 }
@@ -23,9 +25,18 @@ export const boolean: ValueKind<boolean> = { expected: 'true or false', read: as
 
 export const text: ValueKind<string> = { expected: 'text', read: trimmed };
 
+/** Spaces at its ends count. */
+export const verbatim: ValueKind<string> = { expected: 'text', read: String };
+
 export function matching(pattern: RegExp, expected: string): ValueKind<string> {
   return { expected, read: (given) => (pattern.test(trimmed(given)) ? trimmed(given) : undefined) };
 }
+
+/** What a shell would act on is refused: the program would get it as plain text. */
+export const command = matching(
+  /^(?!~)("[^"$`]*"|'[^']*'|[^"'|&;<>$`\n](?<!\s~))+$/,
+  "a program and its arguments. No shell reads it: for | & ; < > $ or ~, write sh -c '...'",
+);
 
 export const count: ValueKind<number> = {
   expected: 'a whole number, 0 or more',

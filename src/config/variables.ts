@@ -1,7 +1,9 @@
+import { resolve } from 'node:path';
 import { nearest } from '../core/common/text.js';
 import { ConfigError } from './config.js';
 import { readEnvFile } from './env-file.js';
 import { OPTION_ENTRIES, type OptionName, variableFor, variableOf } from './options.js';
+import { homeEnvFile } from './settings-files.js';
 import { UNSUPPORTED_FLAGS } from './unsupported.js';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
@@ -32,6 +34,11 @@ export function variablesIn(file: string, environment: Variables): Variables {
   for (const [variable, value] of Object.entries(variables)) {
     if (value && ENVIRONMENT_ONLY.test(variable) && environment[variable] === undefined)
       throw new ConfigError(`${variable} has no effect in ${file}. Set it in the server's environment.`);
+    // Any other file may have come with a project, as `--env-file=.env` does.
+    if (value && variable === variableOf('tokenCommand') && resolve(file) !== homeEnvFile())
+      throw new ConfigError(
+        `${file} may not set ${variable}, which runs a program. Use the flag, or ${homeEnvFile()}.`,
+      );
     const guard = value && GUARDS.find((known) => known.endsWith(`_MCP_${variable.toUpperCase()}`));
     if (guard) throw unknown(variable, guard);
   }

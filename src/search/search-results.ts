@@ -1,7 +1,7 @@
 // Search results: the best in full, and the others with just enough to choose and to call them.
 import { metaToolOf } from '../core/action/action.js';
 import { EXECUTE_TOOL, runningTools, toolName } from '../core/action/names.js';
-import { inputSchema, type Schema } from '../core/action/input/schema.js';
+import { schemaOf, type Schema } from '../core/action/input/schema.js';
 import type { JsonObject } from '../core/common/json.js';
 import type { Match } from './action-index.js';
 import type { Settings } from '../core/common/settings.js';
@@ -37,7 +37,7 @@ export function searchResults(matches: readonly Match[], settings: Settings, exp
   let budget = SCHEMA_BUDGET;
   return matches.map((match, rank) => {
     const { action, score } = match;
-    const whole = inputSchema(action.params, settings);
+    const whole = schemaOf(action, settings);
     budget -= JSON.stringify(whole).length;
     const schema = rank === 0 || budget >= 0 ? whole : requiredPart(whole, action);
     const hasSchema = rank < RESULTS_WITH_SCHEMA;

@@ -1,6 +1,7 @@
 // GitLab as an authorization server. The user who is signed in approves whatever is asked, as for a trusted application.
 import { createHash, randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { answerDevice, authorizeDevice, DEVICE_GRANT, spendDeviceCode } from './device-flow.js';
 import type { Instance } from './instance.js';
 import type { Reply } from './reply.js';
 import type { LoggedRequest } from './request.js';
@@ -14,16 +15,21 @@ const errorPage = (text: string): Reply => ({ status: 400, html: `<h1>An error h
 
 /** The routes outside `/api/v4`; `undefined` for any other request. `file` holds a posted form. */
 export async function oauthReply(
-  { state, url }: Instance,
+  instance: Instance,
   request: LoggedRequest,
   file?: string,
 ): Promise<Reply | undefined> {
+  const { state, url } = instance;
   const form = async (): Promise<URLSearchParams> => new URLSearchParams(file && (await readFile(file, 'utf8')));
   switch (`${request.method} ${request.path}`) {
     case 'GET /.well-known/oauth-authorization-server':
       return { json: discovery(url) };
     case 'GET /oauth/authorize':
       return authorize(state, request.query as Record<string, string>);
+    case 'POST /oauth/authorize_device':
+      return form().then((given) => authorizeDevice(instance, given, applicationOf(state, given)));
+    case 'GET /oauth/device':
+      return answerDevice(state, request.query);
     case 'POST /oauth/token':
       return exchange(state, await form());
     case 'POST /oauth/revoke':
@@ -72,9 +78,10 @@ function applicationOf({ oauth }: State, form: URLSearchParams): Application | u
 function exchange(state: State, form: URLSearchParams): Reply {
   const application = applicationOf(state, form)?.uid;
   if (!application) return fault(401, 'invalid_client');
-  const spend = form.get('grant_type') === 'refresh_token' ? spendRefreshToken : spendCode;
+  const type = form.get('grant_type');
+  const spend = type === DEVICE_GRANT ? spendDeviceCode : type === 'refresh_token' ? spendRefreshToken : spendCode;
   const grant = spend(state, form, application);
-  if (!grant) return fault(400, 'invalid_grant');
+  if (typeof grant !== 'object') return fault(400, grant ?? 'invalid_grant');
   const { user_id, scopes } = grant;
   const [token, refresh_token] = [secret(), secret()];
   const expires_in = TOKEN_LIFE_SECONDS;

@@ -68,6 +68,8 @@ export interface State {
   oauth: {
     applications: Application[];
     codes: Map<string, Grant & { challenge: string; redirect_uri: string }>;
+    /** By device code. The answer is the id of the user who approved. */
+    devices: Map<string, { application: string; scopes: string[]; user_code: string; answer?: number | 'denied' }>;
     /** Who is signed in in the browser. */
     user_id: number;
   };
@@ -158,6 +160,7 @@ export const seed = (): State => ({
       },
     ],
     codes: new Map(),
+    devices: new Map(),
     user_id: 1,
   },
   namespaces: [

@@ -12,8 +12,8 @@ export const MAIN = resolve('dist/main.js');
 /** Nothing of the developer's own GitLab settings, proxy or home folder reaches the server. */
 export const cleanEnv = (env = {}) => ({ PATH: process.env.PATH, HOME: resolve(tmpdir(), 'no-home'), ...env });
 
-export function launch(args: string[], env: Record<string, string>) {
-  const child = spawn(process.execPath, [MAIN, ...args], { env: cleanEnv(env) });
+export function launch(args: string[], env: Record<string, string>, cwd?: string) {
+  const child = spawn(process.execPath, [MAIN, ...args], { env: cleanEnv(env), cwd });
   const exited = once(child, 'close').then(([code]) => code);
   const stderr: string[] = [];
   const lines = createInterface(child.stderr).on('line', (line) => stderr.push(line));
@@ -39,8 +39,8 @@ export function launch(args: string[], env: Record<string, string>) {
   };
 }
 
-export async function launchHttp(args: string[], env: Record<string, string>) {
-  const server = launch(['--http', '--http-addr=127.0.0.1:0', ...args], env);
+export async function launchHttp(args: string[], env: Record<string, string>, cwd?: string) {
+  const server = launch(['--http', '--http-addr=127.0.0.1:0', ...args], env, cwd);
   const { url } = await server.logged('"listening"');
   return { ...server, url: url as string };
 }

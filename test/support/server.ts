@@ -10,6 +10,7 @@ export interface Setup {
   surface?: 'dynamic' | 'meta' | 'individual';
   args?: string[];
   env?: Record<string, string>;
+  cwd?: string;
   token?: string;
   /** False for a client that cannot be asked questions. */
   forms?: boolean;
@@ -30,11 +31,13 @@ export interface CallOptions {
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
 export async function startServer(gitlab: Pick<StandIn, 'url' | 'token'>, setup: Setup = {}) {
-  const { transport = 'stdio', surface = 'dynamic', token = gitlab.token } = setup;
+  const { transport = 'stdio', surface = 'dynamic', token = gitlab.token, cwd } = setup;
   const args = [`--tool-surface=${surface}`, ...(setup.args ?? [])];
   const env = { GITLAB_URL: gitlab.url, ...setup.env };
   const process =
-    transport === 'http' ? await launchHttp(args, env) : { ...launch(args, { GITLAB_TOKEN: token, ...env }), url: '' };
+    transport === 'http'
+      ? await launchHttp(args, env, cwd)
+      : { ...launch(args, { GITLAB_TOKEN: token, ...env }, cwd), url: '' };
   // The SDK's stdio framing is the same at both ends, and this class takes any two streams.
   const wire =
     transport === 'http'

@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, sep } from 'node:path';
-import { settingsFiles } from '../../config/settings-files.js';
+import { settingsFiles, type SettingsPaths } from '../../config/settings-files.js';
 import { ActionError } from '../../core/common/errors.js';
 import {
   Files,
@@ -17,13 +17,11 @@ import { DiskSource } from './disk-source.js';
 import { DiskTarget } from './disk-target.js';
 import { walkFolder } from './folder-walk.js';
 
-export interface DiskFilesOptions {
+export interface DiskFilesOptions extends SettingsPaths {
   readonly transport: 'stdio' | 'http';
   readonly allowedUploadDirs: readonly string[];
   readonly allowedDownloadDirs: readonly string[];
   readonly allowedImportDirs: readonly string[];
-  readonly envFile?: string;
-  readonly caFile?: string;
 }
 
 export class DiskFiles extends Files {

@@ -1,14 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import http, { type Agent, type AgentOptions, type ClientRequest, type RequestOptions } from 'node:http';
 import type { ConnectionOptions } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import { getProxyForUrl } from 'proxy-from-env';
-import { GitLabError, messageOf } from '../../core/common/errors.js';
-
-export interface Trust {
-  readonly caFile?: string;
-  readonly skipTlsVerify?: boolean;
-}
+import { GitLabError } from '../../core/common/errors.js';
+import { type ClientCertificate, tlsOptionsFor, type Trust } from './tls-options.js';
 
 /** The way to one origin. */
 export interface Connector {
@@ -38,19 +33,28 @@ export class Connections {
 
   constructor(private readonly trust: Trust) {}
 
-  async connectorFor(url: URL): Promise<Connector> {
+  /** A certificate says who we are, so only the origin that it is given for sees it: no other, and no proxy. */
+  async connectorFor(url: URL, certificate: ClientCertificate = {}): Promise<Connector> {
     const secure = url.protocol === 'https:';
     const proxy = proxyFor(url);
     const tls = secure || proxy?.protocol === 'https:' ? await (this.tlsOptions ??= tlsOptionsFor(this.trust)) : {};
     const client = secure ? (await import('node:https')).default : http;
 
-    const key = `${url.protocol}${proxy?.href}`;
+    const identity = secure && certificate.clientCertFile ? await tlsOptionsFor(this.trust, certificate) : undefined;
+
+    const key = `${url.protocol}${proxy?.href}${identity && url.origin}`;
     const pools = this.pools.get(key) ?? createPools(client.Agent, secure, proxy, tls);
     this.pools.set(key, pools);
     const { reads, writes } = await pools;
 
     const { protocol, hostname, port } = urlToHttpOptions(url);
-    const target = { protocol, hostname, port, ...tls, ...(secure && proxy && (await identityCheck(hostname ?? ''))) };
+    const target = {
+      protocol,
+      hostname,
+      port,
+      ...(identity ?? tls),
+      ...(secure && proxy && (await identityCheck(hostname ?? ''))),
+    };
     return {
       origin: url.origin,
       proxy: proxy?.host,
@@ -72,10 +76,14 @@ export function proxyFor(url: URL): URL | undefined {
   // A bare host:port is a plain HTTP proxy, as for curl and git; the library gives it the target's scheme.
   const bare = found.replace(/^https:\/\//, '');
   const address = Object.values(process.env).includes(found) || bare === found ? found : `http://${bare}`;
-  if (/^https?:/i.test(address) && URL.canParse(address)) return new URL(address);
-  throw new GitLabError('unreachable', 'HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http:// or https:// URL.', {
-    culprit: 'proxy',
-  });
+  if (/^(https?|socks(4a?|5h?)?):/i.test(address) && URL.canParse(address)) return new URL(address);
+  throw new GitLabError(
+    'unreachable',
+    'HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http://, https:// or socks5h:// URL.',
+    {
+      culprit: 'proxy',
+    },
+  );
 }
 
 async function createPools(
@@ -85,29 +93,17 @@ async function createPools(
   tls: ConnectionOptions,
 ): Promise<Pools> {
   if (!proxy) return { reads: new DirectAgent(READ_POOL), writes: new DirectAgent(WRITE_POOL) };
+  if (proxy.protocol.startsWith('socks')) {
+    const { socksAgent } = await import('./socks-agent.js');
+    return { reads: socksAgent(proxy, READ_POOL), writes: socksAgent(proxy, WRITE_POOL) };
+  }
   const { HttpProxyAgent, HttpsProxyAgent } = await import('./proxy-agents.js');
   const ProxyAgent = secure ? HttpsProxyAgent : HttpProxyAgent;
   const create = (pool: AgentOptions): Agent => new ProxyAgent(proxy, { ...tls, ...pool });
   return { reads: create(READ_POOL), writes: create(WRITE_POOL) };
 }
 
-async function tlsOptionsFor({ caFile, skipTlsVerify }: Trust): Promise<ConnectionOptions> {
-  if (skipTlsVerify) return { rejectUnauthorized: false };
-  if (!caFile) return {};
-  const { createSecureContext, rootCertificates } = await import('node:tls');
-  try {
-    // Naming any CA replaces all that Node would have trusted, so those are named again.
-    const files = [caFile, process.env.NODE_EXTRA_CA_CERTS].filter((file): file is string => Boolean(file));
-    const added = await Promise.all(files.map((file) => readFile(file, 'utf8')));
-    return { secureContext: createSecureContext({ ca: [...rootCertificates, ...added] }) };
-  } catch (error) {
-    throw new GitLabError('unreachable', `Cannot load the CA certificates: ${messageOf(error)}. Check --ca-file.`, {
-      culprit: 'tls',
-    });
-  }
-}
-
-/** The proxy agent does not pass an IP address on to TLS, which would then check the certificate for "localhost". */
+/** The proxy agents do not pass an IP address on to TLS, which would then check the certificate for "localhost". */
 async function identityCheck(hostname: string): Promise<ConnectionOptions> {
   const { checkServerIdentity } = await import('node:tls');
   return { checkServerIdentity: (_name, certificate) => checkServerIdentity(hostname, certificate) };

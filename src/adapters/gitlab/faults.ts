@@ -13,6 +13,7 @@ export interface SentRequest {
   readonly isRead: boolean;
   /** Absent once a redirect has led away from GitLab. */
   readonly token?: string;
+  readonly extraHeaders?: Readonly<Record<string, string>>;
 }
 
 /** The fields of GitLab's error replies. `message` may be a text, a list, or lists by field. */
@@ -27,6 +28,11 @@ interface ErrorBody {
 
 const MAY_HAVE_SUCCEEDED = 'The write may have succeeded and was not sent again: check before repeating it.';
 const CHECK_URL = 'Check GITLAB_URL, and any proxy or sign-in gateway in front of GitLab.';
+const CHECK_CERTIFICATE = 'Name one that it accepts with --client-cert-file and --client-key-file.';
+/** The TLS alerts with which a server refuses our certificate, or the lack of one. */
+const CERTIFICATE_ALERT = /alert (certificate \w+|bad certificate|unsupported certificate|unknown ca)/;
+/** nginx completes the handshake, and answers with one of these pages. */
+const CERTIFICATE_PAGE = /No required SSL certificate was sent|The SSL certificate error/;
 const TRANSIENT_STATUSES = [429, 500, 502, 503, 504];
 const MAX_DETAIL_LENGTH = 400;
 
@@ -53,8 +59,10 @@ export function refusal(sent: SentRequest, response: IncomingMessage, text: stri
   }
 
   const isPage = isHtml(response) || looksLikeMarkup(text);
+  const certificateProblem = isPage && CERTIFICATE_PAGE.exec(text)?.[0];
+  if (certificateProblem) return certificateRefusal(sent, certificateProblem);
   const body = isPage ? undefined : parsed(text);
-  const detail = shorten(withoutCredentials(detailOf(body), sent.token), MAX_DETAIL_LENGTH).replace(`${status} `, '');
+  const detail = shorten(withoutCredentials(detailOf(body), sent), MAX_DETAIL_LENGTH).replace(`${status} `, '');
   const what = isPage ? ' with an HTML page' : detail && `: ${detail.replace(/\.$/, '')}`;
   const advice =
     isPage && status < 500 && ![407, 413, 414, 429].includes(status)
@@ -62,16 +70,31 @@ export function refusal(sent: SentRequest, response: IncomingMessage, text: stri
       : adviceFor(sent, status, body, retryAfterMs);
   const code = isObject(body) && typeof body.error === 'string' ? /^[a-z_]{1,40}$/.exec(body.error)?.[0] : undefined;
   const guess = advice === ADVICE[status] ? advice : undefined;
-  return new GitLabError('gitlab', `GitLab answered ${status}${what}. ${advice}`.trim(), { ...fault, guess, code });
+  // GitLab's API refuses in JSON.
+  const culprit = [401, 403].includes(status) && !isObject(body) ? 'gateway' : undefined;
+  const message = `GitLab answered ${status}${what}. ${advice}`.trim();
+  return new GitLabError('gitlab', message, { ...fault, guess, code, culprit });
 }
 
 /** A reply that claims success but cannot be used. `problem` follows "GitLab answered 200". */
-export function unusable(sent: SentRequest, status: number, problem: string, advice = CHECK_URL): GitLabError {
+export function unusable(
+  sent: SentRequest,
+  status: number,
+  problem: string,
+  advice = CHECK_URL,
+  culprit?: 'gateway',
+): GitLabError {
   const outcome = sent.isRead ? '' : ` ${MAY_HAVE_SUCCEEDED}`;
-  return new GitLabError('gitlab', `${nameOf(sent)} answered ${status} ${problem}. ${advice}${outcome}`, { status });
+  return new GitLabError('gitlab', `${nameOf(sent)} answered ${status} ${problem}. ${advice}${outcome}`, {
+    status,
+    culprit,
+  });
 }
 
 export function networkError(sent: SentRequest, fault: NetworkFault): GitLabError {
+  // In TLS 1.3 that comes only after our side of the handshake is over.
+  const alert = CERTIFICATE_ALERT.exec(fault.message)?.[1];
+  if (alert) return certificateRefusal(sent, alert);
   if (fault.stage === 'connecting') return unreachable(sent, fault);
   const cause = fault.code === 'ETIMEDOUT' || !fault.code ? fault.message : fault.code;
   const what =
@@ -89,6 +112,11 @@ export function looksLikeMarkup(text: string): boolean {
   return text.trimStart().startsWith('<');
 }
 
+function certificateRefusal({ connector }: SentRequest, words: string): GitLabError {
+  const message = `${connector.origin} wants a valid client certificate (${words}). ${CHECK_CERTIFICATE}`;
+  return new GitLabError('unreachable', message, { culprit: 'cert' });
+}
+
 function unreachable(sent: SentRequest, { code, message }: NetworkFault): GitLabError {
   const { origin, proxy } = sent.connector;
   const name = sent.token === undefined ? "GitLab's file storage" : 'GitLab';
@@ -100,16 +128,19 @@ function unreachable(sent: SentRequest, { code, message }: NetworkFault): GitLab
       ...fault,
     });
   };
-  const check = proxy ? 'Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.' : 'Check GITLAB_URL and the network.';
+  const check = proxy ? 'Check HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY.' : 'Check GITLAB_URL and the network.';
 
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return failed(`the host name does not resolve (${code})`, check);
-  if (code === 'EPROXY') return failed(message, check);
+  if (code === 'EPROXY' || /^Socks.*(Authentication|rejected)|no accepted auth/i.test(message))
+    return failed(message, check);
   if (/CERT|SIGNATURE|_CA$/.test(code)) {
     const advice = 'If a private CA signed it, name that CA with --ca-file.';
     return failed(`its TLS certificate is not trusted (${code})`, advice, { culprit: 'tls' });
   }
   if (/^EPROTO$|SSL|TLS/.test(code)) {
-    return failed(`the TLS handshake failed (${code})`, `It may speak plain http://. ${check}`, { culprit: 'tls' });
+    // TLS 1.2 has no alert of its own for a missing certificate.
+    const guess = message.includes('alert handshake failure') ? 'want a client certificate' : 'speak plain http://';
+    return failed(`the TLS handshake failed (${code})`, `It may ${guess}. ${check}`, { culprit: 'tls' });
   }
   return failed(code === 'ETIMEDOUT' ? 'the connection timed out' : code || message, check, { transient: true });
 }
@@ -174,9 +205,12 @@ function flatten(value: unknown, depth = 0): string {
     .join('; ');
 }
 
-/** Drops our token, and the password and query of any URL. */
-function withoutCredentials(text: string, token: string): string {
-  return (token ? text.replaceAll(token, '[token]') : text).replace(/:\/\/\S+/g, (url) =>
-    url.replace(/^:\/\/[^/]*@/, '://').replace(/\?.*/, ''),
+/** Drops our token, what may be secret in the extra headers, and the password and query of any URL. */
+function withoutCredentials(text: string, { token, extraHeaders = {} }: SentRequest): string {
+  const words = Object.values(extraHeaders).flatMap((value) => value.match(/[^\s;,=]{6,}/g) ?? []);
+  const cleaned = words.reduce(
+    (rest, word) => rest.replaceAll(word, '[header]'),
+    token ? text.replaceAll(token, '[token]') : text,
   );
+  return cleaned.replace(/:\/\/\S+/g, (url) => url.replace(/^:\/\/[^/]*@/, '://').replace(/\?.*/, ''));
 }

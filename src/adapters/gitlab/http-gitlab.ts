@@ -10,14 +10,18 @@ import {
   isRead,
   isSafeMethod,
 } from '../../core/ports/gitlab.js';
-import { Connections, type Connector, type Trust } from './connections.js';
+import { Connections, type Connector } from './connections.js';
 import { RoundTrip, NetworkFault } from './round-trip.js';
 import { type SentRequest, isHtml, looksLikeMarkup, networkError, refusal, unusable } from './faults.js';
 import { queryString } from './query.js';
 import { withRetries } from './retry.js';
+import type { ClientCertificate, Trust } from './tls-options.js';
 
-export interface HttpGitLabOptions extends Trust {
+export interface HttpGitLabOptions extends Trust, ClientCertificate {
   readonly gitlabUrl: string;
+  /** By name, in lower case. Only GitLab's own origin gets them. */
+  readonly extraHeaders?: Readonly<Record<string, string>>;
+  readonly tokenHeader?: 'authorization' | 'private-token';
 }
 
 /** The first request, or one that a redirect leads to. */
@@ -52,7 +56,7 @@ export class HttpGitLab extends GitLab {
   private home?: Connector;
 
   constructor(
-    options: HttpGitLabOptions,
+    private readonly options: HttpGitLabOptions,
     private readonly clock: Clock,
     /** Told the size of each chunk of a download, once it has been used. */
     private readonly onChunkSpent?: (bytes: number) => void,
@@ -94,9 +98,10 @@ export class HttpGitLab extends GitLab {
     { token, signal, trace }: Access,
     isDownload: boolean,
   ): Promise<OpenResponse> {
-    const connector = (this.home ??= await this.connections.connectorFor(this.instance));
+    const connector = (this.home ??= await this.connections.connectorFor(this.instance, this.options));
     const path = (request.outsideApi ? this.root : this.apiRoot) + request.path + queryString(request.query);
-    let hop: Hop = { connector, path, token, trace, method: request.method, isRead: isRead(request) };
+    const { extraHeaders } = this.options;
+    let hop: Hop = { connector, path, token, extraHeaders, trace, method: request.method, isRead: isRead(request) };
     const kind = request.upload ? 'upload' : hop.isRead && !isDownload ? 'read' : 'other';
 
     for (let redirects = 0; ; redirects++) {
@@ -129,8 +134,10 @@ export class HttpGitLab extends GitLab {
       'user-agent': 'nestjs-gitlab-mcp',
       'accept-encoding': 'identity',
       ...hop.trace,
+      ...hop.extraHeaders,
     };
-    if (hop.token) headers.authorization = bearer(hop.token);
+    if (hop.token && this.options.tokenHeader === 'private-token') headers['private-token'] = checked(hop.token);
+    else if (hop.token) headers.authorization = `Bearer ${checked(hop.token)}`;
     if (hop.token && request.runnerToken) headers['runner-token'] = request.runnerToken;
     if (body) {
       headers['content-type'] = typeof body === 'string' ? 'application/json' : body.contentType;
@@ -146,7 +153,7 @@ export class HttpGitLab extends GitLab {
     }
   }
 
-  /** Only downloads leave GitLab's origin, and the token never does. */
+  /** Only downloads leave GitLab's origin, and the token and the extra headers never do. */
   private async nextHop(from: Hop, status: number, location: string, isDownload: boolean): Promise<Hop> {
     const here = from.connector.origin + from.path;
     const target = URL.canParse(location, here) ? new URL(location, here) : undefined;
@@ -163,12 +170,12 @@ export class HttpGitLab extends GitLab {
         return { connector: await this.connections.connectorFor(target), path, method: from.method, isRead: true };
     }
     const advice = "Set GITLAB_URL to GitLab's own address, and check for a sign-in gateway in front of it.";
-    throw unusable(from, status, `with a redirect to ${target.origin}, which was not followed`, advice);
+    throw unusable(from, status, `with a redirect to ${target.origin}, which was not followed`, advice, 'gateway');
   }
 }
 
-function bearer(token: string): string {
-  if (/^[\x20-\x7e]+$/.test(token)) return `Bearer ${token}`;
+function checked(token: string): string {
+  if (/^[\x20-\x7e]+$/.test(token)) return token;
   throw new ActionError('input', 'The GitLab token holds a line break or another stray character. Copy it again.');
 }
 
@@ -186,7 +193,7 @@ async function jsonOf({ hop, roundTrip, response, status }: OpenResponse): Promi
     if (text === undefined) {
       throw unusable(hop, status, `with more than the limit of ${MAX_JSON_MIB} MiB`, 'Ask for less at a time.');
     }
-    if (looksLikeMarkup(text)) throw unusable(hop, status, 'with an HTML page, not JSON');
+    if (looksLikeMarkup(text)) throw unusable(hop, status, 'with an HTML page, not JSON', undefined, 'gateway');
     if (holdsMoreValuesThan(text, MAX_JSON_VALUES)) {
       throw unusable(hop, status, `with more than the limit of ${MAX_JSON_VALUES} values`, 'Ask for less at a time.');
     }

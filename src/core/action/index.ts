@@ -15,6 +15,7 @@ export { graphqlAll, graphqlGet, graphqlWrite, type MutationForm } from './graph
 export { fullPathOf, inNamespace, objectId, placeIdOf } from './graphql/names.js';
 export * from './input/params.js';
 export { checkSshHost } from './input/ssh-links.js';
+export { checkoutProjectFor } from './input/checkout.js';
 export { listParams, readList } from './lists/read-list.js';
 export type { ListPage, PagePosition } from './lists/walk-pages.js';
 export { queued } from './queued.js';

@@ -1,6 +1,7 @@
 import { type Action, changesData } from '../action/action.js';
 import type { Call, CheckedCall, StepOptions } from '../action/call.js';
 import type { Catalog } from '../action/catalog.js';
+import { explainCheckout, fillFromCheckout } from '../action/input/checkout.js';
 import type { LookUp } from '../action/input/file-links.js';
 import { readLinks } from '../action/input/links.js';
 import { readInput } from '../action/input/read-input.js';
@@ -76,6 +77,7 @@ export class Runner {
     } catch (error) {
       const cause: unknown = running.signal.aborted ? running.signal.reason : error;
       if (request.signal.aborted || cause instanceof Suspension) throw cause;
+      explainCheckout(cause, running.notes);
       throw presentError(cause, request.action, request.caller.token, this.ports.log);
     } finally {
       this.active.end(running);
@@ -150,6 +152,7 @@ export class Runner {
     if (onlyReads && changesData(action)) throw new ActionError('refused', `${action.id} changes data. ${onlyReads}`);
     const given = { ...invocation.input, ...action.preset, ...action.implied?.(invocation.input, this.settings) };
     const { values, lookUps } = readLinks(given, action, this.settings);
+    if (!invocation.parent) fillFromCheckout(values, action, call);
     invocation.input = readInput(values, action, call);
     if (action.usesWith || action.params.quick_actions) await this.policy.checkInput(action, invocation.input);
     if (action.readsAnything) await this.policy.checkRawRead(action, invocation.input);

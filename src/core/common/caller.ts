@@ -9,6 +9,8 @@ export interface TokenSource {
    * GitLab also answers 401 for a lack of rights, as to a merge.
    */
   renew(rejected: string): Promise<string>;
+  /** Resolves once the process can end without losing a token. */
+  settled?(): Promise<void>;
 }
 
 /** Who a call runs for. */

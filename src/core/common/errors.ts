@@ -30,8 +30,8 @@ export interface GitLabFault {
   readonly retryAfterMs?: number;
   /** The part of the message that only guesses at the cause from the status. */
   readonly guess?: string;
-  /** What stood in the way, where no connection was made and the address is not to blame. */
-  readonly culprit?: 'tls' | 'proxy';
+  /** What stood in the way, where GitLab was not reached and the address is not to blame. `cert` is our own certificate. */
+  readonly culprit?: 'tls' | 'proxy' | 'cert' | 'gateway';
 }
 
 export class GitLabError extends ActionError {

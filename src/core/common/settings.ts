@@ -5,6 +5,8 @@ export interface Settings {
   /** The instance's root with its sub-path, if any, and no final slash. Empty for a server without GitLab. */
   readonly gitlabUrl: string;
   readonly defaultProject?: string;
+  /** The project of the git checkout that a server on stdio runs in. The first call may take milliseconds. */
+  readonly checkoutProject?: () => string | undefined;
   readonly toolPrefix: string;
   /** The names of the only actions that clients may call. Absent, they may call all. */
   readonly actions?: readonly string[];

@@ -1,5 +1,6 @@
 import {
   ActionError,
+  checkoutProjectFor,
   type ApiPath,
   bounded,
   type Call,
@@ -38,7 +39,8 @@ const dashboard = defineAction({
     limit: bounded(`The most recently updated; default ${ROWS}`, 1, MAX_ROWS),
   },
   async run({ project_id, group_id, limit = ROWS, labels, ...filters }, call) {
-    const project = project_id ?? (group_id === undefined ? call.settings.defaultProject : undefined);
+    const project =
+      project_id ?? (group_id === undefined ? (call.settings.defaultProject ?? checkoutProjectFor(call)) : undefined);
     const lists = [
       ...(project === undefined ? [] : [path`/projects/${project}/merge_requests`]),
       ...(group_id === undefined ? [] : [path`/groups/${group_id}/merge_requests`]),

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Config } from '../../../config/options.js';
 import { CONFIG } from '../../../config/tokens.js';
+import type { Caller } from '../../../core/common/caller.js';
 import { type Connection, GitLabMcpServer } from '../gitlab-mcp-server.js';
 import { Budget } from '../load/budget.js';
 import { LineTransport } from './line-transport.js';
@@ -16,7 +17,7 @@ export class StdioServer implements OnModuleDestroy {
   private connection?: Connection;
 
   constructor(
-    @Inject(CONFIG) private readonly config: Config,
+    @Inject(CONFIG) config: Config,
     private readonly server: GitLabMcpServer,
     budget: Budget,
   ) {
@@ -24,12 +25,13 @@ export class StdioServer implements OnModuleDestroy {
   }
 
   /** Resolves when the client has left, or the process is told to end. */
-  async serve(): Promise<void> {
-    this.connection = this.server.connect(this.transport, this.config.token ?? '');
+  async serve(caller: Caller): Promise<void> {
+    this.connection = this.server.connect(this.transport, caller);
     await new Promise((stop) => {
       process.stdin.once('end', stop).once('error', stop);
       process.stdout.on('error', stop);
-      process.once('SIGTERM', stop).once('SIGINT', stop);
+      // Not `once`: the login's lock library ends the process on a signal that nobody else listens to.
+      process.on('SIGTERM', stop).on('SIGINT', stop);
     });
   }
 

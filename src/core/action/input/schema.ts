@@ -1,5 +1,6 @@
 import type { Settings } from '../../common/settings.js';
 import { isAboveTier } from '../../common/tiers.js';
+import type { Action } from '../action.js';
 import type { Params, ParamSpec, ValueType } from './param.js';
 
 /** The subset of JSON Schema that every client accepts: inline, and one type for each value. */
@@ -31,6 +32,13 @@ export function inputSchema(all: Params, { defaultProject, tier }: Pick<Settings
     ...params,
     project_id: project.optional().described(`Project id, path or URL (${defaultProject})`),
   });
+}
+
+/** An action's schema, with any `more` parameters that its tool adds. A read may default to the checkout's project. */
+export function schemaOf({ params, kind }: Action, settings: Settings, more?: Params): Schema {
+  const mayUseCheckout = kind === 'read' && params.project_id?.spec.required;
+  const defaultProject = settings.defaultProject ?? (mayUseCheckout ? settings.checkoutProject?.() : undefined);
+  return inputSchema({ ...params, ...more }, { defaultProject, tier: settings.tier });
 }
 
 /**

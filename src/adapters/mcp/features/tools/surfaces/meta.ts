@@ -5,7 +5,7 @@ import { toolName } from '../../../../../core/action/names.js';
 import type { Catalog } from '../../../../../core/action/catalog.js';
 import { ActionError } from '../../../../../core/common/errors.js';
 import { choice, freeForm } from '../../../../../core/action/input/params.js';
-import { inputSchema } from '../../../../../core/action/input/schema.js';
+import { inputSchema, schemaOf } from '../../../../../core/action/input/schema.js';
 import type { JsonObject } from '../../../../../core/common/json.js';
 import type { Policy } from '../../../../../core/policy/policy.js';
 import type { Settings } from '../../../../../core/common/settings.js';
@@ -73,7 +73,7 @@ export class MetaSurface implements Surface {
   }
 
   private summary(action: Action): string {
-    const { properties = {}, required = [] } = inputSchema(action.params, this.settings);
+    const { properties = {}, required = [] } = schemaOf(action, this.settings);
     const names = Object.keys(properties).map((name) => (required.includes(name) ? `${name}*` : name));
     return `${action.name}${action.kind === 'destructive' ? '!' : ''}(${names.join(', ')}): ${action.description}`;
   }

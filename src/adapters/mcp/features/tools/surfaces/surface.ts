@@ -7,7 +7,7 @@ import { ActionError } from '../../../../../core/common/errors.js';
 import { asBoolean, coerce, isBlank } from '../../../../../core/action/input/coerce.js';
 import { flag } from '../../../../../core/action/input/params.js';
 import { toolName } from '../../../../../core/action/names.js';
-import { inputSchema } from '../../../../../core/action/input/schema.js';
+import { schemaOf } from '../../../../../core/action/input/schema.js';
 import { isObject, type JsonObject } from '../../../../../core/common/json.js';
 import type { CallRequest } from '../../../../../core/call/request.js';
 import type { Settings } from '../../../../../core/common/settings.js';
@@ -46,7 +46,7 @@ export function ownTool(action: Action, settings: Settings): Tool {
   return {
     name: toolName(action.tool, settings),
     description: action.description,
-    inputSchema: inputSchema({ ...action.params, ...(confirmable && confirmParam) }, settings) as Tool['inputSchema'],
+    inputSchema: schemaOf(action, settings, confirmable ? confirmParam : {}) as Tool['inputSchema'],
     annotations: annotationsFor([action]),
   };
 }

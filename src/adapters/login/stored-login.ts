@@ -1,0 +1,77 @@
+import type { TokenSource } from '../../core/common/caller.js';
+import { ActionError, hasStatus } from '../../core/common/errors.js';
+import { path } from '../../core/gitlab/path.js';
+import type { Clock } from '../../core/ports/clock.js';
+import type { GitLab } from '../../core/ports/gitlab.js';
+import type { Login, LoginFile } from './login-file.js';
+
+const REFRESH_AHEAD_MS = 60_000;
+const LOOK_UP_LIMIT_MS = 5000;
+
+/** The token of `gitlab-mcp login`. The file is read for each request, since another process may have changed it. */
+export class StoredLogin implements TokenSource {
+  /** Those of the login that was read last. */
+  scopes?: readonly string[];
+  private readonly refreshes = new Map<string, Promise<string>>();
+
+  constructor(
+    private readonly file: LoginFile,
+    private readonly gitlabUrl: string,
+    private readonly gitlab: GitLab,
+    private readonly clock: Clock,
+  ) {}
+
+  async current(): Promise<string> {
+    const { accessToken, expiresAt } = this.expect(await this.file.read());
+    const isFresh = Date.parse(expiresAt) - this.clock.now() > REFRESH_AHEAD_MS;
+    return isFresh ? accessToken : this.replace(accessToken);
+  }
+
+  async renew(rejected: string): Promise<string> {
+    const token = await this.current();
+    return token !== rejected || (await this.isLive(token)) ? token : this.replace(token);
+  }
+
+  /** Resolves once no refresh is under way. One that is broken off loses the login. */
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.refreshes.values());
+  }
+
+  private replace(stale: string): Promise<string> {
+    const refresh = this.refreshes.get(stale) ?? this.refresh(stale).finally(() => this.refreshes.delete(stale));
+    this.refreshes.set(stale, refresh);
+    return refresh;
+  }
+
+  private async refresh(stale: string): Promise<string> {
+    const { DeviceApplication, OAuthRefusal } = await import('./device-application.js');
+    return this.file.change(async (stored, save) => {
+      const login = this.expect(stored);
+      if (login.accessToken !== stale) return login.accessToken;
+      const application = new DeviceApplication(this.gitlabUrl, login.clientUid, this.gitlab, this.clock);
+      const next = await application.refresh(login).catch((error: unknown) => {
+        if (!(error instanceof OAuthRefusal && /^invalid_(grant|client)$/.test(error.code))) throw error;
+        throw new ActionError('refused', `GitLab has ended the login to ${this.gitlabUrl}. Run gitlab-mcp login.`);
+      });
+      await save(next);
+      return next.accessToken;
+    });
+  }
+
+  /** A 401 for a lack of rights is no reason to end the token that other processes are using. */
+  private async isLive(token: string): Promise<boolean> {
+    try {
+      const request = { method: 'GET', path: path`/oauth/token/info`, outsideApi: true, retry: false } as const;
+      await this.gitlab.request(request, { token, signal: AbortSignal.timeout(LOOK_UP_LIMIT_MS) });
+      return true;
+    } catch (error) {
+      return !hasStatus(error, 401);
+    }
+  }
+
+  private expect(login: Login | undefined): Login {
+    if (!login) throw new ActionError('refused', `You are logged out of ${this.gitlabUrl}. Run gitlab-mcp login.`);
+    this.scopes = login.scopes;
+    return login;
+  }
+}
