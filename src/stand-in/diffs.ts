@@ -1,6 +1,6 @@
 /** Shows a changed file as GitLab does, and judges a comment's position in it. */
 import type { Json } from './json.js';
-import { shaOf } from './lookup.js';
+import { shaOf } from './git.js';
 import type { SeededFile } from './seeded-review.js';
 
 const CONTEXT = 3;
@@ -8,6 +8,8 @@ const CONTEXT = 3;
 type NumberedRow = { row: string; old: number; new: number };
 
 const isAll = ({ lines }: SeededFile, sign: string): boolean => lines.every((row) => row.startsWith(sign));
+const isNew = (file: SeededFile): boolean => file.added ?? (!file.deleted && isAll(file, '+'));
+const isGone = (file: SeededFile): boolean => file.deleted ?? (file.added === undefined && isAll(file, '-'));
 const isChange = (row: string): boolean => !row.startsWith(' ');
 
 function numbered(file: SeededFile): NumberedRow[] {
@@ -42,17 +44,25 @@ export function showDiff(file: SeededFile, expanded = false): Json {
     too_large,
     new_path,
     old_path,
-    a_mode: isAll(file, '+') ? '0' : '100644',
-    b_mode: isAll(file, '-') ? '0' : '100644',
-    new_file: isAll(file, '+'),
+    a_mode: isNew(file) ? '0' : '100644',
+    b_mode: isGone(file) ? '0' : '100644',
+    new_file: isNew(file),
     renamed_file: old_path !== new_path,
-    deleted_file: isAll(file, '-'),
+    deleted_file: isGone(file),
     generated_file,
   };
 }
 
-export const contentOf = ({ lines }: SeededFile): string =>
-  lines.flatMap((row) => (row[0] === '-' ? [] : `${row.slice(1)}\n`)).join('');
+/** As `git diff` prints it. */
+export function rawDiff(file: SeededFile): string {
+  const { new_path, old_path = new_path } = file;
+  const [from, to] = [isNew(file) ? '/dev/null' : `a/${old_path}`, isGone(file) ? '/dev/null' : `b/${new_path}`];
+  return `diff --git a/${old_path} b/${new_path}\n--- ${from}\n+++ ${to}\n${unified(file)}`;
+}
+
+/** The file after the change, or with `+` before it. */
+export const contentOf = ({ lines }: SeededFile, without = '-'): string =>
+  lines.flatMap((row) => (row[0] === without ? [] : `${row.slice(1)}\n`)).join('');
 
 /** An added line has only its new number, a removed one only its old, and an unchanged one both. */
 export function isValidPosition(files: SeededFile[], refs: Json, position: Json): boolean {

@@ -31,7 +31,7 @@ export interface StandInOptions {
   port?: number;
   /** Serves the instance under a sub-path, such as `/gitlab`. */
   basePath?: string;
-  /** Reads uploads slowly enough for a progress bar to be seen. */
+  /** Adds the company in company/, says which routes it lacks, and reads uploads slowly enough to see the progress. */
   demo?: boolean;
 }
 
@@ -66,8 +66,12 @@ export async function startStandIn({ port = 0, basePath = '', demo = false }: St
     return join(spool, String(++spooled));
   };
 
+  // Tests and sessions start from the small seed, and so never load or build the company.
+  const company = demo ? await import('./company/index.js') : undefined;
+  const freshState = (): State => company?.withCompany(seed()) ?? seed();
+
   const script = new Script();
-  const instance: Instance = { url, basePath, demo, script, state: seed(), requests: [], newSpoolFile };
+  const instance: Instance = { url, basePath, demo, script, state: freshState(), requests: [], newSpoolFile };
   server.on('request', (request, response) => void serve(instance, request, response));
 
   return {
@@ -82,7 +86,7 @@ export async function startStandIn({ port = 0, basePath = '', demo = false }: St
       script.clear();
       removeSpool();
       instance.requests.length = 0;
-      Object.assign(instance.state, seed());
+      Object.assign(instance.state, freshState());
     },
     async close() {
       const closed = once(server.close(), 'close');

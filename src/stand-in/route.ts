@@ -41,6 +41,11 @@ export function refuse(status: number, message: unknown): never {
   throw new Refusal({ status, json: { message } });
 }
 
+/** For what GitLab has and the stand-in has not. A 404 would read as "no such object", a 501 as a write that may be done. */
+export function lacks(what: string): never {
+  refuse(405, `The demo does not have ${what}. That is a limit of --demo, not of this server or of GitLab`);
+}
+
 /** GitLab words a bad parameter differently from other errors. */
 export function badParameter(error: string): never {
   throw new Refusal({ status: 400, json: { error } });
@@ -50,6 +55,8 @@ export const found = <T>(thing: T | undefined, what?: string): T =>
   thing ?? refuse(404, what ? `404 ${what} Not Found` : '404 Not found');
 
 export const ok = (json: unknown): Reply => ({ json });
+export const NO_CONTENT: Reply = { status: 204 };
+export const NOT_MODIFIED: Reply = { status: 304 };
 export const created = (json: unknown): Reply => ({ status: 201, json });
 
 export function text({ params }: RouteCall, name: string): string | undefined {
@@ -67,6 +74,19 @@ export function flag({ params }: RouteCall, name: string): boolean {
 export function oneOf(call: RouteCall, name: string, values: string[]): string | undefined {
   const value = text(call, name);
   return value === undefined || values.includes(value) ? value : badParameter(`${name} does not have a valid value`);
+}
+
+/** An array, or text with commas. */
+export function list({ params }: RouteCall, name: string): string[] | undefined {
+  if (params[name] === undefined) return undefined;
+  const items = [(params[name] ?? []) as string[]].flat().join(',').split(',');
+  return items.map((item) => item.trim()).filter(Boolean);
+}
+
+/** Those of the named parameters that the request has. */
+export function given({ params }: RouteCall, names: string): Record<string, unknown> {
+  const wanted = names.split(/\s+/);
+  return Object.fromEntries(Object.entries(params).filter(([name]) => wanted.includes(name)));
 }
 
 export const now = (): string => new Date().toISOString();

@@ -1,25 +1,41 @@
 /** The merge request platform/tools/cli!1: twelve files, of each kind that a review meets. */
 import type { Json } from './json.js';
+import type { DiffRefsRecord, MergeRequestRecord, ThreadRecord } from './records.js';
 
 export interface SeededFile {
   new_path: string;
   old_path?: string;
   /** The whole file, each line behind `+`, `-` or a space. */
   lines: string[];
+  /** Without these, a file is new if all its lines are added, and deleted if all are removed. */
+  added?: boolean;
+  deleted?: boolean;
   generated_file?: boolean;
   collapsed?: boolean;
   too_large?: boolean;
 }
 
-export type NoteRecord = Json & { id: number; body: string };
-export type Draft = { id: number; author_id: number; note: string; position?: Json };
+export type Draft = {
+  id: number;
+  author_id: number;
+  note: string;
+  position?: Json;
+  discussion_id?: string;
+  resolve_discussion?: boolean;
+};
+export type VersionRecord = DiffRefsRecord & { created_at: string; files: SeededFile[] };
 
 export interface Review {
   files: SeededFile[];
   pushed_at: string;
-  discussions: { id: string; notes: NoteRecord[] }[];
+  discussions: ThreadRecord[];
   drafts: Draft[];
   approvers: number[];
+  rule?: { name: string; required: number; eligible: number[] };
+  /** By user id: `reviewed` or `requested_changes`. */
+  verdicts?: Record<number, string>;
+  /** Newest first. */
+  versions?: VersionRecord[];
 }
 
 const PUSHED_AT = '2026-03-02T09:15:00.000Z';
@@ -90,7 +106,7 @@ const files = (): SeededFile[] => [
   { old_path: 'test/http.test.ts', new_path: 'test/transport.test.ts', lines: [" test.todo('sends');"] },
 ];
 
-export const mergeRequest = (): Json => ({
+export const mergeRequest = (): MergeRequestRecord => ({
   id: 71,
   iid: 1,
   project_id: 2,

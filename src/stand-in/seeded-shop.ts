@@ -1,12 +1,8 @@
 /** The project platform/shop: a team's last weeks, to try an inbox, a dashboard, release notes and insights on. */
 import type { Json } from './json.js';
-import { createHash } from 'node:crypto';
 import type { JobRecord, PipelineRecord } from './ci-records.js';
-
-/** Its SHA is made from `name`, as that of a branch or tag is. */
-export type SeededCommit = { name: string; title: string; parents: string[] };
-/** Notes are newest first. The numbers are iids in the same project. */
-export type IssueTies = { notes: Json[]; links: Record<number, string>; mentionedBy: number[]; closedBy: number[] };
+import { shaOf as sha } from './git.js';
+import type { CommitRecord, IssuableRecord, IssueTies, MergeRequestRecord, NoteRecord, UserRef } from './records.js';
 
 export const ID = 30;
 const PATH = 'platform/shop';
@@ -14,19 +10,25 @@ const PATH = 'platform/shop';
 const demo = { id: 1, username: 'demo' };
 const reviewer = { id: 2, username: 'reviewer' };
 
-const sha = (name: string): string => createHash('sha1').update(name).digest('hex');
 /** Counted from now, so that what is due or idle stays so. */
-const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString();
+export const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString();
 
-function issuable(iid: number, title: string, idleDays: number): Json {
+function issuable(id: number, iid: number, title: string, idleDays: number): IssuableRecord {
   const times = { created_at: daysAgo(idleDays + 2), updated_at: daysAgo(idleDays) };
-  return { iid, project_id: ID, title, description: '', state: 'opened', labels: [], assignees: [], ...times };
+  const people = { author: reviewer, assignees: [] };
+  return { id, iid, project_id: ID, title, description: '', state: 'opened', labels: [], ...people, ...times };
 }
 
-function mergeRequest(iid: number, title: string, source_branch: string, idleDays: number, more: Json): Json {
+function mergeRequest(
+  iid: number,
+  title: string,
+  source_branch: string,
+  idleDays: number,
+  more: Json,
+): MergeRequestRecord {
   const branches = { source_project_id: ID, source_branch, target_branch: 'main', sha: sha(source_branch) };
   const people = { author: demo, reviewers: [reviewer] };
-  return { id: 3000 + iid, ...issuable(iid, title, idleDays), ...branches, ...people, draft: false, ...more };
+  return { ...issuable(3000 + iid, iid, title, idleDays), ...branches, ...people, draft: false, ...more };
 }
 
 const merged = (label: string, commit: string): Json => ({
@@ -42,7 +44,7 @@ const open = (detailed_merge_status: string, id?: number, status = 'success'): J
   head_pipeline: id ? { id, project_id: ID, status, updated_at: daysAgo(1) } : null,
 });
 
-const mergeRequests = (): Json[] => [
+const mergeRequests = (): MergeRequestRecord[] => [
   mergeRequest(1, 'Add gift cards', 'gift-cards', 12, merged('feature', 'merge-1')),
   mergeRequest(2, 'Round tax per line, not per order', 'tax-rounding', 8, merged('bug', 'main')),
   mergeRequest(3, 'Keep the cart after sign-in', 'keep-cart', 1, open('ci_must_pass', 52007, 'failed')),
@@ -54,17 +56,15 @@ const mergeRequests = (): Json[] => [
   mergeRequest(5, 'Move prices to integer cents', 'cents', 16, open('conflict')),
 ];
 
-const issue = (iid: number, title: string, more: Json): Json => ({
-  id: 3100 + iid,
-  ...issuable(iid, title, 1),
-  author: reviewer,
+const issue = (iid: number, title: string, more: Json): IssuableRecord => ({
+  ...issuable(3100 + iid, iid, title, 1),
   issue_type: 'issue',
   confidential: false,
   due_date: null,
   ...more,
 });
 
-const issues = (): Json[] => [
+const issues = (): IssuableRecord[] => [
   issue(1, 'The cart is empty after signing in', {
     description:
       'Add an item as a guest, then sign in: the cart is empty.\n\n![cart](/uploads/5f2b8c1d9e7a4036b1c2d3e4f5a6b7c8/cart.png)',
@@ -77,7 +77,7 @@ const issues = (): Json[] => [
 
 const QUESTION = '@demo can this go out before the launch?';
 
-const note = (id: number, author: Json, body: string, days: number, system = false): Json => ({
+const note = (id: number, author: UserRef, body: string, days: number, system = false): NoteRecord => ({
   ...{ id, author, body, system },
   created_at: daysAgo(days),
 });
@@ -96,7 +96,7 @@ const issueTies = (): Record<number, IssueTies> => ({
   2: { notes: [], links: { 1: 'is_blocked_by' }, mentionedBy: [], closedBy: [] },
 });
 
-const history = (): SeededCommit[] => [
+const history = (): CommitRecord[] => [
   { name: 'main', title: "Merge branch 'tax-rounding' into 'main'", parents: ['readme', 'tax-rounding'] },
   { name: 'tax-rounding', title: 'Round tax per line', parents: ['merge-1'] },
   { name: 'readme', title: 'Correct the port in the README', parents: ['merge-1'] },
@@ -130,10 +130,10 @@ interface ShopContents {
   description: string;
   branches: string[];
   tags: { name: string; message: string }[];
-  history: SeededCommit[];
-  issues: Json[];
+  history: CommitRecord[];
+  issues: IssuableRecord[];
   issueTies: Record<number, IssueTies>;
-  mergeRequests: Json[];
+  mergeRequests: MergeRequestRecord[];
   pipelines: PipelineRecord[];
   jobs: JobRecord[];
 }

@@ -1,6 +1,8 @@
 /** What the stand-in remembers, and what it holds at the start. Routes dress these records as GitLab's objects. */
 import type { Json } from './json.js';
-import type { JobRecord, PipelineRecord } from './ci-records.js';
+import type { JobRecord, PipelineRecord, PlannedJob, RunRecord } from './ci-records.js';
+import type { RepositoryRecord } from './git.js';
+import type { FileTree, IssuableRecord, IssueTies, MergeRequestRecord } from './records.js';
 import * as failedPipeline from './failed-pipeline.js';
 import * as seededReview from './seeded-review.js';
 import * as seededShop from './seeded-shop.js';
@@ -15,20 +17,22 @@ export const tokens = {
 
 export const SEEDED_AT = '2026-03-02T09:15:00.000Z';
 
-export type UserRecord = { id: number; username: string; name: string };
+export type UserRecord = { id: number; username: string; name: string; profile?: Json; status?: Json };
 /** `application` is the uid of the OAuth application that it was given to. A personal token has none. */
 export type Grant = { user_id: number; scopes: string[]; application?: string };
 /** Time does not pass for a token: it has expired once `expires_in` is set to 0. */
 export type Token = Grant & { id: number; token: string; refresh_token?: string; expires_in?: number };
 /** One with a secret is confidential. */
 export type Application = { uid: string; secret?: string; redirect_uri: string; scopes: string[] };
-export type Namespace = { id: number; path: string; kind: 'user' | 'group'; parent_id: number | null };
+export type Namespace = { id: number; path: string; kind: 'user' | 'group'; parent_id: number | null; settings?: Json };
 export type LinkRecord = { id: number; name: string; url: string; link_type: string; direct_asset_path?: string };
 export type ReleaseRecord = {
   tag_name: string;
   name: string;
   description: string | null;
   created_at: string;
+  released_at?: string;
+  milestones?: { title: string }[];
   links: LinkRecord[];
 };
 export type UploadRecord = { id: number; filename: string; size: number; sha256: string };
@@ -36,28 +40,26 @@ export type UploadRecord = { id: number; filename: string; size: number; sha256:
 export type PackageFileRecord = UploadRecord & { file?: string; created_at: string };
 export type PackageRecord = { id: number; name: string; version: string; status: string; files: PackageFileRecord[] };
 
-export interface ProjectRecord {
+export interface ProjectRecord extends RepositoryRecord {
   id: number;
   name: string;
   path: string;
   namespace_id: number;
   description: string | null;
   visibility: string;
-  default_branch: string;
-  branches: string[];
-  /** `at` is the branch or tag whose commit it shares. Without it, the tag has a commit of its own. */
-  tags: { name: string; message: string; at?: string }[];
+  /** Its other attributes, under GitLab's names. */
+  settings: Json;
   releases: ReleaseRecord[];
   uploads: UploadRecord[];
   packages: PackageRecord[];
-  issues: Json[];
-  mergeRequests: Json[];
+  issues: IssuableRecord[];
+  mergeRequests: MergeRequestRecord[];
   /** By the merge request's iid. */
   reviews: Record<number, seededReview.Review>;
   /** By the issue's iid. */
-  issueTies?: Record<number, seededShop.IssueTies>;
-  /** Newest first. */
-  history?: seededShop.SeededCommit[];
+  issueTies: Record<number, IssueTies>;
+  /** The jobs that a commit's files lead to. Without it, a push starts no pipeline. */
+  ci?: (files: FileTree, ref: string) => PlannedJob[];
   pipelines: PipelineRecord[];
   jobs: JobRecord[];
 }
@@ -89,20 +91,32 @@ export interface State {
     duplicatePackageFiles: boolean;
   };
   transfers: Map<ProjectRecord | Namespace, { readsLeft: number; settle: () => void }>;
+  /** By the record that they belong to, and then by name: labels, members and so on. See `rowsOf`. */
+  lists: Map<object, Record<string, unknown[]>>;
+  running: Set<RunRecord>;
   lastId: number;
 }
 
 export function emptyProject(id: number, path: string, namespace_id: number): ProjectRecord {
   const about = { id, name: path, path, namespace_id, description: null, visibility: 'private' };
-  const repository = { default_branch: 'main', branches: [], tags: [], releases: [] };
+  const repository = {
+    default_branch: 'main',
+    branches: [],
+    heads: new Map<string, string>(),
+    tags: [],
+    history: [],
+    releases: [],
+  };
   return {
     ...about,
     ...repository,
+    settings: {},
     uploads: [],
     packages: [],
     issues: [],
     mergeRequests: [],
     reviews: {},
+    issueTies: {},
     pipelines: [],
     jobs: [],
   };
@@ -182,5 +196,7 @@ export const seed = (): State => ({
     duplicatePackageFiles: true,
   },
   transfers: new Map(),
+  lists: new Map(),
+  running: new Set(),
   lastId: 100,
 });

@@ -1,35 +1,63 @@
 import type { ServedRoute } from '../route.js';
 import { attachments } from './attachments.js';
 import { ci } from './ci.js';
+import { ciControl } from './ci-control.js';
 import { ciResults } from './ci-results.js';
+import { commits } from './commits.js';
+import { environments } from './environments.js';
+import { files } from './files.js';
 import { history } from './history.js';
-import { issueReads } from './issue-reads.js';
+import { issuableExtras } from './issuable-extras.js';
+import { issueLinks } from './issue-links.js';
 import { issues } from './issues.js';
-import { mergeRequestLists } from './merge-request-lists.js';
+import { labels } from './labels.js';
+import { members } from './members.js';
+import { mergeRequests } from './merge-requests.js';
+import { milestones } from './milestones.js';
 import { namespaces } from './namespaces.js';
+import { notes } from './notes.js';
 import { packages } from './packages.js';
+import { projectLists } from './project-lists.js';
 import { projects } from './projects.js';
 import { releases } from './releases.js';
 import { repository } from './repository.js';
 import { reviews } from './reviews.js';
+import { search } from './search.js';
+import { settings } from './settings.js';
+import { todos } from './todos.js';
 import { uploads } from './uploads.js';
 import { users } from './users.js';
+import { wikis } from './wikis.js';
 
 /** One file for each area of GitLab. The first route that matches answers. */
 export const routes: ServedRoute[] = [
   attachments,
   ci,
+  ciControl,
   ciResults,
+  commits,
+  environments,
+  files,
   history,
-  issueReads,
+  issuableExtras,
+  issueLinks,
   issues,
-  mergeRequestLists,
+  labels,
+  members,
+  mergeRequests,
+  milestones,
   namespaces,
+  notes,
   packages,
+  projectLists,
   projects,
   releases,
   repository,
   reviews,
+  search,
+  settings,
+  todos,
   uploads,
   users,
+  wikis,
 ].flat();

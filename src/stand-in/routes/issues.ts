@@ -1,70 +1,80 @@
-/** Issues and merge requests, which have most fields in common. */
-import type { Json } from '../json.js';
-import { projectOf, shaOf, showUser, webUrl } from '../lookup.js';
-import { type RouteCall, created, flag, now, oneOf, refuse, route, text } from '../route.js';
+import { discard } from '../collection.js';
+import { change, changeState, COMMON_PARAMS, nextIid, open } from '../issuable-changes.js';
+import { filtered, inOrder, ISSUE_FILTERS, paramsOf } from '../issuable-filters.js';
+import { ISSUE, issueOf, listed, showIssuable } from '../issuables.js';
+import { byId, projectOf, REACHES, within } from '../lookup.js';
+import { page } from '../paging.js';
+import type { IssuableRecord } from '../records.js';
+import { created, NO_CONTENT, now, ok, oneOf, refuse, route, type RouteCall, text } from '../route.js';
+import { tiesOf } from '../threads.js';
 
-function commonFields(call: RouteCall, iid: number, page: string): Json {
-  const title = text(call, 'title')?.trim() || refuse(400, { title: ["can't be blank"] });
-  const labels = [(call.params.labels ?? []) as string | string[]].flat().join(',').split(',');
-  return {
-    id: ++call.state.lastId,
-    iid,
-    project_id: projectOf(call).id,
-    title,
-    description: text(call, 'description') ?? null,
-    state: 'opened',
-    labels: labels.map((label) => label.trim()).filter(Boolean),
-    author: showUser(call),
-    assignees: [],
-    milestone: null,
-    user_notes_count: 0,
-    created_at: now(),
-    updated_at: now(),
-    web_url: webUrl(call, `${page}/${iid}`),
-  };
+const PLAIN = 'confidential due_date start_date issue_type weight discussion_locked';
+const WRITE = `${COMMON_PARAMS} ${PLAIN} epic_id`;
+
+function checkType(call: RouteCall): void {
+  oneOf(call, 'issue_type', ['issue', 'incident', 'test_case', 'task']);
+  if (call.params.due_date === '') call.params.due_date = null;
 }
 
-const COMMON = 'title* description labels assignee_id assignee_ids milestone_id';
-const ISSUE = `${COMMON} confidential due_date issue_type weight created_at epic_id discussion_locked`;
-const MERGE_REQUEST = `${COMMON} source_branch* target_branch* target_project_id reviewer_ids remove_source_branch
-  squash allow_collaboration`;
-
 export const issues = [
-  route('POST /projects/:id/issues', ISSUE, (call) => {
-    const { issues } = projectOf(call);
-    const issue = {
-      ...commonFields(call, issues.length + 1, 'issues'),
-      confidential: flag(call, 'confidential'),
-      due_date: text(call, 'due_date') ?? null,
-      issue_type: oneOf(call, 'issue_type', ['issue', 'incident', 'test_case', 'task']) ?? 'issue',
-    };
-    issues.push(issue);
-    return created(issue);
+  ...REACHES.flatMap(([at, projects]) => {
+    const wanted = (call: RouteCall): IssuableRecord[] =>
+      filtered(call, listed(call, projects(call), 'issues'), ISSUE_FILTERS);
+    return [
+      route(`GET ${at}/issues`, `${paramsOf(ISSUE_FILTERS)} order_by sort page per_page`, (call) =>
+        page(call, inOrder(call, wanted(call))),
+      ),
+      route(`GET ${at}/issues_statistics`, paramsOf(ISSUE_FILTERS), (call) => {
+        const rows = wanted(call);
+        const closed = rows.filter(({ state }) => state === 'closed').length;
+        return ok({ statistics: { counts: { all: rows.length, closed, opened: rows.length - closed } } });
+      }),
+    ];
   }),
 
-  route('POST /projects/:id/merge_requests', MERGE_REQUEST, (call) => {
-    const { mergeRequests, branches } = projectOf(call);
-    const [source_branch, target_branch] = ['source_branch', 'target_branch'].map((name) => {
-      const branch = branches.find((each) => each === text(call, name));
-      return branch ?? refuse(400, { [name]: ['does not exist'] });
-    }) as [string, string];
-    if (source_branch === target_branch) refuse(422, ["You can't use same project/branch for source and target"]);
-    const open = mergeRequests.find((mr) => mr.source_branch === source_branch && mr.target_branch === target_branch);
-    if (open) refuse(409, [`Another open merge request already exists for this source branch: !${Number(open.iid)}`]);
-    const mergeRequest = {
-      ...commonFields(call, mergeRequests.length + 1, 'merge_requests'),
-      source_branch,
-      target_branch,
-      sha: shaOf(source_branch),
-      draft: /^draft:/i.test(text(call, 'title') ?? ''),
-      reviewers: [],
-      squash: flag(call, 'squash'),
-      force_remove_source_branch: flag(call, 'remove_source_branch'),
-      detailed_merge_status: 'preparing',
-      diff_refs: null,
-      changes_count: null,
+  route('GET /issues/:issue', '', (call) => ok(byId(listed(call, call.state.projects, 'issues'), call.at.issue))),
+
+  route(`GET ${ISSUE}`, '', (call) => ok(showIssuable(call, issueOf(call)))),
+
+  route('POST /projects/:id/issues', `title* created_at ${WRITE}`, (call) => {
+    checkType(call);
+    const defaults = { confidential: false, due_date: null, issue_type: 'issue' };
+    return created(showIssuable(call, open(call, projectOf(call).issues, defaults, `${PLAIN} created_at`)));
+  }),
+
+  route(`PUT ${ISSUE}`, `title state_event ${WRITE}`, (call) => {
+    const issue = issueOf(call);
+    checkType(call);
+    change(call, issue, PLAIN);
+    return ok(showIssuable(call, issue));
+  }),
+
+  route(`DELETE ${ISSUE}`, '', (call) => {
+    const [project, issue] = [projectOf(call), issueOf(call)];
+    discard(project.issues, issue);
+    delete project.issueTies[issue.iid];
+    for (const { links } of Object.values(project.issueTies)) delete links[issue.iid];
+    return NO_CONTENT;
+  }),
+
+  route(`POST ${ISSUE}/move`, 'to_project_id*', (call) => {
+    const [issue, there] = [issueOf(call), within(call, text(call, 'to_project_id') ?? '')];
+    const target = projectOf(there);
+    if (target === projectOf(call)) refuse(400, 'Cannot move issue to project it originates from!');
+    const copy = {
+      ...issue,
+      id: ++call.state.lastId,
+      iid: nextIid(target.issues),
+      project_id: target.id,
+      updated_at: now(),
     };
-    mergeRequests.push(mergeRequest);
-    return created(mergeRequest);
+    target.issues.push(copy);
+    tiesOf(target, copy).notes = tiesOf(projectOf(call), issue).notes.map((note) => ({
+      ...note,
+      id: ++call.state.lastId,
+    }));
+    changeState(call, issue, 'closed');
+    issue.moved_to_id = copy.id;
+    return created(showIssuable(there, copy));
   }),
 ];

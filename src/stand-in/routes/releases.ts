@@ -1,7 +1,9 @@
+import { discard } from '../collection.js';
+import { commitNamed, tagTip } from '../git.js';
 import type { Json } from '../json.js';
-import { projectOf, showCommit, showUser, webUrl } from '../lookup.js';
+import { byId, groupOf, projectOf, projectsIn, showCommit, showUser, webUrl, within } from '../lookup.js';
 import { page } from '../paging.js';
-import { type RouteCall, created, found, now, ok, oneOf, refuse, route, text } from '../route.js';
+import { type RouteCall, created, found, given, list, now, ok, oneOf, refuse, route, text } from '../route.js';
 import type { LinkRecord, ReleaseRecord } from '../state.js';
 import { addTag } from './repository.js';
 
@@ -17,10 +19,13 @@ function showRelease(call: RouteCall, release: ReleaseRecord): Json {
   const { links, ...fields } = release;
   return {
     ...fields,
-    released_at: release.created_at,
+    released_at: release.released_at ?? release.created_at,
     upcoming_release: false,
     author: showUser(call),
-    commit: showCommit(call, release.tag_name),
+    commit: showCommit(
+      call,
+      tagTip(projectOf(call), release.tag_name) ?? commitNamed(projectOf(call), release.tag_name),
+    ),
     assets: { count: links.length, sources: [], links: links.map((link) => showLink(call, release, link)) },
     _links: { self: releasePage(call, release) },
   };
@@ -44,6 +49,14 @@ function addLink(call: RouteCall, release: ReleaseRecord): LinkRecord {
   return link;
 }
 
+const linkOf = (call: RouteCall): LinkRecord => byId(releaseOf(call).links, call.at.link);
+
+function setDates(call: RouteCall, release: ReleaseRecord): void {
+  const milestones = list(call, 'milestones')?.map((title) => ({ title }));
+  Object.assign(release, given(call, 'released_at'), milestones && { milestones });
+}
+
+const LINK = '/projects/:id/releases/:tag/assets/links/:link';
 const CREATE = 'tag_name* name description ref tag_message assets milestones released_at';
 
 export const releases = [
@@ -52,6 +65,40 @@ export const releases = [
   ),
 
   route('GET /projects/:id/releases/:tag', '', (call) => ok(showRelease(call, releaseOf(call)))),
+
+  route('GET /projects/:id/releases/permalink/latest', '', (call) =>
+    ok(showRelease(call, found(projectOf(call).releases.at(-1)))),
+  ),
+
+  route('GET /groups/:id/releases', 'simple sort page per_page', (call) => {
+    const rows = projectsIn(call.state, groupOf(call)).flatMap(({ id, releases }) =>
+      releases.map((release) => showRelease(within(call, id), release)),
+    );
+    return page(call, text(call, 'sort') === 'asc' ? rows : rows.reverse());
+  }),
+
+  route('PUT /projects/:id/releases/:tag', 'name description milestones released_at', (call) => {
+    setDates(call, releaseOf(call));
+    return ok(showRelease(call, Object.assign(releaseOf(call), given(call, 'name description'))));
+  }),
+
+  route('DELETE /projects/:id/releases/:tag', '', (call) => {
+    const release = releaseOf(call);
+    discard(projectOf(call).releases, release);
+    return ok(showRelease(call, release));
+  }),
+
+  route(`GET ${LINK}`, '', (call) => ok(showLink(call, releaseOf(call), linkOf(call)))),
+
+  route(`PUT ${LINK}`, 'name url link_type direct_asset_path', (call) =>
+    ok(showLink(call, releaseOf(call), Object.assign(linkOf(call), call.params))),
+  ),
+
+  route(`DELETE ${LINK}`, '', (call) => {
+    const link = linkOf(call);
+    discard(releaseOf(call).links, link);
+    return ok(showLink(call, releaseOf(call), link));
+  }),
 
   route('POST /projects/:id/releases', CREATE, (call) => {
     const project = projectOf(call);
@@ -66,6 +113,7 @@ export const releases = [
       const ref = text(call, 'ref') ?? refuse(422, 'Ref is not specified');
       addTag(project, { name: tag_name, message: text(call, 'tag_message') ?? '' }, ref);
     }
+    setDates(call, release);
     project.releases.push(release);
     return created(showRelease(call, release));
   }),

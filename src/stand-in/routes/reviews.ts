@@ -1,13 +1,19 @@
-/** Reading and reviewing a merge request: diffs, threads, drafts and approvals. */
+/** Reading and reviewing a merge request: diffs, drafts and approvals. */
+import { logEvent, settleTodos, targeting } from '../activity.js';
+import { discard } from '../collection.js';
+import { rawDiff, showDiff } from '../diffs.js';
+import { MERGE_REQUEST as AT, mergeRequestOf, showIssuable } from '../issuables.js';
 import type { Json } from '../json.js';
-import { contentOf, isValidPosition, showDiff } from '../diffs.js';
-import { projectOf, shaOf, showUser, webUrl } from '../lookup.js';
+import { byId, projectOf, showCommit, showUser } from '../lookup.js';
+import { approvalsLeft } from '../merging.js';
 import { page } from '../paging.js';
 import type { Reply } from '../reply.js';
-import { badParameter, type RouteCall, created, flag, found, now, ok, refuse, route, text } from '../route.js';
-import type { Draft, Review } from '../seeded-review.js';
+import { type RouteCall, created, flag, NO_CONTENT, ok, refuse, route, text } from '../route.js';
+import type { Draft, Review, VersionRecord } from '../seeded-review.js';
+import { addReply, resolveNotes, reviewFor } from '../threads.js';
+import { commitsOf } from './merge-requests.js';
+import { positionIn, startThread, threadOf } from './notes.js';
 
-const AT = '/projects/:id/merge_requests/:iid';
 const NO_POSITION = {
   base_sha: null,
   start_sha: null,
@@ -17,114 +23,117 @@ const NO_POSITION = {
   position_type: 'text',
 };
 
-const mergeRequestOf = (call: RouteCall): Json =>
-  found(projectOf(call).mergeRequests.find(({ iid }) => String(iid) === call.at.iid));
-
-function reviewOf(call: RouteCall): Review {
-  const iid = Number(mergeRequestOf(call).iid);
-  return (projectOf(call).reviews[iid] ??= { files: [], pushed_at: now(), discussions: [], drafts: [], approvers: [] });
-}
+const reviewOf = (call: RouteCall): Review => reviewFor(projectOf(call), mergeRequestOf(call));
 
 const ownDrafts = (call: RouteCall): Draft[] =>
   reviewOf(call).drafts.filter(({ author_id }) => author_id === call.user.id);
-const draftOf = (call: RouteCall): Draft => found(ownDrafts(call).find(({ id }) => String(id) === call.at.draft));
-const showDraft = (draft: Draft): Json => ({ discussion_id: null, ...draft, position: draft.position ?? NO_POSITION });
-
-function positionIn(call: RouteCall): Json | undefined {
-  const position = call.params.position as Json | undefined;
-  const missing = ['base_sha', 'start_sha', 'head_sha', 'position_type'].find((name) => position && !position[name]);
-  return missing ? badParameter(`position[${missing}] is missing`) : position;
-}
-
-/** Gives nothing for a position that is not in the diff. */
-function startThread(call: RouteCall, body: string, position?: Json): Json | undefined {
-  const { files, discussions } = reviewOf(call);
-  if (position && !isValidPosition(files, mergeRequestOf(call).diff_refs as Json, position)) return undefined;
-  const id = ++call.state.lastId;
-  const about = {
-    id,
-    body: body.replaceAll('\r', '').trimEnd(),
-    author: showUser(call),
-    created_at: now(),
-    system: false,
-  };
-  const note = { ...about, resolvable: true, resolved: false, ...(position && { position }) };
-  discussions.push({ id: shaOf(String(id)), notes: [note] });
-  return discussions.at(-1);
-}
+const draftOf = (call: RouteCall): Draft => byId(ownDrafts(call), call.at.draft);
+const showDraft = (draft: Draft): Json => ({
+  ...draft,
+  discussion_id: draft.discussion_id ?? null,
+  position: draft.position ?? NO_POSITION,
+});
 
 /** As on GitLab, a draft with a wrong position is accepted, and vanishes without a word when it is published. */
 function publish(call: RouteCall, drafts: Draft[]): Reply {
-  for (const { note, position } of drafts) startThread(call, note, position);
-  reviewOf(call).drafts = reviewOf(call).drafts.filter((draft) => !drafts.includes(draft));
-  return { status: 204 };
+  const mr = mergeRequestOf(call);
+  for (const draft of drafts) {
+    const thread = draft.discussion_id ? threadOf(call, mr, draft.discussion_id) : undefined;
+    if (thread) addReply(call, mr, thread, draft.note);
+    else startThread(call, mr, draft.note, draft.position);
+    if (thread && draft.resolve_discussion) resolveNotes(call, thread.notes, true);
+    discard(reviewOf(call).drafts, draft);
+  }
+  return NO_CONTENT;
 }
 
+function versionsOf(call: RouteCall): (VersionRecord & { id: number })[] {
+  const [{ sha, diff_refs }, { versions, files, pushed_at }] = [mergeRequestOf(call), reviewOf(call)];
+  const all = versions ?? [{ base_sha: '', start_sha: '', ...diff_refs, head_sha: sha, created_at: pushed_at, files }];
+  return all.map((version, index) => ({ ...version, id: all.length - index }));
+}
+
+const showVersion = ({
+  id,
+  base_sha,
+  start_sha,
+  head_sha,
+  created_at,
+  files,
+}: VersionRecord & { id: number }): Json => ({
+  ...{ id, created_at, real_size: String(files.length), state: 'collected' },
+  ...{ head_commit_sha: head_sha, base_commit_sha: base_sha, start_commit_sha: start_sha },
+});
+
+const people = (call: RouteCall, ids: number[]): Json[] =>
+  call.state.users.filter(({ id }) => ids.includes(id)).map((user) => showUser(call, user));
+
 function showApprovals(call: RouteCall): Json {
-  const { approvers } = reviewOf(call);
-  const users = call.state.users.filter(({ id }) => approvers.includes(id));
+  const { approvers, rule } = reviewOf(call);
+  const approvals_left = approvalsLeft(projectOf(call), mergeRequestOf(call));
+  const user_has_approved = approvers.includes(call.user.id);
   return {
-    approved: users.length > 0,
-    user_has_approved: approvers.includes(call.user.id),
-    approved_by: users.map((user) => ({ user: showUser({ ...call, user }) })),
+    approved: approvers.length > 0 && approvals_left === 0,
+    user_has_approved,
+    approved_by: people(call, approvers).map((user) => ({ user })),
+    ...(rule && {
+      ...{ approvals_required: rule.required, approvals_left, user_can_approve: !user_has_approved },
+      approval_rules_left: approvals_left > 0 ? [{ id: 1, name: rule.name, rule_type: 'regular' }] : [],
+    }),
   };
 }
 
+function showRules(call: RouteCall): Json[] {
+  const { approvers, rule } = reviewOf(call);
+  if (!rule) return [];
+  const approved = approvalsLeft(projectOf(call), mergeRequestOf(call)) === 0;
+  const about = { id: 1, name: rule.name, rule_type: 'regular', approvals_required: rule.required, approved };
+  const eligible = people(call, rule.eligible);
+  return [
+    { ...about, eligible_approvers: eligible, users: eligible, groups: [], approved_by: people(call, approvers) },
+  ];
+}
+
 export const reviews = [
-  route(`GET ${AT}`, 'include_rebase_in_progress include_diverged_commits_count', (call) =>
-    ok({ ...mergeRequestOf(call), web_url: webUrl(call, `merge_requests/${call.at.iid}`) }),
+  route(`GET ${AT}/diffs`, 'unidiff page per_page', (call) =>
+    page(call, reviewOf(call).files, (file) => showDiff(file)),
   ),
 
-  route(`GET ${AT}/diffs`, 'page per_page', (call) => page(call, reviewOf(call).files, (file) => showDiff(file))),
+  route(`GET ${AT}/raw_diffs`, '', (call) => ({ text: reviewOf(call).files.map(rawDiff).join('') })),
 
-  route(`GET ${AT}/changes`, 'access_raw_diffs', (call) => {
+  route(`GET ${AT}/changes`, 'access_raw_diffs unidiff', (call) => {
     const changes = reviewOf(call).files.map((file) => showDiff(file, flag(call, 'access_raw_diffs')));
-    return ok({ ...mergeRequestOf(call), changes });
+    return ok({ ...showIssuable(call, mergeRequestOf(call)), changes });
   }),
 
-  route(`GET ${AT}/versions`, 'page per_page', (call) =>
-    page(call, [{ id: 1, head_commit_sha: mergeRequestOf(call).sha, created_at: reviewOf(call).pushed_at }]),
-  ),
+  route(`GET ${AT}/versions`, 'page per_page', (call) => page(call, versionsOf(call), showVersion)),
 
-  // The stand-in knows files only at the heads of merge requests.
-  route('GET /projects/:id/repository/files/:path/raw', 'ref lfs', (call) => {
-    const { mergeRequests, reviews } = projectOf(call);
-    const iid = Number(mergeRequests.find(({ sha }) => sha === call.params.ref)?.iid);
-    return {
-      text: contentOf(
-        found(
-          reviews[iid]?.files.find(({ new_path }) => new_path === call.at.path),
-          'File',
-        ),
-      ),
-    };
+  route(`GET ${AT}/versions/:version`, 'unidiff', (call) => {
+    const version = byId(versionsOf(call), call.at.version);
+    const commits = commitsOf(projectOf(call), { ...mergeRequestOf(call), diff_refs: version });
+    const diffs = version.files.map((file) => showDiff(file));
+    return ok({ ...showVersion(version), commits: commits.map((commit) => showCommit(call, commit)), diffs });
   }),
 
-  route(`GET ${AT}/discussions`, 'page per_page', (call) => page(call, reviewOf(call).discussions)),
-
-  route(`POST ${AT}/discussions`, 'body* position', (call) =>
-    created(
-      startThread(call, text(call, 'body') ?? '', positionIn(call)) ??
-        refuse(400, '400 Bad request - Note {:line_code=>["can\'t be blank", "must be a valid line code"]}'),
-    ),
-  ),
-
-  // Unlike a thread, a plain note cannot be resolved, and so blocks no merge.
-  route(`POST ${AT}/notes`, 'body* internal', (call) => {
-    const [note] = startThread(call, text(call, 'body') ?? '')?.notes as [Json];
-    return created(Object.assign(note, { resolvable: false, resolved: undefined }));
+  route(`GET ${AT}/reviewers`, 'page per_page', (call) => {
+    const [{ reviewers = [], created_at }, { approvers, verdicts }] = [mergeRequestOf(call), reviewOf(call)];
+    const stateOf = (id: number): string => (approvers.includes(id) ? 'approved' : (verdicts?.[id] ?? 'unreviewed'));
+    return page(call, reviewers, (user) => ({ user: showUser(call, user), state: stateOf(user.id), created_at }));
   }),
 
   route(`GET ${AT}/draft_notes`, '', (call) => ok(ownDrafts(call).map(showDraft))),
 
   route(`GET ${AT}/draft_notes/:draft`, '', (call) => ok(showDraft(draftOf(call)))),
 
-  route(`POST ${AT}/draft_notes`, 'note* position', (call) => {
+  route(`POST ${AT}/draft_notes`, 'note* position in_reply_to_discussion_id resolve_discussion', (call) => {
+    const replyTo = text(call, 'in_reply_to_discussion_id');
     const draft = {
       id: ++call.state.lastId,
       author_id: call.user.id,
       note: text(call, 'note') ?? '',
       position: positionIn(call),
+      discussion_id: replyTo && threadOf(call, mergeRequestOf(call), replyTo).id,
+      resolve_discussion: flag(call, 'resolve_discussion'),
     };
     reviewOf(call).drafts.push(draft);
     return created(showDraft(draft));
@@ -134,17 +143,33 @@ export const reviews = [
     ok(showDraft(Object.assign(draftOf(call), { note: text(call, 'note'), position: positionIn(call) }))),
   ),
 
+  route(`DELETE ${AT}/draft_notes/:draft`, '', (call) => {
+    discard(reviewOf(call).drafts, draftOf(call));
+    return NO_CONTENT;
+  }),
+
   route(`PUT ${AT}/draft_notes/:draft/publish`, '', (call) => publish(call, [draftOf(call)])),
 
   route(`POST ${AT}/draft_notes/bulk_publish`, '', (call) => publish(call, ownDrafts(call))),
 
   route(`GET ${AT}/approvals`, '', (call) => ok(showApprovals(call))),
 
+  route(`GET ${AT}/approval_state`, '', (call) => ok({ approval_rules_overwritten: false, rules: showRules(call) })),
+
   route(`POST ${AT}/approve`, 'sha', (call) => {
-    const { sha } = mergeRequestOf(call);
-    if ((call.params.sha ?? sha) !== sha) refuse(409, `SHA does not match HEAD of source branch: ${String(sha)}`);
-    if (reviewOf(call).approvers.includes(call.user.id)) refuse(401, '401 Unauthorized');
-    reviewOf(call).approvers.push(call.user.id);
+    const [mr, review] = [mergeRequestOf(call), reviewOf(call)];
+    if ((call.params.sha ?? mr.sha) !== mr.sha) refuse(409, `SHA does not match HEAD of source branch: ${mr.sha}`);
+    if (review.approvers.includes(call.user.id)) refuse(401, '401 Unauthorized');
+    review.approvers.push(call.user.id);
+    delete review.verdicts?.[call.user.id];
+    logEvent(call, 'approved', targeting(mr));
+    settleTodos(call, mr);
+    return created(showApprovals(call));
+  }),
+
+  route(`POST ${AT}/unapprove`, '', (call) => {
+    if (!reviewOf(call).approvers.includes(call.user.id)) refuse(404, '404 Not Found');
+    discard(reviewOf(call).approvers, call.user.id);
     return created(showApprovals(call));
   }),
 ];
