@@ -8,7 +8,7 @@
  *   gitlab.requests;                                          // [{ method, path, query, headers, body, ... }]
  *
  * Paths are written without the base path and `/api/v4`, percent-encoded as on the wire. In a pattern, `:name` is one
- * segment and `*` is anything. What exists at the start is in state.ts; to add routes, see routes/index.ts.
+ * segment and `*` is anything. What exists at the start is in state.ts, and for the demo in company/; to add routes, see routes/index.ts.
  */
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';

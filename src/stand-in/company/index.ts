@@ -2,7 +2,7 @@
 import { targeting } from '../activity.js';
 import { branchTip, idOf } from '../git.js';
 import type { Json } from '../json.js';
-import { byId, projectPath } from '../lookup.js';
+import { byId, projectPath, rowsOf } from '../lookup.js';
 import type { CommitRecord, IssuableRecord } from '../records.js';
 import { daysAgo, ID } from '../seeded-shop.js';
 import type { ProjectRecord, State } from '../state.js';
@@ -45,6 +45,22 @@ function addActivity(state: State, shop: ProjectRecord): void {
   });
 }
 
+/** Reactions, and who set each label, milestone and state. */
+function addTraces(state: State, shop: ProjectRecord): void {
+  let id = 10_000;
+  const add = (owner: object, name: string, row: Json): number => rowsOf(state, owner, name).push({ id: ++id, ...row });
+  const user = { id: STAFF.maintainer.id, username: STAFF.maintainer.username };
+  for (const row of [...shop.issues, ...shop.mergeRequests]) {
+    const added = { user, action: 'add', created_at: row.created_at };
+    const milestone = rowsOf(state, shop, 'milestones').find((each) => each.id === row.milestone_id);
+    for (const name of row.labels) add(row, 'resource_label_events', { ...added, label: { name } });
+    if (milestone) add(row, 'resource_milestone_events', { ...added, milestone });
+    if (row.state !== 'opened')
+      add(row, 'resource_state_events', { user, state: row.state, created_at: row.updated_at });
+    if (row.labels.includes('feature')) add(row, 'award_emoji', { user, name: 'thumbsup', created_at: row.created_at });
+  }
+}
+
 export function withCompany(state: State): State {
   const shop = byId(state.projects, ID);
   hire(state);
@@ -56,6 +72,7 @@ export function withCompany(state: State): State {
   addPipelines(shop);
   addOperations(state, shop);
   addActivity(state, shop);
+  addTraces(state, shop);
   // Past every id above, so that what is newer has a higher one.
-  return { ...state, lastId: 5000 };
+  return { ...state, lastId: 20_000 };
 }

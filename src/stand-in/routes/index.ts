@@ -24,6 +24,7 @@ import { repository } from './repository.js';
 import { reviews } from './reviews.js';
 import { search } from './search.js';
 import { settings } from './settings.js';
+import { suggestions } from './suggestions.js';
 import { todos } from './todos.js';
 import { uploads } from './uploads.js';
 import { users } from './users.js';
@@ -56,6 +57,7 @@ export const routes: ServedRoute[] = [
   reviews,
   search,
   settings,
+  suggestions,
   todos,
   uploads,
   users,

@@ -1,5 +1,6 @@
 /** Comments and threads, on issues and merge requests. */
 import { typeOf } from '../activity.js';
+import { discard } from '../collection.js';
 import { isValidPosition } from '../diffs.js';
 import { ISSUABLES } from '../issuables.js';
 import type { Json } from '../json.js';
@@ -22,20 +23,23 @@ import {
   type RouteCall,
   text,
 } from '../route.js';
+import { suggestionsIn } from '../suggestions.js';
 import { addNote, addReply, cleanBody, notesOf, removeNote, resolveNotes, reviewFor, threadsOf } from '../threads.js';
 
-export const showNote = (row: IssuableRecord, note: NoteRecord): Json => ({
+export const showNote = (call: RouteCall, row: IssuableRecord, note: NoteRecord): Json => ({
   type: note.position ? 'DiffNote' : note.resolvable ? 'DiscussionNote' : null,
   ...{ updated_at: note.created_at, resolvable: false, internal: false },
   ...{ project_id: row.project_id, noteable_type: typeOf(row), noteable_id: row.id, noteable_iid: row.iid },
+  ...(note.position !== undefined && { suggestions: suggestionsIn(projectOf(call), row, note) }),
   ...note,
+  applied_suggestions: undefined,
   discussion_id: undefined,
 });
 
-const showThread = (row: IssuableRecord, { id, notes }: ThreadRecord): Json => ({
+const showThread = (call: RouteCall, row: IssuableRecord, { id, notes }: ThreadRecord): Json => ({
   id,
   individual_note: notes.length === 1 && !notes[0]?.resolvable,
-  notes: notes.map((note) => showNote(row, note)),
+  notes: notes.map((note) => showNote(call, row, note)),
 });
 
 export function positionIn(call: RouteCall): Json | undefined {
@@ -62,6 +66,16 @@ export const threadOf = (call: RouteCall, row: IssuableRecord, id = call.at.thre
     'Discussion',
   );
 
+/** The one quick action that the stand-in runs: REST has no route for it. */
+function requestChanges(call: RouteCall, row: IssuableRecord): Reply {
+  const review = reviewFor(projectOf(call), row);
+  if (row.reviewers?.some(({ id }) => id === call.user.id)) {
+    review.verdicts = { ...review.verdicts, [call.user.id]: 'requested_changes' };
+    discard(review.approvers, call.user.id);
+  }
+  return { status: 202, json: { commands_changes: {}, summary: ['Changes requested to the current merge request.'] } };
+}
+
 const bodyIn = (call: RouteCall): string => text(call, 'body') ?? '';
 
 export const notes = ISSUABLES.flatMap(([at, find]) => {
@@ -77,7 +91,7 @@ export const notes = ISSUABLES.flatMap(([at, find]) => {
     if (note.system || (call.params.body === undefined && !note.resolvable)) refuse(403, '403 Forbidden');
     if (call.params.body === undefined) resolveNotes(call, [note], flag(call, 'resolved'));
     else Object.assign(note, { body: cleanBody(bodyIn(call)), updated_at: now() });
-    return ok(showNote(find(call), note));
+    return ok(showNote(call, find(call), note));
   }
 
   return [
@@ -89,45 +103,46 @@ export const notes = ISSUABLES.flatMap(([at, find]) => {
         ({ system }) => filter === 'all_notes' || Boolean(system) === (filter === 'only_activity'),
       );
       if (oneOf(call, 'sort', ['asc', 'desc']) !== 'asc') rows.reverse();
-      return page(call, rows, (note) => showNote(row, note));
+      return page(call, rows, (note) => showNote(call, row, note));
     }),
 
     route(`POST ${at}/notes`, 'body* internal', (call) => {
+      if (bodyIn(call) === '/request_changes') return requestChanges(call, find(call));
       const { notes } = addNote(call, find(call), bodyIn(call), { resolvable: false, ...given(call, 'internal') });
-      return created(showNote(find(call), notes[0] as NoteRecord));
+      return created(showNote(call, find(call), notes[0] as NoteRecord));
     }),
 
     route(`GET ${at}/discussions`, 'page per_page', (call) => {
       const row = find(call);
-      return page(call, threadsOf(projectOf(call), row), (thread) => showThread(row, thread));
+      return page(call, threadsOf(projectOf(call), row), (thread) => showThread(call, row, thread));
     }),
 
-    route(`GET ${at}/discussions/:thread`, '', (call) => ok(showThread(find(call), threadOf(call, find(call))))),
+    route(`GET ${at}/discussions/:thread`, '', (call) => ok(showThread(call, find(call), threadOf(call, find(call))))),
 
     route(`POST ${at}/discussions`, at.includes('/issues/') ? 'body*' : 'body* position', (call) => {
       const thread =
         startThread(call, find(call), bodyIn(call), positionIn(call)) ??
         refuse(400, '400 Bad request - Note {:line_code=>["can\'t be blank", "must be a valid line code"]}');
-      return created(showThread(find(call), thread));
+      return created(showThread(call, find(call), thread));
     }),
 
     route(`PUT ${at}/discussions/:thread`, 'resolved*', (call) => {
       const thread = threadOf(call, find(call));
       if (!thread.notes[0]?.resolvable) refuse(403, '403 Forbidden');
       resolveNotes(call, thread.notes, flag(call, 'resolved'));
-      return ok(showThread(find(call), thread));
+      return ok(showThread(call, find(call), thread));
     }),
 
     route(`POST ${at}/discussions/:thread/notes`, 'body*', (call) => {
       const row = find(call);
-      return created(showNote(row, addReply(call, row, threadOf(call, row), bodyIn(call))));
+      return created(showNote(call, row, addReply(call, row, threadOf(call, row), bodyIn(call))));
     }),
 
     route(`PUT ${at}/notes/:note`, 'body*', update),
     route(`PUT ${at}/discussions/:thread/notes/:note`, 'body resolved', update),
 
     ...[`${at}/notes/:note`, `${at}/discussions/:thread/notes/:note`].flatMap((path) => [
-      route(`GET ${path}`, '', (call) => ok(showNote(find(call), noteOf(call)))),
+      route(`GET ${path}`, '', (call) => ok(showNote(call, find(call), noteOf(call)))),
       route(`DELETE ${path}`, '', (call) => {
         removeNote(projectOf(call), find(call), noteOf(call));
         return NO_CONTENT;

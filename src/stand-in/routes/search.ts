@@ -65,10 +65,12 @@ const SCOPES: Record<string, SearchScope> = {
     call.state.users
       .filter(({ id }) => allMembers(call.state, project).some((member) => member.id === id))
       .filter(({ username, name }) => holds([username, name], term))
-      .map((user) => showUser(call, user)),
-  notes: (_call, project, term) =>
+      .map((user): Json => showUser(call, user)),
+  notes: (call, project, term) =>
     [...project.issues, ...project.mergeRequests].flatMap((row) =>
-      notesOf(project, row).flatMap((note) => (!note.system && holds([note.body], term) ? showNote(row, note) : [])),
+      notesOf(project, row).flatMap((note) =>
+        !note.system && holds([note.body], term) ? showNote(call, row, note) : [],
+      ),
     ),
   commits: (call, project, term) =>
     ancestry(project, resolve(project, text(call, 'ref')))
