@@ -73,6 +73,33 @@ async function diagnosis(stage: Stage): Promise<string> {
     .join('\n');
 }
 
+async function edit(stage: Stage): Promise<string> {
+  const text = await execute(stage, 'repository.edit', {
+    project_id: 'platform/shop',
+    branch: 'free-shipping',
+    commit_message: 'Take a country code in any case',
+    edits: [{ file_path: 'src/shipping.ts', old_text: 'RATES[country]', new_text: 'RATES[country.toUpperCase()]' }],
+    merge_request: {},
+  });
+  const shown = text.split('\n').filter((line) => /^([-+] |updated |merge_request\.web_url)/.test(line));
+  return shown.join('\n');
+}
+
+async function batch(stage: Stage): Promise<string> {
+  const shop = { project_id: 'platform/shop' };
+  const updated_before = new Date(Date.now() - 90 * 86_400_000).toISOString();
+  const filter = { state: 'opened', updated_before, max_rows: 100 };
+  const request = { name: 'gitlab_read_action', arguments: { action: 'issue.list', params: { ...shop, ...filter } } };
+  const { issues } = (await stage.client.callTool(request)).structuredContent as { issues: { iid: number }[] };
+  const each = issues.map(({ iid }) => ({ issue_iid: iid }));
+  const text = await execute(stage, 'batch.run', {
+    action: 'issue.update',
+    params: { ...shop, state_event: 'close' },
+    each,
+  });
+  return text.split('\n')[0] ?? '';
+}
+
 async function wizard(stage: Stage): Promise<string> {
   const answers: Record<string, string | boolean> = {
     title: 'Login fails on Safari',
@@ -108,6 +135,8 @@ export const SCENES: [title: string, play: (stage: Stage) => Promise<string>][] 
   ['Upload a 20 MiB file', upload],
   ['Wait for a pipeline', wait],
   ['Find out why a pipeline failed', diagnosis],
+  ['Change one line of a file, and open the merge request', edit],
+  ['Close every stale issue in one batch', batch],
   ['Create an issue with the wizard', wizard],
   ['Cancel a wait on a pipeline that never ends', cancelledWait],
 ];
