@@ -53,12 +53,12 @@ test.each(Object.entries(EVERYDAY_READS))('the everyday reads of %s answer', asy
 });
 
 test.each([
-  ['a read', 'package.registry_list_project', {}],
-  ['a write', 'pipeline.trigger_create', { description: 'Nightly' }],
-  ['a parameter', 'merge_request.list', { environment: 'production' }],
-  ['GraphQL', 'issue.work_item_list', {}],
+  ['a read', 'package.registry_list_project', { project_id: 30 }],
+  ['a write', 'pipeline.trigger_create', { project_id: 30, description: 'Nightly' }],
+  ['a parameter', 'merge_request.list', { project_id: 30, environment: 'production' }],
+  ['GraphQL', 'issue.work_item_list', { full_path: 'platform/shop' }],
 ])('%s that the demo lacks names the demo as the reason', async (_what, action, params) => {
-  const { isError, text } = await server.call(action, { project_id: 'platform/shop', ...params }, { confirm: true });
+  const { isError, text } = await server.call(action, params, { confirm: true });
   expect([isError, text]).toEqual([true, expect.stringContaining('That is a limit of --demo')]);
   expect(text).not.toMatch(/404|may have succeeded/);
 });

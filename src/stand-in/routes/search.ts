@@ -68,9 +68,9 @@ const SCOPES: Record<string, SearchScope> = {
       .map((user): Json => showUser(call, user)),
   notes: (call, project, term) =>
     [...project.issues, ...project.mergeRequests].flatMap((row) =>
-      notesOf(project, row).flatMap((note) =>
-        !note.system && holds([note.body], term) ? showNote(call, row, note) : [],
-      ),
+      notesOf(project, row)
+        .filter(({ system, body }) => !system && holds([body], term))
+        .map((note) => showNote(call, row, note)),
     ),
   commits: (call, project, term) =>
     ancestry(project, resolve(project, text(call, 'ref')))
