@@ -72,6 +72,17 @@ const WORK_ITEM_VALUES = {
 
 /** Changes to the arguments, by action id. `undefined` leaves a parameter out. */
 export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
+  [
+    /^achievement\./,
+    {
+      full_path: 'platform',
+      avatar_file_path: undefined,
+      avatar_content_base64: undefined,
+      avatar_filename: undefined,
+    },
+  ],
+  [/^security_(attribute|scan_profile)\./, { project_ids: ['demo/app'], project_full_path: 'demo/app' }],
+  [/^merge_request\.security$/, { timeout_seconds: 1 }],
   [/upload|^package\.publish/, { filename: 'app.txt', file_name: 'app.txt' }],
   [/^project\.upload_(get|download)$/, { url: `/uploads/${'5f'.repeat(16)}/app.txt` }],
   [/^search\./, { project_id: 'demo/app', group_id: undefined }],
@@ -149,7 +160,7 @@ export const KEEPS_SLASHES = /^model_registry\.\w+ filename$|^package\.\w+ file_
 export const POSTS_TO_READ = /\/dependency_firewall\/evaluate$|^\/markdown$|\/ci\/lint$/;
 
 /** The GraphQL fields that hold a list, where no schema tells: plurals, but for these. */
-export const GRAPHQL_LISTS = /(?<!s|u|Permission|Setting|Count|Stat)s$|^nodes$|^children$/;
+export const GRAPHQL_LISTS = /(?<!s|u|Permission|Setting|Count|Stat)s$|^nodes$|^(children|added|fixed)$/;
 
 /** Values for GraphQL fields that take a certain form, by name or as `<owner>.<name>`. */
 export const GRAPHQL_VALUES: [RegExp, unknown][] = [

@@ -1,9 +1,11 @@
 import { PROJECT } from '../families/containers.js';
 import { protectedBranchActions } from '../families/protected-branches.js';
 import { branches } from './branches.js';
+import { branchRuleActions } from './rules.js';
 
 export default [
   ...branches,
+  ...branchRuleActions,
   ...protectedBranchActions(PROJECT, {
     names: {
       list: { id: 'branch.list_protected', tool: 'gitlab_protected_branches_list' },

@@ -25,6 +25,7 @@ import { pullMirrorActions } from './pull-mirror.js';
 import { pushMirrorActions } from './push-mirrors.js';
 import { settingsActions } from './settings.js';
 import { sharingActions } from './sharing.js';
+import { targetBranchRuleActions } from './target-branch-rules.js';
 import { upkeepActions } from './upkeep.js';
 import { uploadContentActions } from './upload-content.js';
 import { upload } from './upload.js';
@@ -77,6 +78,7 @@ const contents = [
   }),
   ...badgeActions(PROJECT),
   ...pushRuleActions(PROJECT),
+  ...targetBranchRuleActions,
   ...projectSecuritySettings,
   ...serviceAccountActions(PROJECT),
   ...memberActions(PROJECT, {

@@ -17,6 +17,8 @@ export interface SourceOptions {
   readonly name: string | undefined;
   /** The parameter for that name. */
   readonly nameParam: string;
+  /** What the action puts before the names `file_path` and `content_base64`. */
+  readonly prefix?: string;
   /** Which list of allowed folders applies. */
   readonly use?: 'upload' | 'import';
 }
@@ -24,14 +26,14 @@ export interface SourceOptions {
 export async function sourceOf(
   call: Call,
   { file_path, content_base64 = '' }: InputOf<typeof sourceParams>,
-  { name, nameParam, use = 'upload' }: SourceOptions,
+  { name, nameParam, prefix = '', use = 'upload' }: SourceOptions,
 ): Promise<Source> {
   if (file_path !== undefined) {
-    const file = await call.files.source({ path: file_path, param: 'file_path' }, use);
+    const file = await call.files.source({ path: file_path, param: `${prefix}file_path` }, use);
     return withinLimit(call, { name: name ?? file.name, size: file.size, read: () => file.read() });
   }
-  if (name === undefined) throw new ActionError('input', `${nameParam} is required with content_base64.`);
-  return withinLimit(call, memorySource(name, decodeBase64(content_base64, 'content_base64')));
+  if (name === undefined) throw new ActionError('input', `${nameParam} is required with ${prefix}content_base64.`);
+  return withinLimit(call, memorySource(name, decodeBase64(content_base64, `${prefix}content_base64`)));
 }
 
 const MEMORY_CHUNK_BYTES = 256 * 1024;

@@ -32,9 +32,8 @@ function objectFor({ selections }: any, owner: string): object {
       };
     }
     const object = objectFor(selectionSet, name.value === 'nodes' ? owner : name.value);
-    return {
-      [key]: !('errors' in object) && GRAPHQL_LISTS.test(name.value) && !('nodes' in object) ? [object] : object,
-    };
+    const isPayload = owner === '' && 'errors' in object;
+    return { [key]: !isPayload && GRAPHQL_LISTS.test(name.value) && !('nodes' in object) ? [object] : object };
   });
   return Object.assign({}, ...members);
 }

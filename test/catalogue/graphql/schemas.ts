@@ -9,8 +9,11 @@ const TRUSTED = { assumeValid: true, noLocation: true };
 
 export const hasSchemas = process.env.REFERENCE_DATA_DIR !== undefined || existsSync(folder);
 
-/** Arguments that are experiments, which a schema made by introspection leaves out. From GitLab's app/graphql. */
+/** What is newer than the schema, and experiments, which introspection leaves out. From GitLab's app/graphql. */
 const EXPERIMENTS = `
+  extend input AchievementsAwardInput { awardMessage: String }
+  extend input UserAchievementsUpdateInput { awardMessage: String }
+  extend type UserAchievement { awardMessage: String }
   input WorkItemWidgetStatusInput { status: GlobalID }
   extend input WorkItemCreateInput { statusWidget: WorkItemWidgetStatusInput }
   extend input WorkItemUpdateInput { statusWidget: WorkItemWidgetStatusInput }

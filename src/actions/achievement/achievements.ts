@@ -1,0 +1,87 @@
+import {
+  ActionError,
+  type Call,
+  fields,
+  graphql,
+  idOrPath,
+  type InputOf,
+  list,
+  type MutationForm,
+  objectId,
+  text,
+} from '../../core/action/index.js';
+import { sourceOf, sourceParams } from '../transfer/source.js';
+import { graphqlUpload, withUploadFrames } from '../transfer/upload.js';
+
+export const achievementId = objectId('Achievements::Achievement', 'From achievement.list').required();
+export const ofGroup = { full_path: idOrPath('group', 'Group id, path or URL').required() };
+
+const needs = { role: 'Maintainer' } as const;
+const show = fields('id name description avatar_url');
+
+const avatarParams = {
+  avatar_file_path: sourceParams.file_path,
+  avatar_content_base64: text('An image of at most 200 KiB, in place of avatar_file_path').notSent(),
+  avatar_filename: text("With its ending, such as star.png. Default: the file's own name").notSent(),
+};
+
+const atMostOne = [['avatar_content_base64', 'avatar_file_path']];
+
+async function withAvatar(input: InputOf<typeof avatarParams>, call: Call): Promise<MutationForm | undefined> {
+  const { avatar_file_path: file_path, avatar_content_base64: content_base64, avatar_filename: name } = input;
+  if ((file_path ?? content_base64 ?? name) === undefined) return undefined;
+  if ((file_path ?? content_base64) === undefined)
+    throw new ActionError('input', 'avatar_filename needs avatar_file_path or avatar_content_base64.');
+  const source = await sourceOf(
+    call,
+    { file_path, content_base64 },
+    { name, nameParam: 'avatar_filename', prefix: 'avatar_' },
+  );
+  return graphqlUpload(withUploadFrames(call, source), 'avatar');
+}
+
+export const achievementActions = [
+  graphql({
+    id: 'achievement.list',
+    kind: 'read',
+    description: "List a group's achievements: the badges that it can award to people.",
+    query: 'namespace(fullPath: $full_path).achievements',
+    params: { ...ofGroup, ids: list(achievementId) },
+    list: 'achievements',
+    counted: true,
+    show,
+    more: fields('created_at updated_at'),
+  }),
+  graphql({
+    id: 'achievement.create',
+    kind: 'write',
+    needs,
+    description: 'Create an achievement in a group: a badge to award to people, with an optional image.',
+    keywords: 'recognition trophy',
+    mutation: 'achievementsCreate.achievement',
+    params: { namespace_id: ofGroup.full_path, name: text().required(), description: text(), ...avatarParams },
+    atMostOne,
+    form: (input, call) => withAvatar(input, call),
+    show,
+  }),
+  graphql({
+    id: 'achievement.update',
+    kind: 'write',
+    needs,
+    description: "Change an achievement's name, description or image.",
+    mutation: 'achievementsUpdate.achievement',
+    params: { achievement_id: achievementId, name: text(), description: text().keepingEmpty(), ...avatarParams },
+    atLeastOne: [['name', 'description', 'avatar_content_base64', 'avatar_file_path']],
+    atMostOne,
+    form: (input, call) => withAvatar(input, call),
+    show,
+  }),
+  graphql({
+    id: 'achievement.delete',
+    kind: 'destructive',
+    needs,
+    description: 'Delete an achievement, and with it every award of it.',
+    mutation: 'achievementsDelete',
+    params: { achievement_id: achievementId },
+  }),
+];

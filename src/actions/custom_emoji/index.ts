@@ -1,0 +1,45 @@
+import { fields, flag, graphql, idOrPath, objectId, text } from '../../core/action/index.js';
+
+const group_path = idOrPath('group', 'Group id, path or URL').required();
+const show = fields('id name url');
+
+export default [
+  graphql({
+    id: 'custom_emoji.list',
+    tool: 'gitlab_list_custom_emoji',
+    kind: 'read',
+    description: "List a group's custom emoji.",
+    query: 'group(fullPath: $group_path).customEmoji',
+    params: { group_path, include_ancestor_groups: flag().needing({ version: '16.7' }) },
+    list: 'emoji',
+    counted: true,
+    show,
+    more: fields('created_at'),
+  }),
+  graphql({
+    id: 'custom_emoji.create',
+    tool: 'gitlab_create_custom_emoji',
+    kind: 'write',
+    needs: { role: 'Developer' },
+    description: 'Add a custom emoji to a group, from the URL of an image.',
+    keywords: 'new gif',
+    mutation: 'createCustomEmoji.customEmoji',
+    params: {
+      group_path,
+      name: text('Lower case letters, digits, _ and -')
+        .required()
+        .reading((name) => name.trim().replace(/^:(.+):$/, '$1')),
+      url: text('Public. GitLab links to it and keeps no copy').required(),
+    },
+    show,
+  }),
+  graphql({
+    id: 'custom_emoji.delete',
+    tool: 'gitlab_delete_custom_emoji',
+    kind: 'destructive',
+    description: "Delete a group's custom emoji.",
+    mutation: 'destroyCustomEmoji.customEmoji',
+    params: { id: objectId('CustomEmoji', 'From custom_emoji.list').required() },
+    show,
+  }),
+];
