@@ -22,7 +22,11 @@ export const DOMAINS: Domains = {
   external_status_check: [() => import('./actions/external_status_check/index.js')],
   feature_flags: [() => import('./actions/feature_flags/index.js')],
   geo: [() => import('./actions/geo/index.js')],
-  group: [() => import('./workflows/move/group.js'), () => import('./actions/group/index.js')],
+  group: [
+    () => import('./workflows/move/group.js'),
+    () => import('./workflows/wait/relations-export.js'),
+    () => import('./actions/group/index.js'),
+  ],
   group_scim: [() => import('./actions/group_scim/index.js')],
   interactive: [() => import('./workflows/wizards/index.js')],
   issue: [() => import('./workflows/issue-context/index.js'), () => import('./actions/issue/index.js')],

@@ -253,3 +253,16 @@ describe('discover_project.resolve', () => {
     expect(reply).toMatchObject({ isError: true, text: expect.stringContaining(cause) });
   });
 });
+
+test.each([
+  [{ forks_count: 2 }, expect.stringContaining('unlink its forks'), 0],
+  [{ forked_from_project: { id: 9 } }, expect.stringContaining('that it is a fork of'), 0],
+  [{ forks_count: 0 }, expect.stringContaining('archived: true'), 1],
+])('archiving a project with %j asks first only if that unlinks a fork', async (project, text, count) => {
+  gitlab.on('GET', '/projects/77', { json: { id: 77, ...project } });
+  gitlab.on('POST', '/projects/77/archive', { status: 201, json: { id: 77, archived: true } });
+  expect([(await server.call('project.archive', { project_id: 77 })).text, writes(gitlab).length]).toEqual([
+    text,
+    count,
+  ]);
+});

@@ -11,6 +11,8 @@ export interface Project {
   issues_access_level?: string;
   repository_access_level?: string;
   squash_option?: string;
+  forks_count?: number;
+  forked_from_project?: { id: number } | null;
   import_status?: string;
   marked_for_deletion_on?: string | null;
 }

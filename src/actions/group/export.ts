@@ -43,6 +43,24 @@ const relationsOff = {
   404: () => 'GitLab also answers so where migration by direct transfer is off, or you have exported no such relation.',
 };
 
+export const relationsStatus = rest({
+  id: 'group.group_relations_list_status',
+  tool: 'gitlab_list_group_relations_export_status',
+  kind: 'read',
+  needs,
+  description: "Check which of a group's relations have been exported, and which failed.",
+  keywords: 'direct transfer migrate',
+  route: 'GET /groups/:group_id/export_relations/status',
+  params: { ...inGroup, relation: text('Such as labels or milestones') },
+  explain: relationsOff,
+  // With `relation`, GitLab answers with the one object.
+  reshape: (body: JsonObject | JsonObject[] | undefined) =>
+    body && [body].flat().map((row) => ({ ...row, status: RELATION_STATES.get(row.status) ?? row.status })),
+  list: 'relations',
+  paging: 'none',
+  show: fields('relation status error total_objects_count updated_at'),
+});
+
 export const exportActions = [
   rest({
     id: 'group.group_export_schedule',
@@ -117,25 +135,9 @@ export const exportActions = [
     route: 'POST /groups/:group_id/export_relations',
     params: { ...inGroup, batched: flag('Split large relations').needing({ version: '16.2' }) },
     explain: relationsOff,
-    reshape: () => ({ status: 'scheduled', message: 'Follow it with group.group_relations_list_status.' }),
+    reshape: () => ({ status: 'scheduled', message: 'group.group_relations_wait waits for it.' }),
   }),
-  rest({
-    id: 'group.group_relations_list_status',
-    tool: 'gitlab_list_group_relations_export_status',
-    kind: 'read',
-    needs,
-    description: "Check which of a group's relations have been exported, and which failed.",
-    keywords: 'direct transfer migrate',
-    route: 'GET /groups/:group_id/export_relations/status',
-    params: { ...inGroup, relation: text('Such as labels or milestones') },
-    explain: relationsOff,
-    // With `relation`, GitLab answers with the one object.
-    reshape: (body: JsonObject | JsonObject[] | undefined) =>
-      body && [body].flat().map((row) => ({ ...row, status: RELATION_STATES.get(row.status) ?? row.status })),
-    list: 'relations',
-    paging: 'none',
-    show: fields('relation status error total_objects_count updated_at'),
-  }),
+  relationsStatus,
 ];
 
 function parentOf(id: string | undefined, call: Call): Promise<Group> | undefined {

@@ -1,8 +1,8 @@
-import { fields, flag, idOrPath, inProject, integer, rest, text } from '../../core/action/index.js';
+import { fields, flag, idOrPath, inProject, integer, path, rest, text } from '../../core/action/index.js';
 import { PROJECT } from '../families/containers.js';
 import { deletion, restoration } from '../families/deletion.js';
 import { visibility } from '../params/namespace.js';
-import { projectView } from '../entities/project.js';
+import { type Project, projectView } from '../entities/project.js';
 import { noteImport } from './import-state.js';
 
 const stateView = fields('id path_with_namespace archived marked_for_deletion_on web_url');
@@ -38,6 +38,15 @@ export const lifecycleActions = [
     description: 'Archive a project, which makes it read-only.',
     route: 'POST /projects/:project_id/archive',
     params: inProject,
+    confirms: true,
+    // Projects::ArchiveService unlinks the project's forks, and unarchiving does not link them again.
+    async prepare({ project_id }, call) {
+      const { forked_from_project, forks_count } = await call.gitlab.get<Project>(path`/projects/${project_id}`);
+      if (forked_from_project)
+        await call.confirm('unlink it from the project that it is a fork of, and close its merge requests there');
+      else if (forks_count) await call.confirm('unlink its forks for good');
+      return {};
+    },
     show: stateView,
   }),
   rest({

@@ -1,4 +1,4 @@
-// Waits for a project's export or import. GitLab has no status for a group's.
+// Waits for a project's export or import. GitLab has no status for a group's archive.
 import {
   ActionError,
   defineAction,
