@@ -103,6 +103,11 @@ export const OPTIONS = {
     help: 'Reach only these projects and groups, with all below them: full paths, separated by commas',
   },
   yoloMode: { kind: value.boolean, default: 'false', help: 'Run destructive actions without confirmation' },
+  issueCredentials: {
+    kind: value.boolean,
+    default: 'false',
+    help: 'Let callers who hold no GitLab token of their own make tokens, keys and runners',
+  },
   actionTimeout: { kind: value.aboveZero(value.duration), default: '65m', help: 'The longest that any call runs' },
   waitTimeout: {
     kind: value.aboveZero(value.duration),

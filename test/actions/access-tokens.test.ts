@@ -83,26 +83,34 @@ test('a rotation whose reply is lost is not sent again', async () => {
   expect(writes()).toHaveLength(1);
 });
 
-test("an application's token is neither handed over nor ended", async () => {
-  const credential = () => ({ id: 'ada', token: gitlab.token });
-  class App {}
-  Module({ imports: [GitLabMcpModule.forRoot({ gitlabUrl: gitlab.url, logLevel: 'error', credential })] })(App);
-  const app = await NestFactory.create(App, new FastifyAdapter(), { logger: false });
-  await app.listen(0, '127.0.0.1');
-  const { client, call } = await connect(new StreamableHTTPClientTransport(new URL('/mcp', await app.getUrl())));
-  try {
-    for (const [name, params] of [
-      ['personal_rotate_self', {}],
-      ['project_rotate_self', { project_id: 1 }],
-      ['personal_revoke_self', {}],
-      ['personal_rotate', { token_id: OWN }],
-    ] as const)
-      expect((await call(`access.token_${name}`, params, yes)).text).toContain(
-        'cannot be rotated or revoked from here',
-      );
-    expect(writes()).toEqual([]);
-  } finally {
-    await client.close();
-    await app.close();
-  }
-});
+test.each([false, true])(
+  "an application's token is neither handed over nor ended (issueCredentials: %s)",
+  async (issueCredentials) => {
+    const credential = () => ({ id: 'ada', token: gitlab.token });
+    class App {}
+    Module({
+      imports: [GitLabMcpModule.forRoot({ gitlabUrl: gitlab.url, logLevel: 'error', credential, issueCredentials })],
+    })(App);
+    const app = await NestFactory.create(App, new FastifyAdapter(), { logger: false });
+    await app.listen(0, '127.0.0.1');
+    const { client, call } = await connect(new StreamableHTTPClientTransport(new URL('/mcp', await app.getUrl())));
+    try {
+      for (const [name, params] of [
+        ['personal_rotate_self', {}],
+        ['project_rotate_self', { project_id: 1 }],
+        ['personal_revoke_self', {}],
+        ['personal_rotate', { token_id: OWN }],
+      ] as const)
+        expect((await call(`access.token_${name}`, params, yes)).text).toMatch(
+          /cannot be rotated or revoked from here|--issue-credentials/,
+        );
+      expect(writes()).toEqual([]);
+
+      await call('access.token_project_create', { project_id: 1, name: 'Mine', scopes: ['api'] }, yes);
+      expect(writes()).toHaveLength(issueCredentials ? 1 : 0);
+    } finally {
+      await client.close();
+      await app.close();
+    }
+  },
+);

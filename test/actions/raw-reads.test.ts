@@ -67,6 +67,8 @@ describe('api.get', () => {
     ['/user?[sudo]=root', /no name of a parameter/],
     ['/user?private_token=other', /may not hold private_token/],
     ['/projects/1/terraform/state/production', /gives secrets/],
+    ['/projects/1/hooks.json', /its own action/],
+    ['/groups/1/audit_events/5', /its own action/],
     ['/projects/1/secure_files/1/download', /gives secrets/],
   ])('refuses %s', async (path, message) => {
     expect([await get(path), sent()]).toMatchObject([refusal(message), []]);
@@ -98,6 +100,12 @@ describe('api.query', () => {
       { project(fullPath: "demo/app") { a: runnersToken list: ciVariables { nodes { k: key ...more } } } }
       fragment more on CiProjectVariable { b: value }`);
     expect(data.data).toEqual({ project: { list: { nodes: [{ k: 'A' }] } } });
+  });
+
+  test("removes a webhook's address", async () => {
+    answer({ data: { project: { webhook: { name: 'Chat', url: 'https://chat.example.com/hunter2' } } } });
+    const { data } = await query('{ project(fullPath: "demo/app") { webhook(id: "1") { name url } } }');
+    expect(JSON.stringify(data)).not.toContain('hunter2');
   });
 
   test.each([

@@ -1,5 +1,5 @@
 import { type ActionInfo, fields, flag, inProject, integer, rest, text } from '../../core/action/index.js';
-import { expiryTime, granting, publicKey } from '../families/credentials.js';
+import { expiryTime, publicKey } from '../families/credentials.js';
 import { userParam } from '../params/lookups.js';
 
 const KEYS = '/projects/:project_id/deploy_keys';
@@ -16,7 +16,7 @@ const named = (name: string): Pick<ActionInfo, 'id' | 'tool'> => ({
 const maintainer = { role: 'Maintainer' } as const;
 const administrator = { role: 'administrator' } as const;
 
-const ADMITS = granting('open the repository to an SSH key');
+const ADMITS = 'open the repository to an SSH key';
 const keyId = integer(undefined, { minimum: 1 }).required();
 const oneKey = { ...inProject, deploy_key_id: keyId };
 const canPush = flag('Write access').confirming((pushes) => pushes && 'let that key push');
@@ -49,7 +49,7 @@ export const deployKeyActions = [
     keywords: 'create server read-only',
     needs: maintainer,
     route: `POST ${KEYS}`,
-    params: { ...inProject, ...newKey, key: newKey.key.confirming(() => ADMITS), can_push: canPush },
+    params: { ...inProject, ...newKey, key: newKey.key.granting(ADMITS), can_push: canPush },
     reshape(key: { title?: string } | undefined, { title }, call) {
       if (key?.title !== undefined && key.title !== title.trim())
         call.note('GitLab had this key already, and kept its title and expiry.');
@@ -64,7 +64,7 @@ export const deployKeyActions = [
     keywords: 'reuse share',
     needs: maintainer,
     route: `POST ${KEY}/enable`,
-    params: { ...inProject, deploy_key_id: keyId.confirming(() => ADMITS) },
+    params: { ...inProject, deploy_key_id: keyId.granting(ADMITS) },
     show: keyRow,
   }),
   rest({

@@ -10,7 +10,7 @@ import {
   text,
 } from '../../core/action/index.js';
 import { type Container, GROUP, PROJECT } from '../families/containers.js';
-import { expiryTime, granting, returnsToken } from '../families/credentials.js';
+import { expiryTime, returnsToken } from '../families/credentials.js';
 
 const deployTokenView = fields('id name username scopes expires_at revoked expired');
 
@@ -63,9 +63,7 @@ function actionsOf({ noun, route, params }: Container): Action[] {
       route: `POST ${route}/deploy_tokens`,
       params: {
         ...params,
-        name: text('CI jobs get the one named gitlab-deploy-token')
-          .required()
-          .confirming(() => granting('create a deploy token')),
+        name: text('CI jobs get the one named gitlab-deploy-token').required().granting('create a deploy token'),
         scopes: list(scope)
           .required()
           .confirming((scopes) => `give it the scopes ${scopes.join(', ')}`),

@@ -1,6 +1,5 @@
 // The instance's OAuth applications.
 import { type Call, fields, flag, list, rest, text } from '../../core/action/index.js';
-import { granting } from '../families/credentials.js';
 import { neverAgain } from '../families/token-rotation.js';
 import { ADMINISTRATOR as needs, requiredId } from '../params/administration.js';
 
@@ -39,9 +38,7 @@ export const applicationActions = [
     keywords: 'new oidc client app sign in with',
     route: 'POST /applications',
     params: {
-      name: text()
-        .required()
-        .confirming(() => granting('create an OAuth application with a secret')),
+      name: text().required().granting('create an OAuth application with a secret'),
       redirect_uri: text('Several go on separate lines').required(),
       scopes: list(text(), 'Such as api, read_user, openid')
         .required()
@@ -61,7 +58,7 @@ export const applicationActions = [
       description: "Renew an OAuth application's secret: the old one stops working, and only this shows the new one.",
       keywords: 'rotate regenerate client leaked',
       route: 'POST /applications/:id/renew-secret',
-      params: { id: id.confirming(() => `end that application's secret at once, and ${granting('show a new one')}`) },
+      params: { id: id.granting(`end that application's secret at once, and show a new one`) },
       ...returnsSecret,
     }),
     'The old secret may be gone: renew it again to get a value.',

@@ -1,5 +1,5 @@
 import { fields, inProject, rest, text } from '../../core/action/index.js';
-import { granting, returnsToken } from '../families/credentials.js';
+import { returnsToken } from '../families/credentials.js';
 import { requiredId } from '../params/administration.js';
 
 const AGENTS = '/projects/:project_id/cluster_agents';
@@ -84,9 +84,7 @@ export const clusterAgentActions = [
     route: `POST ${TOKENS}`,
     params: {
       ...inAgent,
-      name: text()
-        .required()
-        .confirming(() => granting('create a token for that agent')),
+      name: text().required().granting('create a token for that agent'),
       description: text(),
     },
     ...returnsToken,

@@ -1,5 +1,4 @@
 import { ActionError, fields, flag, inProject, type JsonObject, quote, rest } from '../../core/action/index.js';
-import { granting } from '../families/credentials.js';
 import { requiredId } from '../params/administration.js';
 
 const SETTINGS = '/projects/:project_id/error_tracking/settings';
@@ -61,7 +60,7 @@ export const errorTrackingActions = [
     description: 'Create an error tracking client key: a DSN with which an application reports errors to a project.',
     keywords: 'new sentry',
     route: `POST ${KEYS}`,
-    params: { project_id: inProject.project_id.confirming(() => granting('create a key for reporting errors')) },
+    params: { project_id: inProject.project_id.granting('create a key for reporting errors') },
     show: fields('id active public_key sentry_dsn'),
   }),
   rest({

@@ -8,6 +8,10 @@ const CREDENTIAL_PARAMS = /^(sudo|_method|\w*(private|access|job|bearer|deploy)_
 /** Whole documents of secrets, in which no name marks them. */
 const SECRET_ROUTES = /\/terraform\/state\/|\/secure_files\/[^/]+\/download|^\/internal\//;
 
+/** Secrets inside addresses and values, which only their own actions can take out. */
+const CLEANED_ROUTES =
+  /^(\/(projects|groups)\/[^/]+(\/merge_requests\/[^/]+)?)?\/(hooks|integrations|services|audit_events|(external_)?status_checks|application\/settings)\b/;
+
 /** Without the instance's address and `/api/v4`. Refuses the address of another server. */
 export function belowApi(given: string, gitlabUrl: string): string {
   const typed = given.trim().replace(/^GET\s+/i, '');
@@ -29,6 +33,11 @@ export function apiPathOf(address: string): ApiPath {
   if (unfilled) throw new ActionError('input', `Put a value in place of ${quote(unfilled)} in path.`);
   const encoded = path`/${segments}`;
   if (SECRET_ROUTES.test(encoded)) throw new ActionError('refused', 'That route gives secrets, and is not read.');
+  if (CLEANED_ROUTES.test(encoded))
+    throw new ActionError(
+      'refused',
+      'That route gives secrets, which only its own action leaves out. Search for that.',
+    );
   return encoded;
 }
 

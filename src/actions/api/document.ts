@@ -6,8 +6,11 @@ import { isSecretName } from './secret-names.js';
 /** GitLab itself takes 10,000 characters. */
 const MAX_TOKENS = 2000;
 
-/** Near these, a field called `value` is a secret. */
-const HOLDS_VALUES = /variable|header|input|secret/i;
+/** A field with one of the second names is a secret in a query that has one of the first. */
+const SECRETS_NEAR: readonly [near: RegExp, secret: RegExp][] = [
+  [/variable|header|input|secret/i, /^value$/],
+  [/hook|integration|destination|statusCheck/i, /^(url|\w+Url|config|\w*body)$/i],
+];
 
 export interface CheckedQuery {
   /** Printed anew, so that GitLab parses what was checked. */
@@ -25,8 +28,8 @@ export function checkQuery(source: string): CheckedQuery {
 
   const fields: { name: string; key: string }[] = [];
   visit(document, { Field: ({ name, alias }) => void fields.push({ name: name.value, key: (alias ?? name).value }) });
-  const hidesValues = fields.some(({ name }) => HOLDS_VALUES.test(name));
-  const secrets = fields.filter(({ name }) => isSecretName(name) || (hidesValues && name === 'value'));
+  const nearby = SECRETS_NEAR.filter(([near]) => fields.some(({ name }) => near.test(name)));
+  const secrets = fields.filter(({ name }) => isSecretName(name) || nearby.some(([, secret]) => secret.test(name)));
   return { query: print(document), secretKeys: new Set(secrets.map(({ key }) => key)) };
 }
 

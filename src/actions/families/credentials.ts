@@ -2,11 +2,6 @@
 import { ActionError, type Call, hasStatus, path, text } from '../../core/action/index.js';
 import type { AccessToken } from '../entities/access-token.js';
 
-/** The danger of making `credential`, in words that follow "It would". */
-export function granting(credential: string): string {
-  return `${credential}, which works on GitLab directly, outside this server's limits`;
-}
-
 /** Spread into an action whose reply has a new `token`. Its view must list that field. */
 export const returnsToken = {
   reveals: ['token'],
@@ -30,14 +25,9 @@ export const expiryTime = text('YYYY-MM-DD or ISO 8601').matching(
   'be written YYYY-MM-DD, or as an ISO 8601 time',
 );
 
-/** A caller known by its token brought that token. Any other got it from a sign-in, or never sees it. */
-function broughtToken({ caller }: Call): boolean {
-  return caller.id.startsWith('token:') && !caller.source;
-}
-
 /** For an action on the token in use. An application's token may serve all its users, and is its own secret. */
 export function requireOwnToken(call: Call): void {
-  if (broughtToken(call)) return;
+  if (call.caller.holdsToken && !call.caller.source) return;
   throw new ActionError(
     'refused',
     "The token in use comes from this server's sign-in or its application, so it cannot be rotated or revoked from here. Nothing was changed.",

@@ -18,7 +18,7 @@ import {
   type View,
 } from '../../core/action/index.js';
 import { type AccessToken, accessTokenRow, accessTokenView } from '../entities/access-token.js';
-import { granting, refuseTokenInUse, requireOwnToken, returnsToken, tokenInUse } from './credentials.js';
+import { refuseTokenInUse, requireOwnToken, returnsToken, tokenInUse } from './credentials.js';
 import { neverAgain, sameLifetime, takeRotationTurn } from './token-rotation.js';
 
 /** Whose tokens they are. */
@@ -120,9 +120,7 @@ export function tokenCreate(holder: TokenHolder, named: TokenAction): Action {
     route: `POST ${holder.route}`,
     ...issuing(holder),
     ...common(holder, named, {
-      name: text()
-        .required()
-        .confirming(() => granting(`create a new ${holder.noun}`)),
+      name: text().required().granting(`create a new ${holder.noun}`),
       scopes: tokenScopes.required().confirming((scopes) => `give it the scopes ${scopes.join(', ')}`),
       expires_at: date(),
       description: text().needing({ version: '17.7' }),
@@ -159,8 +157,8 @@ async function storedToken(
 const newExpiry = date("YYYY-MM-DD; by default after the old token's lifetime").needing({ version: '16.6' });
 
 export function tokenRotate(holder: TokenHolder, named: TokenAction): Action {
-  const danger = `end that ${holder.noun} at once, and ${granting('show a new one')}`;
-  const shared = common(holder, named, { token_id: tokenId.confirming(() => danger), expires_at: newExpiry });
+  const danger = `end that ${holder.noun} at once, and show a new one`;
+  const shared = common(holder, named, { token_id: tokenId.granting(danger), expires_at: newExpiry });
   const action = rest({
     kind: 'destructive',
     description: `Rotate one ${holder.noun}: the old value stops working, and only this shows the new one.`,
@@ -194,7 +192,7 @@ export function tokenRotateSelf(holder: TokenHolder, named: TokenAction): Action
     async prepare(input, call) {
       requireOwnToken(call);
       await call.confirm(
-        `end the token that this server itself uses, so that every call fails until it is given the new one, and ${granting('show that token')}`,
+        "end the token that this server itself uses, so that every call fails until it is given the new one, and show that token, which works on GitLab directly, outside this server's limits",
       );
       await takeRotationTurn(call);
       await tokenInUse(call);

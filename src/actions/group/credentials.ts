@@ -1,6 +1,6 @@
 // The credentials that open a top-level group: its users' tokens and SSH keys, and its SSH certificate authorities.
 import { fields, inGroup, integer, rest, text } from '../../core/action/index.js';
-import { granting, publicKey } from '../families/credentials.js';
+import { publicKey } from '../families/credentials.js';
 import { tokenFilters, type TokenHolder, tokenList, tokenRevoke } from '../families/tokens.js';
 
 const needs = { tier: 'Premium', role: 'Owner' } as const;
@@ -80,9 +80,7 @@ export const credentialActions = [
     params: {
       ...inGroup,
       title: text().required(),
-      key: publicKey
-        .required()
-        .confirming(() => granting("trust that key to sign access for any of the group's enterprise users")),
+      key: publicKey.required().granting("trust that key to sign access for any of the group's enterprise users"),
     },
     show: certificateView,
   }),

@@ -1,6 +1,6 @@
 // Runner controllers are services that admit or reject jobs before a runner gets them.
 import { choice, fields, integer, rest, text } from '../../core/action/index.js';
-import { granting, returnsToken } from '../families/credentials.js';
+import { returnsToken } from '../families/credentials.js';
 import { runnerId } from '../params/runner.js';
 
 const CONTROLLERS = '/runner_controllers';
@@ -122,7 +122,7 @@ export const controllerActions = [
     kind: 'write',
     description: 'Create a token for a runner controller. Only this shows its value.',
     route: `POST ${CONTROLLER}/tokens`,
-    params: { controller_id: id.confirming(() => granting('create a controller token')), description: text() },
+    params: { controller_id: id.granting('create a controller token'), description: text() },
     show: [...tokenView, 'token'],
   }),
   rest({
@@ -131,7 +131,7 @@ export const controllerActions = [
     kind: 'destructive',
     description: "Rotate a runner controller's token: the old value stops working, and only this shows the new one.",
     route: `POST ${TOKEN}/rotate`,
-    params: { ...one, token_id: id.confirming(() => `end that token at once, and ${granting('show a new one')}`) },
+    params: { ...one, token_id: id.granting(`end that token at once, and show a new one`) },
     show: [...tokenView, 'token'],
   }),
   rest({

@@ -13,7 +13,7 @@ import {
   text,
 } from '../../core/action/index.js';
 import { newRunnerView } from '../entities/runner.js';
-import { granting, returnsToken } from '../families/credentials.js';
+import { returnsToken } from '../families/credentials.js';
 import { runnerId, runnerSettings } from '../params/runner.js';
 
 /** A runner gets the token of each job that it takes, and so reaches what the job's user does. */
@@ -22,8 +22,8 @@ const issuing = { ...returnsToken, reach: 'instance', show: fields('token token_
 const ownToken = text("The runner's authentication token").secret().required();
 const wrongToken = { 403: () => 'GitLab knows no runner by that token. It may have been reset, or have expired.' };
 
-const RESETS = `stop the runner until its config.toml has the new token, and ${granting('show that token')}`;
-const REPLACES = `end the old registration token, and ${granting('show a new one')}`;
+const RESETS = `stop the runner until its config.toml has the new token, and show that token`;
+const REPLACES = `end the old registration token, and show a new one`;
 
 const unregistering = { kind: 'destructive', route: 'DELETE /runners', params: { token: ownToken } } as const;
 
@@ -68,10 +68,7 @@ export const runnerTokenActions = [
     uses: ['user.create_runner'],
     route: 'POST /runners',
     params: {
-      token: text('The registration token')
-        .secret()
-        .required()
-        .confirming(() => granting('create a runner with a token of its own')),
+      token: text('The registration token').secret().required().granting('create a runner with a token of its own'),
       ...runnerSettings,
     },
     explain: {
@@ -112,7 +109,7 @@ export const runnerTokenActions = [
     description: "Reset a runner's authentication token, by its id. The runner stops until it is given the new one.",
     keywords: 'rotate regenerate leaked',
     route: 'POST /runners/:runner_id/reset_authentication_token',
-    params: { runner_id: runnerId.confirming(() => RESETS) },
+    params: { runner_id: runnerId.granting(RESETS) },
   }),
   rest({
     ...issuing,
@@ -121,7 +118,7 @@ export const runnerTokenActions = [
     description: "Reset a runner's authentication token, given the present token in place of an id.",
     uses: ['runner.reset_token'],
     route: 'POST /runners/reset_authentication_token',
-    params: { token: ownToken.confirming(() => RESETS) },
+    params: { token: ownToken.granting(RESETS) },
     explain: wrongToken,
   }),
   defineAction({
@@ -137,14 +134,9 @@ export const runnerTokenActions = [
   registrationReset(
     'project',
     '/projects/:project_id/runners',
-    { project_id: inProject.project_id.confirming(() => REPLACES) },
+    { project_id: inProject.project_id.granting(REPLACES) },
     'Maintainer',
   ),
-  registrationReset(
-    'group',
-    '/groups/:group_id/runners',
-    { group_id: inGroup.group_id.confirming(() => REPLACES) },
-    'Owner',
-  ),
+  registrationReset('group', '/groups/:group_id/runners', { group_id: inGroup.group_id.granting(REPLACES) }, 'Owner'),
   registrationReset('instance', '/runners', {}, 'administrator'),
 ];

@@ -1,6 +1,5 @@
 import { fields, flag, integer, rest, text } from '../../core/action/index.js';
 import { userRowView } from '../entities/user.js';
-import { granting } from '../families/credentials.js';
 import { hardDelete, userDeletion } from '../families/user-deletion.js';
 import { userParam } from '../params/lookups.js';
 
@@ -11,9 +10,7 @@ const accountView = [...userRowView, ...fields('email is_admin external web_url'
 const clearable = text().keepingEmpty();
 
 const settings = {
-  password: text()
-    .secret()
-    .confirming(() => granting('set a password')),
+  password: text().secret().granting('set a password'),
   admin: flag()
     .repliedAs('is_admin')
     .confirming((isAdmin) => isAdmin && 'make the user an administrator of the whole instance'),
@@ -45,9 +42,7 @@ export const administrationActions = [
     needs,
     route: 'POST /users',
     params: {
-      email: text()
-        .required()
-        .confirming(() => granting('create an account')),
+      email: text().required().granting('create an account'),
       username: text().required(),
       name: text().required(),
       ...settings,

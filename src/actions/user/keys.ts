@@ -1,5 +1,5 @@
 import { type Action, choice, fields, integer, rest, text } from '../../core/action/index.js';
-import { expiryTime, granting, publicKey } from '../families/credentials.js';
+import { expiryTime, publicKey } from '../families/credentials.js';
 import { type Account, namesIn, OTHER, OWN } from './account.js';
 
 const id = integer(undefined, { minimum: 1 }).required();
@@ -37,7 +37,7 @@ function sshKeyActions(account: Account): Action[] {
       params: {
         ...params,
         title: text().required(),
-        key: publicKey.required().confirming(() => granting('open the account to an SSH key')),
+        key: publicKey.required().granting('open the account to an SSH key'),
         expires_at: expiryTime,
         usage_type: choice(['auth_and_signing', 'auth', 'signing']),
       },

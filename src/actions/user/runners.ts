@@ -1,6 +1,6 @@
 import { ActionError, idOrPath, rest } from '../../core/action/index.js';
 import { newRunnerView } from '../entities/runner.js';
-import { granting, returnsToken } from '../families/credentials.js';
+import { returnsToken } from '../families/credentials.js';
 import { numericId } from '../params/lookups.js';
 import { runnerSettings, runnerType } from '../params/runner.js';
 
@@ -13,7 +13,7 @@ export const createRunner = rest({
   keywords: 'new add register self-hosted',
   route: 'POST /user/runners',
   params: {
-    runner_type: runnerType.required().confirming(() => granting('create a runner with a token of its own')),
+    runner_type: runnerType.required().granting('create a runner with a token of its own'),
     project_id: idOrPath('project', 'For project_type: id, path or URL'),
     group_id: idOrPath('group', 'For group_type: id, path or URL'),
     ...runnerSettings,

@@ -49,7 +49,7 @@ export class DemoAuthenticator extends Authenticator {
   }
 
   authenticate(request: IncomingMessage): Caller {
-    return { id: tokenCaller(tokenIn(request) ?? this.token).id, token: this.token };
+    return { id: tokenCaller(tokenIn(request) ?? this.token).id, token: this.token, holdsToken: true };
   }
 }
 

@@ -12,7 +12,12 @@ export async function ownCaller(config: Config, gitlab: GitLab, clock: Clock): P
   const { gitlabUrl, tokenCommand, tokenHeader } = config;
   if (tokenCommand) {
     const { TokenCommand } = await import('./token-command.js');
-    return { id: 'token-command', token: '', source: new TokenCommand(tokenCommand, gitlabUrl, clock) };
+    return {
+      id: 'token-command',
+      token: '',
+      holdsToken: true,
+      source: new TokenCommand(tokenCommand, gitlabUrl, clock),
+    };
   }
   const file = new LoginFile(loginsFile(), gitlabUrl);
   const login = await file.read();
@@ -22,6 +27,7 @@ export async function ownCaller(config: Config, gitlab: GitLab, clock: Clock): P
   return {
     id: 'login',
     token: '',
+    holdsToken: true,
     source,
     get scopes() {
       return source.scopes ?? login.scopes;

@@ -15,6 +15,7 @@ import { Availability } from '../policy/availability.js';
 import { Confinement } from '../policy/confinement/confinement.js';
 import { confirmDeclaredDangers, confirmForAction, dangersIn, requireConfirmation } from '../policy/confirm.js';
 import { cutTextDanger } from '../policy/cut-texts.js';
+import { refuseNewCredential } from '../policy/new-credentials.js';
 import type { Policy } from '../policy/policy.js';
 import { commandsPublished, effectsOfAll, keepCommandsAsText } from '../policy/quick-actions.js';
 import { overlapOf } from '../policy/raw-reads.js';
@@ -155,6 +156,7 @@ export class Runner {
     if (!invocation.parent) fillFromCheckout(values, action, call);
     invocation.input = readInput(values, action, call);
     if (action.usesWith || action.params.quick_actions) await this.policy.checkInput(action, invocation.input);
+    if (changesData(action)) refuseNewCredential(invocation);
     if (action.readsAnything) await this.policy.checkRawRead(action, invocation.input);
     return lookUps;
   }

@@ -20,11 +20,13 @@ export interface Caller {
   /** The GitLab token. It goes to GitLab and nowhere else. With a `source`, it is the one last sent, or empty. */
   token: string;
   readonly source?: TokenSource;
+  /** It could call GitLab without this server. Not so where an application or this server's sign-in keeps the token. */
+  readonly holdsToken?: boolean;
   /** The token's scopes, where signing in has shown them. */
   readonly scopes?: readonly string[];
 }
 
 /** A caller known only by its token. */
 export function tokenCaller(token: string): Caller {
-  return { id: `token:${hash('sha256', token, 'base64url').slice(0, 22)}`, token };
+  return { id: `token:${hash('sha256', token, 'base64url').slice(0, 22)}`, token, holdsToken: true };
 }

@@ -16,6 +16,7 @@ export interface Settings {
   readonly ignoreScopes: boolean;
   readonly safeMode: boolean;
   readonly yoloMode: boolean;
+  readonly issueCredentials: boolean;
   readonly excludeTools: readonly string[];
   /** Full paths of projects and groups. If there are any, nothing outside them is reached. */
   readonly allowedProjects: readonly string[];

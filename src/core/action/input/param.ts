@@ -41,6 +41,8 @@ export interface ParamSpec {
   readonly names?: ReadonlyMap<string, number>;
   /** What a value would do that needs confirmation, in words that follow "It would". */
   readonly danger?: (value: never) => string | false | undefined;
+  /** With it, the call makes a credential that works on GitLab directly. */
+  readonly grantsAccess?: boolean;
   /** What GitLab must have to take it, or to take one of the values in `onlyFor`. */
   readonly needs?: readonly (Requirement & { readonly onlyFor?: readonly unknown[] })[];
   /** Its value is never repeated in a preview or an error. */
@@ -97,6 +99,12 @@ export class Param<Value = unknown, Required extends boolean = boolean> {
 
   confirming(danger: (value: Value) => string | false | undefined): Param<Value, Required> {
     return this.with({ danger });
+  }
+
+  /** `making` follows "It would", and ends in the credential. */
+  granting(making: string): Param<Value, Required> {
+    const danger = `${making}, which works on GitLab directly, outside this server's limits`;
+    return this.with({ grantsAccess: true, danger: () => danger });
   }
 
   needing(requirement: Requirement, onlyFor?: readonly Value[]): Param<Value, Required> {
