@@ -15,13 +15,7 @@ const requirable = Object.keys(dependencies).filter((name) => {
   const { type, exports = {} } = manifestOf(`node_modules/${name}`);
   return type !== 'module' || JSON.stringify(exports).includes('"require"');
 });
-const { metafile } = await build({
-  // One bundle, since both entries must see the same classes.
-  stdin: {
-    contents: ENTRIES.map((name) => `export * as ${name} from './${name}.js';`).join(''),
-    resolveDir: 'dist',
-  },
-  outfile: 'dist/cjs/library.js',
+const COMMON_JS = {
   bundle: true,
   format: 'cjs',
   platform: 'node',
@@ -31,8 +25,35 @@ const { metafile } = await build({
   external: [...requirable, ...Object.keys(peerDependencies)],
   metafile: true,
   logLevel: 'warning',
+};
+
+// Only OAuth needs these. In files of their own, no other application has to parse them.
+const APART = ['oidc-provider', 'openid-client'];
+const apart = await build({
+  ...COMMON_JS,
+  entryPoints: APART.map((name) => ({ in: name, out: name })),
+  outdir: 'dist/cjs',
 });
-writeNotices(packagesIn(metafile), 'dist/cjs');
+const keepApart = {
+  name: 'keep-apart',
+  setup: (esbuild) =>
+    esbuild.onResolve({ filter: new RegExp(`^(${APART.join('|')})$`) }, ({ path }) => ({
+      path: `./${path}.js`,
+      external: true,
+    })),
+};
+
+const { metafile } = await build({
+  ...COMMON_JS,
+  // One bundle, since both entries must see the same classes.
+  stdin: {
+    contents: ENTRIES.map((name) => `export * as ${name} from './${name}.js';`).join(''),
+    resolveDir: 'dist',
+  },
+  outfile: 'dist/cjs/library.js',
+  plugins: [keepApart],
+});
+writeNotices(packagesIn(metafile, apart.metafile), 'dist/cjs');
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 for (const name of ENTRIES) writeFileSync(`dist/cjs/${name}.js`, `module.exports = require('./library.js').${name};\n`);
 const declarations = readdirSync('dist', { recursive: true }).filter((file) => file.endsWith('.d.ts'));

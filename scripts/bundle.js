@@ -1,5 +1,5 @@
 // Builds the two executables. A bundle starts in less than half the time of the same modules loaded one by one.
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build, transform } from 'esbuild';
 import { packagesIn, writeNotices, writeSbom } from './bundled-packages.js';
@@ -31,6 +31,16 @@ const optionalClassValidator = {
     ),
 };
 
+// oidc-provider tells its models and errors by their classes' names, which bundling changes. Keeping all names would
+// slow every launch.
+const oidcProviderNames = {
+  name: 'oidc-provider-names',
+  setup: (esbuild) =>
+    esbuild.onLoad({ filter: /node_modules[\\/]oidc-provider[\\/]lib[\\/].*\.js$/ }, async ({ path }) => ({
+      contents: (await transform(await readFile(path, 'utf8'), { keepNames: true })).code,
+    })),
+};
+
 /** The server, in chunks that load on demand. */
 async function bundleServer() {
   const { outputFiles, metafile } = await build({
@@ -42,7 +52,7 @@ async function bundleServer() {
     sourcemap: 'inline',
     sourcesContent: false,
     external: optionalPackages,
-    plugins: [swcPlugin(), optionalClassValidator],
+    plugins: [swcPlugin(), optionalClassValidator, oidcProviderNames],
     alias: {
       // Node gets the CommonJS build, from which nothing unused can be dropped.
       rxjs: resolve('node_modules/rxjs/dist/esm/index.js'),

@@ -30,8 +30,16 @@ const LIMIT_SECONDS = 15;
 export async function doctor(config: Config): Promise<number> {
   const gitlab = new HttpGitLab(config, new SystemClock());
   const connection = await checkConnection(config, gitlab);
-  const findings = { ...connection, ...(connection.url?.[0] === 'ok' && (await checkAccess(config, gitlab))) };
-  for (const check of CHECKS) {
+  const isGitLab = connection.url?.[0] === 'ok';
+  const isBroker = config.authMode === 'oauth' && config.transport === 'http';
+  const oauth =
+    isBroker && (await (await import('./doctor-oauth.js')).checkOAuth(config, isGitLab ? gitlab : undefined));
+  const findings: Record<string, CheckResult> = {
+    ...connection,
+    ...(isGitLab && (await checkAccess(config, gitlab))),
+    ...oauth,
+  };
+  for (const check of [...CHECKS, ...Object.keys(oauth || {})]) {
     if (!findings[check] && NETWORK_CHECKS.some((optional) => optional === check)) continue;
     const [verdict, text] = findings[check] ?? ['skip', 'Not checked.'];
     printLine(`${verdict.padEnd(4)}  ${check.padEnd(7)}  ${text}`);
@@ -87,7 +95,7 @@ async function checkAccess(config: Config, gitlab: GitLab): Promise<CheckResults
   }
   if (!caller) {
     return config.transport === 'http'
-      ? { token: ['skip', 'Over HTTP each caller sends its own. Set GITLAB_TOKEN to check one.'] }
+      ? { token: ['skip', 'Over HTTP each caller has its own. Set GITLAB_TOKEN to check one.'] }
       : { token: ['FAIL', `No token is set. ${create} Or run gitlab-mcp login.`] };
   }
   const by = caller.source ? `, by ${config.tokenCommand ? '--token-command' : 'gitlab-mcp login'}` : '';

@@ -17,7 +17,7 @@ export function readCommandLine(args: readonly string[], environment: Variables)
   const sources = [...files.map((file) => (file ? variablesIn(file, environment) : {})), environment];
   const written = [...sources.map(readVariables), flags].reduce(override);
   const sourceOf = (name: OptionName): string =>
-    name in written && !(name in flags) ? variableOf(name) : flagOf(name);
+    !FLAGS.has(flagOf(name)) || (name in written && !(name in flags)) ? variableOf(name) : flagOf(name);
   const config = resolveConfig(written, sourceOf);
   if (written.gitlabUrl === undefined && !config.demo) sources.forEach(refuseOtherNamesForUrl);
   return { config, written };

@@ -1,5 +1,6 @@
 import { didYouMean, quote } from '../core/common/text.js';
 import { type Config, type GivenOptions, type Option, OPTION_ENTRIES, type OptionName, OPTIONS } from './options.js';
+import { isLoopbackUrl } from './values.js';
 
 /** A mistake in the configuration, worded for the operator. */
 export class ConfigError extends Error {}
@@ -57,18 +58,22 @@ function checkNetwork(config: Config, sourceOf: (name: OptionName) => string): v
   if (tokenHeader === 'private-token' && authMode === 'oauth') throw new ConfigError(NO_OAUTH_IN_PRIVATE_TOKEN);
 }
 
-function checkSignIn({ authMode, publicUrl, oauthClientUid }: Config, sourceOf: (name: OptionName) => string): void {
+function checkSignIn(config: Config, sourceOf: (name: OptionName) => string): void {
+  const { authMode, publicUrl, oauthClientUid, oauthClientSecret } = config;
   if (authMode === 'legacy') {
     // The operator would believe that other tokens are kept out.
-    if (oauthClientUid.length > 0)
-      throw new ConfigError(`${sourceOf('oauthClientUid')} has no effect unless ${sourceOf('authMode')} is oauth.`);
-  } else if (oauthClientUid.length === 0) {
-    throw new ConfigError(
-      `OAuth needs ${sourceOf('oauthClientUid')}: the Application ID of this deployment's GitLab application. Without it, a token given to any other application would get in.`,
-    );
-  } else if (!publicUrl) {
-    throw new ConfigError(
-      `OAuth needs ${sourceOf('publicUrl')}: the URL that clients are given, such as https://mcp.example.com/mcp.`,
-    );
+    const idle = (['oauthClientUid', 'oauthClientSecret'] as const).find((name) => config[name] !== undefined);
+    if (idle) throw new ConfigError(`${sourceOf(idle)} has no effect unless ${sourceOf('authMode')} is oauth.`);
+    return;
   }
+  const needs = (name: OptionName, what: string): ConfigError =>
+    new ConfigError(`OAuth needs ${sourceOf(name)}${what}.`);
+  if (!publicUrl) throw needs('publicUrl', ': the URL that clients are given, such as https://mcp.example.com/mcp');
+  if (!publicUrl.startsWith('https:') && !isLoopbackUrl(publicUrl))
+    throw needs('publicUrl', ' to be https://, or on localhost. Tokens would travel unencrypted');
+  const application = `a confidential GitLab application with the redirect URI ${new URL(publicUrl).origin}/oauth/callback`;
+  if (!oauthClientUid) throw needs('oauthClientUid', `: the Application ID of ${application}`);
+  if (!oauthClientSecret) throw needs('oauthClientSecret', `: the secret of ${application}`);
+  if (config.redisUrl && !config.oauthEncryptionKey)
+    throw needs('oauthEncryptionKey', ' with Redis, the same on every replica. Make one with: openssl rand -base64 32');
 }

@@ -175,14 +175,23 @@ export const OPTIONS = {
     help: 'legacy (each caller sends any GitLab token) or oauth (callers sign in with GitLab)',
   },
   oauthClientUid: {
-    kind: value.list,
-    default: '',
-    help: 'For oauth: the Application IDs of the GitLab applications whose tokens are accepted, separated by commas',
+    kind: value.matching(/^[\w-]+$/, 'the Application ID of one GitLab application'),
+    help: "For oauth: the Application ID of this server's GitLab application",
   },
-  oauthCacheTtl: {
-    kind: value.duration,
-    default: '15m',
-    help: 'For oauth: how long a checked token is trusted, unless it expires first',
+  oauthClientSecret: {
+    kind: value.matching(/^[!-~]+$/, 'a secret alone, with no spaces'),
+    secret: true,
+    help: "For oauth: that application's secret",
+  },
+  oauthEncryptionKey: {
+    kind: value.matching(/^.{32,}$/, 'at least 32 characters long'),
+    secret: true,
+    help: 'For oauth: encrypts the stored sign-ins. Required with Redis',
+  },
+  oauthMetadataDocuments: {
+    kind: value.boolean,
+    default: 'true',
+    help: "For oauth: fetch clients' metadata documents. Turn it off where the server cannot reach the internet",
   },
   allowedHosts: { kind: value.list, default: '', help: 'More host names to accept in Host, separated by commas' },
   trustedOrigins: {

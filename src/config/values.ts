@@ -127,6 +127,10 @@ export const webUrl: ValueKind<string> = {
   },
 };
 
+export function isLoopbackUrl(url: string): boolean {
+  return ['localhost', '127.0.0.1', '[::1]'].includes(new URL(url).hostname);
+}
+
 /** The instance's root, whether or not it was written with a scheme or with `/api/v4`. */
 export const instanceUrl: ValueKind<string> = {
   expected: webUrl.expected,

@@ -1,5 +1,4 @@
 import { Module } from '@nestjs/common';
-import { Authenticator } from '../adapters/auth/authenticator.js';
 import { CALL_OBSERVERS } from '../adapters/telemetry/telemetry.module.js';
 import type { Config } from '../config/options.js';
 import { CONFIG } from '../config/tokens.js';
@@ -44,9 +43,8 @@ import { DOMAINS } from '../domains.js';
     },
     {
       provide: HookChain,
-      inject: [Log, CALL_OBSERVERS, CallLimits, Authenticator],
-      useFactory: (log: Log, observers: CallHook[], ...hooks: CallHook[]) =>
-        new HookChain([...observers, ...hooks], log),
+      inject: [Log, CALL_OBSERVERS, CallLimits],
+      useFactory: (log: Log, observers: CallHook[], limits: CallLimits) => new HookChain([...observers, limits], log),
     },
     {
       provide: Runner,

@@ -311,7 +311,10 @@ describe('a mistake stops the application at start', () => {
       /inject its instance/,
     ],
     [{ gitlabUrl: undefined }, /gitlabUrl is required/],
-    [{ credential() {}, authMode: 'oauth', oauthClientUid: 'a', publicUrl: gitlabUrl }, /Give one of them/],
+    [
+      { credential() {}, authMode: 'oauth', oauthClientUid: 'a', oauthClientSecret: 'b', publicUrl: gitlabUrl },
+      /Give one of them/,
+    ],
   ])('in the options: %j', (options, message) => {
     expect(() => GitLabMcpModule.forRoot({ gitlabUrl, ...options } as any)).toThrow(message);
   });

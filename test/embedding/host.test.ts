@@ -1,7 +1,10 @@
 import { once } from 'node:events';
+import { jest } from '@jest/globals';
 import { ForbiddenException } from '@nestjs/common';
 import { HttpEndpoint } from '../../src/adapters/mcp/http/http-endpoint.js';
-import { useGitLab } from '../support/server.js';
+import { ANSWERS } from '../support/issue-wizard.js';
+import { useGitLab, writes } from '../support/server.js';
+import { APPLICATION, signIn } from '../support/sign-in.js';
 import { cancel, execute, initialize, modern, send } from '../support/wire.js';
 import { ADAPTERS, startHost } from './host.js';
 
@@ -204,12 +207,42 @@ describe.each(Object.keys(ADAPTERS))('a host on %s', (platform) => {
     await own.app.close();
   });
 
-  it('serves the OAuth metadata at the root, past the prefix and the guard', async () => {
+  it('signs clients in at the root, past its prefix, guard, parsers and CORS', async () => {
     const publicUrl = 'https://mcp.example.com/api/mcp';
-    const own = await start({ credential: undefined, authMode: 'oauth', oauthClientUid: ['app'], publicUrl });
+    const own = await start({ credential: undefined, ...APPLICATION, publicUrl });
+    gitlab.state.oauth.applications[1].redirect_uri = 'https://mcp.example.com/oauth/callback';
     const challenge = (await post('ann', initialize(), {}, own.url)).headers['www-authenticate'];
     const { pathname } = new URL(/resource_metadata="(.*?)"/.exec(challenge)[1]);
     expect(await (await fetch(own.origin + pathname)).json()).toMatchObject({ resource: publicUrl });
+
+    const client = await signIn(publicUrl, { via: () => own.origin });
+    const { access_token } = (await client.refresh()).body;
+    const reply = await post(
+      'ann',
+      execute(1, 'user.current', {}),
+      { authorization: `Bearer ${access_token}` },
+      own.url,
+    );
+    expect((await reply.ended)[0].result.structuredContent.username).toBe('demo');
+    expect(own.company.records).toMatchObject([{ caller: 'user:1', user: 'ann' }]);
+    expect(own.company.filtered).toEqual([]);
+
+    // Any other path is still the application's.
+    const { headers } = await fetch(`${own.origin}/oauth/its-own`);
+    expect(headers.get('access-control-expose-headers')).toBe('X-Own');
     await own.app.close();
+  });
+
+  it('runs the rest of a wizard with the token that credential gives for its answers', async () => {
+    const token = jest.fn().mockReturnValueOnce(gitlab.token).mockReturnValueOnce(gitlab.token);
+    host.company.tokens.di = () => ({ id: 'di', token: token() ?? gitlab.tokens.otherUser });
+    const session = { 'mcp-session-id': (await post('di', initialize())).headers['mcp-session-id'] };
+    const reply = await post('di', execute(1, 'interactive.issue_create', { project_id: 1 }), session);
+    for (const [index, content] of ANSWERS.entries()) {
+      const { id } = await reply.next((message) => message === reply.messages[index]);
+      await post('di', { jsonrpc: '2.0', id, result: { action: 'accept', content } }, session);
+    }
+    await reply.ended;
+    expect(writes(gitlab).map(({ headers }) => headers.authorization)).toEqual([`Bearer ${gitlab.tokens.otherUser}`]);
   });
 });

@@ -3,23 +3,33 @@ import { accept, cancelCall, initialized, post, startCall, textOf } from '../sup
 import { ANSWERS, confirm, startWizard, upToSummary } from '../support/issue-wizard.js';
 import { launchHttp } from '../support/process.js';
 import { connect, httpWire, useGitLab, useServer, writes } from '../support/server.js';
+import { launchBroker, signIn } from '../support/sign-in.js';
 
 const gitlab = useGitLab();
-const OAUTH = ['--auth-mode=oauth', '--oauth-client-uid=stand-in-app', '--public-url=https://mcp.example.com/mcp'];
 
 describe.each([
-  { mode: 'stateless, with personal tokens', args: [], stateless: true },
-  { mode: 'stateless, with OAuth', args: OAUTH, stateless: true },
-  { mode: 'with sessions and OAuth', args: [...OAUTH, '--stateless=false'], stateless: false },
-])('callers, $mode,', ({ args, stateless }) => {
+  { mode: 'stateless, with personal tokens', oauth: false, stateless: true },
+  { mode: 'stateless, with OAuth', oauth: true, stateless: true },
+  { mode: 'with sessions and OAuth', oauth: true, stateless: false },
+])('callers, $mode,', ({ oauth, stateless }) => {
   let server, owner, other;
-  beforeAll(async () => void (server = await launchHttp(args, { GITLAB_URL: gitlab.url })));
+  beforeAll(async () => {
+    const args = [`--stateless=${stateless}`];
+    server = await (oauth ? launchBroker(gitlab, args) : launchHttp(args, { GITLAB_URL: gitlab.url }));
+  });
   afterAll(() => server.stop());
+
+  /** The token that a user's client sends, and the one that GitLab should then see. */
+  async function tokensOf(userId: number, personal: string) {
+    if (!oauth) return { token: personal, seen: personal };
+    gitlab.state.oauth.user_id = userId;
+    return { token: (await signIn(server.url)).token, seen: gitlab.state.tokens.at(-1)!.token };
+  }
   beforeEach(async () => {
-    for (const token of gitlab.state.tokens) token.application = 'stand-in-app';
-    owner = await initialized({ url: server.url, token: gitlab.token });
-    other = { ...owner, token: gitlab.tokens.otherUser };
+    owner = await initialized({ url: server.url, ...(await tokensOf(1, gitlab.token)) });
+    other = { ...owner, ...(await tokensOf(2, gitlab.tokens.otherUser)) };
     if (!stateless) other = await initialized(other);
+    gitlab.requests.length = 0;
   });
 
   it('get their own frames and results, and cancel only their own calls', async () => {
@@ -28,7 +38,7 @@ describe.each([
     const owners = await startCall(owner, 'pipeline.wait', { project_id: 1, pipeline_id: 41557 }, 'same');
     const others = await startCall(other, 'pipeline.wait', { project_id: 1, pipeline_id: 41558 }, 'same');
     const senders = await Promise.all(polls.map(async ({ arrived }) => (await arrived).headers.authorization));
-    expect(senders).toEqual([`Bearer ${owner.token}`, `Bearer ${other.token}`]);
+    expect(senders).toEqual([`Bearer ${owner.seen}`, `Bearer ${other.seen}`]);
 
     await cancelCall({ ...other, session: owner.session });
     await cancelCall(other);
@@ -47,7 +57,7 @@ describe.each([
       await accept(owner, question, content);
     }
     expect((await next()).result.structuredContent.title).toBe(ANSWERS[0].title);
-    expect(writes(gitlab).map(({ headers }) => headers.authorization)).toEqual([`Bearer ${owner.token}`]);
+    expect(writes(gitlab).map(({ headers }) => headers.authorization)).toEqual([`Bearer ${owner.seen}`]);
   });
 
   it("cannot use or spend each other's wizard state", async () => {
@@ -59,9 +69,11 @@ describe.each([
   });
 
   if (stateless) return;
-  it("cannot enter each other's sessions, while a refreshed token keeps its own", async () => {
+  it("cannot enter each other's sessions, while the user's next token keeps its own", async () => {
     const statusWith = async (token) => (await post({ ...owner, token }, { id: 1, method: 'ping' })).status;
-    expect([await statusWith(other.token), await statusWith(gitlab.tokens.readOnly)]).toEqual([404, 200]);
+    expect([await statusWith(other.token), await statusWith((await tokensOf(1, gitlab.token)).token)]).toEqual([
+      404, 200,
+    ]);
   });
 });
 

@@ -31,9 +31,9 @@ async function startProgram(program: 'Redis' | 'nginx', argsIn: (folder: string)
 }
 
 /** A Redis that is not yet running. It keeps nothing when it stops. */
-export async function newRedis() {
+export async function newRedis(settings: string[] = []) {
   const port = await freePort();
-  const args = ['--port', `${port}`, '--bind', '127.0.0.1', '--save', '', '--requirepass', PASSWORD];
+  const args = ['--port', `${port}`, '--bind', '127.0.0.1', '--save', '', '--requirepass', PASSWORD, ...settings];
   let running: Awaited<ReturnType<typeof startProgram>> | undefined;
   return {
     url: `redis://:${encodeURIComponent(PASSWORD)}@127.0.0.1:${port}`,

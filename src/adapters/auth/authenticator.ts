@@ -1,7 +1,5 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { type Caller, tokenCaller } from '../../core/common/caller.js';
-import type { CallHook, Invocation } from '../../core/call/hook.js';
-import type { JsonObject } from '../../core/common/json.js';
 
 /** A request that is turned away for who it is from. */
 export class AuthError extends Error {
@@ -14,14 +12,21 @@ export class AuthError extends Error {
   }
 }
 
+/** Routes that are open to anyone, at the root of the server. */
+export interface OpenRoutes {
+  has(url: string): boolean;
+  handle(request: IncomingMessage, response: ServerResponse): void;
+}
+
 /** Says who an HTTP request is from, or throws an `AuthError`. */
-export abstract class Authenticator implements CallHook {
+export abstract class Authenticator {
+  /** Where clients sign in, if they do so here. */
+  readonly routes?: OpenRoutes;
+
   abstract authenticate(request: IncomingMessage, frameworkRequest: unknown): Promise<Caller> | Caller;
 
-  /** Sees each call end, for an authenticator that must learn of a token that GitLab has stopped accepting. */
-  around(_invocation: Invocation, proceed: () => Promise<JsonObject>): Promise<JsonObject> {
-    return proceed();
-  }
+  /** For a caller who could sign in again for more: the answer to a call that its scopes do not cover. */
+  scopeChallenge?(caller: Caller): AuthError | undefined;
 }
 
 export function bearerTokenIn({ headers }: IncomingMessage): string | undefined {

@@ -22,6 +22,8 @@ export interface Peer {
   readonly framesRaceResult: boolean;
   /** A way past the SDK's connection, which tries two schemas on each message: too much for a download's frames. */
   readonly notify?: (notification: Notification) => Promise<void>;
+  /** The call failed for its sign-in's scopes. A transport that can have the client ask for more answers with that. */
+  askForMoreScope?(): void;
 }
 
 export function showsForms(capabilities: ClientCapabilities | undefined): boolean {

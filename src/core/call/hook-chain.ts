@@ -20,7 +20,7 @@ export class HookChain {
     this.hooks.push(...hooks);
   }
 
-  /** `settleInput` runs inside the limits and the sign-in, and before an application's guards see the input. */
+  /** `settleInput` runs inside the limits, and before an application's guards see the input. */
   around(
     invocation: Invocation,
     work: () => Promise<JsonObject>,

@@ -36,6 +36,8 @@ export interface CallRequest {
 
   readonly trace?: TraceHeaders;
   readonly onRateLimit?: Access['onRateLimit'];
+  /** Told when the call, or an item of its batch, is refused for the caller's scopes alone. */
+  readonly onScopeRefusal?: () => void;
   /** Hears how the call ended, but not its steps. */
   readonly onRecord?: (record: CallRecord) => void;
 }

@@ -146,11 +146,16 @@ export class Runner {
   }
 
   /** The checks that need no word from GitLab. They put the checked input in the invocation. */
-  private async admit(invocation: Invocation & { input: JsonObject }, { onlyReads }: CallRequest): Promise<LookUp[]> {
+  private async admit(
+    invocation: Invocation & { input: JsonObject },
+    { onlyReads, onScopeRefusal }: CallRequest,
+  ): Promise<LookUp[]> {
     const { action, call } = invocation;
     const denial = await this.policy.denial(action, call.caller);
+    const isMisplaced = onlyReads && changesData(action);
+    if (denial && !isMisplaced && !(await this.policy.denial(action))) onScopeRefusal?.();
     if (denial) throw new ActionError('refused', denial);
-    if (onlyReads && changesData(action)) throw new ActionError('refused', `${action.id} changes data. ${onlyReads}`);
+    if (isMisplaced) throw new ActionError('refused', `${action.id} changes data. ${onlyReads}`);
     const given = { ...invocation.input, ...action.preset, ...action.implied?.(invocation.input, this.settings) };
     const { values, lookUps } = readLinks(given, action, this.settings);
     if (!invocation.parent) fillFromCheckout(values, action, call);
@@ -163,12 +168,12 @@ export class Runner {
 
   /** An item of a batch is a call of its own, so nothing that is let through for a step is let through for it. */
   private async checkItem(batch: RunningCall, call: Call, action: Action, params: JsonObject): Promise<CheckedCall> {
-    const { caller, request, trace, tool, confirmed, onlyReads } = batch.request;
+    const { caller, request, trace, tool, confirmed, onlyReads, onScopeRefusal } = batch.request;
     if (action.delegates) throw new ActionError('input', 'A batch cannot hold a batch.');
     const item = { action, params, caller, request, trace, tool, onlyReads, batch: batch.request.action };
     const invocation = { action, input: withoutCursor(action, params), call };
     const readsAgain = batch.request.params.continue_at ? 'Only a batch of reads takes continue_at.' : undefined;
-    await this.admit(invocation, { ...item, signal: batch.signal, onlyReads: onlyReads ?? readsAgain });
+    await this.admit(invocation, { ...item, signal: batch.signal, onlyReads: onlyReads ?? readsAgain, onScopeRefusal });
     batch.delegatesWrites ||= changesData(action);
     const ids = this.hasNames(invocation) ? await this.idsOfItem({ ...invocation, batch: item.batch }) : {};
     const dangers = dangersIn(withChanges(invocation.input, ids), action);

@@ -141,7 +141,7 @@ export class Policy {
 
   /** By the settings and the sign-in alone, so the answer is the same whatever was looked up before. */
   isSignedInToRead({ scopes }: Caller): boolean {
-    return this.settings.readOnly || (!this.settings.ignoreScopes && apiAccessOf(scopes) === 'read');
+    return this.settings.readOnly || apiAccessOf(scopes) === 'read';
   }
 
   private isExcluded(action: Action): boolean {
@@ -152,8 +152,9 @@ export class Policy {
     if (!this.settings.ignoreScopes) await this.scopes.lookUp(caller);
   }
 
+  /** The scopes of a sign-in are this server's own to enforce, so they always count. */
   private apiAccessOf(caller: Caller | undefined): ApiAccess {
-    return caller && !this.settings.ignoreScopes ? this.scopes.known(caller) : 'unknown';
+    return caller && (caller.scopes || !this.settings.ignoreScopes) ? this.scopes.known(caller) : 'unknown';
   }
 }
 

@@ -38,10 +38,6 @@ export class TokenCache<Value> {
     return this.known(caller) ?? this.pending.get(keyOf(caller)) ?? this.ask(caller);
   }
 
-  forget(caller: Caller): void {
-    this.entries.delete(keyOf(caller));
-  }
-
   private ask(caller: Caller): Promise<Value> {
     const key = keyOf(caller);
     const attempt = new AbortController();

@@ -6,7 +6,7 @@ import { LEASE_MS, SharedUsage } from '../shared-usage.js';
 import { StoreCluster } from '../store-cluster.js';
 import { REDIS_IS_DOWN, type RedisConnection } from './redis-connection.js';
 
-/** Replicas that share a Redis or Valkey. It never sees a GitLab token. */
+/** Replicas that share a Redis or Valkey. It can read no GitLab token. */
 export class RedisCluster extends StoreCluster {
   private readonly usage: SharedUsage;
   private readonly heartbeat: NodeJS.Timeout;

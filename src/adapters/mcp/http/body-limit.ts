@@ -7,6 +7,7 @@ import { CONFIG } from '../../../config/tokens.js';
 import { Budget } from '../load/budget.js';
 import { checkValueCount, Rejection } from '../wire.js';
 import { Exchange } from './exchange.js';
+import { whenAdapterIsSet } from './framework.js';
 import { readAhead, readBytes } from './read-body.js';
 
 /** The token of the MCP route's paths, before any global prefix. */
@@ -39,9 +40,7 @@ export class BodyLimit {
     private readonly budget: Budget,
     host: HttpAdapterHost,
   ) {
-    // By the first lifecycle hook, Nest has registered its parsers and routes. A testing module gets its adapter late.
-    if (host.httpAdapter) this.install(host.httpAdapter);
-    else host.init$?.subscribe(() => host.httpAdapter && this.install(host.httpAdapter));
+    whenAdapterIsSet(host, (adapter) => this.install(adapter));
   }
 
   private install(adapter: AbstractHttpAdapter): void {

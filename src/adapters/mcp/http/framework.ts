@@ -1,4 +1,5 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { AbstractHttpAdapter, HttpAdapterHost } from '@nestjs/core';
 
 /** Express hands over Node's own objects; Fastify wraps them. */
 export type FrameworkRequest = IncomingMessage & { raw?: IncomingMessage; body?: unknown };
@@ -16,6 +17,12 @@ export function takeOver(request: FrameworkRequest, reply: FrameworkReply): [Inc
     for (const [name, value] of Object.entries(held)) if (value !== undefined) reply.raw.setHeader(name, value);
   }
   return [request.raw ?? request, reply.raw ?? reply];
+}
+
+/** For a constructor. By the first lifecycle hook, Nest has registered its parsers and routes. A testing module gets its adapter late. */
+export function whenAdapterIsSet(host: HttpAdapterHost, use: (adapter: AbstractHttpAdapter) => void): void {
+  if (host.httpAdapter) use(host.httpAdapter);
+  else host.init$?.subscribe(() => host.httpAdapter && use(host.httpAdapter));
 }
 
 export function isTakenOver(reply: FrameworkReply): boolean {

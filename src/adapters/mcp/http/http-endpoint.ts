@@ -154,6 +154,8 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
       batch: Array.isArray(body),
       requestCount: requests.length,
       cluster: this.cluster,
+      // The other members of a batch may have acted, and the client would send them again.
+      scopeChallenge: Array.isArray(body) ? undefined : this.authenticator.scopeChallenge?.(caller),
     });
     this.arriving.delete(response);
     await run(requests, multiplexer, reply, exchange);

@@ -7,16 +7,19 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Caller } from '../../../core/common/caller.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
+import type { AuthError } from '../../auth/authenticator.js';
 import type { HttpRequest, Peer } from '../peer.js';
 import type { Era } from '../eras.js';
 import type { Reservation } from '../load/budget.js';
-import { jsonOf } from '../wire.js';
+import { jsonOf, TRANSPORT_ERROR } from '../wire.js';
 import { EventStream } from './event-stream.js';
 import type { Exchange } from './exchange.js';
 import type { Session } from './sessions.js';
 
 /** A call that is over by then is answered in one write; any other gets its headers now. */
 const HEADER_DELAY_MS = 50;
+/** A call that may yet get a 403 must first be past the policy, for which its code may have to load. */
+const CHALLENGE_DELAY_MS = 5000;
 
 /** 2026-07-28 gives these errors an HTTP status of their own. */
 const MODERN_ERROR_STATUS = new Map<number, number>([
@@ -38,6 +41,7 @@ export interface PostReplyOptions {
   readonly batch: boolean;
   readonly requestCount: number;
   readonly cluster: Cluster;
+  readonly scopeChallenge?: AuthError;
 }
 
 export function sendJson(
@@ -61,6 +65,7 @@ export class PostReply implements Peer {
   /** As JSON. */
   private readonly unsent: string[] = [];
   private awaited: number;
+  private challenge?: AuthError;
 
   constructor(
     private readonly exchange: Exchange,
@@ -70,7 +75,8 @@ export class PostReply implements Peer {
     this.session = options.session;
     this.awaited = options.requestCount;
     this.stream = options.json ? undefined : new EventStream(exchange);
-    this.headerTimer = this.stream && setTimeout(() => this.stream?.start(), HEADER_DELAY_MS);
+    const delay = options.scopeChallenge ? CHALLENGE_DELAY_MS : HEADER_DELAY_MS;
+    this.headerTimer = this.stream && setTimeout(() => this.stream?.start(), delay);
     this.session?.hold();
     exchange.enter();
   }
@@ -108,6 +114,10 @@ export class PostReply implements Peer {
     return this.sideChannel?.send(message) ?? false;
   }
 
+  askForMoreScope(): void {
+    this.challenge = this.options.scopeChallenge;
+  }
+
   /** One of the requests gets no response, unless its client reads only JSON, which has no way to say nothing. */
   cancel(id: RequestId): void {
     this.settle(this.options.acceptsEvents ? undefined : { jsonrpc: '2.0', id, error: CANCELLED });
@@ -123,15 +133,20 @@ export class PostReply implements Peer {
     if (!isLast) return;
     clearTimeout(this.headerTimer);
     this.session?.release();
-    const isModernError = this.options.era === 'modern' && answer && 'error' in answer;
-    if (!this.exchange.response.destroyed)
-      this.end(this.unsent.splice(0), isModernError ? MODERN_ERROR_STATUS.get(answer.error.code) : undefined);
+    if (!this.exchange.response.destroyed) this.end(this.unsent.splice(0), answer);
     this.hold.awaitClient(true);
     this.exchange.leave();
   }
 
-  private end(answers: string[], errorStatus: number | undefined): void {
+  private end(answers: string[], last: JSONRPCResponse | undefined): void {
     const { response } = this.exchange;
+    if (this.challenge && last && !response.headersSent) {
+      const { status, message, headers } = this.challenge;
+      const error = { code: TRANSPORT_ERROR, message };
+      return sendJson(response, status, jsonOf({ jsonrpc: '2.0', id: last.id, error }), headers);
+    }
+    const isModernError = this.options.era === 'modern' && last && 'error' in last;
+    const errorStatus = isModernError ? MODERN_ERROR_STATUS.get(last.error.code) : undefined;
     if (errorStatus && !response.headersSent) sendJson(response, errorStatus, answers.join());
     // A request must get JSON or a stream, so one that was cancelled gets an empty stream.
     else if (this.stream || answers.length === 0) (this.stream ?? new EventStream(this.exchange)).end(answers);

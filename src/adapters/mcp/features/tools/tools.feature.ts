@@ -87,6 +87,8 @@ export class ToolsFeature implements McpFeature {
     const origin = { caller, request, signal, ...span.origin };
     const startedAt = this.services.clock.now();
     let isRunning = false;
+    let lacksScope = false;
+    const onScopeRefusal = (): void => void (lacksScope = true);
     let sink: FrameSink | undefined;
     let rounds: RoundDialogue | undefined;
     try {
@@ -102,11 +104,19 @@ export class ToolsFeature implements McpFeature {
       const dialogue = rounds ?? new LiveDialogue(context, peer);
       isRunning = true;
       // Spreads come last: in Node 20, `{ ...a, b }` makes a new hidden class each time.
-      const outcome = await this.runner.run({ tool: params.name, sink, dialogue, ...target, ...origin });
+      const outcome = await this.runner.run({
+        tool: params.name,
+        sink,
+        dialogue,
+        onScopeRefusal,
+        ...target,
+        ...origin,
+      });
       const task = await this.tasks.offer(context, { caller, startedAt, ...target }, outcome);
       return task ?? successResult(target.action, outcome);
     } catch (error) {
       if (!isRunning) this.runner.recordUnrun(origin, error instanceof ProtocolError ? UNKNOWN_TOOL : error);
+      if (lacksScope) peer.askForMoreScope?.();
       if (error instanceof Question && rounds) return await rounds.nextRound(error, sink?.lastProgress).catch(asResult);
       return asResult(error);
     } finally {

@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { type Adapter, type AdapterPayload, errors } from 'oidc-provider';
+import { Clock } from '../../../core/ports/clock.js';
+import { Grants } from './grants.js';
+import { LIFE } from './lifetimes.js';
+import { Vault } from './vault.js';
+
+/** These start short, and are prolonged once they are used. */
+const FIRST_LIFE: Record<string, number> = { Client: LIFE.newClient, Grant: LIFE.newGrant };
+
+const nothing = (): Promise<undefined> => Promise.resolve(undefined);
+
+/** What `oidc-provider` stores, in the vault. */
+@Injectable()
+export class ProviderRecords {
+  constructor(
+    private readonly vault: Vault,
+    private readonly grants: Grants,
+    private readonly clock: Clock,
+  ) {}
+
+  adapterFor(model: string): Adapter {
+    const { vault } = this;
+    return {
+      // No browser stays signed in here, so each request gets the consent page.
+      upsert: (id, payload, seconds) =>
+        model === 'Session' ? nothing() : vault.set(`${model}:${id}`, payload, FIRST_LIFE[model] ?? seconds! * 1000),
+      find: (id) => vault.get(`${model}:${id}`),
+      consume: (id) => this.consume(`${model}:${id}`),
+      destroy: (id) => (model === 'Grant' ? this.endGrant(id) : vault.take(`${model}:${id}`).then(nothing)),
+      // A token counts only while its grant does.
+      revokeByGrantId: nothing,
+      findByUid: nothing,
+      findByUserCode: nothing,
+    };
+  }
+
+  /** For a grant that gets new tokens. False if it has ended. */
+  async prolong(grantId: string, clientId: string): Promise<boolean> {
+    const [isLive] = await Promise.all([
+      this.grants.prolong(grantId),
+      this.vault.keep(`Grant:${grantId}`, LIFE.idleGrant),
+      this.vault.keep(`Client:${clientId}`, LIFE.idleClient),
+    ]);
+    return isLive;
+  }
+
+  /** The library reads a code and then marks it, which two requests could both do. */
+  private async consume(name: string): Promise<void> {
+    const consumed = Math.floor(this.clock.now() / 1000);
+    const before = await this.vault.update<AdapterPayload>(name, (held) => ({ ...held, consumed }), LIFE.spentToken);
+    if (before && !before.consumed) return;
+    if (before?.grantId) await this.endGrant(before.grantId);
+    throw new errors.InvalidGrant('already used');
+  }
+
+  private async endGrant(id: string): Promise<void> {
+    await this.grants.end(id);
+    await this.vault.take(`Grant:${id}`);
+  }
+}
