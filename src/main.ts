@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import 'reflect-metadata';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { StdioServer } from './adapters/mcp/stdio/stdio-server.js';
@@ -23,10 +24,13 @@ async function bootstrapStdio(config: Config): Promise<void> {
   const app = await NestFactory.createApplicationContext(module, nestOptions(config));
   const caller = await stdioCaller(config, app);
   await app.get(StdioServer).serve(caller);
-  setTimeout(() => process.exit(0), EXIT_LIMIT_MS);
-  await app.close();
+  const limit = delay(EXIT_LIMIT_MS);
+  await Promise.race([app.close(), limit]);
+  // Past the limit too: a refresh that is broken off loses the login.
   await caller.source?.settled?.();
   exit(0);
+  await limit;
+  process.exit(0);
 }
 
 async function stdioCaller(config: Config, app: INestApplicationContext): Promise<Caller> {

@@ -60,8 +60,12 @@ async function checkConnection(config: Config, gitlab: GitLab): Promise<CheckRes
     if (!(await ask<Edition>(gitlab, path`/version`)).version) return { url: ['FAIL', notGitLab] };
   } catch (error) {
     if (hasStatus(error, 404)) return { url: ['FAIL', notGitLab] };
-    if (!hasStatus(error, 401) || error.fault.culprit)
-      return { [culpritOf(error)]: failure(error), ...(await checkNetwork(config, error)) };
+    if (hasStatus(error, 401, 403) && error.fault.culprit)
+      return {
+        url: ['FAIL', `${config.gitlabUrl} answers ${error.fault.status}, and not as GitLab does.`],
+        ...(await checkNetwork(config, error)),
+      };
+    if (!hasStatus(error, 401)) return { [culpritOf(error)]: failure(error), ...(await checkNetwork(config, error)) };
   }
   const proxy = proxyFor(url);
   return {

@@ -77,7 +77,11 @@ describe('extra headers', () => {
         doctor({ ...env, GITLAB_MCP_EXTRA_HEADERS: value }),
       ),
     );
-    expect(none).toMatchObject({ code: 1, headers: matching(/^warn .*GITLAB_MCP_EXTRA_HEADERS/) });
+    expect(none).toMatchObject({
+      code: 1,
+      url: matching(/^FAIL .*(sign-in gateway|not as GitLab does)/),
+      headers: matching(/^warn .*GITLAB_MCP_EXTRA_HEADERS/),
+    });
     expect(wrong).toMatchObject({ code: 1, headers: matching(/^FAIL .*though x-gateway went along/) });
     expect(right).toMatchObject({ code: 0, headers: 'ok GitLab answers with x-gateway sent.' });
     expect(refused).toEqual([undefined, undefined]);
