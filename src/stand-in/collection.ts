@@ -24,6 +24,7 @@ export interface CollectionSpec {
   /** The parameters of each write. Without them there is no such route. */
   create?: string;
   update?: string;
+  updateBy?: 'PUT' | 'PATCH';
   remove?: string;
   defaults?: (call: RouteCall) => Json;
   /** The fields that a write sets. By default, its parameters. */
@@ -70,7 +71,7 @@ export function collection(spec: CollectionSpec): ServedRoute[] {
       own(call).push(row);
       return created(show(call, row));
     }),
-    ...optional(`PUT ${at}/:key`, spec.update, (call) => {
+    ...optional(`${spec.updateBy ?? 'PUT'} ${at}/:key`, spec.update, (call) => {
       const row = named(call, own(call));
       const old = { ...row };
       write(call, row);

@@ -41,9 +41,12 @@ export function refuse(status: number, message: unknown): never {
   throw new Refusal({ status, json: { message } });
 }
 
-/** For what GitLab has and the stand-in has not. A 404 would read as "no such object", a 501 as a write that may be done. */
+/**
+ * For what GitLab has and the stand-in has not. The status is one that GitLab never sends: a 404 would read as "no such
+ * object", a 405 as a wrong state, and a 501 as a write that may be done.
+ */
 export function lacks(what: string): never {
-  refuse(405, `The demo does not have ${what}. That is a limit of --demo, not of this server or of GitLab`);
+  refuse(421, `The demo does not have ${what}. That is a limit of --demo, not of this server or of GitLab`);
 }
 
 /** GitLab words a bad parameter differently from other errors. */

@@ -34,7 +34,7 @@ const EVERYDAY_READS = {
   release: 'list get get_latest link_list',
   repository: `tree contributors file_get file_raw blob raw_blob file_metadata file_raw_metadata file_blame
     commit_list file_history commit_get commit_refs commit_merge_requests merge_base commit_diff
-    compare commit_comments commit_statuses`,
+    compare commit_comments commit_discussion_list commit_statuses`,
   search: 'code commits issues merge_requests milestones notes projects snippets users wiki',
   tag: 'list get list_protected get_protected',
   user: `me current get list get_status event_list_contributions event_list_project namespace_list
@@ -59,7 +59,10 @@ test.each([
   ['GraphQL', 'issue.work_item_list', { full_path: 'platform/shop' }],
 ])('%s that the demo lacks names the demo as the reason', async (_what, action, params) => {
   const { isError, text } = await server.call(action, params, { confirm: true });
-  expect([isError, text]).toEqual([true, expect.stringContaining('That is a limit of --demo')]);
+  expect([isError, text]).toEqual([
+    true,
+    expect.stringMatching(/a limit of --demo, not of this server or of GitLab\.$/),
+  ]);
   expect(text).not.toMatch(/404|may have succeeded/);
 });
 

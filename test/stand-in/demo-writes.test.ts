@@ -118,6 +118,20 @@ test.each<[string, object, string, object, string]>([
     { file_path: 'src/payments.ts' },
     'Revert',
   ],
+  [
+    'repository.commit_comment_create',
+    { sha: 'main', note: 'Zebra' },
+    'repository.commit_discussion_list',
+    { commit_sha: 'main' },
+    'Zebra',
+  ],
+  [
+    'branch.update_protected',
+    { branch_name: 'main', allow_force_push: true },
+    'branch.get_protected',
+    { branch_name: 'main' },
+    'allow_force_push: true',
+  ],
   ['ci_variable.create', { key: 'ZEBRA', value: '1' }, 'ci_variable.list', {}, 'ZEBRA'],
   [
     'wiki.update',

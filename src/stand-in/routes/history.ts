@@ -16,10 +16,10 @@ import {
 } from '../git.js';
 import { inBrief, listed } from '../issuables.js';
 import type { Json } from '../json.js';
-import { projectOf, rowsOf, showCommit, showUser, webUrl } from '../lookup.js';
+import { projectOf, showCommit, webUrl } from '../lookup.js';
 import { page } from '../paging.js';
 import type { CommitRecord, MergeRequestRecord } from '../records.js';
-import { type RouteCall, created, flag, found, given, list, now, ok, route, text } from '../route.js';
+import { type RouteCall, flag, found, list, ok, route, text } from '../route.js';
 import { commitOf, statusOf } from '../runs.js';
 import type { SeededFile } from '../seeded-review.js';
 import { SEEDED_AT } from '../state.js';
@@ -55,9 +55,6 @@ function commitsAsked(call: RouteCall): CommitRecord[] {
   const before = new Set(from ? ancestry(project, resolve(project, from)).map(({ name }) => name) : []);
   return line.filter(({ name }) => !before.has(name));
 }
-
-const commentsOn = (call: RouteCall): Json[] =>
-  rowsOf(call.state, projectOf(call), `comments on ${commitAt(call).name}`);
 
 export const history = [
   route(
@@ -97,13 +94,6 @@ export const history = [
       )
       .filter(({ state }) => state === (text(call, 'state') ?? state));
     return page(call, rows, inBrief);
-  }),
-
-  route(`GET ${AT}/commits/:sha/comments`, 'page per_page', (call) => page(call, commentsOn(call))),
-
-  route(`POST ${AT}/commits/:sha/comments`, 'note* path line line_type', (call) => {
-    commentsOn(call).push({ ...given(call, 'note path line line_type'), author: showUser(call), created_at: now() });
-    return created(commentsOn(call).at(-1));
   }),
 
   route(`GET ${AT}/merge_base`, 'refs*', (call) => {

@@ -3,6 +3,7 @@ import { attachments } from './attachments.js';
 import { ci } from './ci.js';
 import { ciControl } from './ci-control.js';
 import { ciResults } from './ci-results.js';
+import { commitNotes } from './commit-notes.js';
 import { commits } from './commits.js';
 import { environments } from './environments.js';
 import { files } from './files.js';
@@ -36,6 +37,7 @@ export const routes: ServedRoute[] = [
   ci,
   ciControl,
   ciResults,
+  commitNotes,
   commits,
   environments,
   files,

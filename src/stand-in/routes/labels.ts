@@ -28,12 +28,9 @@ export const labels = HOLDERS.flatMap(([at, owner]) =>
     filters: { search: mentions('name', 'description') },
     read: 'with_counts include_ancestor_groups include_descendant_groups only_group_labels',
     visible(call) {
-      const rows = (text(call, 'include_ancestor_groups') === 'false' ? rowsOf : inherited)(
-        call.state,
-        owner(call),
-        'labels',
-      );
-      return (rows as StoredRow[]).toSorted((a, b) => String(a.name).localeCompare(String(b.name)));
+      const isAlone = text(call, 'include_ancestor_groups') === 'false';
+      const rows = isAlone ? rowsOf(call.state, owner(call), 'labels') : inherited(call.state, owner(call), 'labels');
+      return rows.toSorted((a, b) => String(a.name).localeCompare(String(b.name)));
     },
     create: 'name* color* description priority',
     update: 'new_name color description priority archived',

@@ -154,6 +154,8 @@ export const reviews = [
 
   route(`GET ${AT}/approvals`, '', (call) => ok(showApprovals(call))),
 
+  route(`GET ${AT}/approval_rules`, 'page per_page', (call) => page(call, showRules(call))),
+
   route(`GET ${AT}/approval_state`, '', (call) => ok({ approval_rules_overwritten: false, rules: showRules(call) })),
 
   route(`POST ${AT}/approve`, 'sha', (call) => {

@@ -31,6 +31,8 @@ export const settings = [
     unique: ['name', 409, 'Protected branch already exists'],
     filters: { search: mentions('name') },
     create: `name* push_access_level merge_access_level ${BRANCH_RULE}`,
+    update: BRANCH_RULE,
+    updateBy: 'PATCH',
     remove: '',
     defaults: (call) => ({
       ...{ allow_force_push: false, code_owner_approval_required: false },
