@@ -16,7 +16,7 @@ const NEVER_OFFERED = anyOf(
   /^access\.deploy_(token_list_all|key_(list_all|list_user_project|add_instance))$/,
   /^runner\.(?!(list_group|list_project|enable_project|disable_project)$)/,
   /^member_role\.\w+_instance$/,
-  /^achievement\.(update|delete|award|revoke|user_\w+)$|^custom_emoji\.delete$|^project\.target_branch_rule_delete$/,
+  /^achievement\.(revoke|user_\w+)$/,
   /^security_(attribute\.(update|delete)|category\.delete)$/,
   /^user\.(\w*(ssh_key|gpg_key|email|impersonation_token|service_account|notification_global)\w*|key_get_\w+|create\w*)$/,
   /^user\.((un)?(ban|block)|(de)?activate|approve|reject|modify|delete(_identity)?|disable_two_factor)$/,

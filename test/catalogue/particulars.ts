@@ -82,6 +82,8 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
     },
   ],
   [/^security_(attribute|scan_profile)\./, { project_ids: ['demo/app'], project_full_path: 'demo/app' }],
+  [/^custom_emoji\.delete$/, { group_path: 'platform' }],
+  [/^project\.target_branch_rule_delete$/, { project_id: 'demo/app' }],
   [/^merge_request\.security$/, { timeout_seconds: 1 }],
   [/upload|^package\.publish/, { filename: 'app.txt', file_name: 'app.txt' }],
   [/^project\.upload_(get|download)$/, { url: `/uploads/${'5f'.repeat(16)}/app.txt` }],
@@ -182,6 +184,8 @@ export const GRAPHQL_MODELS: Record<string, string> = {
   workItemTypes: 'WorkItems::Type',
   parent: 'WorkItem',
   terraformState: 'Terraform::State',
+  achievements: 'Achievements::Achievement',
+  targetBranchRules: 'Projects::TargetBranchRule',
   iterationCadences: 'Iterations::Cadence',
   savedViews: 'WorkItems::SavedViews::SavedView',
 };

@@ -5,16 +5,31 @@ import {
   graphql,
   idOrPath,
   type InputOf,
+  type JsonObject,
   list,
   type MutationForm,
   objectId,
   text,
 } from '../../core/action/index.js';
+import { rowIdOf, type RowKind, rowParam } from '../params/graphql-rows.js';
 import { sourceOf, sourceParams } from '../transfer/source.js';
 import { graphqlUpload, withUploadFrames } from '../transfer/upload.js';
 
-export const achievementId = objectId('Achievements::Achievement', 'From achievement.list').required();
+const ACHIEVEMENT: RowKind = {
+  noun: 'achievement',
+  type: 'Achievements::Achievement',
+  field: 'namespace(fullPath: $place).achievements',
+  placeParam: 'full_path',
+};
+
 export const ofGroup = { full_path: idOrPath('group', 'Group id, path or URL').required() };
+
+export const achievementId = rowParam(ACHIEVEMENT);
+export const oneAchievement = { achievement_id: achievementId, full_path: ofGroup.full_path.optional().notSent() };
+
+export async function findAchievement(input: InputOf<typeof oneAchievement>, call: Call): Promise<JsonObject> {
+  return { achievement_id: await rowIdOf(ACHIEVEMENT, input.achievement_id, input.full_path, call) };
+}
 
 const needs = { role: 'Maintainer' } as const;
 const show = fields('id name description avatar_url');
@@ -46,7 +61,7 @@ export const achievementActions = [
     kind: 'read',
     description: "List a group's achievements: the badges that it can award to people.",
     query: 'namespace(fullPath: $full_path).achievements',
-    params: { ...ofGroup, ids: list(achievementId) },
+    params: { ...ofGroup, ids: list(objectId(ACHIEVEMENT.type)) },
     list: 'achievements',
     counted: true,
     show,
@@ -70,7 +85,8 @@ export const achievementActions = [
     needs,
     description: "Change an achievement's name, description or image.",
     mutation: 'achievementsUpdate.achievement',
-    params: { achievement_id: achievementId, name: text(), description: text().keepingEmpty(), ...avatarParams },
+    params: { ...oneAchievement, name: text(), description: text().keepingEmpty(), ...avatarParams },
+    prepare: (input, call) => findAchievement(input, call),
     atLeastOne: [['name', 'description', 'avatar_content_base64', 'avatar_file_path']],
     atMostOne,
     form: (input, call) => withAvatar(input, call),
@@ -82,6 +98,7 @@ export const achievementActions = [
     needs,
     description: 'Delete an achievement, and with it every award of it.',
     mutation: 'achievementsDelete',
-    params: { achievement_id: achievementId },
+    params: oneAchievement,
+    prepare: (input, call) => findAchievement(input, call),
   }),
 ];

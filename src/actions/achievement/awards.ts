@@ -1,6 +1,6 @@
 import { fields, flag, globalId, graphql, list, objectId, text } from '../../core/action/index.js';
 import { userParam } from '../params/lookups.js';
-import { achievementId, ofGroup } from './achievements.js';
+import { achievementId, findAchievement, ofGroup, oneAchievement } from './achievements.js';
 
 const ACHIEVEMENT = 'namespace(fullPath: $full_path).achievements(ids: $achievement_id).nodes';
 
@@ -22,10 +22,11 @@ export const awardActions = [
     keywords: 'give grant badge recognize thank',
     mutation: 'achievementsAward.userAchievement',
     params: {
-      achievement_id: achievementId,
+      ...oneAchievement,
       user_id: userParam.required().encoded((id) => globalId('User', id)),
       award_message,
     },
+    prepare: (input, call) => findAchievement(input, call),
     show,
   }),
   graphql({
@@ -44,6 +45,7 @@ export const awardActions = [
     description: 'List the awards of one achievement: who got it, when and from whom.',
     query: `${ACHIEVEMENT}.userAchievements`,
     params: { ...ofGroup, achievement_id: achievementId },
+    prepare: (input, call) => findAchievement(input, call),
     list: 'user_achievements',
     counted: true,
     show: show.filter((name) => !name.startsWith('achievement.')),
@@ -55,6 +57,7 @@ export const awardActions = [
     description: 'List the users who have an achievement, each once however often it was awarded.',
     query: `${ACHIEVEMENT}.uniqueUsers`,
     params: { ...ofGroup, achievement_id: achievementId },
+    prepare: (input, call) => findAchievement(input, call),
     list: 'users',
     counted: true,
     show: fields('id username name'),

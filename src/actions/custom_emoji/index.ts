@@ -1,6 +1,14 @@
-import { fields, flag, graphql, idOrPath, objectId, text } from '../../core/action/index.js';
+import { fields, flag, graphql, idOrPath, text } from '../../core/action/index.js';
+import { rowIdOf, type RowKind, rowParam } from '../params/graphql-rows.js';
 
 const group_path = idOrPath('group', 'Group id, path or URL').required();
+const EMOJI: RowKind = {
+  noun: 'custom emoji',
+  type: 'CustomEmoji',
+  field: 'group(fullPath: $place).customEmoji',
+  placeParam: 'group_path',
+};
+const withoutColons = (name: string): string => name.trim().replace(/^:(.+):$/, '$1');
 const show = fields('id name url');
 
 export default [
@@ -26,9 +34,7 @@ export default [
     mutation: 'createCustomEmoji.customEmoji',
     params: {
       group_path,
-      name: text('Lower case letters, digits, _ and -')
-        .required()
-        .reading((name) => name.trim().replace(/^:(.+):$/, '$1')),
+      name: text('Lower case letters, digits, _ and -').required().reading(withoutColons),
       url: text('Public. GitLab links to it and keeps no copy').required(),
     },
     show,
@@ -39,7 +45,8 @@ export default [
     kind: 'destructive',
     description: "Delete a group's custom emoji.",
     mutation: 'destroyCustomEmoji.customEmoji',
-    params: { id: objectId('CustomEmoji', 'From custom_emoji.list').required() },
+    params: { id: rowParam(EMOJI).reading(withoutColons), group_path: group_path.optional().notSent() },
+    prepare: async (input, call) => ({ id: await rowIdOf(EMOJI, input.id, input.group_path, call) }),
     show,
   }),
 ];

@@ -1,7 +1,14 @@
-import { fields, graphql, inProject, objectId, text } from '../../core/action/index.js';
+import { fields, graphql, inProject, text } from '../../core/action/index.js';
+import { rowIdOf, type RowKind, rowParam } from '../params/graphql-rows.js';
 
 const needs = { tier: 'Premium', version: '16.7' } as const;
 const toChange = { ...needs, role: 'Maintainer' } as const;
+const RULE: RowKind = {
+  noun: 'target branch rule',
+  type: 'Projects::TargetBranchRule',
+  field: 'project(fullPath: $place).targetBranchRules',
+  placeParam: 'project_id',
+};
 const show = fields('id name target_branch');
 
 export const targetBranchRuleActions = [
@@ -40,8 +47,7 @@ export const targetBranchRuleActions = [
     needs: toChange,
     description: 'Delete a target branch rule.',
     mutation: 'projectTargetBranchRuleDestroy',
-    params: {
-      rule_id: objectId('Projects::TargetBranchRule', 'From project.target_branch_rule_list').required().sentAs('id'),
-    },
+    params: { rule_id: rowParam(RULE).sentAs('id'), project_id: inProject.project_id.optional().notSent() },
+    prepare: async (input, call) => ({ rule_id: await rowIdOf(RULE, input.rule_id, input.project_id, call) }),
   }),
 ];
