@@ -26,7 +26,7 @@ interface TokenInfo {
 
 const LIMIT_SECONDS = 15;
 
-/** Prints a line for each check, and gives the exit code. It only reads. */
+/** Prints a line for each check, and gives the exit code. It only reads, but may refresh a login. */
 export async function doctor(config: Config): Promise<number> {
   const gitlab = new HttpGitLab(config, new SystemClock());
   const connection = await checkConnection(config, gitlab);

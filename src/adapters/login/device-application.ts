@@ -2,11 +2,8 @@ import * as client from 'openid-client';
 import { ActionError, messageOf } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
 import type { GitLab } from '../../core/ports/gitlab.js';
-import { oauthFetch } from '../gitlab/oauth-fetch.js';
+import { oauthConfiguration, pairOf } from '../gitlab/oauth-configuration.js';
 import type { Login } from './login-file.js';
-
-const EXCHANGE_LIMIT_SECONDS = 20;
-const USUAL_LIFE_SECONDS = 7200;
 
 /** GitLab said no, under OAuth's name for the reason. */
 export class OAuthRefusal extends ActionError {
@@ -27,16 +24,7 @@ export class DeviceApplication {
     gitlab: GitLab,
     private readonly clock: Clock,
   ) {
-    const server = {
-      issuer: gitlabUrl,
-      device_authorization_endpoint: `${gitlabUrl}/oauth/authorize_device`,
-      token_endpoint: `${gitlabUrl}/oauth/token`,
-      revocation_endpoint: `${gitlabUrl}/oauth/revoke`,
-    };
-    this.configuration = new client.Configuration(server, clientUid);
-    this.configuration.timeout = EXCHANGE_LIMIT_SECONDS;
-    this.configuration[client.customFetch] = oauthFetch(gitlab, gitlabUrl);
-    if (gitlabUrl.startsWith('http:')) client.allowInsecureRequests(this.configuration);
+    this.configuration = oauthConfiguration(gitlab, gitlabUrl, clientUid);
   }
 
   requestCode(scope: string): Promise<DeviceCode> {
@@ -63,15 +51,10 @@ export class DeviceApplication {
     return client.tokenRevocation(this.configuration, refreshToken, hint).catch(rethrow);
   }
 
-  private loginOf({ access_token, refresh_token, expires_in, scope }: client.TokenEndpointResponse): Login {
-    if (!refresh_token) throw new ActionError('gitlab', 'GitLab gave no refresh token.');
-    return {
-      clientUid: this.clientUid,
-      accessToken: access_token,
-      refreshToken: refresh_token,
-      expiresAt: new Date(this.clock.now() + (expires_in ?? USUAL_LIFE_SECONDS) * 1000).toISOString(),
-      scopes: scope?.split(' ') ?? [],
-    };
+  private loginOf(tokens: client.TokenEndpointResponse): Login {
+    const { expiresAt, ...pair } = pairOf(tokens, this.clock.now());
+    const scopes = tokens.scope?.split(' ') ?? [];
+    return { clientUid: this.clientUid, ...pair, expiresAt: new Date(expiresAt).toISOString(), scopes };
   }
 }
 

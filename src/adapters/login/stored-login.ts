@@ -1,12 +1,11 @@
 import type { TokenSource } from '../../core/common/caller.js';
-import { ActionError, hasStatus } from '../../core/common/errors.js';
-import { path } from '../../core/gitlab/path.js';
+import { ActionError } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
 import type { GitLab } from '../../core/ports/gitlab.js';
+import { tokenOwner } from '../gitlab/token-owner.js';
 import type { Login, LoginFile } from './login-file.js';
 
 const REFRESH_AHEAD_MS = 60_000;
-const LOOK_UP_LIMIT_MS = 5000;
 
 /** The token of `gitlab-mcp login`. The file is read for each request, since another process may have changed it. */
 export class StoredLogin implements TokenSource {
@@ -59,14 +58,11 @@ export class StoredLogin implements TokenSource {
   }
 
   /** A 401 for a lack of rights is no reason to end the token that other processes are using. */
-  private async isLive(token: string): Promise<boolean> {
-    try {
-      const request = { method: 'GET', path: path`/oauth/token/info`, outsideApi: true, retry: false } as const;
-      await this.gitlab.request(request, { token, signal: AbortSignal.timeout(LOOK_UP_LIMIT_MS) });
-      return true;
-    } catch (error) {
-      return !hasStatus(error, 401);
-    }
+  private isLive(token: string): Promise<boolean> {
+    return tokenOwner(this.gitlab, token).then(
+      (owner) => owner !== undefined,
+      () => true,
+    );
   }
 
   private expect(login: Login | undefined): Login {

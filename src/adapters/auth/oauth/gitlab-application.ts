@@ -2,25 +2,14 @@ import { Inject, Injectable } from '@nestjs/common';
 import * as client from 'openid-client';
 import type { Config } from '../../../config/options.js';
 import { CONFIG } from '../../../config/tokens.js';
-import { hasStatus, messageOf } from '../../../core/common/errors.js';
-import { objectIn } from '../../../core/gitlab/api.js';
-import { path } from '../../../core/gitlab/path.js';
+import { messageOf } from '../../../core/common/errors.js';
 import { Clock } from '../../../core/ports/clock.js';
 import { GitLab } from '../../../core/ports/gitlab.js';
-import { oauthFetch } from '../../gitlab/oauth-fetch.js';
+import { oauthConfiguration, pairOf, type TokenPair } from '../../gitlab/oauth-configuration.js';
+import { tokenOwner } from '../../gitlab/token-owner.js';
 import type { Scope } from './protected-resource.js';
 
 export const CALLBACK_PATH = '/oauth/callback';
-
-const EXCHANGE_LIMIT_SECONDS = 20;
-const LOOK_UP_LIMIT_MS = 5000;
-const USUAL_LIFE_SECONDS = 7200;
-
-export interface TokenPair {
-  readonly accessToken: string;
-  readonly refreshToken: string;
-  readonly expiresAt: number;
-}
 
 /** This server as a client of GitLab's OAuth, with the operator's application. */
 @Injectable()
@@ -34,16 +23,7 @@ export class GitLabApplication {
     private readonly clock: Clock,
   ) {
     this.redirectUri = new URL(CALLBACK_PATH, publicUrl).href;
-    const server = {
-      issuer: gitlabUrl,
-      authorization_endpoint: `${gitlabUrl}/oauth/authorize`,
-      token_endpoint: `${gitlabUrl}/oauth/token`,
-      revocation_endpoint: `${gitlabUrl}/oauth/revoke`,
-    };
-    this.configuration = new client.Configuration(server, oauthClientUid!, oauthClientSecret);
-    this.configuration.timeout = EXCHANGE_LIMIT_SECONDS;
-    this.configuration[client.customFetch] = oauthFetch(gitlab, gitlabUrl);
-    if (gitlabUrl.startsWith('http:')) client.allowInsecureRequests(this.configuration);
+    this.configuration = oauthConfiguration(gitlab, gitlabUrl, oauthClientUid!, oauthClientSecret);
   }
 
   async authorizationUrl(scope: Scope, state: string, verifier: string): Promise<string> {
@@ -59,15 +39,16 @@ export class GitLabApplication {
   async redeem(code: string, verifier: string): Promise<TokenPair> {
     const callback = new URL(this.redirectUri);
     callback.searchParams.set('code', code);
-    return this.pairOf(
+    return pairOf(
       await client.authorizationCodeGrant(this.configuration, callback, { pkceCodeVerifier: verifier }),
+      this.clock.now(),
     );
   }
 
   /** GitLab ends both of the old tokens. */
   async refresh({ refreshToken }: TokenPair): Promise<TokenPair> {
     const parameters = { redirect_uri: this.redirectUri };
-    return this.pairOf(await client.refreshTokenGrant(this.configuration, refreshToken, parameters));
+    return pairOf(await client.refreshTokenGrant(this.configuration, refreshToken, parameters), this.clock.now());
   }
 
   /** By the refresh token, which outlives the other and takes it along. */
@@ -76,22 +57,8 @@ export class GitLabApplication {
   }
 
   /** The id of the token's user, or `undefined` if it is no live token. */
-  async ownerOf(token: string): Promise<number | undefined> {
-    try {
-      const request = { method: 'GET', path: path`/oauth/token/info`, outsideApi: true } as const;
-      const reply = await this.gitlab.request(request, { token, signal: AbortSignal.timeout(LOOK_UP_LIMIT_MS) });
-      const { resource_owner_id: owner } = objectIn(reply);
-      return typeof owner === 'number' ? owner : undefined;
-    } catch (error) {
-      if (hasStatus(error, 401)) return undefined;
-      throw error;
-    }
-  }
-
-  private pairOf({ access_token, refresh_token, expires_in }: client.TokenEndpointResponse): TokenPair {
-    if (!refresh_token) throw new Error('GitLab gave no refresh token.');
-    const expiresAt = this.clock.now() + (expires_in ?? USUAL_LIFE_SECONDS) * 1000;
-    return { accessToken: access_token, refreshToken: refresh_token, expiresAt };
+  ownerOf(token: string): Promise<number | undefined> {
+    return tokenOwner(this.gitlab, token);
   }
 }
 
