@@ -319,3 +319,13 @@ describe('in safe mode, with one name of an action excluded', () => {
     expect(text).not.toContain('hush');
   });
 });
+
+describe('two actions that do the work of each other', () => {
+  const excluding = useEmbedded(gitlab, { toolSurface: 'meta', excludeTools: ['group.unshare_from_group'] });
+
+  test('go off together, and leave the others on', async () => {
+    const { tools } = await excluding.client.listTools();
+    const offered = JSON.stringify(tools.find(({ name }) => name === 'gitlab_group'));
+    expect([offered.includes('group_member_unshare'), offered.includes('group_member_share')]).toEqual([false, true]);
+  });
+});

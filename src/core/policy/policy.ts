@@ -44,12 +44,18 @@ export class Policy {
       return `${action.id} reaches beyond any one project, and this server is confined to some (--allowed-projects).`;
     if (isAboveTier(action.needs?.tier, this.settings.tier))
       return `${action.id} needs GitLab ${action.needs?.tier}, and this server is set to --tier=${this.settings.tier}.`;
-    if (this.excluded.size === 0) return undefined;
+    return this.excluded.size > 0 ? this.exclusionOf(action, new Set([action.id])) : undefined;
+  }
+
+  /** Two actions with the same effect use each other, so none is looked at twice. */
+  private async exclusionOf(action: Action, seen: Set<string>): Promise<string | undefined> {
     if (this.isExcluded(action)) return `${action.id} is excluded on this server (--exclude-tools).`;
     for (const id of action.uses ?? []) {
+      if (seen.has(id)) continue;
+      seen.add(id);
       const used = await this.catalog.find(id);
-      const denial = used && (await this.denial(used));
-      if (denial) return `${action.id} does the work of ${id}, and ${denial}`;
+      const exclusion = used && (await this.exclusionOf(used, seen));
+      if (exclusion) return `${action.id} does the work of ${id}, and ${exclusion}`;
     }
     return undefined;
   }
