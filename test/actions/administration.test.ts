@@ -38,7 +38,6 @@ describe('application settings', () => {
     ['admin.settings_get', { fields: SECRETS }],
     ['admin.settings_get', { search: 'e' }],
     ['admin.settings_update', { settings: stored }],
-    ['api.get', { path: '/application/settings' }],
   ])('%s shows no secret (%#)', async (id, params) => {
     const { text } = await server.call(id, params, id.endsWith('update') ? yes : {});
     expect(text).toContain('signup_enabled');

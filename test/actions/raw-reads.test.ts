@@ -68,6 +68,7 @@ describe('api.get', () => {
     ['/user?private_token=other', /may not hold private_token/],
     ['/projects/1/terraform/state/production', /gives secrets/],
     ['/projects/1/hooks.json', /its own action/],
+    ['/application/settings', /its own action/],
     ['/groups/1/audit_events/5', /its own action/],
     ['/projects/1/secure_files/1/download', /gives secrets/],
   ])('refuses %s', async (path, message) => {
