@@ -5,6 +5,9 @@ import { Catalog } from '../../core/action/catalog.js';
 import { Policy } from '../../core/policy/policy.js';
 import { Drain } from './drain.js';
 import { MCP_FEATURES, type McpFeature } from './features/feature.js';
+import { Reads } from './features/reads.js';
+import { ResourcesFeature } from './features/resources/resources.feature.js';
+import { Resources } from './features/resources/resources.js';
 import { TaskEndings } from './features/tasks/task-endings.js';
 import { TasksFeature } from './features/tasks/tasks.feature.js';
 import { DynamicSurface } from './features/tools/surfaces/dynamic.js';
@@ -18,7 +21,7 @@ import { McpServerFactory } from './server-factory.js';
 import { Signer } from './signer.js';
 
 /** Every transport serves all of these. */
-const FEATURES = [ToolsFeature, TasksFeature];
+const FEATURES = [ToolsFeature, TasksFeature, ResourcesFeature];
 
 const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: IndividualSurface };
 
@@ -33,6 +36,8 @@ const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: Indiv
       useFactory: (catalog: Catalog, policy: Policy, config: Config) =>
         new SURFACES[config.toolSurface](catalog, policy, config),
     },
+    Reads,
+    Resources,
     Signer,
     TaskEndings,
     Drain,
@@ -40,6 +45,6 @@ const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: Indiv
     McpServerFactory,
     GitLabMcpServer,
   ],
-  exports: [McpServerFactory, GitLabMcpServer, Drain, Budget],
+  exports: [McpServerFactory, GitLabMcpServer, Drain, Budget, Resources],
 })
 export class McpModule {}

@@ -8,6 +8,15 @@ import { type Era, MODERN_REVISION } from './eras.js';
 import { MCP_FEATURES, type McpFeature, type PeerOf } from './features/feature.js';
 import { instructionsFor } from './instructions.js';
 
+/** A list changes only with the server's settings, but may differ by credential. What is read from GitLab is not cached. */
+const LIST_HINT = { ttlMs: 5 * 60_000, cacheScope: 'private' } as const;
+const CACHE_HINTS = {
+  'tools/list': LIST_HINT,
+  'prompts/list': LIST_HINT,
+  'resources/list': LIST_HINT,
+  'resources/templates/list': LIST_HINT,
+};
+
 /** That era has no handshake to settle the revision, and only the SDK's own entry points would set it. */
 class ModernServer extends Server {
   constructor(info: Implementation, options: ServerOptions) {
@@ -29,7 +38,10 @@ export class McpServerFactory {
   create(era: Era, peerOf: PeerOf): Server {
     const name = this.config.serverName;
     const instructions = instructionsFor(this.config);
-    const server = new (era === 'modern' ? ModernServer : Server)({ name, version: VERSION }, { instructions });
+    const server = new (era === 'modern' ? ModernServer : Server)(
+      { name, version: VERSION },
+      { instructions, cacheHints: CACHE_HINTS },
+    );
     // The SDK's messages may quote a progress token, which belongs in no log above debug.
     server.onerror = (error) => this.log.write('debug', 'protocol error', { error: error.message });
     for (const feature of this.features) feature.register(server, peerOf, era);

@@ -19,7 +19,7 @@ type Carrier = Readonly<Record<string, unknown>> | undefined;
 const TRACEPARENT = /^(?!ff)[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(?:-|$)/;
 
 /**
- * The span of one tool call, or of one look at a task. Without an OpenTelemetry SDK it records nothing and stands for
+ * The span of one request that runs actions, such as a tool call. Without an OpenTelemetry SDK it records nothing and stands for
  * the caller's own span, so the trace still reaches GitLab. The API has no propagator until an SDK brings one, hence
  * the W3C format here.
  */
@@ -27,7 +27,7 @@ export class CallSpan {
   private readonly span: Span;
 
   constructor(
-    private readonly method: 'tools/call' | 'tasks/get',
+    private readonly method: string,
     meta: Carrier,
     headers: Carrier,
   ) {

@@ -47,10 +47,15 @@ export class Catalog {
     return this.added.get(id) ?? (await this.load(id.split('.')[0] ?? ''))?.get(id);
   }
 
+  /** The action of exactly that id, if clients may call it. */
+  async findListed(id: string): Promise<Action | undefined> {
+    const action = await this.find(id);
+    return action && this.isListed(action) ? action : undefined;
+  }
+
   /** The action that a client means. */
   async get(name: string): Promise<Action> {
-    const exact = await this.find(name);
-    return exact && this.isListed(exact) ? exact : this.resolve(name, await this.listed());
+    return (await this.findListed(name)) ?? this.resolve(name, await this.listed());
   }
 
   /** The action that another one invokes. */

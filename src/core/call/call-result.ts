@@ -16,6 +16,8 @@ export interface CallResult {
   readonly attachments: readonly Attachment[];
   /** False where `data` is a preview or a fragment, not what the action returned. */
   readonly whole: boolean;
+  /** The size cap left something out of `data`. */
+  readonly isCut: boolean;
   /** How things stand, if the same call would get further later. */
   readonly unfinished?: string;
 }
@@ -51,6 +53,7 @@ export async function callResult(
     nextSteps: bounded(nextSteps),
     attachments: running.attachments,
     whole: cursor === undefined,
+    isCut: part.cuts.length > 0,
     unfinished,
   };
 }

@@ -23,16 +23,12 @@ import type { Peer } from '../../peer.js';
 import type { Era } from '../../eras.js';
 import { Signer } from '../../signer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
+import { refuseCursor, throwAsProtocolError } from '../protocol-errors.js';
 import { Surface } from './surfaces/surface.js';
 import { TasksFeature } from '../tasks/tasks.feature.js';
 import { errorResult, successResult } from './tool-result.js';
 
 type ToolReply = CallToolResult | InputRequiredResult;
-
-/** For a token that may do nothing. jmrplens/gitlab-mcp-server uses the same code. */
-const FORBIDDEN = -40300;
-
-const NO_CURSOR = 'Invalid cursor: this server lists all its tools at once. Leave it out.';
 
 const UNKNOWN_TOOL = new ActionError('input', 'Unknown tool.');
 
@@ -56,18 +52,14 @@ export class ToolsFeature implements McpFeature {
   register(server: Server, peerOf: PeerOf, era: Era): void {
     server.registerCapabilities({ tools: {} });
     server.setRequestHandler('tools/list', async ({ params }, context) => {
-      if (params?.cursor) throw new ProtocolError(ProtocolErrorCode.InvalidParams, NO_CURSOR);
+      refuseCursor(params, 'tools');
       return { tools: await this.list(peerOf(context)) };
     });
     server.setRequestHandler('tools/call', ({ params }, context) => this.call(params, context, peerOf(context), era));
   }
 
   private list(peer: Peer): Promise<Tool[]> {
-    return this.surface.tools(peer.caller).catch((error: unknown) => {
-      throw error instanceof ActionError && error.kind === 'refused'
-        ? new ProtocolError(FORBIDDEN, error.message)
-        : error;
-    });
+    return this.surface.tools(peer.caller).catch(throwAsProtocolError);
   }
 
   private call(params: CallToolRequestParams, context: ServerContext, peer: Peer, era: Era): Promise<ToolReply> {
