@@ -62,7 +62,11 @@ describe('joining', () => {
 
   test('a refused invitation is an error, and a queued one says so', async () => {
     const invite = () =>
-      server.call('access.invite_project', { ...app, email: 'a@example.com; b@example.com', access_level: 'guest' });
+      server.call(
+        'access.invite_project',
+        { ...app, email: 'a@example.com; b@example.com', access_level: 'guest' },
+        yes,
+      );
     gitlab.on('POST', '*/invitations', created({ status: 'error', message: { 'b@example.com': 'Not allowed' } }));
     expect(await invite()).toMatchObject({ isError: true, text: expect.stringContaining('b@example.com') });
     expect(writes()[0].body).toEqual({ email: 'a@example.com,b@example.com', access_level: 10 });
@@ -71,11 +75,35 @@ describe('joining', () => {
     expect((await invite()).data.status).toBe('queued');
   });
 
+  test('an invitation by email asks, since the address may be that of a member', async () => {
+    const { text } = await server.call('access.invite_group', {
+      group_id: 20,
+      email: 'a@example.com',
+      access_level: 10,
+    });
+    expect([text, writes()]).toEqual([expect.stringContaining('in place of the role that a member has'), []]);
+  });
+
+  test("adding several users asks before it changes a member's role", async () => {
+    gitlab.on('GET', '/users', ({ query }: any) => ({
+      json: [{ id: query.username === 'ada' ? 5 : 6, username: query.username }],
+    }));
+    gitlab.on('GET', '/projects/1/members/6', { status: 404, json: {} });
+    gitlab.on('GET', '/projects/1/members/5', { json: { id: 5, access_level: 40 } });
+    const { text } = await server.call('project.member_add', { ...app, username: 'bob,ada', access_level: 10 });
+    expect([text, writes()]).toEqual([expect.stringContaining('is a member already'), []]);
+  });
+
   test("an invitation asks before it changes a member's role", async () => {
     gitlab.on('GET', '/projects/1/members/5', { json: requester });
     const { text } = await server.call('access.invite_project', { ...app, user_id: 5, access_level: 10 });
     expect([text, writes()]).toEqual([expect.stringContaining('is a member already'), []]);
   });
+});
+
+test("assigning a runner asks before it gets the project's secrets", async () => {
+  const { text } = await server.call('runner.enable_project', { ...app, runner_id: 7 });
+  expect([text, writes()]).toEqual([expect.stringContaining('code and CI/CD variables'), []]);
 });
 
 describe('runners', () => {

@@ -7,10 +7,10 @@ import { useEmbedded } from '../support/embedded.js';
 const forms: FormData[] = [];
 const receiver = createServer(async (request, response) => {
   const headers = { 'content-type': request.headers['content-type'] ?? '' };
-  if (request.method === 'POST') forms.push(await new Response(await text(request), { headers }).formData());
+  if (request.method !== 'GET') forms.push(await new Response(await text(request), { headers }).formData());
   const achievement = { id: 'gid://gitlab/Achievements::Achievement/3', avatar_url: '/uploads/star.png' };
   response.setHeader('content-type', 'application/json');
-  response.end(JSON.stringify({ data: { achievementsUpdate: { errors: [], achievement } } }));
+  response.end(JSON.stringify({ data: { achievementsUpdate: { errors: [], achievement } }, ...achievement }));
 });
 const gitlab = { url: '', token: 'token' };
 beforeAll(async () => {
@@ -32,4 +32,14 @@ it("sends an achievement's avatar as a GraphQL multipart request, with progress"
   });
   expect(JSON.parse(map)).toEqual({ file: ['variables.input.avatar'] });
   expect([file.name, await file.text()]).toEqual(['star.png', 'image']);
+});
+
+it.each([
+  ['project.upload_avatar', { project_id: 1 }],
+  ['group.upload_avatar', { group_id: 2 }],
+  ['user.upload_avatar', {}],
+])('%s sends the file in the field avatar', async (id, place) => {
+  await server.call(id, { ...place, filename: 'logo.png', content_base64: btoa('logo') });
+  const { avatar, ...others } = Object.fromEntries(forms.pop()!) as any;
+  expect([avatar.name, await avatar.text(), others]).toEqual(['logo.png', 'logo', {}]);
 });

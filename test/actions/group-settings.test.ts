@@ -106,8 +106,30 @@ describe("a group's protected branches", () => {
     expectQuestion(
       'group.protected_branch_protect',
       { ...team, name: 'main', allowed_to_push: [{ access_level: 30 }] },
-      'let more people push on "main" in every project',
+      'let more people push and let more people merge on "main" in every project',
     ));
+
+  test("a rule for maintainers asks too, since a project's may admit no one", () =>
+    expectQuestion('group.protected_branch_protect', { ...team, name: 'main' }, 'even where it has a stricter rule'));
+
+  test('a rule that admits no one is made at once', async () => {
+    gitlab.on('GET', '/groups/20/protected_branches', { json: [] });
+    reply('POST', { name: 'main' }, 201);
+    await server.call('group.protected_branch_protect', {
+      ...team,
+      name: 'main',
+      push_access_level: 0,
+      merge_access_level: 0,
+    });
+    expect(sent()).toHaveLength(1);
+  });
+
+  test("a project's rule asks before it loosens the group's of the same name", () => {
+    gitlab.on('GET', '/projects/1/protected_branches', {
+      json: [{ name: 'main', inherited: true, push_access_levels: [{ access_level: 0 }] }],
+    });
+    return expectQuestion('branch.protect', { ...app, branch_name: 'main' }, 'let more people push');
+  });
 
   test('a removed rule is not shown as if it stood', async () => {
     reply('DELETE', { id: 1, name: 'main', allow_force_push: false });

@@ -39,6 +39,7 @@ describe('integrations', () => {
     const leaky = {
       webhook: 'https://chat.example.com/s3cret',
       api_key: 's3cret',
+      google_iap_service_account_json: 's3cret',
       server: 'https://bot:s3cret@example.com',
       project_key: 'APP',
     };

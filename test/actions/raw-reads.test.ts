@@ -70,6 +70,8 @@ describe('api.get', () => {
     ['/projects/1/hooks.json', /its own action/],
     ['/application/settings', /its own action/],
     ['/groups/1/audit_events/5', /its own action/],
+    ['/projects/1/vulnerability_findings', /its own action/],
+    ['/vulnerabilities/5', /its own action/],
     ['/projects/1/secure_files/1/download', /gives secrets/],
   ])('refuses %s', async (path, message) => {
     expect([await get(path), sent()]).toMatchObject([refusal(message), []]);
@@ -101,6 +103,24 @@ describe('api.query', () => {
       { project(fullPath: "demo/app") { a: runnersToken list: ciVariables { nodes { k: key ...more } } } }
       fragment more on CiProjectVariable { b: value }`);
     expect(data.data).toEqual({ project: { list: { nodes: [{ k: 'A' }] } } });
+  });
+
+  test('removes what a scanner matched, and an address that holds a token', async () => {
+    const vulnerability = { title: 'Key', description: 'hunter2', evidence: { summary: 'hunter2' } };
+    answer({
+      data: { vulnerability, namespace: { linkPaths: { newWorkItemEmailAddress: 'in+hunter2@example.com' } } },
+    });
+    const { data } = await query(`{
+      vulnerability(id: "1") { title description evidence { summary } }
+      namespace(fullPath: "demo") { linkPaths { newWorkItemEmailAddress } }
+    }`);
+    expect(data.data).toEqual({ vulnerability: { title: 'Key' }, namespace: { linkPaths: {} } });
+  });
+
+  test('keeps the cursor of the next page, which starts like a JWT', async () => {
+    const projects = { pageInfo: { endCursor: btoa('{"created_at":"2026-03-02","id":"17"}') } };
+    answer({ data: { projects } });
+    expect((await query('{ projects { pageInfo { endCursor } } }')).data.data).toEqual({ projects });
   });
 
   test("removes a webhook's address", async () => {

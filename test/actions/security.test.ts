@@ -219,3 +219,40 @@ describe('security attributes', () => {
     expect(sent()).toHaveLength(1);
   });
 });
+
+describe('detaching a scan profile by its scan type', () => {
+  const profile = (id: number | string, scan_type: string, gitlab_recommended: boolean) => ({
+    id: `gid://gitlab/Security::ScanProfile/${id}`,
+    scan_type,
+    gitlab_recommended,
+  });
+  const profiles = [
+    profile(3, 'SAST', false),
+    profile(4, 'SAST', true),
+    profile('secret_detection', 'SECRET_DETECTION', true),
+  ];
+  const detach = (security_scan_profile_id: string) => {
+    answer((query) =>
+      query.startsWith('mutation')
+        ? { payload: { errors: [] } }
+        : { group: { availableSecurityScanProfiles: profiles } },
+    );
+    return server.call(
+      'security_scan_profile.detach',
+      { security_scan_profile_id, project_ids: [1] },
+      { confirm: true },
+    );
+  };
+
+  it("sends the number of GitLab's own profile", async () => {
+    await detach('SAST');
+    expect(sent().at(-1).variables.input.securityScanProfileId).toBe('gid://gitlab/Security::ScanProfile/4');
+  });
+
+  it('refuses one that was never attached', async () => {
+    expect([(await detach('Secret detection')).text, sent().length]).toEqual([
+      expect.stringContaining('not in use here'),
+      1,
+    ]);
+  });
+});

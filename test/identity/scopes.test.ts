@@ -51,6 +51,13 @@ describe('on the dynamic surface', () => {
     expect(gitlab.requests.map(({ method }) => method)).toEqual(['GET', 'POST']);
   });
 
+  it("tells a read_api token that the dependency firewall's check needs api", async () => {
+    const reader = await callerWith('read_api');
+    const params = { project_id: 1, ecosystem: 'npm', name: 'left-pad', version: '1.0.0' };
+    expect((await reader.call('project.dependency_firewall_evaluate', params)).text).toMatch(/takes it as a POST/);
+    expect(gitlab.requests.filter(({ method }) => method === 'POST')).toEqual([]);
+  });
+
   it('finds no writes for a read_api token, and from then on refuses them itself', async () => {
     const [reader, writer] = [await callerWith('read_api'), await callerWith('api')];
     expect(await found(reader)).not.toContain('issue.create');

@@ -1,21 +1,11 @@
-import {
-  type Action,
-  ActionError,
-  date,
-  fields,
-  fillPath,
-  integer,
-  rest,
-  storedAt,
-  text,
-} from '../../core/action/index.js';
+import { type Action, ActionError, date, fields, integer, rest, text } from '../../core/action/index.js';
 import type { ServiceReply } from '../entities/service-reply.js';
-import type { Member } from '../entities/user.js';
 import { type Container, GROUP, PROJECT } from '../families/containers.js';
+import { confirmRoleChange } from '../families/members.js';
 import { accessLevel } from '../params/access-level.js';
 import { userParam } from '../params/lookups.js';
 
-function actionsOf({ noun, route, params }: Container, addMember: string): Action[] {
+function actionsOf({ noun, route, params }: Container, uses: string[]): Action[] {
   const needs = { role: noun === 'project' ? 'Maintainer' : 'Owner' } as const;
   return [
     rest({
@@ -38,11 +28,16 @@ function actionsOf({ noun, route, params }: Container, addMember: string): Actio
       description: `Invite people to a ${noun} by email, even without a GitLab account. Anyone who is a member already gets this role.`,
       keywords: 'invitation send address external contractor',
       needs,
-      uses: [addMember],
+      uses,
       route: `POST ${route}/invitations`,
       params: {
         ...params,
-        email: text('One address, or several with commas').reading((list) => list.trim().replace(/[\s,;]+/g, ',')),
+        // GitLab matches private addresses too, so no read can tell whether one is a member's.
+        email: text('One address, or several with commas')
+          .reading((list) => list.trim().replace(/[\s,;]+/g, ','))
+          .confirming(
+            () => 'give that role to whoever has the address, also in place of the role that a member has now',
+          ),
         user_id: userParam,
         access_level: accessLevel.required(),
         expires_at: date('YYYY-MM-DD; when their access ends'),
@@ -50,9 +45,7 @@ function actionsOf({ noun, route, params }: Container, addMember: string): Actio
       },
       atLeastOne: [['email', 'user_id']],
       async prepare(input, call) {
-        const member = input.user_id && (await storedAt<Member>(call, fillPath(`${route}/members/:user_id`, input)));
-        if (member && member.access_level !== input.access_level)
-          await call.confirm('change the role of someone who is a member already');
+        if (input.user_id) await confirmRoleChange(call, route, { ...input, user_ids: [input.user_id] });
         return {};
       },
       reshape: outcomeOf,
@@ -71,6 +64,6 @@ function outcomeOf(body: (ServiceReply & { queued_users?: object }) | undefined)
 }
 
 export const invitationActions = [
-  ...actionsOf(PROJECT, 'project.member_add'),
-  ...actionsOf(GROUP, 'group.group_member_add'),
+  ...actionsOf(PROJECT, ['project.member_add', 'project.member_edit']),
+  ...actionsOf(GROUP, ['group.group_member_add', 'group.group_member_edit']),
 ];

@@ -8,6 +8,7 @@ const awardId = objectId(
   'Achievements::UserAchievement',
   'From achievement.recipients or achievement.user_list',
 ).required();
+/** GitLab 18.7 lacks it and 19.3 has it. Between them it is sent, since GraphQL refuses what it does not know. */
 const award_message = text('At most 200 characters').needing({ version: '18.8' });
 
 const show = fields(`id achievement.id achievement.name user.username awarded_by_user.username created_at revoked_at

@@ -10,7 +10,7 @@ const SECRET_ROUTES = /\/terraform\/state\/|\/secure_files\/[^/]+\/download|^\/i
 
 /** Secrets inside addresses and values, which only their own actions can take out. */
 const CLEANED_ROUTES =
-  /^(\/(projects|groups)\/[^/]+(\/merge_requests\/[^/]+)?)?\/(hooks|integrations|services|audit_events|(external_)?status_checks|application\/settings)\b/;
+  /^(\/(projects|groups)\/[^/]+(\/merge_requests\/[^/]+)?)?\/(hooks|integrations|services|audit_events|(external_)?status_checks|application\/settings|vulnerabilities|vulnerability_findings)\b/;
 
 /** Without the instance's address and `/api/v4`. Refuses the address of another server. */
 export function belowApi(given: string, gitlabUrl: string): string {

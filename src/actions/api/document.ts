@@ -10,6 +10,8 @@ const MAX_TOKENS = 2000;
 const SECRETS_NEAR: readonly [near: RegExp, secret: RegExp][] = [
   [/variable|header|input|secret/i, /^value$/],
   [/hook|integration|destination|statusCheck/i, /^(url|\w+Url|config|\w*body)$/i],
+  // What a scanner matched.
+  [/vulnerabilit|finding/i, /^(details|evidence|assets|description(Html)?)$/],
 ];
 
 export interface CheckedQuery {

@@ -2,7 +2,7 @@
 import { isObject } from '../../core/action/index.js';
 
 const SECRET_NAME =
-  /(^|_)(tokens?|secrets?|password|pass|passphrase|credentials?|dsn|webhook|headers|url_variables|verification_code|create_note_email|code_extract|(?<!^|public_)key(_base)?)$/;
+  /(^|_)(tokens?|secrets?|password|pass|passphrase|credentials?|dsn|webhook|headers|url_variables|verification_code|create_note_email|new_work_item_email_address|code_extract|raw_metadata|pin|(?<!^|public_)key(_base)?)$/;
 
 /** In GitLab's spelling for REST or for GraphQL. */
 export function isSecretName(name: string): boolean {

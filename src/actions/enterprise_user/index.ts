@@ -44,6 +44,7 @@ export default [
   }),
   rest({
     id: 'enterprise_user.disable_2fa',
+    uses: ['user.disable_two_factor'],
     tool: 'gitlab_disable_2fa_enterprise_user',
     kind: 'destructive',
     description: "Turn off an enterprise user's two-factor authentication, as the group's Owner.",
@@ -55,6 +56,7 @@ export default [
   rest({
     ...userDeletion,
     id: 'enterprise_user.delete',
+    uses: ['user.delete'],
     tool: 'gitlab_delete_enterprise_user',
     description: "Delete an enterprise user's whole account for good, not only their membership.",
     needs: { ...owner, version: '18.3' },

@@ -11,7 +11,8 @@ export const integrationRowView = fields<Integration>('slug title active inherit
 export const integrationView = [...integrationRowView, 'events', 'properties'];
 
 /** GitLab means to leave these out of its replies, and some versions have missed one. A project's key is no secret. */
-export const isSecretSetting = (name: string): boolean => /token|password|secret|webhook|(?<!project)_key$/.test(name);
+export const isSecretSetting = (name: string): boolean =>
+  /token|password|secret|webhook|(?<!project)_key$|account_json$/.test(name);
 
 /** Adds `events`, the flags that are on, and keeps the properties that are set and not secret. */
 export function summarised(integration: Integration | undefined): object | undefined {

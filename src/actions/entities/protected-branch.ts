@@ -9,6 +9,7 @@ export interface BranchAccess {
 /** @route GET /projects/:id/protected_branches/:name */
 export interface ProtectedBranch {
   name?: string;
+  inherited?: boolean;
   allow_force_push?: boolean;
   code_owner_approval_required?: boolean;
   push_access_levels?: BranchAccess[];

@@ -65,6 +65,7 @@ function checkList(names: Pick<ActionInfo, 'id' | 'tool' | 'description' | 'uses
 export default [
   checkList({
     id: 'external_status_check.list_project',
+    uses: ['external_status_check.list_project_checks'],
     tool: 'gitlab_list_project_external_status_checks',
     description: "List a project's external status checks: outside services that must pass its merge requests.",
   }),

@@ -5,12 +5,6 @@ import type { Container } from './containers.js';
 
 const MAINTAINER = 40;
 
-/** How GitLab protects a project's default branch, unless it is told otherwise. */
-const USUAL_RULE: ProtectedBranch = {
-  push_access_levels: [{ access_level: MAINTAINER }],
-  merge_access_levels: [{ access_level: MAINTAINER }],
-};
-
 type Grants = (BranchAccess & { _destroy?: boolean })[];
 
 /** What a write asks for. */
@@ -55,8 +49,8 @@ export async function confirmOverridingRule(
     allowed_to_push: grantsOf(input.push_access_level, input.allowed_to_push),
     allowed_to_merge: grantsOf(input.merge_access_level, input.allowed_to_merge),
   };
-  // A group's rule also meets the rules of all its projects, which are too many to read.
-  const inProjects = noun === 'group' ? loosenings(wanted, USUAL_RULE) : [];
+  // A group's rule also meets the rules of all its projects, which are too many to read. Any may admit no one.
+  const inProjects = noun === 'group' ? loosenings(wanted, {}) : [];
   if (inProjects.length > 0) {
     await call.confirm(
       `${inProjects.join(' and ')} on ${quote(name)} in every project, even where it has a stricter rule`,
@@ -65,7 +59,9 @@ export async function confirmOverridingRule(
   }
   try {
     for await (const rule of call.gitlab.all<ProtectedBranch>(fillPath(`${route}/protected_branches`, input))) {
-      const changes = mayOverlap(name, rule.name ?? '') ? loosenings(wanted, rule) : [];
+      // A second rule of one name is refused, unless the first is the group's.
+      const meets = rule.name === name ? rule.inherited : mayOverlap(name, rule.name ?? '');
+      const changes = meets ? loosenings(wanted, rule) : [];
       if (changes.length === 0) continue;
       await call.confirm(`${changes.join(' and ')} on branches that the rule ${quote(rule.name)} protects`);
       break;
@@ -112,5 +108,5 @@ function mayOverlap(one: string, other: string): boolean {
   const [a, b] = [one.split('*'), other.split('*')];
   const admits = (pattern: string[], name: string[], end: 0 | -1): boolean =>
     pattern.length > 1 && name.at(end)![end === 0 ? 'startsWith' : 'endsWith'](pattern.at(end)!);
-  return one !== other && ([0, -1] as const).every((end) => admits(a, b, end) || admits(b, a, end));
+  return ([0, -1] as const).every((end) => admits(a, b, end) || admits(b, a, end));
 }

@@ -12,6 +12,7 @@ import {
   type JsonObject,
   list,
   rest,
+  storedAt,
   text,
 } from '../../core/action/index.js';
 import { accessLevel } from '../params/access-level.js';
@@ -83,7 +84,8 @@ export function memberActions({ noun, route, params }: Container, names: Names):
         expires_at: date().repliedAs(null),
       },
       exactlyOne: [['user_id', 'username']],
-      prepare: usersToAdd,
+      confirms: true,
+      prepare: (input, call) => usersToAdd(route, input, call),
       reshape: outcomeOf,
       show: memberView,
     }),
@@ -124,11 +126,34 @@ export function memberActions({ noun, route, params }: Container, names: Names):
   ];
 }
 
-async function usersToAdd({ username }: { username?: string }, call: Call): Promise<JsonObject> {
-  if (username === undefined || (await call.gitlabHas({ version: '17.1' }))) return {};
-  const ids: number[] = [];
-  for (const name of username.split(',')) ids.push(await userIdOf(call, `@${name.trim().replace(/^@/, '')}`));
-  return { username: undefined, user_id: ids.join(',') };
+async function usersToAdd(route: string, input: JsonObject & { username?: string }, call: Call): Promise<JsonObject> {
+  const names = input.username?.split(',') ?? [];
+  const takesNames = names.length === 0 || (await call.gitlabHas({ version: '17.1' }));
+  if (takesNames && names.length < 2) return {};
+  const user_ids: number[] = [];
+  for (const name of names) {
+    try {
+      user_ids.push(await userIdOf(call, `@${name.trim().replace(/^@/, '')}`));
+    } catch (error) {
+      // Where GitLab takes names, it reports an unknown one and adds the others.
+      if (!takesNames || !(error instanceof ActionError) || error.kind !== 'input') throw error;
+    }
+  }
+  if (names.length > 1) await confirmRoleChange(call, route, { ...input, user_ids });
+  return takesNames ? {} : { username: undefined, user_id: user_ids.join(',') };
+}
+
+/** GitLab refuses to add one member again. But in an invitation, or among several, a member gets the new role. */
+export async function confirmRoleChange(
+  call: Call,
+  route: string,
+  input: JsonObject & { user_ids: (string | number)[] },
+): Promise<void> {
+  for (const user_id of input.user_ids) {
+    const member = await storedAt<Member>(call, fillPath(`${route}/members/:user_id`, { ...input, user_id }));
+    if (member?.access_level && member.access_level !== input.access_level)
+      return call.confirm('change the role of someone who is a member already');
+  }
 }
 
 /** GitLab answers 2xx also where it refused some of several users, or where an administrator must approve the role. */

@@ -95,6 +95,7 @@ export function serviceAccountActions({ noun, route: owner, params }: Container)
     rest({
       ...named('delete', '17.1'),
       kind: 'destructive',
+      usesWith: { hard_delete: 'group.delete' },
       description: `Delete a service account of a ${noun}, with its tokens.`,
       keywords,
       route: `DELETE ${route}/:service_account_id`,

@@ -17,6 +17,7 @@ export async function refuseOwnAccount({ user_id }: { user_id: string }, call: C
 
 export const userDeletion = {
   kind: 'destructive',
+  usesWith: { hard_delete: 'group.delete' },
   prepare: refuseOwnAccount,
   reshape: queued('GitLab deletes the user in the background, which may take days.'),
   explain: { 409: () => 'Give their groups another Owner first. hard_delete would delete those groups.' },

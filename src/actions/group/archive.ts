@@ -10,6 +10,7 @@ export const archiveActions = [
   rest({
     ...archiving,
     id: 'group.archive',
+    uses: ['project.archive'],
     kind: 'destructive',
     description:
       'Archive a group, which makes all in it read-only. Its projects lose their fork links, and those archived one by one their own mark, for good.',

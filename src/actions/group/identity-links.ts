@@ -46,6 +46,7 @@ const ldapActions = [
   }),
   rest({
     id: 'group.ldap_link_delete',
+    uses: ['group.ldap_link_delete_for_provider'],
     kind: 'destructive',
     needs,
     description: "Remove a group's link to an LDAP group or filter.",

@@ -29,6 +29,7 @@ function settingsOf({ noun, route, params }: Container, settings: Params, role: 
       id: `merge_request.approval_settings_${noun}_update`,
       tool: `gitlab_update_${noun}_mr_approval_settings`,
       kind: 'write',
+      uses: noun === 'project' ? ['project.approval_config_change'] : [],
       needs,
       description: `Change a ${noun}'s merge request approval settings: whether authors and committers may approve, and whether approvals outlast a push.`,
       keywords: 'prevent self approve reset',

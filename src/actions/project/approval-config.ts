@@ -27,6 +27,7 @@ export const approvalConfigActions = [
   }),
   rest({
     id: 'project.approval_config_change',
+    uses: ['merge_request.approval_settings_project_update'],
     kind: 'write',
     needs: { tier: 'Premium', role: 'Maintainer' },
     description:

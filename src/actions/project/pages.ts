@@ -68,6 +68,7 @@ export const pagesActions = [
   }),
   rest({
     id: 'project.pages_unpublish',
+    uses: ['project.pages_domain_delete'],
     tool: 'gitlab_pages_unpublish',
     kind: 'destructive',
     needs,

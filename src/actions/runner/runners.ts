@@ -126,6 +126,7 @@ export const runnerActions = [
   rest({
     ...removal,
     id: 'runner.remove',
+    uses: ['runner.delete_registered'],
     description: 'Delete a runner for good, by its id.',
     keywords: 'unregister decommission',
   }),
@@ -142,7 +143,10 @@ export const runnerActions = [
     keywords: 'attach add share',
     needs: maintainer,
     route: 'POST /projects/:project_id/runners',
-    params: { ...inProject, runner_id: runnerId.repliedAs('id') },
+    params: {
+      ...inProject,
+      runner_id: runnerId.repliedAs('id').confirming(() => "give that runner the project's code and CI/CD variables"),
+    },
     show: runnerRow,
   }),
   rest({

@@ -28,11 +28,12 @@ export function contentActions(owner: SnippetOwner): Action[] {
     ...oneFile,
     description: `Read one file, by name, of a ${owner.noun} that has several.`,
     keywords: 'raw code gist',
-    uses: [owner.named('content').id],
+    uses: [owner.named('content').id, ...owner.usesOf('file_content')],
     savedBy: save,
   });
   const readFirst = contentAction({
     ...owner.named('content'),
+    uses: owner.usesOf('content'),
     description: `Read the code or text of a ${owner.noun}.`,
     keywords: 'raw show gist paste',
     route: `GET ${snippet}/raw`,

@@ -8,6 +8,8 @@ export interface SnippetOwner {
   readonly params: Params;
   /** The id and the tool of one of its actions. */
   named(verb: string): { id: string; tool: string };
+  /** The other actions whose work that one can do. */
+  usesOf(verb: string): string[];
 }
 
 export const snippetParam = { snippet_id: integer('Snippet number ($)', { minimum: 1 }).required() };
@@ -17,6 +19,8 @@ export const PERSONAL: SnippetOwner = {
   route: '/snippets',
   params: {},
   named: (verb) => ({ id: `snippet.${verb}`, tool: `gitlab_snippet_${verb}` }),
+  // These routes also find a project's snippet by its number.
+  usesOf: (verb) => [OF_PROJECT.named(verb).id],
 };
 
 export const OF_PROJECT: SnippetOwner = {
@@ -24,4 +28,5 @@ export const OF_PROJECT: SnippetOwner = {
   route: '/projects/:project_id/snippets',
   params: inProject,
   named: (verb) => ({ id: `snippet.project_${verb}`, tool: `gitlab_project_snippet_${verb}` }),
+  usesOf: () => [],
 };

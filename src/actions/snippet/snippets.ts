@@ -53,6 +53,7 @@ export function snippetActions(owner: SnippetOwner): Action[] {
   return [
     rest({
       ...owner.named('get'),
+      uses: owner.usesOf('get'),
       kind: 'read',
       description: `Get a ${noun}'s title, description and file names, without its content.`,
       keywords: 'details gist',
@@ -86,6 +87,7 @@ export function snippetActions(owner: SnippetOwner): Action[] {
     }),
     rest({
       ...owner.named('update'),
+      uses: owner.usesOf('update'),
       kind: 'write',
       confirms: true,
       description: `Edit a ${noun}: its title, visibility or content, or add, rename and delete its files.`,
@@ -111,6 +113,7 @@ export function snippetActions(owner: SnippetOwner): Action[] {
     }),
     rest({
       ...owner.named('delete'),
+      uses: owner.usesOf('delete'),
       kind: 'destructive',
       description: `Delete a ${noun}, with its files and comments.`,
       keywords: 'remove gist',

@@ -91,6 +91,7 @@ export const administrationActions = [
   rest({
     ...userDeletion,
     id: 'user.delete',
+    uses: ['project.delete'],
     tool: 'gitlab_delete_user',
     description: 'Delete a user account for good, with its personal projects. What they wrote goes to a ghost user.',
     keywords: 'remove erase',

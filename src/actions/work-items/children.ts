@@ -50,13 +50,14 @@ export function childActions(kind: ItemKind): Action[] {
     mutation: 'workItemUpdate.workItem',
     params: { ...inItem(kind), ...(isEpic ? byNumber : byReference) } as Params,
     exactlyOne: isEpic ? [] : [['child_id', 'child']],
-    uses: ['issue.update'],
+    ...(isEpic && { uses: ['issue.update'] }),
     show: childView,
     reshape: flatItem,
   };
   return [
     graphql({
       ...named(kind, list, 'children subtasks under contains breakdown', 'list'),
+      ...(isEpic && { uses: ['issue.list'] }),
       kind: 'read',
       description: isEpic
         ? 'List the issues and child epics of an epic, in their order.'
@@ -70,7 +71,7 @@ export function childActions(kind: ItemKind): Action[] {
       reshape: flatItem,
     }),
     graphql({
-      ...named(kind, add, 'attach put under parent subtask'),
+      ...named(kind, add, 'attach put under parent subtask', 'update'),
       ...ofChild,
       kind: 'write',
       description: `Add ${isEpic ? 'an issue' : 'an existing item as a child'} to ${kind.noun}. It leaves the parent that it had.`,
@@ -82,7 +83,7 @@ export function childActions(kind: ItemKind): Action[] {
       },
     }),
     graphql({
-      ...named(kind, remove, 'detach unassign take out'),
+      ...named(kind, remove, 'detach unassign take out', 'update'),
       ...ofChild,
       kind: 'destructive',
       description: `Take ${child} out of ${kind.noun}. It is not deleted, and loses its place in the order.`,
@@ -92,7 +93,7 @@ export function childActions(kind: ItemKind): Action[] {
       }),
     }),
     graphql({
-      ...named(kind, reorder, 'reorder rank position sort'),
+      ...named(kind, reorder, 'reorder rank position sort', 'update'),
       ...ofChild,
       kind: 'write',
       description: `Move ${child} of ${kind.noun} before or after another.`,

@@ -2,6 +2,7 @@
 import {
   type ActionInfo,
   type Call,
+  fields,
   fullPathOf,
   graphqlGet,
   idOrPath,
@@ -53,20 +54,40 @@ export function inItem({ place, iid }: ItemKind): { full_path: Param<string, tru
 /** The way to the item in a query. */
 export const itemField = ({ root, iid }: ItemKind): string => `${root}(fullPath: $full_path).workItem(iid: $${iid})`;
 
-/** `does` names the issue action with the same effect, which an exclusion must cover. An epic is no issue. */
+/** By a work item's action, the epic's action that has the same effect on an epic. */
+const ON_AN_EPIC: Readonly<Record<string, string>> = {
+  ...Object.fromEntries(
+    fields(
+      'list get create update delete discussion_list discussion_add_note note_list note_get note_create note_update note_delete',
+    ).map((name) => [name, name]),
+  ),
+  move: 'update',
+  convert: 'update',
+  child_list: 'issue_list',
+  child_add: 'issue_assign',
+  child_remove: 'issue_remove',
+  child_reorder: 'issue_update',
+};
+
+/** `does` names the issue action with the same effect. A work item may be an issue or an epic, so it uses both. */
 export function named(
   kind: ItemKind,
   name: string,
   keywords: string,
   does?: string,
-): Pick<ActionInfo, 'id' | 'tool' | 'needs' | 'keywords' | 'topic' | 'uses'> {
+): Pick<ActionInfo, 'id' | 'tool' | 'needs' | 'keywords' | 'topic' | 'uses' | 'usesWith'> {
+  const twins = [does && `issue.${does}`, ON_AN_EPIC[name] && `${EPIC.prefix}_${ON_AN_EPIC[name]}`];
   return {
     id: `${kind.prefix}_${name}`,
     tool: `gitlab_${kind.prefix.replace(/^\w+\./, '')}_${name}`,
     needs: kind.needs,
     keywords: `${keywords} ${kind.keywords}`,
     topic: '',
-    ...(does && kind === WORK_ITEM && { uses: [`issue.${does}`] }),
+    ...(kind === WORK_ITEM && { uses: twins.filter((id) => id !== undefined) }),
+    // A command in the text may change the epic that it is on.
+    ...(/^(note_(create|update)|discussion_(create|(add|update)_note))$/.test(name) && {
+      usesWith: { quick_actions: `${EPIC.prefix}_update` },
+    }),
   };
 }
 

@@ -76,7 +76,9 @@ export function itemNoteActions(kind: ItemKind): Action[] {
     prepare: byId,
   };
   const deleting = { kind: 'destructive', mutation: 'destroyNote', params: ofNote, prepare: byId } as const;
-  const sameAs = (name: string): { uses: string[] } => ({ uses: [`${kind.prefix}_${name}`] });
+  const sameAs = (name: string): { uses: string[] } => ({
+    uses: [`${kind.prefix}_${name}`, ...(kind === EPIC ? [] : [`${EPIC.prefix}_discussion_add_note`])],
+  });
 
   return [
     graphql({

@@ -16,7 +16,7 @@ const SECRET_FIELDS = new Set([
 const CI_FIELDS = new Set(['deployable', 'head_pipeline', 'last_pipeline']);
 
 /** A page token can look like a JWT, and is useless once changed. */
-const OPAQUE_FIELDS = /(^|_)(page_token|cursor)$/;
+const OPAQUE_FIELDS = /(^|_)(page_token|cursor)$|Cursor$/;
 
 /** A shorter string is no GitLab token, and may well be an ordinary word of the result. */
 const MIN_TOKEN_LENGTH = 8;
