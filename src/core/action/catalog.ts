@@ -1,4 +1,5 @@
 import type { Action } from './action.js';
+import { ActionSet } from './action-set.js';
 import { ActionError } from '../common/errors.js';
 import type { Settings } from '../common/settings.js';
 import { didYouMeanToRun, quote } from '../common/text.js';
@@ -14,6 +15,7 @@ type ActionsImport = () => Promise<{ default: readonly Action[] }>;
 export class Catalog {
   private readonly loaded = new Map<string, Promise<Map<string, Action>>>();
   private readonly added = new Map<string, Action>();
+  private whole?: Promise<{ all: ActionSet; listed: ActionSet }>;
 
   constructor(
     private readonly domains: Domains,
@@ -24,6 +26,7 @@ export class Catalog {
   add(action: Action): void {
     if (this.added.has(action.id)) throw new Error(`Two providers declare the action "${action.id}".`);
     this.added.set(action.id, action);
+    this.whole = undefined;
   }
 
   /** The application's actions that clients may call. */
@@ -32,15 +35,13 @@ export class Catalog {
   }
 
   /** The actions that clients may call. */
-  async listed(): Promise<Action[]> {
-    return (await this.all()).filter((action) => this.isListed(action));
+  async listed(): Promise<readonly Action[]> {
+    return (await this.sets()).listed.actions;
   }
 
   /** With those that `--actions` leaves out, which still run as steps of the others. */
-  async all(): Promise<Action[]> {
-    const builtIn: [string, Action][] = [];
-    for (const domain of Object.keys(this.domains)) builtIn.push(...((await this.load(domain)) ?? []));
-    return [...new Map([...builtIn, ...this.added]).values()];
+  async all(): Promise<readonly Action[]> {
+    return (await this.sets()).all.actions;
   }
 
   async find(id: string): Promise<Action | undefined> {
@@ -55,12 +56,28 @@ export class Catalog {
 
   /** The action that a client means. */
   async get(name: string): Promise<Action> {
-    return (await this.findListed(name)) ?? this.resolve(name, await this.listed());
+    return (await this.findListed(name)) ?? this.resolve(name, (await this.sets()).listed);
   }
 
   /** The action that another one invokes. */
   async getStep(name: string): Promise<Action> {
-    return (await this.find(name)) ?? this.resolve(name, await this.all());
+    return (await this.find(name)) ?? this.resolve(name, (await this.sets()).all);
+  }
+
+  private sets(): Promise<{ all: ActionSet; listed: ActionSet }> {
+    return (this.whole ??= this.loadAll().then((actions) => ({
+      all: new ActionSet(actions, this.settings),
+      listed: new ActionSet(
+        actions.filter((action) => this.isListed(action)),
+        this.settings,
+      ),
+    })));
+  }
+
+  private async loadAll(): Promise<Action[]> {
+    const builtIn: [string, Action][] = [];
+    for (const domain of Object.keys(this.domains)) builtIn.push(...((await this.load(domain)) ?? []));
+    return [...new Map([...builtIn, ...this.added]).values()];
   }
 
   private isListed(action: Action): boolean {
@@ -69,16 +86,12 @@ export class Catalog {
   }
 
   /** By id, by alias, or by the individual tool's name, which models often give in its place. */
-  private resolve(name: string, among: Action[]): Action {
+  private resolve(name: string, among: ActionSet): Action {
     const typed = name.trim().toLowerCase();
     const wanted = idMeantBy(typed) ?? typed;
-    const action = among.find(
-      ({ id, tool }) => id === wanted || toolName(tool, this.settings).toLowerCase() === wanted,
-    );
+    const action = among.named(wanted);
     if (action) return action;
-    const aliased = among.find(({ aliases }) => aliases && Object.hasOwn(aliases, wanted));
-    if (aliased) return { ...aliased, preset: aliased.aliases?.[wanted] };
-    const ids = among.map(({ id }) => id);
+    const ids = among.actions.map(({ id }) => id);
     const hint = didYouMeanToRun(wanted, ids) || ` Search for it with ${toolName(FIND_TOOL, this.settings)}.`;
     throw new ActionError('input', `Unknown action ${quote(name)}.${hint}`);
   }

@@ -119,7 +119,14 @@ const OTHER_IDS = `
   wiki.get wiki.show
 `;
 
+let idsByOtherId: Map<string, string> | undefined;
+
 export function idMeantBy(name: string): string | undefined {
-  const rows = OTHER_IDS.split('\n').map((row) => row.trim().split(' '));
-  return rows.find((ids) => ids.includes(name, 1))?.[0];
+  idsByOtherId ??= new Map(
+    OTHER_IDS.split('\n').flatMap((row) => {
+      const [id = '', ...others] = row.trim().split(' ');
+      return others.map((other) => [other, id] as const);
+    }),
+  );
+  return idsByOtherId.get(name);
 }

@@ -1,51 +1,53 @@
-import {
-  IsArray,
-  IsBoolean,
-  IsIn,
-  IsInt,
-  IsNumber,
-  IsObject,
-  IsString,
-  Matches,
-  Max,
-  Min,
-  validateSync,
-} from 'class-validator';
+import { IsArray, IsBoolean, IsIn, IsInt, IsNumber, IsObject, IsString, Matches, Max, Min } from 'class-validator';
+import { isArray, isBoolean, isIn, isInt, isNumber, isObject, isString, matches, max, min } from 'class-validator';
+import { validateSync } from 'class-validator';
 import type { JsonObject } from '../../common/json.js';
 import { quote } from '../../common/text.js';
 import type { Params, ParamSpec, ValueType } from './param.js';
 
 export type InputClass<Input extends object = object> = new () => Input;
 
-const TYPE_RULES: Record<ValueType, (options: { each: boolean }) => PropertyDecorator> = {
-  string: IsString,
-  integer: IsInt,
-  number: (options) => IsNumber({}, options),
-  boolean: IsBoolean,
-  array: IsArray,
-  object: IsObject,
+/** One of class-validator's rules in both its forms: the function, and the decorator, which also words a problem. */
+type ValueRule = readonly [
+  holds: (value: unknown) => boolean,
+  decorator: (options: { each: boolean }) => PropertyDecorator,
+];
+
+const TYPE_RULES: Record<ValueType, ValueRule> = {
+  string: [isString, IsString],
+  integer: [isInt, IsInt],
+  number: [(value) => isNumber(value), (options) => IsNumber({}, options)],
+  boolean: [isBoolean, IsBoolean],
+  array: [isArray, IsArray],
+  object: [isObject, IsObject],
 };
 
-const classes = new WeakMap<Params, InputClass>();
-const authored = new WeakSet<InputClass>();
+const made = new WeakMap<Params, InputClass>();
+const authored = new WeakMap<Params, InputClass>();
 
 /** Has `params` checked by a class that its author wrote, in place of one made from them. */
 export function validateWith(params: Params, inputClass: InputClass): void {
-  authored.add(inputClass);
-  classes.set(params, inputClass);
+  authored.set(params, inputClass);
 }
 
-/** Checks the values that are present, and returns them as an instance of the input class. */
+/** Checks the values that are present, and returns them, as an instance of the author's class if there is one. */
 export function validate(
   values: JsonObject,
   params: Params,
   prefix: string,
 ): { input: JsonObject; problems: string[] } {
-  const inputClass = classFor(params);
+  const isAuthored = authored.has(params);
+  if (
+    !isAuthored &&
+    Object.entries(params).every(([name, { spec }]) => values[name] === undefined || fits(values[name], spec))
+  )
+    return { input: { ...values }, problems: [] };
+
+  const inputClass = authored.get(params) ?? classFor(params);
   const input = Object.assign(new inputClass(), values);
   const errors = validateSync(input, {
     // An author's @ValidateIf may ask for a value that is absent.
-    skipUndefinedProperties: !authored.has(inputClass),
+    skipUndefinedProperties: !isAuthored,
     stopAtFirstError: true,
     forbidUnknownValues: false,
   });
@@ -63,27 +65,43 @@ export function validate(
   return { input, problems };
 }
 
-/** Made at first use: class-validator slows down with each class that it knows, and most actions are never called. */
+function fits(value: unknown, spec: ParamSpec): boolean {
+  const { items } = spec;
+  return (
+    rulesFor(spec).every(([holds]) => holds(value)) &&
+    (!items || (Array.isArray(value) && value.every((item) => fits(item, items.spec))))
+  );
+}
+
+/** Made only to word a problem: each class that class-validator knows slows down all its later checks. */
 function classFor(params: Params): InputClass {
-  let inputClass = classes.get(params);
+  let inputClass = made.get(params);
   if (!inputClass) {
     inputClass = class Input {};
     for (const [name, { spec }] of Object.entries(params)) {
-      for (const rule of rulesFor(spec, false)) rule(inputClass.prototype as object, name);
+      for (const decorate of decoratorsFor(spec, false)) decorate(inputClass.prototype as object, name);
     }
-    classes.set(params, inputClass);
+    made.set(params, inputClass);
   }
   return inputClass;
 }
 
-function rulesFor(spec: ParamSpec, each: boolean): PropertyDecorator[] {
-  const rules = [TYPE_RULES[spec.type]({ each })];
-  if (spec.enum) rules.push(IsIn(spec.enum, { each }));
-  if (spec.minimum !== undefined) rules.push(Min(spec.minimum, { each }));
+function decoratorsFor(spec: ParamSpec, each: boolean): PropertyDecorator[] {
+  const own = rulesFor(spec).map(([, decorator]) => decorator({ each }));
+  return spec.items ? [...own, ...decoratorsFor(spec.items.spec, true)] : own;
+}
+
+function rulesFor({ type, enum: choices, minimum, maximum, pattern }: ParamSpec): ValueRule[] {
+  const rules = [TYPE_RULES[type]];
   // Past the safe range a number is no longer the one that was sent.
-  if (spec.type === 'integer' || spec.maximum !== undefined)
-    rules.push(Max(spec.maximum ?? Number.MAX_SAFE_INTEGER, { each }));
-  if (spec.pattern)
-    rules.push(Matches(spec.pattern.regex, { each, message: `$property must ${spec.pattern.expected}` }));
-  return spec.items ? [...rules, ...rulesFor(spec.items.spec, true)] : rules;
+  const most = maximum ?? (type === 'integer' ? Number.MAX_SAFE_INTEGER : undefined);
+  if (choices) rules.push([(value) => isIn(value, choices), (options) => IsIn(choices, options)]);
+  if (minimum !== undefined) rules.push([(value) => min(value, minimum), (options) => Min(minimum, options)]);
+  if (most !== undefined) rules.push([(value) => max(value, most), (options) => Max(most, options)]);
+  if (pattern) {
+    const { regex, expected } = pattern;
+    const message = `$property must ${expected}`;
+    rules.push([(value) => matches(value as string, regex), (options) => Matches(regex, { ...options, message })]);
+  }
+  return rules;
 }
