@@ -43,6 +43,8 @@ export interface StandIn extends Pick<Script, 'on' | 'hold'> {
   /** Tests may change it. It stays the same object across `reset`, as does `requests`. */
   state: State;
   requests: LoggedRequest[];
+  /** Empties the log and the script, and keeps the state. Held requests are released. */
+  forget(): void;
   /** Back to the start: state, files, log and script. Held requests are released. */
   reset(): void;
   close(): Promise<void>;
@@ -73,6 +75,10 @@ export async function startStandIn({ port = 0, basePath = '', demo = false }: St
   const script = new Script();
   const instance: Instance = { url, basePath, demo, script, state: freshState(), requests: [], newSpoolFile };
   server.on('request', (request, response) => void serve(instance, request, response));
+  const forget = (): void => {
+    script.clear();
+    instance.requests.length = 0;
+  };
 
   return {
     url,
@@ -82,10 +88,10 @@ export async function startStandIn({ port = 0, basePath = '', demo = false }: St
     requests: instance.requests,
     on: (...args) => script.on(...args),
     hold: (...args) => script.hold(...args),
+    forget,
     reset() {
-      script.clear();
+      forget();
       removeSpool();
-      instance.requests.length = 0;
       Object.assign(instance.state, freshState());
     },
     async close() {

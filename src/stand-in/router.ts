@@ -2,7 +2,7 @@ import type { Instance } from './instance.js';
 import { oauthReply } from './oauth.js';
 import type { Reply } from './reply.js';
 import type { LoggedRequest } from './request.js';
-import { badParameter, found, lacks, Refusal, refuse, type ServedRoute } from './route.js';
+import { badParameter, found, lacks, Refusal, refuse, route, type ServedRoute } from './route.js';
 import { routes } from './routes/index.js';
 import { advanceRuns } from './runs.js';
 import type { State, Token } from './state.js';
@@ -10,10 +10,18 @@ import type { State, Token } from './state.js';
 const NO_ROUTE: Reply = { status: 404, json: { error: '404 Not Found' } };
 const NO_PAGE: Reply = { status: 404, html: '<!DOCTYPE html><title>Not Found</title><h1>404: Page not found</h1>' };
 
+const GRAPHQL = '/api/graphql';
+
+const graphqlRoute = (demo: boolean): ServedRoute =>
+  route(`POST ${GRAPHQL}`, 'query* variables', async (call) => {
+    const { graphqlReply } = await import('./graphql/index.js');
+    return graphqlReply(call, demo);
+  });
+
 /** GitLab's own answer to a request. */
 export async function dispatch(instance: Instance, request: LoggedRequest, file?: string): Promise<Reply> {
   try {
-    const reply = await (request.api ? apiReply : oauthReply)(instance, request, file);
+    const reply = await (request.api || request.path === GRAPHQL ? apiReply : oauthReply)(instance, request, file);
     if (!reply && instance.demo) lacks(`${request.method} ${request.path}`);
     return reply ?? (request.api ? NO_ROUTE : NO_PAGE);
   } catch (error) {
@@ -27,7 +35,8 @@ async function apiReply(
   request: LoggedRequest,
   file?: string,
 ): Promise<Reply | undefined> {
-  const route = routes.find(({ method, path }) => method === request.method && path.test(request.path));
+  const served = request.api ? routes : [graphqlRoute(demo)];
+  const route = served.find(({ method, path }) => method === request.method && path.test(request.path));
   if (!route) return undefined;
   const token = authorize(state, request);
   const user = found(state.users.find(({ id }) => id === token.user_id));
@@ -45,7 +54,8 @@ function authorize(state: State, { method, path, headers }: LoggedRequest): Toke
     state.tokens.find((each) => each.token === secret && each.expires_in !== 0) ?? refuse(401, '401 Unauthorized');
   // A token of any scope may describe itself.
   if (path === '/personal_access_tokens/self') return token;
-  const enough = method === 'GET' || method === 'HEAD' || path === '/markdown' ? ['api', 'read_api'] : ['api'];
+  const enough =
+    method === 'GET' || method === 'HEAD' || ['/markdown', GRAPHQL].includes(path) ? ['api', 'read_api'] : ['api'];
   if (token.scopes.some((scope) => enough.includes(scope))) return token;
   const error_description = 'The request requires higher privileges than provided by the access token.';
   throw new Refusal({ status: 403, json: { error: 'insufficient_scope', error_description, scope: enough.join(' ') } });

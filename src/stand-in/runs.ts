@@ -2,7 +2,7 @@
 import type { JobRecord, PipelineRecord, PlannedJob, RunRecord } from './ci-records.js';
 import { commitNamed, filesOf } from './git.js';
 import { projectOf } from './lookup.js';
-import type { CommitRecord } from './records.js';
+import type { CommitRecord, FileTree } from './records.js';
 import { now, type RouteCall } from './route.js';
 import type { ProjectRecord, State } from './state.js';
 
@@ -69,4 +69,12 @@ export function startPipeline(
   for (const job of plan) startJob(call, pipeline, job);
   begin(call, pipeline, outcomeOf(project, pipeline));
   return pipeline;
+}
+
+/** The jobs of a `.gitlab-ci.yml` in its plainest form: each top-level key with a script. None runs, and each passes. */
+export function jobsInConfig(files: FileTree): PlannedJob[] {
+  const blocks = (files.get('.gitlab-ci.yml')?.bytes.toString() ?? '').split(/^(?=\S)/m);
+  return blocks
+    .filter((block) => /^\w/.test(block) && /^ +script:/m.test(block))
+    .map((block) => ({ name: block.slice(0, block.indexOf(':')), stage: 'test', status: 'success' }));
 }

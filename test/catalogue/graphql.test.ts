@@ -1,6 +1,8 @@
 // Every GraphQL document that an action sends, against the schema of each kind of GitLab.
 import { jest } from '@jest/globals';
+import { buildSchema, findBreakingChanges } from 'graphql';
 import { meets } from '../../src/core/gitlab/edition.js';
+import { SCHEMA } from '../../src/stand-in/graphql/schema.js';
 import { actions } from '../support/actions.js';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
@@ -69,6 +71,15 @@ function callsOf(action: any) {
           if (action.graphql?.show) expect(requests.map(({ path }) => path)).toContain(GRAPHQL);
         }
       }));
+  });
+
+  // A type, field, argument or value that GitLab lacks counts as removed, and one that it types otherwise as changed.
+  const beyondGitLab = (schema: string) =>
+    findBreakingChanges(buildSchema(schema), newestSchema()).map(({ description }) => description);
+
+  test("whatever fits the stand-in's schema fits GitLab's", () => {
+    expect(beyondGitLab(SCHEMA)).toEqual([]);
+    expect(beyondGitLab(`${SCHEMA} extend type Note { mood: String }`)).toEqual(['Note.mood was removed.']);
   });
 
   const ofItem = (selected: string) => `query { namespace(fullPath: "a") { workItem(iid: "1") { ${selected} } } }`;

@@ -56,7 +56,7 @@ test.each([
   ['a read', 'package.registry_list_project', { project_id: 30 }],
   ['a write', 'pipeline.trigger_create', { project_id: 30, description: 'Nightly' }],
   ['a parameter', 'merge_request.list', { project_id: 30, environment: 'production' }],
-  ['GraphQL', 'issue.work_item_list', { full_path: 'platform/shop' }],
+  ['GraphQL', 'group.epic_list', { full_path: 'platform' }],
 ])('%s that the demo lacks names the demo as the reason', async (_what, action, params) => {
   const { isError, text } = await server.call(action, params, { confirm: true });
   expect([isError, text]).toEqual([

@@ -23,6 +23,7 @@ import { projects } from './projects.js';
 import { releases } from './releases.js';
 import { repository } from './repository.js';
 import { reviews } from './reviews.js';
+import { runners } from './runners.js';
 import { search } from './search.js';
 import { settings } from './settings.js';
 import { suggestions } from './suggestions.js';
@@ -57,6 +58,7 @@ export const routes: ServedRoute[] = [
   releases,
   repository,
   reviews,
+  runners,
   search,
   settings,
   suggestions,

@@ -17,6 +17,7 @@ import {
   route,
   text,
 } from '../route.js';
+import { jobsInConfig } from '../runs.js';
 import { emptyProject, type ProjectRecord, SEEDED_AT, type State } from '../state.js';
 import { addOwner, showNamespace } from './namespaces.js';
 import { advanceTransfer, startTransfer } from './transfers.js';
@@ -54,6 +55,8 @@ const SETTINGS = `topics issues_enabled merge_requests_enabled wiki_enabled jobs
 const ABOUT = 'name path description visibility default_branch';
 const TAKEN = { name: ['has already been taken'], path: ['has already been taken'] };
 
+const scheduledSuffix = ({ id }: ProjectRecord): string => `-deletion_scheduled-${id}`;
+
 const visibilityIn = (call: RouteCall): string | undefined =>
   oneOf(call, 'visibility', ['private', 'internal', 'public']);
 
@@ -64,6 +67,7 @@ function add(call: RouteCall, name: string, path: string, namespaceId?: string):
   const project = {
     ...emptyProject(++state.lastId, path, namespace.id),
     name,
+    ci: jobsInConfig,
     description: text(call, 'description') ?? null,
     visibility: visibilityIn(call) ?? 'private',
     settings: { ...given(call, SETTINGS), created_at: now() },
@@ -135,15 +139,27 @@ export const projects = [
     }),
   ]),
 
-  // GitLab keeps a deleted project for a while.
-  route('DELETE /projects/:id', '', (call) => {
-    projectOf(call).settings.marked_for_deletion_on = now().slice(0, 10);
+  // GitLab keeps a deleted project for a while, under another name.
+  route('DELETE /projects/:id', 'permanently_remove full_path', (call) => {
+    const project = projectOf(call);
+    const isMarked = Boolean(project.settings.marked_for_deletion_on);
+    if (flag(call, 'permanently_remove')) {
+      if (!isMarked) refuse(400, 'Project must be marked for deletion first.');
+      if (text(call, 'full_path') !== projectPath(call.state, project)) refuse(400, '`full_path` is incorrect.');
+      discard(call.state.projects, project);
+    } else {
+      if (isMarked) refuse(400, 'Project has already been marked for deletion');
+      for (const key of ['name', 'path'] as const) project[key] += scheduledSuffix(project);
+      project.settings.marked_for_deletion_on = now().slice(0, 10);
+    }
     return { status: 202, json: { message: '202 Accepted' } };
   }),
 
   route('POST /projects/:id/restore', '', (call) => {
-    projectOf(call).settings.marked_for_deletion_on = null;
-    return created(showProject(call, projectOf(call)));
+    const project = projectOf(call);
+    for (const key of ['name', 'path'] as const) project[key] = project[key].replace(scheduledSuffix(project), '');
+    project.settings.marked_for_deletion_on = null;
+    return created(showProject(call, project));
   }),
 
   route('PUT /projects/:id/transfer', 'namespace*', (call) => {
