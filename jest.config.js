@@ -9,6 +9,7 @@ const requiredEsm = '(path-to-regexp|cookie|content-type)';
 const shared = {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
+  testEnvironment: '<rootDir>/test/support/environment.js',
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: {
     '^nestjs-gitlab-mcp$': '<rootDir>/src/index.ts',

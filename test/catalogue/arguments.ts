@@ -1,4 +1,5 @@
 // Arguments for any action, made from its declaration.
+import { memoized } from './memoized.js';
 import { BY_ACTION, BY_NAME, FOUND, LEFT_OUT } from './particulars.js';
 
 /** Each name gets a value of its own, so that a value in the wrong place shows. */
@@ -25,8 +26,8 @@ function membersFor(params: any, everything: boolean, also: string[] = []) {
   return Object.fromEntries(given.map(([name, { spec }]) => [name, valueFor(name, spec, everything)]));
 }
 
-/** The least that the action takes, or as many parameters as go together. */
-export function argumentsFor(action: any, amount: 'least' | 'most') {
+/** The least that the action takes, or as many parameters as go together. Tests share them, so copy before a change. */
+export const argumentsFor = memoized((action: any, amount: 'least' | 'most') => {
   const { exactlyOne = [], atMostOne = [], atLeastOne = [] } = action;
   const needed = [...exactlyOne, ...atLeastOne].map((names) => names.find((name) => !LEFT_OUT.includes(name)));
   const values = membersFor(action.params, amount === 'most', needed);
@@ -42,5 +43,5 @@ export function argumentsFor(action: any, amount: 'least' | 'most') {
       else if (action.params[name]) values[name] = value;
     }
   }
-  return values;
-}
+  return Object.freeze(values);
+});

@@ -1,9 +1,12 @@
 // Every action under --allowed-projects.
+import { jest } from '@jest/globals';
 import { actions } from '../support/actions.js';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
 import { argumentsFor } from './arguments.js';
 import { expectOfEach, run } from './run.js';
+
+jest.setTimeout(300_000);
 
 const gitlab = useGitLab();
 const server = useEmbedded(gitlab, { toolSurface: 'individual', allowedProjects: ['demo/app', 'platform'] });
@@ -62,6 +65,8 @@ test('no parameter reaches a project or group outside, by id or by path', () =>
       )
       // A work item's parent is no group. test/actions/graphql.test.ts has the ids of such objects.
       .filter(([name]) => name !== 'parent_id' || !action.graphql)
+      // In a deletion, GitLab only compares it with the path of what the route names.
+      .filter(([name]) => name !== 'full_path' || !action.params.permanently_remove)
       .flatMap(([name, { spec }]) =>
         (spec.type === 'string' ? [OUTSIDE, 'demo/app-2'] : [OUTSIDE]).map((id) => [name, id]),
       );

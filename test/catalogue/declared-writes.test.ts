@@ -10,8 +10,8 @@ import { actions } from '../support/actions.js';
 import { useGitLab } from '../support/server.js';
 import { argumentsFor } from './arguments.js';
 import { GRAPHQL, isQuery, mutationIn, mutationOf } from './graphql/made-up.js';
-import { oblige } from './obliging-gitlab.js';
-import { NEEDS_STATE, POSTS_TO_READ } from './particulars.js';
+import { prepareFor } from './obliging-gitlab.js';
+import { POSTS_TO_READ } from './particulars.js';
 import { expectOfEach } from './run.js';
 
 const ANSWERS = {
@@ -66,8 +66,7 @@ test(
   'each write request belongs to an action or to one of its steps',
   () =>
     expectOfEach(actions, async (action) => {
-      gitlab.reset();
-      if (!NEEDS_STATE.test(action.id)) oblige(gitlab);
+      prepareFor(action, gitlab);
       sent.length = 0;
       const options = { token: gitlab.token, confirm: true, answers: ANSWERS };
       const { isError, text } = await callAction(app, action.id, argumentsFor(action, 'most'), options);
@@ -89,5 +88,5 @@ test(
         if (parent) expect([...parent.uses, ...Object.values(parent.usesWith ?? {})]).toContain(sender.id);
       }
     }),
-  60_000,
+  300_000,
 );

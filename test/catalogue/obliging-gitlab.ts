@@ -1,9 +1,11 @@
 // A GitLab that has whatever it is asked for, so that every action runs to its end.
+import { rmSync } from 'node:fs';
 import type { StandIn } from '../../src/stand-in/index.js';
 import { pathMatcher } from '../../src/stand-in/script.js';
 import { actions } from '../support/actions.js';
 import { GRAPHQL, madeUpAnswer } from './graphql/made-up.js';
-import { FOUND, SHA } from './particulars.js';
+import { memoized } from './memoized.js';
+import { FOUND, NEEDS_STATE, OUTPUT_PATH, SHA } from './particulars.js';
 
 const routes = actions
   .flatMap(({ rest }) => (rest ? [rest] : []))
@@ -13,10 +15,10 @@ const routes = actions
   });
 
 /** As the actions declare it. Where none does, a read that ends in a plural is a list. */
-function isList(method: string, path: string) {
+const isList = memoized((method: string, path: string) => {
   const declared = routes.filter((route) => route.method === method && route.path.test(path));
   return declared.length > 0 ? declared.some((route) => route.isList) : method === 'GET' && /\/[a-z_]+s$/.test(path);
-}
+});
 
 const anything = {
   id: FOUND,
@@ -49,7 +51,11 @@ const anything = {
 const CONTENT =
   /\/(trace|metric_definitions|raw|raw_diffs|download|artifacts|archive[\w.]*)$|\/(artifacts|generic|ml_models|uploads(?=\/\w+\/))\//;
 
-export function oblige(gitlab: StandIn) {
+/** Sets the stand-in up for one call. Where it obliges, no route reads its state, so that is not made anew. */
+export function prepareFor(action: any, gitlab: StandIn) {
+  if (action.params.output_path) rmSync(OUTPUT_PATH, { force: true });
+  if (NEEDS_STATE.test(action.id)) return gitlab.reset();
+  gitlab.forget();
   gitlab.on('*', '*', ({ method, path, body }) => {
     if (method === 'GET' && path === '/personal_access_tokens/self') return undefined;
     if (path === GRAPHQL) return { json: madeUpAnswer(body) };

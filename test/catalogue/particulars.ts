@@ -14,6 +14,8 @@ mkdirSync(join(folder, 'dist'));
 writeFileSync(join(folder, 'dist/app.txt'), 'hello');
 afterAll(() => rmSync(folder, { recursive: true }));
 
+export const OUTPUT_PATH = join(folder, 'saved');
+
 /** Values for parameters that take a certain form. The first entry that matches, and has the right type, counts. */
 export const BY_NAME: [RegExp, string | number][] = [
   [/^(project_id|remote_url|full_path|(\w+_)?project_path)$/, 'demo/app'],
@@ -31,7 +33,7 @@ export const BY_NAME: [RegExp, string | number][] = [
   [/^forked_from_id$/, `${FOUND}`],
   [/^submodule_path$/, 'lib'],
   [/^content_base64$/, 'aGVsbG8='],
-  [/^output_path$/, join(folder, 'saved')],
+  [/^output_path$/, OUTPUT_PATH],
   [/^directory_path$/, join(folder, 'dist')],
   [/^include_pattern$/, '*.txt'],
   [/^(file|path|old_path|new_path)$/, 'app.txt'],

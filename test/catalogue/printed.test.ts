@@ -16,27 +16,33 @@ const gitlab = useGitLab();
 const server = useEmbedded(gitlab);
 
 const pathOf = ({ rest }) => rest?.route.split(' ')[1] ?? '';
-const shapeOf = (path: string) => path.replace(/:\w+/g, ':');
+const shapeOf = (action) => pathOf(action).replace(/:\w+/g, ':');
 
 /** The fields of a row that a route's variable may be filled from. */
 function fieldsFor(variable: string) {
   if (/^(sha|commit_sha)$/.test(variable)) return ['id', 'short_id'];
+  if (/^(branch|environment)$/.test(variable)) return ['name'];
   return [variable, variable.split('_').at(-1)];
 }
 
 test('a list shows what the actions on its rows take', () => {
   const lists = actions.filter(({ rest }) => rest?.list && rest.show);
-  const pairs = lists.flatMap((list) =>
-    actions.flatMap((action) => {
-      const isBelow = shapeOf(pathOf(action)).startsWith(`${shapeOf(pathOf(list))}/:`);
-      const variable = pathOf(action).split('/')[pathOf(list).split('/').length]?.slice(1);
-      // A variable that is no parameter is looked up from one, as a milestone's id is from its iid.
-      return isBelow && action.params[variable] ? [{ id: `${list.id} for ${action.id}`, list, variable }] : [];
-    }),
-  );
+  const shapes = actions.map(shapeOf);
+  const pairs = lists.flatMap((list) => {
+    const below = `${shapeOf(list)}/:`;
+    return actions
+      .filter((_action, index) => shapes[index].startsWith(below))
+      .flatMap((action) => {
+        const variable = pathOf(action).split('/')[pathOf(list).split('/').length]?.slice(1);
+        // A variable that is no parameter is looked up from one, as a milestone's id is from its iid.
+        return action.params[variable] ? [{ id: `${list.id} for ${action.id}`, list, variable }] : [];
+      });
+  });
   expect(pairs.length).toBeGreaterThan(200);
-  // These two share a route with a list, and are for values that come from elsewhere.
-  const related = pairs.filter(({ id }) => !/(issue.get_by_id|discover_project.resolve)$/.test(id));
+  // These share a route with a list, and are for values that come from elsewhere. GitLab lists no upload's secret.
+  const related = pairs.filter(
+    ({ id }) => !/(issue.get_by_id|discover_project.resolve|upload_delete_by_secret)$/.test(id),
+  );
   return expectOfEach(related, ({ list, variable }) =>
     expect(list.rest.show.filter((field) => fieldsFor(variable).includes(field))).not.toEqual([]),
   );
@@ -105,7 +111,8 @@ test('each next step that gives a call can be made as it stands', async () => {
   for (const action of actions.filter(({ kind }) => kind !== 'read')) {
     const args = argumentsFor(action, 'least');
     for (const step of (await run(gitlab, server, action, args)).data?.next_steps ?? []) {
-      const next = actions.find(({ id }) => new RegExp(`\\b${id}\\b`).test(step));
+      const words = step.match(/\w+\.\w+/g) ?? [];
+      const next = actions.find(({ id }) => words.includes(id));
       const values = [...step.matchAll(/"?(\w+)"?: ?(\d+|"[^"]*")/g)].map(([, name, value]) => [
         name,
         JSON.parse(value),

@@ -1,8 +1,7 @@
 import type { StandIn } from '../../src/stand-in/index.js';
 import type { CallOptions, Server } from '../support/server.js';
 import { isQuery } from './graphql/made-up.js';
-import { oblige } from './obliging-gitlab.js';
-import { NEEDS_STATE } from './particulars.js';
+import { prepareFor } from './obliging-gitlab.js';
 
 /** `SWEEP='^snippet\.'` checks only the actions that match. */
 const WANTED = new RegExp(process.env.SWEEP ?? '');
@@ -19,8 +18,7 @@ function fillIn({ requestedSchema }: any) {
 
 /** Calls an action as a user who agrees to everything, and returns its result with the requests that it made. */
 export async function run(gitlab: StandIn, server: Server, action: any, args: object, options: RunOptions = {}) {
-  gitlab.reset();
-  if (!NEEDS_STATE.test(action.id)) oblige(gitlab);
+  prepareFor(action, gitlab);
   options.script?.();
   const agreeing = { tool: action.tool, confirm: true, answer: fillIn, progressToken: null };
   const { isError, text, data } = await server.call(action.id, args, { ...agreeing, ...options });

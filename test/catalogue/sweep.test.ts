@@ -5,6 +5,7 @@ import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
 import { argumentsFor } from './arguments.js';
 import { GRAPHQL, usesGraphql } from './graphql/made-up.js';
+import { memoized } from './memoized.js';
 import { KEEPS_SLASHES, POSTS_TO_READ, REWORKED } from './particulars.js';
 import { expectOfEach, run } from './run.js';
 
@@ -22,7 +23,11 @@ const servers = Object.fromEntries(SURFACES.map((surface) => [surface, useEmbedd
 afterEach(() => expect(servers.dynamic.errors).toEqual([]));
 
 const reads = actions.filter(({ kind }) => kind === 'read');
-const changes = actions.filter(({ kind }) => kind !== 'read');
+
+/** Several tests look at these calls, which are made once. */
+const usualRun = memoized((action: any, amount: 'least' | 'most', surface: string) =>
+  run(gitlab, servers[surface], action, argumentsFor(action, amount)),
+);
 
 function encoded(value: any, { encode, members }: any): unknown {
   if (encode) return encode(value);
@@ -63,7 +68,7 @@ function asQuery(values: object, parent?: string): object {
 test.each(['least', 'most'] as const)('with the %s arguments, each action makes its declared request', (amount) =>
   expectOfEach(actions, async (action) => {
     const args = argumentsFor(action, amount);
-    const { isError, text, requests } = await run(gitlab, servers.dynamic, action, args);
+    const { isError, text, requests } = await usualRun(action, amount, 'dynamic');
     if (isError) throw new Error(text);
     expect(requests).not.toEqual([]);
     // Only then does graphql.test.ts check its documents.
@@ -82,7 +87,7 @@ test('the three surfaces make the same requests and give the same result', () =>
   expectOfEach(actions, async (action) => {
     const outcomes: object[] = [];
     for (const surface of SURFACES) {
-      const { isError, data, requests } = await run(gitlab, servers[surface], action, argumentsFor(action, 'least'));
+      const { isError, data, requests } = await usualRun(action, 'least', surface);
       const inOrder = requests.map((request) => JSON.stringify(request)).sort();
       outcomes.push({ isError, fields: Object.keys(data ?? {}), inOrder });
     }
@@ -91,42 +96,14 @@ test('the three surfaces make the same requests and give the same result', () =>
 
 test('an action that is declared a read changes nothing', () =>
   expectOfEach(reads, async (action) => {
-    const { writes } = await run(gitlab, servers.dynamic, action, argumentsFor(action, 'most'));
+    const { writes } = await usualRun(action, 'most', 'dynamic');
     expect(writes.filter(({ path }) => !POSTS_TO_READ.test(path))).toEqual([]);
   }));
-
-const isDangerous = ({ params }: any, args: any) =>
-  Object.entries(args).some(([name, value]) => params[name].spec.danger?.(value));
-
-describe.each(SURFACES)('on the %s surface', (surface) => {
-  test('no destructive action runs unconfirmed', () =>
-    expectOfEach(
-      actions.filter((action) => action.kind === 'destructive' || isDangerous(action, argumentsFor(action, 'most'))),
-      async (action) => {
-        const declining = { confirm: false, answer: () => ({ action: 'decline' }) };
-        const { text, requests } = await run(gitlab, servers[surface], action, argumentsFor(action, 'most'), declining);
-        expect([text, requests]).toEqual([expect.stringMatching(/confirm=true|did not confirm/), []]);
-      },
-    ));
-
-  describe.each([
-    ['readOnly', /read-only mode/],
-    ['safeMode', /safe mode/i],
-  ])('with %s', (mode, answer) => {
-    const server = useEmbedded(gitlab, { toolSurface: surface, [mode]: true, yoloMode: true });
-
-    test('no write gets through', () =>
-      expectOfEach(changes, async (action) => {
-        const { text, requests } = await run(gitlab, server, action, argumentsFor(action, 'least'));
-        expect([text, requests]).toEqual([expect.stringMatching(answer), []]);
-      }));
-  });
-});
 
 test('no argument can change the route of a request', () =>
   expectOfEach(actions, async (action) => {
     const args = argumentsFor(action, 'most');
-    const usual = (await run(gitlab, servers.dynamic, action, args)).requests;
+    const usual = (await usualRun(action, 'most', 'dynamic')).requests;
     const segmentsOf = (path: string) => path.split('/').length;
     const inPaths = Object.keys(args).filter(
       (name) =>

@@ -8,17 +8,19 @@ import { expectOfEach } from './run.js';
 const KEYWORDS = 'type description enum minimum maximum items properties required additionalProperties'.split(' ');
 const TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object'];
 
-function expectPlain(schema: any) {
-  expect(KEYWORDS).toEqual(expect.arrayContaining(Object.keys(schema)));
-  expect(TYPES).toContain(schema.type);
-  if (schema.enum) expect(schema.enum.map((value) => typeof value)).toEqual(schema.enum.map(() => 'string'));
-  if (schema.type === 'array') expectPlain(schema.items);
-  if (schema.type !== 'object') return;
-  if (!schema.properties) expect(schema.additionalProperties).toBe(true);
-  const names = Object.keys(schema.properties ?? {});
-  expect(names).toEqual(expect.arrayContaining(schema.required ?? []));
-  expect(names.filter((name) => !/^[\w.-]{1,64}$/.test(name))).toEqual([]);
-  Object.values(schema.properties ?? {}).forEach(expectPlain);
+function odditiesOf(schema: any): unknown[] {
+  const { type, properties, required = [] } = schema;
+  const names = Object.keys(properties ?? {});
+  return [
+    ...Object.keys(schema).map((key) => !KEYWORDS.includes(key) && `the keyword ${key}`),
+    !TYPES.includes(type) && `the type ${type}`,
+    schema.enum?.some((value) => typeof value !== 'string') && 'an enum of more than text',
+    type === 'object' && !properties && schema.additionalProperties !== true && 'an object that takes nothing',
+    ...required.map((name) => !names.includes(name) && `${name}, required but not declared`),
+    ...names.map((name) => !/^[\w.-]{1,64}$/.test(name) && `the name ${name}`),
+    ...(type === 'array' ? odditiesOf(schema.items) : []),
+    ...Object.values(properties ?? {}).flatMap(odditiesOf),
+  ].filter(Boolean);
 }
 
 const repeated = (names: string[]) => names.filter((name, index) => names.indexOf(name) !== index);
@@ -35,7 +37,7 @@ describe.each(['dynamic', 'meta', 'individual'] as const)('the %s surface', (sur
       expect(tool.name).toMatch(/^\w{1,64}$/);
       expect(tool.description).toMatch(/\w/);
       expect(tool.inputSchema.type).toBe('object');
-      expectPlain(tool.inputSchema);
+      expect(odditiesOf(tool.inputSchema)).toEqual([]);
     });
   });
 

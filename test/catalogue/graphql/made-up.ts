@@ -1,6 +1,6 @@
 // An answer to any GraphQL document, from its names alone. graphql.test.ts answers from GitLab's schema instead.
 import { parse } from 'graphql';
-import { actions } from '../../support/actions.js';
+import { actionsById } from '../../support/actions.js';
 import { FOUND, GRAPHQL_LISTS, GRAPHQL_MODELS, GRAPHQL_UNSET, GRAPHQL_VALUES } from '../particulars.js';
 
 export const GRAPHQL = '/api/graphql';
@@ -15,7 +15,7 @@ export const mutationOf = ({ graphql }: any) => graphql?.mutation?.match(/^\w+/)
 export const usesGraphql = ({ id, graphql, uses = [], usesWith = {} }: any): boolean =>
   graphql !== undefined ||
   id === 'api.query' ||
-  [...uses, ...Object.values(usesWith)].some((id) => actions.find((action) => action.id === id)?.graphql);
+  [...uses, ...Object.values(usesWith)].some((id) => actionsById.get(id as string)?.graphql);
 
 export const valueNamed = (name: string, owner: string) =>
   GRAPHQL_VALUES.find(([pattern]) => pattern.test(name) || pattern.test(`${owner}.${name}`))?.[1];
