@@ -55,7 +55,7 @@ module.exports = {
       'source-stands-alone',
       'The server needs neither the gate nor the tests.',
       { path: '^src/' },
-      { path: '^(conformance|test|bench|demo|examples)/' },
+      { path: '^(conformance|test|bench|demo|live|examples)/' },
     ),
     rule(
       'no-cycles',
