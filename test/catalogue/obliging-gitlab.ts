@@ -64,6 +64,7 @@ export function prepareFor(action: any, gitlab: StandIn) {
     if (path.endsWith('/repository/tree')) return { json: [{ ...anything, id: SHA, path: 'lib', type: 'commit' }] };
     if (method === 'GET' && CONTENT.test(path)) return { text: 'content\n' };
     if (/\/reviewers$/.test(path)) return { json: [{ user: { id: FOUND }, state: 'requested_changes' }] };
+    if (path.endsWith('/export_relations/status')) return { json: [{ relation: 'labels', status: 1 }] };
     if (path === '/suggestions/batch_apply') return { json: [anything] };
     const object = { ...anything, parent_id: (body as any)?.group_id };
     return { status: method === 'POST' ? 201 : 200, json: isList(method, path) ? [object] : object };

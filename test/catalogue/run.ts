@@ -22,6 +22,8 @@ export async function run(gitlab: StandIn, server: Server, action: any, args: ob
   options.script?.();
   const agreeing = { tool: action.tool, confirm: true, answer: fillIn, progressToken: null };
   const { isError, text, data } = await server.call(action.id, args, { ...agreeing, ...options });
+  // It would cost every test its whole timeout.
+  if (data?.timed_out) throw new Error('It waited in vain. Give it what ends the wait, in obliging-gitlab.ts.');
   const requests = gitlab.requests
     .filter(({ method, path }) => method !== 'GET' || !['/personal_access_tokens/self', '/version'].includes(path))
     .map(({ method, path, query, body }) => ({ method, path, query, body }));

@@ -50,7 +50,7 @@ export class TokenScopes {
 
   private async describe(access: Access, caller: Caller): Promise<CacheEntry<ApiAccess>> {
     try {
-      const request = { method: 'GET', path: path`/personal_access_tokens/self`, retry: false } as const;
+      const request = { method: 'GET', reads: true, path: path`/personal_access_tokens/self`, retry: false } as const;
       const { body } = await gitlabFor(caller, this.gitlab).request(request, access);
       return { value: apiAccessOf(valueAt(body, 'scopes')), ttlMs: KEEP_MS };
     } catch (error) {
