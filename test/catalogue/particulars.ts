@@ -174,6 +174,7 @@ export const GRAPHQL_VALUES: [RegExp, unknown][] = [
   [/^has(Next|Previous)Page$/, false],
   [/^fullPath$/, 'demo/app'],
   [/^reference$/, `demo/app#${FOUND}`],
+  [/^(headPipeline|downstream)\.status$/, 'SUCCESS'],
   [/^iid$/, `${FOUND}`],
   [/^(count|movedWorkItemCount)$/, 1],
 ];

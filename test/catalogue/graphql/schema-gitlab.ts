@@ -17,6 +17,9 @@ const SUBCLASSES = {
   Namespace: /Namespace|Group/,
 };
 
+/** The statuses at which a wait is over. */
+const ENDED = ['SUCCESS', 'SUCCEEDED', 'PARSED'];
+
 const SCALARS = {
   Int: FOUND,
   Float: FOUND,
@@ -56,7 +59,7 @@ function checkInput(value: any, declared: any, name: string, use: (part: string)
 
 function leafFor(type: any, name: string, parent: string) {
   if (GRAPHQL_UNSET.test(name)) return null;
-  if (isEnumType(type)) return type.getValues()[0].value;
+  if (isEnumType(type)) return (type.getValues().find(({ name }) => ENDED.includes(name)) ?? type.getValues()[0]).value;
   const model = modelOf(type) || (name === 'id' && parent);
   if (model) return `gid://gitlab/${model}/${FOUND}`;
   return SCALARS[type.name] ?? valueNamed(name, parent) ?? 'thing';
