@@ -15,6 +15,10 @@ export type { Answer, Form } from './core/ports/dialogue.js';
 export type { Frame } from './core/ports/progress-sink.js';
 export { McpAction, type McpActionOptions, McpWizard, type WizardDefinition } from './adapters/host/decorators.js';
 
+// Resources and prompts
+export { McpPrompt, type McpPromptOptions, McpResource, type McpResourceOptions } from './adapters/host/decorators.js';
+export type { PromptMessage } from './adapters/mcp/features/prompts/prompt.js';
+
 // Guards, veto and audit
 export { invocationOf } from './adapters/host/action-context.js';
 export { type ActionSelector, ProtectActions } from './adapters/host/decorators.js';

@@ -74,6 +74,11 @@ export const OPTIONS = {
     default: 'dynamic',
     help: 'dynamic (find and execute), meta (a tool for each domain) or individual (a tool for each action)',
   },
+  capabilitySurface: {
+    kind: value.oneOf('full', 'minimal'),
+    default: 'full',
+    help: 'full, or minimal: of the built-in resources and prompts, only the manifest of actions',
+  },
   toolPrefix: {
     kind: value.matching(/^[A-Za-z]\w{0,15}$/, 'a letter and up to 15 more letters, digits or underscores'),
     default: 'gitlab',

@@ -114,6 +114,7 @@ describe('resources', () => {
     }));
 
   it.each([
+    [{ capabilitySurface: 'minimal' }, ['tool_detail', 'tool_manifest']],
     [{ actions: ['tag.list'] }, ['project_tags', 'tool_detail', 'tool_manifest']],
     [{ actions: ['tag.list'], excludeTools: ['gitlab_execute_action'] }, ['tool_detail', 'tool_manifest']],
   ])('gives no more than the tools do, with %j', (options, expected) =>

@@ -148,7 +148,7 @@ afterAll(() => app.close());
 
 it('exports only its public API', () => {
   expect(Object.keys(api).sort().join(' ')).toBe(
-    'ActionError Clock Cluster Describe Files GitLab GitLabError GitLabMcpModule GitLabMcpServer Log McpAction McpWizard Nested ProtectActions Store invocationOf path',
+    'ActionError Clock Cluster Describe Files GitLab GitLabError GitLabMcpModule GitLabMcpServer Log McpAction McpPrompt McpResource McpWizard Nested ProtectActions Store invocationOf path',
   );
 });
 

@@ -16,11 +16,27 @@ export interface WizardDefinition extends Omit<Wizard, 'params'> {
   readonly input?: InputClass;
 }
 
+export interface McpPromptOptions extends Pick<McpActionOptions, 'input' | 'uses'> {
+  /** In lower snake case. Guards, hooks and the audit log see the action `prompt.<name>`, or `resource.<name>`. */
+  readonly name: string;
+  readonly title?: string;
+  readonly description: string;
+}
+
+export interface McpResourceOptions extends McpPromptOptions {
+  /** With `{variables}`, a template. `{+path}` keeps its slashes. */
+  readonly uri: string;
+  /** By default plain text for a string, bytes for a buffer, and JSON for anything else. */
+  readonly mimeType?: string;
+}
+
 /** An action id, a tool name, a domain or `*`; or a test of the action, such as of its `kind`. */
 export type ActionSelector = string | ((action: Pick<Action, 'id' | 'kind' | 'domain'>) => boolean);
 
 export const MCP_ACTION = Symbol('McpAction');
 export const MCP_WIZARD = Symbol('McpWizard');
+export const MCP_RESOURCE = Symbol('McpResource');
+export const MCP_PROMPT = Symbol('McpPrompt');
 export const PROTECTED_ACTIONS = Symbol('ProtectActions');
 
 /** Makes a provider's method an action. The method takes the checked input and the `Call`, and returns an object. */
@@ -31,6 +47,16 @@ export function McpAction(options: McpActionOptions): MethodDecorator {
 /** Marks a provider's method that returns a `WizardDefinition`. It is called once, at start. */
 export function McpWizard(): MethodDecorator {
   return SetMetadata(MCP_WIZARD, true);
+}
+
+/** Makes a provider's method a resource. It takes the URI's variables and the `Call`, and returns the content, if any. */
+export function McpResource(options: McpResourceOptions): MethodDecorator {
+  return SetMetadata(MCP_RESOURCE, options);
+}
+
+/** Makes a provider's method a prompt. It takes the checked arguments and the `Call`, and returns a text or messages. */
+export function McpPrompt(options: McpPromptOptions): MethodDecorator {
+  return SetMetadata(MCP_PROMPT, options);
 }
 
 /**

@@ -13,8 +13,18 @@ import { Log } from '../../core/ports/log.js';
 import { resultText } from '../../core/result/result-text.js';
 import { ActionContext } from './action-context.js';
 import { ActionGuards } from './action-guards.js';
-import { MCP_ACTION, MCP_WIZARD, type McpActionOptions, type WizardDefinition } from './decorators.js';
+import {
+  MCP_ACTION,
+  MCP_PROMPT,
+  MCP_RESOURCE,
+  MCP_WIZARD,
+  type McpActionOptions,
+  type McpPromptOptions,
+  type McpResourceOptions,
+  type WizardDefinition,
+} from './decorators.js';
 import { HandlerPipeline } from './handler-pipeline.js';
+import { HostContent, type Invoke } from './host-content.js';
 import { withActionErrors } from './http-exceptions.js';
 import { paramsOf } from './input/dto-params.js';
 import { argumentsOf, inputArgument } from './method-arguments.js';
@@ -23,7 +33,7 @@ import { classesIn, functionOf, type DecoratedMethod, instanceOf, isSingleton } 
 type MethodHandler = Required<DecoratedMethod>;
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 
-/** Gives the core the application's code: its hooks and guards, and its `@McpAction` and `@McpWizard` methods. */
+/** Gives the core the application's code: its hooks and guards, and its decorated methods. */
 @Injectable()
 export class HostActions implements OnApplicationBootstrap {
   constructor(
@@ -32,6 +42,7 @@ export class HostActions implements OnApplicationBootstrap {
     private readonly catalog: Catalog,
     private readonly guards: ActionGuards,
     private readonly pipeline: HandlerPipeline,
+    private readonly content: HostContent,
     private readonly log: Log,
     chain: HookChain,
     @Inject(HOST_EXTENSIONS) { hooks = [] }: HostExtensions,
@@ -64,19 +75,27 @@ export class HostActions implements OnApplicationBootstrap {
   private actionOn(handler: MethodHandler): Promise<Action> | undefined {
     const options = Reflect.getMetadata(MCP_ACTION, functionOf(handler)) as McpActionOptions | undefined;
     if (options) return this.actionOf(handler, withSafeLayout(options, this.log));
+    const resource = Reflect.getMetadata(MCP_RESOURCE, functionOf(handler)) as McpResourceOptions | undefined;
+    if (resource) return this.content.addResource(resource, this.invokerOf(handler, resource.input));
+    const prompt = Reflect.getMetadata(MCP_PROMPT, functionOf(handler)) as McpPromptOptions | undefined;
+    if (prompt) return this.content.addPrompt(prompt, this.invokerOf(handler, prompt.input));
     return Reflect.hasMetadata(MCP_WIZARD, functionOf(handler)) ? this.wizardOf(handler) : undefined;
   }
 
   private async actionOf(handler: MethodHandler, { input, ...options }: McpActionOptions): Promise<Action> {
+    const invoke = this.invokerOf(handler, input);
+    const run = async (_input: object, call: Call): Promise<object> => asJson(await invoke(call));
+    return defineAction({ ...options, params: input ? await paramsOf(input) : {}, run });
+  }
+
+  private invokerOf(handler: MethodHandler, input: McpActionOptions['input']): Invoke {
     const args = argumentsOf(handler, input);
-    const run = async (_input: object, call: Call): Promise<object> => {
+    return (call) => {
       const context = new ActionContext(handler, this.guards.invocationOf(call));
-      const result = await this.pipeline.run(context, args, async (...values) =>
+      return this.pipeline.run(context, args, async (...values) =>
         (await instanceOf<Methods>(handler.wrapper, context.request))[handler.method]!(...values),
       );
-      return asJson(result);
     };
-    return defineAction({ ...options, params: input ? await paramsOf(input) : {}, run });
   }
 
   private async wizardOf(handler: MethodHandler): Promise<Action> {

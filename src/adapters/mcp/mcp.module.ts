@@ -4,7 +4,10 @@ import { CONFIG } from '../../config/tokens.js';
 import { Catalog } from '../../core/action/catalog.js';
 import { Policy } from '../../core/policy/policy.js';
 import { Drain } from './drain.js';
+import { CompletionsFeature } from './features/completions/completions.feature.js';
 import { MCP_FEATURES, type McpFeature } from './features/feature.js';
+import { PromptsFeature } from './features/prompts/prompts.feature.js';
+import { Prompts } from './features/prompts/prompts.js';
 import { Reads } from './features/reads.js';
 import { ResourcesFeature } from './features/resources/resources.feature.js';
 import { Resources } from './features/resources/resources.js';
@@ -21,7 +24,7 @@ import { McpServerFactory } from './server-factory.js';
 import { Signer } from './signer.js';
 
 /** Every transport serves all of these. */
-const FEATURES = [ToolsFeature, TasksFeature, ResourcesFeature];
+const FEATURES = [ToolsFeature, TasksFeature, ResourcesFeature, PromptsFeature, CompletionsFeature];
 
 const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: IndividualSurface };
 
@@ -38,6 +41,7 @@ const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: Indiv
     },
     Reads,
     Resources,
+    Prompts,
     Signer,
     TaskEndings,
     Drain,
@@ -45,6 +49,6 @@ const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: Indiv
     McpServerFactory,
     GitLabMcpServer,
   ],
-  exports: [McpServerFactory, GitLabMcpServer, Drain, Budget, Resources],
+  exports: [McpServerFactory, GitLabMcpServer, Drain, Budget, Reads, Prompts, Resources],
 })
 export class McpModule {}

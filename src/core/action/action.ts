@@ -35,6 +35,8 @@ export interface ActionInfo extends Combinations, Uses {
   readonly tool?: string;
   /** Has a tool of its own on the meta surface; one that a provider adds has it on every surface. */
   readonly standalone?: boolean;
+  /** It stands behind an application's resource or prompt, so no tool lists or runs it. */
+  readonly hasNoTool?: boolean;
   /** Other words that people use for it, for search. */
   readonly keywords?: string;
   /** What search reads in place of the domain, where people would not say that word. May be empty. */

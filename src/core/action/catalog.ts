@@ -80,9 +80,14 @@ export class Catalog {
     return [...new Map([...builtIn, ...this.added]).values()];
   }
 
-  private isListed(action: Action): boolean {
+  /** Whether `--actions` lets clients reach it. */
+  isSelected(action: Action): boolean {
     const { actions } = this.settings;
     return !actions || namesOf(action, this.settings).some((name) => actions.includes(name));
+  }
+
+  private isListed(action: Action): boolean {
+    return !action.hasNoTool && this.isSelected(action);
   }
 
   /** By id, by alias, or by the individual tool's name, which models often give in its place. */

@@ -35,17 +35,18 @@ export class Reads {
     return action !== undefined && (await this.policy.denial(action)) === undefined;
   }
 
-  /** Takes an id, or an action that is in no catalog. Throws as the runner does. */
+  /** Takes an id, or an action that has no tool. Throws as the runner does. */
   async run(named: string | Action, params: JsonObject, origin: CallOrigin): Promise<ReadResult> {
     const action = await this.find(named);
-    if (!action) throw new ActionError('refused', `This server does not offer ${named as string}.`);
+    if (!action)
+      throw new ActionError('refused', `This server does not offer ${typeof named === 'string' ? named : named.id}.`);
     this.policy.checkLengths(action, params);
     const onlyReads = 'A resource, prompt or completion only reads.';
     return { action, ...(await this.runner.run({ action, params, onlyReads, ...origin })) };
   }
 
   private async find(named: string | Action): Promise<Action | undefined> {
-    if (typeof named !== 'string') return named;
+    if (typeof named !== 'string') return this.catalog.isSelected(named) ? named : undefined;
     const hasNoTool = this.config.toolSurface === 'dynamic' && !runningTools(this.config).execute;
     return hasNoTool ? undefined : this.catalog.findListed(named);
   }

@@ -6,6 +6,7 @@ import { manifestResources, type ManifestServices } from './manifest.js';
 import type { Resource } from './resource.js';
 
 export function builtInResources(services: ManifestServices & { reads: Reads }): Resource[] {
+  if (services.config.capabilitySurface === 'minimal') return manifestResources(services);
   return [
     ...GITLAB_RESOURCES.map((line) => actionResource(line, services.reads)),
     ...manifestResources(services),

@@ -11,6 +11,7 @@ export type UriVariables = Readonly<Record<string, string>>;
 export type ResourcePart = ({ text: string } | { blob: string }) & { mimeType?: string; _meta?: JsonObject };
 
 export interface Reading {
+  /** Empty where there is no such resource. */
   readonly contents: readonly ResourcePart[];
   readonly _meta?: JsonObject;
 }

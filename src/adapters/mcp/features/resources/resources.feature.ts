@@ -50,6 +50,7 @@ export class ResourcesFeature implements McpFeature {
       const { resource, variables } = await this.resources.match(uri, visibleTo(peer, context));
       try {
         const { contents, _meta } = await resource.read(variables, origin);
+        if (contents.length === 0) throw new ResourceNotFoundError(uri);
         return {
           contents: contents.map((part) => ({ mimeType: resource.mimeType, ...part, uri })),
           _meta,

@@ -83,3 +83,7 @@ export function isTemplate({ uri }: Resource): boolean {
 function decoded(variables: UriVariables): UriVariables {
   return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, unescape(value)]));
 }
+
+export function variablesOf(uri: string): string[] {
+  return new UriTemplate(uri).variableNames;
+}
