@@ -14,6 +14,8 @@ export interface CollectionSpec {
   noun?: string;
   /** The fields by which a path may name a row. */
   keys?: string[];
+  /** What is compared of a key, where several spellings name one row. */
+  spelling?: (key: string) => string;
   /** The field in which no two rows may agree, and what GitLab answers if they would. */
   unique?: [field: string, status: number, message: unknown];
   filters?: Matchers<StoredRow>;
@@ -39,12 +41,12 @@ export function discard<Row>(rows: Row[], row: Row): void {
 }
 
 export function collection(spec: CollectionSpec): ServedRoute[] {
-  const { at, keys = ['id'], filters = {}, read = '', show = (_call, row) => row } = spec;
+  const { at, keys = ['id'], filters = {}, read = '', spelling = String, show = (_call, row) => row } = spec;
   const own = (call: RouteCall): StoredRow[] => rowsOf(call.state, spec.owner(call), at.split('/').at(-1) ?? '');
   const visible = spec.visible ?? own;
   const named = (call: RouteCall, rows: StoredRow[]): StoredRow =>
     found(
-      rows.find((row) => keys.some((key) => String(row[key]) === call.at.key)),
+      rows.find((row) => keys.some((key) => spelling(String(row[key])) === spelling(call.at.key ?? ''))),
       spec.noun,
     );
 

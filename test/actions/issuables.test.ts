@@ -38,7 +38,7 @@ test("filters take people's spellings, and another person's work is not hidden b
     draft: false,
     not_labels: ['a', 'b'],
   });
-  expect(last().query).toEqual({
+  expect(gitlab.requests.findLast(({ path }) => path === '/merge_requests')!.query).toEqual({
     state: 'opened',
     reviewer_username: 'demo',
     wip: 'no',

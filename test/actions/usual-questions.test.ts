@@ -41,7 +41,9 @@ describe('on the Enterprise Edition', () => {
     ],
   ])('%s %j', async (id, given, query) => {
     await server.call(id, given);
-    expect(gitlab.requests.at(-1)!.query).toEqual(query);
+    // An empty list is followed by look-ups of the names in its filters.
+    const isLookUp = ({ path, query }) => path === '/users' && id !== 'user.list' && (query.username ?? query.search);
+    expect(gitlab.requests.findLast((request) => !isLookUp(request))!.query).toEqual(query);
   });
 
   test.each([

@@ -52,6 +52,10 @@ export function serveRepository(gitlab: StandIn, files: Record<string, string | 
     return { status: 201, json: { id: commit, title: commit_message.split('\n')[0] } };
   });
 
+  gitlab.on('GET', '/projects/:id/repository/branches/:name', ({ path }) => {
+    const name = decodeURIComponent(path.split('/').at(-1)!);
+    return branches.has(name) ? { json: { name } } : refuse('404 Branch Not Found', 404);
+  });
   gitlab.on('GET', '/projects/:id', { json: { id: 1, default_branch: 'main' } });
   gitlab.on('GET', '/projects/:id/merge_requests', ({ query }) => ({
     json: mergeRequests.filter(({ source_branch }) => source_branch === query.source_branch),

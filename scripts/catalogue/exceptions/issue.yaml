@@ -6,3 +6,5 @@
   findings: ['issue.{note_update,discussion_update_note} required body']
 - reason: GitLab takes an array of integers (not[iids][]); its description names only the element's type.
   findings: ['issue.{list,statistics_get}* type not[iids]']
+- reason: The issue's own project is sent.
+  findings: [issue.link_create optional target_project_id]

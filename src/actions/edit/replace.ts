@@ -31,7 +31,7 @@ export function replaced(content: Buffer, edit: TextEdit, where: string): { cont
   if (matches.length > 1 && !replace_all) {
     throw refusal(
       `${where}: old_text matches more than once. Add the text around it, or set replace_all. The first matches:`,
-      matches.map((match) => linesAt(content, match)).join('\n--\n'),
+      [...new Set(matches.map((match) => linesAt(content, match)))].join('\n--\n'),
     );
   }
 

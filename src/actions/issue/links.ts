@@ -39,13 +39,14 @@ export default [
     route: `POST ${issue.path}/links`,
     params: {
       ...inIssue,
-      target_project_id: idOrPath('project', 'Project id, path or URL').required(),
+      target_project_id: idOrPath('project', 'Project id, path or URL; default: the same'),
       target_issue_iid: integer().required(),
       link_type: choice(['relates_to', 'blocks', 'is_blocked_by'], 'Default relates_to').needing({ tier: 'Premium' }, [
         'blocks',
         'is_blocked_by',
       ]),
     },
+    prepare: ({ project_id, target_project_id = project_id }) => ({ target_project_id }),
     show: linkView,
   }),
   rest({

@@ -19,22 +19,23 @@ const MAX_ROWS_COMPARED = 1000;
 const MAX_NAMES_SHOWN = 10;
 
 /** A list that GitLab can filter by an exact name. */
-interface NamedList<Row> {
+export interface NamedList<Row> {
   readonly noun: string;
   readonly path: ApiPath;
   readonly query?: JsonObject;
-  /** The field that holds the name, and the filter for it. */
+  /** The field that holds the name, and the filter for it if that has another name. */
   readonly field: keyof Row & string;
+  readonly filter?: string;
   /** How to give one of several rows with the same name. */
   identify(row: Row): string;
 }
 
 /** The one row with that name. Where none has it exactly, case and the space around it may differ. */
 export async function findByName<Row extends object>(call: Call, list: NamedList<Row>, name: string): Promise<Row> {
-  const { noun, field } = list;
+  const { noun, field, filter = field } = list;
   const nameOf = (row: Row): string => String(row[field]);
   const isLike = (row: Row): boolean => nameOf(row).trim().toLowerCase() === name.trim().toLowerCase();
-  const exact = (await rowsOf<Row>(call, list.path, { ...list.query, [field]: name })).filter(
+  const exact = (await rowsOf<Row>(call, list.path, { ...list.query, [filter]: name })).filter(
     (row) => nameOf(row) === name,
   );
   const rows = exact.length > 0 ? exact : await rowsOf<Row>(call, list.path, list.query);
@@ -72,17 +73,22 @@ export async function withInheritedMilestones(call: Call): Promise<JsonObject> {
     : { include_parent_milestones: true };
 }
 
-/** Among those that the project's issues can have. A merge request from a fork belongs to its target project. */
-export async function milestoneIdOf(title: string, { call, input }: NameContext): Promise<number> {
-  if (title === '') return 0;
-  const list: NamedList<Milestone> = {
+/** Those that the project's issues can have. */
+export async function milestonesOf(call: Call, project: string): Promise<NamedList<Milestone>> {
+  return {
     noun: 'milestone',
-    path: path`/projects/${(input.target_project_id ?? input.project_id) as string}/milestones`,
+    path: path`/projects/${project}/milestones`,
     query: await withInheritedMilestones(call),
     field: 'title',
     identify: ({ id, group_id }) =>
       `milestone_id: ${id} for ${group_id ? `that of group ${group_id}` : "the project's"}`,
   };
+}
+
+/** A merge request from a fork belongs to its target project. */
+export async function milestoneIdOf(title: string, { call, input }: NameContext): Promise<number> {
+  if (title === '') return 0;
+  const list = await milestonesOf(call, (input.target_project_id ?? input.project_id) as string);
   return (await findByName(call, list, title)).id;
 }
 

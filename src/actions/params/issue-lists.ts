@@ -2,6 +2,7 @@
 import { choice, flag, inGroup, integer, list, object, text } from '../../core/action/index.js';
 import { acrossProjects } from '../entities/project.js';
 import { issueRowView } from '../entities/issue.js';
+import { noteUnknownNames } from './empty-lists.js';
 import { commonExclusions, commonFilters, rivalFilters, stateFilter } from './issuable.js';
 import { userFor } from './lookups.js';
 import { direction } from './sorting.js';
@@ -59,7 +60,12 @@ export const listParams = {
 
 export const inArchivedToo = { non_archived: flag('false: also those of archived projects') };
 
-export const lists = { list: 'issues', atMostOne: rivalIssueFilters, show: acrossProjects(issueRowView) };
+export const lists = {
+  list: 'issues',
+  whenEmpty: noteUnknownNames,
+  atMostOne: rivalIssueFilters,
+  show: acrossProjects(issueRowView),
+};
 
 export const groupIssues = {
   ...lists,

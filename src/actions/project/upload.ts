@@ -1,12 +1,17 @@
 import { defineAction, inProject, objectIn, pickFields, text, uploadRequestFor } from '../../core/action/index.js';
-import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
+import { sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
 import type { UploadedFile } from '../entities/upload.js';
 
 const endpoint = {
   kind: 'write',
   route: 'POST /projects/:project_id/uploads',
-  params: { ...inProject, filename: text("Default: the file's own name").notSent(), ...sourceParams },
+  params: {
+    ...inProject,
+    filename: text("Default: the file's own name").notSent(),
+    ...sourceParams,
+    content: text('Text, in place of file_path').notSent(),
+  },
 } as const;
 
 export const upload = defineAction({
@@ -15,9 +20,14 @@ export const upload = defineAction({
   keywords: 'attachment image screenshot',
   rest: { route: endpoint.route },
   ...endpoint,
-  exactlyOne: oneSource,
+  exactlyOne: [[...Object.keys(sourceParams), 'content']],
   async run(input, call) {
-    const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
+    const { content, filename } = input;
+    const asText = content !== undefined && { content_base64: Buffer.from(content).toString('base64') };
+    const source = await sourceOf(call, asText || input, {
+      name: filename ?? (asText ? 'attachment.txt' : undefined),
+      nameParam: 'filename',
+    });
     const form = multipartUpload(withUploadFrames(call, source));
     const stored = objectIn<UploadedFile>(await call.gitlab.request(uploadRequestFor(endpoint, input, form)));
     if (!stored.url && !stored.markdown) throw unconfirmedUpload();

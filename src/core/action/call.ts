@@ -91,8 +91,8 @@ export interface Call {
    * writes of its steps. Call it once, before reading what is already done. `waited` says that it sent frames.
    */
   takeTurn(request: TurnRequest): Promise<{ waited: boolean }>;
-  /** For an action that `delegates`. `paramsFor` is given the names of the parameters that the called action takes. */
-  checkCall(actionName: string, paramsFor: (names: readonly string[]) => JsonObject): Promise<CheckedCall>;
+  /** For an action that `delegates`. `paramsFor` is given the parameters that the called action takes. */
+  checkCall(actionName: string, paramsFor: (taken: TakenParams) => JsonObject): Promise<CheckedCall>;
   /** For an action that `readsAnything`: the fields that the actions of this route declare secret. */
   secretFieldsAt(path: ApiPath): Promise<string[]>;
   /** Runs `read` once for each key, so that a call and its steps can share something costly. */
@@ -101,4 +101,13 @@ export interface Call {
   pause(ms: number): Promise<void>;
   /** Runs `work` with a signal that also aborts after `ms` or when the server winds down; then gives `undefined`. */
   within<Value>(ms: number, work: (signal: AbortSignal) => Promise<Value>): Promise<Value | undefined>;
+}
+
+/** The parameters of an action that another calls. */
+export interface TakenParams {
+  has(name: string): boolean;
+  /** Whether it names a project or a group. */
+  isPlace(name: string): boolean;
+  /** Gives values that came under another name the parameter's own. */
+  rename(given: JsonObject): JsonObject;
 }

@@ -35,6 +35,8 @@ export interface RestAction<
   prepare?(input: InputOf<P>, call: Call): Promise<JsonObject> | JsonObject;
   /** By status, what a refusal means on this route. It replaces the general advice in the error. */
   readonly explain?: Readonly<Record<number, (input: JsonObject, call: Call) => Promise<string | undefined> | string>>;
+  /** Runs if a paged list has no rows at all, to note why. */
+  readonly whenEmpty?: (input: JsonObject, call: Call) => Promise<void>;
   /** Reworks the reply's body before its fields are chosen. Annotate `body` with its entity; a 204 has none. */
   reshape?(body: Body | undefined, input: InputOf<P>, call: Call): unknown;
 }
@@ -105,7 +107,9 @@ export function rest(declared: RestAction<Params>): Action {
       const readPage = async (position: PagePosition): Promise<ListPage> => {
         if (paging === 'none') return { rows: rowsIn((await send()).reply) };
         const { request, reply } = await send(position);
-        return { rows: rowsIn(reply), pagination: paginationOf(reply, request.query ?? {}) };
+        const rows = rowsIn(reply);
+        if (rows.length === 0 && (request.query?.page ?? 1) === 1) await declared.whenEmpty?.(input, call);
+        return { rows, pagination: paginationOf(reply, request.query ?? {}) };
       };
       const view = (rows: unknown[]): unknown[] => applyView(rows, show, input, call);
       return readList({ name: list, readPage, view, secrets: declared.secrets }, input, call);

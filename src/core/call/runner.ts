@@ -1,9 +1,10 @@
 import { type Action, changesData } from '../action/action.js';
-import type { Call, CheckedCall, StepOptions } from '../action/call.js';
+import type { Call, CheckedCall, StepOptions, TakenParams } from '../action/call.js';
 import type { Catalog } from '../action/catalog.js';
 import { explainCheckout, fillFromCheckout } from '../action/input/checkout.js';
 import type { LookUp } from '../action/input/file-links.js';
 import { readLinks } from '../action/input/links.js';
+import { withOurNames } from '../action/input/other-names.js';
 import { readInput } from '../action/input/read-input.js';
 import { holdsNames, resolveNames, withChanges } from '../action/input/resolve.js';
 import { ActionError, Suspension } from '../common/errors.js';
@@ -30,6 +31,7 @@ import { previewOf } from '../result/preview.js';
 import { withoutSecrets } from '../result/secrets.js';
 import { ActionCall, type RunnerServices } from './action-call.js';
 import { ActiveCalls } from './active-calls.js';
+import { withProjectsOffered } from './bare-project.js';
 import { type CallResult, callResult } from './call-result.js';
 import { runOnNamed } from './encoded-names.js';
 import type { HookChain } from './hook-chain.js';
@@ -156,7 +158,8 @@ export class Runner {
     if (denial && !isMisplaced && !(await this.policy.denial(action))) onScopeRefusal?.();
     if (denial) throw new ActionError('refused', denial);
     if (isMisplaced) throw new ActionError('refused', `${action.id} changes data. ${onlyReads}`);
-    const given = { ...invocation.input, ...action.preset, ...action.implied?.(invocation.input, this.settings) };
+    const named = withOurNames(invocation.input, action.params);
+    const given = { ...named, ...action.preset, ...action.implied?.(named, this.settings) };
     const { values, lookUps } = readLinks(given, action, this.settings);
     if (!invocation.parent) fillFromCheckout(values, action, call);
     invocation.input = readInput(values, action, call);
@@ -220,7 +223,7 @@ export class Runner {
         this.perform(running, await this.catalog.getStep(id), params, action, { progress, source }),
       checkCall: async (name, paramsFor) => {
         const item = await this.catalog.get(name);
-        return this.checkItem(running, call, item, paramsFor(Object.keys(item.params)));
+        return this.checkItem(running, call, item, paramsFor(takenParamsOf(item)));
       },
       confirm: (danger) => confirmForAction({ action, call, parent }, running.request, danger),
       gitlabHas: (requirement) => this.availability.has(requirement, call.caller),
@@ -252,7 +255,10 @@ export class Runner {
       if (action.publishes) await this.admitPublished(invocation, request);
       await keepCommandsAsText(invocation);
       call.signal.throwIfAborted();
-      return presentResult(await runOnNamed(invocation), invocation);
+      const result = await runOnNamed(invocation).catch(async (error: unknown) => {
+        throw await withProjectsOffered(error, invocation);
+      });
+      return presentResult(result, invocation);
     });
   }
 
@@ -276,4 +282,12 @@ export class Runner {
 function withoutCursor(action: Action, params: JsonObject): JsonObject {
   if (changesData(action)) return params;
   return Object.fromEntries(Object.entries(params).filter(([name]) => name !== 'continue_at'));
+}
+
+function takenParamsOf({ params }: Action): TakenParams {
+  return {
+    has: (name) => Object.hasOwn(params, name),
+    isPlace: (name) => Object.hasOwn(params, name) && Boolean(params[name]?.spec.place),
+    rename: (given) => withOurNames(given, params),
+  };
 }

@@ -16,6 +16,7 @@ const NUMBERED = new Map([
   ['jobs', 'job_id'],
   ['environments', 'environment_id'],
   ['packages', 'package_id'],
+  ['snippets', 'snippet_id'],
   ['pipeline_schedules', 'schedule_id'],
 ]);
 

@@ -3,6 +3,7 @@ import { FIND_TOOL, namesOf } from '../action/names.js';
 import type { Caller } from '../common/caller.js';
 import type { Catalog } from '../action/catalog.js';
 import { canBeConfined } from './confinement/routes.js';
+import { withOurNames } from '../action/input/other-names.js';
 import { ActionError } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
@@ -63,7 +64,7 @@ export class Policy {
   /** For parameters as they were sent, since reading them is part of the work. Search and an application set their own limits. */
   checkLengths(action: Action, params: JsonObject): void {
     const isExempt = action.tool === FIND_TOOL || this.catalog.provided.some(({ id }) => id === action.id);
-    if (!isExempt) checkNameLengths(action, params);
+    if (!isExempt) checkNameLengths(action, withOurNames(params, action.params));
   }
 
   /** Refuses a parameter or a quick action that would have the action do the work of one that is off. */

@@ -17,7 +17,7 @@ type Tree = Map<string, Tree | true>;
 /** Keeps the view's fields and those that the caller adds. Absent and null fields are left out unless asked for. */
 export function pickFields<Value>(value: Value, view: View, fields: readonly string[] = []): Value {
   if (fields.includes('*')) return value;
-  return pick(value, fields.length > 0 ? treeOf([...view, ...fields]) : treeFor(view), fields.length > 0) as Value;
+  return pick(value, fields.length > 0 ? treeOf([...view, ...fields]) : treeFor(view), treeOf(fields)) as Value;
 }
 
 /** Where the caller's fields are in a reply. Those that are `missing` get a note, so that a slip does not pass for an empty value. */
@@ -31,12 +31,12 @@ export function locateFields(value: unknown, fields: readonly string[]): { paths
   return { paths: paths.map((path) => path.replace(/\.\*$/, '')), missing };
 }
 
-/** In a list's rows, a list of people or the like is shown by name, which keeps the table. `reviewers.*` shows all. */
+/** In a list's rows, a person, or a list of people or the like, is shown by name, which keeps the table. `reviewers.*` shows all. */
 function asColumn(rows: readonly unknown[], path: string): string {
   const isList = rows.some((row) => isObject(row) && Array.isArray(row[path]));
-  const [first] = isList ? valuesAt(rows, path) : [];
+  const [first] = valuesAt(rows, path);
   const name = isObject(first) && nameFieldOf(first);
-  return name ? `${path}.${name}` : path;
+  return name && (isList || name === 'username') ? `${path}.${name}` : path;
 }
 
 const trees = new WeakMap<View, Tree>();
@@ -62,15 +62,17 @@ function treeOf(paths: readonly string[]): Tree {
   return root;
 }
 
-function pick(value: unknown, tree: Tree, keepNulls: boolean): unknown {
-  if (Array.isArray(value)) return value.map((item) => pick(item, tree, keepNulls));
+/** `asked` is the part of `tree` that the caller added. */
+function pick(value: unknown, tree: Tree, asked: Tree | true | undefined): unknown {
+  if (Array.isArray(value)) return value.map((item) => pick(item, tree, asked));
   if (!isObject(value)) return value;
   // A variable's value is known for a secret by the key beside it, so it never leaves without one.
   const picked: JsonObject = tree.has('value') && 'key' in value ? { key: value.key } : {};
   for (const [key, branch] of tree) {
     const child = Object.hasOwn(value, key) ? value[key] : undefined;
-    if (child === undefined || (child === null && !keepNulls)) continue;
-    picked[key] = branch === true ? child : pick(child, branch, keepNulls);
+    const askedBelow = asked === true || asked?.get(key);
+    if (child === undefined || (child === null && !askedBelow)) continue;
+    picked[key] = branch === true ? child : pick(child, branch, askedBelow);
   }
   return picked;
 }

@@ -1,6 +1,13 @@
-/** The picture in platform/shop#1. Of an upload, the stand-in keeps only the size and the hash. */
-import { projectOf } from '../lookup.js';
+/** The picture in platform/shop#1, and the latest small uploads. Of any other, the stand-in keeps only the size and the hash. */
+import { projectOf, rowsOf } from '../lookup.js';
 import { refuse, route } from '../route.js';
+
+export const MAX_KEPT_BYTES = 256 * 1024;
+
+export interface KeptUpload {
+  url: string;
+  bytes: Buffer;
+}
 
 const EMPTY_CART = {
   link: '5f2b8c1d9e7a4036b1c2d3e4f5a6b7c8/cart.png',
@@ -9,8 +16,15 @@ const EMPTY_CART = {
 
 export const attachments = [
   route('GET /projects/:id/uploads/:secret/:filename', '', (call) => {
+    const url = `/uploads/${call.at.secret}/${call.at.filename}`;
+    const kept = rowsOf<KeptUpload>(call.state, projectOf(call), 'kept uploads').find((each) => each.url === url);
+    if (kept) return { bytes: kept.bytes };
     const isCart = projectOf(call).path === 'shop' && `${call.at.secret}/${call.at.filename}` === EMPTY_CART.link;
-    if (!isCart) refuse(404, '404 Not Found. The demo serves only the attachment of platform/shop#1.');
+    if (!isCart)
+      refuse(
+        404,
+        '404 Not Found. The demo serves only the attachment of platform/shop#1, and the latest small uploads.',
+      );
     return { bytes: Buffer.from(EMPTY_CART.png, 'base64') };
   }),
 ];

@@ -26,6 +26,7 @@ import { reviews } from './reviews.js';
 import { runners } from './runners.js';
 import { search } from './search.js';
 import { settings } from './settings.js';
+import { snippets } from './snippets.js';
 import { suggestions } from './suggestions.js';
 import { todos } from './todos.js';
 import { uploads } from './uploads.js';
@@ -61,6 +62,7 @@ export const routes: ServedRoute[] = [
   runners,
   search,
   settings,
+  snippets,
   suggestions,
   todos,
   uploads,

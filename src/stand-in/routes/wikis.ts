@@ -7,6 +7,7 @@ export const wikis = collection({
   owner: projectOf,
   noun: 'Wiki Page',
   keys: ['slug'],
+  spelling: (slug) => slug.toLowerCase().replaceAll(' ', '-'),
   unique: ['slug', 400, { base: ['Duplicate page: A page with that title already exists'] }],
   read: 'with_content',
   create: 'title* content* format',

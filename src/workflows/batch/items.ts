@@ -35,9 +35,15 @@ export async function checkItems({ action, params = {}, each }: BatchInput, call
     if (!name) throw new ActionError('input', 'action is required, for the batch or in the item.');
     return call.checkCall(name, (taken) => {
       // Items of different actions share what they have in common, such as the project.
-      const shared = Object.entries(params).filter(([key]) => taken.includes(key) || name === action);
+      const given = taken.rename(own.params);
+      const shared = Object.entries(params).filter(([key, value]) => {
+        const [ours = key] = Object.keys(taken.rename({ [key]: value }));
+        // Dropped in silence, a project's number would give way to the default project.
+        const isRefused = key === 'project_id' && taken.has('work_item_iid') && !given.full_path && ours === key;
+        return name === action || isRefused || taken.has(key) || taken.isPlace(ours);
+      });
       for (const [key] of shared) unused.delete(key);
-      return { ...Object.fromEntries(shared), ...own.params };
+      return { ...taken.rename(Object.fromEntries(shared)), ...given };
     });
   };
 

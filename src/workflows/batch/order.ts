@@ -7,13 +7,17 @@ const OBJECTS =
     ' ',
   );
 
+const PARTS = ['discussion_id', 'note_id'];
+
 /** Parameters that name a branch or tag that a call only starts from. */
 const SOURCES = ['ref', 'start_branch', 'source_branch', 'target_branch'];
 
-/** For each item, the indexes of the earlier ones that must succeed first. */
+/** For each item, the indexes of the earlier ones that must end first. */
 export function prerequisitesOf(items: readonly CheckedCall[]): number[][] {
   const places = items.map(({ input }) =>
-    String(input.project_id ?? input.group_id ?? input.child_project_path ?? input.full_path).toLowerCase(),
+    String(
+      input.project_id ?? input.project_path ?? input.group_id ?? input.child_project_path ?? input.full_path,
+    ).toLowerCase(),
   );
   // An id and a path may be the same project.
   const canTellPlaces = new Set(places.map((place) => /^\d+$/.test(place))).size === 1;
@@ -35,6 +39,12 @@ export function prerequisitesOf(items: readonly CheckedCall[]): number[][] {
     if (written) lastWrite.set(written, index);
     return earlier;
   });
+}
+
+/** Two items on different threads or comments of one object keep their order, but neither depends on the other. */
+export function areOnDifferentParts(one: CheckedCall, other: CheckedCall): boolean {
+  const part = PARTS.find((name) => one.input[name] !== undefined && other.input[name] !== undefined);
+  return part !== undefined && one.input[part] !== other.input[part];
 }
 
 /** A create makes an object of its own, which no other item can name. */

@@ -2,7 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { ActionError, type Call, type CheckedCall, hasStatus } from '../../core/action/index.js';
-import { prerequisitesOf } from './order.js';
+import { areOnDifferentParts, prerequisitesOf } from './order.js';
 
 const ITEMS_AT_ONCE = 8;
 
@@ -60,16 +60,24 @@ export async function runItems(items: readonly CheckedCall[], call: Call): Promi
   report();
 
   const outcomes: Promise<ItemOutcome>[] = [];
-  const runInTurn = async (item: CheckedCall, prerequisites: readonly number[]): Promise<ItemOutcome> => {
-    const earlier = await Promise.all(prerequisites.map((index) => outcomes[index]!));
-    const outcome = earlier.every((each) => 'result' in each)
+  // For each item that has ended: those that did not succeed, among it and all that it waited for.
+  const unfinished: CheckedCall[][] = [];
+  const runInTurn = async (
+    item: CheckedCall,
+    index: number,
+    prerequisites: readonly number[],
+  ): Promise<ItemOutcome> => {
+    await Promise.all(prerequisites.map((earlier) => outcomes[earlier]!));
+    const failed = [...new Set(prerequisites.flatMap((earlier) => unfinished[earlier]!))];
+    const outcome = failed.every((earlier) => areOnDifferentParts(earlier, item))
       ? await limit(attempt, item)
       : { untried: 'an earlier item on the same object did not succeed' };
+    unfinished[index] = 'result' in outcome ? failed : [...failed, item];
     done++;
     report();
     return outcome;
   };
   for (const [index, prerequisites] of prerequisitesOf(items).entries())
-    outcomes.push(runInTurn(items[index]!, prerequisites));
+    outcomes.push(runInTurn(items[index]!, index, prerequisites));
   return Promise.all(outcomes);
 }

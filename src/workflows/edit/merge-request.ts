@@ -1,5 +1,14 @@
 // The merge request for an edit's branch.
-import { type Call, type InputOf, path, quote, refuseIfTooLong, text } from '../../core/action/index.js';
+import {
+  type Call,
+  commaList,
+  type InputOf,
+  path,
+  quote,
+  refuseIfTooLong,
+  text,
+  unlessMissing,
+} from '../../core/action/index.js';
 import type { Project } from '../../actions/entities/project.js';
 import { newMergeRequestParams } from '../../actions/merge_request/merge-requests.js';
 import { refusal } from '../../actions/edit/replace.js';
@@ -9,6 +18,7 @@ export const mergeRequestParams = {
   // The step keeps quick actions as text. To run them would need a question after the commit.
   description: text(),
   target_branch: text('Default: start_branch, or the default branch'),
+  labels: commaList(),
   ...newMergeRequestParams,
 };
 
@@ -23,6 +33,19 @@ interface OpenMergeRequest {
 export interface MergeRequestPlan {
   readonly target_branch: string;
   readonly open?: OpenMergeRequest;
+}
+
+/** A merge request for a branch that is not there yet can only mean a new one, from the branch that it is to go into. */
+export async function startOfNewBranch(
+  call: Call,
+  { project_id, branch }: { project_id: string; branch: string },
+  { target_branch }: InputOf<typeof mergeRequestParams>,
+): Promise<string | undefined> {
+  if (await unlessMissing(call.gitlab.get(path`/projects/${project_id}/repository/branches/${branch}`)))
+    return undefined;
+  const start = target_branch ?? (await call.gitlab.get<Project>(path`/projects/${project_id}`)).default_branch;
+  if (start) call.note(`The branch ${quote(branch)} is new, and starts from ${quote(start)}.`);
+  return start ?? undefined;
 }
 
 export async function planMergeRequest(

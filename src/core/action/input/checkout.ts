@@ -4,6 +4,7 @@ import type { JsonObject } from '../../common/json.js';
 import type { Action } from '../action.js';
 import type { Call } from '../call.js';
 import { isBlank } from './coerce.js';
+import { projectParamOf } from './other-names.js';
 
 const NO_PROJECT_NAMED = 'No project was named';
 
@@ -22,9 +23,10 @@ export function explainCheckout(error: unknown, notes: ReadonlySet<string>): voi
 
 /** Not for a step: it may be part of a write. */
 export function fillFromCheckout(values: JsonObject, action: Action, call: Call): void {
-  if (!isBlank(values.project_id) || !action.params.project_id?.spec.required) return;
-  if (action.kind === 'read') return void (values.project_id = checkoutProjectFor(call));
+  const name = projectParamOf(action.params);
+  if (!isBlank(values[name]) || !action.params[name]?.spec.required) return;
+  if (action.kind === 'read') return void (values[name] = checkoutProjectFor(call));
   const project = call.settings.checkoutProject?.();
   if (project)
-    throw new ActionError('input', `project_id is required. Only reads default to the checkout's project, ${project}.`);
+    throw new ActionError('input', `${name} is required. Only reads default to the checkout's project, ${project}.`);
 }

@@ -1,5 +1,5 @@
 import { ActionError, messageOf } from '../../common/errors.js';
-import { holdsMoreValuesThan, INPUT_LIMITS, nestsDeeperThan } from '../../common/json.js';
+import { holdsMoreValuesThan, INPUT_LIMITS, isObject, nestsDeeperThan } from '../../common/json.js';
 import { didYouMean, quote } from '../../common/text.js';
 import type { ParamSpec } from './param.js';
 
@@ -90,13 +90,21 @@ function asObject(given: unknown, { members }: ParamSpec, name: string): unknown
 
 function asArray(value: unknown, spec: ParamSpec, name: string): unknown[] {
   if (Array.isArray(value)) return value;
-  if (typeof value !== 'string') return [value];
+  if (typeof value !== 'string') return itemsIn(value, spec);
   // A label such as "[WIP] docs" or "[2.0] docs" starts with a bracket too, but not like JSON.
   if (spec.items?.spec.type === 'object' || /^\[\s*(["'{]|([\d-][^\]]*)?\]?$)/.test(value.trim()))
-    return [parseJson(value, name)].flat();
+    return itemsIn(parseJson(value, name), spec);
   const items = value.split(',', INPUT_LIMITS.values + 1);
   if (items.length > INPUT_LIMITS.values) throw tooMany(name);
   return items.map((item) => item.trim());
+}
+
+/** One item stands for a list of it, and `{NAME: value}` for a list of keys and values. */
+function itemsIn(given: unknown, { items }: ParamSpec): unknown[] {
+  const members = items?.spec.members;
+  const isByName =
+    members?.key && members.value && isObject(given) && !Object.keys(given).some((key) => Object.hasOwn(members, key));
+  return isByName ? Object.entries(given).map(([key, value]) => ({ key, value })) : [given].flat();
 }
 
 function tooMany(name: string): ActionError {

@@ -9,6 +9,7 @@ import { foreignSshAddressIn, type WebAddress, webAddressIn } from '../../gitlab
 import type { Action } from '../action.js';
 import { isBlank } from './coerce.js';
 import { type LookUp, readFileLink } from './file-links.js';
+import { projectParamOf } from './other-names.js';
 import { checkSshHost } from './ssh-links.js';
 
 interface Link {
@@ -20,8 +21,14 @@ interface Link {
   readonly address?: WebAddress;
 }
 
-const REFERENCE = /^([\w./-]*)([#!%&])(\d+)$/;
-const BY_SIGIL: Targets = { '#': 'issue_iid', '!': 'merge_request_iid', '%': 'milestone_iid', '&': 'epic_iid' };
+const REFERENCE = /^([\w./-]*)([#!%&$])(\d+)$/;
+const BY_SIGIL: Targets = {
+  '#': 'issue_iid',
+  '!': 'merge_request_iid',
+  '%': 'milestone_iid',
+  '&': 'epic_iid',
+  $: 'snippet_id',
+};
 
 /** Text parameters that may hold the link that names them. */
 const TEXT_HOLDERS = ['note_id', 'sha', 'commit_sha', 'tag_name', 'slug', 'file_path', 'path'];
@@ -42,19 +49,19 @@ export function readLinks(
   action: Action,
   { gitlabUrl, defaultProject }: Settings,
 ): { values: JsonObject; lookUps: LookUp[] } {
-  const owner = ['project_id', 'group_id', ...(action.graphql ? ['full_path'] : [])].find(
-    (name) => action.params[name],
-  );
+  const project = projectParamOf(action.params);
+  const owner = [project, 'group_id', ...(action.graphql ? ['full_path'] : [])].find((name) => action.params[name]);
   // Without GitLab, a project_id is the application's own.
-  if (!owner || !gitlabUrl) return { values: given, lookUps: [] };
+  if (!gitlabUrl) return { values: given, lookUps: [] };
+  if (!owner) return { values: action.params.snippet_id ? withSnippetId(given, gitlabUrl) : given, lookUps: [] };
   const values = { ...given };
   const lookUps: LookUp[] = [];
   const takes = (name: string): boolean =>
     Object.hasOwn(action.params, name) && (ONLY_IN_DOMAIN[name] ?? action.domain) === action.domain;
 
-  const sshAddress = typeof given.project_id === 'string' && foreignSshAddressIn(given.project_id, gitlabUrl);
+  const sshAddress = typeof given[project] === 'string' && foreignSshAddressIn(given[project], gitlabUrl);
   if (sshAddress) {
-    values.project_id = sshAddress.path;
+    values[project] = sshAddress.path;
     lookUps.push((_input, call) => checkSshHost(sshAddress, call).then(() => ({})));
   }
 
@@ -83,9 +90,16 @@ export function readLinks(
       throw new ActionError('input', `${holder} is a URL without ${page ? `/${page}/<number>` : 'that'} in it.`);
     }
   }
-  if (isBlank(values.project_id) && action.params.project_id?.spec.required) values.project_id = defaultProject;
+  if (isBlank(values[project]) && action.params[project]?.spec.required) values[project] = defaultProject;
   if (isBlank(values.full_path) && action.params.work_item_iid) values.full_path = defaultProject;
   return { values, lookUps };
+}
+
+/** A personal snippet's address has no project, and snippets are numbered across the instance. */
+function withSnippetId(given: JsonObject, gitlabUrl: string): JsonObject {
+  const value = textOf(given.snippet_id).trim();
+  const [, id] = (value.startsWith(`${gitlabUrl}/`) ? /\/snippets\/(\d+)(?:[/?#]|$)/ : /^\$(\d+)$/).exec(value) ?? [];
+  return id ? { ...given, snippet_id: id } : given;
 }
 
 function linkIn(value: string, holder: string, owner: string, gitlabUrl: string): Link | undefined {

@@ -2,6 +2,7 @@ import { ActionError } from '../../common/errors.js';
 import { isObject, type JsonObject } from '../../common/json.js';
 import { didYouMean, quote } from '../../common/text.js';
 import { coerce, isBlank } from './coerce.js';
+import { withOurNames } from './other-names.js';
 import type { Params, ParamSpec, ReadContext } from './param.js';
 import { validate } from './validate.js';
 
@@ -68,7 +69,7 @@ class Reader {
         .map((item, index) => this.value(item, items.spec, `${name}[${index}]`));
     } else if (members) {
       if (!isObject(value)) throw new ActionError('input', `${name} must be an object.`);
-      value = this.members(value, members, `${name}.`);
+      value = this.members(withOurNames(value, members), members, `${name}.`);
     }
     return spec.read && hasType(value, spec) ? spec.read(value as never, this.context, name) : value;
   }

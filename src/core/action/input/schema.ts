@@ -1,6 +1,7 @@
 import type { Settings } from '../../common/settings.js';
 import { isAboveTier } from '../../common/tiers.js';
 import type { Action } from '../action.js';
+import { projectParamOf } from './other-names.js';
 import type { Params, ParamSpec, ValueType } from './param.js';
 
 /** The subset of JSON Schema that every client accepts: inline, and one type for each value. */
@@ -26,17 +27,18 @@ export function inputSchema(all: Params, { defaultProject, tier }: Pick<Settings
   const isOffered = ({ needs = [] }: ParamSpec): boolean =>
     !needs.some((need) => !need.onlyFor && isAboveTier(need.tier, tier));
   const params = tier ? Object.fromEntries(Object.entries(all).filter(([, { spec }]) => isOffered(spec))) : all;
-  const project = params.project_id;
+  const name = projectParamOf(params);
+  const project = params[name];
   if (!defaultProject || !project?.spec.required) return objectSchema(params);
   return objectSchema({
     ...params,
-    project_id: project.optional().described(`Project id, path or URL (${defaultProject})`),
+    [name]: project.optional().described(`Project id, path or URL (${defaultProject})`),
   });
 }
 
 /** An action's schema, with any `more` parameters that its tool adds. A read may default to the checkout's project. */
 export function schemaOf({ params, kind }: Action, settings: Settings, more?: Params): Schema {
-  const mayUseCheckout = kind === 'read' && params.project_id?.spec.required;
+  const mayUseCheckout = kind === 'read' && params[projectParamOf(params)]?.spec.required;
   const defaultProject = settings.defaultProject ?? (mayUseCheckout ? settings.checkoutProject?.() : undefined);
   return inputSchema({ ...params, ...more }, { defaultProject, tier: settings.tier });
 }
