@@ -44,6 +44,7 @@ export const awardActions = [
     id: 'achievement.recipients',
     kind: 'read',
     description: 'List the awards of one achievement: who got it, when and from whom.',
+    keywords: 'earned holders',
     query: `${ACHIEVEMENT}.userAchievements`,
     params: { ...ofGroup, achievement_id: achievementId },
     prepare: (input, call) => findAchievement(input, call),

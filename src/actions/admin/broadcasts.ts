@@ -60,7 +60,7 @@ export const broadcastActions = [
     kind: 'write',
     needs,
     description: 'Announce something to all users with a broadcast message. By default it shows for one hour.',
-    keywords: 'post banner announcement maintenance downtime notice',
+    keywords: 'post banner announcement maintenance downtime notice warn everybody everyone offline',
     route: 'POST /broadcast_messages',
     params: { message: message.required(), ...settings },
     // GitLab's default end is an hour from now, so a later message would never show.
@@ -90,7 +90,7 @@ export const broadcastActions = [
     kind: 'destructive',
     needs,
     description: 'Delete a broadcast message.',
-    keywords: 'remove take down banner announcement',
+    keywords: 'remove take down banner announcement outage',
     route: 'DELETE /broadcast_messages/:id',
     params: { id },
   }),

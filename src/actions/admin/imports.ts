@@ -52,7 +52,7 @@ export const importActions = [
     tool: 'gitlab_import_from_github',
     ...importsProject,
     description: 'Import a GitHub repository as a new project, with its issues and pull requests.',
-    keywords: 'migrate move enterprise',
+    keywords: 'migrate move enterprise bring over',
     route: 'POST /import/github',
     params: {
       personal_access_token: githubToken,
@@ -87,6 +87,7 @@ export const importActions = [
     tool: 'gitlab_import_github_gists',
     kind: 'write',
     description: 'Import all your GitHub gists as personal snippets.',
+    keywords: 'copy migrate',
     route: 'POST /import/github/gists',
     params: { personal_access_token: githubToken },
     explain: { 401: explain[401] },

@@ -25,6 +25,7 @@ export const instanceActions = [
     kind: 'read',
     reach: 'open',
     description: "Get GitLab's version, revision and edition. Any user may.",
+    knownAs: 'version_get',
     keywords: 'running enterprise community kas',
     route: 'GET /metadata',
     params: {},

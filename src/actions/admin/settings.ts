@@ -67,7 +67,8 @@ export const settingsActions = [
     id: 'admin.settings_update',
     tool: 'gitlab_update_settings',
     description: "Change the instance's application settings. Find their names with admin.settings_get and search.",
-    keywords: 'configuration global enable disable signup maintenance mode rate limit',
+    keywords:
+      'configuration global enable disable signup maintenance mode rate limit default policy maximum attachment size everyone',
     rest: { route: updating.route },
     ...updating,
     ...shared,

@@ -122,7 +122,7 @@ export const terraformActions = [
     kind: 'destructive',
     needs,
     description: 'Delete one version of a Terraform state. If it is the latest, the one before becomes current.',
-    keywords: 'remove tfstate opentofu',
+    keywords: 'remove tfstate opentofu serial',
     route: `DELETE ${ROUTE}/versions/:serial`,
     params: { ...inProject, name: name.escapingDots(), serial: integer(undefined, { minimum: 0 }).required() },
   }),

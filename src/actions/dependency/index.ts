@@ -23,6 +23,7 @@ const startsExport = {
 const save = saveAction({
   id: 'dependency.export_save',
   description: 'Save a finished dependency list export or SBOM to output_path.',
+  keywords: 'cyclonedx download',
   ...exported,
 });
 
@@ -81,6 +82,7 @@ export default [
     id: 'dependency.export_download',
     tool: 'gitlab_download_dependency_list_export',
     description: 'Read a finished dependency list export or SBOM. Until it has finished, GitLab answers 404.',
+    keywords: 'cyclonedx',
     savedBy: save,
     ...exported,
   }),

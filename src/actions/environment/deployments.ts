@@ -21,7 +21,7 @@ export const deploymentActions = [
     tool: 'gitlab_deployment_list',
     kind: 'read',
     description: "List a project's deployments, newest first.",
-    keywords: 'deploys history recent last rollout',
+    keywords: 'deploys history recent last rollout went out shipped released production',
     route: 'GET /projects/:project_id/deployments',
     params: {
       ...inProject,

@@ -15,6 +15,7 @@ export const environmentActions = [
     id: 'environment.list',
     kind: 'read',
     description: "List a project's environments, such as production, staging and review apps.",
+    keywords: 'where deployed',
     route: 'GET /projects/:project_id/environments',
     params: {
       ...inProject,
@@ -56,7 +57,7 @@ export const environmentActions = [
     id: 'environment.stop',
     kind: 'destructive',
     description: 'Stop an environment, running its on_stop job.',
-    keywords: 'shut tear down review app',
+    keywords: 'shut tear down review app teardown',
     route: 'POST /projects/:project_id/environments/:environment_id/stop',
     params: { ...one, force: flag('Skip the on_stop job') },
     reshape(environment: Environment | undefined, _input, call) {

@@ -78,7 +78,7 @@ export function containerHookActions({ noun, route, params }: Container): Action
       kind: 'read',
       needs: { ...owner.needs, version: '17.3' },
       description: `List what a ${noun}'s webhook was sent in the last 7 days, and how the receiver answered, 20 to a page.`,
-      keywords: 'recent events log history failed failing debug',
+      keywords: 'recent events log history failed failing debug why not firing',
       route: `GET ${one.route}/events`,
       params: { ...one.params, status: choice(['successful', 'client_failure', 'server_failure']) },
       // GitLab refuses a larger page here.

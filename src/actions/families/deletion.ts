@@ -79,7 +79,7 @@ export function restoration({ noun, route, params }: Container, show: View): Act
     id: `${noun}.restore`,
     kind: 'write',
     description: `Restore a ${noun} that is scheduled for deletion.`,
-    keywords: 'undelete undo recover',
+    keywords: 'undelete undo recover deleted accident mistake',
     route: `POST ${route}/restore`,
     params,
     async prepare(_input, call) {

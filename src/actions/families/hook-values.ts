@@ -43,7 +43,6 @@ export function hookValueActions(owner: HookOwner, kind: keyof typeof KINDS): Ac
       needs,
       kind: 'destructive',
       description: `Remove a ${called} from a ${hook}. The hook stays.`,
-      keywords: 'unset',
       route: `DELETE ${route}`,
       params,
       explain: { 422: () => refusedDelete },

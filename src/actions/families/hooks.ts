@@ -102,7 +102,7 @@ export function hookActions(owner: HookOwner): Action[] {
       ...givesHook,
       kind: 'write',
       description: `Add a ${called} to ${theOwner}: GitLab calls its URL on the chosen events.`,
-      keywords: 'create notify callback',
+      keywords: 'create notify callback post send events endpoint',
       route: `POST ${route}`,
       params: {
         ...params,
@@ -123,7 +123,7 @@ export function hookActions(owner: HookOwner): Action[] {
       kind: 'write',
       confirms: true,
       description: `Change a ${noun === 'group' ? 'group ' : ''}${called}'s URL, events or secret token. A new URL clears the token and custom headers.`,
-      keywords: 'update',
+      keywords: 'update point also send events',
       route: `PUT ${one.route}`,
       params: { ...one.params, url, ...settings },
       atLeastOne: [['url', ...Object.keys(settings)]],

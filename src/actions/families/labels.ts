@@ -169,7 +169,7 @@ export function labelActions(container: Container, family: LabelFamily): Action[
       ...named('subscribe'),
       kind: 'write',
       description: `Subscribe to a ${noun} label, to be notified when it is applied.`,
-      keywords: 'watch follow notifications',
+      keywords: 'watch follow notifications tell me whenever',
       route: `POST ${route}/labels/:label_id/subscribe`,
       params: one,
       prepare: byName,

@@ -72,7 +72,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
       ...names.add,
       kind: 'write',
       description: `Add a user to a ${noun} as a member, with a role.`,
-      keywords: 'invite grant give access collaborator developer maintainer',
+      keywords: 'invite grant give access collaborator developer maintainer reporter guest onboard',
       route: `POST ${route}/members`,
       params: {
         ...params,
@@ -94,7 +94,8 @@ export function memberActions({ noun, route, params }: Container, names: Names):
       ...one,
       kind: 'write',
       description: `Change the role or expiry date of a ${noun}'s direct member.`,
-      keywords: 'update promote demote permission access level maintainer',
+      keywords:
+        'update promote demote bump downgrade permission access level maintainer developer reporter guest owner expire',
       route: `PUT ${route}/members/:user_id`,
       params: { ...one.params, ...role, access_level: accessLevel, expires_at: date() },
       atLeastOne: [['access_level', 'expires_at', 'member_role_id']],
@@ -115,7 +116,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
       ...one,
       kind: 'destructive',
       description: `Remove a direct member from a ${noun}. Access inherited from a parent group stays.`,
-      keywords: 'revoke kick user collaborator',
+      keywords: 'revoke kick user collaborator access offboard left',
       route: `DELETE ${route}/members/:user_id`,
       params: {
         ...one.params,

@@ -148,7 +148,7 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
       ...named('create'),
       kind: 'write',
       description: `Create a ${noun} milestone.`,
-      keywords: 'new sprint',
+      keywords: 'new sprint plan',
       route: `POST ${route}/milestones`,
       params: { ...params, title: text().required(), description: text(), start_date: date(), due_date: date() },
       show: savedView,

@@ -44,7 +44,7 @@ export function shareAction(container: Container, groupParam: string, names: Sha
     kind: 'write',
     needs: needsOf(container),
     description: `Share a ${noun} with ${isGroup ? 'another' : 'a'} group, whose members all get access up to a role.`,
-    keywords: 'invite team grant give',
+    keywords: 'invite team grant give access',
     route: `POST ${route}/share`,
     params: {
       ...params,
@@ -82,7 +82,7 @@ export function unshareAction(container: Container, groupParam: string, names: S
     kind: 'destructive',
     needs: needsOf(container),
     description: `Stop sharing a ${noun} with an invited group, whose members lose that access.`,
-    keywords: 'unshare uninvite revoke remove team',
+    keywords: 'unshare uninvite revoke remove team access',
     route: `DELETE ${route}/share/:${groupParam}`,
     params: { ...params, [groupParam]: invited },
     async reshape(body, input: JsonObject, call) {
@@ -106,7 +106,7 @@ export function invitedGroupsAction({ noun, route, params }: Container, names: S
     kind: 'read',
     needs: { version: noun === 'group' ? '17.3' : '17.4' },
     description: `List the groups that a ${noun} is shared with: those invited to it.`,
-    keywords: 'teams who has access',
+    keywords: 'teams who has access groups have access',
     route: `GET ${route}/invited_groups`,
     params: {
       ...params,

@@ -11,7 +11,7 @@ export function timeActions(
   stats: { id: string; tool?: string },
   tools: Partial<Record<TimeVerb, string>> = {},
 ): Action[] {
-  const common = { params, keywords: `time tracking hours ${keywords}` };
+  const common = { params, keywords: `time tracking hours days ${keywords}` };
   return [
     rest({
       ...common,

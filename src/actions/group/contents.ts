@@ -11,7 +11,7 @@ export const contentActions = [
     everyday: true,
     kind: 'read',
     description: 'List the projects in a group.',
-    keywords: 'repositories organization',
+    keywords: 'repositories organization nested subgroups under belong',
     route: 'GET /groups/:group_id/projects',
     params: {
       ...inGroup,
@@ -29,7 +29,7 @@ export const contentActions = [
     tool: 'gitlab_subgroups_list',
     kind: 'read',
     description: "List a group's direct subgroups.",
-    keywords: 'child nested',
+    keywords: 'child nested groups under',
     route: 'GET /groups/:group_id/subgroups',
     params: { ...inGroup, ...groupFilters },
     list: 'groups',

@@ -101,7 +101,7 @@ export default [
     description:
       'Edit an issue: close or reopen it, assign it, or change its title, description, labels, milestone or due date.',
     keywords:
-      'rename add remove label unassign lock confidential weight ticket bug resolve put milestone done triage prioritize',
+      'rename add remove label unassign lock confidential weight ticket bug resolve put milestone done triage prioritize reassign duplicate tag move',
     aliases: stateAliases('issue'),
     route: `PUT ${issue.path}`,
     params: { ...inIssue, ...changes },
@@ -137,7 +137,7 @@ export default [
     id: 'issue.move',
     kind: 'write',
     description: 'Move an issue to another project, where it gets a new number. The original is closed.',
-    keywords: 'transfer ticket',
+    keywords: 'transfer ticket wrong project belongs',
     route: `POST ${issue.path}/move`,
     params: { ...inIssue, to_project_id: idOrPath('project', 'Project id, path or URL').required() },
     confirms: true,
@@ -153,7 +153,7 @@ export default [
     id: 'issue.reorder',
     kind: 'write',
     description: "Change an issue's place in manually sorted lists and boards.",
-    keywords: 'rank position prioritize',
+    keywords: 'rank position prioritize move above below top',
     route: `PUT ${issue.path}/reorder`,
     params: {
       ...inIssue,

@@ -33,7 +33,7 @@ export default [
     knownAs: 'list_everywhere',
     kind: 'read',
     description: 'List issues across all projects: those that you created, those assigned to you, or all.',
-    keywords: 'my mine me everywhere tickets',
+    keywords: 'my mine me everywhere tickets open',
     route: 'GET /issues',
     reach: 'mixed',
     params: { ...listParams, ...ownScope, ...inArchivedToo },

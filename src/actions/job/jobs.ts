@@ -130,7 +130,7 @@ export const jobs: Action[] = [
     id: 'job.play',
     kind: 'write',
     description: 'Start a manual or delayed job.',
-    keywords: 'run trigger deploy',
+    keywords: 'run trigger deploy press button click gate',
     route: `POST ${JOB}/play`,
     params: { ...inJob, variables: list(object(ciVariable)).sentAs('job_variables_attributes') },
     reshape: suggestJobWait,

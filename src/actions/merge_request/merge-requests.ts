@@ -114,7 +114,7 @@ export default [
     everyday: true,
     kind: 'read',
     description: 'Get a merge request by its number, with description, state, merge status and latest pipeline.',
-    keywords: 'read show details conflicts mergeable pull request status blocked',
+    keywords: 'read show details conflicts mergeable pull request status blocked why cannot be merged',
     route: `GET ${mergeRequest.path}`,
     params: { ...inMergeRequest, include_diverged_commits_count: flag(), include_rebase_in_progress: flag() },
     show: [
@@ -137,7 +137,7 @@ export default [
     description:
       'Edit a merge request: close or reopen it, assign it, request reviewers, or change its title, description, labels or target branch.',
     keywords:
-      'rename mark ready draft retarget add remove label milestone pull request reviewer review convert decline abandon assignee',
+      'rename mark ready draft retarget add remove label milestone pull request reviewer review convert decline abandon assignee ask wip undraft',
     aliases: stateAliases('merge_request'),
     usesWith: { remove_source_branch: 'branch.delete' },
     route: `PUT ${mergeRequest.path}`,

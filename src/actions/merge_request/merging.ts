@@ -27,7 +27,7 @@ export default [
     everyday: true,
     kind: 'destructive',
     description: 'Merge a merge request now, or with auto_merge once its checks pass.',
-    keywords: 'accept land squash when pipeline succeeds pull request enable auto-merge complete finish',
+    keywords: 'accept land squash when pipeline succeeds pull request enable auto-merge complete finish ship automerge',
     usesWith: { should_remove_source_branch: 'branch.delete' },
     route: `PUT ${mergeRequest.path}/merge`,
     params: {

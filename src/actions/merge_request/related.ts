@@ -50,7 +50,7 @@ export default [
     tool: 'gitlab_mr_pipelines',
     kind: 'read',
     description: 'List the pipelines of a merge request, newest first.',
-    keywords: 'CI checks builds status',
+    keywords: 'CI checks builds status checks pass',
     route: `GET ${mergeRequest.path}/pipelines`,
     params: inMergeRequest,
     list: 'pipelines',

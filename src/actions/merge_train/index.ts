@@ -54,7 +54,7 @@ const add = defineAction({
   needs,
   description:
     'Add a merge request to the merge train, which merges it once its pipeline passes. merge_request.cancel_auto_merge takes it off.',
-  keywords: 'queue enqueue start',
+  keywords: 'queue enqueue start put',
   uses: ['merge_request.merge'],
   params: adding.params,
   rest: { route: adding.route, show },

@@ -94,7 +94,7 @@ export default [
     id: 'mr_review.raw_diffs',
     tool: 'gitlab_mr_raw_diffs',
     description: "Get a merge request's whole diff as plain text, as git prints it.",
-    keywords: 'patch unified',
+    keywords: 'patch unified raw',
     ...rawDiffs,
     rest: { route: rawDiffs.route },
     async run(input, call) {

@@ -10,7 +10,7 @@ export const publishFile = defineAction({
   id: 'package.publish',
   kind: 'write',
   description: "Publish one file to a project's generic package registry, and check its SHA-256.",
-  keywords: 'upload binary artifact',
+  keywords: 'upload binary artifact push generic',
   rest: { route: 'PUT /projects/:project_id/packages/generic/:package_name/:package_version/*file_name' },
   params: { ...packageFileParams, select: choice(['package_file'], 'Always in effect') },
   exactlyOne: oneSource,

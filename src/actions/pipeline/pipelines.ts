@@ -149,6 +149,7 @@ export const pipelines = [
     id: 'pipeline.update_metadata',
     kind: 'write',
     description: 'Rename a pipeline.',
+    keywords: 'name title',
     needs: { version: '16.6' },
     route: `PUT ${PIPELINE}/metadata`,
     params: { ...inPipeline, name: text().required() },

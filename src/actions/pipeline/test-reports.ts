@@ -24,7 +24,7 @@ export const testReports = [
     id: 'pipeline.test_report',
     kind: 'read',
     description: "Get a pipeline's test report: the counts, and each failed test with its output.",
-    keywords: 'junit unit results failing',
+    keywords: 'junit unit results failing which tests',
     route: `GET ${PIPELINE}/test_report`,
     params: { ...inPipeline, all_cases: flag('List passed and skipped tests too').notSent() },
     reshape: (report: TestReport | undefined, { all_cases }) => (all_cases ? report : failuresOnly(report)),

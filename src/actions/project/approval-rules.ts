@@ -62,7 +62,7 @@ export const approvalRuleActions = [
     needs: toChange,
     description:
       "Add an approval rule to a project, to require approvals on its merge requests. Without approvers, any member's approval counts.",
-    keywords: 'mandatory reviewers sign off policy two',
+    keywords: 'mandatory reviewers sign off policy two must approve team',
     route: `POST ${RULES}`,
     params: {
       ...inProject,

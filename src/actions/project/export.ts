@@ -112,7 +112,7 @@ export const exportActions = [
       usesWith: { overwrite: 'project.delete' },
       tool: 'gitlab_import_project_from_file',
       description: 'Create a project by importing an export archive (.tar.gz).',
-      keywords: 'backup migrate upload',
+      keywords: 'backup migrate upload restore',
       rest: { route: importing.route, show: importView },
       ...importing,
       exactlyOne: oneSource,

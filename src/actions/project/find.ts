@@ -13,7 +13,7 @@ export const findActions = [
     secrets: ['runners_token'],
     kind: 'read',
     description: "Get a project's details: default branch, visibility, clone URLs and merge settings.",
-    keywords: 'repository info about size default settings id path',
+    keywords: 'repository info about size default settings id path public private internal archived',
     route: 'GET /projects/:project_id',
     params: { ...inProject, statistics: flag('Storage sizes'), license: flag(), with_custom_attributes: flag() },
     show: [

@@ -51,6 +51,7 @@ const contents = [
     kind: 'destructive',
     description:
       "Promote a project label to a group label, merging those of the same name in the group's projects. It cannot be undone.",
+    keywords: 'make turn convert',
     route: 'PUT /projects/:project_id/labels/:label_id/promote',
     params: { ...inProject, ...labelParam },
     prepare: (input, call) => ownLabel(PROJECT, input, call),

@@ -11,6 +11,7 @@ export const promoteMilestone = rest({
   kind: 'destructive',
   description:
     "Promote a project milestone to a group milestone, merging those of the same title in the group's projects. It cannot be undone.",
+  keywords: 'make turn convert',
   route: 'POST /projects/:project_id/milestones/:milestone_id/promote',
   ...oneMilestone(PROJECT),
   explain: { 403: () => 'It takes a role in the group, so a project in a personal namespace cannot promote.' },

@@ -73,7 +73,7 @@ export const pagesActions = [
     kind: 'destructive',
     needs,
     description: "Unpublish a project's Pages site, which deletes its deployments and custom domains.",
-    keywords: 'take down offline remove static website',
+    keywords: 'take down offline remove static website delete disable',
     route: `DELETE ${PAGES}`,
     params: inProject,
     explain,

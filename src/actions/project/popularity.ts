@@ -49,7 +49,7 @@ export const popularityActions = [
     needs: { role: 'Reporter' },
     description:
       'Count the clones and fetches of a project over HTTP, for each of the last 30 days. For its size, use project.get.',
-    keywords: 'traffic downloads pulls',
+    keywords: 'traffic downloads pulls cloned often',
     route: 'GET /projects/:project_id/statistics',
     params: inProject,
   }),

@@ -105,7 +105,8 @@ export const settingsActions = [
     kind: 'write',
     confirms: true,
     description: "Change a project's settings: name, description, visibility, default branch, merge rules or features.",
-    keywords: 'repository rename edit configure enable disable make private public topics',
+    keywords:
+      'repository rename edit configure enable disable make private public topics require squash by default pipeline must succeed merge method internal',
     route: 'PUT /projects/:project_id',
     params: { ...inProject, ...changes },
     atLeastOne: [Object.keys(changes)],

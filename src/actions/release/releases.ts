@@ -89,6 +89,7 @@ export const releases = [
     id: 'release.delete',
     kind: 'destructive',
     description: 'Delete a release. Its tag stays.',
+    keywords: 'pull unpublish',
     route: `DELETE ${RELEASES}/:tag_name`,
     params: inRelease,
     show: fields('tag_name name'),

@@ -97,7 +97,7 @@ export const commitFeedback = [
     tool: 'gitlab_commit_statuses',
     kind: 'read',
     description: 'List the statuses of a commit: its CI jobs and external checks.',
-    keywords: 'check runs',
+    keywords: 'check runs checks',
     route: `GET ${COMMIT}/statuses`,
     params: {
       ...inCommit,

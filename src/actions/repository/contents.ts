@@ -23,7 +23,7 @@ export const contents = [
     everyday: true,
     kind: 'read',
     description: 'List the files and folders of the repository, or of one folder in it.',
-    keywords: 'ls browse directory structure contents root',
+    keywords: 'ls browse directory structure contents root tree',
     route: `GET ${REPOSITORY}/tree`,
     params: { ...inProject, path: repositoryPath, ref: refParam, recursive: flag() },
     // This route has another name for offset paging, which is its default.
@@ -36,7 +36,7 @@ export const contents = [
     id: 'repository.archive',
     knownAs: 'download_archive',
     description: 'Download the source code as an archive to output_path, with progress.',
-    keywords: 'zip tarball snapshot',
+    keywords: 'zip tarball snapshot tar repository download',
     uses: ['repository.file_get'],
     // As a query parameter, the format gets 406.
     route: `GET ${REPOSITORY}/archive.:format`,
@@ -53,7 +53,7 @@ export const contents = [
     id: 'repository.contributors',
     kind: 'read',
     description: 'List who has committed to the repository, with their numbers of commits.',
-    keywords: 'authors committers top',
+    keywords: 'authors committers top most',
     route: `GET ${REPOSITORY}/contributors`,
     params: {
       ...inProject,

@@ -25,7 +25,7 @@ export const diffs = [
     everyday: true,
     kind: 'read',
     description: 'Compare two branches, tags or commits: the commits and the diff between them.',
-    keywords: 'difference changes since ahead behind',
+    keywords: 'difference changes since ahead behind diverged not in yet',
     route: 'GET /projects/:project_id/repository/compare',
     params: {
       ...inProject,

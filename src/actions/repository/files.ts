@@ -160,7 +160,7 @@ export const files = [
     id: 'repository.file_metadata',
     tool: 'gitlab_file_metadata',
     description: "Get a file's size, SHA-256 and last commit, without its content.",
-    keywords: 'exists stat checksum big',
+    keywords: 'exists stat checksum big large',
   }),
   readMetadata({
     id: 'repository.file_raw_metadata',
@@ -208,7 +208,7 @@ export const files = [
     kind: 'write',
     description:
       'Replace the whole content of one existing file, in a commit of its own. For a part of it, use repository.edit.',
-    keywords: 'edit change modify write fix line patch',
+    keywords: 'edit change modify write fix line patch overwrite',
     usesWith: startsBranch,
     route: `PUT ${FILE}`,
     params: { ...writeParams, ...lastCommitParam },

@@ -79,7 +79,7 @@ export const runnerActions = [
     id: 'runner.jobs',
     kind: 'read',
     description: 'List the jobs that a runner is running or has run, newest first.',
-    keywords: 'history busy processed',
+    keywords: 'history busy processed working on',
     showsCiOutput: true,
     route: 'GET /runners/:runner_id/jobs',
     params: {
@@ -110,7 +110,7 @@ export const runnerActions = [
     kind: 'write',
     confirms: true,
     description: 'Pause or resume a runner, or change its tags, description, timeout or protection.',
-    keywords: 'edit unpause drain lock untagged maintenance',
+    keywords: 'edit unpause drain lock untagged maintenance out of service offline disable',
     route: 'PUT /runners/:runner_id',
     params: {
       ...oneRunner,
@@ -140,7 +140,7 @@ export const runnerActions = [
     id: 'runner.enable_project',
     kind: 'write',
     description: "Assign an existing project runner to one more project, so that it takes that project's jobs.",
-    keywords: 'attach add share',
+    keywords: 'attach add share let use also enable',
     needs: maintainer,
     route: 'POST /projects/:project_id/runners',
     params: {
@@ -153,7 +153,7 @@ export const runnerActions = [
     id: 'runner.disable_project',
     kind: 'destructive',
     description: 'Unassign a runner from a project other than the one that owns it. The runner itself stays.',
-    keywords: 'detach remove',
+    keywords: 'detach remove stop using prevent',
     needs: maintainer,
     route: 'DELETE /projects/:project_id/runners/:runner_id',
     params: { ...inProject, ...oneRunner },

@@ -72,7 +72,8 @@ export default [
     id: 'search.code',
     everyday: true,
     description: `Search the content of repository files. The query takes filename:, path: and extension: filters. ${NEEDS_INDEX}`,
-    keywords: 'grep find source text string function usage where defined mention contain uses',
+    keywords:
+      'grep find source text string function usage where defined mention contain uses usages references import which files',
     scope: 'blobs',
     params: { ...anywhere, ref: text('Branch or tag; default: the default branch') },
     list: 'blobs',
@@ -90,7 +91,7 @@ export default [
   search({
     id: 'search.issues',
     description: 'Search the titles and descriptions of issues, in a project, a group or everywhere.',
-    keywords: 'find keyword mention duplicate tickets bugs already existing similar text',
+    keywords: 'find keyword mention duplicate tickets bugs already existing similar text reported anyone',
     scope: 'issues',
     params: { ...anywhere, state: stateFilter(), confidential: flag() },
     list: 'issues',
@@ -116,7 +117,7 @@ export default [
   search({
     id: 'search.notes',
     description: "Search the comments on a project's issues, merge requests and commits.",
-    keywords: 'find discussion said mention',
+    keywords: 'find discussion said mention anyone',
     scope: 'notes',
     params: { ...inProject, query },
     list: 'notes',
@@ -143,7 +144,7 @@ export default [
   search({
     id: 'search.users',
     description: 'Search for users by name or username, in a project, a group or everywhere.',
-    keywords: 'find people person',
+    keywords: 'find people person username',
     scope: 'users',
     params: anywhere,
     list: 'users',

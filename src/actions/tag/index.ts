@@ -62,6 +62,7 @@ export default [
     id: 'tag.get',
     kind: 'read',
     description: 'Get one Git tag, with its message and commit.',
+    keywords: 'points to',
     route: 'GET /projects/:project_id/repository/tags/:tag_name',
     params: inTag,
     show: tagView,

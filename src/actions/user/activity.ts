@@ -15,7 +15,7 @@ export const activityActions = [
     tool: 'gitlab_list_user_contribution_events',
     kind: 'read',
     description: "List another user's recent activity: pushes, comments, approvals, and what they opened or closed.",
-    keywords: 'what has someone been working on colleague',
+    keywords: 'what has someone been working on colleague up to did lately',
     route: 'GET /users/:user_id/events',
     reach: 'mixed',
     params: { ...oneUser, ...Object.fromEntries(eventFilters) },

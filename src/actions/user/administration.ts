@@ -65,7 +65,7 @@ export const administrationActions = [
     knownAs: 'update',
     kind: 'write',
     description: "Change a user's account: name, username, email, password, profile, limits or administrator rights.",
-    keywords: 'edit rename make admin external',
+    keywords: 'edit rename make admin external promote project limit',
     needs,
     route: 'PUT /users/:user_id',
     params: {

@@ -36,7 +36,7 @@ export const eventActions = [
     knownAs: 'event_list',
     kind: 'read',
     description: 'List your own recent activity: pushes, comments, approvals, and what you opened or closed.',
-    keywords: 'my contributions events what did I do worked standup',
+    keywords: 'my contributions events what did I do worked standup done yesterday',
     route: 'GET /events',
     reach: 'mixed',
     params: { ...filters, scope: choice(['all'], "Everyone's activity in your projects") },

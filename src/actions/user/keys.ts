@@ -129,7 +129,7 @@ export const keyActions = [
     id: 'user.key_get_by_fingerprint',
     tool: 'gitlab_get_key_by_fingerprint',
     description: 'Find whose SSH key or deploy key has a fingerprint.',
-    keywords: 'owner who owns belongs',
+    keywords: 'owner who owns belongs sha256 md5',
     route: 'GET /keys',
     params: { fingerprint: fingerprint.required() },
   }),

@@ -46,7 +46,7 @@ export const todoActions = [
     tool: 'gitlab_todo_mark_done',
     kind: 'write',
     description: 'Mark one to-do item as done.',
-    keywords: 'todo notification dismiss read complete',
+    keywords: 'todo notification dismiss read complete tick off',
     route: 'POST /todos/:id/mark_as_done',
     params: { id: integer("The to-do item's id").required() },
     show: todoRow,

@@ -11,7 +11,7 @@ export default [
     delegates: true,
     confirms: true,
     description: `Run an action for each of up to ${MAX_ITEMS} items in one call, such as closing many issues. Reads too.`,
-    keywords: 'bulk mass many multiple several every each loop',
+    keywords: 'bulk mass many multiple several every each loop all of these issues label',
     params: {
       action: text('The id of the action'),
       params: freeForm('Parameters for every item'),

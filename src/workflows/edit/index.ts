@@ -14,7 +14,7 @@ const edit = defineAction({
   kind: 'write',
   description:
     'Edit files in place: replace old_text with new_text, in one commit, without sending whole files. It can also create, move and delete files, and open the merge request.',
-  keywords: 'patch typo substitute string word line sed',
+  keywords: 'patch typo substitute string word line sed search and replace bump fix',
   uses: ['repository.file_get'],
   usesWith: startsBranch,
   steps: { createCommit, createMergeRequest: { action: createMergeRequest, onlyWith: 'merge_request' } },

@@ -19,7 +19,7 @@ const inbox = defineAction({
   kind: 'read',
   description:
     'See what needs your attention, in one call: reviews asked of you, your blocked merge requests, your failed pipelines, mentions and due issues. With since, also what you did, for a standup.',
-  keywords: 'plate today morning attention standup catch up',
+  keywords: 'plate today morning attention standup catch up inbox',
   everyday: true,
   topic: '',
   uses: [

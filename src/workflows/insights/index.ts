@@ -13,7 +13,7 @@ const insights = defineAction({
   description:
     'Measure CI health over the last pipelines of a project: failure rate, flaky jobs and tests, the slowest jobs, queue time, and the trend.',
   keywords:
-    'analytics statistics metrics reliability flaky intermittent unstable failure rate slowest slower queue test job',
+    'analytics statistics metrics reliability flaky intermittent unstable failure rate slowest slower queue test job flakiest slow stages trend',
   uses: ['pipeline.list', 'pipeline.get', 'pipeline.test_report', 'job.list'],
   params: {
     ...inProject,

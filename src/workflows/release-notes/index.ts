@@ -12,7 +12,9 @@ const notes = defineAction({
   kind: 'read',
   description:
     'Draft release notes in one call: the merge requests merged between two tags or refs, grouped by label, and the commits that came without one.',
-  keywords: 'changelog draft shipped version',
+  knownAs: 'release_notes',
+  topic: '',
+  keywords: 'changelog draft shipped version generate write',
   uses: [
     'project.get',
     'tag.list',

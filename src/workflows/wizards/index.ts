@@ -41,6 +41,7 @@ export default [
   defineWizard({
     id: 'interactive.issue_create',
     description: 'Create an issue by asking the user for each field in forms (a wizard).',
+    keywords: 'open file',
     params: { ...inProject, assignees: people, milestone },
     phases: [
       {
