@@ -1,11 +1,17 @@
-// Turns the ES modules that `nest build` wrote to dist into CommonJS, in dist/cjs.
+// Adds the search index to the ES modules that `nest build` wrote to dist, and turns them into CommonJS, in dist/cjs.
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { Catalog } from '../dist/core/action/catalog.js';
+import { DOMAINS } from '../dist/domains.js';
+import { indexData } from '../dist/search/index-data.js';
+import { stemmed } from '../dist/search/words.js';
 import { packagesIn, writeNotices } from './bundled-packages.js';
+import { prebuiltModule } from './search/prebuilt.js';
 
 const ENTRIES = ['index', 'testing'];
 const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
 
+writeFileSync('dist/search/prebuilt.js', await prebuiltModule({ Catalog, DOMAINS, indexData, stemmed }));
 rmSync('dist/cjs', { recursive: true, force: true });
 
 // A CommonJS application's jest can neither require() an ES module nor import() anything. So the packages that come

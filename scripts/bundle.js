@@ -3,7 +3,9 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build, transform } from 'esbuild';
 import { packagesIn, writeNotices, writeSbom } from './bundled-packages.js';
+import { source } from './catalogue/source.js';
 import { writeCodeCache } from './code-cache.js';
+import { prebuiltModule } from './search/prebuilt.js';
 import { swcPlugin } from './swc.js';
 
 const OUTPUT = { platform: 'node', target: 'node20.19', minifyWhitespace: true, minifySyntax: true };
@@ -41,6 +43,12 @@ const oidcProviderNames = {
     })),
 };
 
+const searchIndex = {
+  name: 'search-index',
+  setup: (esbuild) =>
+    esbuild.onLoad({ filter: /src.search.prebuilt\.ts$/ }, async () => ({ contents: await prebuiltModule(source) })),
+};
+
 /** The server, in chunks that load on demand. */
 async function bundleServer() {
   const { outputFiles, metafile } = await build({
@@ -52,7 +60,7 @@ async function bundleServer() {
     sourcemap: 'inline',
     sourcesContent: false,
     external: optionalPackages,
-    plugins: [swcPlugin(), optionalClassValidator, oidcProviderNames],
+    plugins: [searchIndex, swcPlugin(), optionalClassValidator, oidcProviderNames],
     alias: {
       // Node gets the CommonJS build, from which nothing unused can be dropped.
       rxjs: resolve('node_modules/rxjs/dist/esm/index.js'),

@@ -16,7 +16,10 @@ const REQUESTS = [
   ['initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'build', version: '1' } }],
   ['tools/list', {}],
   ['tools/call', { name: 'gitlab_execute_action', arguments: { action: 'branch.list', params: { project_id: '1' } } }],
+  ['tools/call', { name: 'gitlab_find_action', arguments: { query: "please delete bob's brnach fix-1 in demo/app" } }],
   ['tools/call', { name: 'gitlab_find_action', arguments: { query: 'list branches' } }],
+  // An action that is given by its tool's name is looked for in every domain, which loads them all.
+  ['tools/call', { name: 'gitlab_read_action', arguments: { action: 'gitlab_user_current', params: {} } }],
 ];
 
 export async function writeCodeCache() {

@@ -1,31 +1,19 @@
-// The declarations in src/, for scripts. Node 20 cannot import TypeScript, so they are bundled first.
-import { rm } from 'node:fs/promises';
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
+// The declarations in src/, for scripts.
+import { importSource } from '../import-source.js';
 
-const outfile = resolve('node_modules/.cache/catalogue', `${process.pid}.mjs`);
-
-await build({
-  stdin: {
-    contents: `
-      export { DOMAINS } from './domains.js';
-      export { metaToolOf } from './core/action/action.js';
-      export { Catalog } from './core/action/catalog.js';
-      export { describeRequirement } from './core/gitlab/edition.js';
-      export { namesInPath } from './core/gitlab/path.js';
-      export { inputSchema } from './core/action/input/schema.js';`,
-    resolveDir: 'src',
-  },
-  outfile,
-  bundle: true,
-  packages: 'external',
-  format: 'esm',
-  platform: 'node',
-  logLevel: 'warning',
-});
-
-export const source = await import(pathToFileURL(outfile).href).finally(() => rm(outfile));
+export const source = await importSource(`
+  export { DOMAINS } from './domains.js';
+  export { metaToolOf } from './core/action/action.js';
+  export { Catalog } from './core/action/catalog.js';
+  export { describeRequirement } from './core/gitlab/edition.js';
+  export { namesInPath } from './core/gitlab/path.js';
+  export { inputSchema } from './core/action/input/schema.js';
+  export { ActionIndex } from './search/action-index.js';
+  export { choose } from './search/choice.js';
+  export { indexData } from './search/index-data.js';
+  export { weigh } from './search/evidence.js';
+  export { stemmed } from './search/words.js';
+  export { RANKING } from './search/weights.js';`);
 
 export const catalog = new source.Catalog(source.DOMAINS, { toolPrefix: 'gitlab' });
 

@@ -1,144 +1,180 @@
-import MiniSearch from 'minisearch';
-import type { Action } from '../core/action/action.js';
-import { keywordsOf, nameOf, type Profile, profileOf, suitability } from './profile.js';
-import { type Concept, objects, type Query, readQuery } from './query.js';
-import { Spelling } from './spelling.js';
-import { RELATED, SAME } from './synonyms.js';
-import { FILLER, VERBS } from './vocabulary.js';
-import { termsOf, wordsOf } from './words.js';
+import { isOnAPlace, mayComeFirst } from './destructive.js';
+import { doubtsAbout } from './doubt.js';
+import { type Candidate, type Hit, missingOf, relevanceOf, type Signs, signsFor, weigh, worthOf } from './evidence.js';
+import { type IndexData, postingsOf } from './index-data.js';
+import { type Field, FIELDS, type Profile } from './profile.js';
+import { type Lexicon, type Query, readQuery } from './query.js';
+import { places } from './senses.js';
+import { corrected } from './spelling.js';
+import { DOUBT, RANKING } from './weights.js';
+import { stemOf } from './words.js';
 
 export interface Match {
-  readonly action: Action;
+  readonly id: string;
   readonly score: number;
-  /** Much of what the id says is missing from the query, or the query asks for another kind of action. */
-  readonly isWeak: boolean;
+  /** False for a destructive action, unless the query asks for that effect on that object. */
+  mayComeFirst(): boolean;
+  /** Whether it is likely what the query asks for, and not just the nearest thing. */
+  fits(): boolean;
   explain(): string;
+  /** What the score and the verdict are weighed from, for fitting the weights. */
+  readonly signs: Signs;
+  doubts(): Signs;
 }
 
-/** Each field also holds the terms of those before it. A term of the name thus scores four times, and one of a parameter once. */
-const FIELDS = ['name', 'keywords', 'description', 'params'];
+/** So many of the actions with most of the query's words are weighed in full. */
+const SHORTLIST = 100;
+const UNMENTIONED_COST = 0.1;
 
-/** Texts are a sentence or two, so a repeated word or a longer text says little. */
-const BM25 = { k: 0.4, b: 0.2, d: 0 };
+/** To delete something from a project is so far from deleting the project that it should not even be near the top. */
+const PLACE_UNASKED = 10;
 
-/** The score is multiplied by this for each term of the id that the query does not mention, as "group" in "list labels". */
-const UNMENTIONED = 0.7;
-
-/** A keyword that so few actions have stands in for a term of the id, as "junit" does for "test report". */
-const RARE = 4;
-
-/** The same for each kind of object in the query that the action has nothing to do with, as job.erase in "erase issue 3". */
-const UNRELATED = 0.7;
-
-/** A bonus for an action on the kind of object that the query asks for: "commits of an MR" is not "MRs of a commit". */
-const SAME_HEAD = 1.15;
-
-const WEAK_FIT = 0.55;
+const MOST_WORDS_OF_AN_ID = 10;
 const EXACT_SCORE = 100;
 
-/** Ranks actions for a task: BM25 for each thing that it mentions, times how well the action's id and effect fit. */
+/** Ranks actions for a task, by a weighted sum of the signs that each is the one meant. */
 export class ActionIndex {
-  private readonly index = new MiniSearch({
-    fields: FIELDS,
-    tokenize: (text) => text.split(' '),
-    processTerm: (term) => term,
-    searchOptions: { bm25: BM25, tokenize: (term) => [term] },
-  });
-  private readonly profiles: readonly Profile[];
-  private readonly spelling: Spelling;
-  private readonly byName = new Map<string, Action>();
-  /** Holds only terms that some action has, so it cannot grow past the index. */
-  private readonly hitsByTerm = new Map<string, readonly { id: number; score: number }[]>();
+  /** By id and by tool name. An action that replaces another comes later, and so takes its place. */
+  private readonly byName = new Map<string, Profile>();
+  private readonly twins: ReadonlySet<number>;
+  private readonly lexicon: Lexicon;
 
-  constructor(private readonly actions: readonly Action[]) {
-    const documents = actions.map(documentOf);
-    this.index.addAll(documents);
-    this.profiles = actions.map(profileOf);
-    const texts = actions.map(({ id, keywords, description }) => [id, keywords, description]);
-    this.spelling = new Spelling(
-      wordsOf(JSON.stringify([texts, SAME, RELATED, Object.values(VERBS).map(wordsOf), [...FILLER]])),
-    );
-    for (const action of actions) this.byName.set(action.id, action).set(action.tool, action);
-  }
-
-  /** Every action that matches at all, the best first. */
-  search(text: string): Match[] {
-    const named = this.byName.get(text.trim().toLowerCase());
-    if (named) return [{ action: named, score: EXACT_SCORE, isWeak: false, explain: () => 'its name' }];
-
-    const query = readQuery(text, this.spelling);
-    const found = new Map<number, Map<string, number>>();
-    for (const concept of query.concepts) {
-      for (const [id, { term, score }] of this.bestSenses(concept)) {
-        const scores = found.get(id) ?? new Map<string, number>();
-        found.set(id, scores.set(term, Math.max(score, scores.get(term) ?? 0)));
-      }
+  /** With `only`, other ids are never found. */
+  constructor(
+    private readonly data: IndexData,
+    only?: ReadonlySet<string>,
+  ) {
+    for (const profile of data.profiles) {
+      if (only && !only.has(profile.id)) continue;
+      this.byName.set(profile.id, profile).set(profile.tool, profile);
     }
-    const mentioned = new Map(query.concepts.flatMap((concept) => [...concept]).sort((a, b) => a[1] - b[1]));
-    return [...found].map(([id, scores]) => this.match(id, scores, query, mentioned)).sort((a, b) => b.score - a.score);
-  }
-
-  private match(id: number, scores: Map<string, number>, query: Query, mentioned: Concept): Match {
-    const profile = this.profiles[id]!;
-    const unmentioned = profile.subjects.filter((term) => !mentioned.has(term));
-    const missing = profile.subjects.reduce((sum, term) => sum + 1 - (mentioned.get(term) ?? 0), 0);
-    const standIns = profile.keywords.filter((term) => scores.has(term) && this.hitsFor(term).length <= RARE).length;
-    // A family has the same keywords for groups as for projects, so none of them stands in for "group".
-    const fit =
-      UNMENTIONED ** Math.max(unmentioned.includes('group') ? 1 : 0, missing - standIns) * suitability(profile, query);
-    const unrelated = query.concepts.filter(
-      (concept) => namesAnObject(concept) && ![...concept.keys()].some((term) => scores.has(term)),
-    );
-    const prior = profile.prior * (profile.head.some((kind) => query.head.includes(kind)) ? SAME_HEAD : 1);
-    const relevance = [...scores.values()].reduce((sum, score) => sum + score);
-    return {
-      action: this.actions[id]!,
-      score: Math.round(relevance * fit * UNRELATED ** unrelated.length * prior * 10) / 10,
-      isWeak: fit < WEAK_FIT || unmentioned.length === profile.subjects.length,
-      explain: () =>
-        [
-          [...scores].map(([term, score]) => `${term} ${score.toFixed(1)}`).join(' + '),
-          `asked for: ${query.intent ?? 'unsaid'}; does: ${profile.effect}`,
-          ...(unmentioned.length > 0 ? [`not mentioned: ${unmentioned.join(', ')}`] : []),
-        ].join('; '),
+    this.twins = new Set(data.twins);
+    const stems = new Set(data.stems);
+    const hasTerm = (term: string): boolean => Object.hasOwn(data.postings, term);
+    const isWord = (word: string): boolean => stems.has(stemOf(word)) || hasTerm(stemOf(word));
+    this.lexicon = {
+      hasTerm,
+      isWord,
+      correct: (word) => (isWord(word) ? word : (corrected(word, data.words) ?? word)),
     };
   }
 
-  /** For each action, the one sense of the concept that it matches best. */
-  private bestSenses(concept: Concept): Map<number, { term: string; score: number }> {
-    const best = new Map<number, { term: string; score: number }>();
-    for (const [term, likelihood] of concept) {
-      for (const hit of this.hitsFor(term)) {
-        const score = hit.score * likelihood;
-        if (score > (best.get(hit.id)?.score ?? 0)) best.set(hit.id, { term, score });
-      }
-    }
-    return best;
+  has(id: string): boolean {
+    return this.byName.has(id);
   }
 
-  private hitsFor(term: string): readonly { id: number; score: number }[] {
-    const hits = this.hitsByTerm.get(term) ?? this.index.search(term);
-    if (hits.length > 0) this.hitsByTerm.set(term, hits);
-    return hits;
+  /** The actions that match best, by falling score. */
+  search(text: string): Match[] {
+    const named = this.byName.get(text.trim().toLowerCase());
+    if (named) return [exactMatch(named.id)];
+
+    // The words of an id, as in "project board list list", mean that action before any other.
+    const spelled = idsSpelledBy(text)
+      .map((id) => this.byName.get(id))
+      .find(Boolean);
+    const others = this.ranked(readQuery(text, this.lexicon)).filter(({ id }) => id !== spelled?.id);
+    return spelled ? [exactMatch(spelled.id), ...others] : others;
+  }
+
+  private ranked(query: Query): Match[] {
+    return [...this.candidatesFor(query)]
+      .map(([at, candidate]) => ({
+        at,
+        candidate,
+        rough: relevanceOf(candidate.hits) - UNMENTIONED_COST * missingOf(candidate),
+      }))
+      .sort((a, b) => b.rough - a.rough)
+      .slice(0, SHORTLIST)
+      .map(({ at, candidate }) => this.match(at, candidate, query))
+      .sort((a, b) => b.score - a.score);
+  }
+
+  private match(at: number, candidate: Candidate, query: Query): Match {
+    const mayLead = mayComeFirst(candidate, query);
+    const signs = { ...signsFor(candidate, query), ...(!mayLead && { 'destructive, unasked': 1 }) };
+    const has = (term: string): boolean => postingsOf(this.data, term).some((posting) => placeOf(posting) === at);
+    const doubts = (): Signs => doubtsAbout(candidate, query, has);
+    return {
+      id: candidate.profile.id,
+      score: weigh(signs, RANKING) - (!mayLead && isOnAPlace(candidate.profile) ? PLACE_UNASKED : 0),
+      signs,
+      doubts,
+      mayComeFirst: () => mayLead,
+      fits: () => weigh(doubts(), DOUBT) < 0,
+      explain: () => explanation(candidate, query),
+    };
+  }
+
+  /** By their place among the profiles. */
+  private candidatesFor({ mentions, pairs }: Query): Map<number, Candidate> {
+    const { profiles } = this.data;
+    const found = new Map<number, Candidate>();
+    for (const mention of mentions) {
+      for (const [term, likelihood] of mention.senses) {
+        const postings = postingsOf(this.data, term);
+        const rarity = this.rarityOf(postings);
+        for (const posting of postings) {
+          const at = placeOf(posting);
+          const profile = profiles[at]!;
+          if (!found.has(at) && this.byName.get(profile.id) === profile)
+            found.set(at, { profile, hits: [], pairs: [], hasTwin: this.twins.has(at) });
+          const hits = found.get(at)?.hits;
+          if (hits) keepBest(hits, { mention, term, field: fieldOf(posting), likelihood, rarity });
+        }
+      }
+    }
+    for (const pair of new Set(pairs)) {
+      const hasPlace = pair.split(' ').some((term) => places.has(term));
+      for (const posting of postingsOf(this.data, pair))
+        found.get(placeOf(posting))?.pairs.push({ field: fieldOf(posting), hasPlace });
+    }
+    return found;
+  }
+
+  /** Inverse document frequency. Nearly all actions take a project, so parameters do not count, nor siblings' words. */
+  private rarityOf(postings: readonly number[]): number {
+    const count = postings.filter((posting) => isOwn(fieldOf(posting))).length || postings.length;
+    // A handful of actions is measured as the whole catalogue is, for which the weights hold.
+    const all = Math.max(this.data.profiles.length, 1000);
+    return 1 - Math.log(count) / Math.log(all * 2);
   }
 }
 
-const namesAnObject = (concept: Concept): boolean =>
-  [...concept].some(([term, weight]) => weight > 0.5 && objects.has(term));
+const isOwn = (field: Field): boolean => field !== 'params' && field !== 'siblings';
+const placeOf = (posting: number): number => Math.floor(posting / FIELDS.length);
+const fieldOf = (posting: number): Field => FIELDS[posting % FIELDS.length]!;
 
-function documentOf(action: Action, id: number): { id: number } {
-  // A description opens with the verb that people use: "Run a new pipeline".
-  const [verb = ''] = action.description.split(' ');
-  const texts = {
-    name: `${nameOf(action)}, ${verb}`,
-    keywords: keywordsOf(action),
-    description: action.description.replace(/\b[a-z_]+\.[a-z_]+\b/g, ''),
-    params: Object.keys(action.params).join(' and '),
+/** A word counts in one sense. */
+function keepBest(hits: Hit[], hit: Hit): void {
+  const rival = hits.findIndex(({ mention }) => mention === hit.mention);
+  if (rival < 0) hits.push(hit);
+  else if (worthOf(hit) > worthOf(hits[rival]!)) hits[rival] = hit;
+}
+
+/** With the dot after the first, second or third word. */
+function idsSpelledBy(text: string): string[] {
+  const words = text.trim().split(/[ ._]/, MOST_WORDS_OF_AN_ID + 1);
+  return [1, 2, 3].map((dot) => `${words.slice(0, dot).join('_')}.${words.slice(dot).join('_')}`);
+}
+
+function exactMatch(id: string): Match {
+  const yes = (): boolean => true;
+  return {
+    id,
+    score: EXACT_SCORE,
+    signs: {},
+    doubts: () => ({}),
+    mayComeFirst: yes,
+    fits: yes,
+    explain: () => 'its name',
   };
-  const terms = new Set<string>();
-  const fields = Object.entries(texts).map(([field, text]) => {
-    for (const term of termsOf(text)) terms.add(term);
-    return [field, [...terms].join(' ')] as const;
-  });
-  return { id, ...Object.fromEntries(fields) };
+}
+
+function explanation({ profile, hits }: Candidate, { intent, mentions }: Query): string {
+  const unmentioned = profile.subjects.filter((term) => !mentions.some(({ senses }) => senses.has(term)));
+  return [
+    hits.map(({ term, field }) => `${term} in ${field}`).join(', '),
+    `asked for: ${intent ?? 'unsaid'}; does: ${profile.effect}`,
+    ...(unmentioned.length > 0 ? [`not mentioned: ${unmentioned.join(', ')}`] : []),
+  ].join('; ');
 }

@@ -5,11 +5,16 @@ import type { Settings } from '../core/common/settings.js';
 import { bounded, flag, text } from '../core/action/input/params.js';
 import type { Policy } from '../core/policy/policy.js';
 import type { ActionIndex } from './action-index.js';
+import { choose } from './choice.js';
+import type { Caller } from '../core/common/caller.js';
 import { shorten } from '../core/common/text.js';
 import { type SearchResult, searchResultsText, searchResults } from './search-results.js';
 
 const DEFAULT_LIMIT = 5;
 const MAX_QUERY_ECHOED = 200;
+
+const RAW_READ = 'api.get';
+const SEARCH_AGAIN = 'If nothing fits, search again with a verb and an object, as in "list merge request comments".';
 
 const WHOLE_SCOPE =
   'GitLab action for a task: projects, files, commits, merge requests, review, issues, CI, releases and more';
@@ -18,9 +23,13 @@ const WHOLE_SCOPE =
 export function findAction(catalog: Catalog, policy: Policy, settings: Settings): Action {
   const isWhole = settings.gitlabUrl !== '' && settings.actions === undefined;
   let index: Promise<ActionIndex> | undefined;
-  const buildIndex = async (): Promise<ActionIndex> => {
-    const [{ ActionIndex }, actions] = await Promise.all([import('./action-index.js'), catalog.listed()]);
-    return new ActionIndex(actions);
+  const buildIndex = async (): Promise<ActionIndex> => (await import('./load-index.js')).loadIndex(catalog, settings);
+
+  /** Only where the caller may run it. */
+  const wayOut = async (caller: Caller): Promise<string> => {
+    const isListed = (await index)?.has(RAW_READ);
+    const isOffered = isListed && (await policy.offered([await catalog.get(RAW_READ)], caller)).length > 0;
+    return isOffered ? ` To read what no action covers, run ${RAW_READ} with a path of GitLab's REST API.` : '';
   };
 
   return defineAction({
@@ -34,21 +43,21 @@ export function findAction(catalog: Catalog, policy: Policy, settings: Settings)
       explain: flag('Show why each matched'),
     },
     async run({ query, limit = DEFAULT_LIMIT, explain = false }, call) {
+      // For a token that can do nothing, this throws.
+      await policy.offered([], call.caller);
       const ranked = (await (index ??= buildIndex())).search(query);
-      const offered = await policy.offered(
-        ranked.map(({ action }) => action),
-        call.caller,
-      );
-      const offeredIds = new Set(offered.map(({ id }) => id));
-      const matches = ranked.filter(({ action }) => offeredIds.has(action.id)).slice(0, limit);
-      const results = searchResults(matches, call.settings, explain);
+      const offers = await choose(ranked, limit, async (match) => {
+        const [action] = await policy.offered([await catalog.get(match.id)], call.caller);
+        return action && { match, action };
+      });
+      const results = searchResults(offers, call.settings, explain);
 
       // Otherwise a model would take the nearest action that is left for the one that it wants.
-      const [best] = ranked;
-      const denial = best && best !== matches[0] && (await policy.denial(best.action, call.caller));
+      const best = ranked.find((match) => match.mayComeFirst());
+      const isOff = best !== undefined && best !== offers[0]?.match && best.fits();
+      const denial = isOff && (await policy.denial(await catalog.get(best.id), call.caller));
       if (denial) call.note(`The best match is not available: ${denial}`);
-      if (!results[0] || results[0].low_confidence)
-        call.suggest('If nothing fits, search again with a verb and an object, as in "list merge request comments".');
+      else if (!results[0] || results[0].low_confidence) call.suggest(`${SEARCH_AGAIN}${await wayOut(call.caller)}`);
       if (results.some((result) => result.partial))
         call.suggest('For the types of all parameters of a partial result, search for its id.');
       return { query: shorten(query, MAX_QUERY_ECHOED), count: results.length, results };

@@ -1,80 +1,140 @@
-// What an action's id says of it, and how well that suits a query.
+// What search needs to know of an action, as plain data that a build can save.
 import type { Action } from '../core/action/action.js';
-import { headOf, type Query } from './query.js';
-import type { Intent } from './vocabulary.js';
-import { phrased, termsOf, wordsOf } from './words.js';
+import { headOf, objects } from './senses.js';
+import { PREPOSITIONS, VERBS } from './vocabulary.js';
+import { isTelling, pairsOf, phrased, termSet, termsOf, wordsOf } from './words.js';
 
-type Effect = Exclude<Intent, 'read' | 'add'> | 'get';
+export type Effect = 'list' | 'get' | 'create' | 'update' | 'delete' | 'act';
+
+/** Whose objects it works on: a project's, a group's, the instance's, the caller's own, or another user's. */
+export type Scope = 'project' | 'group' | 'instance' | 'own' | 'user' | 'any';
 
 export interface Profile {
+  readonly id: string;
+  readonly tool: string;
   readonly effect: Effect;
-  /** The terms of the id, without its plain verb. A query that means this action mentions most of them. */
+  readonly scope: Scope;
+  /** The terms of the id, without its plain verb and its scope. A query that means this action mentions most of them. */
   readonly subjects: readonly string[];
-  /** The terms of its keywords that are not subjects. */
-  readonly keywords: readonly string[];
+  /** The verbs of its description's opening and of its name. */
+  readonly verbs: readonly string[];
   /** The kind of object that it returns or changes, going by its description. */
   readonly head: readonly string[];
-  readonly prior: number;
+  /** What its description says that the verb acts on: "protection" in "Remove a branch's protection". */
+  readonly target: readonly string[];
+  /** The kinds of object whose id or name it must be given, apart from its scope's. */
+  readonly takes: readonly string[];
+  readonly traits: readonly Trait[];
 }
 
-const EFFECTS: readonly [Effect, RegExp][] = [
-  ['create', /(?<![a-z])(create|add)(?![a-z])/],
-  ['update', /(?<![a-z])(update|edit|set|patch)(?![a-z])/],
-  ['delete', /(?<![a-z])(delete|remove)(?![a-z])/],
+export type Trait = 'destructive' | 'everyday' | 'admin' | 'paid' | 'duplicate';
+
+/** Where a term stands in an action, from the most telling place to the least. For `siblings`, see index-data.ts. */
+export const FIELDS = ['name', 'keywords', 'opening', 'description', 'siblings', 'params'] as const;
+export type Field = (typeof FIELDS)[number];
+
+const CHANGES: readonly [Effect, RegExp][] = [
+  ['delete', /(?<![a-z])(delete|remove|revoke|erase)(?![a-z])/],
+  ['create', /(?<![a-z])(create|add|register)(?![a-z])/],
+  ['update', /(?<![a-z])(update|edit|set|patch|change|configure)(?![a-z])/],
 ];
 
-const PLAIN_VERBS = new Set(termsOf('get list create add update edit set patch delete remove'));
+const PLAIN_VERBS = termSet('get list retrieve create add update edit set patch change delete remove revoke');
 
-/** By what the query asks for, then by what the action does. */
-const SUITS: Readonly<Record<Intent | 'unsaid', Partial<Record<Effect, number>>>> = {
-  unsaid: { list: 1, get: 1, act: 0.8, create: 0.7, update: 0.65, delete: 0.55 },
-  read: { list: 1, get: 1, act: 0.5 },
-  list: { list: 1, get: 0.65 },
-  create: { create: 1, act: 0.75, update: 0.5 },
-  add: { create: 1, act: 0.75, update: 0.7 },
-  update: { update: 1, act: 0.8, create: 0.6 },
-  delete: { delete: 1, act: 0.7, update: 0.6 },
-  act: { act: 1, create: 0.9, update: 0.75, delete: 0.6, get: 0.55, list: 0.5 },
+const SCOPE_TERMS: Readonly<Record<Scope, ReadonlySet<string>>> = {
+  project: termSet('project'),
+  group: termSet('group'),
+  instance: termSet('admin instance all'),
+  user: termSet('user'),
+  own: termSet('user'),
+  any: termSet(''),
 };
-const UNSUITED = 0.4;
-const WRONG_NUMBER = 0.85;
-const EVERYDAY_PRIOR = 1.25;
 
 export function profileOf(action: Action): Profile {
-  const isList =
-    (action.rest ?? action.graphql)?.list !== undefined ||
-    /(^|_)list(_|$)/.test(action.name) ||
-    action.domain === 'search';
-  const change = EFFECTS.find(([, pattern]) => pattern.test(action.name))?.[0] ?? 'act';
-  const subjects = [...new Set(termsOf(nameOf(action)))].filter((term) => !PLAIN_VERBS.has(term));
+  const scope = scopeOf(action);
+  const named = [...new Set(termsOf(nameOf(action)))].filter((term) => !PLAIN_VERBS.has(term));
+  const subjects = named.filter((term) => !SCOPE_TERMS[scope].has(term));
+  const [verb, ...rest] = phrased(wordsOf(openingOf(action)));
+  const end = rest.findIndex(({ text }) => PREPOSITIONS.has(text));
+  const traits: Record<Trait, unknown> = {
+    destructive: action.kind === 'destructive',
+    everyday: action.everyday,
+    admin: action.needs?.role === 'administrator',
+    paid: action.needs?.tier,
+    duplicate: /^(Another name for|The same as) /.test(action.description),
+  };
   return {
-    effect: action.kind === 'read' ? (isList ? 'list' : 'get') : change,
-    subjects,
-    keywords: [...new Set(termsOf(keywordsOf(action)))].filter((term) => !subjects.includes(term)),
-    head: headOf(phrased(wordsOf(action.description))),
-    prior: action.everyday ? EVERYDAY_PRIOR : 1,
+    id: action.id,
+    tool: action.tool,
+    effect: effectOf(action),
+    scope,
+    subjects: subjects.length > 0 ? subjects : named,
+    verbs: [...(verb ? [verb.term] : []), ...termsOf(action.name.replaceAll('_', ' and ')).filter(isOwnVerb)],
+    head: headOf(rest),
+    target: rest
+      .slice(0, end > 0 ? end : undefined)
+      .filter(isTelling)
+      .map(({ term }) => term),
+    takes: takenBy(action),
+    traits: (Object.keys(traits) as Trait[]).filter((trait) => traits[trait]),
   };
 }
 
+function takenBy({ params }: Action): string[] {
+  const ids = Object.keys(params).filter((name) => params[name]!.spec.required && /_i?id$|^sha$/.test(name));
+  const kinds = ids.flatMap((name) => termsOf(name === 'sha' ? 'commit' : name.replace(/_i?id$/, '')).slice(-1));
+  return kinds.filter((kind) => kind !== 'project' && kind !== 'group');
+}
+
+const actVerbs = termSet(`${VERBS.act} ${VERBS.delete} disable enable`);
+const isOwnVerb = (term: string): boolean => actVerbs.has(term) && !objects.has(term);
+
+function effectOf(action: Action): Effect {
+  const name = action.knownAs ?? action.name;
+  if (action.kind !== 'read') return CHANGES.find(([, pattern]) => pattern.test(name))?.[0] ?? 'act';
+  const isList = (action.rest ?? action.graphql)?.list !== undefined || /^(List|Search) /.test(action.description);
+  return isList ? 'list' : 'get';
+}
+
+function scopeOf(action: Action): Scope {
+  const { params, name, domain, description, needs } = action;
+  const requires = (param: string): boolean => params[param]?.spec.required === true;
+  if (requires('project_id') && domain !== 'group') return 'project';
+  if (requires('group_id') || (domain === 'group' && Object.keys(params).some((param) => /_path$/.test(param))))
+    return 'group';
+  if (requires('user_id')) return 'user';
+  if (needs?.role === 'administrator' || /(^|_)instance(_|$)/.test(name)) return 'instance';
+  return /\b(your|yours|yourself|you have|personal)\b/.test(description) && !params.project_id && !params.full_path
+    ? 'own'
+    : 'any';
+}
+
 /** The id as people would say it. */
-export function nameOf({ domain, name, topic = domain, knownAs = name }: Action): string {
-  return topic ? `${topic}.${knownAs}` : knownAs;
+function nameOf({ domain, name, topic = domain, knownAs = name }: Action): string {
+  return topic ? `${topic} and ${knownAs}` : knownAs;
 }
 
-/** The action's keywords, and the words of its name that `knownAs` leaves out. */
-export function keywordsOf(action: Action): string {
+/** The description up to its first pause: what the action does, before the details. */
+const openingOf = ({ description }: Action): string => description.split(/[:,]|\. /)[0]!;
+
+/** Each of its terms, and each two that follow one another, with the most telling field that has it. */
+export function termsIn(action: Action): Map<string, Field> {
   const kept = wordsOf(nameOf(action));
-  return [action.keywords ?? '', ...wordsOf(action.name).filter((word) => !kept.includes(word))].join(' and ');
-}
-
-export function suitability({ effect, keywords, subjects }: Profile, query: Query): number {
-  const { intent, verb = '', wantsMany, locations } = query;
-  // To delete something from a project is not to delete the project.
-  if (effect === 'delete' && subjects.every((term) => locations.includes(term))) return UNSUITED ** 2;
-  const changes = effect !== 'get' && effect !== 'list';
-  // If the query's verb is one of the action's keywords, the action fits, whatever that verb usually asks for.
-  if (changes && intent !== 'read' && keywords.includes(verb)) return 1;
-  const mayBeEither = intent === undefined || intent === 'read';
-  const hasWrongNumber = mayBeEither && effect === (wantsMany ? 'get' : 'list');
-  return (SUITS[intent ?? 'unsaid'][effect] ?? UNSUITED) * (hasWrongNumber ? WRONG_NUMBER : 1);
+  const withoutIds = (text: string): string => text.replace(/\b[a-z_]+\.[a-z_]+\b/g, '');
+  const choices = Object.entries(action.params).flatMap(([name, { spec }]) => [name, ...(spec.enum ?? [])]);
+  const texts: Record<Field, string> = {
+    name: nameOf(action),
+    keywords: [action.keywords ?? '', ...wordsOf(action.name).filter((word) => !kept.includes(word))].join(' and '),
+    opening: withoutIds(openingOf(action)),
+    description: withoutIds(action.description),
+    siblings: '',
+    params: choices.join(' and '),
+  };
+  const found = new Map<string, Field>();
+  for (const field of FIELDS) {
+    const terms = termsOf(texts[field]);
+    const all = field === 'params' ? terms : [...terms, ...pairsOf(terms)];
+    for (const term of all) if (!found.has(term)) found.set(term, field);
+  }
+  return found;
 }

@@ -1,131 +1,255 @@
-// Reads a task as someone worded it: what it is about, and what it asks for.
+// Reads a task as someone worded it: what it is about, what it asks for, and where.
+import type { Scope } from './profile.js';
 import { rewritten } from './rewriting.js';
-import type { Spelling } from './spelling.js';
-import { RELATED, SAME } from './synonyms.js';
-import { type Intent, OBJECTS, PARTS, PLACES, setOf, VERBS } from './vocabulary.js';
-import { isTelling, phrased, stemOf, termsOf, type Word, wordsOf } from './words.js';
+import {
+  hasOtherSenses,
+  headOf,
+  intentOf,
+  isKind,
+  likelySenses,
+  objects,
+  places,
+  type Senses,
+  sensesOf,
+} from './senses.js';
+import { COMMON, type Intent, NAMED, NUMBERED, PATH, PREPOSITIONS, setOf, SOMEONE } from './vocabulary.js';
+import { isTelling, pairsOf, phrased, termSet, type Word, wordsOf } from './words.js';
 
 /** A task fits in far less. The rest is ignored, so that a pasted page costs no more than a sentence. */
 const MAX_CHARACTERS = 500;
-const MAX_WORDS = 40;
+const MAX_WORDS = 50;
 
-/** The weight of a verb that mostly tells the intent, and of a word that fits any kind of object. */
-const LIGHT = 0.4;
-const VAGUE = setOf(
-  'merged closed opened labelled labeled assigned created updated defined configured details info new my good',
-);
+const CLAUSE_END =
+  /[,;:?!]|\. | [-–—]+ |—| (?=(?:because|since (?:it|we|they|he|she|i)|so (?:that|it|we|i|they|the)|and then|but)\b)/i;
+
+const VAGUE =
+  setOf(`merged closed opened labelled labeled assigned created updated defined configured details info new my
+  good all every whole entire`);
 const PLAIN_VERBS = setOf('get list check read create add new put set update edit change delete remove');
 
 /** These verbs set the intent, and are not searched for. */
 const EMPTY_VERBS = setOf('show view see make display');
 
-const NOT_PLURAL = setOf('details contents settings does this its access');
-const ARTICLES = setOf('a an the any all my our this');
-const PREPOSITIONS = setOf('from in inside within of off on for under at');
+const NOT_PLURAL = setOf('details contents settings does this its access notes');
+const ARTICLES = setOf('a an the any all my our this that these those');
+const PRONOUNS = setOf('it them this that');
 const CLOSING_WORDS = setOf(
   'list get view show history details info status create add update edit delete remove close reopen',
 );
+const BEFORE_A_PERSON = setOf(`add remove give grant make block unblock ban unban invite let promote demote kick assign
+  unassign deactivate reactivate suspend is has did does by`);
 
-/** One thing that the query mentions: the terms that it may stand for, each with its likelihood. */
-export type Concept = ReadonlyMap<string, number>;
+const SCOPE_WORDS: readonly (readonly [Scope, ReadonlySet<string>])[] = [
+  ['project', termSet(`project ${PATH}`)],
+  ['group', termSet('group subgroup team')],
+  ['instance', termSet('instance admin server everywhere')],
+  ['user', termSet(`user ${SOMEONE}`)],
+];
+const OWN_WORDS = setOf('my mine i me myself own');
 
-export interface Query {
-  readonly concepts: readonly Concept[];
-  /** The kind of object that is asked for, with its other senses. */
-  readonly head: readonly string[];
-  readonly verb: string | undefined;
-  readonly intent: Intent | undefined;
-  readonly wantsMany: boolean;
-  /** The places that it names only to say where something is, as in "from the project". */
-  readonly locations: readonly string[];
+const common = termSet(COMMON);
+
+/**
+ * The part that a word plays. `target` is what the verb acts on, `context` is in another clause than the verb, and `name`
+ * is likely what something is called, as "security" in "the security group".
+ */
+export type Role = 'verb' | 'plain' | 'target' | 'rest' | 'context' | 'name' | 'common';
+
+export interface Mention {
+  readonly text: string;
+  readonly term: string;
+  readonly senses: Senses;
+  readonly role: Role;
+  /** No action has it, nor is it a word that any task may have. */
+  readonly isUnknown: boolean;
 }
 
-export const objects: ReadonlySet<string> = new Set(termsOf(OBJECTS));
+export interface Query {
+  readonly mentions: readonly Mention[];
+  readonly pairs: readonly string[];
+  readonly verb: Word | undefined;
+  readonly intent: Intent | 'other' | 'maybe' | undefined;
+  /** The kind of object that is asked for, with its other senses. */
+  readonly head: readonly string[];
+  /** The words that the verb acts on, and those that say what they are taken from, as in "the label from issue 5". */
+  readonly target: readonly Word[];
+  readonly source: readonly Word[];
+  readonly number: 'many' | 'named' | 'one';
+  /** The kinds of object that it gives the number of, and that thus exist. */
+  readonly numbered: readonly string[];
+  readonly scopes: ReadonlySet<Scope>;
+}
 
-const heads = new Set([...objects, ...termsOf(PARTS)]);
-const places = new Set(termsOf(PLACES));
+/** What reading needs to know of the catalogue. */
+export interface Lexicon {
+  isWord(word: string): boolean;
+  hasTerm(term: string): boolean;
+  correct(word: string): string;
+}
 
-const related = new Map(
-  Object.entries(RELATED).map(([word, others]) => [
-    termsOf(word)[0] ?? stemOf(word),
-    others.split(' ').map((other) => [termsOf(other)[0]!, other.startsWith('~') ? 0.5 : 0.9] as const),
-  ]),
-);
+export function readQuery(text: string, lexicon: Lexicon): Query {
+  const clauses = clausesOf(text, lexicon);
+  const verbs = clauses.map(verbOf);
+  // An order outweighs a question beside it: "is it merged? then delete the branch".
+  const order = verbs.findIndex((verb) => verb && intentOf(verb) !== 'ask');
+  const at = order >= 0 ? order : Math.max(verbs.findIndex(Boolean), 0);
+  const [main = [], verb] = [clauses[at], verbs[at]];
+  const words = clauses.flat();
 
-const intents = new Map(
-  Object.entries(VERBS).flatMap(([intent, verbs]) => wordsOf(verbs).map((verb) => [verb, intent as Intent] as const)),
-);
+  const afterVerb = main.filter((word) => word !== verb);
+  const own = phraseAt(afterVerb);
+  // "Issue 9 is spam, delete it" has its object in another clause.
+  const pointsBack = clauses.length > 1 && own.every((word) => !isTelling(word) || PRONOUNS.has(word.text));
+  const other = pointsBack ? clauses.find((clause) => clause !== main && clause.some(namesThing)) : undefined;
+  const object = other?.slice(other.findIndex(namesThing)) ?? afterVerb;
+  const target = other ? runOf(object) : own;
+  const afterTarget = afterVerb.slice(afterVerb.indexOf(own.at(-1)!) + 1);
 
-export function readQuery(text: string, spelling: Spelling): Query {
-  const start = text.slice(0, MAX_CHARACTERS).replace(/(?<!\S)\w+(?:\/\w+)+(?!\S)/g, withoutSlashes);
-  const clauses = rewritten(start)
-    .split(/[,;:]|\. /)
-    .map((clause) => phrased(wordsOf(clause).map((word) => spelling.correct(word))));
-  const words = clauses.flat().slice(0, MAX_WORDS);
-  const verb = clauses.map(verbOf).find(Boolean);
-  const telling = words.filter((word) =>
-    word === verb ? !EMPTY_VERBS.has(word.text) && (isTelling(word) || related.has(word.term)) : isTelling(word),
-  );
-  const concepts = new Map(telling.map((word) => [word.term, conceptOf(word, word === verb)]));
-  const isPlural = (word: string): boolean => /[^su]s$/.test(word) && !NOT_PLURAL.has(word) && spelling.knows(word);
+  const roleOf = (word: Word, index: number): Role => {
+    if (word === verb) return PLAIN_VERBS.has(word.text) ? 'plain' : 'verb';
+    if (VAGUE.has(word.text) && !word.isPhrase) return 'plain';
+    if (common.has(word.term) && !hasOtherSenses(word.term) && word.term !== PATH) return 'common';
+    if (isName(words, index, lexicon)) return 'name';
+    return target.includes(word) ? 'target' : main.includes(word) ? 'rest' : 'context';
+  };
+  const isSearched = (word: Word): boolean =>
+    word === verb ? !EMPTY_VERBS.has(word.text) && (isTelling(word) || hasOtherSenses(word.term)) : isTelling(word);
+  const mentions = words
+    .map((word, index) => ({ word, role: roleOf(word, index) }))
+    .filter(({ word }) => isSearched(word))
+    .map(({ word: { text, term }, role }) => {
+      // In "archive acme/shop", the path is all that says "project".
+      const isProject = term === PATH && role === 'target' && !target.some((word) => isKind(word.term));
+      const senses = sensesOf(isProject ? 'project' : term);
+      const isKnown = common.has(term) || [...senses.keys()].some((sense) => lexicon.hasTerm(sense));
+      return { text, term, senses, role, isUnknown: !isKnown };
+    });
+
   return {
-    concepts: [...concepts.values()],
-    head: headOf(words),
-    verb: verb?.term,
-    intent: verb && intentOf(verb),
-    locations: locationsIn(words),
-    wantsMany: verb?.text === 'who' || telling.some((word) => isPlural(word.text)),
+    mentions: mentions.filter(({ term }, index) => mentions.findIndex((other) => other.term === term) === index),
+    pairs: pairsOf(mentions.filter(({ term }) => term !== PATH).map(({ term }) => term)),
+    verb,
+    intent: verb && intentIn(main, verb),
+    head: headOf([...object, ...words.filter((word) => word !== verb)]),
+    target: target.filter(isTelling),
+    source: /^(from|off|on|of)$/.test(afterTarget[0]?.text ?? '') ? phraseAt(afterTarget).filter(isTelling) : [],
+    number: main.some(({ text }) => text === 'every') ? 'many' : numberOf(target, verb, lexicon),
+    numbered: words.flatMap(({ term }, at) =>
+      words[at + 1]?.text === NUMBERED && isKind(term) ? likelySenses(term) : [],
+    ),
+    scopes: scopesIn(words),
   };
 }
 
-function locationsIn(words: readonly Word[]): string[] {
-  const start = words.findIndex(({ text }, at) => PREPOSITIONS.has(text) && words[at - 1]?.text !== 'rid');
-  const placesIn = (part: readonly Word[]): string[] =>
-    part.flatMap((word) => [...conceptOf(word, false).keys()]).filter((term) => places.has(term));
-  if (start < 0) return [];
-  const objectPlaces = placesIn(words.slice(0, start));
-  return placesIn(words.slice(start)).filter((place) => !objectPlaces.includes(place));
+/** "Mask the variable" is an order of no known intent, and "trigger tokens" may be no order at all. */
+function intentIn(clause: readonly Word[], verb: Word): Query['intent'] {
+  const intent = intentOf(verb) ?? 'other';
+  const next = clause[clause.indexOf(verb) + 1];
+  return intent === 'act' && next && isTelling(next) && /[^su]s$/.test(next.text) ? 'maybe' : intent;
+}
+
+function clausesOf(text: string, lexicon: Lexicon): Word[][] {
+  const start = text.slice(0, MAX_CHARACTERS).replace(/(?<!\S)\w+(?:\/\w+)+(?!\S)/g, withoutSlashes);
+  let left = MAX_WORDS;
+  return rewritten(start)
+    .split(CLAUSE_END)
+    .map((clause) => {
+      const words = wordsOf(clause.replace(/(?<= )\w+(?:[-_]\w+)+/g, (joined) => unlessName(joined, lexicon)));
+      const kept = words.slice(0, Math.max(left, 0));
+      left -= words.length;
+      return phrased(kept.map((word, at) => (isPerson(kept, at, lexicon) ? SOMEONE : lexicon.correct(word))));
+    })
+    .filter((clause) => clause.length > 0);
 }
 
 /** "issues/MRs" and "add/remove" are choices, where "team/app" is a path. */
 function withoutSlashes(path: string): string {
   const isChoice = phrased(wordsOf(path)).every(
-    ({ text, term }) => objects.has(term) || intents.has(text) || text === 'pull',
+    (word) => objects.has(word.term) || intentOf(word) || word.text === 'pull',
   );
   return isChoice ? path.replaceAll('/', ' ') : path;
 }
 
-/** The first kind of object that a text names, or the last of a run: "jobs" in "pipeline jobs of a branch". */
-export function headOf(words: readonly Word[]): string[] {
-  const senses = words
-    .filter(({ text }) => text !== 's')
-    .map((word) => [...conceptOf(word, false)].filter(([, weight]) => weight > 0.5).map(([term]) => term));
-  const among = (kinds: ReadonlySet<string>): string[] | undefined =>
-    senses
-      .map((terms) => terms.filter((term) => kinds.has(term)))
-      .find((terms, at, all) => terms.length > 0 && !all[at + 1]?.length);
-  return among(heads) ?? among(places) ?? [];
+/** "auto-merge" and "group-level" are words, where "api-gateway" and "new_checkout" are names. */
+function unlessName(joined: string, lexicon: Lexicon): string {
+  const words = phrased(wordsOf(joined));
+  const terms = words.map(({ term }) => term);
+  const isKnown =
+    words.length === 1 ||
+    /^(re|un|sub|non|self|top)-|-(level|wide|only|up|off|in|out)$/i.test(joined) ||
+    pairsOf(terms).every((pair) => lexicon.hasTerm(pair));
+  return isKnown ? joined : NAMED;
 }
 
-function conceptOf({ text, term }: Word, isVerb: boolean): Concept {
-  const weight = (isVerb ? PLAIN_VERBS : VAGUE).has(text) ? LIGHT : 1;
-  const senses = [[term, 1] as const, ...(related.get(term) ?? [])];
-  return new Map(senses.map(([sense, likelihood]) => [sense, likelihood * weight]));
+/** A word that nothing knows, where a person's name would stand: "block jsmith", "alice's keys". */
+function isPerson(words: readonly string[], at: number, lexicon: Lexicon): boolean {
+  const word = words[at]!;
+  const standsSo =
+    BEFORE_A_PERSON.has(words[at - 1] ?? '') || (words[at + 1] === 's' && !ARTICLES.has(words[at - 1] ?? ''));
+  return (
+    standsSo && !/^x[a-z]+$/.test(word) && !lexicon.isWord(word) && (word.length < 6 || lexicon.correct(word) === word)
+  );
 }
 
-/** A synonym asks for what its term does. A plural, as in "comments", is no verb. */
-function intentOf({ text, term, isPhrase }: Word): Intent | undefined {
-  const isSynonym = Object.hasOwn(SAME, term) && !text.endsWith('s');
-  return (isPhrase ? undefined : intents.get(text)) ?? (isSynonym ? intents.get(term) : undefined);
+/** A word before a kind of object is its name, unless actions speak of the two together. */
+function isName(words: readonly Word[], at: number, lexicon: Lexicon): boolean {
+  const [word, next] = [words[at]!, words[at + 1]];
+  if (!next || !NAMEABLE.has(next.term) || next.text.endsWith('s') || isKind(word.term)) return false;
+  return !lexicon.hasTerm(`${word.term} ${next.term}`) || (places.has(next.term) && words[at - 1]?.text === 'the');
+}
+const NAMEABLE = termSet(
+  'project group subgroup team branch label milestone environment job epic column featureflag flag',
+);
+
+/** The words up to the first preposition that follows something. */
+function phraseAt(words: readonly Word[]): Word[] {
+  const start = Math.max(
+    words.findIndex((word) => isTelling(word) || isValue(word) || PRONOUNS.has(word.text)),
+    0,
+  );
+  const end = words.findIndex(({ text, isPhrase }, at) => at > start && !isPhrase && PREPOSITIONS.has(text));
+  return words.slice(start, end < 0 ? undefined : end);
+}
+
+function numberOf(target: readonly Word[], verb: Word | undefined, lexicon: Lexicon): Query['number'] {
+  const isPlural = ({ text }: Word): boolean => /[^su]s$/.test(text) && !NOT_PLURAL.has(text) && lexicon.isWord(text);
+  if (target.some((word) => isTelling(word) && isPlural(word)) || /^(who|which|any|anyone)$/.test(verb?.text ?? ''))
+    return 'many';
+  return target.some(isValue) ? 'named' : 'one';
+}
+
+const namesThing = ({ term }: Word): boolean => isKind(term) || term === PATH;
+
+/** The kinds of object that a text opens with, and the number of the last: "pipeline schedule 8". */
+function runOf(words: readonly Word[]): Word[] {
+  const end = words.findIndex((word) => !namesThing(word) && !isValue(word));
+  return words.slice(0, end < 0 ? undefined : end);
+}
+
+const isValue = ({ text }: Word): boolean => text === NAMED || text === NUMBERED;
+
+function scopesIn(words: readonly Word[]): Set<Scope> {
+  const scopes = SCOPE_WORDS.filter(([, terms]) => words.some(({ term }) => terms.has(term))).map(([scope]) => scope);
+  const isOwn = words.some(
+    ({ text }, at) => OWN_WORDS.has(text) && !/^(show|give|get)$/.test(words[at - 1]?.text ?? ''),
+  );
+  return new Set(isOwn ? [...scopes, 'own'] : scopes);
 }
 
 /** The verb of "please close the issue", or of "comment list". */
 function verbOf(words: readonly Word[]): Word | undefined {
-  const at = words.findIndex((word) => intentOf(word) || isTelling(word));
-  const opening = ARTICLES.has(words[at - 1]?.text ?? '') && words[at]?.text !== 'new' ? undefined : words[at];
+  const at = words.findIndex((word) => intentOf(word) || (isTelling(word) && !word.text.endsWith('ly')));
+  if (at < 0) return undefined;
+  const isNoun =
+    (ARTICLES.has(words[at - 1]?.text ?? '') && words[at]?.text !== 'new') ||
+    (words[at + 1]?.text === NUMBERED && isKind(words[at]!.term) && !/^(tag|comment)$/.test(words[at]!.text));
+  const opening = isNoun ? undefined : words[at];
   const intent = opening && intentOf(opening);
-  const closing = words.every(isTelling) && words.slice(1, 4).find(({ text }) => CLOSING_WORDS.has(text));
+  const closing =
+    words.length <= 4 && words.every(isTelling) && words.slice(1, 4).find(({ text }) => CLOSING_WORDS.has(text));
   if (closing && (intent ?? 'act') === 'act') return intentOf(closing) && closing;
-  // "Mask the variable" is an order too, though of no known intent.
-  return intent || ARTICLES.has(words[at + 1]?.text ?? '') ? opening : undefined;
+  return intent ||
+    (/^(a|an|the|my|our|this|it|someone)$/.test(words[at + 1]?.text ?? '') && !/(ed|s)$/.test(opening?.text ?? 's'))
+    ? opening
+    : undefined;
 }

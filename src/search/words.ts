@@ -1,24 +1,32 @@
 // Turns text into search terms, in the same way for actions and for queries.
 import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
+import { STEMS } from './prebuilt.js';
 import { SAME } from './synonyms.js';
-import { FILLER } from './vocabulary.js';
+import { FILLER, UNSTEMMED } from './vocabulary.js';
 
-const LONGEST_PHRASE = 3;
+/** Letters are given as ranges, since \p{L} takes milliseconds to compile. */
+const WORD = /\d*[a-z\u00df-\u1fff\u3040-\ud7a3][a-z\d\u00df-\u1fff\u3040-\ud7a3]*/g;
 
-export const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}[\p{L}\d]*/gu) ?? [];
+export const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
-/** The catalogue repeats a thousand words many times over. */
-const stems = new LRUCache<string, string>({ max: 4000, memoMethod: (word) => stemmer(word) });
-export const stemOf = (word: string): string => stems.get(word) ?? stems.memo(word);
+/** The catalogue repeats two thousand words many times over. */
+const stems = new LRUCache<string, string>({
+  max: 8000,
+  memoMethod: (word) => UNSTEMMED.get(word) ?? stemmer(word),
+});
+export const stemOf = (word: string): string => STEMS.get(word) ?? stems.memo(word);
 
-const stemsOf = (text: string): string => wordsOf(text).map(stemOf).join(' ');
+/** Every word that has been stemmed so far, for a build to save. */
+export const stemmed = (): [string, string][] => [...stems.entries()];
 
 const canonical = new Map(
   Object.entries(SAME).flatMap(([term, others]) =>
-    [term, ...others.split(', ')].map((other) => [stemsOf(other), term] as const),
+    [term, ...others.split(', ')].map((other) => [other.split(' ').map(stemOf).join(' '), stemOf(term)] as const),
   ),
 );
+
+const LONGEST_PHRASE = 4;
 
 export interface Word {
   /** As written. Of a phrase, its last word. */
@@ -30,12 +38,12 @@ export interface Word {
 
 /** Joins known phrases, such as "pull requests", into one word each. */
 export function phrased(words: readonly string[]): Word[] {
-  const stemmed = words.map(stemOf);
+  const stemList = words.map(stemOf);
   const result: Word[] = [];
   for (let start = 0; start < words.length;) {
     let end = Math.min(start + LONGEST_PHRASE, words.length);
-    while (end > start + 1 && !canonical.has(stemmed.slice(start, end).join(' '))) end--;
-    const stem = stemmed.slice(start, end).join(' ');
+    while (end > start + 1 && !canonical.has(stemList.slice(start, end).join(' '))) end--;
+    const stem = stemList.slice(start, end).join(' ');
     result.push({ text: words[end - 1]!, term: canonical.get(stem) ?? stem, isPhrase: end > start + 1 });
     start = end;
   }
@@ -49,3 +57,10 @@ export function termsOf(text: string): string[] {
     .filter(isTelling)
     .map(({ term }) => term);
 }
+
+/** The terms of a list of single words, which must not join into phrases. */
+export const termSet = (words: string): ReadonlySet<string> =>
+  new Set(wordsOf(words).map((word) => canonical.get(stemOf(word)) ?? stemOf(word)));
+
+/** Each term with the next, as "deploy key". */
+export const pairsOf = (terms: readonly string[]): string[] => terms.slice(1).map((term, at) => `${terms[at]} ${term}`);

@@ -1,9 +1,14 @@
+import { ActionIndex } from '../../src/search/action-index.js';
+import { choose } from '../../src/search/choice.js';
+import { indexData } from '../../src/search/index-data.js';
+import { actions } from '../support/actions.js';
 import { useGitLab, useServer } from '../support/server.js';
 import { tokens } from '../support/tokens.js';
 
 const gitlab = useGitLab();
 const server = useServer(gitlab);
 const readOnly = useServer(gitlab, { args: ['--read-only'] });
+const narrowed = useServer(gitlab, { args: ['--tier=free', '--exclude-tools=api,branch'] });
 const find = (query: string, more = {}, on = server) => on.callTool('gitlab_find_action', { query, ...more });
 
 test('the first result is enough to act on', async () => {
@@ -52,7 +57,36 @@ test('50 results are not cut', async () => {
 
 test('a query that fits nothing says so', async () => {
   expect((await find('zzzz qqqq')).text).toMatch(/No action matches[^]*search again/);
-  expect((await find('delete the kubernetes cluster agent')).data.results[0].low_confidence).toBe(true);
+  const { data, text } = await find('list the on-call schedules');
+  expect(data.results[0].low_confidence).toBe(true);
+  expect(text).toMatch(/No action seems to fit[^]*run api\.get/);
+  expect((await find('list the pipeline schedules')).text).not.toMatch(/seems to fit|api\.get/);
+});
+
+test('api.get is not pointed to where it is off', async () => {
+  const { text } = await find('list the on-call schedules', {}, narrowed);
+  expect(text).toContain('No action seems to fit');
+  expect(text).not.toContain('api.get');
+});
+
+test('what --tier and exclusions turn off is not returned', async () => {
+  const { data, text } = await find('list epics', { limit: 50 }, narrowed);
+  expect(data.results.filter(({ id }) => /^(group\.epic|branch\.)/.test(id))).toEqual([]);
+  expect(text).toContain('group.epic_list needs GitLab Premium');
+});
+
+test('the index that was built in ranks as the declarations do', async () => {
+  const index = new ActionIndex(indexData(actions));
+  for (const query of ['lsit the deploy keys of acme/shop', 'who can approve', 'pause runner 4']) {
+    const expected = await choose(index.search(query), 20, ({ id, score }) => [id, Math.round(score * 10) / 10 || 0]);
+    expect((await find(query, { limit: 20 })).data.results.map(({ id, score }) => [id, score])).toEqual(expected);
+  }
+});
+
+test('the parameters that all lists have are spelled out once', async () => {
+  const { data, text } = await find('list badges');
+  expect(text.match(/max_rows: /g)).toHaveLength(1);
+  expect(data.results[1].other_params).toContain('max_rows');
 });
 
 test('a huge query is cut, and not repeated', async () => {

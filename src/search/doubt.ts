@@ -1,0 +1,62 @@
+// What suggests that even the best action is not what a query asks for. Each sign has a weight in weights.ts.
+import { type Candidate, isClose, missingOf, type Signs, signsFor, unrelatedObjects, weigh } from './evidence.js';
+import type { Query } from './query.js';
+import { objects } from './senses.js';
+import { COMMON, UNSERVED } from './vocabulary.js';
+import { RANKING } from './weights.js';
+import { pairsOf, termSet, termsOf } from './words.js';
+
+const common = termSet(COMMON);
+const unserved = new Set(UNSERVED.split(',').map((name) => termsOf(name).join(' ')));
+
+/** `has` tells whether the action has a term, or a pair of terms. */
+export function doubtsAbout(best: Candidate, query: Query, has: (term: string) => boolean): Signs {
+  const { profile, hits } = best;
+  const signs: Signs = { always: 1 };
+  const add = (name: string, value: number | boolean = 1): void => {
+    if (value) signs[name] = Math.min((signs[name] ?? 0) + Number(value), 3);
+  };
+
+  const telling = query.mentions.filter(({ term, role }) => role !== 'plain' && !common.has(term));
+  let explained = 0;
+  for (const mention of telling) {
+    const hit = hits.find((hit) => hit.mention === mention);
+    if (hit && hit.field !== 'params') explained += hit.likelihood;
+    else add(`${mention.role} ${mention.isUnknown ? 'unknown' : 'unmatched'}`);
+  }
+  add('share explained', telling.length > 0 ? explained / telling.length : 1);
+
+  const last = query.target.findLast(({ term }) => telling.some((mention) => mention.term === term));
+  const lastHit = hits.find(({ mention }) => mention.term === last?.term);
+  add('object unmatched', last !== undefined && !lastHit);
+  add('object in name', lastHit?.field === 'name' && lastHit.likelihood);
+
+  const named = [...query.mentions.filter(({ role }) => role !== 'name').map(({ term }) => term), ...query.pairs];
+  add(
+    'unserved',
+    named.some((term) => unserved.has(term) && !has(term)),
+  );
+  // "Epic board" is a thing of its own to the catalogue, so an action on another board does not do.
+  const compounds = pairsOf(query.target.map(({ term }) => term));
+  add('half of a compound', query.target.some(({ term }) => objects.has(term) && !has(term)) && compounds.length > 0);
+  const reads = profile.effect === 'list' || profile.effect === 'get';
+  const orders = query.intent !== undefined && !/^(list|read|ask|maybe)$/.test(query.intent);
+  const hasVerb = hits.some((hit) => hit.mention.term === query.verb?.term && isClose(hit));
+  add('reads, for an order', orders && reads && !hasVerb);
+  add(
+    'other change',
+    /^(create|update|delete)$/.test(query.intent ?? '') && query.intent !== profile.effect && !hasVerb,
+  );
+  add('other act', (query.intent === 'act' || query.intent === 'other') && !hasVerb);
+  add('pair matched', best.pairs.length > 0);
+  add('nothing of id', !hits.some(({ term, likelihood }) => likelihood > 0.5 && profile.subjects.includes(term)));
+  add('id unmentioned', missingOf(best));
+  add('unrelated object', unrelatedObjects(best, query));
+  add('names no kind', query.head.length === 0);
+  add('names a place', query.scopes.has('project') || query.scopes.has('group'));
+  add('names an object', query.number === 'named');
+  add('everyday', profile.traits.includes('everyday'));
+  signs.suits = RANKING[`${query.intent ?? 'unsaid'} → ${profile.effect}`] ?? 0;
+  signs.score = Math.min(weigh(signsFor(best, query), RANKING), 20) / 5;
+  return signs;
+}

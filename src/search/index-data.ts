@@ -1,0 +1,96 @@
+// The index as plain data, so that a build can save it and a server can add an application's actions to it.
+import type { Action } from '../core/action/action.js';
+import { type Field, FIELDS, type Profile, profileOf, termsIn } from './profile.js';
+import { RELATED, SAME } from './synonyms.js';
+import { COMMON, FILLER, UNSERVED, VERBS } from './vocabulary.js';
+import { stemOf, termSet, wordsOf } from './words.js';
+
+export interface IndexData {
+  readonly profiles: readonly Profile[];
+  /** The places of the profiles for which another action does the same in another scope. */
+  readonly twins: readonly number[];
+  /**
+   * By term, where it stands: the place of a profile times the number of fields, plus the place of a field. The numbers
+   * stay text until a query needs them.
+   */
+  readonly postings: Readonly<Record<string, string>>;
+  /** What typos are corrected to, the most used first. */
+  readonly words: readonly string[];
+  /** The stems of all words that are no typos. */
+  readonly stems: readonly string[];
+}
+
+/** The index of these actions, after those of `base`. */
+export function indexData(actions: readonly Action[], base: IndexData = generalWords()): IndexData {
+  if (actions.length === 0) return base;
+  const added = new Map<string, number[]>();
+  const profiles = actions.map(profileOf);
+  for (const [at, terms] of withSiblings(profiles, actions.map(termsIn)).entries()) {
+    for (const [term, field] of terms) {
+      if (!added.has(term)) added.set(term, [...postingsOf(base, term)]);
+      added.get(term)!.push((base.profiles.length + at) * FIELDS.length + FIELDS.indexOf(field));
+    }
+  }
+  const words = byUse(wordsOf(actions.flatMap(({ id, keywords, description }) => [id, keywords, description]).join()));
+  return {
+    profiles: [...base.profiles, ...profiles],
+    twins: [...base.twins, ...twinsAmong(profiles).map((at) => base.profiles.length + at)],
+    postings: {
+      ...base.postings,
+      ...Object.fromEntries([...added].map(([term, postings]) => [term, postings.join()])),
+    },
+    words: [...new Set([...words, ...base.words])],
+    stems: [...new Set([...words.map(stemOf), ...base.stems])],
+  };
+}
+
+const verbs = termSet(Object.values(VERBS).join(' '));
+
+/**
+ * A word that one action has for its object holds for the others on that object too: if a badge that is added may be
+ * about "coverage", so may one that is deleted.
+ */
+function withSiblings(profiles: readonly Profile[], terms: readonly Map<string, Field>[]): Map<string, Field>[] {
+  const objectOf = ({ scope, subjects }: Profile): string => `${scope} ${subjects.toSorted().join()}`;
+  const shared = new Map<string, string[]>();
+  for (const [at, profile] of profiles.entries()) {
+    const own = [...terms[at]!].filter(
+      ([term, field]) => field !== 'params' && !term.includes(' ') && !verbs.has(term),
+    );
+    shared.set(objectOf(profile), [...(shared.get(objectOf(profile)) ?? []), ...own.map(([term]) => term)]);
+  }
+  return profiles.map((profile, at) => {
+    const all = new Map(terms[at]);
+    for (const term of shared.get(objectOf(profile))!)
+      if ((all.get(term) ?? 'params') === 'params') all.set(term, 'siblings');
+    return all;
+  });
+}
+
+export function postingsOf({ postings }: IndexData, term: string): readonly number[] {
+  return Object.hasOwn(postings, term) ? postings[term]!.split(',').map(Number) : [];
+}
+
+function twinsAmong(profiles: readonly Profile[]): number[] {
+  const jobs = profiles.map(({ effect, subjects }) => `${effect} ${subjects.toSorted().join()}`);
+  const scopes = new Map(jobs.map((job) => [job, new Set<string>()]));
+  for (const [at, { scope }] of profiles.entries()) scopes.get(jobs[at]!)!.add(scope);
+  return [...jobs.keys()].filter((at) => scopes.get(jobs[at]!)!.size > 1);
+}
+
+function generalWords(): IndexData {
+  const words = byUse(wordsOf(JSON.stringify([SAME, RELATED, Object.values(VERBS).map(wordsOf), [...FILLER]])));
+  return {
+    profiles: [],
+    twins: [],
+    postings: {},
+    words,
+    stems: [...words, ...wordsOf(`${COMMON} ${UNSERVED}`)].map(stemOf),
+  };
+}
+
+function byUse(words: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([word]) => word);
+}

@@ -1,0 +1,8 @@
+/**
+ * The index of the built-in actions, as JSON. Each build replaces this module with one that holds it, made from the very
+ * declarations that it ships: see scripts/search/prebuilt.js. Run from source, the first search makes the index.
+ */
+export const PREBUILT: string | undefined = undefined;
+
+/** By word, the stems that making it took. Stemming search's own vocabulary is much of the time that it takes to load. */
+export const STEMS: ReadonlyMap<string, string> = new Map();
