@@ -1,7 +1,7 @@
 // An application refuses in Nest's way, by throwing an HttpException.
 import { HttpException } from '@nestjs/common';
 import type { CallHook } from '../../core/call/hook.js';
-import { ActionError } from '../../core/common/errors.js';
+import { ActionError, LimitReached } from '../../core/common/errors.js';
 
 export function isClientError(error: unknown): error is HttpException {
   return error instanceof HttpException && error.getStatus() < 500;
@@ -9,7 +9,8 @@ export function isClientError(error: unknown): error is HttpException {
 
 /** The failure of a call that a route would have answered with this status. */
 export function errorForStatus(status: number, message: string): ActionError {
-  if ([401, 403, 429].includes(status)) return new ActionError('refused', message);
+  if (status === 429) return new LimitReached(message);
+  if (status === 401 || status === 403) return new ActionError('refused', message);
   return new ActionError(status >= 400 && status < 500 ? 'input' : 'failed', message);
 }
 

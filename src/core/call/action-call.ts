@@ -65,13 +65,14 @@ export class ActionCall implements Call {
     services: RunnerServices,
     { progress = running.reporter, source }: StepOptions,
   ) {
-    const { caller, request, waitingSince, trace, onRateLimit } = running.request;
+    const { caller, request, waitingSince, trace, onRateLimit, polling } = running.request;
     this.caller = caller;
     this.request = request;
     this.settings = running.settings;
     this.signal = running.signal;
     this.waitingSince = waitingSince;
     this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(caller, running.signal, trace, onRateLimit), {
+      ...polling,
       note: (text) => this.note(text),
     });
     this.files = ports.files;

@@ -2,7 +2,7 @@ import type { Action } from '../action/action.js';
 import type { Caller } from '../common/caller.js';
 import type { JsonObject } from '../common/json.js';
 import type { Dialogue } from '../ports/dialogue.js';
-import type { Access, TraceHeaders } from '../ports/gitlab.js';
+import type { Access, GitLabRequest, TraceHeaders } from '../ports/gitlab.js';
 import type { ProgressSink } from '../ports/progress-sink.js';
 import type { CallRecord } from './record.js';
 
@@ -33,6 +33,8 @@ export interface CallRequest {
   readonly dialogue?: Dialogue;
   /** For a look at a wait that became a task: when that wait began. */
   readonly waitingSince?: number;
+  /** For one of a watch's reads: what each of its requests to GitLab carries. */
+  readonly polling?: Pick<GitLabRequest, 'poller' | 'retry'>;
 
   readonly trace?: TraceHeaders;
   readonly onRateLimit?: Access['onRateLimit'];
@@ -43,4 +45,4 @@ export interface CallRequest {
 }
 
 /** The part of a request that is known before its action is. */
-export type CallOrigin = Pick<CallRequest, 'caller' | 'request' | 'signal' | 'trace' | 'onRecord'>;
+export type CallOrigin = Pick<CallRequest, 'caller' | 'request' | 'signal' | 'trace' | 'onRecord' | 'polling'>;

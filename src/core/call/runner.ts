@@ -12,6 +12,7 @@ import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
 import { listed } from '../common/text.js';
 import { gitlabFor } from '../gitlab/renewing-gitlab.js';
+import { SharedPolls } from '../gitlab/shared-polls.js';
 import { Availability } from '../policy/availability.js';
 import { Confinement } from '../policy/confinement/confinement.js';
 import { confirmDeclaredDangers, confirmForAction, dangersIn, requireConfirmation } from '../policy/confirm.js';
@@ -51,6 +52,7 @@ export interface Ports {
 
 /** The one way to run an action: policy, input, confirmation, progress and the shape of the result. */
 export class Runner {
+  private readonly ports: Ports;
   private readonly active: ActiveCalls;
   private readonly locks: Locks;
   private readonly recorder: CallRecorder;
@@ -60,10 +62,11 @@ export class Runner {
   constructor(
     private readonly catalog: Catalog,
     private readonly policy: Policy,
-    private readonly ports: Ports,
+    ports: Ports,
     private readonly settings: Settings,
     private readonly hooks: HookChain,
   ) {
+    this.ports = { ...ports, gitlab: new SharedPolls(ports.gitlab) };
     this.active = new ActiveCalls(ports.clock);
     this.locks = new Locks(ports.store, ports.clock);
     this.recorder = new CallRecorder(hooks, ports.clock);

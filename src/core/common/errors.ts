@@ -20,6 +20,13 @@ export class ActionError extends Error {
   }
 }
 
+/** A refusal for the load alone: the same call may be let in later. */
+export class LimitReached extends ActionError {
+  constructor(message: string) {
+    super('refused', message);
+  }
+}
+
 export interface GitLabFault {
   /** The HTTP status, where a reply came. */
   readonly status?: number;
@@ -36,7 +43,7 @@ export interface GitLabFault {
 
 export class GitLabError extends ActionError {
   constructor(
-    kind: 'unreachable' | 'gitlab',
+    override readonly kind: 'unreachable' | 'gitlab',
     message: string,
     readonly fault: GitLabFault = {},
   ) {

@@ -9,17 +9,18 @@ export class GitLabApi {
   constructor(
     private readonly port: GitLab,
     private readonly access: Access,
-    private readonly defaults: Pick<GitLabRequest, 'retry'> & { note?(text: string): void } = {},
+    private readonly defaults: Pick<GitLabRequest, 'retry' | 'poller'> & { note?(text: string): void } = {},
   ) {}
 
   /** For one attempt of a loop that has its own deadline and does its own retrying. */
-  singleAttempt(signal: AbortSignal): GitLabApi {
+  singleAttempt(signal: AbortSignal, poller = this.defaults.poller): GitLabApi {
     const { token, trace } = this.access;
-    return new GitLabApi(this.port, { token, trace, signal }, { ...this.defaults, retry: false });
+    return new GitLabApi(this.port, { token, trace, signal }, { ...this.defaults, retry: false, poller });
   }
 
   async request({ compare, ...request }: GitLabRequest): Promise<GitLabReply<unknown>> {
-    const reply = await this.port.request({ retry: this.defaults.retry, ...request }, this.access);
+    const { retry, poller } = this.defaults;
+    const reply = await this.port.request({ retry, poller, ...request }, this.access);
     // After a 202 the work is still to be done.
     const warning = reply.status !== 202 && isObject(reply.body) && compare?.(reply.body);
     if (warning) this.defaults.note?.(warning);

@@ -1,3 +1,4 @@
+import { unlessAborted } from '../common/abort.js';
 import type { Caller, TokenSource } from '../common/caller.js';
 import { hasStatus } from '../common/errors.js';
 import { type Access, GitLab, type GitLabReply, type GitLabRequest } from '../ports/gitlab.js';
@@ -33,6 +34,7 @@ class RenewingGitLab extends GitLab {
       this.caller.token = token;
       return attempt({ token, signal, trace, onRateLimit });
     };
+    // A cancel ends only the waiting: a refresh that is broken off loses its token.
     const token = await unlessAborted(signal, () => this.source.current());
     try {
       return await attemptWith(token);
@@ -43,16 +45,4 @@ class RenewingGitLab extends GitLab {
       return attemptWith(renewed);
     }
   }
-}
-
-/** A cancel ends only the waiting: other calls share the work, and a refresh that is broken off loses its token. */
-function unlessAborted<Value>(signal: AbortSignal, work: () => Promise<Value>): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const onAbort = (): void => reject(signal.reason as Error);
-    signal.addEventListener('abort', onAbort);
-    work()
-      .finally(() => signal.removeEventListener('abort', onAbort))
-      .then(resolve, reject);
-  });
 }

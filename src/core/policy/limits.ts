@@ -1,4 +1,4 @@
-import { ActionError } from '../common/errors.js';
+import { LimitReached } from '../common/errors.js';
 import type { CallHook, Invocation } from '../call/hook.js';
 import type { JsonObject } from '../common/json.js';
 import type { Cluster, Limits } from '../ports/cluster.js';
@@ -20,14 +20,12 @@ export class CallLimits implements CallHook {
     const { perSecond, burst, running } = this.limits;
     const admission = await this.cluster.admit(callerId, this.limits);
     if (admission.over === 'rate') {
-      throw new ActionError(
-        'refused',
+      throw new LimitReached(
         `Rate limit reached: this server allows each credential ${perSecond} calls a second, and ${burst} in a burst (--rate-limit-rps). Nothing was done. Retry in ${Math.ceil(admission.retryAfterMs / 1000)} s.`,
       );
     }
     if (admission.over === 'running') {
-      throw new ActionError(
-        'refused',
+      throw new LimitReached(
         `Too many running calls: this server allows each credential ${running} at once (--max-running-calls). Nothing was done. Retry when one has ended, or cancel one.`,
       );
     }

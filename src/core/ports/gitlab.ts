@@ -14,6 +14,13 @@ export interface Upload {
   open(): AsyncIterable<Uint8Array>;
 }
 
+/** A wait or a watch: something that reads the same thing again and again. */
+export interface Poller {
+  readonly callerId: string;
+  /** Aborts when it has ended. */
+  readonly signal: AbortSignal;
+}
+
 export interface GitLabRequest {
   readonly method: Method;
   /** True if it changes nothing, so that it may be repeated. Left out, only a GET or a HEAD counts as a read. */
@@ -32,6 +39,8 @@ export interface GitLabRequest {
   readonly runnerToken?: string;
   /** False where the caller repeats the request itself, as a poll does. */
   readonly retry?: boolean;
+  /** Whose poll this is. The runner then lets it share a reply with the caller's other polls. */
+  readonly poller?: Poller;
   /** Of a write: a warning, if the object that GitLab answers with is not what was asked for. */
   readonly compare?: (reply: JsonObject) => string | undefined;
 }

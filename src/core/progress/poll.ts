@@ -36,6 +36,7 @@ const CONNECTION_ATTEMPTS = 3;
 export async function poll<State>(call: Call, plan: Poll<State>): Promise<Polled<State>> {
   const start = call.clock.now();
   const deadline = start + plan.timeoutMs;
+  const poller = { callerId: call.caller.id, signal: call.signal };
   let state: State | undefined;
   let failure: GitLabError | undefined;
   let attempts = 0;
@@ -50,7 +51,7 @@ export async function poll<State>(call: Call, plan: Poll<State>): Promise<Polled
     call.progress.report({ progress: ++attempts, message: plan.message(attempts) });
     try {
       const limit = Math.min(ATTEMPT_LIMIT_MS, deadline - now);
-      const read = await call.within(limit, (signal) => plan.read(call.gitlab.singleAttempt(signal)));
+      const read = await call.within(limit, (signal) => plan.read(call.gitlab.singleAttempt(signal, poller)));
       if (read !== undefined) {
         settled = plan.isSettled(read);
         state = read;
