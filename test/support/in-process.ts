@@ -36,7 +36,8 @@ export class ManualClock extends Clock {
   }
 }
 
-export async function startInProcess(gitlab: { url: string; token: string }, options: any = {}, setup: Setup = {}) {
+/** The module on a manual clock. `close` is for after its application has closed. */
+export function timedModule(gitlab: { url: string }, options: any = {}) {
   const clock = new ManualClock();
   const port = new HttpGitLab({ gitlabUrl: gitlab.url }, new SystemClock());
   let requesting = 0;
@@ -55,15 +56,10 @@ export async function startInProcess(gitlab: { url: string; token: string }, opt
     providers,
     ...options,
   });
-  const app = await NestFactory.createApplicationContext(module, { logger: false });
-  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-  app.get(GitLabMcpServer).connect(serverEnd, gitlab.token);
-  const connection = await connect(clientEnd, setup);
-
   return {
-    ...connection,
-    app,
+    module,
     clock,
+    close: () => port.close(),
     /** Lets time jump ahead whenever the server has nothing to wait for but a timer, until `call` settles. */
     async fastForward<Value>(call: Promise<Value>): Promise<Value> {
       let settled = false;
@@ -75,10 +71,24 @@ export async function startInProcess(gitlab: { url: string; token: string }, opt
         if (requesting === 0 && clock.pauses > 0) clock.tick();
       }
     },
+  };
+}
+
+export async function startInProcess(gitlab: { url: string; token: string }, options: any = {}, setup: Setup = {}) {
+  const { module, ...timed } = timedModule(gitlab, options);
+  const app = await NestFactory.createApplicationContext(module, { logger: false });
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  app.get(GitLabMcpServer).connect(serverEnd, gitlab.token);
+  const connection = await connect(clientEnd, setup);
+
+  return {
+    ...connection,
+    ...timed,
+    app,
     async close() {
       await connection.client.close();
       await app.close();
-      port.close();
+      timed.close();
     },
   };
 }

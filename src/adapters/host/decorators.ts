@@ -28,6 +28,8 @@ export interface McpResourceOptions extends McpPromptOptions {
   readonly uri: string;
   /** By default plain text for a string, bytes for a buffer, and JSON for anything else. */
   readonly mimeType?: string;
+  /** A client may subscribe to it. The method is then called again and again, to see whether its content changes. */
+  readonly subscribable?: boolean;
 }
 
 /** An action id, a tool name, a domain or `*`; or a test of the action, such as of its `kind`. */

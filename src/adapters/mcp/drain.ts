@@ -9,6 +9,7 @@ import { Log } from '../../core/ports/log.js';
 @Injectable()
 export class Drain implements BeforeApplicationShutdown {
   private draining?: Promise<void>;
+  private readonly closer = new AbortController();
 
   constructor(
     @Inject(CONFIG) private readonly config: Config,
@@ -18,6 +19,15 @@ export class Drain implements BeforeApplicationShutdown {
 
   get hasBegun(): boolean {
     return this.draining !== undefined;
+  }
+
+  /** Aborts when what has no end of its own, such as a subscription, must give its last answer. */
+  get closing(): AbortSignal {
+    return this.closer.signal;
+  }
+
+  beginClosing(): void {
+    this.closer.abort();
   }
 
   beforeApplicationShutdown(): Promise<void> {
@@ -34,6 +44,7 @@ export class Drain implements BeforeApplicationShutdown {
     const { drainDelay = 0, shutdownGrace = 0 } = this.config.transport === 'http' ? this.config : {};
     if (this.config.transport === 'http') this.log.write('info', 'draining');
     if (drainDelay > 0) await setTimeout(drainDelay);
+    this.beginClosing();
     await this.runner.drain(shutdownGrace);
     // The last results are still on their way through the SDK.
     await setImmediate();

@@ -11,6 +11,7 @@ import { Prompts } from './features/prompts/prompts.js';
 import { Reads } from './features/reads.js';
 import { ResourcesFeature } from './features/resources/resources.feature.js';
 import { Resources } from './features/resources/resources.js';
+import { SubscriptionsFeature } from './features/subscriptions/subscriptions.feature.js';
 import { TaskEndings } from './features/tasks/task-endings.js';
 import { TasksFeature } from './features/tasks/tasks.feature.js';
 import { DynamicSurface } from './features/tools/surfaces/dynamic.js';
@@ -24,7 +25,14 @@ import { McpServerFactory } from './server-factory.js';
 import { Signer } from './signer.js';
 
 /** Every transport serves all of these. */
-const FEATURES = [ToolsFeature, TasksFeature, ResourcesFeature, PromptsFeature, CompletionsFeature];
+const FEATURES = [
+  ToolsFeature,
+  TasksFeature,
+  ResourcesFeature,
+  SubscriptionsFeature,
+  PromptsFeature,
+  CompletionsFeature,
+];
 
 const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: IndividualSurface };
 

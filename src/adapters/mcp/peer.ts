@@ -1,10 +1,23 @@
-import type { ClientCapabilities, Notification } from '@modelcontextprotocol/server';
+import type { ClientCapabilities, Notification, RequestId } from '@modelcontextprotocol/server';
 import type { Caller } from '../../core/common/caller.js';
 
 export interface HttpRequest {
   readonly headers: Readonly<Record<string, unknown>>;
   /** Present where the application's parser has already read it. */
   readonly body?: unknown;
+}
+
+/** What a server's clients are on: one connection such as stdio, or HTTP with or without stored sessions. */
+export type Carrier = 'connection' | 'sessions' | 'stateless';
+
+/** A way to one client that outlasts its requests: its connection, or its stored session. */
+export interface Channel {
+  /** Aborts once the client has gone for good. */
+  readonly closed: AbortSignal;
+  /** False while the client of a session holds no stream. */
+  readonly isOpen: boolean;
+  /** It rejects if nothing can carry the notification. */
+  notify(notification: Notification): Promise<void>;
 }
 
 /** What a transport knows of the client behind one request. */
@@ -22,6 +35,9 @@ export interface Peer {
   readonly framesRaceResult: boolean;
   /** A way past the SDK's connection, which tries two schemas on each message: too much for a download's frames. */
   readonly notify?: (notification: Notification) => Promise<void>;
+  readonly channel?: Channel;
+  /** The id that the client gave a request that came alone, where the SDK sees another. */
+  readonly clientRequestId?: RequestId;
   /** The call failed for its sign-in's scopes. A transport that can have the client ask for more answers with that. */
   askForMoreScope?(): void;
 }

@@ -17,6 +17,7 @@ import { Log } from '../../../core/ports/log.js';
 import { type HttpRequest, showsForms } from '../peer.js';
 import { Drain } from '../drain.js';
 import { type Era, MODERN_REVISION } from '../eras.js';
+import { LISTEN } from '../listen.js';
 import { Budget } from '../load/budget.js';
 import { nextTurn } from '../load/turns.js';
 import { CALL_WEIGHT, CONNECTION_WEIGHT, RESULT_WEIGHT, weightOf } from '../load/weight.js';
@@ -144,15 +145,19 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
     hold.resize(CONNECTION_WEIGHT + requests.length * perRequest + weightOf(body));
     if (era === 'legacy' && isHandshake) session = this.openSession(response, caller, body);
     const accepts = acceptsEvents(request);
+    // A listen is nothing but its stream.
+    const isListen = era === 'modern' && requests[0]!.method === LISTEN;
+    if (isListen && !accepts) throw new Rejection(406, TRANSPORT_ERROR, `${LISTEN} needs text/event-stream in Accept.`);
     const reply = new PostReply(exchange, {
       caller,
       request: sender.request,
       era,
       session,
-      json: this.config.jsonResponse || !accepts,
+      json: (this.config.jsonResponse && !isListen) || !accepts,
       acceptsEvents: accepts,
       batch: Array.isArray(body),
       requestCount: requests.length,
+      clientRequestId: Array.isArray(body) ? undefined : requests[0]!.id,
       cluster: this.cluster,
       // The other members of a batch may have acted, and the client would send them again.
       scopeChallenge: Array.isArray(body) ? undefined : this.authenticator.scopeChallenge?.(caller),
@@ -204,7 +209,8 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
 
   private async connect(era: Era): Promise<Multiplexer> {
     const multiplexer = new Multiplexer();
-    await this.factory.create(era, (context) => multiplexer.replyTo(context.mcpReq.id)).connect(multiplexer);
+    const carrier = this.config.stateless ? 'stateless' : 'sessions';
+    await this.factory.create(era, carrier, (context) => multiplexer.replyTo(context.mcpReq.id)).connect(multiplexer);
     // Two first requests may race; the loser's server is never used.
     return (this.multiplexers[era] ??= multiplexer);
   }

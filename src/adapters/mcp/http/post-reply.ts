@@ -8,7 +8,7 @@ import {
 import type { Caller } from '../../../core/common/caller.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
 import type { AuthError } from '../../auth/authenticator.js';
-import type { HttpRequest, Peer } from '../peer.js';
+import type { Channel, HttpRequest, Peer } from '../peer.js';
 import type { Era } from '../eras.js';
 import type { Reservation } from '../load/budget.js';
 import { jsonOf, TRANSPORT_ERROR } from '../wire.js';
@@ -40,6 +40,7 @@ export interface PostReplyOptions {
   readonly acceptsEvents: boolean;
   readonly batch: boolean;
   readonly requestCount: number;
+  readonly clientRequestId?: RequestId;
   readonly cluster: Cluster;
   readonly scopeChallenge?: AuthError;
 }
@@ -87,6 +88,14 @@ export class PostReply implements Peer {
 
   get request(): HttpRequest {
     return this.options.request;
+  }
+
+  get channel(): Channel | undefined {
+    return this.session?.channel;
+  }
+
+  get clientRequestId(): RequestId | undefined {
+    return this.options.clientRequestId;
   }
 
   get showsForms(): boolean {

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import type { Notification } from '@modelcontextprotocol/server';
 import type { Caller } from '../../../core/common/caller.js';
 import type { Clock } from '../../../core/ports/clock.js';
+import type { Channel } from '../peer.js';
 import { Rejection, TRANSPORT_ERROR } from '../wire.js';
 import type { EventStream } from './event-stream.js';
 
@@ -17,6 +19,8 @@ export interface Session extends Handshake {
   readonly outlivesStreams: boolean;
   /** The standalone GET stream. */
   stream?: EventStream;
+  /** That stream as a way to the client, where the session is stored. */
+  readonly channel?: Channel;
   /** A held session is in use, and does not expire. */
   hold(): void;
   release(): void;
@@ -126,12 +130,12 @@ function firstIdle(sessions: Iterable<StoredSession>): StoredSession | undefined
   return undefined;
 }
 
-class StoredSession implements Session {
+class StoredSession implements Session, Channel {
   readonly id = randomUUID();
   readonly outlivesStreams = true;
   stream?: EventStream;
   private holds = 0;
-  private ended = false;
+  private readonly ending = new AbortController();
   private stopExpiry: () => void;
 
   constructor(
@@ -147,17 +151,34 @@ class StoredSession implements Session {
     return this.holds === 0;
   }
 
+  get channel(): Channel {
+    return this;
+  }
+
+  get closed(): AbortSignal {
+    return this.ending.signal;
+  }
+
+  get isOpen(): boolean {
+    return this.stream?.isOpen ?? false;
+  }
+
+  notify(notification: Notification): Promise<void> {
+    const isSent = this.stream?.send({ jsonrpc: '2.0', ...notification });
+    return isSent ? Promise.resolve() : Promise.reject(new Error("The session's stream is closed, or too far behind."));
+  }
+
   hold(): void {
     this.holds++;
     this.stopExpiry();
   }
 
   release(): void {
-    if (--this.holds === 0 && !this.ended) this.stopExpiry = this.startExpiry(() => this.end());
+    if (--this.holds === 0 && !this.closed.aborted) this.stopExpiry = this.startExpiry(() => this.end());
   }
 
   end(): void {
-    this.ended = true;
+    this.ending.abort();
     this.stopExpiry();
     this.stream?.end();
     this.onEnd();

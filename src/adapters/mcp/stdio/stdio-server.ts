@@ -3,6 +3,7 @@ import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import type { Config } from '../../../config/options.js';
 import { CONFIG } from '../../../config/tokens.js';
 import type { Caller } from '../../../core/common/caller.js';
+import { Drain } from '../drain.js';
 import { type Connection, GitLabMcpServer } from '../gitlab-mcp-server.js';
 import { Budget } from '../load/budget.js';
 import { LineTransport } from './line-transport.js';
@@ -19,6 +20,7 @@ export class StdioServer implements OnModuleDestroy {
   constructor(
     @Inject(CONFIG) config: Config,
     private readonly server: GitLabMcpServer,
+    private readonly drain: Drain,
     budget: Budget,
   ) {
     this.transport = new LineTransport(process.stdin, process.stdout, config.stdioMaxLineBytes, budget);
@@ -36,6 +38,7 @@ export class StdioServer implements OnModuleDestroy {
   }
 
   async onModuleDestroy(): Promise<void> {
+    this.drain.beginClosing();
     await Promise.race([this.transport.allAnswered(), delay(LAST_REPLIES_LIMIT_MS)]);
     await this.connection?.close();
   }

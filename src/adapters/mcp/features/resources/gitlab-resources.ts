@@ -21,6 +21,9 @@ function page(filters?: JsonObject): Params {
   return (variables) => ({ ...variables, ...filters, per_page: 100 });
 }
 
+/** With the same query as `merge_request.wait`, so that one poll serves both. */
+const asWaitsReadIt: Params = (variables) => ({ ...variables, include_rebase_in_progress: true });
+
 function renaming(variable: string, param: string): Params {
   return ({ [variable]: value, ...others }) => ({ ...others, [param]: value });
 }
@@ -49,7 +52,7 @@ export const GITLAB_RESOURCES: readonly ResourceLine[] = [
   watched(`${PROJECT}/wiki/{slug}`, 'wiki_page', 'wiki.get', 'A wiki page'),
   watched(`${PROJECT}/snippet/{snippet_id}`, 'project_snippet', 'snippet.project_get', "A project's snippet"),
 
-  watched(MR, 'merge_request', 'merge_request.get', 'A merge request'),
+  watched(MR, 'merge_request', 'merge_request.get', 'A merge request', asWaitsReadIt),
   watched(`${MR}/notes`, 'merge_request_notes', 'mr_review.note_list', "A merge request's comments", page()),
   watched(`${MR}/discussions`, 'merge_request_discussions', 'mr_review.discussion_list', "A merge request's threads", page()),
 

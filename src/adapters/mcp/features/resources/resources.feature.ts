@@ -63,7 +63,7 @@ export class ResourcesFeature implements McpFeature {
   }
 }
 
-function visibleTo(peer: Peer, context: ServerContext): (resource: Resource) => boolean {
+export function visibleTo(peer: Peer, context: ServerContext): (resource: Resource) => boolean {
   return (resource) => resource.isFor?.(peer, context) ?? true;
 }
 
