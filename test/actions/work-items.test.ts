@@ -264,3 +264,62 @@ test("a saved view takes a list's filters", async () => {
     { namespacePath: 'demo/app', name: 'Bugs', filters: sent, sort: 'CREATED_DESC', displaySettings: {} },
   ]);
 });
+
+describe('on an older GitLab', () => {
+  // The schema is checked in test/catalogue/graphql.test.ts.
+  const old = useEmbedded(gitlab);
+  const legacy = {
+    id: gid('Epic', 9),
+    gid: gid('Epic', 9),
+    iid: '5',
+    reference: 'platform&5',
+    title: 'Title',
+    state: 'opened',
+    confidential: true,
+  };
+  beforeEach(() => {
+    gitlab.on('GET', '/version', { json: { version: '16.11.0-ee', enterprise: true } });
+    graphql.on(/group.*epic\(iid: "5"/, { group: { epic: legacy } });
+    graphql.on(/project.*workItems\(/, { project: { workItems: connection([workItem('demo/app#1', 'Task')]) } });
+    graphql.on(/mutation/, {
+      payload: { errors: [], epic: { ...legacy, labels: connection([{ id: gid('GroupLabel', 3), title: 'bug' }]) } },
+    });
+  });
+
+  test('a work item is read from its project, and a newer filter is refused', async () => {
+    expect((await old.call('issue.work_item_get', item)).data).toMatchObject({ iid: 1, type: 'Task', state: 'opened' });
+    expect((await old.call('issue.work_item_list', { full_path: 'demo/app' })).data.work_items).toHaveLength(1);
+    const filtered = await old.call('issue.work_item_list', { full_path: 'demo/app', label_name: ['bug'] });
+    expect(filtered.text).toContain('label_name needs GitLab 18.1');
+  });
+
+  test('epics are listed without those of subgroups, as on a newer one', async () => {
+    graphql.on(/epics\(/, { group: { epics: connection([legacy]) } });
+    const { data } = await old.call('group.epic_list', { full_path: 'platform', sort: 'CREATED_ASC' });
+    expect(data.epics).toMatchObject([{ iid: 5, type: 'Epic', state: 'opened' }]);
+    expect(graphql.queries().at(-1)).toMatch(/sort: CREATED_AT_ASC.*includeDescendantGroups: false/);
+  });
+
+  test("an epic's update fixes a date, and asks before it shows a confidential one", async () => {
+    expect((await unconfirmed(old, 'group.epic_update', { ...epic, confidential: false })).asked).toContain(
+      'show the confidential',
+    );
+    const { data } = await old.call('group.epic_update', { ...epic, due_date: '2026-05-01', add_label_ids: [3] });
+    expect([data.labels, data.warnings]).toEqual([['bug'], undefined]);
+    expect(graphql.inputs()).toEqual([
+      { groupPath: 'platform', iid: 5, dueDateFixed: '2026-05-01', dueDateIsFixed: true, addLabelIds: ['3'] },
+    ]);
+  });
+
+  test('an issue is taken out only of the epic that it is in', async () => {
+    graphql.on(/project.*issue\(/, { project: { issue: { epic: { reference: 'platform&6' } } } });
+    const params = { ...epic, child_project_path: 'demo/app', child_iid: 1 };
+    const { text } = await old.call('group.epic_issue_remove', params, { confirm: true });
+    expect([text, graphql.inputs()]).toEqual([expect.stringContaining('not a child of platform&5'), []]);
+  });
+
+  test("an epic's id is never taken for a work item's", async () => {
+    const { text } = await old.call('issue.work_item_update', { ...item, parent: 'platform&5' });
+    expect([text, graphql.inputs()]).toEqual([expect.stringContaining('is no work item'), []]);
+  });
+});

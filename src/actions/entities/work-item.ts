@@ -61,7 +61,7 @@ export const itemDetails = [
   ...widget('Iteration@Premium', 'iteration.id iteration.title iteration.start_date iteration.due_date'),
   ...widget('Weight@Premium', 'weight'),
   ...widget('HealthStatus@Ultimate', 'health_status'),
-  ...widget('Color@Premium', 'color'),
+  ...widget('Color@Premium@17.2', 'color'),
 ];
 
 export const changedItemView: typeof itemRowView = [...itemRowView, ...itemDetails];

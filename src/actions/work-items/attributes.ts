@@ -34,7 +34,7 @@ export const linkType = choice(['RELATED', 'BLOCKS', 'BLOCKED_BY'], 'Default REL
 const clearable = (type: string): Param<string, false> =>
   objectId(type).encoded((id) => (id === '0' ? null : globalId(type, id)));
 
-const day = date('YYYY-MM-DD; "" clears').encoded((value) => value || null);
+export const day = date('YYYY-MM-DD; "" clears').encoded((value) => value || null);
 
 /** `on_track` is how REST and people spell it. */
 const health = text(HEALTH.join(', ')).reading((value, _context, name) => {

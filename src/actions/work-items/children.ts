@@ -13,13 +13,18 @@ import {
 } from '../../core/action/index.js';
 import { flatItem, itemDetails, itemRowView, REFERENCE, widget, type WorkItem } from '../entities/work-item.js';
 import { itemId } from './attributes.js';
-import { EPIC, inItem, itemField, type ItemKind, named, storedItem, storedItemWithId, WORK_ITEM } from './kinds.js';
+import { EPIC, inItem, type ItemKind, named, PROJECT_ITEM, storedItem, storedItemWithId, WORK_ITEM } from './kinds.js';
 import { itemReference } from './names.js';
 
 const childView: typeof itemRowView = [
   ...`id iid ${REFERENCE} work_item_type.name title state`.split(' '),
   ...widget('Hierarchy', `parent.id parent.${REFERENCE} parent.title`),
 ];
+
+export const issueByNumber = {
+  child_project_path: idOrPath('project', "The issue's project").required().notSent(),
+  child_iid: integer("The issue's number", { minimum: 1 }).required().notSent(),
+};
 
 function childOf(input: JsonObject, call: Call): Promise<WorkItem> {
   if (typeof input.child_id === 'string') return storedItemWithId(call, globalId('WorkItem', input.child_id));
@@ -42,13 +47,9 @@ export function childActions(kind: ItemKind): Action[] {
     : (['child_list', 'child_add', 'child_remove', 'child_reorder'] as const);
   const child = isEpic ? 'an issue' : 'a child';
   const byReference = { child: itemReference(kind).standingFor('child_id'), child_id: itemId.notSent() };
-  const byNumber = {
-    child_project_path: idOrPath('project', "The issue's project").required().notSent(),
-    child_iid: integer("The issue's number", { minimum: 1 }).required().notSent(),
-  };
   const ofChild = {
     mutation: 'workItemUpdate.workItem',
-    params: { ...inItem(kind), ...(isEpic ? byNumber : byReference) } as Params,
+    params: { ...inItem(kind), ...(isEpic ? issueByNumber : byReference) } as Params,
     exactlyOne: isEpic ? [] : [['child_id', 'child']],
     ...(isEpic && { uses: ['issue.update'] }),
     show: childView,
@@ -62,10 +63,10 @@ export function childActions(kind: ItemKind): Action[] {
       description: isEpic
         ? 'List the issues and child epics of an epic, in their order.'
         : "List the children of a work item in their order, such as an issue's tasks.",
-      query: `${itemField(kind)}.widgets.WorkItemWidgetHierarchy.children`,
+      query: `${kind.field}.widgets.WorkItemWidgetHierarchy.children`,
       params: inItem(kind),
       list: isEpic ? 'issues' : 'children',
-      counted: true,
+      counted: kind !== PROJECT_ITEM,
       show: itemRowView,
       more: [...itemDetails, 'description'],
       reshape: flatItem,

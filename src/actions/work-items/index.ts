@@ -1,15 +1,16 @@
 import { childActions } from './children.js';
 import { itemActions } from './items.js';
 import { iterationWriteActions } from './iterations.js';
-import { WORK_ITEM } from './kinds.js';
+import { PROJECT_ITEM, WORK_ITEM } from './kinds.js';
 import { linkActions } from './links.js';
-import { listTypes, listWorkItems } from './lists.js';
+import { listProjectItems, listTypes, listWorkItems } from './lists.js';
 import { moveActions } from './moves.js';
 import { itemNoteActions } from './notes.js';
+import { withOlderWays } from './older-ways.js';
 import { reactionActions } from './reactions.js';
 import { savedViewActions } from './saved-views.js';
 
-export const workItemActions = [
+const current = [
   listWorkItems,
   ...itemActions(WORK_ITEM),
   ...moveActions,
@@ -17,7 +18,15 @@ export const workItemActions = [
   ...linkActions,
   ...itemNoteActions(WORK_ITEM),
   ...reactionActions,
-  listTypes,
+  listTypes(WORK_ITEM),
   ...savedViewActions,
   ...iterationWriteActions,
 ];
+
+export const workItemActions = withOlderWays(current, [
+  listProjectItems,
+  ...itemActions(PROJECT_ITEM),
+  ...childActions(PROJECT_ITEM),
+  ...itemNoteActions(PROJECT_ITEM),
+  listTypes(PROJECT_ITEM),
+]);

@@ -4,8 +4,10 @@ import {
   type Call,
   choice,
   confirmAny,
+  fields,
   globalId,
   graphql,
+  type InputOf,
   type JsonObject,
   list,
   object,
@@ -17,8 +19,9 @@ import { editedMarkdown, editsParam } from '../edit/text-edits.js';
 import { changedItemView, flatItem, itemView, type RawWorkItem, widget, type WorkItem } from '../entities/work-item.js';
 import { lossOf } from '../overwrite/loss.js';
 import { attributesOf, cleared, clearParam, itemId, labelIds, linkType, warnOfDropped } from './attributes.js';
-import { EPIC, inItem, itemField, type ItemKind, named, storedItem } from './kinds.js';
+import { EPIC, inItem, type ItemKind, named, PROJECT_ITEM, storedItem } from './kinds.js';
 import { labelsFor, statusIdOf, typeNamed } from './names.js';
+import { only } from './older-ways.js';
 
 const writtenView: typeof itemView = [...changedItemView, ...widget('Labels', 'labels.nodes.id')];
 
@@ -39,8 +42,28 @@ export const typeParams = {
   work_item_type_id: objectId('WorkItems::Type'),
 };
 
+const IN_OLDER_CREATE = fields(
+  'full_path title type work_item_type_id confidential milestone_id parent_id iteration_id',
+);
+const NOT_IN_OLDER_UPDATE = ['color', 'crm_contact_ids'];
+
 function create(kind: ItemKind): Action {
   const isEpic = kind === EPIC;
+  const params = {
+    full_path: kind.place.sentAs('namespace_path'),
+    title: text().required(),
+    ...((isEpic ? {} : typeParams) as typeof typeParams),
+    ...attributesOf(kind),
+    label_ids: labelIds.sentAs('labels_widget.label_ids'),
+    labels: labelsFor(kind, 'label_ids'),
+    linked_items: object({ work_item_ids: list(itemId).required().sentAs('work_items_ids'), link_type: linkType })
+      .needing({ version: '17.4' })
+      .sentAs('linked_items_widget'),
+  };
+  const olderParams = {
+    ...only(params, (name) => IN_OLDER_CREATE.includes(name)),
+    description: params.description.sentAs('description'),
+  };
   return graphql({
     ...about(kind, 'create', `new add open ${isEpic ? 'sub-epic' : 'subtask'}`),
     kind: 'write',
@@ -49,17 +72,7 @@ function create(kind: ItemKind): Action {
       : 'Create a work item of any type, such as a task under an issue, an objective or a key result.',
     usesWith: { linked_items: 'issue.work_item_link_create' },
     mutation: 'workItemCreate.workItem',
-    params: {
-      full_path: kind.place.sentAs('namespace_path'),
-      title: text().required(),
-      ...((isEpic ? {} : typeParams) as typeof typeParams),
-      ...attributesOf(kind),
-      label_ids: labelIds.sentAs('labels_widget.label_ids'),
-      labels: labelsFor(kind, 'label_ids'),
-      linked_items: object({ work_item_ids: list(itemId).required().sentAs('work_items_ids'), link_type: linkType })
-        .needing({ version: '17.4' })
-        .sentAs('linked_items_widget'),
-    },
+    params: kind === PROJECT_ITEM ? olderParams : params,
     atMostOne: isEpic ? [] : [Object.keys(typeParams)],
     async prepare({ full_path, type: name, work_item_type_id, status, parent_id }, call) {
       const type = await typeNamed(call, kind, full_path, name ?? work_item_type_id ?? (isEpic ? 'Epic' : 'Issue'));
@@ -72,6 +85,25 @@ function create(kind: ItemKind): Action {
     show: writtenView,
     reshape: written,
   });
+}
+
+type TextChanges = InputOf<typeof editsParam> & { full_path: string; description?: string; confidential?: boolean };
+
+/** The description to send, once the user has agreed to what the update would lose or show. */
+export async function checkedDescription(
+  call: Call,
+  stored: WorkItem,
+  input: TextChanges,
+): Promise<string | undefined> {
+  const { full_path, description, edits, confidential } = input;
+  const edited = edits && (await editedMarkdown(call, stored.description ?? '', edits, input));
+  await confirmAny(call, [
+    confidential === false &&
+      stored.confidential !== false &&
+      `show the confidential ${stored.reference} and its comments to all who can see ${full_path}`,
+    description !== undefined && (await lossOf('the description', stored.description ?? '', description)),
+  ]);
+  return edited ?? description;
 }
 
 function update(kind: ItemKind): Action {
@@ -94,18 +126,20 @@ function update(kind: ItemKind): Action {
     kind: 'write',
     description: `Edit ${kind.noun}: close or reopen it, or change its title, description, status, labels, assignees, dates or parent.`,
     mutation: 'workItemUpdate.workItem',
-    params: { ...inItem(kind), ...changes },
+    params: {
+      ...inItem(kind),
+      ...only(changes, (name) => kind !== PROJECT_ITEM || !NOT_IN_OLDER_UPDATE.includes(name)),
+    },
     atLeastOne: [Object.keys(changes)],
     atMostOne: [['description', 'edits']],
     confirms: true,
     replaces: (input, call) => storedItem(call, kind, input),
     async prepare(input, call) {
-      const { full_path, description, edits, confidential, status, start_date, due_date, clear = [] } = input;
+      const { full_path, status, start_date, due_date, clear = [] } = input;
       const stored = await storedItem(call, kind, input);
       const changed = {
         id: stored.gid,
         ...cleared(clear, input, stored),
-        ...(edits && { description: await editedMarkdown(call, stored.description ?? '', edits, input) }),
         ...(status && {
           'status_widget.status': statusIdOf(await typeNamed(call, kind, full_path, stored.type), status),
         }),
@@ -115,13 +149,7 @@ function update(kind: ItemKind): Action {
           due_date: due_date ?? stored.due_date,
         }),
       };
-      await confirmAny(call, [
-        confidential === false &&
-          stored.confidential !== false &&
-          `show the confidential ${stored.reference} and its comments to all who can see ${full_path}`,
-        !edits && description !== undefined && (await lossOf('the description', stored.description ?? '', description)),
-      ]);
-      return changed;
+      return { ...changed, description: await checkedDescription(call, stored, input) };
     },
     show: writtenView,
     reshape: written,
@@ -134,14 +162,14 @@ export function itemActions(kind: ItemKind): Action[] {
       ...about(kind, 'get', 'read show details status parent'),
       kind: 'read',
       description: `Get ${kind.noun} by its number, with description, status, labels, assignees, dates and parent.`,
-      query: itemField(kind),
+      query: kind.field,
       params: inItem(kind),
       show: itemView,
       more: [
         ...widget('AwardEmoji', 'upvotes downvotes'),
-        ...widget('Notes', 'discussion_locked'),
+        ...widget('Notes@17.2', 'discussion_locked'),
         ...widget('Weight@Premium@17.3', 'rolled_up_weight rolled_up_completed_weight'),
-        ...widget('LinkedItems@Premium', 'blocked blocked_by_count blocking_count'),
+        ...widget('LinkedItems@Premium@17.2', 'blocked blocked_by_count blocking_count'),
       ],
       reshape: flatItem,
     }),

@@ -1,7 +1,7 @@
 import { type Call, fields, graphql, type JsonObject, list } from '../../core/action/index.js';
 import { flatItem, type RawWorkItem, REFERENCE } from '../entities/work-item.js';
 import { itemId, linkType } from './attributes.js';
-import { inItem, itemField, named, storedItem, WORK_ITEM } from './kinds.js';
+import { inItem, named, storedItem, WORK_ITEM } from './kinds.js';
 import { itemReference } from './names.js';
 
 interface ItemLink {
@@ -27,7 +27,7 @@ export const linkActions = [
     ...named(WORK_ITEM, 'link_list', 'related blocked blocking dependencies epic', 'link_list'),
     kind: 'read',
     description: 'List the items that a work item or epic relates to, blocks or is blocked by.',
-    query: `${itemField(WORK_ITEM)}.widgets.WorkItemWidgetLinkedItems.linkedItems`,
+    query: `${WORK_ITEM.field}.widgets.WorkItemWidgetLinkedItems.linkedItems`,
     params: inItem(WORK_ITEM),
     list: 'links',
     show: fields<ItemLink>(

@@ -15,20 +15,27 @@ import {
 import { flatItem, itemDetails, itemRowView } from '../entities/work-item.js';
 import { usernameFilter } from '../params/lookups.js';
 import { HEALTH, itemId, PREMIUM } from './attributes.js';
-import { EPIC, type ItemKind, named, WORK_ITEM } from './kinds.js';
+import { EPIC, type ItemKind, named, PROJECT_ITEM, WORK_ITEM } from './kinds.js';
 import { itemReference, type ItemType, STATUSES } from './names.js';
+import { only } from './older-ways.js';
 
 const directions = (keys: string): string[] => keys.split(' ').flatMap((key) => [`${key}_ASC`, `${key}_DESC`]);
 const PAID_SORTS = directions('WEIGHT HEALTH_STATUS BLOCKING_ISSUES');
 
-export const itemSort = choice([
-  ...directions('CREATED UPDATED CLOSED_AT TITLE START_DATE DUE_DATE MILESTONE_DUE PRIORITY POPULARITY'),
+const NEWER_SORTS = [
+  ...directions('CLOSED_AT START_DATE DUE_DATE MILESTONE_DUE PRIORITY POPULARITY'),
   'RELATIVE_POSITION_ASC',
   ...PAID_SORTS,
-]).needing(PREMIUM, PAID_SORTS);
+];
+
+export const itemSort = choice([...directions('CREATED UPDATED TITLE'), ...NEWER_SORTS])
+  .needing(PREMIUM, PAID_SORTS)
+  .needing({ version: '18.1' }, NEWER_SORTS);
 
 const PAID_TYPES = ['EPIC', 'OBJECTIVE', 'KEY_RESULT', 'REQUIREMENT', 'TEST_CASE'];
-const itemType = choice(['ISSUE', 'TASK', 'INCIDENT', 'TICKET', ...PAID_TYPES]).needing(PREMIUM, PAID_TYPES);
+const itemType = choice(['ISSUE', 'TASK', 'INCIDENT', 'TICKET', ...PAID_TYPES])
+  .needing(PREMIUM, PAID_TYPES)
+  .needing({ version: '17.2' }, ['TICKET', 'EPIC']);
 
 const ANY_OR_NONE = ['NONE', 'ANY'];
 const OF_ITERATIONS = { ...PREMIUM, version: '18.3' } as const;
@@ -86,6 +93,17 @@ const issueFilters = {
   crm_organization_id: bareId('CustomerRelations::Organization'),
 };
 
+const OLDER_FILTERS = fields('state search in author_username iids sort');
+const OF_LEGACY_EPICS = fields(
+  'label_name confidential my_reaction_emoji created_after created_before updated_after updated_before',
+);
+
+export const legacyEpicFilters = {
+  ...only(filters, (name) => OLDER_FILTERS.includes(name) || OF_LEGACY_EPICS.includes(name)),
+  include_ancestors: filters.include_ancestors.sentAs('include_ancestor_groups'),
+  include_descendants: filters.include_descendants.sentAs('include_descendant_groups'),
+};
+
 const ALTERNATIVES = [
   ['assignee_usernames', 'assignee_wildcard_id'],
   ['milestone_title', 'milestone_wildcard_id'],
@@ -94,7 +112,12 @@ const ALTERNATIVES = [
   ['release_tag', 'release_tag_wildcard_id'],
 ];
 
-function listOf(kind: ItemKind, own: { tool?: string; description: string; list: string; fixed?: JsonObject }): Action {
+const rows = { show: itemRowView, more: [...itemDetails, 'description'], reshape: flatItem };
+
+function listOf(
+  kind: ItemKind,
+  own: { tool?: string; description: string; list: string; fixed?: JsonObject; ifEmpty?: string },
+): Action {
   const params = {
     full_path: kind.place,
     ...filters,
@@ -110,9 +133,7 @@ function listOf(kind: ItemKind, own: { tool?: string; description: string; list:
     params,
     atMostOne: ALTERNATIVES.filter(([name = '']) => name in params),
     counted: true,
-    show: itemRowView,
-    more: [...itemDetails, 'description'],
-    reshape: flatItem,
+    ...rows,
   });
 }
 
@@ -123,36 +144,43 @@ export const listWorkItems = listOf(WORK_ITEM, {
   list: 'work_items',
 });
 
-const epics = listOf(EPIC, {
+export const listProjectItems = graphql({
+  ...named(PROJECT_ITEM, 'list', ''),
+  kind: 'read',
+  description: "List a project's work items.",
+  query: 'project(fullPath: $full_path).workItems',
+  params: {
+    full_path: PROJECT_ITEM.place,
+    ...only(filters, (name) => OLDER_FILTERS.includes(name)),
+    types: issueFilters.types,
+  },
+  list: 'work_items',
+  ...rows,
+});
+
+export const listEpics = listOf(EPIC, {
   description: "List or search a group's epics.",
   list: 'epics',
   fixed: { types: [new EnumValue('EPIC')] },
+  ifEmpty: 'A group without GitLab Premium also answers with no epics.',
 });
 
-export const listEpics: Action = {
-  ...epics,
-  async run(input, call) {
-    const result: { epics?: unknown[] } = await epics.run(input, call);
-    if (result.epics?.length === 0) call.note('A group without GitLab Premium also answers with no epics.');
-    return result;
-  },
-};
-
-export const listTypes = graphql({
-  ...named(WORK_ITEM, 'type_list', 'kinds statuses workflow lifecycle custom'),
-  tool: 'gitlab_list_work_item_types',
-  kind: 'read',
-  description: 'List the types of work item in a project or group, with the statuses that each can have.',
-  query: 'namespace(fullPath: $full_path).workItemTypes',
-  params: {
-    full_path: WORK_ITEM.place,
-    name: itemType,
-    only_available: flag('Only those that you can use here').needing({ version: '18.6' }),
-  },
-  list: 'types',
-  show: fields<ItemType>(`id name ${STATUSES}.name`),
-  reshape: ({ widget_definitions, ...type }) => ({
-    ...type,
-    statuses: widget_definitions?.flatMap((definition) => definition.allowed_statuses ?? []).map(({ name }) => name),
-  }),
-});
+export const listTypes = (kind: ItemKind): Action =>
+  graphql({
+    ...named(kind, 'type_list', 'kinds statuses workflow lifecycle custom'),
+    tool: 'gitlab_list_work_item_types',
+    kind: 'read',
+    description: 'List the types of work item in a project or group, with the statuses that each can have.',
+    query: `${kind.root}(fullPath: $full_path).workItemTypes`,
+    params: {
+      full_path: kind.place,
+      ...(kind === WORK_ITEM && { name: itemType }),
+      only_available: flag('Only those that you can use here').needing({ version: '18.6' }),
+    },
+    list: 'types',
+    show: fields<ItemType>(`id name ${STATUSES}.name`),
+    reshape: ({ widget_definitions, ...type }) => ({
+      ...type,
+      statuses: widget_definitions?.flatMap((definition) => definition.allowed_statuses ?? []).map(({ name }) => name),
+    }),
+  });

@@ -4,7 +4,7 @@ import { changedItemView, flatItem, type WorkItem } from '../entities/work-item.
 import { confirmWiderAudience, isWider } from '../params/audience.js';
 import { ifReadable } from '../params/lookups.js';
 import { typeParams } from './items.js';
-import { inItem, itemField, itemValues, named, storedItem, WORK_ITEM } from './kinds.js';
+import { inItem, itemValues, named, storedItem, WORK_ITEM } from './kinds.js';
 import { type ItemType, rootOf, typeNamed } from './names.js';
 
 /** The fields that GitLab erases when the new type lacks their widget. */
@@ -71,7 +71,7 @@ export const moveActions = [
         );
       const values = await itemValues(call, WORK_ITEM, input);
       const view = fields<{ web_url?: string | null }>('web_url:moved_to_work_item_url');
-      const moved = await ifReadable(call, () => graphqlGet(call, itemField(WORK_ITEM), values, view));
+      const moved = await ifReadable(call, () => graphqlGet(call, WORK_ITEM.field, values, view));
       return { status: 'success', message: `Moved to ${input.to_full_path}.`, ...moved };
     },
   }),

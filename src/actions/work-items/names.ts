@@ -16,7 +16,7 @@ import {
   webAddressIn,
 } from '../../core/action/index.js';
 import type { WorkItem } from '../entities/work-item.js';
-import { EPIC, type ItemKind, storedItem, WORK_ITEM } from './kinds.js';
+import { EPIC, type ItemKind, kindHere, storedItem, WORK_ITEM } from './kinds.js';
 
 interface NamedThing {
   id: number;
@@ -28,7 +28,7 @@ export interface ItemType extends NamedThing {
 }
 
 export const STATUSES = 'widget_definitions.WorkItemWidgetDefinitionStatus@Premium@17.11.allowed_statuses';
-const typeView = [...fields('id name widget_definitions.type'), ...under(STATUSES, 'gid:id name')];
+const typeView = [...fields('id name widget_definitions.type@17.2'), ...under(STATUSES, 'gid:id name')];
 
 /** `IN_PROGRESS` is "In progress", and `key_result` is "Key Result". */
 const lettersOf = (name: string): string => name.toLowerCase().replace(/[\s_'’-]/g, '');
@@ -48,7 +48,8 @@ async function all<Row>(rows: AsyncIterable<Row>): Promise<Row[]> {
   return gathered;
 }
 
-function typesIn(call: Call, { root }: ItemKind, full_path: string): Promise<ItemType[]> {
+async function typesIn(call: Call, kind: ItemKind, full_path: string): Promise<ItemType[]> {
+  const { root } = await kindHere(call, kind);
   return call.once(`types ${root} ${full_path}`, () =>
     all(graphqlAll<ItemType>(call, `${root}(fullPath: $full_path).workItemTypes`, { full_path }, typeView)),
   );
@@ -74,7 +75,8 @@ export const isSameName = (one: string, other: string): boolean => lettersOf(one
 /** Labels and milestones are fields of a project or a group, not of a namespace. */
 export function rootOf(call: Call, kind: ItemKind, full_path: string): Promise<'project' | 'group'> {
   return call.once(`root ${kind.root} ${full_path}`, async () => {
-    if (kind === EPIC) return 'group';
+    const { root } = await kindHere(call, kind);
+    if (root !== 'namespace') return root;
     const { gid } = await graphqlGet(
       call,
       'namespace(fullPath: $full_path)',
@@ -141,6 +143,12 @@ async function itemAt(kind: ItemKind, reference: string, { call, input }: NameCo
   if (sigil === '&' && !path && (await rootOf(call, kind, full_path)) === 'project')
     throw new ActionError('input', `${reference} does not say which group's epic it is. Write it as group&${iid}.`);
   const found = sigil === '&' ? EPIC : WORK_ITEM;
+  // An older epic has an id of its own, which would name some other work item.
+  if (found === EPIC && (await kindHere(call, EPIC)) !== EPIC)
+    throw new ActionError(
+      'input',
+      `Before GitLab ${EPIC.needs.version}, the epic ${reference} is no work item. group.epic_issue_assign puts an issue in it.`,
+    );
   return storedItem(call, found, { full_path, [found.iid]: iid });
 }
 

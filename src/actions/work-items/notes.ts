@@ -12,7 +12,7 @@ import {
   under,
 } from '../../core/action/index.js';
 import { bodyParams } from '../families/notes.js';
-import { EPIC, inItem, type ItemKind, named, storedItem } from './kinds.js';
+import { EPIC, inItem, type ItemKind, LEGACY_EPIC, named, storedItem } from './kinds.js';
 import { findInThreads, type ItemNote, note_id, storedNote, threadsField, threadView } from './threads.js';
 
 interface NotePayload {
@@ -32,6 +32,8 @@ const discussion_id = text()
   .reading((id) => id.trim().replace(/^gid:.*\//, ''))
   .notSent();
 
+const activity_filter = choice(['ALL_NOTES', 'ONLY_COMMENTS', 'ONLY_ACTIVITY']).sentAs('filter');
+
 const withoutGid = (note: ItemNote): ItemNote => ({ ...note, gid: undefined });
 
 /** A text of nothing but quick actions leaves no comment. */
@@ -44,17 +46,18 @@ function written({ note, quick_actions_status: commands }: NotePayload, _input: 
 
 export function itemNoteActions(kind: ItemKind): Action[] {
   const { noun } = kind;
+  const isEpic = kind.prefix === EPIC.prefix;
   const item = inItem(kind);
   const ofNote = { ...item, note_id: note_id.required() };
   /** The tools for an epic's threads have the verb first. */
   const ofThread = (name: string, tool: string, keywords: string): ReturnType<typeof named> => ({
     ...named(kind, `discussion_${name}`, keywords, `discussion_${name}`),
-    ...(kind === EPIC && { tool: `gitlab_${tool}` }),
+    ...(isEpic && { tool: `gitlab_${tool}` }),
   });
   const listing = {
     kind: 'read',
     query: threadsField(kind),
-    params: { ...item, activity_filter: choice(['ALL_NOTES', 'ONLY_COMMENTS', 'ONLY_ACTIVITY']).sentAs('filter') },
+    params: { ...item, ...(kind !== LEGACY_EPIC && { activity_filter }) },
     paging: 'forward',
     show: threadView,
   } as const;
@@ -77,7 +80,7 @@ export function itemNoteActions(kind: ItemKind): Action[] {
   };
   const deleting = { kind: 'destructive', mutation: 'destroyNote', params: ofNote, prepare: byId } as const;
   const sameAs = (name: string): { uses: string[] } => ({
-    uses: [`${kind.prefix}_${name}`, ...(kind === EPIC ? [] : [`${EPIC.prefix}_discussion_add_note`])],
+    uses: [`${kind.prefix}_${name}`, ...(isEpic ? [] : [`${EPIC.prefix}_discussion_add_note`])],
   });
 
   return [
@@ -130,7 +133,7 @@ export function itemNoteActions(kind: ItemKind): Action[] {
       },
     }),
     // On other work items the actions on comments do these jobs.
-    ...(kind === EPIC
+    ...(isEpic
       ? [
           defineAction({
             ...ofThread('get', 'get_epic_discussion', 'read'),

@@ -1,6 +1,6 @@
 import { type Call, fields, graphql, type JsonObject } from '../../core/action/index.js';
 import { emojiName, onIssueNote } from '../families/emoji.js';
-import { inItem, itemField, named, storedItem, WORK_ITEM } from './kinds.js';
+import { inItem, named, storedItem, WORK_ITEM } from './kinds.js';
 import { note_id, storedNote } from './threads.js';
 
 const item = inItem(WORK_ITEM);
@@ -21,7 +21,7 @@ export const reactionActions = [
     ...named(WORK_ITEM, 'emoji_list', 'award votes who reacted epic', 'emoji_issue_list'),
     ...listing,
     description: 'List the emoji reactions to a work item or epic.',
-    query: `${itemField(WORK_ITEM)}.widgets.WorkItemWidgetAwardEmoji.awardEmoji`,
+    query: `${WORK_ITEM.field}.widgets.WorkItemWidgetAwardEmoji.awardEmoji`,
     params: item,
   }),
   graphql({

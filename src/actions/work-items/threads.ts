@@ -9,7 +9,7 @@ import {
   objectId,
   under,
 } from '../../core/action/index.js';
-import { itemField, type ItemKind, itemValues } from './kinds.js';
+import { type ItemKind, itemValues, kindHere, LEGACY_EPIC } from './kinds.js';
 
 export interface ItemNote {
   gid?: string;
@@ -28,7 +28,8 @@ export const threadView = fields<ItemThread>(['id resolved', ...under('notes.nod
 
 export const note_id = objectId('Note').notSent();
 
-export const threadsField = (kind: ItemKind): string => `${itemField(kind)}.widgets.WorkItemWidgetNotes.discussions`;
+export const threadsField = (kind: ItemKind): string =>
+  `${kind.field}${kind === LEGACY_EPIC ? '' : '.widgets.WorkItemWidgetNotes'}.discussions`;
 
 /** GitLab finds a comment or thread by its id alone, whatever item it is on. So it is looked for among this item's. */
 export async function findInThreads<Found>(
@@ -38,8 +39,10 @@ export async function findInThreads<Found>(
   what: string,
   within: (thread: ItemThread) => Found | false | undefined,
 ): Promise<Found> {
-  const values = { ...(await itemValues(call, kind, input)), filter: new EnumValue('ALL_NOTES') };
-  for await (const thread of graphqlAll<ItemThread>(call, threadsField(kind), values, [
+  const here = await kindHere(call, kind);
+  const filter = here === LEGACY_EPIC ? undefined : new EnumValue('ALL_NOTES');
+  const values = { ...(await itemValues(call, kind, input)), filter };
+  for await (const thread of graphqlAll<ItemThread>(call, threadsField(here), values, [
     ...threadView,
     'notes.nodes.gid:id',
   ])) {

@@ -11,7 +11,7 @@ const LIMITS = { complexity: 250, depth: 20, characters: 10_000, repeats: 2 };
 
 /** The models whose ids an id of a more general type takes. */
 const SUBCLASSES = {
-  Noteable: /WorkItem|Issue|MergeRequest/,
+  Noteable: /WorkItem|Issue|MergeRequest|Epic/,
   Awardable: /WorkItem|Issue|Note/,
   Note: /Note$/,
   Namespace: /Namespace|Group/,
@@ -38,6 +38,8 @@ function checkScalar(value: any, type: any, name: string) {
   if (/Path$/.test(name) && /^\d+$|^gid:/.test(value)) throw new Error(`${name} is ${value}, not a full path`);
   if (/^(Time|(ISO8601)?Date(Time)?)$/.test(type.name) && Number.isNaN(Date.parse(value)))
     throw new Error(`${name} is ${value}, not a ${type.name}`);
+  // The mutations of legacy epics hand these to their service as they are.
+  if (type.name === 'ID' && /^(add|remove)LabelIds$/.test(name) && /^\d+$/.test(value)) return;
   if (!model && type.name !== 'GlobalID' && !(type.name === 'ID' && /(^i|I)ds?$/.test(name))) return;
   const given = /^gid:\/\/gitlab\/([\w:]+)\/[\da-f]+$/.exec(value)?.[1];
   if (!given || (model && given !== model && !SUBCLASSES[model]?.test(given)))
