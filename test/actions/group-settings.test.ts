@@ -288,6 +288,19 @@ test('an avatar that the reply lacks is not called stored', async () => {
 describe('service accounts', () => {
   const bot = { ...team, service_account_id: 57 };
 
+  describe('under --allowed-projects', () => {
+    const confined = useEmbedded(gitlab, { allowedProjects: ['demo'] });
+
+    test('one is not deleted with what it wrote elsewhere', async () => {
+      const { text } = await confined.call(
+        'group.service_account_delete',
+        { ...bot, group_id: 'demo', hard_delete: true },
+        yes,
+      );
+      expect([text, sent()]).toEqual([expect.stringContaining('wrote anywhere'), []]);
+    });
+  });
+
   test('one is found in the list, as GitLab has no route for it', async () => {
     gitlab.on('GET', '/groups/20/service_accounts', { json: [{ id: 58 }, { id: 57, username: 'ci' }] });
     expect((await server.call('group.service_account_get', bot)).data).toEqual({ id: 57, username: 'ci' });

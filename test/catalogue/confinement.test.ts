@@ -24,7 +24,7 @@ const NEVER_OFFERED = anyOf(
   /^user\.(\w*(ssh_key|gpg_key|email|impersonation_token|service_account|notification_global)\w*|key_get_\w+|create\w*)$/,
   /^user\.((un)?(ban|block)|(de)?activate|approve|reject|modify|delete(_identity)?|disable_two_factor)$/,
   /^user\.(activities|associations_count|memberships|namespace_exists)$/,
-  /^api\.query$/,
+  /^(api\.query|enterprise_user\.delete)$/,
   /^admin\.(?!alert_|cluster_agent_(?!token_create)|dependency_|error_|import_(?!gists)|metadata_|secure_|terraform_)/,
   /^(geo\.|compliance_policy\.|dependency\.export_|audit_event\.\w+_instance$)/,
   /^storage_move\.(\w+_all_\w+|\w+_snippet|get_(project|group))$/,

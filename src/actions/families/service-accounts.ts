@@ -7,7 +7,6 @@ import {
   defineAction,
   fieldsParam,
   fillPath,
-  flag,
   rest,
   text,
 } from '../../core/action/index.js';
@@ -16,6 +15,7 @@ import { userParam } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
 import type { Container } from './containers.js';
 import { tokenCreate, tokenFilters, type TokenHolder, tokenList, tokenRevoke, tokenRotate } from './tokens.js';
+import { hardDelete } from './user-deletion.js';
 
 const identity = {
   name: text(),
@@ -99,13 +99,7 @@ export function serviceAccountActions({ noun, route: owner, params }: Container)
       description: `Delete a service account of a ${noun}, with its tokens.`,
       keywords,
       route: `DELETE ${route}/:service_account_id`,
-      params: {
-        ...one,
-        hard_delete: flag('Also delete what it wrote, and the groups that it alone owns').confirming(
-          (isHard) =>
-            isHard && 'also delete its issues, merge requests and comments, and the groups that it alone owns',
-        ),
-      },
+      params: { ...one, hard_delete: hardDelete },
       reshape: () => ({
         status: 'scheduled',
         message: `GitLab deletes the account in the background. Check with ${list.id}.`,
