@@ -150,11 +150,6 @@ class ModernTools {
     return question(call, 'user_name', 'name');
   }
 
-  @Tool('missing_capability')
-  missingCapability(_: object, call: Call) {
-    return question(call, 'user_name', 'name');
-  }
-
   @Tool('input_required_result_request_state')
   async state(_: object, call: Call) {
     return { answer: await question(call, 'confirm', 'ok', 'boolean'), state: 'state-ok' };

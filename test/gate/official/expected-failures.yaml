@@ -1,18 +1,8 @@
 # Scenarios of the official suite that do not pass, and why. One that starts to pass fails the run until it is removed.
 server:
-  # The server offers tools only: no resources, prompts or completions.
-  - resources-list
-  - resources-read-text
-  - resources-read-binary
-  - resources-templates-read
+  # The server takes no subscriptions.
   - resources-subscribe
   - resources-unsubscribe
-  - prompts-list
-  - prompts-get-simple
-  - prompts-get-with-args
-  - prompts-get-embedded-resource
-  - prompts-get-with-image
-  - completion-complete
   # It logs to stderr, not to the client.
   - logging-set-level
   - tools-call-with-logging
