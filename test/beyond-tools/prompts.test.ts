@@ -1,4 +1,5 @@
 import { PROMPT_TOKENS } from '../../src/adapters/mcp/features/prompts/report-text.js';
+import { estimateTokens } from '../../src/core/result/tokens.js';
 import { startInProcess } from '../support/in-process.js';
 import { useGitLab, writes } from '../support/server.js';
 import { tokens } from '../support/tokens.js';
@@ -62,6 +63,22 @@ describe('prompts', () => {
     const text = await get('unassigned_items', { project_id });
     expect(tokens(text)).toBeLessThan(PROMPT_TOKENS);
     expect(text).toMatch(/issue 修正 10 [^]*cut short[^]*change 修正 10 [^]*cut short/);
+  });
+
+  it('pages a long review by its cursor, so that nothing is skipped', async () => {
+    const diff = `@@ -0,0 +1,100 @@\n${'+const total = sum(lines);\n'.repeat(100)}`;
+    const files = Array.from({ length: 15 }, (_, n) => ({ old_path: `${n}.ts`, new_path: `${n}.ts`, diff }));
+    gitlab.on('GET', '/projects/:id/merge_requests/3/diffs', { json: files });
+    const text = await get('review_mr', { project_id, merge_request_iid: '3' });
+    expect(tokens(text)).toBeLessThan(PROMPT_TOKENS);
+    expect(text).toContain('Next: More exists');
+    expect(text).not.toContain('cut short');
+  });
+
+  it('counts the fence that a run of backticks needs', async () => {
+    gitlab.on('GET', '/projects/:id/merge_requests/3', { json: { iid: 3, description: '`'.repeat(14_000) } });
+    const text = await get('summarize_mr_changes', { project_id, merge_request_iid: '3' });
+    expect(estimateTokens(text)).toBeLessThan(PROMPT_TOKENS);
   });
 
   it("keeps GitLab's text inside its block, and its secrets out", async () => {

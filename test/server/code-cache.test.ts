@@ -41,6 +41,20 @@ test('the server starts with a cache that is for other V8 flags, cut short or go
   expect(readdirSync(join(root, 'dist'))).not.toContain('cache');
 });
 
+test('the tables of resources, prompts and completions are not loaded for a client that lists only tools', () => {
+  const tables = /merge_request_discussions|Conventional commit messages|audit_commit_hygiene|searchBy/;
+  const holding = filesIn('dist/chunks').filter(
+    (file) => file.endsWith('.js') && tables.test(readFileSync(file, 'utf8').replaceAll('\\\n', '')),
+  );
+  expect(holding).toHaveLength(3);
+  for (const file of holding) rmSync(file);
+  const output = execFileSync(process.execPath, [join(root, 'dist/main.js'), '--demo'], {
+    input: `${input}${JSON.stringify({ jsonrpc: '2.0', id: 2, method: 'tools/list' })}\n`,
+    env: cleanEnv(),
+  });
+  expect(output.toString()).toContain('"name":"gitlab_read_action"');
+});
+
 test('a stack trace names the line of TypeScript, and no source map is read before one is wanted', () => {
   // Looks at the stack from inside the server's first write to stdout.
   const trace = `data:text/javascript,

@@ -123,6 +123,13 @@ describe('default HTTP', () => {
     const [call, headers] = modern(execute(1, 'branch.list', { project_id: 1 }));
     expect((await server.post(call, { ...headers, 'mcp-name': 'gitlab_find_action' })).status).toBe(400);
     expect((await server.post(call, { 'mcp-protocol-version': '2026-07-28' })).status).toBe(400);
+    for (const other of [
+      rpc(1, 'resources/read', { uri: 'gitlab://groups' }),
+      rpc(1, 'prompts/get', { name: 'my_issues' }),
+    ]) {
+      const [message, own] = modern(other);
+      expect((await server.post(message, { ...own, 'mcp-name': 'another' })).status).toBe(400);
+    }
     expect((await server.post(...modern(rpc(1, 'roots/list')))).status).toBe(404);
     expect(gitlab.requests).toEqual([]);
   });

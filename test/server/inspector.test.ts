@@ -37,4 +37,10 @@ it.each(['stdio', 'http'])("Inspector's CLI lists and calls tools over %s", asyn
     'params={"project_id":"demo/app"}',
   ];
   expect((await inspect('--method', 'tools/call', ...call)).structuredContent.branches).toHaveLength(20);
+  if (transport === 'http') return;
+
+  const { contents } = await inspect('--method', 'resources/read', '--uri', 'gitlab://project/demo%2Fapp');
+  expect(JSON.parse(contents[0].text).path_with_namespace).toBe('demo/app');
+  const prompt = ['--prompt-name', 'release_cadence', '--prompt-args', 'project_id=demo/app', 'days=3650'];
+  expect((await inspect('--method', 'prompts/get', ...prompt)).messages[0].content.text).toContain('v1.0.0');
 });

@@ -13,7 +13,7 @@ import type { Given, Report, Section } from './report.js';
 /** For a whole prompt. */
 export const PROMPT_TOKENS = 8000;
 
-/** A section's heading, its fence, and the line that says that it was cut. */
+/** A section's heading, and the line that says that it was cut. */
 const FRAME_TOKENS = 60;
 
 const READS_AT_ONCE = 4;
