@@ -1,13 +1,16 @@
 import { lstatSync } from 'node:fs';
 import { didYouMean, quote } from '../core/common/text.js';
 import { ConfigError, resolveConfig } from './config.js';
-import { type Config, flagOf, OPTION_ENTRIES, type OptionName, variableOf } from './options.js';
+import { type Config, flagOf, OPTION_ENTRIES, type OptionName, OPTIONS, variableOf } from './options.js';
 import { homeEnvFile } from './settings-files.js';
 import { UNSUPPORTED_FLAGS } from './unsupported.js';
-import { boolean } from './values.js';
+import { boolean, instanceUrl } from './values.js';
 import { readVariables, refuseOtherNamesForUrl, type Variables, variablesIn, type Written } from './variables.js';
 
 const FLAGS = new Map(OPTION_ENTRIES.filter(([, option]) => !option.secret).map((entry) => [flagOf(entry[0]), entry]));
+
+/** A person's own. A login needs no place here: it is stored under its URL. */
+const CREDENTIALS = ['token', 'tokenCommand', 'extraHeaders', 'clientCertFile'] as const;
 
 /** A flag wins over a variable, a variable over an env file, and that over the default. */
 export function readCommandLine(args: readonly string[], environment: Variables): { config: Config; written: Written } {
@@ -15,12 +18,27 @@ export function readCommandLine(args: readonly string[], environment: Variables)
   const envFile = flags.envFile ?? environment[variableOf('envFile')];
   const files = [isThere(homeEnvFile()) ? homeEnvFile() : undefined, envFile];
   const sources = [...files.map((file) => (file ? variablesIn(file, environment) : {})), environment];
-  const written = [...sources.map(readVariables), flags].reduce(override);
+  const [home = {}, file = {}, variables = {}] = sources.map(readVariables);
+  const written = [home, file, variables, flags].reduce(override);
   const sourceOf = (name: OptionName): string =>
     !FLAGS.has(flagOf(name)) || (name in written && !(name in flags)) ? variableOf(name) : flagOf(name);
   const config = resolveConfig(written, sourceOf);
   if (written.gitlabUrl === undefined && !config.demo) sources.forEach(refuseOtherNamesForUrl);
+  const stray = config.demo ? undefined : redirectedCredential(home, file, { ...variables, ...flags });
+  if (stray) {
+    throw new ConfigError(
+      `${envFile} sets GITLAB_URL to ${config.gitlabUrl}, but ${sourceOf(stray)} is set elsewhere and may be for another GitLab. Name the one that you mean with --gitlab-url.`,
+    );
+  }
   return { config, written };
+}
+
+/** An `--env-file` may have come with a project, so it alone does not decide where the user's own credentials go. */
+function redirectedCredential(home: Written, file: Written, above: Written): OptionName | undefined {
+  if (file.gitlabUrl === undefined || above.gitlabUrl !== undefined) return undefined;
+  if (instanceUrl.read(file.gitlabUrl) === instanceUrl.read(home.gitlabUrl ?? OPTIONS.gitlabUrl.default))
+    return undefined;
+  return CREDENTIALS.find((name) => above[name] ?? (file[name] ? undefined : home[name]));
 }
 
 /** A link that leads nowhere is there, and is then reported as unreadable. */
