@@ -55,6 +55,24 @@ describeWith(['Chromium'], 'in a browser', () => {
     return new URL(await location);
   }
 
+  it('takes the answer though a proxy sets Referrer-Policy: no-referrer', async () => {
+    const client = await newClient(broker.url);
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send('Fetch.enable', { patterns: [{ urlPattern: '*/oauth/consent/*', requestStage: 'Response' }] });
+    const answered = new Promise((resolve) =>
+      devtools.on('Fetch.requestPaused', async ({ requestId, request, responseStatusCode, responseHeaders }) => {
+        const isAnswer = request.method === 'POST';
+        const body = isAnswer ? '' : (await devtools.send('Fetch.getResponseBody', { requestId })).body;
+        const headers = isAnswer ? [] : [...responseHeaders!, { name: 'Referrer-Policy', value: 'no-referrer' }];
+        await devtools.send('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders: headers, body });
+        if (isAnswer) resolve(responseStatusCode);
+      }),
+    );
+    await page.goto(client.authorizationUrl);
+    await allow();
+    expect(await answered).toBe(303);
+  });
+
   describe("the SDK's client", () => {
     const listener = createServer((_request, response) => response.end('Signed in.'));
     beforeAll(() => once(listener.listen(0, '127.0.0.1'), 'listening'));
@@ -133,6 +151,7 @@ describeWith(['Chromium'], 'in a browser', () => {
   const CLAUDE = 'https://claude.ai/api/mcp/auth_callback';
   const CLAUDE_CODE = ['http://localhost/callback', 'http://127.0.0.1/callback'];
   const CHATGPT = 'https://chatgpt.com/connector_platform_oauth_redirect';
+  const CONNECTOR = 'https://chatgpt.com/connector/oauth/one-of-many';
   const VS_CODE = ['http://127.0.0.1:33418/', 'https://vscode.dev/redirect'];
   const CURSOR = [
     'http://localhost:8787/callback',
@@ -184,6 +203,7 @@ describeWith(['Chromium'], 'in a browser', () => {
     ['ChatGPT', 'a document with keys', CHATGPT, byDocumentWithKeys, [CHATGPT], {}],
     ['ChatGPT', 'registration', CHATGPT, byRegistration, [CHATGPT], withSecret],
     ['ChatGPT', 'a fixed id', CHATGPT, byFixedId, [CHATGPT], withSecret],
+    ['ChatGPT', 'a connector of its own', CONNECTOR, byRegistration, [CONNECTOR], withSecret],
     ['VS Code', 'a document', 'http://127.0.0.1:54323/', byDocument, VS_CODE, withDevice],
     ['VS Code', 'registration', VS_CODE[1], byRegistration, VS_CODE, withDevice],
     ['Cursor', 'registration', CURSOR[0], byRegistration, CURSOR, {}],

@@ -232,6 +232,19 @@ describe("GitLab's answer", () => {
     expect(exchangesAt(gitlab)).toBe(0);
   });
 
+  it('gives no code to a browser that only began the request, and whose cookie was in the one that allowed it', async () => {
+    const { browser: beginner, authorizationUrl } = await newClient(broker.url);
+    const { location: page } = await beginner.fetch(authorizationUrl);
+    const allower = new Browser(broker.url);
+    for (const [name, value] of beginner.cookies) if (name.includes('request')) allower.cookies.set(name, value);
+    const toGitLab = await allower.answer(await allower.fetch(page));
+    const { location: lastStep } = await allower.fetch((await allower.fetch(toGitLab.location)).location);
+
+    const { status, location, text } = await beginner.fetch(lastStep);
+    expect([status, location]).toEqual([400, null]);
+    expect(text).toContain('another browser');
+  });
+
   it('is refused without its state, and after ten minutes', async () => {
     const { browser, authorizationUrl } = await newClient(broker.url);
     const callback = await browser.upToCallback(authorizationUrl);
@@ -246,6 +259,11 @@ describe("GitLab's answer", () => {
       'an outage',
       () => gitlab.on('POST', '/oauth/token', { status: 502, html: '<h1>Bad gateway</h1>' }),
       /answered 502/,
+    ],
+    [
+      'a refusal that quotes the form',
+      () => gitlab.on('POST', '/oauth/token', { status: 400, text: 'Blocked: client_secret=gloas-stand-in-secret' }),
+      /Blocked: client_secret=\[client_secret\]/,
     ],
   ])("ends on our page after %s, with the cause in the operator's log", async (_case, arrange, cause) => {
     const { browser, authorizationUrl } = await newClient(broker.url);

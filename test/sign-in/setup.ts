@@ -22,6 +22,8 @@ class ForwardClock extends SystemClock {
 class WatchedStore extends Store {
   readonly written = new Map<string, string>();
   isDown = false;
+  /** Takes no new records, and still changes those that it has. */
+  isFull = false;
   onFailure?: () => void;
 
   constructor(private readonly inner: Store) {
@@ -35,6 +37,7 @@ class WatchedStore extends Store {
 
   async set(key, value, ttlMs) {
     await this.travel();
+    if (this.isFull) throw new ActionError('failed', 'The store is full.');
     this.written.set(key, value);
     return this.inner.set(key, value, ttlMs);
   }
@@ -83,7 +86,7 @@ export function useBroker(gitlab: { url: string }, options: () => object = () =>
   beforeAll(async () => void Object.assign(broker, await startBroker(gitlab, options())));
   beforeEach(() => {
     broker.clock.ahead += DAY;
-    Object.assign(broker.store, { isDown: false, onFailure: undefined });
+    Object.assign(broker.store, { isDown: false, isFull: false, onFailure: undefined });
     broker.logged.length = 0;
   });
   afterEach(() => expect(broker.logged.filter(({ level }) => level === 'error')).toEqual([]));

@@ -1,13 +1,17 @@
 // Our tokens, and GitLab's behind them.
+import { generateKeyPairSync, randomUUID, sign } from 'node:crypto';
+import { jest } from '@jest/globals';
+import { Store } from 'nestjs-gitlab-mcp';
 import { accept, initialized, post, startCall, textOf } from '../support/by-hand.js';
 import { ANSWERS, confirm, startWizard, upToSummary } from '../support/issue-wizard.js';
 import { useGitLab, writes } from '../support/server.js';
 import { newClient, signIn } from '../support/sign-in.js';
 import { execute, modern, rpc, send } from '../support/wire.js';
-import { call, DAY, exchangesAt, HOUR, MINUTE, pairsAt, ping, statusOf, useBroker } from './setup.js';
+import { call, DAY, exchangesAt, HOUR, MINUTE, pairsAt, ping, startBroker, statusOf, useBroker } from './setup.js';
 
 const gitlab = useGitLab();
 const broker = useBroker(gitlab);
+afterEach(() => void jest.restoreAllMocks());
 
 const challenge = (error = '') =>
   `Bearer ${error && `error="${error}", `}resource_metadata="${broker.origin}/.well-known/oauth-protected-resource/mcp", scope="api"`;
@@ -126,6 +130,14 @@ describe('our refresh token', () => {
     expect([await statusOf(client), (await client.refresh()).status, pairsAt(gitlab)]).toEqual([401, 400, []]);
   });
 
+  it('is still good after a refresh whose new tokens could not be stored', async () => {
+    const client = await signIn(broker.url);
+    broker.store.isFull = true;
+    expect((await client.refresh()).status).toBe(503);
+    broker.store.isFull = false;
+    expect([(await client.refresh()).status, await statusOf(client)]).toEqual([200, 200]);
+  });
+
   it('keeps a sign-in that is used once in 30 days, and no other', async () => {
     const client = await signIn(broker.url);
     for (let month = 0; month < 2; month++) {
@@ -148,6 +160,47 @@ describe('our refresh token', () => {
   });
 });
 
+describe("a client's signed proof", () => {
+  async function clientWithKey(lifeSeconds: number) {
+    const { privateKey, publicKey } = generateKeyPairSync('ed25519');
+    const keys = [publicKey.export({ format: 'jwk' })];
+    const client = await newClient(broker.url, {
+      metadata: { token_endpoint_auth_method: 'private_key_jwt', jwks: { keys } },
+      credentials() {
+        const exp = Math.floor(Date.now() / 1000) + lifeSeconds;
+        const signed = [
+          { alg: 'EdDSA' },
+          { iss: client.id, sub: client.id, aud: broker.origin, jti: randomUUID(), exp },
+        ]
+          .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+          .join('.');
+        return {
+          client_assertion_type: 'urn:ietf:params:oauth:client-assertion-type:jwt-bearer',
+          client_assertion: `${signed}.${sign(null, Buffer.from(signed), privateKey).toString('base64url')}`,
+        };
+      },
+    });
+    return client;
+  }
+
+  it('is neither taken nor stored if it would last for hours', async () => {
+    const client = await clientWithKey(2 * 3600);
+    const before = broker.store.written.size;
+    expect((await client.refresh('any')).body.error_description).toBe('client_assertion must expire within an hour');
+    expect(broker.store.written.size).toBe(before);
+  });
+
+  it('is stored only so often for one sender', async () => {
+    const client = await clientWithKey(3600);
+    jest.spyOn(Date, 'now').mockReturnValue(Date.now());
+    const before = broker.store.written.size;
+    const errors = [];
+    while (errors.length < 301) errors.push((await client.refresh('any')).body.error);
+    expect(errors).toEqual([...Array(300).fill('invalid_grant'), 'temporarily_unavailable']);
+    expect(broker.store.written.size).toBe(before + 300);
+  });
+});
+
 describe('revoking', () => {
   it.each(['access_token', 'refresh_token'])("our %s ends both, and GitLab's pair", async (kind) => {
     const client = await signIn(broker.url);
@@ -163,11 +216,20 @@ describe('revoking', () => {
     const refresh = gitlab.hold('POST', '/oauth/token');
     const running = call(client);
     await refresh.arrived;
+    const locking = jest.spyOn(broker.store, 'tryLock');
     const revoked = client.revoke(client.token!);
-    while ((await statusOf(client)) !== 401);
+    while (locking.mock.calls.length === 0) await new Promise(setImmediate);
     refresh.release();
     await Promise.all([running, revoked]);
-    expect([exchangesAt(gitlab), pairsAt(gitlab)]).toEqual([2, []]);
+    expect([exchangesAt(gitlab), pairsAt(gitlab), await statusOf(client)]).toEqual([2, [], 401]);
+  });
+
+  it('that the store broke off can be sent again', async () => {
+    const client = await signIn(broker.url);
+    jest.spyOn(broker.store, 'tryLock').mockRejectedValueOnce(new Error('The store is down.'));
+    expect((await client.revoke(client.tokens.refresh_token)).status).toBe(503);
+    expect((await client.revoke(client.tokens.refresh_token)).status).toBe(200);
+    expect([await statusOf(client), pairsAt(gitlab)]).toEqual([401, []]);
   });
 
   it("leaves the user's other sign-ins alone, as signing in again does", async () => {
@@ -225,6 +287,29 @@ describe("GitLab's token", () => {
     gitlab.on('POST', '/oauth/token', (_request, usual) => ((broker.store.isDown = true), usual()), { times: 1 });
     broker.store.onFailure = () => (broker.store.isDown = false);
     expect([await statusOf(client), await statusOf(client), exchangesAt(gitlab)]).toEqual([200, 200, 1]);
+  });
+
+  it('is stored by a replica that is told to end during the refresh', async () => {
+    const oauthEncryptionKey = 'a key that both of the replicas have';
+    const staying = await startBroker(gitlab, { oauthEncryptionKey });
+    const providers = [{ provide: Store, useValue: staying.store }];
+    const ending = await startBroker(gitlab, { oauthEncryptionKey, publicUrl: staying.url, providers });
+    const client = await signIn(staying.url);
+    ending.clock.ahead += 2 * HOUR;
+    const refresh = gitlab.hold('POST', '/oauth/token');
+    const turnedAway = statusOf({ url: ending.url, token: client.token });
+    await refresh.arrived;
+    const closed = ending.app.close();
+    expect(await turnedAway).toBe(503);
+    // A round trip, in which a replica that did not wait would be gone.
+    await statusOf(client);
+    const [{ token: old }] = pairsAt(gitlab);
+    refresh.release();
+    await closed;
+
+    expect(pairsAt(gitlab)[0].token).not.toBe(old);
+    expect((await call(client)).structuredContent.username).toBe('demo');
+    await staying.app.close();
   });
 
   it('is not refreshed for a 401 that is about rights', async () => {

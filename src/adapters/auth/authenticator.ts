@@ -25,6 +25,9 @@ export abstract class Authenticator {
 
   abstract authenticate(request: IncomingMessage, frameworkRequest: unknown): Promise<Caller> | Caller;
 
+  /** At shutdown, after the last call and while GitLab and the store can still be reached. */
+  close?(): Promise<void>;
+
   /** For a caller who could sign in again for more: the answer to a call that its scopes do not cover. */
   scopeChallenge?(caller: Caller): AuthError | undefined;
 }

@@ -4,10 +4,13 @@ import { GitLabError } from '../../core/common/errors.js';
 import type { ApiPath } from '../../core/gitlab/path.js';
 import type { GitLab } from '../../core/ports/gitlab.js';
 
+const SECRET_FIELD = /(token|secret|code|verifier)$/;
+
 /** Posts the forms of `openid-client` through the GitLab port, so that they take the same proxy and certificates. */
 export function oauthFetch(gitlab: GitLab, gitlabUrl: string): CustomFetch {
   return async (url, { body, signal = new AbortController().signal }) => {
-    const form = Buffer.from((body as URLSearchParams).toString());
+    const fields = body as URLSearchParams;
+    const form = Buffer.from(fields.toString());
     const upload = {
       contentType: 'application/x-www-form-urlencoded',
       length: form.length,
@@ -23,8 +26,12 @@ export function oauthFetch(gitlab: GitLab, gitlabUrl: string): CustomFetch {
       const reply = await gitlab.request(request, { token: '', signal });
       return Response.json(reply.body ?? {}, { status: reply.status });
     } catch (error) {
-      if (!(error instanceof GitLabError) || !error.fault.code) throw error;
-      return Response.json({ error: error.fault.code }, { status: error.fault.status });
+      if (!(error instanceof GitLabError)) throw error;
+      if (error.fault.code) return Response.json({ error: error.fault.code }, { status: error.fault.status });
+      // A gateway's refusal may quote the form.
+      for (const [name, value] of fields)
+        if (SECRET_FIELD.test(name)) error.message = error.message.replaceAll(value, `[${name}]`);
+      throw error;
     }
   };
 }

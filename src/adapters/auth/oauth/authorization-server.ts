@@ -106,8 +106,8 @@ export class AuthorizationServer implements OpenRoutes {
       context.status = status;
       context.set(headers);
       if (isPage) return show(context, errorPage(message));
-      const code =
-        status === 500 ? 'server_error' : headers['Retry-After'] ? 'temporarily_unavailable' : 'invalid_request';
+      const refusal = error instanceof errors.OIDCProviderError ? error.error : 'invalid_request';
+      const code = status === 500 ? 'server_error' : headers['Retry-After'] ? 'temporarily_unavailable' : refusal;
       context.body = { error: code, error_description: message };
     }
   }

@@ -34,6 +34,10 @@ export class BrokerAuthenticator extends Authenticator {
     }
   }
 
+  override close(): Promise<void> {
+    return this.grants.close();
+  }
+
   override scopeChallenge({ scopes }: Caller): AuthError | undefined {
     if (scopes?.includes(this.resource.scopes[0])) return undefined;
     const message = 'This call needs the api scope, and the sign-in has only read_api. Sign in again, and allow it.';

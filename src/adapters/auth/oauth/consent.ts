@@ -1,4 +1,4 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { Inject, Injectable } from '@nestjs/common';
 import { type Interaction, type InteractionResults, errors, type KoaContextWithOIDC, Provider } from 'oidc-provider';
@@ -7,6 +7,7 @@ import { CONFIG } from '../../../config/tokens.js';
 import { Log } from '../../../core/ports/log.js';
 import { AuthError } from '../authenticator.js';
 import type { TokenPair } from '../../gitlab/oauth-configuration.js';
+import { clearApprovalCookie, hasApprovalCookie, isSame, setApprovalCookie } from './approval-cookie.js';
 import { GitLabApplication, problemIn } from './gitlab-application.js';
 import { Grants } from './grants.js';
 import { LIFE } from './lifetimes.js';
@@ -85,7 +86,7 @@ export class Consent {
       verifier,
     };
     await this.vault.set(`Approval:${state}`, approval, LIFE.approval);
-    setApprovalCookie(context, state, cookie, LIFE.approval);
+    setApprovalCookie(context, { state, cookie });
     context.status = 303;
     context.redirect(await this.application.authorizationUrl(this.scopeOf(interaction), state, verifier));
   }
@@ -96,13 +97,15 @@ export class Consent {
     const state = query.get('state') ?? '';
     // Spent whoever brings it, so that a code which went to the wrong browser is of no use to anyone.
     const approval = await this.vault.take<Approval>(`Approval:${state}`);
-    if (!approval || !isSame(context.cookies.get(cookieNameOf(state), { signed: false }), approval.cookie))
-      throw new AuthError(400, EXPIRED);
-    setApprovalCookie(context, state, '', 0);
+    const browser = { state, cookie: approval?.cookie ?? '' };
+    if (!approval || !hasApprovalCookie(context, browser)) throw new AuthError(400, EXPIRED);
     const interaction = await this.provider.Interaction.find(approval.interactionId);
     if (!interaction || paramsOf(interaction).client_id !== approval.clientId) throw new AuthError(400, EXPIRED);
 
-    if (query.get('error') === 'access_denied') return this.finish(context, interaction, DENIED);
+    if (query.get('error') === 'access_denied') {
+      clearApprovalCookie(context, browser);
+      return this.finish(context, interaction, DENIED);
+    }
     const { userId, pair } = await this.redeem(query, approval);
     const [accountId, scope] = [String(userId), paramsOf(interaction).scope];
     const grant = new this.provider.Grant({ accountId, clientId: approval.clientId });
@@ -110,7 +113,7 @@ export class Consent {
     const grantId = await grant.save();
     await this.grants.begin(grantId, userId, pair);
     this.log.write('info', 'a user signed in', { caller: `user:${userId}`, client: approval.clientId, scope });
-    await this.finish(context, interaction, { login: { accountId, remember: false }, consent: { grantId } });
+    await this.finish(context, interaction, { login: { accountId, remember: false }, consent: { grantId }, browser });
   }
 
   private async redeem(query: URLSearchParams, { verifier }: Approval): Promise<{ userId: number; pair: TokenPair }> {
@@ -154,20 +157,4 @@ export class Consent {
     context.status = 303;
     context.redirect(interaction.returnTo);
   }
-}
-
-/** Each has a name of its own, so that two sign-ins can be under way in one browser. */
-function cookieNameOf(state: string): string {
-  return `__Host-gitlab-mcp-${state.slice(0, 8)}`;
-}
-
-/** By hand: Koa sets no secure cookie for a server on http://localhost, where browsers take one. */
-function setApprovalCookie(context: KoaContextWithOIDC, state: string, value: string, lifeMs: number): void {
-  const attributes = `Path=/; Max-Age=${lifeMs / 1000}; Secure; HttpOnly; SameSite=Lax`;
-  context.append('Set-Cookie', `${cookieNameOf(state)}=${value}; ${attributes}`);
-}
-
-function isSame(given: string | null | undefined, secret: string): boolean {
-  const [a, b] = [Buffer.from(given ?? ''), Buffer.from(secret)];
-  return a.length === b.length && timingSafeEqual(a, b);
 }

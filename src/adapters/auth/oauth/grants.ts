@@ -32,6 +32,7 @@ const nameOf = (id: string): string => `GitLabTokens:${id}`;
 export class Grants {
   /** The refreshes under way in this process, by the token that they replace. */
   private readonly refreshing = new Map<string, Promise<string>>();
+  private isClosed = false;
 
   constructor(
     private readonly vault: Vault,
@@ -77,6 +78,12 @@ export class Grants {
     return { token, source };
   }
 
+  /** Begins no more refreshes, and waits for those under way. One that is broken off loses its sign-in. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.allSettled(this.refreshing.values());
+  }
+
   private async read(id: string): Promise<StoredGrant> {
     const grant = await this.vault.get<StoredGrant>(nameOf(id));
     if (!grant) throw new GrantEnded();
@@ -94,6 +101,7 @@ export class Grants {
 
   /** One refresh for all the calls of this process, and by the lock one for all the replicas. */
   private replace(id: string, old: string, why: 'expiring' | 'rejected'): Promise<string> {
+    if (this.isClosed) return Promise.reject(new SignInOutage('The server is shutting down.'));
     const work =
       this.refreshing.get(old) ??
       this.vault

@@ -18,6 +18,8 @@ export const LIFE = {
   repeatedRefresh: 30_000,
   /** One that comes again within this time ends its grant. Later it is merely unknown. */
   spentToken: 7 * DAY,
+  /** The longest that a client's signed proof may be good for: an hour, on a clock that is a little ahead. */
+  clientAssertion: 65 * MINUTE,
   /** A registration that nobody has signed in with. */
   newClient: DAY,
   idleClient: 365 * DAY,

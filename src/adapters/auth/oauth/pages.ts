@@ -45,7 +45,7 @@ const HEADERS = {
   'Content-Security-Policy': `default-src 'none'; style-src 'sha256-${hash('sha256', STYLE, 'base64')}'; base-uri 'none'; frame-ancestors 'none'`,
   'X-Frame-Options': 'DENY',
   'X-Content-Type-Options': 'nosniff',
-  // With no-referrer, the form would be posted with "Origin: null".
+  // With no-referrer, the form would be posted with "Origin: null". The page says so too, since a proxy may add that.
   'Referrer-Policy': 'same-origin',
   'Cache-Control': 'no-store',
 };
@@ -73,6 +73,7 @@ function page(title: string, content: Html): string {
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="same-origin">
 <title>${title}</title>
 <style>${new Html(STYLE)}</style>
 <main>${content}</main>

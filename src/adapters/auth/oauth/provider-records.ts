@@ -26,9 +26,13 @@ export class ProviderRecords {
       upsert: (id, payload, seconds) =>
         model === 'Session' ? nothing() : vault.set(`${model}:${id}`, payload, FIRST_LIFE[model] ?? seconds! * 1000),
       find: (id) => vault.get(`${model}:${id}`),
-      consume: (id) => this.consume(`${model}:${id}`),
-      destroy: (id) => (model === 'Grant' ? this.endGrant(id) : vault.take(`${model}:${id}`).then(nothing)),
-      // A token counts only while its grant does.
+      // `Rotation` spends a refresh token, once its successor is stored.
+      consume: (id) => (model === 'RefreshToken' ? nothing() : this.consume(`${model}:${id}`)),
+      // A token counts only while its grant does. It stays, so that a revocation that failed can be sent again.
+      destroy: (id) => {
+        if (model === 'Grant') return this.endGrant(id);
+        return model.endsWith('Token') ? nothing() : vault.take(`${model}:${id}`).then(nothing);
+      },
       revokeByGrantId: nothing,
       findByUid: nothing,
       findByUserCode: nothing,
@@ -46,7 +50,7 @@ export class ProviderRecords {
   }
 
   /** The library reads a code and then marks it, which two requests could both do. */
-  private async consume(name: string): Promise<void> {
+  async consume(name: string): Promise<void> {
     const consumed = Math.floor(this.clock.now() / 1000);
     const before = await this.vault.update<AdapterPayload>(name, (held) => ({ ...held, consumed }), LIFE.spentToken);
     if (before && !before.consumed) return;

@@ -5,6 +5,7 @@ import { type Configuration, errors, Provider } from 'oidc-provider';
 import type { Config } from '../../../config/options.js';
 import { CONFIG } from '../../../config/tokens.js';
 import { senderOf } from './addresses.js';
+import { type ApprovalCookie, clearApprovalCookie, hasApprovalCookie } from './approval-cookie.js';
 import { ClientDocuments } from './client-documents.js';
 import { applyClientRules, GRANT_TYPES } from './client-rules.js';
 import { LIFE } from './lifetimes.js';
@@ -59,6 +60,15 @@ const FIXED: Configuration = {
       await interaction.persist();
       return `${PATHS.consent}/${interaction.uid}`;
     },
+  },
+  // The last step before a code. Whoever began the request can get here too, and need not be who allowed it.
+  loadExistingGrant(context) {
+    const { result, provider } = context.oidc;
+    const browser = result?.browser as ApprovalCookie | undefined;
+    if (!browser || !hasApprovalCookie(context, browser))
+      throw Object.assign(new errors.SessionNotFound('allowed in another browser'), { allow_redirect: false });
+    clearApprovalCookie(context, browser);
+    return provider.Grant.find(result!.consent!.grantId!);
   },
   ttl: {
     Interaction: seconds(LIFE.interaction),
@@ -133,6 +143,12 @@ export const PROVIDER: FactoryProvider<Provider> = {
       async fetch(url, options) {
         await limits.count('client look-ups', senderOf(Provider.ctx!.req));
         return documents.fetch(new URL(url instanceof Request ? url.url : url), options?.signal ?? undefined);
+      },
+      // Each one is stored until it expires, so that it counts only once. Anyone can register a key to sign them.
+      async assertJwtClientAuthClaimsAndHeader(context, { exp }) {
+        if (Number(exp) > seconds(Date.now() + LIFE.clientAssertion))
+          throw new errors.InvalidRequest('client_assertion must expire within an hour');
+        await limits.count('client assertions', senderOf(context.req));
       },
       // With a token, this is the last step before it is exchanged for new ones.
       async findAccount(context, accountId, token) {

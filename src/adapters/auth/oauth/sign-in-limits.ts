@@ -4,11 +4,12 @@ import { AuthError } from '../authenticator.js';
 
 type Rate = readonly [perMinute: number, burst: number];
 
-/** Anyone can ask for the first three, so there is a limit for all senders together too. It bounds what is stored. */
+/** Anyone can ask for the first four, so there is a limit for all senders together too. It bounds what is stored. */
 const LIMITS = {
   registrations: { each: [2, 100], all: [6, 1000] },
   'sign-in steps': { each: [120, 300], all: [600, 3000] },
   'client look-ups': { each: [60, 100], all: [600, 1000] },
+  'client assertions': { each: [300, 300], all: [600, 3000] },
   refreshes: { each: [1, 30] },
 } satisfies Record<string, { each: Rate; all?: Rate }>;
 

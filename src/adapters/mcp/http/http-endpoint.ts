@@ -101,6 +101,7 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
     for (const response of this.arriving) turnAway(response);
     for (const multiplexer of Object.values(this.multiplexers)) await multiplexer.close();
     if (this.sessions instanceof StoredSessions) this.sessions.endAll();
+    await this.authenticator.close?.();
   }
 
   /** Ignoring the header would send the caller's token, and its writes, to an instance that it did not mean. */
