@@ -216,6 +216,11 @@ class Content {
     return 'Some text';
   }
 
+  @McpResource({ uri: 'test://watched-resource', name: 'watched', description: 'watched', subscribable: true })
+  watched() {
+    return 'The same as before';
+  }
+
   @Resource('static-binary', 'binary', 'image/png')
   binary() {
     return Buffer.from(PIXEL, 'base64');
@@ -251,6 +256,7 @@ const gitlab = await startStandIn();
 // The suite sends no credentials, so the application supplies them.
 const mcp = GitLabMcpModule.forRoot({
   gitlabUrl: gitlab.url,
+  stateless: process.argv[2] !== 'sessions',
   credential: () => ({ id: 'suite', token: gitlab.token }),
 });
 

@@ -1,6 +1,6 @@
 # Scenarios of the official suite that do not pass, and why. One that starts to pass fails the run until it is removed.
 server:
-  # The server takes no subscriptions.
+  # These need stored sessions. They run again with those, and pass.
   - resources-subscribe
   - resources-unsubscribe
   # It logs to stderr, not to the client.
