@@ -8,7 +8,7 @@ export interface HttpRequest {
 }
 
 /** What a server's clients are on: one connection such as stdio, or HTTP with or without stored sessions. */
-export type Carrier = 'connection' | 'sessions' | 'stateless';
+export type Serving = 'connection' | 'sessions' | 'stateless';
 
 /** A way to one client that outlasts its requests: its connection, or its stored session. */
 export interface Channel {

@@ -7,7 +7,7 @@ import { VERSION } from '../../version.js';
 import { type Era, MODERN_REVISION } from './eras.js';
 import { MCP_FEATURES, type McpFeature, type PeerOf } from './features/feature.js';
 import { instructionsFor } from './instructions.js';
-import type { Carrier } from './peer.js';
+import type { Serving } from './peer.js';
 
 /** A list changes only with the server's settings, but may differ by credential. What is read from GitLab is not cached. */
 const LIST_HINT = { ttlMs: 5 * 60_000, cacheScope: 'private' } as const;
@@ -36,7 +36,7 @@ export class McpServerFactory {
   ) {}
 
   /** The server keeps nothing about a caller, so over HTTP one for each era serves them all. */
-  create(era: Era, carrier: Carrier, peerOf: PeerOf): Server {
+  create(era: Era, serving: Serving, peerOf: PeerOf): Server {
     const name = this.config.serverName;
     const instructions = instructionsFor(this.config);
     const server = new (era === 'modern' ? ModernServer : Server)(
@@ -45,7 +45,7 @@ export class McpServerFactory {
     );
     // The SDK's messages may quote a progress token, which belongs in no log above debug.
     server.onerror = (error) => this.log.write('debug', 'protocol error', { error: error.message });
-    for (const feature of this.features) feature.register(server, peerOf, era, carrier);
+    for (const feature of this.features) feature.register(server, peerOf, era, serving);
     return server;
   }
 }

@@ -1,6 +1,6 @@
 import type { Server, ServerContext } from '@modelcontextprotocol/server';
 import type { Era } from '../eras.js';
-import type { Carrier, Peer } from '../peer.js';
+import type { Serving, Peer } from '../peer.js';
 
 /** Over HTTP one server has many callers, so ask for each request. */
 export type PeerOf = (context: ServerContext) => Peer;
@@ -8,7 +8,7 @@ export type PeerOf = (context: ServerContext) => Peer;
 /** A part of the protocol that the server speaks, such as tools. It reaches GitLab only through the runner. */
 export interface McpFeature {
   /** Declares its capability on a new server, and sets the handlers of its methods. */
-  register(server: Server, peerOf: PeerOf, era: Era, carrier: Carrier): void;
+  register(server: Server, peerOf: PeerOf, era: Era, serving: Serving): void;
 }
 
 /** The token of the list of features. */

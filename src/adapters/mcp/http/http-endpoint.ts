@@ -210,8 +210,8 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
 
   private async connect(era: Era): Promise<Multiplexer> {
     const multiplexer = new Multiplexer();
-    const carrier = this.config.stateless ? 'stateless' : 'sessions';
-    await this.factory.create(era, carrier, (context) => multiplexer.replyTo(context.mcpReq.id)).connect(multiplexer);
+    const serving = this.config.stateless ? 'stateless' : 'sessions';
+    await this.factory.create(era, serving, (context) => multiplexer.replyTo(context.mcpReq.id)).connect(multiplexer);
     // Two first requests may race; the loser's server is never used.
     return (this.multiplexers[era] ??= multiplexer);
   }

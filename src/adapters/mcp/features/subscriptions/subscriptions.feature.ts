@@ -12,7 +12,7 @@ import { Clock } from '../../../../core/ports/clock.js';
 import { Drain } from '../../drain.js';
 import { type Era, MODERN_REVISION } from '../../eras.js';
 import { LISTEN, LISTEN_ALIAS } from '../../listen.js';
-import type { Carrier, Channel, Peer } from '../../peer.js';
+import type { Serving, Channel, Peer } from '../../peer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
 import { Resources } from '../resources/resources.js';
 import type { Subscriptions } from './subscriptions.js';
@@ -28,19 +28,19 @@ export class SubscriptionsFeature implements McpFeature {
     private readonly drain: Drain,
   ) {}
 
-  register(server: Server, peerOf: PeerOf, era: Era, carrier: Carrier): void {
-    if (era === 'modern' || carrier !== 'stateless') server.registerCapabilities({ resources: { subscribe: true } });
-    if (era === 'modern') this.serveListen(server, peerOf, carrier);
+  register(server: Server, peerOf: PeerOf, era: Era, serving: Serving): void {
+    if (era === 'modern' || serving !== 'stateless') server.registerCapabilities({ resources: { subscribe: true } });
+    if (era === 'modern') this.serveListen(server, peerOf, serving);
     else this.serveSubscribe(server, peerOf);
   }
 
-  private serveListen(server: Server, peerOf: PeerOf, carrier: Carrier): void {
+  private serveListen(server: Server, peerOf: PeerOf, serving: Serving): void {
     const listen = async (params: { notifications: SubscriptionFilter }, context: ServerContext): Promise<Result> => {
       const peer = peerOf(context);
       return (await this.load()).listen(params.notifications.resourceSubscriptions ?? [], peer, context);
     };
     const schemas = { params: specTypeSchemas.SubscriptionsListenRequestParams };
-    server.setRequestHandler(carrier === 'connection' ? LISTEN_ALIAS : LISTEN, schemas, listen);
+    server.setRequestHandler(serving === 'connection' ? LISTEN_ALIAS : LISTEN, schemas, listen);
   }
 
   private serveSubscribe(server: Server, peerOf: PeerOf): void {
