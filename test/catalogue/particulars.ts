@@ -20,7 +20,10 @@ export const OUTPUT_PATH = join(folder, 'saved');
 export const BY_NAME: [RegExp, string | number][] = [
   [/^(project_id|remote_url|full_path|(\w+_)?project_path)$/, 'demo/app'],
   [/^group_(id|path)$/, 'platform'],
-  [/^(\w+_(project|group)|namespace|parent|user|label|environment|assignee|reviewer|service_account)_id$/, `${FOUND}`],
+  [
+    /^(\w+_(project|group)|namespace|parent|user|label|environment|schedule|assignee|reviewer|service_account)_id$/,
+    `${FOUND}`,
+  ],
   [/^(milestone_iid|parent_id)$/, FOUND],
   [/^namespace(_path)?$/, 'platform'],
   [/^(target|new)_namespace$/, 'platform'],
@@ -123,7 +126,18 @@ export const BY_ACTION: [RegExp, Record<string, unknown>][] = [
   [/^release\.publish$/, { tag_name: 'v2.0.0', ref: 'main' }],
   [/^package\.publish_and_link$/, { tag_name: 'v1.0.0' }],
   [/member_(add|edit)$/, { expires_at: '2026-03-02' }],
-  [/^merge_request\.(create|update)$/, { draft: false }],
+  [/^merge_request\.create$/, { draft: false }],
+  [/^issue\.update$/, { add_assignees: undefined, remove_assignees: undefined }],
+  [
+    /^merge_request\.update$/,
+    {
+      draft: false,
+      add_assignees: undefined,
+      remove_assignees: undefined,
+      add_reviewers: undefined,
+      remove_reviewers: undefined,
+    },
+  ],
   [/^interactive\./, { assignees: [FOUND], reviewers: [FOUND], milestone: undefined }],
   [/^(issue\.work_item|group\.epic)_(create|update|convert|discussion_\w+)$/, WORK_ITEM_VALUES],
   [

@@ -15,7 +15,8 @@ jest.setTimeout(300_000);
 const SURFACES = ['dynamic', 'meta', 'individual'] as const;
 
 /** A name in place of a number or a full SHA is looked up first. */
-const LOOK_UP = /^GET \/(users|(projects|groups|namespaces)\/[^/]+(\/environments|\/repository\/commits\/[^/]+)?)$/;
+const LOOK_UP =
+  /^GET \/(users|(projects|groups|namespaces)\/[^/]+(\/environments|\/pipeline_schedules|\/repository\/commits\/[^/]+)?)$/;
 
 const gitlab = useGitLab();
 const servers = Object.fromEntries(SURFACES.map((surface) => [surface, useEmbedded(gitlab, { toolSurface: surface })]));

@@ -13,6 +13,7 @@ async function call(action: string, params: object = {}) {
   if (isError) throw new Error(`${action}: ${text}`);
   return data;
 }
+const usernames = (people) => people.map(({ username }) => username).sort();
 
 describe('another name for a parameter', () => {
   test.each([
@@ -94,6 +95,16 @@ describe('an empty list', () => {
   });
 });
 
+test('adding or removing a person keeps the others', async () => {
+  const change = { merge_request_iid: 8, add_reviewers: 'tester, reviewer', remove_reviewers: '@maintainer' };
+  const { reviewers, warnings } = await call('merge_request.update', change);
+  expect([usernames(reviewers), warnings]).toEqual([['reviewer', 'tester'], undefined]);
+  const assigned = async (params) => usernames((await call('issue.update', { issue_iid: 1, ...params })).assignees);
+  expect(await assigned({ add_assignees: ['tester'] })).toEqual(['demo', 'tester']);
+  expect(await assigned({ remove_assignees: ['me', 'tester'] })).toEqual([]);
+  await expect(assigned({ assignees: ['me'], add_assignees: ['tester'] })).rejects.toThrow('Give one of them');
+});
+
 test('in a batch, a failed reply stops what follows on its thread and the merge request, but no other thread', async () => {
   const mergeRequest = { ...shop, merge_request_iid: 8 };
   const { discussions } = await call('mr_review.discussion_list', { ...mergeRequest, unresolved: true });
@@ -135,6 +146,11 @@ test('variables are taken by name, and one key and value still as one variable',
     ['DEPLOY=1', 'TO=eu'],
     ['A=b'],
   ]);
+});
+
+test('a schedule is named by its description', async () => {
+  const paused = await call('pipeline.schedule_update', { schedule_id: 'test main', active: false });
+  expect(paused).toMatchObject({ id: 3501, active: false });
 });
 
 test('a link stays in the project unless told otherwise', async () => {

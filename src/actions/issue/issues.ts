@@ -15,6 +15,7 @@ import {
   text,
 } from '../../core/action/index.js';
 import { assignment, commonChanges, rivalAssignees, stateAliases } from '../params/issuable.js';
+import { changedPeople } from '../params/people-changes.js';
 import { numericId } from '../params/lookups.js';
 import { confirmWiderAudience } from '../params/audience.js';
 import { editedDescription, editsParam } from '../edit/text-edits.js';
@@ -109,11 +110,13 @@ export default [
     atMostOne: [['description', 'edits'], rivalAssignees],
     confirms: true,
     async prepare({ description, edits, confidential, ...input }, call) {
-      const edited = edits
-        ? { description: await editedDescription(call, fillPath(issue.path, input), edits, input) }
-        : {};
+      const own = fillPath(issue.path, input);
+      const edited = {
+        ...(await changedPeople(call, own, input)),
+        ...(edits && { description: await editedDescription(call, own, edits, input) }),
+      };
       if (description === undefined && confidential !== false) return edited;
-      const stored = await storedAt<Issue>(call, fillPath(issue.path, input));
+      const stored = await storedAt<Issue>(call, own);
       const reveals = confidential === false && stored !== undefined && stored.confidential !== false;
       await confirmAny(call, [
         reveals && "show a confidential issue and its comments to all who can see the project's issues",

@@ -21,6 +21,7 @@ import {
 } from '../../core/action/index.js';
 import { assignment, commonChanges, rivalAssignees, stateAliases } from '../params/issuable.js';
 import { numericId, usersFor } from '../params/lookups.js';
+import { changedPeople, somePeople } from '../params/people-changes.js';
 import { confirmWiderAudience } from '../params/audience.js';
 import { editedDescription, editsParam } from '../edit/text-edits.js';
 import { lossOf } from '../overwrite/loss.js';
@@ -36,6 +37,8 @@ const changes = {
   ...commonChanges,
   ...editsParam,
   reviewers: usersFor('reviewer_ids', 'Usernames or me. Replaces all; [] clears'),
+  add_reviewers: somePeople,
+  remove_reviewers: somePeople,
   reviewer_ids: list(integer(), 'Replaces all; [] clears'),
   target_branch: text(),
   remove_source_branch: flag(),
@@ -148,11 +151,12 @@ export default [
     async prepare({ description, edits, draft, title, ...input }, call) {
       const own = fillPath(mergeRequest.path, input);
       if (draft !== undefined) title = titleAs(title ?? (await storedTitle(call, own)), draft);
-      if (edits) return { title, description: await editedDescription(call, own, edits, input) };
-      if (description === undefined) return { title };
+      const people = await changedPeople(call, own, input);
+      if (edits) return { title, ...people, description: await editedDescription(call, own, edits, input) };
+      if (description === undefined) return { title, ...people };
       const stored = await storedAt<MergeRequest>(call, own);
       await confirmAny(call, [await lossOf('the description', stored?.description ?? '', description)]);
-      return { title };
+      return { title, ...people };
     },
     show: [...mergeRequestView.filter((field) => field !== 'description'), 'discussion_locked'],
   }),

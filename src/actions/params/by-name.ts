@@ -1,4 +1,4 @@
-// Milestones and environments by the names that people see.
+// Milestones, environments and the like by the names that people see.
 import {
   ActionError,
   type ApiPath,
@@ -12,7 +12,6 @@ import {
   quote,
   text,
 } from '../../core/action/index.js';
-import type { Environment } from '../entities/environment.js';
 import type { Milestone } from '../entities/milestone.js';
 
 const MAX_ROWS_COMPARED = 1000;
@@ -23,9 +22,9 @@ export interface NamedList<Row> {
   readonly noun: string;
   readonly path: ApiPath;
   readonly query?: JsonObject;
-  /** The field that holds the name, and the filter for it if that has another name. */
+  /** The field that holds the name, and the filter for it if that has another name, or `null` if there is none. */
   readonly field: keyof Row & string;
-  readonly filter?: string;
+  readonly filter?: string | null;
   /** How to give one of several rows with the same name. */
   identify(row: Row): string;
 }
@@ -35,7 +34,7 @@ export async function findByName<Row extends object>(call: Call, list: NamedList
   const { noun, field, filter = field } = list;
   const nameOf = (row: Row): string => String(row[field]);
   const isLike = (row: Row): boolean => nameOf(row).trim().toLowerCase() === name.trim().toLowerCase();
-  const exact = (await rowsOf<Row>(call, list.path, { ...list.query, [filter]: name })).filter(
+  const exact = (await rowsOf<Row>(call, list.path, { ...list.query, ...(filter && { [filter]: name }) })).filter(
     (row) => nameOf(row) === name,
   );
   const rows = exact.length > 0 ? exact : await rowsOf<Row>(call, list.path, list.query);
@@ -95,16 +94,21 @@ export async function milestoneIdOf(title: string, { call, input }: NameContext)
 /** Beside `milestone_id`. */
 export const milestoneParam = milestoneTitle.resolving(milestoneIdOf).standingFor('milestone_id');
 
-/** An environment of `project_id`. The action gets its id. */
-export const environmentParam: Param<string | number, false> = text('Its id or name')
-  .takingId()
-  .resolving(async (name, { call, input }) => {
-    if (/^\s*\d+\s*$/.test(name)) return Number(name);
-    const list: NamedList<Environment> = {
-      noun: 'environment',
-      path: path`/projects/${input.project_id as string}/environments`,
-      field: 'name',
-      identify: (row) => `${quote(row.name)} (id ${row.id})`,
-    };
-    return (await findByName(call, list, name)).id;
-  });
+/** A row of one of the lists of `project_id`, by its id or by the text in `field`. The action gets its id. */
+export function idOrName(noun: string, list: string, field: string, filter?: null): Param<string | number, false> {
+  return text(`Its id or ${field}`)
+    .takingId()
+    .resolving(async (name, { call, input }) => {
+      if (/^\s*#?\d+\s*$/.test(name)) return Number(name.replace('#', ''));
+      const rows: NamedList<JsonObject> = {
+        noun,
+        path: path`/projects/${input.project_id as string}/${list}`,
+        field,
+        filter,
+        identify: (row) => `${quote(row[field])} (id ${row.id as number})`,
+      };
+      return (await findByName(call, rows, name)).id as number;
+    });
+}
+
+export const environmentParam = idOrName('environment', 'environments', 'name');

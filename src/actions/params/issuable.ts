@@ -12,6 +12,7 @@ import {
 } from '../../core/action/index.js';
 import { milestoneParam } from './by-name.js';
 import { userIdFilter, usernameFilter, usersFor } from './lookups.js';
+import { somePeople } from './people-changes.js';
 
 export function username(): Param<string, false> {
   return text().reading((name) => name.trim().replace(/^@/, ''));
@@ -82,6 +83,8 @@ export const commonChanges = {
   add_labels: commaList(),
   remove_labels: commaList(),
   assignees: usersFor('assignee_ids', 'Usernames or me. Replaces all; [] clears'),
+  add_assignees: somePeople,
+  remove_assignees: somePeople,
   assignee_id: integer(),
   assignee_ids: list(integer(), 'Replaces all; [] clears'),
   milestone: milestoneParam.described('Its title; "" clears').keepingEmpty(),

@@ -37,9 +37,12 @@ export function userFor(idParam: string, description = 'Username or me'): Param<
   return person.described(description).standingFor(idParam);
 }
 
+/** The action gets their ids. */
+export const people = list(person, 'Usernames or me');
+
 /** Users by name, beside the parameter that takes their ids. */
 export function usersFor(idsParam: string, description = 'Usernames or me'): Param<(string | number)[], false> {
-  return list(person, description).standingFor(idsParam);
+  return people.described(description).standingFor(idsParam);
 }
 
 /** For a filter that GitLab takes by username. */

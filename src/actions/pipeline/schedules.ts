@@ -1,4 +1,5 @@
-import { choice, fields, flag, inProject, integer, queued, rest, revealParam, text } from '../../core/action/index.js';
+import { choice, fields, flag, inProject, queued, rest, revealParam, text } from '../../core/action/index.js';
+import { idOrName } from '../params/by-name.js';
 import { pipelineVariable } from '../params/ci.js';
 import { CI_STATUSES } from '../entities/ci-status.js';
 import { pipelineRow } from '../entities/pipeline.js';
@@ -6,7 +7,10 @@ import { pipelineRow } from '../entities/pipeline.js';
 const SCHEDULES = '/projects/:project_id/pipeline_schedules';
 const SCHEDULE = `${SCHEDULES}/:schedule_id`;
 
-const inSchedule = { ...inProject, schedule_id: integer(undefined, { minimum: 1 }).required() };
+const inSchedule = {
+  ...inProject,
+  schedule_id: idOrName('schedule', 'pipeline_schedules', 'description', null).required(),
+};
 const settings = {
   description: text(),
   ref: text('Branch or tag'),
