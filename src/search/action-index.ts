@@ -2,7 +2,7 @@ import { isOnAPlace, mayComeFirst } from './destructive.js';
 import { doubtsAbout } from './doubt.js';
 import { type Candidate, type Hit, missingOf, relevanceOf, type Signs, signsFor, weigh, worthOf } from './evidence.js';
 import { type IndexData, postingsOf } from './index-data.js';
-import { type Field, FIELDS, type Profile } from './profile.js';
+import { type IndexField, FIELDS, type Profile } from './profile.js';
 import { type Lexicon, type Query, readQuery } from './query.js';
 import { places } from './senses.js';
 import { corrected } from './spelling.js';
@@ -140,9 +140,9 @@ export class ActionIndex {
   }
 }
 
-const isOwn = (field: Field): boolean => field !== 'params' && field !== 'siblings';
+const isOwn = (field: IndexField): boolean => field !== 'params' && field !== 'siblings';
 const placeOf = (posting: number): number => Math.floor(posting / FIELDS.length);
-const fieldOf = (posting: number): Field => FIELDS[posting % FIELDS.length]!;
+const fieldOf = (posting: number): IndexField => FIELDS[posting % FIELDS.length]!;
 
 /** A word counts in one sense. */
 function keepBest(hits: Hit[], hit: Hit): void {

@@ -1,5 +1,5 @@
 // What speaks for and against an action as the answer to a query. Each sign has a weight in weights.ts.
-import type { Field, Profile } from './profile.js';
+import type { IndexField, Profile } from './profile.js';
 import type { Mention, Query } from './query.js';
 import { SOMEONE } from './vocabulary.js';
 import { isKind, objects, REMOTE } from './senses.js';
@@ -9,7 +9,7 @@ export interface Hit {
   readonly mention: Mention;
   /** The sense in which it has it. */
   readonly term: string;
-  readonly field: Field;
+  readonly field: IndexField;
   readonly likelihood: number;
   /** From 0 for a term that all actions have to 1 for one that only this has. */
   readonly rarity: number;
@@ -19,7 +19,7 @@ export interface Candidate {
   readonly profile: Profile;
   readonly hits: Hit[];
   /** Where it has two words of the query side by side. */
-  readonly pairs: { field: Field; hasPlace: boolean }[];
+  readonly pairs: { field: IndexField; hasPlace: boolean }[];
   /** Another action does the same in another scope. */
   readonly hasTwin: boolean;
 }
@@ -137,7 +137,7 @@ function clashes({ effect }: Profile, { intent }: Query): boolean {
   return intent === 'delete' && (reads || effect === 'create');
 }
 
-const FIELD_WORTH: Readonly<Record<Field, number>> = {
+const FIELD_WORTH: Readonly<Record<IndexField, number>> = {
   name: 1,
   keywords: 0.75,
   opening: 0.7,

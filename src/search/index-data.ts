@@ -1,6 +1,6 @@
 // The index as plain data, so that a build can save it and a server can add an application's actions to it.
 import type { Action } from '../core/action/action.js';
-import { type Field, FIELDS, type Profile, profileOf, termsIn } from './profile.js';
+import { type IndexField, FIELDS, type Profile, profileOf, termsIn } from './profile.js';
 import { RELATED, SAME } from './synonyms.js';
 import { COMMON, FILLER, UNSERVED, VERBS } from './vocabulary.js';
 import { stemOf, termSet, wordsOf } from './words.js';
@@ -50,7 +50,10 @@ const verbs = termSet(Object.values(VERBS).join(' '));
  * A word that one action has for its object holds for the others on that object too: if a badge that is added may be
  * about "coverage", so may one that is deleted.
  */
-function withSiblings(profiles: readonly Profile[], terms: readonly Map<string, Field>[]): Map<string, Field>[] {
+function withSiblings(
+  profiles: readonly Profile[],
+  terms: readonly Map<string, IndexField>[],
+): Map<string, IndexField>[] {
   const objectOf = ({ scope, subjects }: Profile): string => `${scope} ${subjects.toSorted().join()}`;
   const shared = new Map<string, string[]>();
   for (const [at, profile] of profiles.entries()) {

@@ -31,7 +31,7 @@ export type Trait = 'destructive' | 'everyday' | 'admin' | 'paid' | 'duplicate';
 
 /** Where a term stands in an action, from the most telling place to the least. For `siblings`, see index-data.ts. */
 export const FIELDS = ['name', 'keywords', 'opening', 'description', 'siblings', 'params'] as const;
-export type Field = (typeof FIELDS)[number];
+export type IndexField = (typeof FIELDS)[number];
 
 const CHANGES: readonly [Effect, RegExp][] = [
   ['delete', /(?<![a-z])(delete|remove|revoke|erase)(?![a-z])/],
@@ -118,11 +118,11 @@ function nameOf({ domain, name, topic = domain, knownAs = name }: Action): strin
 const openingOf = ({ description }: Action): string => description.split(/[:,]|\. /)[0]!;
 
 /** Each of its terms, and each two that follow one another, with the most telling field that has it. */
-export function termsIn(action: Action): Map<string, Field> {
+export function termsIn(action: Action): Map<string, IndexField> {
   const kept = wordsOf(nameOf(action));
   const withoutIds = (text: string): string => text.replace(/\b[a-z_]+\.[a-z_]+\b/g, '');
   const choices = Object.entries(action.params).flatMap(([name, { spec }]) => [name, ...(spec.enum ?? [])]);
-  const texts: Record<Field, string> = {
+  const texts: Record<IndexField, string> = {
     name: nameOf(action),
     keywords: [action.keywords ?? '', ...wordsOf(action.name).filter((word) => !kept.includes(word))].join(' and '),
     opening: withoutIds(openingOf(action)),
@@ -130,7 +130,7 @@ export function termsIn(action: Action): Map<string, Field> {
     siblings: '',
     params: choices.join(' and '),
   };
-  const found = new Map<string, Field>();
+  const found = new Map<string, IndexField>();
   for (const field of FIELDS) {
     const terms = termsOf(texts[field]);
     const all = field === 'params' ? terms : [...terms, ...pairsOf(terms)];

@@ -5,7 +5,7 @@ import type { Container } from './containers.js';
 
 const MAINTAINER = 40;
 
-type Grants = (BranchAccess & { _destroy?: boolean })[];
+type BranchGrants = (BranchAccess & { _destroy?: boolean })[];
 
 /** What a write asks for. */
 interface ProtectionSettings extends JsonObject {
@@ -13,9 +13,9 @@ interface ProtectionSettings extends JsonObject {
   code_owner_approval_required?: boolean;
   push_access_level?: number;
   merge_access_level?: number;
-  allowed_to_push?: Grants;
-  allowed_to_merge?: Grants;
-  allowed_to_unprotect?: Grants;
+  allowed_to_push?: BranchGrants;
+  allowed_to_merge?: BranchGrants;
+  allowed_to_unprotect?: BranchGrants;
 }
 
 /** A rule that cannot be read counts as the strictest. */
@@ -74,12 +74,12 @@ export async function confirmOverridingRule(
 }
 
 /** GitLab admits maintainers where a new rule names nobody. */
-function grantsOf(level: number | undefined, entries: Grants = []): Grants {
+function grantsOf(level: number | undefined, entries: BranchGrants = []): BranchGrants {
   return level === undefined && entries.length > 0 ? entries : [{ access_level: level ?? MAINTAINER }, ...entries];
 }
 
 function loosenings(wanted: ProtectionSettings, rule: ProtectedBranch): string[] {
-  const widens = (entries: Grants = [], present: BranchAccess[] = []): boolean =>
+  const widens = (entries: BranchGrants = [], present: BranchAccess[] = []): boolean =>
     entries.some((entry) => !entry._destroy && !present.some((each) => includes(each, entry)) && !isNoOne(entry));
   return [
     wanted.allow_force_push && !rule.allow_force_push && 'allow force pushes',

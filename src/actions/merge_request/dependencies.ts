@@ -13,7 +13,7 @@ import {
 import { mergeRequest } from '../families/parents.js';
 
 /** @route GET /projects/:id/merge_requests/:iid/blocks */
-interface Block {
+interface MergeRequestBlock {
   id: number;
   blocking_merge_request?: { id: number };
 }
@@ -92,7 +92,7 @@ export default [
     // The route takes the id of the dependency itself.
     async prepare(input, call) {
       const blocker = await blockerId(call, input);
-      for await (const { id, blocking_merge_request } of call.gitlab.all<Block>(fillPath(BLOCKS, input)))
+      for await (const { id, blocking_merge_request } of call.gitlab.all<MergeRequestBlock>(fillPath(BLOCKS, input)))
         if (blocking_merge_request?.id === blocker) return { block_id: id };
       throw new ActionError(
         'input',

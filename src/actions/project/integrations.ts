@@ -13,7 +13,7 @@ import { integrationRowView, integrationView, summarised } from '../entities/int
 import { type Container, GROUP, PROJECT } from '../families/containers.js';
 import { integrationSetter } from './integration-changes.js';
 
-type Naming = Pick<ActionInfo, 'id' | 'tool' | 'needs' | 'keywords' | 'uses'>;
+type IntegrationNaming = Pick<ActionInfo, 'id' | 'tool' | 'needs' | 'keywords' | 'uses'>;
 
 const slug = text('Such as jira, slack, microsoft-teams, jenkins, datadog or emails-on-push')
   .reading((name) =>
@@ -25,7 +25,7 @@ const slug = text('Such as jira, slack, microsoft-teams, jenkins, datadog or ema
   .required();
 
 /** `only` is the one integration that the action is for. */
-function named({ noun }: Container, verb: string, only?: string): Naming {
+function named({ noun }: Container, verb: string, only?: string): IntegrationNaming {
   const scope = noun === 'group' ? ['group'] : [];
   const general = ['project.integration', verb, ...scope].join('_');
   return {

@@ -21,7 +21,7 @@ interface Usage {
 }
 
 /** This replica's count of running calls, and with `limits` the request to admit the last of them. */
-interface Report {
+interface UsageReport {
   readonly count: number;
   readonly limits?: Limits;
   readonly answer?: (over: OverLimit | undefined) => void;
@@ -32,7 +32,7 @@ export class SharedUsage {
   private readonly replica = randomUUID();
   private readonly local: LocalUsage;
   /** By caller, the reports that wait while an earlier write is under way. They then go in one write. */
-  private readonly queues = new Map<string, Report[]>();
+  private readonly queues = new Map<string, UsageReport[]>();
   /** The store is keeping a call waiting, so the next ones do not ask. */
   private isLagging = false;
 
@@ -74,14 +74,14 @@ export class SharedUsage {
     });
   }
 
-  private report(callerId: string, limits?: Limits, answer?: Report['answer']): void {
+  private report(callerId: string, limits?: Limits, answer?: UsageReport['answer']): void {
     const report = { count: this.local.running.get(callerId) ?? 0, limits, answer };
     const queue = this.queues.get(callerId);
     if (queue) queue.push(report);
     else void this.drain(callerId, [report]);
   }
 
-  private async drain(callerId: string, queue: Report[]): Promise<void> {
+  private async drain(callerId: string, queue: UsageReport[]): Promise<void> {
     this.queues.set(callerId, queue);
     while (queue.length > 0) {
       const reports = queue.splice(0);
@@ -92,7 +92,7 @@ export class SharedUsage {
   }
 
   /** Starts again whenever another replica has written in between. */
-  private async write(key: string, reports: Report[]): Promise<(OverLimit | undefined)[]> {
+  private async write(key: string, reports: UsageReport[]): Promise<(OverLimit | undefined)[]> {
     for (let stored = await this.store.get(key); ;) {
       const now = this.clock.now();
       const usage = stored === undefined ? { bucket: {}, running: {} } : (JSON.parse(stored) as Usage);
@@ -104,7 +104,7 @@ export class SharedUsage {
     }
   }
 
-  private apply(usage: Usage, { count, limits }: Report, now: number): OverLimit | undefined {
+  private apply(usage: Usage, { count, limits }: UsageReport, now: number): OverLimit | undefined {
     const others = Object.entries(usage.running).filter(([id, { lapsesAt }]) => id !== this.replica && lapsesAt > now);
     const running = others.reduce((sum, [, theirs]) => sum + theirs.count, count - 1);
     const over = limits && takeTurn(usage.bucket, running, limits, now);

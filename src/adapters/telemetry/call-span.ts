@@ -14,7 +14,7 @@ import type { TraceHeaders } from '../../core/ports/gitlab.js';
 import type { CallRequest } from '../../core/call/request.js';
 import { VERSION } from '../../version.js';
 
-type Carrier = Readonly<Record<string, unknown>> | undefined;
+type TraceCarrier = Readonly<Record<string, unknown>> | undefined;
 
 const TRACEPARENT = /^(?!ff)[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(?:-|$)/;
 
@@ -28,8 +28,8 @@ export class CallSpan {
 
   constructor(
     private readonly method: string,
-    meta: Carrier,
-    headers: Carrier,
+    meta: TraceCarrier,
+    headers: TraceCarrier,
   ) {
     const active = context.active();
     const local = trace.getSpanContext(active);
@@ -75,7 +75,7 @@ export class CallSpan {
   }
 }
 
-function contextIn(carrier: Carrier): SpanContext | undefined {
+function contextIn(carrier: TraceCarrier): SpanContext | undefined {
   const { traceparent, tracestate } = carrier ?? {};
   const [, traceId, spanId, flags] = (typeof traceparent === 'string' && TRACEPARENT.exec(traceparent)) || [];
   if (!traceId || !spanId || !flags) return undefined;

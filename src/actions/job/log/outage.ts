@@ -1,7 +1,7 @@
 // Tells whether a command failed for a reason outside the commit. The words are those of operating systems, protocols
 // and HTTP, which every toolchain passes on.
 import type { LogLine } from './cleaner.js';
-import { anyOf, blamesCode, isComparison, type Role } from './signals.js';
+import { anyOf, blamesCode, isComparison, type LineRole } from './signals.js';
 
 const MACHINE = anyOf(
   'i',
@@ -72,7 +72,7 @@ export class OutageWatch {
   private lastTest?: 'pass' | 'fail';
   private hasPassedTests = false;
 
-  add(line: LogLine, role: Role): void {
+  add(line: LogLine, role: LineRole): void {
     if (role === 'frame' || role === 'source') return;
     const { text } = line;
     const kind = role === 'pass' ? undefined : kindIn(text);
@@ -103,7 +103,7 @@ function kindIn(text: string): Sighting['kind'] | undefined {
   return KINDS.find(({ pattern }) => pattern.test(words));
 }
 
-function survives(sighting: Sighting, text: string, role: Role, isOutage: boolean): boolean {
+function survives(sighting: Sighting, text: string, role: LineRole, isOutage: boolean): boolean {
   const { kind } = sighting;
   sighting.isFinal ||= role !== 'warning' && GAVE_UP.test(text);
   sighting.belongsToFailedTest ||= role === 'fail';

@@ -8,13 +8,13 @@ const MAX_BYTES = MAX_RESULT_BYTES - 2000;
 
 const lineSize = (line: LogLine): number => sizeOf(numbered(line));
 
-export interface Selection {
+export interface LogSelection {
   add(line: LogLine): void;
   lines(): LogLine[];
 }
 
 /** The last `limit` lines that fit. */
-export class Tail implements Selection {
+export class Tail implements LogSelection {
   private recent: LogLine[] = [];
 
   constructor(private readonly limit: number) {}
@@ -31,7 +31,7 @@ export class Tail implements Selection {
 }
 
 /** The first `limit` lines from `start` on that fit. */
-export class Page implements Selection {
+export class Page implements LogSelection {
   isFull = false;
 
   private readonly kept: LogLine[] = [];
@@ -55,7 +55,7 @@ export class Page implements Selection {
 }
 
 /** A page of the lines that hold a text, in any letter case, with the lines around them. */
-export class LineSearch implements Selection {
+export class LineSearch implements LogSelection {
   matches = 0;
   /** The first match that did not fit. */
   nextMatch?: number;

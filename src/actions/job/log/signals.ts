@@ -1,6 +1,6 @@
 // What one line of output says of a failure. These are habits that toolchains share, not a parser for each.
 
-export type Role =
+export type LineRole =
   /** A test or step that passed. */
   | 'pass'
   /** Names a test or step that failed; the details are usually near. */
@@ -18,7 +18,7 @@ export type Role =
   | 'text';
 
 export interface Signal {
-  readonly role: Role;
+  readonly role: LineRole;
   /** How likely the line is to state a cause: 0 for not at all, about 10 for a compiler's error. */
   readonly score: number;
 }

@@ -1,10 +1,10 @@
 import { cutAt } from '../../../core/action/index.js';
 import type { LogLine } from './cleaner.js';
 import { OutageWatch } from './outage.js';
-import { kindOf, type Role, shapeOf, signalOf } from './signals.js';
+import { kindOf, type LineRole, shapeOf, signalOf } from './signals.js';
 
 interface Seen extends LogLine {
-  readonly role: Role;
+  readonly role: LineRole;
   readonly score: number;
   /** Shared by the lines of its kind. */
   readonly kind: { count: number };

@@ -16,12 +16,12 @@ import { PATHS } from './provider.js';
 import { Rotation } from './rotation.js';
 import { SignInLimits } from './sign-in-limits.js';
 
-type Handler = (context: KoaContextWithOIDC, library: () => Promise<void>) => Promise<void> | void;
+type KoaHandler = (context: KoaContextWithOIDC, library: () => Promise<void>) => Promise<void> | void;
 
 /** A page is for a person's browser. The rest is for clients, which may run on any web page and send no cookies. */
 interface OAuthRoute {
   readonly isPage?: boolean;
-  readonly methods: Readonly<Record<string, Handler>>;
+  readonly methods: Readonly<Record<string, KoaHandler>>;
 }
 
 const ANY_ORIGIN = {
@@ -57,7 +57,7 @@ export class AuthorizationServer implements OpenRoutes {
     rotation: Rotation,
   ) {
     const page = (methods: OAuthRoute['methods']): OAuthRoute => ({ isPage: true, methods });
-    const viaLibrary: Handler = (_context, library) => library();
+    const viaLibrary: KoaHandler = (_context, library) => library();
     this.routes = new Map<string, OAuthRoute>([
       [resource.metadataPath, { methods: { GET: (context) => void (context.body = resource.metadata) } }],
       [PATHS.metadata, { methods: { GET: (context, library) => this.describe(context, library) } }],

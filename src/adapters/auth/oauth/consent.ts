@@ -12,7 +12,7 @@ import { GitLabApplication, problemIn } from './gitlab-application.js';
 import { Grants } from './grants.js';
 import { LIFE } from './lifetimes.js';
 import { consentPage, EXPIRED, show } from './pages.js';
-import { ProtectedResource, type Scope } from './protected-resource.js';
+import { ProtectedResource, type GrantScope } from './protected-resource.js';
 import { Vault } from './vault.js';
 
 const MAX_FORM_BYTES = 1024;
@@ -138,7 +138,7 @@ export class Consent {
     });
   }
 
-  private scopeOf(interaction: Interaction): Scope {
+  private scopeOf(interaction: Interaction): GrantScope {
     return this.resource.scopesFor(paramsOf(interaction).scope)[0]!;
   }
 

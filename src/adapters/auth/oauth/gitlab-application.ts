@@ -7,7 +7,7 @@ import { Clock } from '../../../core/ports/clock.js';
 import { GitLab } from '../../../core/ports/gitlab.js';
 import { oauthConfiguration, pairOf, type TokenPair } from '../../gitlab/oauth-configuration.js';
 import { tokenOwner } from '../../gitlab/token-owner.js';
-import type { Scope } from './protected-resource.js';
+import type { GrantScope } from './protected-resource.js';
 
 export const CALLBACK_PATH = '/oauth/callback';
 
@@ -26,7 +26,7 @@ export class GitLabApplication {
     this.configuration = oauthConfiguration(gitlab, gitlabUrl, oauthClientUid!, oauthClientSecret);
   }
 
-  async authorizationUrl(scope: Scope, state: string, verifier: string): Promise<string> {
+  async authorizationUrl(scope: GrantScope, state: string, verifier: string): Promise<string> {
     return client.buildAuthorizationUrl(this.configuration, {
       redirect_uri: this.redirectUri,
       scope,

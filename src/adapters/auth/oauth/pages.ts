@@ -3,13 +3,13 @@ import { hash } from 'node:crypto';
 import type { KoaContextWithOIDC } from 'oidc-provider';
 import { isLoopbackUrl } from '../../../config/values.js';
 import { shorten } from '../../../core/common/text.js';
-import type { Scope } from './protected-resource.js';
+import type { GrantScope } from './protected-resource.js';
 
 export interface ConsentFacts {
   readonly clientId: string;
   readonly clientName?: string;
   readonly redirectUri: string;
-  readonly scope: Scope;
+  readonly scope: GrantScope;
   readonly gitlabUrl: string;
   readonly serverUrl: string;
   readonly csrfToken: string;
@@ -50,7 +50,7 @@ const HEADERS = {
   'Cache-Control': 'no-store',
 };
 
-const ACCESS: Record<Scope, string> = {
+const ACCESS: Record<GrantScope, string> = {
   api: 'Read and write, with your permissions',
   read_api: 'Read only, with your permissions',
 };

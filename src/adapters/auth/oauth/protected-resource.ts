@@ -5,7 +5,7 @@ import { webUrl } from '../../../config/values.js';
 import { AuthError } from '../authenticator.js';
 
 /** Ours have the names and the meaning of GitLab's. `api` includes `read_api`. */
-export type Scope = 'api' | 'read_api';
+export type GrantScope = 'api' | 'read_api';
 
 /** This server as an OAuth resource (RFC 9728): it tells a client where to sign in, and for what. */
 @Injectable()
@@ -17,7 +17,7 @@ export class ProtectedResource {
   readonly metadataPath: string;
   readonly metadata: object;
   /** Those that a client can be given, the widest first. */
-  readonly scopes: readonly [Scope, ...Scope[]];
+  readonly scopes: readonly [GrantScope, ...GrantScope[]];
 
   constructor(@Inject(CONFIG) { publicUrl, readOnly }: Config) {
     this.url = publicUrl!;
@@ -40,7 +40,7 @@ export class ProtectedResource {
   }
 
   /** What a client that asks for `requested` may get. Names that mean nothing here are passed over. */
-  scopesFor(requested: string): readonly Scope[] {
+  scopesFor(requested: string): readonly GrantScope[] {
     const known = this.scopes.filter((scope) => requested.split(' ').includes(scope));
     return known.length > 0 ? known : [this.scopes[0]];
   }

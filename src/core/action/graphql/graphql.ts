@@ -52,7 +52,7 @@ type GraphqlResult<Entity, List extends string> = [List] extends [never]
   ? Partial<Entity>
   : Record<List, Partial<Entity>[]> & { pagination?: Pagination };
 
-type Declared = GraphqlAction<Params>;
+type AnyGraphqlAction = GraphqlAction<Params>;
 
 const SUCCESS = { status: 'success', message: 'Action completed successfully.' };
 const UNSHOWN = { status: 'success', message: 'GitLab reported no error, but did not show the result to this token.' };
@@ -66,7 +66,7 @@ export function graphql<
 >(
   declared: GraphqlAction<P, Entity, List, Shown>,
 ): Action<InputOf<P> & InputOf<typeof fieldsParam> & CursorInput, GraphqlResult<Shown, List>>;
-export function graphql(declared: Declared): Action {
+export function graphql(declared: AnyGraphqlAction): Action {
   const { query, mutation, show, list, paging = 'both' } = declared;
   const params = {
     ...declared.params,
@@ -118,7 +118,7 @@ export function graphql(declared: Declared): Action {
 }
 
 /** A caller chooses only among declared fields: any other could lead through the graph to what policy withholds. */
-function viewFor({ show = [], more = [] }: Declared, input: JsonObject, call: Call): View {
+function viewFor({ show = [], more = [] }: AnyGraphqlAction, input: JsonObject, call: Call): View {
   const { fields = [], count_by = [] } = input as { fields?: string[]; count_by?: string[] };
   if (fields.includes('*')) return [...show, ...more];
   const has = (path: string, field: string): boolean => segmentsOf(path).map(keyOf).includes(keyOf(field));
@@ -129,7 +129,7 @@ function viewFor({ show = [], more = [] }: Declared, input: JsonObject, call: Ca
 }
 
 /** As for REST. A place was respelled on the way, an enum is compared in lower case, and a nested name by its end. */
-function warnIfNotApplied(declared: Declared, given: JsonObject, result: unknown, call: Call): void {
+function warnIfNotApplied(declared: AnyGraphqlAction, given: JsonObject, result: unknown, call: Call): void {
   const params: Record<string, Param> = {};
   const input: JsonObject = { quick_actions: given.quick_actions };
   for (const [name, param] of Object.entries(declared.params)) {

@@ -7,9 +7,9 @@ const PROJECT = 'gitlab://project/{project_id}';
 const MR = `${PROJECT}/mr/{merge_request_iid}`;
 const PIPELINE = `${PROJECT}/pipeline/{pipeline_id}`;
 
-type Params = ResourceLine['params'];
+type ResourceParams = ResourceLine['params'];
 
-function plain(uri: string, name: string, action: string, description: string, params?: Params): ResourceLine {
+function plain(uri: string, name: string, action: string, description: string, params?: ResourceParams): ResourceLine {
   return { uri, name, action, description, params };
 }
 
@@ -17,14 +17,14 @@ function watched(...line: Parameters<typeof plain>): ResourceLine {
   return { ...plain(...line), subscribable: true };
 }
 
-function page(filters?: JsonObject): Params {
+function page(filters?: JsonObject): ResourceParams {
   return (variables) => ({ ...variables, ...filters, per_page: 100 });
 }
 
 /** With the same query as `merge_request.wait`, so that one poll serves both. */
-const asWaitsReadIt: Params = (variables) => ({ ...variables, include_rebase_in_progress: true });
+const asWaitsReadIt: ResourceParams = (variables) => ({ ...variables, include_rebase_in_progress: true });
 
-function renaming(variable: string, param: string): Params {
+function renaming(variable: string, param: string): ResourceParams {
   return ({ [variable]: value, ...others }) => ({ ...others, [param]: value });
 }
 
