@@ -18,6 +18,8 @@ export type PipelineRecord = RunRecord & {
   source?: string;
   variables?: Json[];
   schedule_id?: number;
+  /** It runs by the clock, and each of its jobs has a `plan`. */
+  timed?: boolean;
 };
 export type TestRecord = {
   status: string;
@@ -42,6 +44,8 @@ export type JobRecord = RunRecord & {
   artifacts?: Record<string, string>;
   /** Where it deploys to. */
   environment?: string;
+  /** In a timed pipeline: how long it runs, and how it ends. */
+  plan?: { seconds: number; status: string; log?: string };
   /** Makes it a trigger job. `null` if the pipeline could not be created. */
   downstream?: { project_id: number; id: number } | null;
 };

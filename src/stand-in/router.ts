@@ -1,11 +1,13 @@
 import type { Instance } from './instance.js';
 import { oauthReply } from './oauth.js';
+import { projectOf } from './lookup.js';
 import type { Reply } from './reply.js';
 import type { LoggedRequest } from './request.js';
 import { badParameter, found, lacks, Refusal, refuse, route, type ServedRoute } from './route.js';
 import { routes } from './routes/index.js';
 import { advanceRuns } from './runs.js';
 import type { State, Token } from './state.js';
+import { advanceTimed } from './timed-runs.js';
 
 const NO_ROUTE: Reply = { status: 404, json: { error: '404 Not Found' } };
 const NO_PAGE: Reply = { status: 404, html: '<!DOCTYPE html><title>Not Found</title><h1>404: Page not found</h1>' };
@@ -45,7 +47,9 @@ async function apiReply(
   const at = Object.fromEntries(segments.map(([name, value]) => [name, decodeURIComponent(value)]));
   const params = checkedParams(route, request, demo);
   if (request.method === 'GET') advanceRuns(state);
-  return route.handle({ request, at, params, file, user, token, state, url });
+  const call = { request, at, params, file, user, token, state, url };
+  if (/^\/projects\/[^/]+\/(pipelines|jobs)\b/.test(request.path)) advanceTimed(state, projectOf(call));
+  return route.handle(call);
 }
 
 function authorize(state: State, { method, path, headers }: LoggedRequest): Token {

@@ -46,10 +46,11 @@ export const planOf = (project: ProjectRecord, pipeline: PipelineRecord): Planne
 
 const nextId = (runs: RunRecord[]): number => runs.reduce((last, { id }) => Math.max(last, id), 0) + 1;
 
+export const nextJobId = ({ projects }: State): number => nextId(projects.flatMap(({ jobs }) => jobs));
+
 export function startJob(call: RouteCall, pipeline: PipelineRecord, { status, ...plan }: PlannedJob): JobRecord {
-  const all = call.state.projects.flatMap(({ jobs }) => jobs);
   const origin = { pipeline_id: pipeline.id, created_at: now(), user_id: call.user.id };
-  const job = { ...plan, ...origin, id: nextId(all), statuses: [] };
+  const job = { ...plan, ...origin, id: nextJobId(call.state), statuses: [] };
   projectOf(call).jobs.push(job);
   begin(call, job, status);
   return job;

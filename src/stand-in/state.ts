@@ -94,6 +94,8 @@ export interface State {
   /** By the record that they belong to, and then by name: labels, members and so on. See `rowsOf`. */
   lists: Map<object, Record<string, unknown[]>>;
   running: Set<RunRecord>;
+  /** A test sets it to stop the clock of timed pipelines. */
+  heldTime: number | undefined;
   lastId: number;
 }
 
@@ -198,5 +200,6 @@ export const seed = (): State => ({
   transfers: new Map(),
   lists: new Map(),
   running: new Set(),
+  heldTime: undefined,
   lastId: 100,
 });

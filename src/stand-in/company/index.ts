@@ -10,6 +10,7 @@ import { addBacklog } from './backlog.js';
 import { addOperations } from './operations.js';
 import { hire, STAFF } from './people.js';
 import { addPlanning } from './planning.js';
+import { addReleasePipeline } from './release-pipeline.js';
 import { addPipelines } from './shop-ci.js';
 import { addWork } from './shop-work.js';
 import { fillApp, fillCli } from './small-projects.js';
@@ -66,6 +67,7 @@ export function withCompany(state: State): State {
   hire(state);
   fillApp(byId(state.projects, 1));
   fillCli(byId(state.projects, 2));
+  addReleasePipeline(byId(state.projects, 2));
   addPlanning(state, shop);
   addBacklog(shop);
   addWork(shop);

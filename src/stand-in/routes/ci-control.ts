@@ -19,6 +19,7 @@ import {
   startPipeline,
   statusOf,
 } from '../runs.js';
+import { startTimed } from '../timed-runs.js';
 import { jobOf, listPipelines, PIPELINE_LIST, pipelineOf, showJob, showPipeline } from './ci.js';
 import { deploymentTo } from './environments.js';
 
@@ -35,6 +36,7 @@ function start(call: RouteCall, ref: string, more: Partial<PipelineRecord>): Jso
 /** A job ends as its commit's files say, so a flaky one passes. Where they say nothing, only a failed script fails again. */
 function retry(call: RouteCall, job: JobRecord): JobRecord {
   const [project, pipeline] = [projectOf(call), pipelineOf(call, job.pipeline_id)];
+  if (job.plan) return startTimed(call.state, project, job);
   const planOfJob = (name: string): PlannedJob | undefined =>
     planOf(project, pipeline).find((each) => each.name === name);
   const failsAgain = statusOf(job) === 'failed' && !job.failure_reason;
@@ -99,14 +101,15 @@ export const ciControl = [
   route(`POST ${JOB}/cancel`, 'force', (call) => {
     const [job, pipeline] = [jobOf(call), pipelineOf(call, jobOf(call).pipeline_id)];
     cancel([job]);
-    if (isActive(pipeline)) begin(call, pipeline, outcomeOf(projectOf(call), pipeline));
+    if (isActive(pipeline) && !pipeline.timed) begin(call, pipeline, outcomeOf(projectOf(call), pipeline));
     return created(showJob(call, job));
   }),
 
   route(`POST ${JOB}/play`, 'job_variables_attributes', (call) => {
     const [project, job] = [projectOf(call), jobOf(call)];
     if (statusOf(job) !== 'manual') refuse(400, '400 Bad request - Unplayable Job');
-    begin(call, job, 'success');
+    if (job.plan) startTimed(call.state, project, job);
+    else begin(call, job, 'success');
     if (job.environment) {
       const pipeline = pipelineOf(call, job.pipeline_id);
       rowsOf(call.state, project, 'deployments').push({

@@ -54,6 +54,8 @@ export function showJob(call: RouteCall, job: JobRecord): Json {
   const [{ id, ref }, commit] = [pipeline, commitOf(projectOf(call), pipeline)];
   return {
     ...showRun(call, job, ref),
+    // GitLab counts a running job's time so far.
+    ...(job.plan && { duration: job.duration ?? null }),
     name: job.name,
     stage: job.stage,
     allow_failure: job.allow_failure ?? false,
@@ -68,6 +70,7 @@ function showDownstream(call: RouteCall, { downstream }: JobRecord): Json | null
   if (!downstream) return null;
   const pipelines = call.state.projects.find(({ id }) => id === downstream.project_id)?.pipelines;
   const pipeline = pipelines?.find(({ id }) => id === downstream.id);
+  if (pipeline?.timed && !pipeline.created_at) return null;
   return { ...downstream, ref: pipeline?.ref, status: pipeline?.statuses[0] };
 }
 
@@ -131,7 +134,7 @@ export const ci = [
     return page(call, jobs, (job) => showJob(call, job));
   }),
 
-  route('GET /projects/:id/pipelines/:pipeline/bridges', 'scope page per_page', (call) => {
+  route('GET /projects/:id/pipelines/:pipeline/bridges', 'scope include_retried page per_page', (call) => {
     const triggers = jobsOf(call).filter(({ downstream }) => downstream !== undefined);
     return page(call, triggers, (job) => ({ ...showJob(call, job), downstream_pipeline: showDownstream(call, job) }));
   }),
