@@ -5,15 +5,13 @@ import { createServer } from 'node:http';
 import * as v2 from '@modelcontextprotocol/client';
 import { Client as Client1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as Transport1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { type Browser, chromium, type Page } from 'playwright-core';
-import { describeWith, findProgram } from '../support/programs.js';
+import type { Browser, Page } from 'playwright-core';
+import { launchBrowser } from '../support/browser.js';
+import { describeWith } from '../support/programs.js';
 import { useGitLab } from '../support/server.js';
 import { type ClientSetup, newClient, register } from '../support/sign-in.js';
 import { useDocuments } from './documents.js';
 import { call, HOUR, pairsAt, useBroker } from './setup.js';
-
-const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
-const LOOPBACK_ONLY = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--no-proxy-server'];
 
 describeWith(['Chromium'], 'in a browser', () => {
   const gitlab = useGitLab();
@@ -24,7 +22,7 @@ describeWith(['Chromium'], 'in a browser', () => {
   const complaints: string[] = [];
 
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: findProgram('Chromium'), args: [...QUIET, ...LOOPBACK_ONLY] });
+    browser = await launchBrowser();
   });
   afterAll(() => browser.close());
   beforeEach(async () => {
