@@ -55,7 +55,13 @@ module.exports = {
       'source-stands-alone',
       'The server needs neither the gate nor the tests.',
       { path: '^src/' },
-      { path: '^(conformance|test|bench|demo|live|examples)/' },
+      { path: '^(conformance|test|bench|demo|live|examples|view)/' },
+    ),
+    rule(
+      'view-takes-only-types',
+      'The view runs in a browser. Of the server it has types, the contract and the version.',
+      { path: '^view/' },
+      { path: '^src/(?!version|adapters/mcp/features/views/contract)', dependencyTypesNot: ['type-only'] },
     ),
     rule(
       'no-cycles',

@@ -7,6 +7,7 @@ import { indexData } from '../dist/search/index-data.js';
 import { stemmed } from '../dist/search/words.js';
 import { packagesIn, writeNotices } from './bundled-packages.js';
 import { prebuiltModule } from './search/prebuilt.js';
+import { buildView } from './view.js';
 
 const ENTRIES = ['index', 'testing'];
 const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
@@ -59,7 +60,8 @@ const { metafile } = await build({
   outfile: 'dist/cjs/library.js',
   plugins: [keepApart],
 });
-writeNotices(packagesIn(metafile, apart.metafile), 'dist/cjs');
+// The view is only text to these bundles, so its packages come from its own.
+writeNotices(packagesIn(metafile, apart.metafile, await buildView()), 'dist/cjs');
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 for (const name of ENTRIES) writeFileSync(`dist/cjs/${name}.js`, `module.exports = require('./library.js').${name};\n`);
 const declarations = readdirSync('dist', { recursive: true }).filter((file) => file.endsWith('.d.ts'));

@@ -7,6 +7,7 @@ import { source } from './catalogue/source.js';
 import { writeCodeCache } from './code-cache.js';
 import { prebuiltModule } from './search/prebuilt.js';
 import { swcPlugin } from './swc.js';
+import { buildView } from './view.js';
 
 const OUTPUT = { platform: 'node', target: 'node20.19', minifyWhitespace: true, minifySyntax: true };
 const BUNDLE = { ...OUTPUT, bundle: true, format: 'esm', mainFields: ['module', 'main'], metafile: true };
@@ -107,7 +108,8 @@ async function bundleGate() {
 for (const stale of ['chunks', 'cache', 'main.js', 'main.js.map'])
   await rm(`dist/${stale}`, { recursive: true, force: true });
 await build({ ...BUNDLE, entryPoints: ['scripts/loader.js'], outfile: 'dist/main.js' });
-const packages = packagesIn(...(await Promise.all([bundleServer(), bundleGate()])));
+const view = await buildView();
+const packages = packagesIn(view, ...(await Promise.all([bundleServer(), bundleGate()])));
 writeNotices(packages, 'dist');
 writeSbom(packages, 'dist');
 await writeCodeCache();

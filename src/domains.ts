@@ -1,4 +1,4 @@
-import type { Domains } from './core/action/catalog.js';
+import type { ActionsImport, Domains } from './core/action/catalog.js';
 
 /** For each domain of action ids, its workflows and its folder of actions. They load when it is first needed. */
 export const DOMAINS: Domains = {
@@ -81,3 +81,6 @@ export const DOMAINS: Domains = {
   vulnerability: [() => import('./actions/vulnerability/index.js')],
   wiki: [() => import('./actions/wiki/index.js')],
 };
+
+/** Outside the catalog: only the view runs these. */
+export const loadViewActions: ActionsImport = () => import('./workflows/views/index.js');

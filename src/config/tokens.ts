@@ -3,3 +3,6 @@ export const CONFIG = Symbol('GitLabMcpConfig');
 
 /** The `HostExtensions`. */
 export const HOST_EXTENSIONS = Symbol('GitLabMcpHostExtensions');
+
+/** The `ActionsImport` of the actions that only the view runs. */
+export const VIEW_ACTIONS = Symbol('GitLabMcpViewActions');

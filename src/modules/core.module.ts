@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { CALL_OBSERVERS } from '../adapters/telemetry/telemetry.module.js';
 import type { Config } from '../config/options.js';
-import { CONFIG } from '../config/tokens.js';
+import { CONFIG, VIEW_ACTIONS } from '../config/tokens.js';
 import { Catalog } from '../core/action/catalog.js';
 import { HookChain } from '../core/call/hook-chain.js';
 import type { CallHook } from '../core/call/hook.js';
@@ -15,7 +15,7 @@ import { Files } from '../core/ports/files.js';
 import { GitLab } from '../core/ports/gitlab.js';
 import { Log } from '../core/ports/log.js';
 import { Store } from '../core/ports/store.js';
-import { DOMAINS } from '../domains.js';
+import { DOMAINS, loadViewActions } from '../domains.js';
 
 /** The core's classes have no decorators, so each is made by a factory. */
 @Module({
@@ -25,6 +25,7 @@ import { DOMAINS } from '../domains.js';
       inject: [CONFIG],
       useFactory: (config: Config) => new Catalog(config.gitlabUrl ? DOMAINS : {}, config),
     },
+    { provide: VIEW_ACTIONS, useValue: loadViewActions },
     {
       provide: TokenScopes,
       inject: [GitLab, Clock],
@@ -62,6 +63,6 @@ import { DOMAINS } from '../domains.js';
       ) => new Runner(catalog, policy, { gitlab, files, clock, store, log }, config, hooks),
     },
   ],
-  exports: [Catalog, Policy, HookChain, Runner],
+  exports: [Catalog, VIEW_ACTIONS, Policy, HookChain, Runner],
 })
 export class CoreModule {}

@@ -3,7 +3,7 @@ import { ConfigError } from '../config/config.js';
 import type { Config } from '../config/options.js';
 import { CONFIG } from '../config/tokens.js';
 import { Catalog } from '../core/action/catalog.js';
-import { EXECUTE_TOOL, FIND_TOOL, namesOf, READ_TOOL, spellingsOf } from '../core/action/names.js';
+import { EXECUTE_TOOL, FIND_TOOL, namesOf, READ_TOOL, SHOW_TOOL, spellingsOf } from '../core/action/names.js';
 import { didYouMean, nearest } from '../core/common/text.js';
 import { Log } from '../core/ports/log.js';
 
@@ -30,7 +30,10 @@ export class StartupChecks implements OnApplicationBootstrap {
     const unknown = config.actions?.find((entry) => !names.has(entry));
     if (unknown) throw new ConfigError(`--actions: nothing is called "${unknown}".${didYouMean(unknown, names)}`);
     this.checkExclusions(
-      new Set([...names, ...[FIND_TOOL, READ_TOOL, EXECUTE_TOOL].flatMap((tool) => spellingsOf(tool, config))]),
+      new Set([
+        ...names,
+        ...[FIND_TOOL, READ_TOOL, EXECUTE_TOOL, SHOW_TOOL].flatMap((tool) => spellingsOf(tool, config)),
+      ]),
     );
   }
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { InMemoryTransport } from '@modelcontextprotocol/client';
 import { NestFactory } from '@nestjs/core';
 import { GitLabMcpModule, GitLabMcpServer, Log } from 'nestjs-gitlab-mcp';
-import { connect } from './server.js';
+import { connect, type Setup } from './server.js';
 
 /** As on stdio: no limit on calls, and files in the temporary folder. */
 const LIKE_STDIO = {
@@ -16,8 +16,8 @@ const LIKE_STDIO = {
 };
 
 /** One server for the enclosing block, with the module's `options`. `errors` is what it logged at that level. */
-export function useEmbedded(gitlab: { url: string; token: string }, options: any = {}) {
-  const server = { errors: [] } as Awaited<ReturnType<typeof connect>> & { errors: object[] };
+export function useEmbedded(gitlab: { url: string; token: string }, options: any = {}, setup: Setup = {}) {
+  const server = { errors: [] } as Awaited<ReturnType<typeof connect>> & { errors: object[]; app: any };
   const log = { write: (level, message, fields) => level === 'error' && server.errors.push({ message, ...fields }) };
   let app;
 
@@ -27,7 +27,7 @@ export function useEmbedded(gitlab: { url: string; token: string }, options: any
     app = await NestFactory.createApplicationContext(module, { logger: false, abortOnError: false });
     const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
     app.get(GitLabMcpServer).connect(serverEnd, gitlab.token);
-    Object.assign(server, await connect(clientEnd, { surface: options.toolSurface }));
+    Object.assign(server, await connect(clientEnd, { surface: options.toolSurface, ...setup }), { app });
   });
   afterAll(async () => {
     await server.client?.close();

@@ -14,6 +14,8 @@ export interface Setup {
   token?: string;
   /** False for a client that cannot be asked questions. */
   forms?: boolean;
+  /** The client shows MCP Apps. */
+  views?: boolean;
 }
 
 export interface CallOptions {
@@ -27,6 +29,8 @@ export interface CallOptions {
   /** The individual tool's name, where it is not `gitlab_<domain>_<name>`. */
   tool?: string;
 }
+
+const VIEWS = { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } };
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
@@ -60,11 +64,11 @@ export function httpWire(url: string, token: string) {
   });
 }
 
-export async function connect(wire: any, { era = '2025', surface = 'dynamic', forms = true }: Setup = {}) {
+export async function connect(wire: any, { era = '2025', surface = 'dynamic', forms = true, views }: Setup = {}) {
   const client = new Client(
     { name: 'test', version: '1' },
     {
-      capabilities: forms ? { elicitation: {} } : {},
+      capabilities: { ...(forms && { elicitation: {} }), ...(views && { extensions: VIEWS }) },
       versionNegotiation: { mode: era === '2026' ? { pin: '2026-07-28' } : 'legacy' },
     },
   );

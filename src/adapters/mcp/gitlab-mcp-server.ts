@@ -3,7 +3,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { Injectable } from '@nestjs/common';
 import { type Caller, tokenCaller } from '../../core/common/caller.js';
 import { Log } from '../../core/ports/log.js';
-import { type Channel, showsForms } from './peer.js';
+import { type Channel, showsForms, showsViews } from './peer.js';
 import type { Era } from './eras.js';
 import { withListenRenamed } from './listen.js';
 import { checkClaim } from './revisions.js';
@@ -32,6 +32,7 @@ export class GitLabMcpServer {
       const server: Server = this.factory.create(era, 'connection', () => ({
         caller,
         showsForms: showsForms(server.getClientCapabilities()),
+        showsViews: showsViews(server.getClientCapabilities()),
         framesRaceResult: true,
         notify,
         channel,

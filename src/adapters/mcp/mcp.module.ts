@@ -19,6 +19,8 @@ import { IndividualSurface } from './features/tools/surfaces/individual.js';
 import { MetaSurface } from './features/tools/surfaces/meta.js';
 import { Surface } from './features/tools/surfaces/surface.js';
 import { ToolsFeature } from './features/tools/tools.feature.js';
+import { ViewResource } from './features/views/view-resource.js';
+import { ViewTools } from './features/views/view-tools.js';
 import { GitLabMcpServer } from './gitlab-mcp-server.js';
 import { Budget } from './load/budget.js';
 import { McpServerFactory } from './server-factory.js';
@@ -50,6 +52,8 @@ const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: Indiv
     Reads,
     Resources,
     Prompts,
+    ViewTools,
+    ViewResource,
     Signer,
     TaskEndings,
     Drain,

@@ -1,4 +1,10 @@
-import type { ClientCapabilities, Notification, RequestId } from '@modelcontextprotocol/server';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type Notification,
+  type RequestId,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import type { Caller } from '../../core/common/caller.js';
 
 export interface HttpRequest {
@@ -27,6 +33,8 @@ export interface Peer {
   readonly request?: HttpRequest;
   /** Whether a client from before 2026-07-28 said that it can show forms. Later ones say so in each request. */
   readonly showsForms: boolean;
+  /** The same for the views of MCP Apps. */
+  readonly showsViews: boolean;
   /** Why the server cannot send this client a request, if it cannot. */
   readonly whyUnreachable?: string;
   /** Why an answer might not find its way back to this call just now. */
@@ -46,4 +54,22 @@ export function showsForms(capabilities: ClientCapabilities | undefined): boolea
   const elicitation = capabilities?.elicitation;
   // An empty declaration means forms: it predates the URL mode.
   return !!elicitation && (elicitation.form !== undefined || elicitation.url === undefined);
+}
+
+export const VIEW_MIME_TYPE = 'text/html;profile=mcp-app';
+
+export function showsViews(capabilities: ClientCapabilities | undefined): boolean {
+  const mimeTypes = capabilities?.extensions?.['io.modelcontextprotocol/ui']?.mimeTypes;
+  return Array.isArray(mimeTypes) && mimeTypes.includes(VIEW_MIME_TYPE);
+}
+
+/** What a client of 2026-07-28 declares in this request. */
+export function capabilitiesIn({ mcpReq }: ServerContext): ClientCapabilities | undefined {
+  const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
+  return envelope?.[CLIENT_CAPABILITIES_META_KEY];
+}
+
+/** In either era. */
+export function wantsViews(peer: Peer, context: ServerContext): boolean {
+  return peer.showsViews || showsViews(capabilitiesIn(context));
 }

@@ -9,7 +9,7 @@ import { idMeantBy } from './other-ids.js';
 /** The built-in actions by domain. A domain's code is loaded when one of its actions is first needed. */
 export type Domains = Readonly<Record<string, readonly ActionsImport[]>>;
 
-type ActionsImport = () => Promise<{ default: readonly Action[] }>;
+export type ActionsImport = () => Promise<{ default: readonly Action[] }>;
 
 /** The actions of one server: the built-in ones and an application's. */
 export class Catalog {

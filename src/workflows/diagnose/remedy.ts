@@ -10,7 +10,7 @@ const PASSING: readonly Fault[] = ['runner', 'timeout'];
 const MAX_RETRIES = 10;
 
 /** A failed script is the code's fault only once its log has been read. */
-function remedyOf({ fault, jobs: [first] }: FailureGroup): 'Retry' | 'Fix' | 'Unclear' {
+export function remedyOf({ fault, jobs: [first] }: FailureGroup): 'Retry' | 'Fix' | 'Unclear' {
   if (PASSING.includes(fault)) return 'Retry';
   return fault === 'unknown' || (fault === 'code' && !first.cause) ? 'Unclear' : 'Fix';
 }

@@ -29,6 +29,7 @@ export interface JobAttempt {
 }
 
 export interface PipelineRun {
+  readonly id: number;
   readonly hasFailed: boolean;
   /** Only of one that passed: a failure ends a pipeline early. */
   readonly seconds?: number | null;
@@ -54,7 +55,7 @@ export async function readRun(survey: Survey, project: string, pipeline: ListedP
         )
       : undefined,
   ]);
-  return { hasFailed: status === 'failed', seconds: details?.duration, attempts };
+  return { id, hasFailed: status === 'failed', seconds: details?.duration, attempts };
 }
 
 function attemptsOf(jobs: TimedJob[], sha: string | undefined): JobAttempt[] {

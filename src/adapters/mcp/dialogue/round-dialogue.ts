@@ -1,7 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
 import {
-  CLIENT_CAPABILITIES_META_KEY,
-  type ClientCapabilities,
   inputRequired,
   type InputRequiredResult,
   inputResponse,
@@ -12,7 +10,7 @@ import { isObject } from '../../../core/common/json.js';
 import type { Clock } from '../../../core/ports/clock.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
 import { type Answer, ANSWER_LIMIT_MS, type Dialogue, type Form } from '../../../core/ports/dialogue.js';
-import { showsForms } from '../peer.js';
+import { capabilitiesIn, showsForms } from '../peer.js';
 import type { Signer } from '../signer.js';
 import { elicitation, NO_FORMS } from './form.js';
 
@@ -67,8 +65,7 @@ export class RoundDialogue implements Dialogue {
   ) {}
 
   get obstacle(): string | undefined {
-    const envelope = this.context.mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
-    return showsForms(envelope?.[CLIENT_CAPABILITIES_META_KEY]) ? undefined : NO_FORMS;
+    return showsForms(capabilitiesIn(this.context)) ? undefined : NO_FORMS;
   }
 
   /** Takes up the earlier rounds, if there were any. Returns the last progress that they sent. */

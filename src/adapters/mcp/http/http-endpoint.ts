@@ -14,7 +14,7 @@ import { messageOf } from '../../../core/common/errors.js';
 import { Clock } from '../../../core/ports/clock.js';
 import { Cluster } from '../../../core/ports/cluster.js';
 import { Log } from '../../../core/ports/log.js';
-import { type HttpRequest, showsForms } from '../peer.js';
+import { type HttpRequest, showsForms, showsViews } from '../peer.js';
 import { Drain } from '../drain.js';
 import { type Era, MODERN_REVISION } from '../eras.js';
 import { LISTEN } from '../listen.js';
@@ -170,7 +170,12 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
   /** An `initialize` that the SDK is going to refuse gets none. */
   private openSession(response: ServerResponse, caller: Caller, initialize: unknown): Session | undefined {
     if (!isInitializeRequest(initialize)) return undefined;
-    const handshake = { revision: negotiatedBy(initialize), showsForms: showsForms(initialize.params.capabilities) };
+    const { capabilities } = initialize.params;
+    const handshake = {
+      revision: negotiatedBy(initialize),
+      showsForms: showsForms(capabilities),
+      showsViews: showsViews(capabilities),
+    };
     const session = this.sessions.open(caller, handshake);
     response.setHeader('Mcp-Session-Id', session.id);
     return session;

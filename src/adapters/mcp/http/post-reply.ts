@@ -102,6 +102,10 @@ export class PostReply implements Peer {
     return this.session?.showsForms ?? false;
   }
 
+  get showsViews(): boolean {
+    return this.session?.showsViews ?? false;
+  }
+
   get whyUnreachable(): string | undefined {
     if (this.sideChannel?.isOpen) return undefined;
     return this.session?.outlivesStreams

@@ -10,6 +10,7 @@ import type { EventStream } from './event-stream.js';
 export interface Handshake {
   readonly revision?: string;
   readonly showsForms: boolean;
+  readonly showsViews: boolean;
 }
 
 /** An MCP session of the revisions before 2026-07-28. */
@@ -31,12 +32,13 @@ export interface Sessions {
   find(caller: Caller, id: string | undefined): Session | undefined;
 }
 
+const VIEWS_MARK = '.views';
 const FORMS_MARK = '.forms';
 
 /** Stateless mode. The id says all that there is to know, so it is stored nowhere and any replica can read it. */
 export class SelfDescribingSessions implements Sessions {
-  open(_caller: Caller, { revision, showsForms }: Handshake): Session {
-    return described(`${randomUUID()}.${revision}${showsForms ? FORMS_MARK : ''}`);
+  open(_caller: Caller, { revision, showsForms, showsViews }: Handshake): Session {
+    return described(`${randomUUID()}.${revision}${showsViews ? VIEWS_MARK : ''}${showsForms ? FORMS_MARK : ''}`);
   }
 
   find(_caller: Caller, id: string | undefined): Session | undefined {
@@ -46,7 +48,15 @@ export class SelfDescribingSessions implements Sessions {
 
 function described(id: string): Session {
   const revision = /\.(\d{4}-\d\d-\d\d)/.exec(id)?.[1];
-  return { id, revision, showsForms: id.endsWith(FORMS_MARK), outlivesStreams: false, hold() {}, release() {} };
+  return {
+    id,
+    revision,
+    showsForms: id.endsWith(FORMS_MARK),
+    showsViews: id.includes(VIEWS_MARK),
+    outlivesStreams: false,
+    hold() {},
+    release() {},
+  };
 }
 
 /** One caller's share of the sessions, so that a client that keeps reconnecting cannot lock the others out. */
@@ -64,7 +74,7 @@ export class StoredSessions implements Sessions {
     private readonly clock: Clock,
   ) {}
 
-  open(caller: Caller, { revision, showsForms }: Handshake): Session {
+  open(caller: Caller, { revision, showsForms, showsViews }: Handshake): Session {
     const own = this.byCaller.get(caller.id);
     if (own && own.size >= this.limits.maxSessions * CALLER_SHARE) firstIdle(own.values())?.end();
     // A caller can pose as many, so a share is not enough. A client whose session has ended starts another.
@@ -79,6 +89,7 @@ export class StoredSessions implements Sessions {
     const session: StoredSession = new StoredSession(
       revision,
       showsForms,
+      showsViews,
       (expire) => this.clock.after(this.limits.sessionTimeout, expire),
       () => this.forget(caller.id, session),
     );
@@ -141,6 +152,7 @@ class StoredSession implements Session, Channel {
   constructor(
     readonly revision: string | undefined,
     readonly showsForms: boolean,
+    readonly showsViews: boolean,
     private readonly startExpiry: (expire: () => void) => () => void,
     private readonly onEnd: () => void,
   ) {

@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { Action } from '../../../../core/action/action.js';
 import type { ActionError } from '../../../../core/common/errors.js';
+import type { JsonObject } from '../../../../core/common/json.js';
 import type { CallResult } from '../../../../core/call/call-result.js';
 import { resultText } from '../../../../core/result/result-text.js';
 
@@ -8,6 +9,7 @@ import { resultText } from '../../../../core/result/result-text.js';
 export function successResult(
   action: Action,
   { data, notes, nextSteps, attachments, whole }: CallResult,
+  besideData?: JsonObject,
 ): CallToolResult {
   const parts = [whole && action.render ? action.render(data) : resultText(data)];
   if (notes.length > 0) parts.push(notes.map((note) => `Note: ${note}`).join('\n'));
@@ -17,6 +19,7 @@ export function successResult(
     // Not `notes`, which is GitLab's word for comments.
     structuredContent: {
       ...data,
+      ...besideData,
       ...(notes.length > 0 && { warnings: notes }),
       ...(nextSteps.length > 0 && { next_steps: nextSteps }),
     },

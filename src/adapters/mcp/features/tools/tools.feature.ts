@@ -19,13 +19,14 @@ import { CallSpan } from '../../../telemetry/call-span.js';
 import { LiveDialogue } from '../../dialogue/live-dialogue.js';
 import { Question, RoundDialogue, type RoundServices } from '../../dialogue/round-dialogue.js';
 import { FrameSink } from './frame-sink.js';
-import type { Peer } from '../../peer.js';
+import { type Peer, wantsViews } from '../../peer.js';
 import type { Era } from '../../eras.js';
 import { Signer } from '../../signer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
 import { refuseCursor, throwAsProtocolError } from '../protocol-errors.js';
-import { Surface } from './surfaces/surface.js';
+import { joined, Surface } from './surfaces/surface.js';
 import { TasksFeature } from '../tasks/tasks.feature.js';
+import { ViewTools } from '../views/view-tools.js';
 import { errorResult, successResult } from './tool-result.js';
 
 type ToolReply = CallToolResult | InputRequiredResult;
@@ -36,30 +37,37 @@ const UNKNOWN_TOOL = new ActionError('input', 'Unknown tool.');
 @Injectable()
 export class ToolsFeature implements McpFeature {
   private readonly services: RoundServices;
+  private readonly surfaceWithViews: Surface;
 
   constructor(
     private readonly surface: Surface,
     private readonly policy: Policy,
     private readonly runner: Runner,
     private readonly tasks: TasksFeature,
+    views: ViewTools,
     signer: Signer,
     cluster: Cluster,
     clock: Clock,
   ) {
     this.services = { signer, cluster, clock };
+    this.surfaceWithViews = joined(surface, views);
   }
 
   register(server: Server, peerOf: PeerOf, era: Era): void {
     server.registerCapabilities({ tools: {} });
     server.setRequestHandler('tools/list', async ({ params }, context) => {
       refuseCursor(params, 'tools');
-      return { tools: await this.list(peerOf(context)) };
+      return { tools: await this.list(context, peerOf(context)) };
     });
     server.setRequestHandler('tools/call', ({ params }, context) => this.call(params, context, peerOf(context), era));
   }
 
-  private list(peer: Peer): Promise<Tool[]> {
-    return this.surface.tools(peer.caller).catch(throwAsProtocolError);
+  private surfaceFor(context: ServerContext, peer: Peer): Surface {
+    return wantsViews(peer, context) ? this.surfaceWithViews : this.surface;
+  }
+
+  private list(context: ServerContext, peer: Peer): Promise<Tool[]> {
+    return this.surfaceFor(context, peer).tools(peer.caller).catch(throwAsProtocolError);
   }
 
   private call(params: CallToolRequestParams, context: ServerContext, peer: Peer, era: Era): Promise<ToolReply> {
@@ -85,8 +93,8 @@ export class ToolsFeature implements McpFeature {
     let rounds: RoundDialogue | undefined;
     try {
       const target =
-        (await this.surface.resolve(params.name, params.arguments ?? {}, caller)) ??
-        (await this.refuseTool(params.name, peer));
+        (await this.surfaceFor(context, peer).resolve(params.name, params.arguments ?? {}, caller)) ??
+        (await this.refuseTool(params.name, context, peer));
       this.policy.checkLengths(target.action, target.params);
       if (era === 'modern')
         rounds = new RoundDialogue(context, [caller.id, target.action.id, target.params], this.services);
@@ -105,7 +113,7 @@ export class ToolsFeature implements McpFeature {
         ...origin,
       });
       const task = await this.tasks.offer(context, { caller, startedAt, ...target }, outcome);
-      return task ?? successResult(target.action, outcome);
+      return task ?? successResult(target.action, outcome, target.besideData);
     } catch (error) {
       if (!isRunning) this.runner.recordUnrun(origin, error instanceof ProtocolError ? UNKNOWN_TOOL : error);
       if (lacksScope) peer.askForMoreScope?.();
@@ -116,8 +124,8 @@ export class ToolsFeature implements McpFeature {
     }
   }
 
-  private async refuseTool(name: string, peer: Peer): Promise<never> {
-    const names = (await this.list(peer)).map((tool) => tool.name);
+  private async refuseTool(name: string, context: ServerContext, peer: Peer): Promise<never> {
+    const names = (await this.list(context, peer)).map((tool) => tool.name);
     const hint = didYouMeanToRun(name, names);
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(name)}.${hint}`);
   }

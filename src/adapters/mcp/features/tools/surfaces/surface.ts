@@ -13,13 +13,27 @@ import type { CallRequest } from '../../../../../core/call/request.js';
 import type { Settings } from '../../../../../core/common/settings.js';
 import { MAX_KEYS } from '../../../wire.js';
 
-export type ResolvedCall = Pick<CallRequest, 'action' | 'params' | 'confirmed' | 'confirmAs' | 'onlyReads'>;
+export type ResolvedCall = Pick<CallRequest, 'action' | 'params' | 'confirmed' | 'confirmAs' | 'onlyReads'> & {
+  /** Goes into the result's `structuredContent`, and not into its text. */
+  readonly besideData?: JsonObject;
+};
 
 /** How actions appear as tools. A surface only names and unpacks; the runner does the rest. */
 export abstract class Surface {
   abstract tools(caller: Caller): Promise<Tool[]>;
   /** The action that a tool call stands for, or `undefined` if there is no such tool. */
   abstract resolve(tool: string, args: JsonObject, caller: Caller): Promise<ResolvedCall | undefined>;
+}
+
+/** The tools of both. A name that both have is the first's. */
+export function joined(first: Surface, second: Surface): Surface {
+  return {
+    async tools(caller) {
+      const own = await first.tools(caller);
+      return [...own, ...(await second.tools(caller)).filter(({ name }) => !own.some((tool) => tool.name === name))];
+    },
+    resolve: async (...call) => (await first.resolve(...call)) ?? second.resolve(...call),
+  };
 }
 
 export const confirmParam = { confirm: flag('True only after the user has approved a destructive action') };

@@ -1,0 +1,32 @@
+import type { VNode } from 'preact';
+import { useErrorBoundary } from 'preact/hooks';
+import type { ViewContext } from '../src/adapters/mcp/features/views/contract.js';
+import { Dashboard } from './dashboard/dashboard.js';
+import { messageOf, type Opening } from './host.js';
+import { InsightsCharts } from './insights/insights.js';
+import { Blank, Loading } from './parts/states.js';
+import { Pipeline } from './pipeline/pipeline.js';
+
+export function Root({ opening }: { opening?: Opening }): VNode {
+  const [fault] = useErrorBoundary() as [unknown, unknown];
+  if (fault) return <Failure reason={messageOf(fault)} />;
+  if (!opening) return <Loading>Reading from GitLab…</Loading>;
+  return 'error' in opening ? <Failure reason={opening.error} /> : <Picture data={opening.data} />;
+}
+
+function Picture({ data }: { data: { view: ViewContext } }): VNode {
+  const { view } = data;
+  const Kind = { pipeline: Pipeline, insights: InsightsCharts, dashboard: Dashboard }[view.kind];
+  // The kind says which action the data is from.
+  return <Kind data={data as never} view={view} />;
+}
+
+function Failure({ reason }: { reason: string }): VNode {
+  return (
+    <div role="alert">
+      <Blank status="failed" title="This cannot be shown">
+        {reason}
+      </Blank>
+    </div>
+  );
+}
