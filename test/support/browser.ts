@@ -5,6 +5,6 @@ import { findProgram } from './programs.js';
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
 const LOOPBACK_ONLY = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--no-proxy-server'];
 
-export function launchBrowser(): Promise<Browser> {
-  return chromium.launch({ executablePath: findProgram('Chromium'), args: [...QUIET, ...LOOPBACK_ONLY] });
+export function launchBrowser(...flags: string[]): Promise<Browser> {
+  return chromium.launch({ executablePath: findProgram('Chromium'), args: [...QUIET, ...LOOPBACK_ONLY, ...flags] });
 }

@@ -16,7 +16,8 @@ const LOOKS: Record<string, Look> = {
 
 const gitlab = await startStandIn({ demo: true });
 const server = await startServer(gitlab, { views: true });
-const browser = await launchBrowser();
+// A sandboxed frame has a process of its own, which the page's scale does not reach.
+const browser = await launchBrowser('--force-device-scale-factor=2');
 
 /** The demo's pipeline, that many seconds after its start. */
 async function demoAfter(seconds: number, { show }: View, yetToPass = 0) {
@@ -55,7 +56,7 @@ const SCENES: Record<string, (view: View) => Promise<unknown>> = {
 };
 
 try {
-  const host = await startHost(browser, { deviceScaleFactor: 1.5 });
+  const host = await startHost(browser, { deviceScaleFactor: 2 });
   const wanted = process.argv.slice(2);
   for (const [scene, play] of Object.entries(SCENES).filter(([name]) => !wanted.length || wanted.includes(name))) {
     gitlab.reset();
