@@ -88,3 +88,12 @@ test('a raw diff comes whole, in parts', async () => {
   }
   expect(read).toBe(whole);
 });
+
+test('a merge that GitLab refuses says what blocks it, and does not guess that the project has moved', async () => {
+  const mergeRequest = { iid: 9, state: 'opened', sha: 'a'.repeat(40), detailed_merge_status: 'draft_status' };
+  gitlab.on('GET', '/projects/1/merge_requests/9', { json: mergeRequest });
+  gitlab.on('PUT', '*/merge', { status: 405, json: { message: '405 Method Not Allowed' } });
+  const params = { project_id: 1, merge_request_iid: 9, sha: mergeRequest.sha };
+  const { text } = await server.call('merge_request.merge', params, { confirm: true });
+  expect([text, text.includes('renamed')]).toEqual([expect.stringMatching(/405.*draft/i), false]);
+});

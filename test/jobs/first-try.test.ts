@@ -79,12 +79,27 @@ test('a project without its group gets the paths offered', async () => {
 
 describe('an empty list', () => {
   test.each([
-    ['issue.list', { milestone: 'sprint 14' }, 'is written "Sprint 14"'],
-    ['issue.list', { labels: 'Bug', count_by: 'state' }, 'is written "bug"'],
     ['issue.list', { labels: 'featur' }, 'Did you mean "feature"?'],
     ['merge_request.list', { reviewer_username: 'backend' }, 'Did you mean "backend-dev"?'],
   ])('of %s with %j names the filter that nothing has', async (action, params, note) =>
     expect((await call(action, params)).warnings).toEqual([expect.stringContaining(note)]),
+  );
+
+  test.each([
+    [{ milestone: 'sprint 14' }, { milestone: 'Sprint 14' }],
+    [
+      { labels: 'Bug', page: 2 },
+      { labels: 'bug', page: 2 },
+    ],
+    [
+      { labels: 'Bug', count_by: 'state' },
+      { labels: 'bug', count_by: 'state' },
+    ],
+  ])('is read again with the right case of %j', async (typed, clean) =>
+    expect(await call('issue.list', typed)).toEqual({
+      ...(await call('issue.list', clean)),
+      warnings: [expect.stringContaining('was read as')],
+    }),
   );
 
   test('has no warning if every name is right, or cannot be checked', async () => {

@@ -12,7 +12,7 @@ import {
   rest,
   text,
 } from '../../core/action/index.js';
-import { noteUnknownNames } from '../params/empty-lists.js';
+import { checkFilterNames } from '../params/empty-lists.js';
 import { commonExclusions, commonFilters, rivalFilters, stateFilter, widenScope } from '../params/issuable.js';
 import { currentUser, userIdFilter, usernameFilter } from '../params/lookups.js';
 import { direction } from '../params/sorting.js';
@@ -79,7 +79,7 @@ async function reviewsForMe(input: JsonObject, call: Call): Promise<JsonObject> 
 const lists = {
   prepare: reviewsForMe,
   list: 'merge_requests',
-  whenEmpty: noteUnknownNames,
+  whenEmpty: checkFilterNames,
   atMostOne: [...rivalFilters, ['reviewer_id', 'reviewer_username'], ['approved', 'approved_by_usernames']],
   show: acrossProjects(mergeRequestRowView),
 };

@@ -12,20 +12,20 @@ const NOT_A_NAME = /^(none|any|no (label|milestone)|any milestone|#?(upcoming|st
 /** Of a longer filter, the other labels are not looked up. */
 const MAX_LABELS_CHECKED = 10;
 
-/** For the `whenEmpty` of a list of issues or merge requests: a note for each name in the filters that nothing has. */
-export async function noteUnknownNames(input: JsonObject, call: Call): Promise<void> {
+/** For the `whenEmpty` of a list of issues or merge requests: corrects a name's case, and notes each name that nothing has. */
+export async function checkFilterNames(input: JsonObject, call: Call): Promise<JsonObject> {
   const note = (problem: string): void => call.note(`A filter matches nothing. ${problem}`);
-  const check = (lookUp: Promise<unknown>): Promise<unknown> =>
-    lookUp.catch((error: unknown) => {
+  const check = <Found>(lookUp: Promise<Found>): Promise<Found | undefined> =>
+    lookUp.catch((error: unknown): undefined => {
       if (!(error instanceof ActionError) || call.signal.aborted) throw error;
       // A look-up that GitLab refuses tells nothing, and the empty list stands.
       if (error.kind === 'input') note(error.message);
     });
-  const expectExactly = async <Row extends object>(list: NamedList<Row>, name: string): Promise<void> => {
-    if (NOT_A_NAME.test(name)) return;
-    const stored = (await findByName(call, list, name))[list.field];
-    if (stored !== name)
-      note(`The ${list.noun} is written ${quote(stored)}, not ${quote(name)}. Call again with that.`);
+  const asStored = async <Row extends object>(list: NamedList<Row>, name: string): Promise<string> => {
+    const row = NOT_A_NAME.test(name) ? undefined : await check(findByName(call, list, name));
+    const stored = row ? String(row[list.field]) : name;
+    if (stored !== name) call.note(`The ${list.noun} ${quote(name)} was read as ${quote(stored)}.`);
+    return stored;
   };
 
   for (const name of PEOPLE) if (typeof input[name] === 'string') await check(userIdOf(call, `@${input[name]}`));
@@ -35,8 +35,8 @@ export async function noteUnknownNames(input: JsonObject, call: Call): Promise<v
     milestone,
     labels = [],
   } = input as { project_id?: string; milestone?: string; labels?: string[] };
-  if (!project_id) return;
-  if (milestone) await check(expectExactly(await milestonesOf(call, project_id), milestone));
+  if (!project_id) return {};
+  const title = milestone && (await asStored(await milestonesOf(call, project_id), milestone));
   const ofProject: NamedList<Label> = {
     noun: 'label',
     path: path`/projects/${project_id}/labels`,
@@ -44,5 +44,11 @@ export async function noteUnknownNames(input: JsonObject, call: Call): Promise<v
     filter: 'search',
     identify: ({ name }) => quote(name),
   };
-  for (const label of labels.slice(0, MAX_LABELS_CHECKED)) await check(expectExactly(ofProject, label));
+  const names = [...labels];
+  for (const [index, label] of labels.slice(0, MAX_LABELS_CHECKED).entries())
+    names[index] = await asStored(ofProject, label);
+  return {
+    ...(title !== milestone && { milestone: title }),
+    ...(names.some((name, index) => name !== labels[index]) && { labels: names }),
+  };
 }

@@ -2,7 +2,7 @@
 import { choice, flag, inGroup, integer, list, object, text } from '../../core/action/index.js';
 import { acrossProjects } from '../entities/project.js';
 import { issueRowView } from '../entities/issue.js';
-import { noteUnknownNames } from './empty-lists.js';
+import { checkFilterNames } from './empty-lists.js';
 import { commonExclusions, commonFilters, rivalFilters, stateFilter } from './issuable.js';
 import { userFor } from './lookups.js';
 import { direction } from './sorting.js';
@@ -62,7 +62,7 @@ export const inArchivedToo = { non_archived: flag('false: also those of archived
 
 export const lists = {
   list: 'issues',
-  whenEmpty: noteUnknownNames,
+  whenEmpty: checkFilterNames,
   atMostOne: rivalIssueFilters,
   show: acrossProjects(issueRowView),
 };

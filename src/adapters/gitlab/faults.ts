@@ -69,7 +69,7 @@ export function refusal(sent: SentRequest, response: IncomingMessage, text: stri
       ? `That is not GitLab's API speaking. ${CHECK_URL}`
       : adviceFor(sent, status, body, retryAfterMs);
   const code = isObject(body) && typeof body.error === 'string' ? /^[a-z_]{1,40}$/.exec(body.error)?.[0] : undefined;
-  const guess = advice === ADVICE[status] ? advice : undefined;
+  const guess = advice === ADVICE[status] || status === 405 ? advice : undefined;
   // GitLab's API refuses in JSON.
   const culprit = [401, 403].includes(status) && !isObject(body) ? 'gateway' : undefined;
   const message = `GitLab answered ${status}${what}. ${advice}`.trim();

@@ -35,8 +35,8 @@ export interface RestAction<
   prepare?(input: InputOf<P>, call: Call): Promise<JsonObject> | JsonObject;
   /** By status, what a refusal means on this route. It replaces the general advice in the error. */
   readonly explain?: Readonly<Record<number, (input: JsonObject, call: Call) => Promise<string | undefined> | string>>;
-  /** Runs if a paged list has no rows at all, to note why. */
-  readonly whenEmpty?: (input: JsonObject, call: Call) => Promise<void>;
+  /** Looks into why a list is empty. It is read once more with the changes to the input that this returns. */
+  readonly whenEmpty?: (input: JsonObject, call: Call) => Promise<JsonObject>;
   /** Reworks the reply's body before its fields are chosen. Annotate `body` with its entity; a 204 has none. */
   reshape?(body: Body | undefined, input: InputOf<P>, call: Call): unknown;
 }
@@ -104,12 +104,15 @@ export function rest(declared: RestAction<Params>): Action {
         const { request, reply } = await send();
         return objectResult(reply, request, show, input, call);
       }
-      const readPage = async (position: PagePosition): Promise<ListPage> => {
+      const readPage = async (position: PagePosition, mayCorrect = true): Promise<ListPage> => {
         if (paging === 'none') return { rows: rowsIn((await send()).reply) };
         const { request, reply } = await send(position);
-        const rows = rowsIn(reply);
-        if (rows.length === 0 && (request.query?.page ?? 1) === 1) await declared.whenEmpty?.(input, call);
-        return { rows, pagination: paginationOf(reply, request.query ?? {}) };
+        const page = { rows: rowsIn(reply), pagination: paginationOf(reply, request.query ?? {}) };
+        const isEmpty = page.rows.length === 0 && (page.pagination.page === 1 || page.pagination.total_items === 0);
+        const changes = (isEmpty && mayCorrect && (await declared.whenEmpty?.(input, call))) || {};
+        if (Object.keys(changes).length === 0) return page;
+        Object.assign(input, changes);
+        return readPage(position, false);
       };
       const view = (rows: unknown[]): unknown[] => applyView(rows, show, input, call);
       return readList({ name: list, readPage, view, secrets: declared.secrets }, input, call);
