@@ -1,40 +1,30 @@
 import { type Action, changesData } from '../action/action.js';
 import type { Call, CheckedCall, StepOptions, TakenParams } from '../action/call.js';
 import type { Catalog } from '../action/catalog.js';
-import { explainCheckout, fillFromCheckout } from '../action/input/checkout.js';
-import type { LookUp } from '../action/input/file-links.js';
-import { readLinks } from '../action/input/links.js';
+import { explainCheckout } from '../action/input/checkout.js';
 import { withOurNames } from '../action/input/other-names.js';
-import { readInput } from '../action/input/read-input.js';
 import { holdsNames, resolveNames, withChanges } from '../action/input/resolve.js';
 import { ActionError, Suspension } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
-import { listed } from '../common/text.js';
 import { gitlabFor } from '../gitlab/renewing-gitlab.js';
 import { SharedPolls } from '../gitlab/shared-polls.js';
 import { Availability } from '../policy/availability.js';
 import { Confinement } from '../policy/confinement/confinement.js';
-import { confirmDeclaredDangers, confirmForAction, dangersIn, requireConfirmation } from '../policy/confirm.js';
-import { cutTextDanger } from '../policy/cut-texts.js';
-import { refuseNewCredential } from '../policy/new-credentials.js';
+import { confirmForAction, dangersIn } from '../policy/confirm.js';
 import type { Policy } from '../policy/policy.js';
-import { commandsPublished, effectsOfAll, keepCommandsAsText } from '../policy/quick-actions.js';
 import { overlapOf } from '../policy/raw-reads.js';
-import { refuseMarkedText } from '../policy/write-back.js';
 import type { Clock } from '../ports/clock.js';
 import type { Files } from '../ports/files.js';
 import type { GitLab } from '../ports/gitlab.js';
 import type { Log } from '../ports/log.js';
 import type { Store } from '../ports/store.js';
-import { presentError, presentResult } from '../result/present.js';
-import { previewOf } from '../result/preview.js';
-import { withoutSecrets } from '../result/secrets.js';
+import { presentError } from '../result/present.js';
 import { ActionCall, type RunnerServices } from './action-call.js';
 import { ActiveCalls } from './active-calls.js';
-import { withProjectsOffered } from './bare-project.js';
+import { admit } from './admission.js';
 import { type CallResult, callResult } from './call-result.js';
-import { runOnNamed } from './encoded-names.js';
+import { Executor } from './executor.js';
 import type { HookChain } from './hook-chain.js';
 import type { Invocation } from './hook.js';
 import { CallRecorder } from './recorder.js';
@@ -58,6 +48,7 @@ export class Runner {
   private readonly recorder: CallRecorder;
   private readonly availability: Availability;
   private readonly confinement?: Confinement;
+  private readonly executor: Executor;
 
   constructor(
     private readonly catalog: Catalog,
@@ -72,6 +63,7 @@ export class Runner {
     this.recorder = new CallRecorder(hooks, ports.clock);
     this.availability = new Availability(ports.gitlab, ports.clock, settings.tier);
     if (settings.allowedProjects.length > 0) this.confinement = new Confinement(settings.allowedProjects);
+    this.executor = new Executor(policy, settings, ports.store, this.availability, this.confinement);
   }
 
   /** Throws an `ActionError`, a `Suspension`, or after a cancel the signal's reason. */
@@ -106,7 +98,7 @@ export class Runner {
     const result = await this.perform(running, action, withoutCursor(action, params));
     const cursor = (typeof params.continue_at === 'string' && params.continue_at) || undefined;
     const shown = await callResult(running, result, cursor, this.ports.store);
-    return this.isPreviewed(action) ? { ...shown, whole: false } : shown;
+    return this.executor.isPreviewed(action) ? { ...shown, whole: false } : shown;
   }
 
   /** The requested action or, with `parent`, a step of another: checked, run inside the hooks, and recorded. */
@@ -122,9 +114,9 @@ export class Runner {
     const call = this.callFor(running, action, parent, options);
     const invocation = { action, input: params, call, parent, batch: parent ? undefined : request.batch };
     try {
-      const lookUps = await this.admit(invocation, request);
+      const lookUps = await admit(invocation, request, this.policy, this.settings);
       const hasNames = this.hasNames(invocation);
-      let execute = (): Promise<JsonObject> => this.execute(invocation, request);
+      let execute = (): Promise<JsonObject> => this.executor.execute(invocation, request);
       const settleInput = async (): Promise<void> => {
         const { input } = invocation;
         for (const lookUp of lookUps) Object.assign(input, await lookUp(input, call));
@@ -141,35 +133,19 @@ export class Runner {
         lookUps.length > 0 || hasNames ? settleInput : undefined,
       );
       const result = await (parent ? work : running.untilStopped(work));
-      this.recorder.succeeded(invocation, request, startedAt, this.isPreviewed(action) ? 'previewed' : 'ok', result);
+      this.recorder.succeeded(
+        invocation,
+        request,
+        startedAt,
+        this.executor.isPreviewed(action) ? 'previewed' : 'ok',
+        result,
+      );
       return result;
     } catch (error) {
       // A round that stops at a question has not ended the call.
       if (!(error instanceof Suspension)) this.recorder.failed(invocation, request, startedAt, error);
       throw error;
     }
-  }
-
-  /** The checks that need no word from GitLab. They put the checked input in the invocation. */
-  private async admit(
-    invocation: Invocation & { input: JsonObject },
-    { onlyReads, onScopeRefusal }: CallRequest,
-  ): Promise<LookUp[]> {
-    const { action, call } = invocation;
-    const denial = await this.policy.denial(action, call.caller);
-    const isMisplaced = onlyReads && changesData(action);
-    if (denial && !isMisplaced && !(await this.policy.denial(action))) onScopeRefusal?.();
-    if (denial) throw new ActionError('refused', denial);
-    if (isMisplaced) throw new ActionError('refused', `${action.id} changes data. ${onlyReads}`);
-    const named = withOurNames(invocation.input, action.params);
-    const given = { ...named, ...action.preset, ...action.implied?.(named, this.settings) };
-    const { values, lookUps } = readLinks(given, action, this.settings);
-    if (!invocation.parent) fillFromCheckout(values, action, call);
-    invocation.input = readInput(values, action, call);
-    if (action.usesWith || action.params.quick_actions) await this.policy.checkInput(action, invocation.input);
-    if (changesData(action)) refuseNewCredential(invocation);
-    if (action.readsAnything) await this.policy.checkRawRead(action, invocation.input);
-    return lookUps;
   }
 
   /** An item of a batch is a call of its own, so nothing that is let through for a step is let through for it. */
@@ -179,7 +155,7 @@ export class Runner {
     const item = { action, params, caller, request, trace, tool, onlyReads, batch: batch.request.action };
     const invocation = { action, input: withoutCursor(action, params), call };
     const readsAgain = batch.request.params.continue_at ? 'Only a batch of reads takes continue_at.' : undefined;
-    await this.admit(invocation, { ...item, signal: batch.signal, onlyReads: onlyReads ?? readsAgain, onScopeRefusal });
+    await admit(invocation, { onlyReads: onlyReads ?? readsAgain, onScopeRefusal }, this.policy, this.settings);
     batch.delegatesWrites ||= changesData(action);
     const ids = this.hasNames(invocation) ? await this.idsOfItem({ ...invocation, batch: item.batch }) : {};
     const dangers = dangersIn(withChanges(invocation.input, ids), action);
@@ -188,7 +164,7 @@ export class Runner {
       action,
       input: invocation.input,
       dangers,
-      isDangerous: isDangerous && !this.isPreviewed(action),
+      isDangerous: isDangerous && !this.executor.isPreviewed(action),
       run: (onRateLimit) =>
         this.run({
           ...item,
@@ -214,7 +190,7 @@ export class Runner {
 
   /** A preview asks nothing of GitLab, and shows the names as given. */
   private hasNames({ action, input }: Invocation): boolean {
-    return !this.isPreviewed(action) && holdsNames(input, action.params);
+    return !this.executor.isPreviewed(action) && holdsNames(input, action.params);
   }
 
   private callFor(running: RunningCall, action: Action, parent: Action | undefined, options: StepOptions): Call {
@@ -242,42 +218,6 @@ export class Runner {
     const ports = gitlab === this.ports.gitlab ? this.ports : { ...this.ports, gitlab };
     const call: Call = new ActionCall(running, ports, services, options);
     return call;
-  }
-
-  /** What the hooks wrap. */
-  private async execute(invocation: Invocation, request: CallRequest): Promise<JsonObject> {
-    const { action, input, call, parent } = invocation;
-    if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token);
-
-    if (input.quick_actions === true) this.confinement?.refuseQuickActions('Leave quick_actions out');
-    return this.availability.guard(invocation, async () => {
-      await refuseMarkedText(invocation, request);
-      await confirmDeclaredDangers(invocation, request);
-      const loss = changesData(action) && !parent && (await cutTextDanger(this.ports.store, invocation));
-      if (loss) await requireConfirmation(invocation, request, loss);
-      if (action.publishes) await this.admitPublished(invocation, request);
-      await keepCommandsAsText(invocation);
-      call.signal.throwIfAborted();
-      const result = await runOnNamed(invocation).catch(async (error: unknown) => {
-        throw await withProjectsOffered(error, invocation);
-      });
-      return presentResult(result, invocation);
-    });
-  }
-
-  /** The quick actions in a draft meet the same guards as those of a call. */
-  private async admitPublished(invocation: Invocation, request: CallRequest): Promise<void> {
-    const { action, input } = invocation;
-    const commands = await commandsPublished(invocation);
-    if (commands.length === 0) return;
-    const named = listed(commands, 10);
-    this.confinement?.refuseQuickActions(`Take ${named} out of the draft`);
-    await this.policy.checkInput(action, input, effectsOfAll(commands, action));
-    await requireConfirmation(invocation, request, `run the quick actions of a draft (${named})`);
-  }
-
-  private isPreviewed(action: Action): boolean {
-    return this.settings.safeMode && changesData(action);
   }
 }
 

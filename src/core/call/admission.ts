@@ -1,0 +1,37 @@
+import { changesData } from '../action/action.js';
+import { fillFromCheckout } from '../action/input/checkout.js';
+import type { LookUp } from '../action/input/file-links.js';
+import { readLinks } from '../action/input/links.js';
+import { withOurNames } from '../action/input/other-names.js';
+import { readInput } from '../action/input/read-input.js';
+import { ActionError } from '../common/errors.js';
+import type { JsonObject } from '../common/json.js';
+import type { Settings } from '../common/settings.js';
+import { refuseNewCredential } from '../policy/new-credentials.js';
+import type { Policy } from '../policy/policy.js';
+import type { Invocation } from './hook.js';
+import type { CallRequest } from './request.js';
+
+/** The checks that need no word from GitLab. They put the checked input in the invocation. */
+export async function admit(
+  invocation: Invocation & { input: JsonObject },
+  { onlyReads, onScopeRefusal }: Pick<CallRequest, 'onlyReads' | 'onScopeRefusal'>,
+  policy: Policy,
+  settings: Settings,
+): Promise<LookUp[]> {
+  const { action, call } = invocation;
+  const denial = await policy.denial(action, call.caller);
+  const isMisplaced = onlyReads && changesData(action);
+  if (denial && !isMisplaced && !(await policy.denial(action))) onScopeRefusal?.();
+  if (denial) throw new ActionError('refused', denial);
+  if (isMisplaced) throw new ActionError('refused', `${action.id} changes data. ${onlyReads}`);
+  const named = withOurNames(invocation.input, action.params);
+  const given = { ...named, ...action.preset, ...action.implied?.(named, settings) };
+  const { values, lookUps } = readLinks(given, action, settings);
+  if (!invocation.parent) fillFromCheckout(values, action, call);
+  invocation.input = readInput(values, action, call);
+  if (action.usesWith || action.params.quick_actions) await policy.checkInput(action, invocation.input);
+  if (changesData(action)) refuseNewCredential(invocation);
+  if (action.readsAnything) await policy.checkRawRead(action, invocation.input);
+  return lookUps;
+}
