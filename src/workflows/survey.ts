@@ -56,17 +56,6 @@ export async function firstRows<Row>(
   return { rows, isCut: false };
 }
 
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
-}
-
 /** People's text, so that it cannot pass for further rows of a result. */
 export function oneLine(text: string | null | undefined, length: number): string {
   return shorten((text ?? '').replace(/\s+/g, ' ').trim(), length);

@@ -1,5 +1,12 @@
 // What makes rotating an access token safe.
-import { type Action, type Call, type GitLabApi, GitLabError, type JsonObject } from '../../core/action/index.js';
+import {
+  type Action,
+  type Call,
+  type GitLabApi,
+  GitLabError,
+  type JsonObject,
+  MAY_HAVE_SUCCEEDED,
+} from '../../core/action/index.js';
 import type { AccessToken } from '../entities/access-token.js';
 import { ifReadable } from '../params/lookups.js';
 
@@ -35,7 +42,7 @@ export function neverAgain(action: Action, advice: string): Action {
       try {
         return await action.run(input, call);
       } catch (error) {
-        if (!(error instanceof GitLabError && error.message.includes('may have succeeded'))) throw error;
+        if (!(error instanceof GitLabError && error.message.includes(MAY_HAVE_SUCCEEDED))) throw error;
         throw new GitLabError('gitlab', `${error.message} ${advice}`, error.fault);
       }
     },

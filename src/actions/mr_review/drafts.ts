@@ -10,6 +10,7 @@ import {
   storedAt,
   text,
   unlessMissing,
+  withoutNulls,
 } from '../../core/action/index.js';
 import { mergeRequest } from '../families/parents.js';
 import { direction } from '../params/sorting.js';
@@ -156,7 +157,3 @@ export default [
   publishDraft,
   publishAllDrafts,
 ];
-
-function withoutNulls(value: unknown): unknown {
-  return JSON.parse(JSON.stringify(value, (_key, member: unknown) => member ?? undefined));
-}

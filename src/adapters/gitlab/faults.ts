@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
+import { GitLabError, type GitLabFault, MAY_HAVE_SUCCEEDED } from '../../core/common/errors.js';
 import { isObject, objectsIn } from '../../core/common/json.js';
 import { shorten } from '../../core/common/text.js';
 import type { Method } from '../../core/ports/gitlab.js';
@@ -26,7 +26,6 @@ interface ErrorBody {
   scope?: unknown;
 }
 
-const MAY_HAVE_SUCCEEDED = 'The write may have succeeded and was not sent again: check before repeating it.';
 const CHECK_URL = 'Check GITLAB_URL, and any proxy or sign-in gateway in front of GitLab.';
 const CHECK_CERTIFICATE = 'Name one that it accepts with --client-cert-file and --client-key-file.';
 /** The TLS alerts with which a server refuses our certificate, or the lack of one. */

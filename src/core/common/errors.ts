@@ -61,3 +61,6 @@ export class Suspension extends Error {}
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** In the message of a write whose outcome is unknown. */
+export const MAY_HAVE_SUCCEEDED = 'The write may have succeeded and was not sent again: check before repeating it.';

@@ -48,3 +48,11 @@ export function holdsMoreValuesThan(text: string, limit: number): boolean {
   }
   return count > limit;
 }
+
+/** Drops the members that are null or undefined, at any depth. */
+export function withoutNulls<Value>(value: Value): Value {
+  if (Array.isArray(value)) return value.map(withoutNulls) as Value;
+  if (!isObject(value)) return value;
+  const present = Object.entries(value).filter(([, member]) => member !== null && member !== undefined);
+  return Object.fromEntries(present.map(([name, member]) => [name, withoutNulls(member)])) as Value;
+}

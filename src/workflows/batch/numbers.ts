@@ -1,11 +1,11 @@
 // Items are known by their place in `each`, counted from 1.
+import { groupBy } from '../../core/action/index.js';
 
 /** Given each item's texts, the items that have each text. */
 export function numbersBy(textsOfItems: readonly (readonly string[])[]): Map<string, number[]> {
-  const numbers = new Map<string, number[]>();
-  for (const [index, texts] of textsOfItems.entries())
-    for (const text of texts) numbers.set(text, [...(numbers.get(text) ?? []), index + 1]);
-  return numbers;
+  const pairs = textsOfItems.flatMap((texts, index) => texts.map((text) => ({ text, number: index + 1 })));
+  const groups = [...groupBy(pairs, ({ text }) => text)];
+  return new Map(groups.map(([text, group]) => [text, group.map(({ number }) => number)]));
 }
 
 /** As in "Items 1-4, 9". */

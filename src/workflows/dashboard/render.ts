@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../core/action/index.js';
-import { groupBy } from '../survey.js';
+import { groupBy, type JsonObject } from '../../core/action/index.js';
 
 export interface DashboardRow {
   readonly reference: string;

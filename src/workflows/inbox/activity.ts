@@ -1,8 +1,8 @@
 // What the user did: their events, as one row for each thing that they worked on.
-import { path } from '../../core/action/index.js';
+import { groupBy, path } from '../../core/action/index.js';
 import type { Project } from '../../actions/entities/project.js';
 import type { UserEvent } from '../../actions/entities/user-event.js';
-import { groupBy, oneLine, type Survey } from '../survey.js';
+import { oneLine, type Survey } from '../survey.js';
 import { type InboxItem, TITLE_LENGTH } from './render.js';
 
 /** Further projects are shown by number. */

@@ -1,9 +1,9 @@
 // GitLab has no list of a user's pipelines across projects, so those without a merge request are found from pushes.
-import { type Call, path, webAddressIn } from '../../core/action/index.js';
+import { type Call, groupBy, path, webAddressIn } from '../../core/action/index.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import type { PipelineSummary } from '../../actions/entities/pipeline.js';
 import type { UserEvent } from '../../actions/entities/user-event.js';
-import { dayOf, groupBy, oneLine, type Survey } from '../survey.js';
+import { dayOf, oneLine, type Survey } from '../survey.js';
 import { type InboxItem, TITLE_LENGTH } from './render.js';
 
 const MAX_REFS = 20;

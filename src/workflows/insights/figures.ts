@@ -1,4 +1,5 @@
-import { groupBy, oneLine } from '../survey.js';
+import { groupBy } from '../../core/action/index.js';
+import { oneLine } from '../survey.js';
 import type { JobAttempt, PipelineRun } from './runs.js';
 
 export const TOP = 5;

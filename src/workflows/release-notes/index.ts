@@ -1,5 +1,5 @@
-import { commaList, defineAction, inProject, text } from '../../core/action/index.js';
-import { groupBy, oneLine, Survey } from '../survey.js';
+import { commaList, defineAction, groupBy, inProject, text } from '../../core/action/index.js';
+import { oneLine, Survey } from '../survey.js';
 import { attribute } from './attribute.js';
 import { labelChooser } from './labels.js';
 import { type RangeCommit, readRange } from './range.js';

@@ -1,5 +1,5 @@
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
-import { groupBy } from '../survey.js';
+import { groupBy } from '../../core/action/index.js';
 
 /** Labels that say what kind of change it is, in the order in which readers look for them. */
 const KINDS = [

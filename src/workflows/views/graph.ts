@@ -4,6 +4,7 @@ import type { Pipeline } from '../../actions/entities/pipeline.js';
 import {
   ActionError,
   type Call,
+  groupBy,
   MAX_RESULT_BYTES,
   parseWebUrl,
   path,
@@ -12,7 +13,7 @@ import {
   sizeOf,
 } from '../../core/action/index.js';
 import { type DiagnoseInput, locate, type PipelineRef, pipelineRefOf, readPipeline } from '../diagnose/locate.js';
-import { firstRows, groupBy, oneLine } from '../survey.js';
+import { firstRows, oneLine } from '../survey.js';
 import type { Graph, GraphJob, GraphStage } from './shapes.js';
 
 const MAX_ATTEMPTS = 2000;

@@ -1,5 +1,4 @@
-import { formatDuration, type JsonObject, listed } from '../../core/action/index.js';
-import { groupBy } from '../survey.js';
+import { formatDuration, groupBy, type JsonObject, listed } from '../../core/action/index.js';
 import type { Graph, GraphJob, GraphStage } from './shapes.js';
 
 const MAX_NAMED = 8;

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, objectsIn } from '../../common/json.js';
+import { isObject, type JsonObject, objectsIn, withoutNulls } from '../../common/json.js';
 import type { Pagination } from '../../gitlab/paging.js';
 import { keyOf, segmentsOf } from '../../gitlab/graphql/selection.js';
 import { notApplied } from '../../result/not-applied.js';
@@ -142,11 +142,4 @@ function warnIfNotApplied(declared: AnyGraphqlAction, given: JsonObject, result:
   const isUpdate = !/create/i.test(declared.mutation ?? '');
   const warning = isObject(result) && notApplied({ params, input, isUpdate }, result);
   if (warning) call.note(warning);
-}
-
-function withoutNulls<Value>(value: Value): Value {
-  if (Array.isArray(value)) return value.map(withoutNulls) as Value;
-  if (!isObject(value)) return value;
-  const present = Object.entries(value).filter(([, member]) => member !== null && member !== undefined);
-  return Object.fromEntries(present.map(([name, member]) => [name, withoutNulls(member)])) as Value;
 }

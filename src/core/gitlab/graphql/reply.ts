@@ -1,5 +1,5 @@
 // GraphQL answers 200 to nearly everything. Here its failures become errors with the status that REST would give.
-import { GitLabError } from '../../common/errors.js';
+import { GitLabError, MAY_HAVE_SUCCEEDED } from '../../common/errors.js';
 import { isObject, type JsonObject, objectsIn } from '../../common/json.js';
 import { listed, quote, shorten } from '../../common/text.js';
 import type { GitLabReply } from '../../ports/gitlab.js';
@@ -9,7 +9,6 @@ import type { QueryStep } from './request.js';
 import { isFragment } from './selection.js';
 
 const MAX_MESSAGE_LENGTH = 400;
-const MAY_HAVE_SUCCEEDED = 'The write may have succeeded and was not sent again: check before repeating it.';
 
 const IS_DENIED = /does not exist or you don't have permission|insufficient.*(scope|permission)|access denied/i;
 const IS_A_BREAKDOWN = /timeout|timed out|internal server error|cannot return null/i;
