@@ -142,7 +142,7 @@ describe.each(Object.keys(ADAPTERS))('a host on %s', (platform) => {
     });
     expect(gitlab.requests).toEqual([]);
     await call('ann', 'tag.list', { project_id: 1 });
-    await call('ann', 'tag.list', { project: 1 });
+    await call('ann', 'tag.list', { colour: 1 });
     await call('ann', 'tag.lost');
     expect(host.company.records.map(({ user, caller, action, outcome }) => [user, caller, action, outcome])).toEqual([
       ['bob', 'host:bob', 'tag.list', 'refused'],
