@@ -94,7 +94,10 @@ describeWith(['Redis'], 'replicas that share a Redis', () => {
     for (const sender of [a, c]) expect(textOf(await listBranches(sender))).toMatch(/Too many running calls/);
     first.release();
     await first.next();
-    expect((await listBranches(c)).isError).toBeUndefined();
+    // A replica answers first, and then tells the others that the call has ended.
+    let result = await listBranches(c);
+    while (/Too many running calls/.test(textOf(result))) result = await listBranches(c);
+    expect(result.isError).toBeUndefined();
     second.release();
   });
 
