@@ -3,7 +3,7 @@ import { ConfigError } from '../config/config.js';
 import type { Config } from '../config/options.js';
 import { CONFIG } from '../config/tokens.js';
 import { Catalog } from '../core/action/catalog.js';
-import { EXECUTE_TOOL, FIND_TOOL, namesOf, READ_TOOL, SHOW_TOOL, spellingsOf } from '../core/action/names.js';
+import { EXECUTE_TOOL, FIND_TOOL, namesOf, READ_TOOL, spellingsOf, VIEW_TOOLS } from '../core/action/names.js';
 import { didYouMean, nearest } from '../core/common/text.js';
 import { Log } from '../core/ports/log.js';
 
@@ -32,7 +32,9 @@ export class StartupChecks implements OnApplicationBootstrap {
     this.checkExclusions(
       new Set([
         ...names,
-        ...[FIND_TOOL, READ_TOOL, EXECUTE_TOOL, SHOW_TOOL].flatMap((tool) => spellingsOf(tool, config)),
+        ...[FIND_TOOL, READ_TOOL, EXECUTE_TOOL, ...Object.values(VIEW_TOOLS)].flatMap((tool) =>
+          spellingsOf(tool, config),
+        ),
       ]),
     );
   }

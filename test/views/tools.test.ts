@@ -228,6 +228,7 @@ describe('confined to other projects', () => {
 
 describe.each([
   [{ excludeTools: ['gitlab_show'] }, []],
+  [{ excludeTools: ['gitlab_view_read'] }, []],
   [{ excludeTools: ['gitlab_execute_action'] }, []],
   [{ excludeTools: ['job.list', 'merge_request'] }, []],
   [{ actions: ['issue'] }, []],
@@ -241,5 +242,23 @@ describe.each([
     if (expected.length > 0) return;
     const reply = await server.callTool('gitlab_show', FAILED).catch(() => ({ isError: true }));
     expect(reply.isError).toBe(true);
+  });
+});
+
+describe('with the list of pipelines and the tool of the buttons excluded', () => {
+  const server = useEmbedded(gitlab, { excludeTools: ['pipeline.list', 'gitlab_view_write'] }, { views: true });
+
+  it('does not look for the newest pipeline', async () => {
+    expect((await server.callTool('gitlab_show', { project_id: 'demo/app' })).text).toContain(
+      'pipeline.list is excluded',
+    );
+    expect(gitlab.requests.filter(({ path }) => path.includes('/pipelines'))).toEqual([]);
+  });
+
+  it('has no buttons', async () => {
+    expect(await viewToolsAt(server)).toEqual(VIEW_TOOLS.slice(0, 2));
+    expect((await server.callTool('gitlab_show', FAILED)).data.view.allowed).toEqual([]);
+    await expect(server.callTool('gitlab_view_write', RETRY)).rejects.toThrow('Unknown tool');
+    expect(writes(gitlab)).toEqual([]);
   });
 });

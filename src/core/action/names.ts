@@ -7,7 +7,7 @@ type Naming = Pick<Settings, 'toolPrefix'>;
 export const FIND_TOOL = 'gitlab_find_action';
 export const READ_TOOL = 'gitlab_read_action';
 export const EXECUTE_TOOL = 'gitlab_execute_action';
-export const SHOW_TOOL = 'gitlab_show';
+export const VIEW_TOOLS = { show: 'gitlab_show', read: 'gitlab_view_read', write: 'gitlab_view_write' };
 
 /** A declared tool's name as clients of this server see it. */
 export function toolName(declared: string, { toolPrefix }: Naming): string {

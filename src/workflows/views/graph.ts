@@ -68,7 +68,9 @@ export async function readGraph(target: DiagnoseInput, call: Call): Promise<Grap
 async function find(target: DiagnoseInput, call: Call): Promise<PipelineRef> {
   const { project_id, pipeline_id, ref, merge_request_iid, job_id } = target;
   if (pipeline_id ?? ref ?? merge_request_iid ?? job_id) return locate(target, call);
-  const [newest] = await call.gitlab.page<Pipeline>(path`/projects/${project_id}/pipelines`, { per_page: 1 });
+  // A step, so that exclusions and guards on the list hold.
+  const { pipelines } = await call.invoke('pipeline.list', { project_id, per_page: 1 });
+  const [newest] = pipelines as Pipeline[];
   if (!newest) throw new ActionError('failed', `No pipeline has run in ${quote(project_id)}.`);
   return { project: project_id, id: newest.id };
 }

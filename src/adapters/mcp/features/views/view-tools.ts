@@ -8,7 +8,7 @@ import { isBlank } from '../../../../core/action/input/coerce.js';
 import type { Params } from '../../../../core/action/input/param.js';
 import { choice, commaList, freeForm, integer, text } from '../../../../core/action/input/params.js';
 import { inputSchema } from '../../../../core/action/input/schema.js';
-import { runningTools, SHOW_TOOL, spellingsOf, toolName } from '../../../../core/action/names.js';
+import { runningTools, spellingsOf, toolName, VIEW_TOOLS } from '../../../../core/action/names.js';
 import type { Caller } from '../../../../core/common/caller.js';
 import { ActionError } from '../../../../core/common/errors.js';
 import type { JsonObject } from '../../../../core/common/json.js';
@@ -22,7 +22,7 @@ import {
   type ResolvedCall,
   type Surface,
 } from '../tools/surfaces/surface.js';
-import { VIEW_READS, VIEW_WRITES, type ViewContext, type ViewKind } from './contract.js';
+import { VIEW_READS, VIEW_WRITES, type ViewContext, type ViewKind, type ViewWrite } from './contract.js';
 
 export const VIEW_URI = 'ui://gitlab/view';
 
@@ -62,21 +62,21 @@ export class ViewTools implements Surface {
     @Inject(CONFIG) private readonly config: Config,
     @Inject(VIEW_ACTIONS) private readonly loadActions: ActionsImport,
   ) {
-    const [show, read, write] = [SHOW_TOOL, 'gitlab_view_read', 'gitlab_view_write'];
+    const { show, read, write } = VIEW_TOOLS;
     this.names = { show: toolName(show, config), read: toolName(read, config), write: toolName(write, config) };
   }
 
   /** Whoever excludes the execute tool wants no action run, so these must not be a way round. */
   get isOn(): boolean {
     const { config } = this;
-    const isExcluded = spellingsOf(SHOW_TOOL, config).some((name) => config.excludeTools.includes(name));
+    const isExcluded = this.isExcluded('show') || this.isExcluded('read');
     return !!config.gitlabUrl && !isExcluded && (config.toolSurface !== 'dynamic' || !!runningTools(config).execute);
   }
 
   async tools(caller: Caller): Promise<Tool[]> {
     if (!this.isOn) return [];
     const { actions, excludeTools } = this.config;
-    const all = [...READS, ...VIEW_WRITES];
+    const all = [...READS, ...this.writes];
     // Like the default surface, this list waits neither for GitLab nor, unless some actions are off, for the catalog.
     const on = actions || excludeTools.length > 0 ? await this.offered(all) : all;
     const kinds = KINDS.filter((kind) => on.includes(VIEW_READS[kind]));
@@ -96,16 +96,24 @@ export class ViewTools implements Surface {
   async resolve(tool: string, args: JsonObject, caller: Caller): Promise<ResolvedCall | undefined> {
     if (!this.isOn) return undefined;
     if (tool === this.names.show) return this.resolveShow(args, caller);
-    const ids = tool === this.names.read ? READS : tool === this.names.write ? VIEW_WRITES : undefined;
-    if (!ids) return undefined;
+    const ids = tool === this.names.read ? READS : tool === this.names.write ? this.writes : undefined;
+    if (!ids?.length) return undefined;
     const id = oneOf(ids, 'action', actionNameIn(args, `It is one of ${ids.join(', ')}.`));
     return { ...(await nestedCall(await this.get(id), args, this.catalog)), confirmAs: id };
+  }
+
+  private get writes(): readonly ViewWrite[] {
+    return this.isExcluded('write') ? [] : VIEW_WRITES;
+  }
+
+  private isExcluded(tool: keyof typeof VIEW_TOOLS): boolean {
+    return spellingsOf(VIEW_TOOLS[tool], this.config).some((name) => this.config.excludeTools.includes(name));
   }
 
   private async resolveShow({ view, ...params }: JsonObject, caller: Caller): Promise<ResolvedCall> {
     const kind = oneOf(KINDS, 'view', isBlank(view) ? 'pipeline' : view);
     // In safe mode a button would only ever give a preview.
-    const wanted = kind === 'pipeline' ? [VIEW_READS.diagnosis, ...(this.config.safeMode ? [] : VIEW_WRITES)] : [];
+    const wanted = kind === 'pipeline' ? [VIEW_READS.diagnosis, ...(this.config.safeMode ? [] : this.writes)] : [];
     const context: ViewContext = {
       kind,
       tools: { read: this.names.read, write: this.names.write },
