@@ -1,9 +1,12 @@
+import { setTimeout } from 'node:timers/promises';
 import { type CanActivate, type ExecutionContext, Injectable, Module, UseGuards } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { IsIn, IsInt, IsString } from 'class-validator';
 import { type Call, GitLabMcpModule, McpPrompt, McpResource, ProtectActions } from 'nestjs-gitlab-mcp';
+import { TasksFeature } from '../../src/adapters/mcp/features/tasks/tasks.feature.js';
 import { connect, httpWire, useGitLab } from '../support/server.js';
+import { modern, rpc, send } from '../support/wire.js';
 
 const gitlab = useGitLab({ demo: true });
 
@@ -144,4 +147,21 @@ it('keeps them from the tools, and from a mount whose actions do not name them',
   expect((await client.listResources()).resources.map(({ name }) => name)).toEqual(['logo', 'tool_manifest']);
   expect((await client.listPrompts()).prompts).toEqual([]);
   await expect(read('acme://incident/1', 'narrow')).rejects.toMatchObject({ code: -32602 });
+});
+
+it('gives a refusal for a missing capability its HTTP status, also where a busy server is slow to make it', async () => {
+  const tasks: any = TasksFeature.prototype;
+  const { open } = tasks;
+  tasks.open = async function (...args: unknown[]) {
+    // Past the time at which a tool call gets its headers.
+    await setTimeout(60);
+    return open.apply(this, args);
+  };
+  try {
+    const [message, headers] = modern(rpc(1, 'tasks/get', { taskId: 'a' }));
+    const reply = await send(`${await app.getUrl()}/mcp`, 'staff', message, { ...headers, 'mcp-name': 'a' });
+    expect([reply.status, await reply.ended]).toMatchObject([400, [{ error: { code: -32021 } }]]);
+  } finally {
+    tasks.open = open;
+  }
 });

@@ -147,7 +147,7 @@ describeWith(['Redis'], 'replicas that share a Redis', () => {
     const result = await withOther(['--public-url=https://other.example.com/mcp'], {}, (other) =>
       confirm(other, summary),
     );
-    expect(textOf(result)).toMatch(/not signed by this server/);
+    expect(result).toMatchObject({ code: -32602, message: expect.stringContaining('not signed by this server') });
   });
 
   it('say so in the log when it refuses their password', async () => {

@@ -225,9 +225,10 @@ describe('default HTTP', () => {
       for (const result of [await round(last, gitlab.tokens.otherUser), await round(last, undefined, otherProject)]) {
         expect(Object.keys(result.inputRequests)).toEqual(['tag_name+name']);
       }
-      expect(
-        (await round({ ...last, requestState: last.requestState.replace('v1.e', 'v1.f') })).content[0].text,
-      ).toContain('not signed by this server');
+      const forged = modern(wizard(1), { ...last, requestState: last.requestState.replace('v1.e', 'v1.f') });
+      expect(await (await server.post(...forged)).ended).toMatchObject([
+        { error: { code: -32602, message: expect.stringContaining('not signed by this server') } },
+      ]);
       expect(writes(gitlab)).toEqual([]);
     });
 

@@ -37,7 +37,8 @@ export async function round(sender: Sender, action: string, params: object, prev
     inputResponses: { [Object.keys(previous.inputRequests)[0]]: { action: 'accept', content } },
   };
   const reply = await post(sender, ...modern(execute(2, action, params), answer));
-  return (await reply.ended).at(-1)?.result;
+  const last = (await reply.ended).at(-1);
+  return last?.result ?? last?.error;
 }
 
 export const textOf = (result: any): string => result.content[0].text;

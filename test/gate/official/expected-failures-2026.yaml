@@ -10,9 +10,6 @@ server:
   - input-required-result-capability-check
   # Only tools ask questions. A prompt has its arguments for that.
   - input-required-result-non-tool-request
-  # Altered state is refused and nothing runs, but as a tool's error, which tells the model to start again. The suite
-  # wants a JSON-RPC error.
-  - input-required-result-tampered-state:sep-2322-reject-tampered-state
   # The suite sends an answer without the signed state. The server asks again, so that nobody confirms what was never
   # shown. The suite counts that as a warning.
   - input-required-result-ignore-extra-params:sep-2322-ignore-unexpected-params

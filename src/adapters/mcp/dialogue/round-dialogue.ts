@@ -51,6 +51,16 @@ export class Question extends Suspension {
   }
 }
 
+/** The request itself is at fault, so this is the protocol's error and not the tool's. */
+export class UnsignedState extends ActionError {
+  constructor() {
+    super(
+      'input',
+      'requestState was not signed by this server, or the server has restarted. Nothing was changed. Start the call again.',
+    );
+  }
+}
+
 /** From 2026-07-28: a question ends the request, and the client calls again with the answer and our signed state. */
 export class RoundDialogue implements Dialogue {
   private flow?: Flow;
@@ -73,12 +83,7 @@ export class RoundDialogue implements Dialogue {
     const signed = this.context.mcpReq.requestState<string>();
     if (signed === undefined) return undefined;
     const flow = await this.services.signer.open<Flow>('rounds', signed);
-    if (!flow) {
-      throw new ActionError(
-        'input',
-        'requestState was not signed by this server, or the server has restarted. Nothing was changed. Start the call again.',
-      );
-    }
+    if (!flow) throw new UnsignedState();
     const now = this.services.clock.now();
     if (
       flow.subject !== this.fingerprint() ||

@@ -158,6 +158,7 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
       acceptsEvents: accepts,
       batch: Array.isArray(body),
       requestCount: requests.length,
+      method: requests[0]!.method,
       clientRequestId: Array.isArray(body) ? undefined : requests[0]!.id,
       cluster: this.cluster,
       // The other members of a batch may have acted, and the client would send them again.

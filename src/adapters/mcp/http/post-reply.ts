@@ -18,8 +18,8 @@ import type { Session } from './sessions.js';
 
 /** A call that is over by then is answered in one write; any other gets its headers now. */
 const HEADER_DELAY_MS = 50;
-/** A call that may yet get a 403 must first be past the policy, for which its code may have to load. */
-const CHALLENGE_DELAY_MS = 5000;
+/** Headers fix the status, so they wait longer where that may yet be an error's: code may have to load first. */
+const STATUS_DELAY_MS = 5000;
 
 /** 2026-07-28 gives these errors an HTTP status of their own. */
 const MODERN_ERROR_STATUS = new Map<number, number>([
@@ -40,6 +40,8 @@ export interface PostReplyOptions {
   readonly acceptsEvents: boolean;
   readonly batch: boolean;
   readonly requestCount: number;
+  /** Of the first request. */
+  readonly method: string;
   readonly clientRequestId?: RequestId;
   readonly cluster: Cluster;
   readonly scopeChallenge?: AuthError;
@@ -76,7 +78,8 @@ export class PostReply implements Peer {
     this.session = options.session;
     this.awaited = options.requestCount;
     this.stream = options.json ? undefined : new EventStream(exchange);
-    const delay = options.scopeChallenge ? CHALLENGE_DELAY_MS : HEADER_DELAY_MS;
+    const mayGetErrorStatus = options.scopeChallenge || (options.era === 'modern' && options.method !== 'tools/call');
+    const delay = mayGetErrorStatus ? STATUS_DELAY_MS : HEADER_DELAY_MS;
     this.headerTimer = this.stream && setTimeout(() => this.stream?.start(), delay);
     this.session?.hold();
     exchange.enter();

@@ -17,7 +17,7 @@ import { Clock } from '../../../../core/ports/clock.js';
 import { Cluster } from '../../../../core/ports/cluster.js';
 import { CallSpan } from '../../../telemetry/call-span.js';
 import { LiveDialogue } from '../../dialogue/live-dialogue.js';
-import { Question, RoundDialogue, type RoundServices } from '../../dialogue/round-dialogue.js';
+import { Question, RoundDialogue, type RoundServices, UnsignedState } from '../../dialogue/round-dialogue.js';
 import { FrameSink } from './frame-sink.js';
 import { type Peer, wantsViews } from '../../peer.js';
 import type { Era } from '../../eras.js';
@@ -118,7 +118,7 @@ export class ToolsFeature implements McpFeature {
       if (!isRunning) this.runner.recordUnrun(origin, error instanceof ProtocolError ? UNKNOWN_TOOL : error);
       if (lacksScope) peer.askForMoreScope?.();
       if (error instanceof Question && rounds) return await rounds.nextRound(error, sink?.lastProgress).catch(asResult);
-      return asResult(error);
+      return error instanceof UnsignedState ? throwAsProtocolError(error) : asResult(error);
     } finally {
       if (era === 'legacy' && peer.framesRaceResult) await sink?.awaitReceipt();
     }
