@@ -127,6 +127,38 @@ describe('prompts', () => {
     );
   });
 
+  it.each([`${project_id}/-/pipelines/52007`, `${project_id}/-/jobs/520073`, `${project_id}/-/merge_requests/3`])(
+    'diagnoses the pipeline of the link to %s',
+    async (page) => {
+      expect(await get('fix_pipeline', { project_id: `${gitlab.url}/${page}` })).toContain('pipeline_id: 52007');
+    },
+  );
+
+  it('diagnoses the pipeline of a reference to a merge request', async () => {
+    expect(await get('fix_pipeline', { project_id: `${project_id}!3` })).toContain('pipeline_id: 52007');
+  });
+
+  it("tells of an earlier commit's pipeline where the head has none", async () => {
+    gitlab.on('GET', '/projects/:id/pipelines/latest', { status: 403, json: { message: '403 Forbidden' } });
+    gitlab.on('GET', '/projects/:id/repository/commits/main', { json: { id: 'f'.repeat(40) } });
+    expect(await get('summarize_pipeline_status', { project_id })).toMatch(/has no pipeline[^]*"pipeline_id":52006/);
+  });
+
+  it.each([{ from: 'v2.2.O' }, { from: 'v2.2.0', to: 'mian' }])('judges no commits in the range %j', (range) =>
+    expect(get('audit_commit_hygiene', { project_id, ...range })).rejects.toThrow(/commit.* not found/i),
+  );
+
+  it('judges a branch that no recent tag is in, but not one that is missing', async () => {
+    await expect(get('release_readiness', { project_id, branch: 'mian' })).rejects.toMatchObject({ code: -32602 });
+    const tags = Array.from({ length: 100 }, (_, index) => ({
+      name: `v${index}`,
+      commit: { id: String(index).padEnd(40, 'a'), committed_date: daysAgo(100) },
+    }));
+    gitlab.on('GET', '/projects/:id/repository/tags', { json: tags });
+    gitlab.on('GET', '/projects/:id/repository/merge_base', { json: { id: 'f'.repeat(40) } });
+    expect(await get('release_readiness', { project_id })).toContain('Not read: None of the newest tags');
+  });
+
   it.each([
     ['review_mr', { project_id }, /needs merge_request_iid/],
     ['merge_velocity', { project_id, days: '0' }, /days must be a whole number/],

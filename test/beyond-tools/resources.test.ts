@@ -95,6 +95,21 @@ describe('resources', () => {
     await expect(read(`${SHOP}/issue/2`)).rejects.toMatchObject({ code: -32603 });
   });
 
+  it("gives the default branch's newest pipeline where its head has none, and says so", async () => {
+    const { id } = await json(`${SHOP}/pipelines/latest`);
+    const [forbidden, head_sha] = [{ status: 403, json: { message: '403 Forbidden' } }, 'f'.repeat(40)];
+    gitlab.on('GET', '/projects/:id/pipelines/latest', forbidden);
+    gitlab.on('GET', '/projects/:id/repository/commits/main', { json: { id: head_sha } });
+    const fallback_note = expect.stringContaining('earlier commit');
+    expect(await json(`${SHOP}/pipelines/latest`)).toMatchObject({ id, ref: 'main', head_sha, fallback_note });
+    expect((await server.call('pipeline.latest', { project_id: 30 })).isError).toBe(true);
+    await withServer({ excludeTools: ['pipeline.list'] }, (other) =>
+      expect(read(`${SHOP}/pipelines/latest`, other)).rejects.toThrow(/excluded/),
+    );
+    gitlab.on('GET', '/projects/:id/pipelines', { json: [] });
+    await expect(read(`${SHOP}/pipelines/latest`)).rejects.toThrow(/has no pipeline/);
+  });
+
   it('removes secrets', async () => {
     gitlab.on('GET', '/projects/30/issues/1', { json: { iid: 1, description: `Use ${gitlab.token}` } });
     const { text } = (await read('gitlab://project/30/issue/1')).contents[0];

@@ -1,12 +1,14 @@
 import {
   type Action,
   applyView,
+  type Call,
   choice,
   fields,
   flag,
   hasStatus,
   inPipeline,
   inProject,
+  type JsonObject,
   list,
   object,
   rest,
@@ -34,13 +36,17 @@ const latestOfRef = rest({
   description: 'Get the pipeline of the latest commit of a branch or tag.',
   keywords: 'last current build status green passing',
   route: `GET ${PIPELINES}/latest`,
-  params: { ...inProject, ref: text('Default: the default branch') },
+  params: {
+    ...inProject,
+    ref: text('Default: the default branch'),
+    or_earlier: flag("If that commit has none, give the ref's newest").notSent(),
+  },
   explain: { 403: () => 'It also answers so if the latest commit has no pipeline; pipeline.list shows older ones.' },
   show: pipelineDetail,
 });
 
 /** GitLab's route does not know the pipelines of the branch's merge requests. */
-const latest: Action = {
+const latestOfHead: Action = {
   ...latestOfRef,
   async run(input, call) {
     const { project_id, ref } = input as { project_id: string; ref?: string };
@@ -56,6 +62,33 @@ const latest: Action = {
     return applyView(other, pipelineDetail, input, call);
   },
 };
+
+const latest: Action = {
+  ...latestOfHead,
+  async run(input, call) {
+    try {
+      return await latestOfHead.run(input, call);
+    } catch (error) {
+      const earlier = input.or_earlier === true && hasStatus(error, 403) && (await earlierPipeline(input, call));
+      if (!earlier) throw error;
+      return earlier;
+    }
+  },
+};
+
+/** In steps, so that exclusions and guards on each read hold. The keys it adds are those of jmrplens/gitlab-mcp-server. */
+async function earlierPipeline({ project_id, ref, fields }: JsonObject, call: Call): Promise<JsonObject | undefined> {
+  const name = ref ?? (await call.invoke('project.get', { project_id })).default_branch;
+  if (!name) return undefined;
+  const { pipelines } = await call.invoke('pipeline.list', { project_id, ref: name, per_page: 1 });
+  const [newest] = pipelines as Pipeline[];
+  if (!newest) return undefined;
+  const pipeline = await call.invoke('pipeline.get', { project_id, pipeline_id: newest.id, fields });
+  const head = await call.invoke('repository.commit_get', { project_id, sha: name, fields: ['id'] });
+  if (head.id === pipeline.sha) return pipeline;
+  const fallback_note = 'The latest commit has no pipeline. This one ran for an earlier commit.';
+  return { fallback_note, head_sha: head.id, ...pipeline };
+}
 
 export const pipelines = [
   rest({

@@ -68,7 +68,7 @@ export class ReportText {
   private async read(section: Section, lead: JsonObject): Promise<SectionResult | undefined> {
     const params = section.params(this.given, lead);
     if (!params) return undefined;
-    const { title, action, each, isEssential } = section;
+    const { title, action, each, isEssential, mayNeedMore } = section;
     const source = `${action} ${JSON.stringify(params)}`;
     try {
       const { lines, data } = await (each
@@ -76,7 +76,7 @@ export class ReportText {
         : this.readOne(section, params, lead));
       return { title, text: [source, ...lines].join('\n'), data };
     } catch (error) {
-      if (isEssential || !(error instanceof ActionError) || error.kind === 'input') throw error;
+      if (isEssential || !(error instanceof ActionError) || (error.kind === 'input' && !mayNeedMore)) throw error;
       return { title, text: `${source}\nNot read: ${error.message}`, data: {} };
     }
   }

@@ -23,6 +23,8 @@ export interface Section {
   readonly shape?: (data: JsonObject, lead: JsonObject, given: Given) => JsonObject;
   /** The prompt is hidden while its action is off, and fails if it does. The first section always is so. */
   readonly isEssential?: boolean;
+  /** Its action may ask for input that the prompt does not take, so that is no reason to fail. */
+  readonly mayNeedMore?: boolean;
 }
 
 export interface Report {

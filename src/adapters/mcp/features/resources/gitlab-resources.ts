@@ -24,6 +24,8 @@ function page(filters?: JsonObject): ResourceParams {
 /** With the same query as `merge_request.wait`, so that one poll serves both. */
 const asWaitsReadIt: ResourceParams = (variables) => ({ ...variables, include_rebase_in_progress: true });
 
+const orEarlier: ResourceParams = (variables) => ({ ...variables, or_earlier: true });
+
 function renaming(variable: string, param: string): ResourceParams {
   return ({ [variable]: value, ...others }) => ({ ...others, [param]: value });
 }
@@ -65,7 +67,7 @@ export const GITLAB_RESOURCES: readonly ResourceLine[] = [
   plain(`${PROJECT}/releases`, 'project_releases', 'release.list', "A project's releases", page()),
   watched(`${PROJECT}/release/{tag_name}`, 'release', 'release.get', 'A release'),
 
-  watched(`${PROJECT}/pipelines/latest`, 'latest_pipeline', 'pipeline.latest', "The default branch's latest pipeline"),
+  watched(`${PROJECT}/pipelines/latest`, 'latest_pipeline', 'pipeline.latest', "The default branch's latest pipeline", orEarlier),
   watched(PIPELINE, 'pipeline', 'pipeline.get', 'A pipeline'),
   watched(`${PIPELINE}/jobs`, 'pipeline_jobs', 'job.list', "A pipeline's jobs", page()),
   watched(`${PROJECT}/job/{job_id}`, 'job', 'job.get', 'A CI job'),

@@ -1,10 +1,13 @@
 // Pipelines, refs and releases.
 import type { JsonObject } from '../../../../../core/common/json.js';
 import { essential, type Report } from '../report.js';
-import { columns, fileStats, releaseGaps, rowsOf } from '../shapes.js';
-import { ofProject, paged, project } from './common.js';
+import { columns, fileStats, only, releaseGaps, rowsOf } from '../shapes.js';
+import { latestPipeline, ofProject, paged, project } from './common.js';
 
 const range = ({ from, to }: Record<string, string | undefined>): JsonObject => ({ from, to });
+
+/** A project given so also says which pipeline is meant. */
+const LINK_TO_A_RUN = /\/-\/(pipelines|jobs|merge_requests)\/\d|!\d+$/;
 
 export default [
   {
@@ -13,7 +16,7 @@ export default [
     takes: 'project_id*',
     task: "Tell how the default branch's latest pipeline stands, with its jobs by outcome. Set apart failures that are allowed. If it failed, pipeline.diagnose gives the cause.",
     sections: [
-      ofProject('The pipeline', 'pipeline.latest'),
+      latestPipeline('The pipeline'),
       ofProject(
         'Its jobs',
         'job.list',
@@ -33,8 +36,8 @@ export default [
         ofProject(
           'The diagnosis',
           'pipeline.diagnose',
-          ({ pipeline_id, merge_request_iid, ref }, { default_branch }) =>
-            (pipeline_id ?? merge_request_iid ?? ref)
+          ({ project_id = '', pipeline_id, merge_request_iid, ref }, { default_branch }) =>
+            (pipeline_id ?? merge_request_iid ?? ref ?? LINK_TO_A_RUN.test(project_id))
               ? { pipeline_id, merge_request_iid, ref }
               : { ref: default_branch },
         ),
@@ -74,6 +77,17 @@ export default [
         paged(({ from, to }) => ({ ref_name: `${from}..${to}`, fields: ['message'] })),
         columns('commits', 'short_id author_name message'),
       ),
+      // So that a misspelt end fails, and does not read as an empty range.
+      ...['from', 'to'].map((end) =>
+        essential(
+          ofProject(
+            `The commit of "${end}"`,
+            'repository.commit_get',
+            (given) => ({ sha: given[end] }),
+            only('short_id title'),
+          ),
+        ),
+      ),
     ],
   },
   {
@@ -84,12 +98,18 @@ export default [
     sections: [
       project,
       essential(
+        ofProject('The branch', 'branch.get', ({ branch }, lead) => ({ branch_name: branch ?? lead.default_branch })),
+      ),
+      essential(
         ofProject('Open merge requests into it', 'merge_request.dashboard', ({ branch }, lead) => ({
           target_branch: branch ?? lead.default_branch,
         })),
       ),
-      ofProject('Its latest pipeline', 'pipeline.latest', ({ branch }) => ({ ref: branch })),
-      ofProject('What a release would hold', 'release.notes', ({ branch }) => ({ to: branch })),
+      latestPipeline('Its latest pipeline'),
+      {
+        ...ofProject('What a release would hold', 'release.notes', ({ branch }) => ({ to: branch })),
+        mayNeedMore: true,
+      },
     ],
   },
   {

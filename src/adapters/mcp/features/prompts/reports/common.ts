@@ -71,4 +71,8 @@ export const project = ofProject(
   only('id path_with_namespace default_branch'),
 );
 
+export function latestPipeline(title: string): Section {
+  return ofProject(title, 'pipeline.latest', ({ branch }) => ({ ref: branch, or_earlier: true }));
+}
+
 export const dashboard = ofProject('Open merge requests', 'merge_request.dashboard');

@@ -1,6 +1,16 @@
 import { countedBy, essential, type Report } from '../report.js';
 import { columns, rowsOf, timeToMerge } from '../shapes.js';
-import { dashboard, inProject, issues, mergeRequests, merges, ofProject, OPEN, paged } from './common.js';
+import {
+  dashboard,
+  inProject,
+  issues,
+  latestPipeline,
+  mergeRequests,
+  merges,
+  ofProject,
+  OPEN,
+  paged,
+} from './common.js';
 
 const DISCUSSED = 20;
 
@@ -21,7 +31,7 @@ export default [
     task: "Judge this project's health: its pipelines, its queue of merge requests, and branches that are merged or have been idle for 30 days. End with the three things most worth doing.",
     sections: [
       dashboard,
-      ofProject('The latest pipeline', 'pipeline.latest'),
+      latestPipeline('The latest pipeline'),
       ofProject('Recent pipelines', 'pipeline.insights'),
       ofProject(
         'Branches',
