@@ -126,6 +126,22 @@ describe('resources/subscribe on a connection', () => {
     expect(heard).toEqual([`${APP}/${uri}`]);
   });
 
+  it('does not tell of time passing in a list that is cut short', async () => {
+    let duration = 100;
+    gitlab.on('GET', `${ROUTE}/jobs`, () => {
+      duration++;
+      return {
+        json: Array.from({ length: 100 }, (_, id) => ({ id, name: 'a'.repeat(400), status: 'running', duration })),
+      };
+    });
+    const { client, subscribe, heard } = await server.join();
+    const uri = `${PIPELINE}/jobs`;
+    expect((await client.readResource({ uri })).contents).toHaveLength(2);
+    await subscribe(uri);
+    await server.pass(15);
+    expect([heard, duration > 103]).toEqual([[], true]);
+  });
+
   it("watches an application's resource, all of which counts, until it is gone", async () => {
     const { subscribe, heard } = await server.join();
     deploy = { duration: 1 };
@@ -399,12 +415,26 @@ describe('resources/subscribe over HTTP', () => {
       const stream = await send(url, gitlab.token, undefined, session, 'GET');
       await pass(5);
       expect((await stream.next(named(UPDATED))).params).toEqual({ uri: PIPELINE });
-      for (const each of [session, bystander]) {
+      for (const each of [{ ...session, 'content-type': 'application/json' }, bystander]) {
         const headers = { ...each, authorization: `Bearer ${gitlab.token}` };
         expect((await fetch(url, { method: 'DELETE', headers })).status).toBe(200);
       }
       expect([await unconcerned.ended, clock.pauses]).toEqual([[], 0]);
     }));
+
+  it('goes on with the token of the latest subscribe', () => {
+    const credential = ({ headers }) => ({ id: 'ann', token: headers.authorization.replace('Bearer ', '') });
+    return withServer({ stateless: false, credential }, async ({ url, pass }) => {
+      const session = { 'mcp-session-id': (await send(url, gitlab.token, initialize())).headers['mcp-session-id'] };
+      await send(url, gitlab.token, undefined, session, 'GET');
+      for (const token of [gitlab.token, gitlab.tokens.otherUser])
+        await (
+          await send(url, token, rpc(1, 'resources/subscribe', { uri: PIPELINE }), session)
+        ).ended;
+      await pass(5);
+      expect(JSON.stringify(gitlab.requests.at(-1))).toContain(gitlab.tokens.otherUser);
+    });
+  });
 });
 
 describe('one poll for many', () => {

@@ -69,7 +69,12 @@ export class BodyLimit {
     reply: FastifyReply,
     payload: Readable & { receivedEncodedLength?: number },
   ): Promise<Readable> {
-    if (reply.raw.req.method !== 'POST') return payload;
+    const { method, headers } = reply.raw.req;
+    if (method !== 'POST') {
+      // Some clients name JSON in every request, and Fastify would refuse their DELETE for its empty body.
+      if (!headers['transfer-encoding'] && !Number(headers['content-length'])) delete headers['content-type'];
+      return payload;
+    }
     try {
       const bytes = await readBytes(Exchange.of(reply.raw, this.budget), payload, this.config.maxRequestBodyBytes);
       checkValueCount(bytes.toString());

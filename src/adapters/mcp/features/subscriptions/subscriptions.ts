@@ -13,7 +13,7 @@ import type { Channel, Peer } from '../../peer.js';
 import { answering } from '../reads.js';
 import { visibleTo } from '../resources/resources.feature.js';
 import type { Resources } from '../resources/resources.js';
-import type { Watch, WatchEnd } from './watch.js';
+import type { Subscriber, Watch, WatchEnd } from './watch.js';
 import { Watches } from './watches.js';
 
 const UPDATED = 'notifications/resources/updated';
@@ -48,16 +48,17 @@ export class Subscriptions {
     signal.throwIfAborted();
     channel.closed.throwIfAborted();
     const held = this.watchesOn(channel);
-    const existing = held.get(uri);
-    existing?.watch.renew();
-    if (existing) return existing.opened;
-
-    const [watch] = this.watches.add([uri], {
+    const subscriber: Subscriber = {
       caller: peer.caller,
       request: peer.request,
       isListening: () => channel.isOpen,
       tell: () => channel.notify({ method: UPDATED, params: { uri } }),
-    }) as [Watch];
+    };
+    const existing = held.get(uri);
+    existing?.watch.renew(subscriber);
+    if (existing) return existing.opened;
+
+    const [watch] = this.watches.add([uri], subscriber) as [Watch];
     const opened = this.open(watch, peer, context).then(() => void watch.follow());
     held.set(uri, { watch, opened });
     watch.signal.addEventListener('abort', () => held.delete(uri));

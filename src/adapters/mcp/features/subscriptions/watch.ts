@@ -40,13 +40,13 @@ export class Watch {
 
   constructor(
     readonly uri: string,
-    private readonly subscriber: Subscriber,
+    private subscriber: Subscriber,
     private readonly siblings: CallerWatches,
     private readonly clock: Clock,
   ) {
     this.poller = { callerId: subscriber.caller.id, signal: this.signal };
     this.changedAt = clock.now();
-    this.renew();
+    this.renew(subscriber);
   }
 
   /** Aborts once the watch is over. */
@@ -69,7 +69,9 @@ export class Watch {
     return end;
   }
 
-  renew(): void {
+  /** The same caller may come with a newer token, and the guards must see its latest request. */
+  renew(subscriber: Subscriber): void {
+    this.subscriber = subscriber;
     this.endsAt = this.clock.now() + LIFETIME_MS;
   }
 
@@ -90,7 +92,7 @@ export class Watch {
         [failures, wasDenied] = [0, false];
       } catch (error) {
         if (this.signal.aborted) return undefined;
-        // One denial is not enough: a gateway answers 404 during a restart, and the latest pipeline 403 after a push.
+        // One denial is not enough: a gateway answers 404 during a restart.
         const denial = denialIn(error);
         if (denial && wasDenied) return denial;
         [failures, wasDenied] = [failures + 1, denial !== undefined];
