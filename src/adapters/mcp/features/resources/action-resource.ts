@@ -2,15 +2,7 @@ import type { Attachment } from '../../../../core/action/call.js';
 import type { JsonObject } from '../../../../core/common/json.js';
 import { isPagination } from '../../../../core/gitlab/paging.js';
 import type { ReadResult, Reads } from '../reads.js';
-import {
-  JSON_TYPE,
-  jsonPart,
-  type Reading,
-  REMARKS_TYPE,
-  type Resource,
-  type ResourcePart,
-  type UriVariables,
-} from './resource.js';
+import { JSON_TYPE, jsonPart, type Reading, type Resource, type ResourcePart, type UriVariables } from './resource.js';
 
 /** A resource that is one read action. */
 export interface ResourceLine extends Pick<Resource, 'uri' | 'name' | 'description' | 'subscribable'> {
@@ -41,7 +33,7 @@ function readingOf({ action, data, notes, nextSteps, attachments, isCut }: ReadR
   const remarks = complete ? notes : [...notes, ...nextSteps];
   const source = `This is the result of the action ${action.id} with ${JSON.stringify(params)}.`;
   const contents = [jsonPart(rows ?? data), ...attachments.map(partOf)];
-  if (remarks.length > 0) contents.push({ mimeType: REMARKS_TYPE, text: [source, ...remarks].join('\n') });
+  if (remarks.length > 0) contents.push({ mimeType: 'text/plain', text: [source, ...remarks].join('\n') });
   if (!rows) return { contents };
   const pageInfo = { returned: rows.length, complete, total: paging?.total_items ?? undefined };
   return { contents, _meta: { [PAGE_INFO]: pageInfo } };

@@ -38,9 +38,6 @@ export interface Resource {
 
 export const JSON_TYPE = 'application/json';
 
-/** Of the part in which a built-in resource says what it leaves out. */
-export const REMARKS_TYPE = 'text/plain';
-
 export function jsonPart(value: unknown): ResourcePart {
   return { text: JSON.stringify(value) };
 }

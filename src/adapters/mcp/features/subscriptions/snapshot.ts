@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { ActionError } from '../../../../core/common/errors.js';
-import { type Reading, REMARKS_TYPE, type Resource } from '../resources/resource.js';
+import type { Reading, Resource } from '../resources/resource.js';
 
 /** All that a watch keeps of a resource. */
 export interface Snapshot {
@@ -23,11 +23,8 @@ export function snapshotOf({ contents }: Reading, resource: Resource): Snapshot 
   };
   // Only a built-in resource names its action by id. In an application's content, or a file, every byte counts.
   const isBuiltIn = typeof resource.action === 'string';
-  // Its remarks are left out: the cursor in them has a digest of the timers too.
-  const parts = contents
-    .filter(({ mimeType }) => !isBuiltIn || mimeType !== REMARKS_TYPE)
-    .map((part): unknown =>
-      isBuiltIn && 'text' in part && !part.mimeType ? JSON.parse(part.text, withoutTimers) : part,
-    );
+  const parts = contents.map((part): unknown =>
+    isBuiltIn && 'text' in part && !part.mimeType ? JSON.parse(part.text, withoutTimers) : part,
+  );
   return { digest: hash('sha256', JSON.stringify(parts)), isBusy };
 }
