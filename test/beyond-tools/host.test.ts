@@ -54,6 +54,12 @@ class Handbook {
     const { default_branch } = await call.invoke('project.get', { project_id });
     return `Roll ${default_branch} out to ${region}.`;
   }
+
+  @McpPrompt({ name: 'hand_over', description: 'Hand over a shift' })
+  async handOver(_: object, call: Call) {
+    const { content } = await call.dialogue.ask('to', { message: 'To whom?', fields: { to: { type: 'string' } } });
+    return `Hand over to ${content?.to}.`;
+  }
 }
 
 @Injectable()
@@ -126,6 +132,13 @@ it('lists, completes and gives its prompt, whose steps are actions', async () =>
   expect((await plan({ project_id: 'demo/app', region: 'eu' })).messages).toEqual([
     { role: 'user', content: { type: 'text', text: 'Roll main out to eu.' } },
   ]);
+});
+
+it.each(['2025', '2026'] as const)('lets its prompt ask a question, in %s', async (era) => {
+  const { client } = await connect(httpWire(`${await app.getUrl()}/mcp`, 'staff'), { era });
+  client.setRequestHandler('elicitation/create', () => ({ action: 'accept', content: { to: 'Ann' } }));
+  const { messages } = await client.getPrompt({ name: 'hand_over' }).finally(() => client.close());
+  expect(messages[0].content).toEqual({ type: 'text', text: 'Hand over to Ann.' });
 });
 
 it('runs its guards, also those on the action behind a built-in resource or completion', async () => {

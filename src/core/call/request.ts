@@ -45,4 +45,7 @@ export interface CallRequest {
 }
 
 /** The part of a request that is known before its action is. */
-export type CallOrigin = Pick<CallRequest, 'caller' | 'request' | 'signal' | 'trace' | 'onRecord' | 'polling'>;
+export type CallOrigin = Pick<
+  CallRequest,
+  'caller' | 'request' | 'signal' | 'trace' | 'onRecord' | 'polling' | 'dialogue'
+>;

@@ -246,6 +246,11 @@ class Content {
     return about({ type: 'resource', resource: { uri: resourceUri, mimeType: 'text/plain', text: 'A' } });
   }
 
+  @Command('input_required_result_prompt')
+  async asking(_: object, call: Call) {
+    return `Consider ${JSON.stringify(await question(call, 'user_context', 'context'))}.`;
+  }
+
   @Command('prompt_with_image')
   withImage() {
     return about(image);

@@ -8,8 +8,6 @@ server:
   - input-required-result-basic-list-roots
   - input-required-result-multiple-input-requests
   - input-required-result-capability-check
-  # Only tools ask questions. A prompt has its arguments for that.
-  - input-required-result-non-tool-request
   # The suite sends an answer without the signed state. The server asks again, so that nobody confirms what was never
   # shown. The suite counts that as a warning.
   - input-required-result-ignore-extra-params:sep-2322-ignore-unexpected-params

@@ -1,7 +1,21 @@
-import type { Prompt as ListedPrompt, Server } from '@modelcontextprotocol/server';
+import type {
+  GetPromptRequestParams,
+  GetPromptResult,
+  InputRequiredResult,
+  Prompt as ListedPrompt,
+  Server,
+  ServerContext,
+} from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
 import { ActionError } from '../../../../core/common/errors.js';
 import { quote } from '../../../../core/common/text.js';
+import { Clock } from '../../../../core/ports/clock.js';
+import { Cluster } from '../../../../core/ports/cluster.js';
+import { LiveDialogue } from '../../dialogue/live-dialogue.js';
+import { Question, RoundDialogue, type RoundServices } from '../../dialogue/round-dialogue.js';
+import type { Era } from '../../eras.js';
+import type { Peer } from '../../peer.js';
+import { Signer } from '../../signer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
 import { refuseCursor } from '../protocol-errors.js';
 import { answering } from '../reads.js';
@@ -11,21 +25,47 @@ import { Prompts } from './prompts.js';
 /** `prompts/list` and `prompts/get`. */
 @Injectable()
 export class PromptsFeature implements McpFeature {
-  constructor(private readonly prompts: Prompts) {}
+  private readonly services: RoundServices;
 
-  register(server: Server, peerOf: PeerOf): void {
+  constructor(
+    private readonly prompts: Prompts,
+    signer: Signer,
+    cluster: Cluster,
+    clock: Clock,
+  ) {
+    this.services = { signer, cluster, clock };
+  }
+
+  register(server: Server, peerOf: PeerOf, era: Era): void {
     server.registerCapabilities({ prompts: {} });
     server.setRequestHandler('prompts/list', async ({ params }) => {
       refuseCursor(params, 'prompts');
       return { prompts: (await this.prompts.offered()).map(listingOf) };
     });
-    server.setRequestHandler('prompts/get', ({ params }, context) =>
-      answering(context, peerOf(context), async (origin) => {
-        const prompt = await this.prompts.named(params.name);
-        const messages = await prompt.get(checked(params.arguments ?? {}, prompt), origin);
+    server.setRequestHandler('prompts/get', ({ params }, context) => this.get(params, context, peerOf(context), era));
+  }
+
+  /** An application's prompt may ask questions, as its actions do. */
+  private get(
+    params: GetPromptRequestParams,
+    context: ServerContext,
+    peer: Peer,
+    era: Era,
+  ): Promise<GetPromptResult | InputRequiredResult> {
+    return answering(context, peer, async (origin) => {
+      const prompt = await this.prompts.named(params.name);
+      const given = checked(params.arguments ?? {}, prompt);
+      const subject = [peer.caller.id, 'prompt', prompt.name, given];
+      const rounds = era === 'modern' ? new RoundDialogue(context, subject, this.services) : undefined;
+      await rounds?.resume();
+      try {
+        const messages = await prompt.get(given, { ...origin, dialogue: rounds ?? new LiveDialogue(context, peer) });
         return { description: prompt.description, messages };
-      }),
-    );
+      } catch (error) {
+        if (error instanceof Question && rounds) return rounds.nextRound(error, undefined);
+        throw error;
+      }
+    });
   }
 }
 
