@@ -47,7 +47,7 @@ function actionsOf({ noun, route, params }: Container, addMember: string): Actio
       ...named('approve', 'approve'),
       kind: 'write',
       description: `Approve a user's request to join a ${noun}. They become a Developer unless you give a role.`,
-      keywords: 'accept let in',
+      keywords: 'accept let in into pending admit',
       needs,
       uses: [addMember],
       route: `PUT ${requests}/:user_id/approve`,

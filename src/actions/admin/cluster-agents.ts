@@ -38,7 +38,7 @@ export const clusterAgentActions = [
     kind: 'write',
     needs,
     description: 'Register a Kubernetes agent in a project, to connect a cluster. It then needs a token.',
-    keywords: 'add create k8s',
+    keywords: 'add create k8s connect',
     route: `POST ${AGENTS}`,
     params: { ...inProject, name: text('Lower-case letters, digits and -').required() },
     show: agentView,

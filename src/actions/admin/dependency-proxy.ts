@@ -7,7 +7,7 @@ export const dependencyProxyActions = [
     kind: 'destructive',
     needs: { role: 'Owner' },
     description: "Purge a group's dependency proxy cache of container images.",
-    keywords: 'clear empty docker hub',
+    keywords: 'clear empty docker hub flush',
     route: 'DELETE /groups/:group_id/dependency_proxy/cache',
     params: inGroup,
     explain: { 404: () => 'It does so too where the dependency proxy is off.' },

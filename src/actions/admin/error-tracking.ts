@@ -15,6 +15,7 @@ export const errorTrackingActions = [
     kind: 'read',
     needs,
     description: "Get a project's error tracking settings: whether it is on, and its Sentry project.",
+    keywords: 'enabled sentry',
     route: `GET ${SETTINGS}`,
     params: inProject,
     explain,

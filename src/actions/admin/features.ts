@@ -63,7 +63,7 @@ export const featureActions = [
     needs,
     description:
       "Turn one of GitLab's own feature flags on or off, for the instance or some users, groups or projects.",
-    keywords: 'enable disable flipper gate experimental',
+    keywords: 'enable disable flipper gate experimental instance',
     route: 'POST /features/:name',
     params: {
       name: text().required(),

@@ -26,7 +26,7 @@ export const instanceActions = [
     reach: 'open',
     description: "Get GitLab's version, revision and edition. Any user may.",
     knownAs: 'version_get',
-    keywords: 'running enterprise community kas',
+    keywords: 'running enterprise community kas which version edition',
     route: 'GET /metadata',
     params: {},
   }),
@@ -37,7 +37,7 @@ export const instanceActions = [
     needs,
     description:
       "Count the whole instance's users, groups, projects, issues and merge requests. Large counts are estimates.",
-    keywords: 'how many total application',
+    keywords: 'how many total application size overview',
     route: 'GET /application/statistics',
     params: {},
   }),

@@ -12,7 +12,7 @@ export const licenseActions = [
     kind: 'read',
     needs,
     description: "Get the instance's GitLab license: its plan, expiry, and seats used.",
-    keywords: 'subscription tier licence expires',
+    keywords: 'subscription tier licence expires seats plan users',
     route: 'GET /license',
     params: {},
     explain,

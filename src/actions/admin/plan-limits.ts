@@ -35,7 +35,7 @@ export const planLimitActions = [
     kind: 'write',
     needs,
     description: "Change the instance's plan limits for package file sizes and CI/CD.",
-    keywords: 'raise increase quota maximum',
+    keywords: 'raise increase quota maximum allow npm maven size default',
     route: 'PUT /application/plan_limits',
     params: { plan_name, ...limits },
     atLeastOne: [Object.keys(limits)],

@@ -51,7 +51,7 @@ export const settingsActions = [
     tool: 'gitlab_get_settings',
     description:
       "Get the instance's application settings: the main ones, or of its hundreds those that match search. Never a secret.",
-    keywords: 'configuration global signup rate limit',
+    keywords: 'configuration global signup rate limit allowed registrations',
     rest: { route: reading.route, show: settingsView },
     ...reading,
     ...shared,

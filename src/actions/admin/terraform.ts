@@ -61,7 +61,7 @@ export const terraformActions = [
     kind: 'read',
     needs: { role: 'Developer' },
     description: "Get a Terraform state's lock and latest version, without its content.",
-    keywords: 'tfstate opentofu serial',
+    keywords: 'tfstate opentofu serial who holds locked',
     query: STATE,
     params: { project_path, name },
     show: [...stateView, ...more],
@@ -85,7 +85,7 @@ export const terraformActions = [
     confirms: true,
     needs,
     description: 'Unlock a Terraform state by force, whoever has locked it.',
-    keywords: 'tfstate opentofu stuck release',
+    keywords: 'tfstate opentofu stuck release locked nobody stale',
     mutation: 'terraformStateUnlock',
     params: lookedUp,
     async prepare(input, call) {

@@ -47,7 +47,7 @@ export default [
     id: 'attestation.download',
     tool: 'gitlab_download_attestation',
     description: "Read an attestation's Sigstore bundle.",
-    keywords: 'slsa provenance',
+    keywords: 'slsa provenance signature',
     savedBy: save,
     ...bundle,
   }),

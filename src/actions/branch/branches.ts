@@ -29,7 +29,7 @@ export const branches = [
     id: 'branch.get',
     kind: 'read',
     description: 'Get one branch and its latest commit.',
-    keywords: 'head tip exists info details',
+    keywords: 'head tip exists info details ahead last commit',
     route: 'GET /projects/:project_id/repository/branches/:branch_name',
     params: inBranch,
     show: branchDetail,

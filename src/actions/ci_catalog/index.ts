@@ -37,7 +37,7 @@ export default [
     needs,
     reach: 'mixed',
     description: 'Search the CI/CD Catalog for projects that publish reusable pipeline components.',
-    keywords: 'find browse include templates',
+    keywords: 'find browse include templates reusable components available',
     query: 'ciCatalogResources',
     params: {
       search: text('In names and descriptions; at least 3 characters').matching(/\S.+\S/, 'at least 3 characters'),
@@ -56,7 +56,7 @@ export default [
     kind: 'read',
     needs,
     description: "Get a CI/CD Catalog project's versions and components, with each one's include path and inputs.",
-    keywords: 'how to use pipeline component spec parameters',
+    keywords: 'how to use pipeline component spec parameters inputs usage',
     query: 'ciCatalogResource',
     params: {
       full_path: idOrPath('project', "Its project's path or URL"),

@@ -13,7 +13,7 @@ export default [
     kind: 'read',
     needs,
     description: 'Get which group holds the compliance frameworks and security policies of the whole instance.',
-    keywords: 'csp central',
+    keywords: 'csp central settings',
     route: `GET ${SETTINGS}`,
     params: {},
   }),
@@ -23,7 +23,7 @@ export default [
     kind: 'write',
     needs,
     description: 'Choose the group whose compliance frameworks and security policies apply to the whole instance.',
-    keywords: 'csp central designate',
+    keywords: 'csp central designate settings',
     route: `PUT ${SETTINGS}`,
     params: {
       csp_namespace_id: idOrPath('group', 'Id or path of a top-level group').confirming(

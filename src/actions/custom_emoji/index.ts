@@ -17,6 +17,7 @@ export default [
     tool: 'gitlab_list_custom_emoji',
     kind: 'read',
     description: "List a group's custom emoji.",
+    keywords: 'available',
     query: 'group(fullPath: $group_path).customEmoji',
     params: { group_path, include_ancestor_groups: flag().needing({ version: '16.7' }) },
     list: 'emoji',

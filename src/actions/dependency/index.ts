@@ -35,7 +35,7 @@ export default [
     needs,
     description:
       'List the libraries that a project depends on, with versions, licenses and vulnerabilities, as its scans found them.',
-    keywords: 'third party components sbom',
+    keywords: 'third party components sbom which version uses pulls in',
     route: 'GET /projects/:project_id/dependencies',
     params: { ...inProject, package_manager: list(text(), 'Such as npm, yarn, maven, gradle, pip, go, bundler') },
     list: 'dependencies',

@@ -47,6 +47,7 @@ export const deploymentActions = [
     tool: 'gitlab_deployment_get',
     kind: 'read',
     description: 'Get one deployment, with its commit, job and pipeline.',
+    keywords: 'details status who deployed',
     route: 'GET /projects/:project_id/deployments/:deployment_id',
     params: one,
     show: deploymentView,
@@ -56,6 +57,7 @@ export const deploymentActions = [
     tool: 'gitlab_deployment_create',
     kind: 'write',
     description: 'Record a deployment that was made outside GitLab CI. It deploys nothing.',
+    keywords: 'log manual external by hand',
     route: 'POST /projects/:project_id/deployments',
     params: {
       ...inProject,
@@ -94,6 +96,7 @@ export const deploymentActions = [
     needs: { tier: 'Premium' },
     kind: 'write',
     description: 'Approve or reject a blocked deployment to a protected environment. Approving does not start its job.',
+    keywords: 'go ahead let proceed allow',
     route: 'POST /projects/:project_id/deployments/:deployment_id/approval',
     params: {
       ...one,
@@ -108,6 +111,7 @@ export const deploymentActions = [
     tool: 'gitlab_list_deployment_merge_requests',
     kind: 'read',
     description: 'List the merge requests that a deployment shipped.',
+    keywords: 'included changes went out',
     route: 'GET /projects/:project_id/deployments/:deployment_id/merge_requests',
     params: {
       ...one,

@@ -64,7 +64,7 @@ export function memberActions({ noun, route, params }: Container, names: Names):
       ...one,
       kind: 'read',
       description: `Get a user's effective role in a ${noun}, whether direct or inherited from a parent group.`,
-      keywords: 'member permission access level check',
+      keywords: 'member permission access level check counting including',
       route: `GET ${route}/members/all/:user_id`,
       show: memberView,
     }),

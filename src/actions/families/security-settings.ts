@@ -35,6 +35,7 @@ export const projectSecuritySettings: Action[] = [
     kind: 'read',
     needs: { tier: needs.tier },
     description: "Get a project's security settings, such as secret push protection and continuous scanning.",
+    keywords: 'secret push protection enabled',
     route: 'GET /projects/:project_id/security_settings',
     params: inProject,
     explain,

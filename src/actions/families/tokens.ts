@@ -38,7 +38,7 @@ export interface TokenHolder {
 }
 
 /** An action's names, and what differs from the family. `params` are added to the family's, or replace them by name. */
-type TokenAction = Pick<ActionInfo, 'id' | 'tool' | 'needs' | 'keywords' | 'knownAs' | 'exactlyOne'> & {
+type TokenAction = Pick<ActionInfo, 'id' | 'tool' | 'needs' | 'keywords' | 'topic' | 'knownAs' | 'exactlyOne'> & {
   readonly description?: string;
   readonly params?: Params;
 };

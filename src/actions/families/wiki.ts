@@ -77,7 +77,7 @@ export function wikiActions({ noun, route, params }: Container, ids: WikiIds, ne
       needs,
       kind: 'write',
       description: `Replace the content of ${aPage}, or rename it.`,
-      keywords: 'documentation docs edit move',
+      keywords: 'documentation docs edit move section append',
       route: `PUT ${route}/wikis/:slug`,
       params: {
         ...onePage,

@@ -80,7 +80,7 @@ export const flagActions = [
     kind: 'write',
     needs,
     description: "Turn a project's feature flag on or off, or change its rollout strategies, name or description.",
-    keywords: 'enable disable toggle percentage kill switch roll out percent',
+    keywords: 'enable disable toggle percentage kill switch roll out percent ramp',
     route: `PUT ${FLAG}`,
     params: { ...one, ...changes },
     atLeastOne: [Object.keys(changes)],

@@ -40,6 +40,7 @@ export const contentActions = [
     id: 'group.release_list',
     kind: 'read',
     description: "List the releases of all of a group's projects.",
+    keywords: 'across',
     route: 'GET /groups/:group_id/releases',
     params: { ...inGroup, simple: flag('Faster; fewer fields'), sort: direction },
     list: 'releases',

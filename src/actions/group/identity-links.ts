@@ -176,6 +176,7 @@ export const identityLinkActions = [
     id: 'group.list_provisioned_users',
     needs: { ...needs, role: 'Maintainer' },
     description: 'List the user accounts that a group has provisioned, by SCIM or at a first SAML sign-in.',
+    keywords: 'scim saml',
     route: 'GET /groups/:group_id/provisioned_users',
   }),
 ];

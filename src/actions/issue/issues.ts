@@ -156,7 +156,7 @@ export default [
     id: 'issue.reorder',
     kind: 'write',
     description: "Change an issue's place in manually sorted lists and boards.",
-    keywords: 'rank position prioritize move above below top',
+    keywords: 'rank position prioritize move above below top put bottom backlog first',
     route: `PUT ${issue.path}/reorder`,
     params: {
       ...inIssue,

@@ -16,7 +16,7 @@ export default [
     id: 'issue.link_list',
     kind: 'read',
     description: 'List the issues linked to an issue: related, blocking or blocked.',
-    keywords: 'dependencies blockers blocking blocked what blocks blocks',
+    keywords: 'dependencies blockers blocking blocked what blocks blocks holding up',
     route: `GET ${issue.path}/links`,
     params: inIssue,
     list: 'relations',
@@ -63,7 +63,7 @@ export default [
     id: 'issue.mrs_closing',
     kind: 'read',
     description: 'List the merge requests that close an issue when they are merged.',
-    keywords: 'fixes resolves closed by',
+    keywords: 'fixes resolves closed by fix in flight',
     route: `GET ${issue.path}/closed_by`,
   }),
   rest({
@@ -71,7 +71,7 @@ export default [
     id: 'issue.mrs_related',
     kind: 'read',
     description: 'List the merge requests that mention an issue.',
-    keywords: 'linked referenced',
+    keywords: 'linked referenced related',
     route: `GET ${issue.path}/related_merge_requests`,
   }),
 ];

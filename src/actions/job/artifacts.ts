@@ -72,7 +72,7 @@ export const artifacts = [
     id: 'job.keep_artifacts',
     kind: 'write',
     description: "Keep a job's artifacts from expiring.",
-    keywords: 'retain preserve prevent expire',
+    keywords: 'retain preserve prevent expire forever',
     route: `POST ${OF_JOB}/keep`,
     params: inJob,
     show: fields('id name status artifacts_expire_at web_url'),

@@ -75,7 +75,7 @@ export const jobs: Action[] = [
     knownAs: 'list_downstream',
     kind: 'read',
     description: "List only a pipeline's trigger jobs, with the child or downstream pipelines that they started.",
-    keywords: 'multi-project',
+    keywords: 'multi-project downstream child',
     route: `GET ${PIPELINE}/bridges`,
     params: ofPipeline,
     list: 'bridges',
@@ -85,7 +85,7 @@ export const jobs: Action[] = [
     id: 'job.list_project',
     kind: 'read',
     description: 'List the jobs of a whole project, across its pipelines, the newest first.',
-    keywords: 'builds recent all',
+    keywords: 'builds recent all failed running today',
     route: 'GET /projects/:project_id/jobs',
     params: { ...inProject, scope, ref: text(), include_retried: flag('Always in effect').notSent() },
     reshape(rows: { ref?: string }[] | undefined, { ref }, call) {
@@ -101,7 +101,7 @@ export const jobs: Action[] = [
     everyday: true,
     kind: 'read',
     description: 'Get one CI job: its status, timing, runner and artifacts.',
-    keywords: 'build details',
+    keywords: 'build details long duration status took runner',
     route: `GET ${JOB}`,
     params: inJob,
     show: [

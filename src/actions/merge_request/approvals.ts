@@ -52,7 +52,7 @@ export default [
     tool: 'gitlab_mr_approval_reset',
     kind: 'destructive',
     description: "Clear everyone's approvals of a merge request. Only a project or group token may do this.",
-    keywords: 'dismiss reviews',
+    keywords: 'dismiss reviews all everyone wipe',
     route: `PUT ${mergeRequest.path}/reset_approvals`,
     params: inMergeRequest,
   }),

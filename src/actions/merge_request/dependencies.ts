@@ -52,7 +52,7 @@ export default [
     kind: 'read',
     needs: { tier: 'Premium', version: '17.3' },
     description: 'List the merge requests that a merge request depends on, which must merge before it.',
-    keywords: 'blocked by blockers stacked',
+    keywords: 'blocked by blockers stacked blocking waiting',
     route: `GET ${BLOCKS}`,
     params: inMergeRequest,
     list: 'dependencies',

@@ -15,6 +15,7 @@ export default [
     tool: 'gitlab_mr_commits',
     kind: 'read',
     description: 'List the commits of a merge request.',
+    keywords: 'included contains',
     route: `GET ${mergeRequest.path}/commits`,
     params: inMergeRequest,
   }),

@@ -107,7 +107,7 @@ export default [
     kind: 'read',
     needs,
     description: "Get a merge request's status on the merge train, with its train pipeline.",
-    keywords: 'queue car',
+    keywords: 'queue car position where place',
     route: `GET ${CAR}`,
     params: inMergeRequest,
     explain: { 404: () => 'GitLab also answers so for a merge request that is on no train.' },

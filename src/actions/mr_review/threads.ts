@@ -79,7 +79,7 @@ export default [
     ...named('resolve'),
     kind: 'write',
     description: 'Resolve a discussion thread on a merge request, or reopen it.',
-    keywords: 'unresolve mark done addressed review comment conversation',
+    keywords: 'unresolve mark done addressed dealt handled settled review comment conversation',
     route: `PUT ${mergeRequest.path}/discussions/:discussion_id`,
     params: { ...inMergeRequest, ...threadParams, resolved: flag().required() },
     show: fields('id notes.id notes.resolved'),

@@ -135,7 +135,7 @@ export const containerRegistry = [
       tool: 'gitlab_registry_delete_tags_bulk',
       kind: 'destructive',
       description: 'Delete many tags of a container image, by pattern and age. The tag latest is kept.',
-      keywords: `${keywords} clean up prune old`,
+      keywords: `${keywords} clean up prune old older than days`,
       uses: ['package.registry_tag_delete'],
       route: `DELETE ${TAGS}`,
       params: {

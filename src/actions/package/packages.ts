@@ -44,6 +44,7 @@ export const packages = [
     id: 'package.get',
     kind: 'read',
     description: 'Get one package, with its other versions.',
+    keywords: 'details version',
     route: `GET ${PACKAGE}`,
     params: byId,
     show: [...packageRow, ...fields('last_downloaded_at _links.web_path versions.id versions.version')],

@@ -61,7 +61,7 @@ export const resourceGroups = [
     tool: 'gitlab_list_resource_group_upcoming_jobs',
     kind: 'read',
     description: 'List the jobs that wait for a resource group.',
-    keywords: `${keywords} queue`,
+    keywords: `${keywords} queue queued behind waiting`,
     route: `GET ${GROUPS}/:key/upcoming_jobs`,
     params: inResourceGroup,
     list: 'jobs',

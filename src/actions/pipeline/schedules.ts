@@ -37,7 +37,7 @@ export const schedules = [
     id: 'pipeline.schedule_get',
     kind: 'read',
     description: 'Get one pipeline schedule, with its variables and last pipeline.',
-    keywords: 'cron nightly',
+    keywords: 'cron nightly next run when',
     route: `GET ${SCHEDULE}`,
     params: { ...inSchedule, ...revealParam },
     show: [...scheduleRow, ...fields('last_pipeline.id last_pipeline.status variables inputs')],

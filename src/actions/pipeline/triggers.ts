@@ -60,6 +60,7 @@ export const triggers = [
     id: 'pipeline.trigger_delete',
     kind: 'destructive',
     description: 'Revoke a pipeline trigger token.',
+    keywords: 'leaked',
     route: `DELETE ${TRIGGER}`,
     params: inTrigger,
   }),
@@ -67,6 +68,7 @@ export const triggers = [
     id: 'pipeline.trigger_run',
     kind: 'write',
     description: 'Start a pipeline with a trigger token. Without one, use pipeline.create.',
+    keywords: 'using build',
     uses: ['pipeline.create'],
     route: 'POST /projects/:project_id/trigger/pipeline',
     params: {

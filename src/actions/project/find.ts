@@ -69,6 +69,7 @@ export const findActions = [
     id: 'project.list_forks',
     kind: 'read',
     description: "List a project's forks.",
+    keywords: 'who forked',
     route: 'GET /projects/:project_id/forks',
     params: { ...inProject, ...projectFilters },
   }),
@@ -77,6 +78,7 @@ export const findActions = [
     kind: 'read',
     description:
       'List the users of a project, for instance to choose an assignee. For their roles, use project.members.',
+    keywords: 'mention assignable',
     route: 'GET /projects/:project_id/users',
     params: { ...inProject, search: text() },
     list: 'users',
@@ -86,7 +88,7 @@ export const findActions = [
     id: 'project.languages',
     kind: 'read',
     description: "Get a project's programming languages, in percent.",
-    keywords: 'written in',
+    keywords: 'written in breakdown percentage',
     route: 'GET /projects/:project_id/languages',
     params: inProject,
     reshape: (shares) => ({

@@ -51,7 +51,7 @@ const contents = [
     kind: 'destructive',
     description:
       "Promote a project label to a group label, merging those of the same name in the group's projects. It cannot be undone.",
-    keywords: 'make turn convert',
+    keywords: 'make turn convert available whole',
     route: 'PUT /projects/:project_id/labels/:label_id/promote',
     params: { ...inProject, ...labelParam },
     prepare: (input, call) => ownLabel(PROJECT, input, call),

@@ -36,7 +36,7 @@ export const lifecycleActions = [
     id: 'project.archive',
     kind: 'write',
     description: 'Archive a project, which makes it read-only.',
-    keywords: 'retire freeze deprecate',
+    keywords: 'retire freeze deprecate read-only dead',
     route: 'POST /projects/:project_id/archive',
     params: inProject,
     confirms: true,

@@ -20,7 +20,7 @@ export const popularityActions = [
     id: 'project.list_starrers',
     kind: 'read',
     description: 'List who has starred a project.',
-    keywords: 'stargazers',
+    keywords: 'stargazers who starred',
     route: 'GET /projects/:project_id/starrers',
     params: { ...inProject, search: text() },
     list: 'starrers',

@@ -59,7 +59,7 @@ export const pullMirrorActions = [
     kind: 'write',
     needs,
     description: "Update a project's pull mirror now, from its upstream.",
-    keywords: 'sync fetch trigger refresh',
+    keywords: 'sync fetch trigger refresh stale',
     route: `POST ${MIRROR}`,
     params: { ...inProject, force: flag('Also if it is paused after many failures').needing({ version: '19.3' }) },
     reshape: queued(

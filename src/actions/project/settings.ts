@@ -106,7 +106,7 @@ export const settingsActions = [
     confirms: true,
     description: "Change a project's settings: name, description, visibility, default branch, merge rules or features.",
     keywords:
-      'repository rename edit configure enable disable make private public topics require squash by default pipeline must succeed merge method internal',
+      'repository rename edit configure enable disable make private public topics require squash by default pipeline must succeed merge method internal wiki issues feature default branch visibility description',
     route: 'PUT /projects/:project_id',
     params: { ...inProject, ...changes },
     atLeastOne: [Object.keys(changes)],

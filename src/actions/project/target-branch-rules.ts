@@ -31,7 +31,7 @@ export const targetBranchRuleActions = [
     kind: 'write',
     needs: toChange,
     description: 'Create a rule that gives merge requests from matching branches a default target branch.',
-    keywords: 'workflow gitflow',
+    keywords: 'workflow gitflow default should',
     mutation: 'projectTargetBranchRuleCreate.targetBranchRule',
     params: {
       ...inProject,

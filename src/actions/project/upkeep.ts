@@ -69,7 +69,7 @@ export const upkeepActions = [
     kind: 'read',
     needs: { role: 'administrator' },
     description: "Get where a project's repository is stored: its Gitaly storage and its path on disk.",
-    keywords: 'shard hashed',
+    keywords: 'shard hashed disk path gitaly',
     route: 'GET /projects/:project_id/storage',
     params: inProject,
   }),

@@ -11,6 +11,7 @@ export default [
     kind: 'read',
     needs,
     description: "List the instance's project aliases: other names under which Git finds a repository.",
+    keywords: 'short names',
     route: 'GET /project_aliases',
     params: {},
     list: 'aliases',

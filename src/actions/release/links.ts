@@ -41,7 +41,7 @@ export const links = [
     id: 'release.link_update',
     kind: 'write',
     description: "Change the name, URL or type of a release's asset link.",
-    keywords: 'edit rename',
+    keywords: 'edit rename point broken url',
     route: `PUT ${LINKS}/:link_id`,
     params: { ...inLink, ...linkFields, filepath: text('Old name of direct_asset_path') },
     atLeastOne: [[...Object.keys(linkFields), 'filepath']],

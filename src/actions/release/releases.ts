@@ -53,6 +53,7 @@ export const releases = [
     id: 'release.get',
     kind: 'read',
     description: 'Get the release of a tag, with its notes and asset links.',
+    keywords: 'notes description details',
     route: `GET ${RELEASES}/:tag_name`,
     params: inRelease,
     show: releaseDetail,

@@ -53,7 +53,7 @@ export const contents = [
     id: 'repository.contributors',
     kind: 'read',
     description: 'List who has committed to the repository, with their numbers of commits.',
-    keywords: 'authors committers top most',
+    keywords: 'authors committers top most who commits',
     route: `GET ${REPOSITORY}/contributors`,
     params: {
       ...inProject,

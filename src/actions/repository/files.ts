@@ -139,7 +139,7 @@ export const files = [
     tool: 'gitlab_file_get',
     everyday: true,
     description: 'Read a file of the repository, or some of its lines. Text comes as text, anything else as base64.',
-    keywords: 'contents show open cat view source code readme download',
+    keywords: 'contents show open cat view source code readme download as it was at tag version',
   }),
   readFile({
     id: 'repository.file_raw',
@@ -227,6 +227,7 @@ export const files = [
     tool: 'gitlab_file_delete',
     kind: 'destructive',
     description: 'Delete one file from a branch, in a commit of its own.',
+    keywords: 'stray',
     usesWith: startsBranch,
     route: `DELETE ${FILE}`,
     params: { ...inFile, ...commitParams, ...lastCommitParam },

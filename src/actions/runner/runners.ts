@@ -70,7 +70,7 @@ export const runnerActions = [
     id: 'runner.get',
     kind: 'read',
     description: "Get a runner's status, tags, version, last contact and projects.",
-    keywords: 'details online alive',
+    keywords: 'details online alive version tags last contact',
     route: 'GET /runners/:runner_id',
     params: oneRunner,
     show: runnerView,
@@ -98,7 +98,7 @@ export const runnerActions = [
     kind: 'read',
     description:
       "List a runner's managers: the machines that run under its token, with their IP addresses and versions.",
-    keywords: 'hosts',
+    keywords: 'hosts machines',
     route: 'GET /runners/:runner_id/managers',
     params: oneRunner,
     list: 'managers',

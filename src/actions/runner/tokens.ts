@@ -83,6 +83,7 @@ export const runnerTokenActions = [
     kind: 'write',
     description:
       "Check that a runner's authentication token is valid, and get its id. The runner then counts as online.",
+    keywords: 'works',
     route: 'POST /runners/verify',
     params: { token: ownToken, system_id: text("From the machine's .runner_system_id").repliedAs(null) },
     explain: wrongToken,

@@ -73,7 +73,7 @@ export default [
     everyday: true,
     description: `Search the content of repository files. The query takes filename:, path: and extension: filters. ${NEEDS_INDEX}`,
     keywords:
-      'grep find source text string function usage where defined mention contain uses usages references import which files',
+      'grep find source text string function usage where defined mention contain uses usages references import which files everywhere',
     scope: 'blobs',
     params: { ...anywhere, ref: text('Branch or tag; default: the default branch') },
     list: 'blobs',
@@ -82,7 +82,7 @@ export default [
   search({
     id: 'search.commits',
     description: `Search commit messages. ${NEEDS_INDEX}`,
-    keywords: 'find mention',
+    keywords: 'find mention message',
     scope: 'commits',
     params: { ...anywhere, ref: text('Branch or tag; default: the default branch') },
     list: 'commits',
@@ -109,6 +109,7 @@ export default [
   search({
     id: 'search.milestones',
     description: 'Search milestones by title or description, in a project, a group or everywhere.',
+    keywords: 'find',
     scope: 'milestones',
     params: anywhere,
     list: 'milestones',
@@ -126,7 +127,7 @@ export default [
   search({
     id: 'search.projects',
     description: 'Search for projects by name, path or description, in a group or everywhere.',
-    keywords: 'find repositories called named',
+    keywords: 'find repositories called named is there',
     scope: 'projects',
     params: inAGroup,
     list: 'projects',

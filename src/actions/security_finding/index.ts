@@ -13,7 +13,7 @@ export default [
     kind: 'read',
     needs: ULTIMATE,
     description: "List all that one pipeline's security scans found, on any branch, whether new or old.",
-    keywords: 'vulnerabilities sast dast secret detection dependency container results',
+    keywords: 'vulnerabilities sast dast secret detection dependency container results scanners find',
     query: `${PIPELINE}.securityReportFindings`,
     params: {
       ...scannedPipeline,

@@ -61,7 +61,7 @@ export default [
     needs,
     description:
       'Turn on a security scanner for projects or whole groups by attaching a scan profile, with no change to their CI files.',
-    keywords: 'enable apply sast secret detection dependency scanning configuration',
+    keywords: 'enable apply sast secret detection dependency scanning configuration container',
     mutation: 'securityScanProfileAttach',
     params: { security_scan_profile_id: profile, ...groupsAndProjects },
     atLeastOne,

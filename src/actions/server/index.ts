@@ -43,6 +43,7 @@ export default [
   defineAction({
     id: 'server.health_check',
     description: 'Check that GitLab is up. The same as server.status.',
+    keywords: 'down outage alive reachable',
     ...check,
   }),
 ];

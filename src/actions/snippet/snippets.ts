@@ -23,7 +23,7 @@ export const snippetLists = [
     id: 'snippet.list_all',
     needs: { version: '16.3' },
     description: "List all snippets that you can see, everyone's and every project's.",
-    keywords: 'instance gists',
+    keywords: 'instance gists every',
     route: 'GET /snippets/all',
     reach: 'mixed',
     params: created,

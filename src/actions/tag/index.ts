@@ -72,6 +72,7 @@ export default [
     id: 'tag.delete',
     kind: 'destructive',
     description: 'Delete a Git tag, and with it any release of that tag.',
+    keywords: 'wrong',
     route: 'DELETE /projects/:project_id/repository/tags/:tag_name',
     params: inTag,
   }),

@@ -38,7 +38,7 @@ export const activityActions = [
     tool: 'gitlab_get_user_memberships',
     kind: 'read',
     description: 'List the projects and groups of which a user is a direct member, with their roles.',
-    keywords: 'access review belongs',
+    keywords: 'access review belongs has access to',
     needs: { role: 'administrator' },
     route: 'GET /users/:user_id/memberships',
     params: {
@@ -56,6 +56,7 @@ export const activityActions = [
     kind: 'read',
     description:
       "Count a user's groups, projects, issues and merge requests: your own, or anyone's as an administrator.",
+    keywords: 'owns before deleting',
     route: 'GET /users/:user_id/associations_count',
     params: oneUser,
     show: fields('groups_count projects_count issues_count merge_requests_count'),

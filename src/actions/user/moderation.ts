@@ -30,7 +30,7 @@ export const moderationActions = [
   stateChange('block', 'blocked', {
     kind: 'destructive',
     description: 'Block a user from signing in and from using Git or the API. What they wrote stays.',
-    keywords: 'suspend disable account offboard left company',
+    keywords: 'suspend disable account offboard left company lock',
   }),
   stateChange('unblock', 'active', {
     kind: 'write',

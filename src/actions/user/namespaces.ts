@@ -39,6 +39,7 @@ export const namespaceActions = [
     tool: 'gitlab_namespace_get',
     kind: 'read',
     description: "Get a namespace, which is a group or a user's personal space.",
+    keywords: 'plan billing seats',
     route: 'GET /namespaces/:id',
     reach: 'mixed',
     params: { id: idOrPath('namespace', 'Namespace id, path or URL').required() },

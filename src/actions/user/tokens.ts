@@ -27,6 +27,8 @@ export const userTokenActions = [
       tool: 'gitlab_create_current_user_pat',
       description:
         "Create a personal access token for yourself. GitLab's API allows only the scopes k8s_proxy and self_rotate; for others, use its settings page.",
+      topic: '',
+      knownAs: 'create_pat',
       keywords: 'my own kubernetes kubectl',
       params: {
         scopes: list(choice(['k8s_proxy', 'self_rotate']).needing({ version: '18.3' }, ['self_rotate'])).required(),

@@ -33,7 +33,7 @@ export const userActions = [
     id: 'user.current',
     everyday: true,
     description: 'Get the signed-in user, whom the token belongs to.',
-    keywords: 'who am I whoami me my account profile authenticated logged signed in as',
+    keywords: 'who am I whoami me my account profile authenticated logged signed in as which account logged in',
   }),
   rest({
     id: 'user.get',
@@ -51,7 +51,7 @@ export const userActions = [
     tool: 'gitlab_list_users',
     kind: 'read',
     description: "List the instance's users, or look one up by name, username or public email.",
-    keywords: 'accounts people admins blocked external',
+    keywords: 'accounts people admins blocked external all deactivated',
     route: 'GET /users',
     reach: 'open',
     params: {

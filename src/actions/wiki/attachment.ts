@@ -26,7 +26,7 @@ const show = fields('file_name file_path branch link.url link.markdown');
 export const uploadAttachment = defineAction({
   id: 'wiki.upload_attachment',
   description: "Upload a file to a project's wiki. Returns the Markdown that shows it on a page.",
-  keywords: 'attach image diagram',
+  keywords: 'attach image diagram picture',
   rest: { route: endpoint.route, show },
   ...endpoint,
   exactlyOne: oneSource,

@@ -28,6 +28,7 @@ const groupTransfer = {
 const transferGroup = defineAction({
   id: 'group.transfer',
   description: 'Move a group under another parent, or to the top level, and wait until it has moved. Its URLs change.',
+  keywords: 'nest under top-level',
   rest: { route: groupTransfer.route },
   ...groupTransfer,
   async run(input, call) {

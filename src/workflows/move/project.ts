@@ -15,7 +15,7 @@ const endpoint = {
 const transferProject = defineAction({
   id: 'project.transfer',
   description: 'Move a project to another group or user namespace, and wait until it has moved. Its URL changes.',
-  keywords: 'change namespace owner',
+  keywords: 'change namespace owner into',
   rest: { route: endpoint.route },
   ...endpoint,
   async run(input, call) {

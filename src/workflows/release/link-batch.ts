@@ -9,7 +9,7 @@ const createLinks = defineAction({
   id: 'release.link_create_batch',
   kind: 'write',
   description: 'Add several URLs to a release as asset links.',
-  keywords: 'attach many multiple bulk',
+  keywords: 'attach many multiple bulk all',
   steps: { createLink },
   params: { ...inRelease, links: list(object(newLink)).required() },
   async run(input, call, steps) {

@@ -46,7 +46,7 @@ const reviewContext = defineAction({
   kind: 'read',
   description:
     'Get all that a code review of a merge request needs in one call: description, what blocks the merge, pipeline, open threads, and the diff with line numbers for mr_review.submit.',
-  keywords: 'summarize look over changes pull request review',
+  keywords: 'summarize look over changes pull request review bundle diff threads approvals everything',
   uses: ['merge_request.get', 'merge_request.approval_config', 'mr_review.changes_get', 'mr_review.discussion_list'],
   params: {
     ...inMergeRequest,
