@@ -12,8 +12,9 @@ export const source = await importSource(`
   export { choose } from './search/choice.js';
   export { indexData } from './search/index-data.js';
   export { weigh } from './search/evidence.js';
+  export { PATTERNS } from './search/rewriting.js';
   export { stemmed } from './search/words.js';
-  export { RANKING } from './search/weights.js';`);
+  export { DOUBT, RANKING } from './search/weights.js';`);
 
 export const catalog = new source.Catalog(source.DOMAINS, { toolPrefix: 'gitlab' });
 

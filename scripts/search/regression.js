@@ -2,6 +2,7 @@
 
 const STEPS = 100;
 const RATE = 0.4;
+const NEGLIGIBLE = 0.1;
 
 /** An example is `{ options, weight }`, and an option `{ signs, isRight }`. `shrink` pulls each weight towards 0. */
 export function fit(examples, shrink) {
@@ -29,7 +30,8 @@ export function fit(examples, shrink) {
       weights[at] += speed[at];
     });
   }
-  return Object.fromEntries(names.map((name, at) => [name, Number(weights[at].toFixed(2))]));
+  const fitted = names.map((name, at) => [name, Number(weights[at].toFixed(2))]);
+  return Object.fromEntries(fitted.filter(([, weight]) => Math.abs(weight) >= NEGLIGIBLE));
 }
 
 function addSlope(slope, { options, weight }, weights) {

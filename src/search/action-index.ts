@@ -1,7 +1,7 @@
 import { isOnAPlace, mayComeFirst } from './destructive.js';
 import { doubtsAbout } from './doubt.js';
 import { type Candidate, type Hit, missingOf, relevanceOf, type Signs, signsFor, weigh, worthOf } from './evidence.js';
-import { type IndexData, postingsOf } from './index-data.js';
+import { hasTerm, type IndexData, postingsOf } from './index-data.js';
 import { type IndexField, FIELDS, type Profile } from './profile.js';
 import { type Lexicon, type Query, readQuery } from './query.js';
 import { places } from './senses.js';
@@ -23,7 +23,7 @@ export interface Match {
 }
 
 /** So many of the actions with most of the query's words are weighed in full. */
-const SHORTLIST = 100;
+const SHORTLIST = 70;
 const UNMENTIONED_COST = 0.1;
 
 /** To delete something from a project is so far from deleting the project that it should not even be near the top. */
@@ -49,13 +49,11 @@ export class ActionIndex {
       this.byName.set(profile.id, profile).set(profile.tool, profile);
     }
     this.twins = new Set(data.twins);
-    const stems = new Set(data.stems);
-    const hasTerm = (term: string): boolean => Object.hasOwn(data.postings, term);
-    const isWord = (word: string): boolean => stems.has(stemOf(word)) || hasTerm(stemOf(word));
+    const isWord = (word: string): boolean => hasTerm(data, stemOf(word)) || data.stems.includes(` ${stemOf(word)} `);
     this.lexicon = {
-      hasTerm,
+      hasTerm: (term) => hasTerm(data, term),
       isWord,
-      correct: (word) => (isWord(word) ? word : (corrected(word, data.words) ?? word)),
+      correct: (word) => (isWord(word) ? word : (corrected(word, data.words.split(' ')) ?? word)),
     };
   }
 

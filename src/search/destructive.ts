@@ -7,6 +7,7 @@ import { COMMON, PATH, SOMEONE } from './vocabulary.js';
 import { termSet, type Word } from './words.js';
 
 const REMOVING = termSet('delete remove revoke erase purge clear discard withdraw unlink unassign take');
+const ATTRIBUTES = termSet('estimate spent weight assignee reviewer due deadline description title avatar');
 const NO_OBJECT = termSet(`${COMMON} permanently entirely completely forever altogether`);
 
 export function mayComeFirst(candidate: Candidate, query: Query): boolean {
@@ -19,7 +20,7 @@ export const isOnAPlace = ({ subjects }: Profile): boolean => subjects.length ==
 
 /** It is an order, and its verb is the action's own or means the same. */
 function asksForEffect({ profile, hits }: Candidate, { verb, intent }: Query): boolean {
-  if (!verb || intent === 'ask' || intent === 'read' || intent === 'list') return false;
+  if (!verb || intent === 'ask' || intent === 'compound' || intent === 'read' || intent === 'list') return false;
   const removes = profile.effect === 'delete' || profile.verbs.some((own) => REMOVING.has(own));
   if (intent === 'delete' && removes) return true;
   if (intent === 'create' || intent === 'add') return intent === 'add' && !removes && profile.verbs.includes('add');
@@ -49,7 +50,7 @@ function namesObject({ profile, hits }: Candidate, { target, source, mentions, i
     !NO_OBJECT.has(term) &&
     !isKind(term) &&
     !hits.some(({ mention, field }) => mention.term === term && field !== 'siblings');
-  if (source.length > 0 && source.every(isForeign)) return false;
+  if (intent === 'delete' && source.length > 0 && source.every(isForeign)) return false;
 
   // "Delete the runner of the group" is not to delete the group, nor "delete the project's cache" the project.
   const named = target.filter(({ term }) => !NO_OBJECT.has(term));
@@ -64,6 +65,9 @@ function namesObject({ profile, hits }: Candidate, { target, source, mentions, i
 
   const object = named.findLast(({ term }) => isKind(term) && !places.has(term));
   if (object ? !isAbout(object) : named.length > 0 && !named.some(isAbout)) return false;
+
+  // "Remove the issue estimate" leaves the issue.
+  if (named.some((word) => ATTRIBUTES.has(word.term) && !isAbout(word))) return false;
 
   // "Remove alice from issue 5" is about a person, and so about no comment.
   if (named.length === 0 && holder && objects.has(holder.term)) return false;

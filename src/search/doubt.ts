@@ -9,6 +9,9 @@ import { pairsOf, termSet, termsOf } from './words.js';
 const common = termSet(COMMON);
 const unserved = new Set(UNSERVED.split(',').map((name) => termsOf(name).join(' ')));
 
+/** Signs of the ranking that say more here than they do in its score. */
+const SHARED = ['whole query', 'whole query and id', 'takes what is unmentioned', 'keyword stands in'];
+
 /** `has` tells whether the action has a term, or a pair of terms. */
 export function doubtsAbout(best: Candidate, query: Query, has: (term: string) => boolean): Signs {
   const { profile, hits } = best;
@@ -31,16 +34,24 @@ export function doubtsAbout(best: Candidate, query: Query, has: (term: string) =
   add('object unmatched', last !== undefined && !lastHit);
   add('object in name', lastHit?.field === 'name' && lastHit.likelihood);
 
-  const named = [...query.mentions.filter(({ role }) => role !== 'name').map(({ term }) => term), ...query.pairs];
-  add(
-    'unserved',
-    named.some((term) => unserved.has(term) && !has(term)),
+  const named = [
+    ...query.mentions.filter(({ role }) => role !== 'name' && role !== 'context').map(({ term }) => term),
+    ...query.pairs,
+  ];
+  const isUnserved = named.some((term) => unserved.has(term) && !has(term));
+  // In "reject commits without a Jira key" the other product is only a detail.
+  const isDetail = query.mentions.every(
+    ({ term, role }) => role !== 'target' || hits.some((hit) => hit.mention.term === term) || common.has(term),
   );
+  add('unserved', isUnserved);
+  add('unserved, as a detail', isUnserved && isDetail);
+  add('has a name or number', query.hasValue);
+  add('verb of another action', query.intent === 'act' && !hits.some(({ mention }) => mention.role === 'verb'));
   // "Epic board" is a thing of its own to the catalogue, so an action on another board does not do.
   const compounds = pairsOf(query.target.map(({ term }) => term));
   add('half of a compound', query.target.some(({ term }) => objects.has(term) && !has(term)) && compounds.length > 0);
   const reads = profile.effect === 'list' || profile.effect === 'get';
-  const orders = query.intent !== undefined && !/^(list|read|ask|maybe)$/.test(query.intent);
+  const orders = query.intent !== undefined && !/^(list|read|ask|maybe|compound)$/.test(query.intent);
   const hasVerb = hits.some((hit) => hit.mention.term === query.verb?.term && isClose(hit));
   add('reads, for an order', orders && reads && !hasVerb);
   add(
@@ -48,6 +59,7 @@ export function doubtsAbout(best: Candidate, query: Query, has: (term: string) =
     /^(create|update|delete)$/.test(query.intent ?? '') && query.intent !== profile.effect && !hasVerb,
   );
   add('other act', (query.intent === 'act' || query.intent === 'other') && !hasVerb);
+  add('asks for no deed', !orders);
   add('pair matched', best.pairs.length > 0);
   add('nothing of id', !hits.some(({ term, likelihood }) => likelihood > 0.5 && profile.subjects.includes(term)));
   add('id unmentioned', missingOf(best));
@@ -57,6 +69,8 @@ export function doubtsAbout(best: Candidate, query: Query, has: (term: string) =
   add('names an object', query.number === 'named');
   add('everyday', profile.traits.includes('everyday'));
   signs.suits = RANKING[`${query.intent ?? 'unsaid'} → ${profile.effect}`] ?? 0;
-  signs.score = Math.min(weigh(signsFor(best, query), RANKING), 20) / 5;
+  const evidence = signsFor(best, query);
+  for (const name of SHARED) add(name, evidence[name] ?? 0);
+  signs.score = Math.min(weigh(evidence, RANKING), 20) / 5;
   return signs;
 }

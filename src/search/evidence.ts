@@ -1,7 +1,7 @@
 // What speaks for and against an action as the answer to a query. Each sign has a weight in weights.ts.
 import type { IndexField, Profile } from './profile.js';
-import type { Mention, Query } from './query.js';
-import { SOMEONE } from './vocabulary.js';
+import type { Mention, Query, Role } from './query.js';
+import { PATH, SOMEONE } from './vocabulary.js';
 import { isKind, objects, REMOTE } from './senses.js';
 
 /** A word of the query that an action has. */
@@ -30,12 +30,20 @@ export type Signs = Record<string, number>;
 /** A keyword this rare stands in for a term of the id, as "junit" does for "test report". */
 const RARE = 0.72;
 
+const MAIN_ROLES: ReadonlySet<Role> = new Set(['verb', 'target', 'rest']);
+
+/** A small word says less than a sign that is made for the purpose. */
+const CUE = 0.6;
+
+type Add = (name: string, value?: number | boolean) => void;
+
 export function signsFor(candidate: Candidate, query: Query): Signs {
   const { profile, hits, pairs, hasTwin } = candidate;
   const signs: Signs = {};
-  const add = (name: string, value: number | boolean = 1): void => {
+  const add: Add = (name, value = 1) => {
     if (value) signs[name] = (signs[name] ?? 0) + Number(value);
   };
+  const mentions = (wanted: string): boolean => query.mentions.some(({ term }) => term === wanted);
 
   for (const { mention, field, likelihood, rarity } of distinct(hits)) {
     add(`${mention.role} in ${field}`, likelihood * rarity);
@@ -60,6 +68,7 @@ export function signsFor(candidate: Candidate, query: Query): Signs {
       (mention) => mention.role === 'target' && isKind(mention.term) && !hits.some((hit) => hit.mention === mention),
     ),
   );
+  addCoverage(add, candidate, query, missing);
   add('unrelated object', unrelatedObjects(candidate, query));
   add(
     'same head',
@@ -70,6 +79,9 @@ export function signsFor(candidate: Candidate, query: Query): Signs {
     'same target',
     hits.some(({ term, mention }) => mention.role === 'target' && term === profile.target.at(-1)),
   );
+
+  const article = hits.find(({ term }) => term === (profile.head[0] ?? profile.target.at(-1)))?.mention.article;
+  if (article) add(`${article} head → ${profile.effect}`);
 
   const isNumbered = profile.head.some((kind) => query.numbered.includes(kind));
   add(`${profile.effect} of a numbered head`, isNumbered);
@@ -89,7 +101,8 @@ export function signsFor(candidate: Candidate, query: Query): Signs {
   const reads = profile.effect === 'list' || profile.effect === 'get';
   const verbHit = hits.find(({ mention }) => mention.term === query.verb?.term);
   add(`${query.intent ?? 'unsaid'} → ${profile.effect}`);
-  if (clashes(profile, query) && !(verbHit && isClose(verbHit))) {
+  for (const cue of query.cues) add(`"${cue}" → ${profile.effect}`, CUE);
+  if (clashes(profile, query) && !(verbHit && isClose(verbHit) && !query.verb?.term.startsWith(`un${verbHit.term}`))) {
     add('effect clashes');
     add('relevance despite a clash', relevanceOf(hits));
   }
@@ -97,10 +110,14 @@ export function signsFor(candidate: Candidate, query: Query): Signs {
     add(
       `${/^(is|was|did|does|has|when|how|why)$/.test(query.verb!.text) ? 'fact' : 'things'} asked → ${profile.effect}`,
     );
-  if (verbHit && !reads) {
+  if (verbHit && !reads && query.intent !== 'compound') {
     add('own verb', profile.verbs.includes(verbHit.term) && verbHit.likelihood);
     add('verb is keyword', verbHit.field === 'keywords' && verbHit.likelihood);
   }
+  add(
+    'opposite verb',
+    profile.verbs.some((verb) => query.verb?.term === `un${verb}`),
+  );
   add('own verb unmentioned', profile.effect === 'act' && !hits.some(({ term }) => profile.verbs.includes(term)));
   if (reads)
     add(
@@ -112,28 +129,48 @@ export function signsFor(candidate: Candidate, query: Query): Signs {
       hits.some(({ mention, term }) => /ed$/.test(mention.text) && profile.verbs.includes(term)),
     );
 
-  add(
-    `counts, and ${query.mentions.some(({ term }) => term === 'count') ? '' : 'not '}asked to`,
-    profile.verbs.includes('count'),
-  );
+  add(`counts, and ${mentions('count') ? '' : 'not '}asked to`, profile.verbs.includes('count'));
 
   const { scope } = profile;
   if (query.scopes.has(scope)) add(`${scope} said`);
   else add(`${scope} unsaid${hasTwin ? ', has twin' : ''}`);
   add('project for group', scope === 'project' && hasTwin && query.scopes.has('group'));
   add('is not taken from a place', profile.effect === 'delete' && scope === 'any' && query.source.length > 0);
-  add(
-    'a person, unexplained',
-    query.mentions.some(({ term }) => term === SOMEONE) && !hits.some(({ mention }) => mention.term === SOMEONE),
-  );
+  add('a person, unexplained', mentions(SOMEONE) && !hits.some(({ mention }) => mention.term === SOMEONE));
+  add(`${scope}, with a path`, mentions(PATH));
+  add(`${scope}, with a person`, mentions(SOMEONE));
   for (const trait of profile.traits) add(trait);
+  add('everyday, id unmentioned', profile.traits.includes('everyday') && missing);
   return signs;
+}
+
+/** How much of the query the action accounts for: all of "commit diff" is in one action's name. */
+function addCoverage(add: Add, { profile, hits }: Candidate, query: Query, missing: number): void {
+  const known = query.mentions.filter(({ role, isUnknown }) => !isUnknown && MAIN_ROLES.has(role));
+  const own = hits.filter((hit) => known.includes(hit.mention) && isClose(hit));
+  const isWhole = own.length === known.length;
+  add('share of query', own.length / Math.max(known.length, 1));
+  add('whole query', isWhole);
+  add('whole query and id', isWhole && missing < REMOTE);
+  add('query is the name', isWhole && missing < REMOTE && own.every(({ field }) => field === 'name'));
+  add('nothing of id', !hits.some(({ term }) => profile.subjects.includes(term)));
+  add('id by a remote sense', hits.filter(({ field, likelihood }) => field === 'name' && likelihood <= REMOTE).length);
+  add('many keywords', hits.filter(({ field }) => field === 'keywords').length ** 2 / 4);
+  const unmentioned = profile.takes.filter((kind) => !query.mentions.some(({ senses }) => senses.has(kind)));
+  add('takes what is unmentioned', unmentioned.length);
+  add('changes what is unmentioned', profile.effect === 'update' && unmentioned.length > 0);
+  const has = (term: string): boolean => hits.some((hit) => hit.mention.term === term && isClose(hit));
+  add('half of a compound', query.compounds.filter((terms) => terms.filter(has).length === 1).length);
+  const last = known.findLast(({ role }) => role === 'target');
+  if (last) add(`last target in ${hits.find(({ mention }) => mention === last)?.field ?? 'nothing'}`);
+  add('waits, unasked', profile.subjects.includes('wait') && !hits.some(({ term }) => term === 'wait'));
 }
 
 function clashes({ effect }: Profile, { intent }: Query): boolean {
   const reads = effect === 'list' || effect === 'get';
   if (intent === 'ask' || intent === 'read' || intent === 'list') return !reads;
-  if (intent === 'create' || intent === 'add' || intent === 'update') return reads || effect === 'delete';
+  if (intent === 'create' || intent === 'add' || intent === 'update' || intent === 'rule')
+    return reads || effect === 'delete';
   return intent === 'delete' && (reads || effect === 'create');
 }
 

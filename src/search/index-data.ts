@@ -10,14 +10,14 @@ export interface IndexData {
   /** The places of the profiles for which another action does the same in another scope. */
   readonly twins: readonly number[];
   /**
-   * By term, where it stands: the place of a profile times the number of fields, plus the place of a field. The numbers
-   * stay text until a query needs them.
+   * Where each term stands, as `;term=3,17;`: the place of a profile times the number of fields, plus the place of a
+   * field. Terms are shelved by their first letters and stay text until a query needs them, which is quick to load.
    */
   readonly postings: Readonly<Record<string, string>>;
-  /** What typos are corrected to, the most used first. */
-  readonly words: readonly string[];
-  /** The stems of all words that are no typos. */
-  readonly stems: readonly string[];
+  /** What typos are corrected to, the most used first, with spaces between. */
+  readonly words: string;
+  /** The stems of all words that are no typos, with spaces around each. */
+  readonly stems: string;
 }
 
 /** The index of these actions, after those of `base`. */
@@ -35,14 +35,26 @@ export function indexData(actions: readonly Action[], base: IndexData = generalW
   return {
     profiles: [...base.profiles, ...profiles],
     twins: [...base.twins, ...twinsAmong(profiles).map((at) => base.profiles.length + at)],
-    postings: {
-      ...base.postings,
-      ...Object.fromEntries([...added].map(([term, postings]) => [term, postings.join()])),
-    },
-    words: [...new Set([...words, ...base.words])],
-    stems: [...new Set([...words.map(stemOf), ...base.stems])],
+    postings: shelved(added, base.postings),
+    words: [...new Set([...words, ...base.words.split(' ')])].join(' '),
+    stems: `${spaced(words.map(stemOf))}${base.stems}`,
   };
 }
+
+const spaced = (words: readonly string[]): string => ` ${[...new Set(words)].join(' ')} `;
+
+const shelfOf = (term: string): string => term.slice(0, 3);
+
+/** A term goes in front, where it hides an earlier entry of its own. */
+function shelved(added: ReadonlyMap<string, readonly number[]>, base: IndexData['postings']): IndexData['postings'] {
+  const shelves = { ...base };
+  for (const [term, postings] of added)
+    shelves[shelfOf(term)] = `;${term}=${postings.join()}${shelves[shelfOf(term)] ?? ';'}`;
+  return shelves;
+}
+
+export const hasTerm = ({ postings }: IndexData, term: string): boolean =>
+  postings[shelfOf(term)]?.includes(`;${term}=`) ?? false;
 
 const verbs = termSet(Object.values(VERBS).join(' '));
 
@@ -71,7 +83,9 @@ function withSiblings(
 }
 
 export function postingsOf({ postings }: IndexData, term: string): readonly number[] {
-  return Object.hasOwn(postings, term) ? postings[term]!.split(',').map(Number) : [];
+  const shelf = postings[shelfOf(term)] ?? '';
+  const at = shelf.indexOf(`;${term}=`);
+  return at < 0 ? [] : (JSON.parse(`[${shelf.slice(at + term.length + 2, shelf.indexOf(';', at + 1))}]`) as number[]);
 }
 
 function twinsAmong(profiles: readonly Profile[]): number[] {
@@ -87,8 +101,8 @@ function generalWords(): IndexData {
     profiles: [],
     twins: [],
     postings: {},
-    words,
-    stems: [...words, ...wordsOf(`${COMMON} ${UNSERVED}`)].map(stemOf),
+    words: words.join(' '),
+    stems: spaced([...words, ...wordsOf(`${COMMON} ${UNSERVED}`)].map(stemOf)),
   };
 }
 

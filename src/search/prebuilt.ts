@@ -4,5 +4,8 @@
  */
 export const PREBUILT: string | undefined = undefined;
 
-/** By word, the stems that making it took. Stemming search's own vocabulary is much of the time that it takes to load. */
+/** By word, the stems of search's own vocabulary. Stemming that is much of the time that it takes to load. */
 export const STEMS: ReadonlyMap<string, string> = new Map();
+
+/** For each pattern of rewriting.ts, the texts of which it needs one to match, where that can be told. */
+export const NEEDED: readonly (readonly string[] | null)[] = [];

@@ -12,7 +12,7 @@ import {
   type Senses,
   sensesOf,
 } from './senses.js';
-import { COMMON, type Intent, NAMED, NUMBERED, PATH, PREPOSITIONS, setOf, SOMEONE } from './vocabulary.js';
+import { COMMON, CUES, type Intent, NAMED, NUMBERED, PATH, PREPOSITIONS, setOf, SOMEONE } from './vocabulary.js';
 import { isTelling, pairsOf, phrased, termSet, type Word, wordsOf } from './words.js';
 
 /** A task fits in far less. The rest is ignored, so that a pasted page costs no more than a sentence. */
@@ -29,6 +29,12 @@ const PLAIN_VERBS = setOf('get list check read create add new put set update edi
 
 /** These verbs set the intent, and are not searched for. */
 const EMPTY_VERBS = setOf('show view see make display');
+
+const ALSO_NOUNS = setOf(`commit plan push test deploy trigger export import merge review tag label mirror schedule
+  request file log comment link download upload`);
+
+/** Without a verb of its own, "MRs should need two approvals" states how things are to be. */
+const MODALS = setOf('should shouldn must mustn');
 
 const NOT_PLURAL = setOf('details contents settings does this its access notes');
 const ARTICLES = setOf('a an the any all my our this that these those');
@@ -62,13 +68,21 @@ export interface Mention {
   readonly role: Role;
   /** No action has it, nor is it a word that any task may have. */
   readonly isUnknown: boolean;
+  /** "The label" exists, and "a label" may not. */
+  readonly article: 'the' | 'a' | undefined;
 }
 
 export interface Query {
   readonly mentions: readonly Mention[];
   readonly pairs: readonly string[];
+  /** Two nouns side by side that actions have so too, as "trigger token". */
+  readonly compounds: readonly (readonly string[])[];
   readonly verb: Word | undefined;
-  readonly intent: Intent | 'other' | 'maybe' | undefined;
+  readonly intent: Intent | 'other' | 'maybe' | 'compound' | 'rule' | undefined;
+  /** Its small words that hint at an effect. */
+  readonly cues: readonly string[];
+  /** It names something by a name, number or path. */
+  readonly hasValue: boolean;
   /** The kind of object that is asked for, with its other senses. */
   readonly head: readonly string[];
   /** The words that the verb acts on, and those that say what they are taken from, as in "the label from issue 5". */
@@ -91,15 +105,18 @@ export function readQuery(text: string, lexicon: Lexicon): Query {
   const clauses = clausesOf(text, lexicon);
   const verbs = clauses.map(verbOf);
   // An order outweighs a question beside it: "is it merged? then delete the branch".
-  const order = verbs.findIndex((verb) => verb && intentOf(verb) !== 'ask');
-  const at = order >= 0 ? order : Math.max(verbs.findIndex(Boolean), 0);
+  // And a known verb outweighs a guess: "I lost my laptop, remove its key".
+  const orders = verbs.filter((verb) => verb && intentOf(verb) !== 'ask');
+  const chosen = orders.find((verb) => intentOf(verb!)) ?? orders[0] ?? verbs.find(Boolean);
+  const at = chosen ? verbs.indexOf(chosen) : 0;
   const [main = [], verb] = [clauses[at], verbs[at]];
   const words = clauses.flat();
 
   const afterVerb = main.filter((word) => word !== verb);
   const own = phraseAt(afterVerb);
   // "Issue 9 is spam, delete it" has its object in another clause.
-  const pointsBack = clauses.length > 1 && own.every((word) => !isTelling(word) || PRONOUNS.has(word.text));
+  const pointsBack =
+    clauses.length > 1 && (own.every((word) => !isTelling(word) || PRONOUNS.has(word.text)) || own[0]?.text === 'it');
   const other = pointsBack ? clauses.find((clause) => clause !== main && clause.some(namesThing)) : undefined;
   const object = other?.slice(other.findIndex(namesThing)) ?? afterVerb;
   const target = other ? runOf(object) : own;
@@ -115,21 +132,27 @@ export function readQuery(text: string, lexicon: Lexicon): Query {
   const isSearched = (word: Word): boolean =>
     word === verb ? !EMPTY_VERBS.has(word.text) && (isTelling(word) || hasOtherSenses(word.term)) : isTelling(word);
   const mentions = words
-    .map((word, index) => ({ word, role: roleOf(word, index) }))
+    .map((word, index) => ({ word, role: roleOf(word, index), article: articleOf(words, index) }))
     .filter(({ word }) => isSearched(word))
-    .map(({ word: { text, term }, role }) => {
+    .map(({ word: { text, term }, role, article }) => {
       // In "archive acme/shop", the path is all that says "project".
       const isProject = term === PATH && role === 'target' && !target.some((word) => isKind(word.term));
       const senses = sensesOf(isProject ? 'project' : term);
       const isKnown = common.has(term) || [...senses.keys()].some((sense) => lexicon.hasTerm(sense));
-      return { text, term, senses, role, isUnknown: !isKnown };
+      return { text, term, senses, role, article, isUnknown: !isKnown };
     });
 
   return {
     mentions: mentions.filter(({ term }, index) => mentions.findIndex((other) => other.term === term) === index),
     pairs: pairsOf(mentions.filter(({ term }) => term !== PATH).map(({ term }) => term)),
+    compounds: clauses
+      .flatMap((clause) => pairsOf(clause.map((word) => (word === verb || !isTelling(word) ? '' : word.term))))
+      .filter((pair) => lexicon.hasTerm(pair))
+      .map((pair) => pair.split(' ')),
     verb,
-    intent: verb && intentIn(main, verb),
+    intent: verb ? intentIn(main, verb, lexicon) : words.some(({ text }) => MODALS.has(text)) ? 'rule' : undefined,
+    cues: [...new Set(words.map(({ text }) => text))].filter((text) => CUES.has(text)),
+    hasValue: words.some((word) => isValue(word) || word.term === PATH || word.term === SOMEONE),
     head: headOf([...object, ...words.filter((word) => word !== verb)]),
     target: target.filter(isTelling),
     source: /^(from|off|on|of)$/.test(afterTarget[0]?.text ?? '') ? phraseAt(afterTarget).filter(isTelling) : [],
@@ -141,11 +164,23 @@ export function readQuery(text: string, lexicon: Lexicon): Query {
   };
 }
 
-/** "Mask the variable" is an order of no known intent, and "trigger tokens" may be no order at all. */
-function intentIn(clause: readonly Word[], verb: Word): Query['intent'] {
+/** "Mask the variable" is an order of no known intent, and "trigger tokens" or "commit diff" may be no order at all. */
+function intentIn(clause: readonly Word[], verb: Word, lexicon: Lexicon): Query['intent'] {
   const intent = intentOf(verb) ?? 'other';
   const next = clause[clause.indexOf(verb) + 1];
-  return intent === 'act' && next && isTelling(next) && /[^su]s$/.test(next.text) ? 'maybe' : intent;
+  if (!next || !isTelling(next)) return intent;
+  const isPlural = /[^su]s$/.test(next.text);
+  const mayBeNoun = ALSO_NOUNS.has(verb.text) && (isPlural || !(objects.has(next.term) || places.has(next.term)));
+  if (mayBeNoun && lexicon.hasTerm(`${verb.term} ${next.term}`)) return 'compound';
+  return intent === 'act' && isPlural ? 'maybe' : intent;
+}
+
+function articleOf(words: readonly Word[], at: number): Mention['article'] {
+  const before = words
+    .slice(Math.max(at - 4, 0), at)
+    .findLast((word) => word.text === 'new' || OWN_WORDS.has(word.text) || !(isTelling(word) || isValue(word)));
+  if (/^(an?|new)$/.test(before?.text ?? '')) return 'a';
+  return /^(the|this|that|my|our|its|s)$/.test(before?.text ?? '') ? 'the' : undefined;
 }
 
 function clausesOf(text: string, lexicon: Lexicon): Word[][] {
@@ -191,9 +226,12 @@ function isPerson(words: readonly string[], at: number, lexicon: Lexicon): boole
   );
 }
 
-/** A word before a kind of object is its name, unless actions speak of the two together. */
+/** A word before a kind of object is its name, unless actions speak of the two together. So is an unknown word after one. */
 function isName(words: readonly Word[], at: number, lexicon: Lexicon): boolean {
   const [word, next] = [words[at]!, words[at + 1]];
+  const before = words[at - 1];
+  if (before && isKind(before.term) && !before.text.endsWith('s') && !word.isPhrase && !lexicon.isWord(word.text))
+    return true;
   if (!next || !NAMEABLE.has(next.term) || next.text.endsWith('s') || isKind(word.term)) return false;
   return !lexicon.hasTerm(`${word.term} ${next.term}`) || (places.has(next.term) && words[at - 1]?.text === 'the');
 }
@@ -239,9 +277,10 @@ function scopesIn(words: readonly Word[]): Set<Scope> {
 /** The verb of "please close the issue", or of "comment list". */
 function verbOf(words: readonly Word[]): Word | undefined {
   const at = words.findIndex((word) => intentOf(word) || (isTelling(word) && !word.text.endsWith('ly')));
-  if (at < 0) return undefined;
+  if (at < 0 || (words.slice(at + 1, at + 3).some(({ text }) => MODALS.has(text)) && intentOf(words[at]!) !== 'ask'))
+    return undefined;
   const isNoun =
-    (ARTICLES.has(words[at - 1]?.text ?? '') && words[at]?.text !== 'new') ||
+    (ARTICLES.has(words.slice(0, at).findLast((word) => !isValue(word))?.text ?? '') && words[at]?.text !== 'new') ||
     (words[at + 1]?.text === NUMBERED && isKind(words[at]!.term) && !/^(tag|comment)$/.test(words[at]!.text));
   const opening = isNoun ? undefined : words[at];
   const intent = opening && intentOf(opening);

@@ -16,14 +16,14 @@ export const VERBS: Readonly<Record<Intent, string>> = {
   create: 'create new open file raise start cut register init initialize propose generate mint provision establish',
   add: `add make write post leave put report define invite give grant record save log allow draft store configure setup
     upsert insert send track let require enforce connect map onboard point trust plan
-    stick  jot capture`,
+    stick jot capture serve document pass host expose queue enqueue`,
   update: `update edit change modify rename set assign unassign close reopen mark bump disable enable fix amend convert
     decline switch turn replace adjust alter reassign increase extend demote pause resume postpone reword correct tweak
     retitle relabel reschedule mask toggle lower reduce decrease shorten limit rewrite flip unpause retarget hide
     overwrite downgrade recolor recolour shift relax tighten hand reprioritize prioritize triage expire cap override swap
-    repoint redirect narrow widen loosen delay defer tick untick unlabel recategorize revise refine`,
+    repoint redirect narrow widen loosen delay defer tick untick unlabel ramp recategorize revise refine`,
   delete: `delete remove drop erase purge prune clean cleanup wipe discard revoke unlink clear detach unset retract kick
-    yank scrap unregister deregister decommission disconnect lift uninstall invalidate strip`,
+    yank scrap unregister deregister decommission disconnect lift uninstall invalidate strip flush scrub unrelate evict unpin`,
   act: `merge approve unapprove reject rebase retry cancel abort kill stop run trigger play comment reply respond resolve
     protect unprotect fork star unstar archive unarchive restore move transfer upload publish attach revert cherrypick
     subscribe unsubscribe link request emoji tag label commit push submit promote export import schedule estimate deploy
@@ -32,7 +32,7 @@ export const VERBS: Readonly<Record<Intent, string>> = {
     renew regenerate reset refresh activate deactivate reactivate review tell notify free ask warn inform broadcast thank nudge
     ignore skip keep preserve retain rerun take claim join flag escalate install deliver push rollback unblock ban unban suspend deny share unshare sync
     mirror migrate download verify test ping resend redeliver replay repair reorder award confirm announce unpublish
-    freeze undelete recover impersonate copy unfollow unmute drain`,
+    freeze undelete recover impersonate copy unfollow unmute drain roll cycle fire`,
 };
 
 /** The kinds of object that a task is about. One that an action has nothing to do with counts against it. */
@@ -59,9 +59,15 @@ export const FILLER = setOf(`
   should so some t than that the their them then there these they this those titled to up us using via want was we were
   what when where which while who whose will with would you your ${NAMED} ${NUMBERED} whats whos d ll m re ve he she him his her pls
   plz thanks thank kindly hey hi ok okay still yet already really actually currently right very too got going gone being
-  anymore anything something thing things stuff along well instead because since whether don doesn didn isn aren hasn
+  anymore anything something thing things stuff along well instead because since whether don doesn didn isn aren hasn shouldn mustn
   haven wasn won no not must might may ever far much such way
 `);
+
+/** Small words that hint at the effect that is wanted, as "already" does at a change and "any" at a list. */
+export const CUES =
+  setOf(`a an the this that my our all every any each one new old already still yet now instead also too
+  only no not should it them to from for in into on of off out with as by at about up back again so and is are was has have
+  did does been what which who when where why how latest last ready`);
 
 /** Words that say little of which action is meant, so that it does not matter if none has them. */
 export const COMMON = `today yesterday tomorrow tonight morning evening week weekend month quarter year day hour minute monday
@@ -99,7 +105,7 @@ export const UNSERVED = `duo, ai, chat, workspace, codespace, oncall, escalation
   fleet dashboard, harbor, debian distribution, terraform module, terraform plan, terraform apply, flux, gitops, canary,
   wiki history, wiki version, protected path, dashboard panel, glql, timezone, webauthn,
   yubikey, sms, whatsapp, telegram, dropbox, gmail, twilio, snowflake, mongodb, splunk, opsgenie, ansible, helm chart,
-  vscode, browser, desktop, weather, flight, recipe, music, zendesk, linear, google, outlook, microsoft, cloudflare, docker hub, npmjs, okta, youtube, twitter, facebook, smtp, rake, rails, custom field, approval policy, execution policy, code suggestion, deploy board, failover, fail over, bisect, process, port, printer, sentry, servicenow, artifactory, nexus, sonarqube, argocd, circleci, lambda, bucket, vm, wiki comment, csv, pdf, storage quota, minutes usage, incoming email, npm install, tracing, observability, jira, slack, confluence, trello, notion, asana, jenkins, aws, ec2, s3, gcp, azure, heroku,
+  vscode, desktop, gitea, fogbugz, phabricator, scim token, excel, workday, airtable, snooze, weather, flight, recipe, music, zendesk, linear, google, outlook, microsoft, cloudflare, docker hub, npmjs, okta, youtube, twitter, facebook, smtp, rake, rails, custom field, approval policy, execution policy, code suggestion, deploy board, failover, fail over, bisect, port, printer, sentry, servicenow, artifactory, nexus, sonarqube, argocd, circleci, lambda, bucket, vm, wiki comment, csv, pdf, storage quota, minutes usage, incoming email, npm install, tracing, observability, jira, slack, confluence, trello, notion, asana, jenkins, aws, ec2, s3, gcp, azure, heroku,
   vercel, pod, kubectl, nginx, redis, postgres, mysql, database, kafka, grafana, prometheus, pagerduty, datadog, vault, dns, cdn,
   zoom, calendar, meeting, spreadsheet, laptop, locally, stash`;
 

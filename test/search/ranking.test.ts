@@ -1,9 +1,11 @@
 import fc from 'fast-check';
+import { neededBy } from '../../scripts/search/needed-text.js';
 import { figuresOf, phrasings } from '../../scripts/search/phrasings.js';
 import { defineAction } from '../../src/core/action/index.js';
 import { ActionIndex } from '../../src/search/action-index.js';
 import { choose } from '../../src/search/choice.js';
 import { indexData } from '../../src/search/index-data.js';
+import { PATTERNS } from '../../src/search/rewriting.js';
 import { actions } from '../support/actions.js';
 
 const data = indexData(actions);
@@ -19,9 +21,9 @@ test.each(process.env.SEARCH_FIGURES?.split(',') ?? ['held-out'])(
   async (set) => {
     const figures = await figuresOf(phrasings(set), shownFor);
     if (process.env.SEARCH_FIGURES) process.stderr.write(`${set}: ${JSON.stringify(figures)}\n`);
-    expect(figures.first).toBeGreaterThanOrEqual(0.8);
-    expect(figures.inFive).toBeGreaterThanOrEqual(0.95);
-    expect(figures.saysNothingFits).toBeGreaterThanOrEqual(0.8);
+    expect(figures.first).toBeGreaterThanOrEqual(0.85);
+    expect(figures.inFive).toBeGreaterThanOrEqual(0.97);
+    expect(figures.saysNothingFits).toBeGreaterThanOrEqual(0.9);
     expect(figures.doubtsRightAnswer).toBeLessThan(0.12);
   },
 );
@@ -29,6 +31,18 @@ test.each(process.env.SEARCH_FIGURES?.split(',') ?? ['held-out'])(
 test('the tuning phrasings name only actions that exist', () => {
   const labels = new Set(phrasings('tuning').tasks.flatMap(({ right }) => right));
   expect([...labels].filter((id) => !ids.includes(id))).toEqual([]);
+});
+
+test('a build skips no pattern for a query that it matches', () => {
+  const queries = phrasings('tuning').tasks.flatMap(({ query }) => [query, query.toLowerCase()]);
+  const missed = PATTERNS.flatMap((pattern) => {
+    const needed = neededBy(pattern) ?? [''];
+    const matched = queries.filter((query) => query.search(pattern) >= 0);
+    return matched.filter((query) => !needed.some((part) => query.toLowerCase().includes(part)));
+  });
+  expect(missed).toEqual([]);
+  expect(neededBy(/^(?:Cut|spin off)s? (?!never)a/i)).toEqual(['cut', 'spin off']);
+  expect(neededBy(/word|\d/)).toBeNull();
 });
 
 test('an id finds its action, and so do the words of an id', () => {
@@ -62,6 +76,8 @@ test.each([
   ['delete group 12 variable TOKEN', 'ci_variable.group_delete'],
   ['delete project acme/shop for good', 'project.delete'],
   ['revoke a personal access token', 'access.token_personal_revoke'],
+  ['delete the docker tag pr-123', 'package.registry_tag_delete'],
+  ['reject the signup from spammy99', 'user.reject'],
   ['index.tsx', 'repository.file_get'],
 ])('in "%s", the words around the task do not mislead', async (query, id) => expect(await first(query)).toBe(id));
 
@@ -144,6 +160,7 @@ describe('a destructive action is first only if the query asks for that effect o
     'the milestone': /milestone_delete$/,
     alice: /member_(delete|remove)$|^user\.delete$/,
     'the cache': /dependency_proxy_delete$/,
+    'the issue estimate': /^$/,
     'the flux capacitor': /^$/,
     'the label from issue 5': /^$/,
     'the milestone from merge request 4': /^$/,
