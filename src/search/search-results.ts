@@ -93,10 +93,11 @@ function withOnly(schema: Schema, isKept: (name: string) => boolean): Schema {
 
 /** It never holds `confirm`, which only the user can give. */
 function exampleFor(action: Action, schema: Schema, settings: Settings): SearchResult['example'] {
-  return {
-    tool: toolFor(action, settings),
-    arguments: { action: action.id, params: placeholder('', { ...schema, required: undefined }) },
-  };
+  const params = Object.entries(schema.properties ?? {}).map(([name, member]): [string, unknown] => [
+    name,
+    action.params[name]?.spec.example ?? placeholder(name, member),
+  ]);
+  return { tool: toolFor(action, settings), arguments: { action: action.id, params: Object.fromEntries(params) } };
 }
 
 function placeholder(

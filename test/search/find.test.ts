@@ -100,3 +100,11 @@ test('an action that is off is not returned, and the answer says why', async () 
   expect(data.results.filter(({ destructive }) => destructive)).toEqual([]);
   expect(text).toContain('branch.delete changes data, and this server is in read-only mode');
 });
+
+test.each([
+  ['project.member_add', { access_level: 30 }],
+  ['repository.edit', { edits: [{ old_text: '<old_text>', new_text: '<new_text>' }] }],
+  ['batch.run', { each: [{ action: '<id>' }] }],
+])('the example for %s shows a value that makes sense', async (query, params) => {
+  expect((await find(query)).data.results[0].example.arguments.params).toMatchObject(params);
+});

@@ -18,7 +18,9 @@ export default [
       each: list(
         freeForm(),
         "Each item's own parameters, or its own {action, params}. Those on one object run in order",
-      ).required(),
+      )
+        .forExample([{ action: '<id>', params: { '<name>': '<value>' } }])
+        .required(),
     },
     async run(input, call) {
       const items = await checkItems(input, call);

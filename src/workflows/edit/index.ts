@@ -21,7 +21,9 @@ const edit = defineAction({
   params: {
     ...inProject,
     ...commitParams,
-    edits: list(object(editParams), 'Applied in order').required(),
+    edits: list(object(editParams), 'Applied in order')
+      .forExample([{ file_path: '<file_path>', old_text: '<old_text>', new_text: '<new_text>' }])
+      .required(),
     merge_request: object(mergeRequestParams, 'Also open one, unless it is open; {} for the defaults'),
   },
   confirms: true,

@@ -22,6 +22,8 @@ export interface ParamSpec {
   readonly type: ValueType;
   readonly description?: string;
   readonly required?: boolean;
+  /** What search's example call gives it, where a value made from its type would mislead. */
+  readonly example?: unknown;
   readonly enum?: readonly string[];
   readonly minimum?: number;
   readonly maximum?: number;
@@ -83,6 +85,10 @@ export class Param<Value = unknown, Required extends boolean = boolean> {
 
   described(description: string): Param<Value, Required> {
     return this.with({ description });
+  }
+
+  forExample(example: unknown): Param<Value, Required> {
+    return this.with({ example });
   }
 
   matching(regex: RegExp, expected: string): Param<Value, Required> {
