@@ -2,7 +2,7 @@ import { isOnAPlace, mayComeFirst } from './destructive.js';
 import { doubtsAbout } from './doubt.js';
 import { type Candidate, type Hit, missingOf, relevanceOf, type Signs, signsFor, weigh, worthOf } from './evidence.js';
 import { hasTerm, type IndexData, postingsOf } from './index-data.js';
-import { type IndexField, FIELDS, type Profile } from './profile.js';
+import { type IndexField, FIELDS, type Profile, unpacked } from './profile.js';
 import { type Lexicon, type Query, readQuery } from './query.js';
 import { places } from './senses.js';
 import { corrected } from './spelling.js';
@@ -34,8 +34,9 @@ const EXACT_SCORE = 100;
 
 /** Ranks actions for a task, by a weighted sum of the signs that each is the one meant. */
 export class ActionIndex {
-  /** By id and by tool name. An action that replaces another comes later, and so takes its place. */
-  private readonly byName = new Map<string, Profile>();
+  /** The places of the profiles, by id. An action that replaces another comes later, and so takes its place. */
+  private readonly byId = new Map<string, number>();
+  private readonly profiles: Profile[] = [];
   private readonly twins: ReadonlySet<number>;
   private readonly lexicon: Lexicon;
 
@@ -44,10 +45,10 @@ export class ActionIndex {
     private readonly data: IndexData,
     only?: ReadonlySet<string>,
   ) {
-    for (const profile of data.profiles) {
-      if (only && !only.has(profile.id)) continue;
-      this.byName.set(profile.id, profile).set(profile.tool, profile);
-    }
+    data.profiles.forEach((line, at) => {
+      const id = line.slice(0, line.indexOf('|'));
+      if (!only || only.has(id)) this.byId.set(id, at);
+    });
     this.twins = new Set(data.twins);
     const isWord = (word: string): boolean => hasTerm(data, stemOf(word)) || data.stems.includes(` ${stemOf(word)} `);
     this.lexicon = {
@@ -58,20 +59,29 @@ export class ActionIndex {
   }
 
   has(id: string): boolean {
-    return this.byName.has(id);
+    return this.byId.has(id);
   }
 
   /** The actions that match best, by falling score. */
   search(text: string): Match[] {
-    const named = this.byName.get(text.trim().toLowerCase());
-    if (named) return [exactMatch(named.id)];
+    const named = this.idNamed(text.trim().toLowerCase());
+    if (named) return [exactMatch(named)];
 
     // The words of an id, as in "project board list list", mean that action before any other.
-    const spelled = idsSpelledBy(text)
-      .map((id) => this.byName.get(id))
-      .find(Boolean);
-    const others = this.ranked(readQuery(text, this.lexicon)).filter(({ id }) => id !== spelled?.id);
-    return spelled ? [exactMatch(spelled.id), ...others] : others;
+    const spelled = idsSpelledBy(text).find((id) => this.has(id));
+    const others = this.ranked(readQuery(text, this.lexicon)).filter(({ id }) => id !== spelled);
+    return spelled ? [exactMatch(spelled), ...others] : others;
+  }
+
+  /** By the id itself, or by the tool's name. */
+  private idNamed(name: string): string | undefined {
+    if (this.has(name)) return name;
+    if (!/^\w+$/.test(name)) return undefined;
+    return [...this.byId].findLast(([id, at]) => this.data.profiles[at]!.startsWith(`${id}|${name}|`))?.[0];
+  }
+
+  private profileAt(at: number): Profile {
+    return (this.profiles[at] ??= unpacked(this.data.profiles[at]!));
   }
 
   private ranked(query: Query): Match[] {
@@ -105,7 +115,6 @@ export class ActionIndex {
 
   /** By their place among the profiles. */
   private candidatesFor({ mentions, pairs }: Query): Map<number, Candidate> {
-    const { profiles } = this.data;
     const found = new Map<number, Candidate>();
     for (const mention of mentions) {
       for (const [term, likelihood] of mention.senses) {
@@ -113,8 +122,8 @@ export class ActionIndex {
         const rarity = this.rarityOf(postings);
         for (const posting of postings) {
           const at = placeOf(posting);
-          const profile = profiles[at]!;
-          if (!found.has(at) && this.byName.get(profile.id) === profile)
+          const profile = this.profileAt(at);
+          if (!found.has(at) && this.byId.get(profile.id) === at)
             found.set(at, { profile, hits: [], pairs: [], hasTwin: this.twins.has(at) });
           const hits = found.get(at)?.hits;
           if (hits) keepBest(hits, { mention, term, field: fieldOf(posting), likelihood, rarity });

@@ -1,12 +1,13 @@
 // The index as plain data, so that a build can save it and a server can add an application's actions to it.
 import type { Action } from '../core/action/action.js';
-import { type IndexField, FIELDS, type Profile, profileOf, termsIn } from './profile.js';
+import { type IndexField, FIELDS, packed, type Profile, profileOf, termsIn } from './profile.js';
 import { RELATED, SAME } from './synonyms.js';
 import { COMMON, FILLER, UNSERVED, VERBS } from './vocabulary.js';
 import { stemOf, termSet, wordsOf } from './words.js';
 
 export interface IndexData {
-  readonly profiles: readonly Profile[];
+  /** Packed, since a query looks at few of them. */
+  readonly profiles: readonly string[];
   /** The places of the profiles for which another action does the same in another scope. */
   readonly twins: readonly number[];
   /**
@@ -33,7 +34,7 @@ export function indexData(actions: readonly Action[], base: IndexData = generalW
   }
   const words = byUse(wordsOf(actions.flatMap(({ id, keywords, description }) => [id, keywords, description]).join()));
   return {
-    profiles: [...base.profiles, ...profiles],
+    profiles: [...base.profiles, ...profiles.map(packed)],
     twins: [...base.twins, ...twinsAmong(profiles).map((at) => base.profiles.length + at)],
     postings: shelved(added, base.postings),
     words: [...new Set([...words, ...base.words.split(' ')])].join(' '),

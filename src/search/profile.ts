@@ -80,6 +80,27 @@ export function profileOf(action: Action): Profile {
   };
 }
 
+/** As one line that opens with the id and the tool, which loads faster than an object. */
+export const packed = ({ id, tool, effect, scope, subjects, verbs, head, target, takes, traits }: Profile): string =>
+  [id, tool, effect, scope, subjects, verbs, head, target, takes, traits].join('|');
+
+export function unpacked(line: string): Profile {
+  const parts = line.split('|');
+  const list = (at: number): string[] => (parts[at] ? parts[at].split(',') : []);
+  return {
+    id: parts[0]!,
+    tool: parts[1]!,
+    effect: parts[2] as Effect,
+    scope: parts[3] as Scope,
+    subjects: list(4),
+    verbs: list(5),
+    head: list(6),
+    target: list(7),
+    takes: list(8),
+    traits: list(9) as Trait[],
+  };
+}
+
 function takenBy({ params }: Action): string[] {
   const ids = Object.keys(params).filter((name) => params[name]!.spec.required && /_i?id$|^sha$/.test(name));
   const kinds = ids.flatMap((name) => termsOf(name === 'sha' ? 'commit' : name.replace(/_i?id$/, '')).slice(-1));
