@@ -13,7 +13,7 @@ export type ActionsImport = () => Promise<{ default: readonly Action[] }>;
 
 /** The actions of one server: the built-in ones and an application's. */
 export class Catalog {
-  private readonly loaded = new Map<string, Promise<Map<string, Action>>>();
+  private readonly loaded = new Map<ActionsImport, Promise<Map<string, Action>>>();
   private readonly added = new Map<string, Action>();
   private whole?: Promise<{ all: ActionSet; listed: ActionSet }>;
 
@@ -45,7 +45,14 @@ export class Catalog {
   }
 
   async find(id: string): Promise<Action | undefined> {
-    return this.added.get(id) ?? (await this.load(id.split('.')[0] ?? ''))?.get(id);
+    if (this.added.has(id)) return this.added.get(id);
+    const [domain = ''] = id.split('.');
+    // The last import has most of a domain's actions, so its workflows are seldom loaded for one.
+    for (const part of Object.hasOwn(this.domains, domain) ? this.domains[domain]!.toReversed() : []) {
+      const action = (await this.load(part)).get(id);
+      if (action) return action;
+    }
+    return undefined;
   }
 
   /** The action of exactly that id, if clients may call it. */
@@ -76,7 +83,8 @@ export class Catalog {
 
   private async loadAll(): Promise<Action[]> {
     const builtIn: [string, Action][] = [];
-    for (const domain of Object.keys(this.domains)) builtIn.push(...((await this.load(domain)) ?? []));
+    // One at a time: in an application's tests, jest cannot link modules that share an import side by side.
+    for (const part of Object.values(this.domains).flat()) builtIn.push(...(await this.load(part)));
     return [...new Map([...builtIn, ...this.added]).values()];
   }
 
@@ -101,19 +109,11 @@ export class Catalog {
     throw new ActionError('input', `Unknown action ${quote(name)}.${hint}`);
   }
 
-  private load(domain: string): Promise<Map<string, Action>> | undefined {
-    let actions = this.loaded.get(domain);
-    if (!actions && Object.hasOwn(this.domains, domain)) {
-      actions = importAll(this.domains[domain]!);
-      this.loaded.set(domain, actions);
-    }
-    return actions;
+  private load(part: ActionsImport): Promise<Map<string, Action>> {
+    if (!this.loaded.has(part)) this.loaded.set(part, part().then(byId));
+    return this.loaded.get(part)!;
   }
 }
 
-/** One at a time: in an application's tests, jest cannot link modules that share an import side by side. */
-async function importAll(imports: readonly ActionsImport[]): Promise<Map<string, Action>> {
-  const actions: Action[] = [];
-  for (const load of imports) actions.push(...(await load()).default);
-  return new Map(actions.map((action) => [action.id, action]));
-}
+const byId = (module: { default: readonly Action[] }): Map<string, Action> =>
+  new Map(module.default.map((action) => [action.id, action]));
