@@ -6,6 +6,7 @@ import type { Catalog } from '../../../../../core/action/catalog.js';
 import { ActionError } from '../../../../../core/common/errors.js';
 import { choice, freeForm } from '../../../../../core/action/input/params.js';
 import { inputSchema, schemaOf } from '../../../../../core/action/input/schema.js';
+import { groupBy } from '../../../../../core/common/group-by.js';
 import type { JsonObject } from '../../../../../core/common/json.js';
 import type { Policy } from '../../../../../core/policy/policy.js';
 import type { Settings } from '../../../../../core/common/settings.js';
@@ -79,12 +80,7 @@ export class MetaSurface implements Surface {
   }
 
   private async groups(): Promise<Map<string, Action[]>> {
-    if (this.byTool) return this.byTool;
-    const groups = new Map<string, Action[]>();
-    for (const action of await this.catalog.listed()) {
-      const tool = toolName(metaToolOf(action), this.settings);
-      groups.set(tool, [...(groups.get(tool) ?? []), action]);
-    }
-    return (this.byTool = groups);
+    const toolOf = (action: Action): string => toolName(metaToolOf(action), this.settings);
+    return (this.byTool ??= groupBy(await this.catalog.listed(), toolOf));
   }
 }
