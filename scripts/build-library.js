@@ -4,6 +4,7 @@ import { build } from 'esbuild';
 import { Catalog } from '../dist/core/action/catalog.js';
 import { DOMAINS } from '../dist/domains.js';
 import { indexData } from '../dist/search/index-data.js';
+import { outlinesOf } from '../dist/search/outlines.js';
 import { PATTERNS } from '../dist/search/rewriting.js';
 import { stemmed } from '../dist/search/words.js';
 import { packagesIn, writeNotices } from './bundled-packages.js';
@@ -13,7 +14,10 @@ import { buildView } from './view.js';
 const ENTRIES = ['index', 'testing'];
 const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
 
-writeFileSync('dist/search/prebuilt.js', await prebuiltModule({ Catalog, DOMAINS, indexData, PATTERNS, stemmed }));
+writeFileSync(
+  'dist/search/prebuilt.js',
+  await prebuiltModule({ Catalog, DOMAINS, indexData, outlinesOf, PATTERNS, stemmed }),
+);
 rmSync('dist/cjs', { recursive: true, force: true });
 
 // A CommonJS application's jest can neither require() an ES module nor import() anything. So the packages that come

@@ -1,4 +1,5 @@
 // Builds the two executables. A bundle starts in less than half the time of the same modules loaded one by one.
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build, transform } from 'esbuild';
@@ -44,10 +45,21 @@ const oidcProviderNames = {
     })),
 };
 
+/** As a file beside the chunks. In a chunk, a large text would be read twice, hashed, and copied out of the bytecode. */
+function embedAsFile(name, json) {
+  // ASCII is quick to decode.
+  const ascii = json.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  mkdirSync('dist/chunks', { recursive: true });
+  writeFileSync(`dist/chunks/search-${name}.txt`, ascii);
+  return `readFileSync(join(import.meta.url, '../search-${name}.txt'), 'latin1')`;
+}
+
 const searchIndex = {
   name: 'search-index',
   setup: (esbuild) =>
-    esbuild.onLoad({ filter: /src.search.prebuilt\.ts$/ }, async () => ({ contents: await prebuiltModule(source) })),
+    esbuild.onLoad({ filter: /src.search.prebuilt\.ts$/ }, async () => ({
+      contents: `import { readFileSync } from 'node:fs';\nimport { join } from 'node:path';\n${await prebuiltModule(source, embedAsFile)}`,
+    })),
 };
 
 /** The server, in chunks that load on demand. */

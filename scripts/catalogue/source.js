@@ -11,6 +11,7 @@ export const source = await importSource(`
   export { ActionIndex } from './search/action-index.js';
   export { choose } from './search/choice.js';
   export { indexData } from './search/index-data.js';
+  export { outlinesOf } from './search/outlines.js';
   export { weigh } from './search/evidence.js';
   export { PATTERNS } from './search/rewriting.js';
   export { stemmed } from './search/words.js';

@@ -2,8 +2,8 @@
 import type { Match } from './action-index.js';
 
 /**
- * The first `limit` matches that `offer` gives something for. It is asked about no more of them than that takes, since it
- * loads their code. What may not come first waits for the best match that may, and without one nothing is shown.
+ * The first `limit` matches that `offer` gives something for. It is asked about no more of them than that takes.
+ * What may not come first waits for the best match that may, and without one nothing is shown.
  */
 export async function choose<Offer>(
   ranked: readonly Match[],

@@ -24,11 +24,12 @@ export function findAction(catalog: Catalog, policy: Policy, settings: Settings)
   const isWhole = settings.gitlabUrl !== '' && settings.actions === undefined;
   let index: Promise<ActionIndex> | undefined;
   const buildIndex = async (): Promise<ActionIndex> => (await import('./load-index.js')).loadIndex(catalog, settings);
+  const actionOf = async (id: string): Promise<Action> => (await import('./load-index.js')).actionToShow(catalog, id);
 
   /** Only where the caller may run it. */
   const wayOut = async (caller: Caller): Promise<string> => {
     const isListed = (await index)?.has(RAW_READ);
-    const isOffered = isListed && (await policy.offered([await catalog.get(RAW_READ)], caller)).length > 0;
+    const isOffered = isListed && (await policy.offered([await actionOf(RAW_READ)], caller)).length > 0;
     return isOffered ? ` To read what no action covers, run ${RAW_READ} with a path of GitLab's REST API.` : '';
   };
 
@@ -47,7 +48,7 @@ export function findAction(catalog: Catalog, policy: Policy, settings: Settings)
       await policy.offered([], call.caller);
       const ranked = (await (index ??= buildIndex())).search(query);
       const offers = await choose(ranked, limit, async (match) => {
-        const [action] = await policy.offered([await catalog.get(match.id)], call.caller);
+        const [action] = await policy.offered([await actionOf(match.id)], call.caller);
         return action && { match, action };
       });
       const results = searchResults(offers, call.settings, explain);
@@ -55,7 +56,7 @@ export function findAction(catalog: Catalog, policy: Policy, settings: Settings)
       // Otherwise a model would take the nearest action that is left for the one that it wants.
       const best = ranked.find((match) => match.mayComeFirst());
       const isOff = best !== undefined && best !== offers[0]?.match && best.fits();
-      const denial = isOff && (await policy.denial(await catalog.get(best.id), call.caller));
+      const denial = isOff && (await policy.denial(await actionOf(best.id), call.caller));
       if (denial) call.note(`The best match is not available: ${denial}`);
       else if (!results[0] || results[0].low_confidence) call.suggest(`${SEARCH_AGAIN}${await wayOut(call.caller)}`);
       if (results.some((result) => result.partial))

@@ -4,6 +4,9 @@
  */
 export const PREBUILT: string | undefined = undefined;
 
+/** The built-in actions without their code: see outlines.ts. */
+export const OUTLINES: string | undefined = undefined;
+
 /** By word, the stems of search's own vocabulary. Stemming that is much of the time that it takes to load. */
 export const STEMS: ReadonlyMap<string, string> = new Map();
 
