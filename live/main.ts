@@ -1,4 +1,4 @@
-// Runs the main flows in a scratch project of the GitLab that the user names, and removes it. See docs/building.md.
+// Runs the main flows in a scratch project of the GitLab that the user names, and removes it. See docs/live-test.md.
 import assert from 'node:assert/strict';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';

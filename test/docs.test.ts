@@ -3,9 +3,11 @@ import { dirname, join } from 'node:path';
 import { flagOf, OPTION_ENTRIES, variableOf } from '../src/config/options.js';
 
 const read = (file) => readFileSync(file, 'utf8');
-const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((name) => join('docs', name))].filter(
-  (file) => file.endsWith('.md'),
-);
+const pages = [
+  'README.md',
+  'CHANGELOG.md',
+  ...readdirSync('docs', { recursive: true }).map((name) => join('docs', name)),
+].filter((file) => file.endsWith('.md'));
 
 it('the configuration page lists each option as the code has it', () => {
   const table = read('docs/configuration.md').split('## Options')[1].split('\n## ')[0].replace(/[`\\]/g, '');

@@ -1,4 +1,4 @@
-// Runs in the application's jest, with the setup that docs/embedding.md gives for its Nest.
+// Runs in the application's jest, with the setup that docs/embedding-tests.md gives for its Nest.
 import { JwtService } from '@nestjs/jwt';
 import { Test } from '@nestjs/testing';
 import { GitLab } from 'nestjs-gitlab-mcp';
