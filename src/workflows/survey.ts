@@ -2,8 +2,6 @@
 import { type Call, shorten } from '../core/action/index.js';
 import { SideReads } from './side-reads.js';
 
-export const DAY_MS = 86_400_000;
-
 /** Sends one frame at the start, one when the number of things to read is known, and one for each of them. */
 export class Survey extends SideReads {
   private plan = { count: 0, noun: '' };

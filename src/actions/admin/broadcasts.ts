@@ -1,9 +1,19 @@
-import { ActionError, type Call, choice, fields, flag, list, quote, rest, text } from '../../core/action/index.js';
+import {
+  ActionError,
+  type Call,
+  choice,
+  fields,
+  flag,
+  HOUR_MS,
+  list,
+  quote,
+  rest,
+  text,
+} from '../../core/action/index.js';
 import { expiryTime } from '../families/credentials.js';
 import { accessLevel } from '../params/access-level.js';
 import { ADMINISTRATOR as needs, requiredId as id } from '../params/administration.js';
 
-const HOUR_MS = 60 * 60_000;
 const THEMES = ['indigo', 'blue', 'green', 'red'].flatMap((colour) => [colour, `light-${colour}`]);
 
 const time = expiryTime.described('ISO 8601; UTC unless it has a zone').reading((given, _context, name) => {

@@ -2,6 +2,7 @@
 import {
   type Action,
   type Call,
+  DAY_MS,
   type GitLabApi,
   GitLabError,
   type JsonObject,
@@ -9,8 +10,6 @@ import {
 } from '../../core/action/index.js';
 import type { AccessToken } from '../entities/access-token.js';
 import { ifReadable } from '../params/lookups.js';
-
-const DAY_MS = 24 * 60 * 60_000;
 
 /**
  * If a revoked token asks for any rotation, GitLab takes it for stolen and revokes its successor too.

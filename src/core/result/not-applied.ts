@@ -2,6 +2,7 @@
 import type { Params, ParamSpec } from '../action/input/param.js';
 import { isObject, type JsonObject, objectsIn } from '../common/json.js';
 import { quote } from '../common/text.js';
+import { DAY_MS } from '../common/time.js';
 import { describeRequirement } from '../gitlab/edition.js';
 import type { View } from './view.js';
 
@@ -42,7 +43,6 @@ const REWORDED = new Map([
 
 /** GitLab refuses or keeps a text this long, and comparing it would only cost time. */
 const MAX_TEXT_COMPARED = 10_000;
-const DAY_MS = 24 * 60 * 60_000;
 
 /** A warning that names each parameter that the reply contradicts, if there is one. It repeats no free text. */
 export function notApplied(write: Write, reply: JsonObject): string | undefined {

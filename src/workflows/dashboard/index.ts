@@ -1,10 +1,11 @@
 import {
   ActionError,
-  checkoutProjectFor,
   type ApiPath,
   bounded,
   type Call,
+  checkoutProjectFor,
   commaList,
+  DAY_MS,
   defineAction,
   idOrPath,
   type JsonObject,
@@ -14,7 +15,7 @@ import {
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import { usernameFilter } from '../../actions/params/lookups.js';
 import { readStanding, referenceOf, STANDING_USES } from '../standing.js';
-import { DAY_MS, firstRows, oneLine, Survey } from '../survey.js';
+import { firstRows, oneLine, Survey } from '../survey.js';
 import { type DashboardRow, renderDashboard } from './render.js';
 
 const ROWS = 50;

@@ -1,10 +1,10 @@
 // The lists across projects that an inbox starts from.
-import { type ApiPath, type JsonObject, path } from '../../core/action/index.js';
+import { type ApiPath, DAY_MS, type JsonObject, path } from '../../core/action/index.js';
 import type { Issue } from '../../actions/entities/issue.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import type { User } from '../../actions/entities/user.js';
 import type { UserEvent } from '../../actions/entities/user-event.js';
-import { DAY_MS, dayOf, firstRows, type Survey } from '../survey.js';
+import { dayOf, firstRows, type Survey } from '../survey.js';
 
 const MAX_MERGE_REQUESTS = 30;
 const MAX_ROWS = 300;

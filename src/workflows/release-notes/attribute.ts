@@ -1,7 +1,7 @@
 // Which merge requests brought a range's commits. Dates cannot tell: a merge request may have gone to another branch.
-import { path } from '../../core/action/index.js';
+import { DAY_MS, path } from '../../core/action/index.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
-import { DAY_MS, type FirstRows, firstRows, type Survey } from '../survey.js';
+import { type FirstRows, firstRows, type Survey } from '../survey.js';
 import { type CommitRange, type RangeCommit, timeOf } from './range.js';
 
 const MAX_LISTED = 1000;

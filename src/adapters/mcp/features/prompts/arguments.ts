@@ -1,8 +1,8 @@
 import { ActionError } from '../../../../core/common/errors.js';
 import { quote } from '../../../../core/common/text.js';
+import { DAY_MS } from '../../../../core/common/time.js';
 import type { PromptArgument } from './prompt.js';
 import type { Given } from './report.js';
-import { DAY_MS } from './shapes.js';
 
 const MAX_DAYS = 3650;
 

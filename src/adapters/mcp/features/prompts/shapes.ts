@@ -1,9 +1,8 @@
 // What a model should not have to sift or work out by itself.
 import { Tally } from '../../../../core/action/lists/tally.js';
 import type { JsonObject } from '../../../../core/common/json.js';
+import { DAY_MS } from '../../../../core/common/time.js';
 import { fields, pickFields } from '../../../../core/result/view.js';
-
-export const DAY_MS = 86_400_000;
 
 export function rowsOf(data: JsonObject, list: string): JsonObject[] {
   return (data[list] ?? []) as JsonObject[];

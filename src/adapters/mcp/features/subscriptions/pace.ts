@@ -1,7 +1,6 @@
 // When a watch reads next.
 import { hash } from 'node:crypto';
-
-const MINUTE_MS = 60_000;
+import { DAY_MS, MINUTE_MS } from '../../../../core/common/time.js';
 
 /** Each divides the next, so watches at different paces still meet. */
 const FAST_MS = 5000;
@@ -16,7 +15,7 @@ const LONGEST_BACK_OFF_MS = 5 * MINUTE_MS;
 /** The least that a caller's watches pause after a 429. */
 export const RATE_LIMIT_PAUSE_MS = 30_000;
 
-export const LIFETIME_MS = 24 * 60 * MINUTE_MS;
+export const LIFETIME_MS = DAY_MS;
 
 export function intervalMs(isBusy: boolean, unchangedMs: number): number {
   if (unchangedMs < QUIET_MS) return isBusy ? FAST_MS : MEDIUM_MS;
