@@ -39,7 +39,10 @@ export class ManualClock extends Clock {
 /** The module on a manual clock. `close` is for after its application has closed. */
 export function timedModule(gitlab: { url: string }, options: any = {}) {
   const clock = new ManualClock();
-  const port = new HttpGitLab({ gitlabUrl: gitlab.url }, new SystemClock());
+  // Its timers are real, but a back-off after a 429 ends when the manual clock has jumped past it.
+  const start = clock.now();
+  const jumping = Object.assign(new SystemClock(), { now: () => Date.now() + clock.now() - start });
+  const port = new HttpGitLab({ gitlabUrl: gitlab.url }, jumping);
   let requesting = 0;
   const counted = {
     request: (request, access) => (requesting++, port.request(request, access).finally(() => requesting--)),

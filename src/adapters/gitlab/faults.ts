@@ -4,6 +4,7 @@ import { isObject, objectsIn } from '../../core/common/json.js';
 import { shorten } from '../../core/common/text.js';
 import type { Method } from '../../core/ports/gitlab.js';
 import type { Connector } from './connections.js';
+import { isGeneralLimit } from './limit-scope.js';
 import type { NetworkFault } from './round-trip.js';
 
 /** What an error message needs to know of the request that failed. */
@@ -72,7 +73,8 @@ export function refusal(sent: SentRequest, response: IncomingMessage, text: stri
   // GitLab's API refuses in JSON.
   const culprit = [401, 403].includes(status) && !isObject(body) ? 'gateway' : undefined;
   const message = `GitLab answered ${status}${what}. ${advice}`.trim();
-  return new GitLabError('gitlab', message, { ...fault, guess, code, culprit });
+  const isGeneral = (status === 429 && isGeneralLimit(response.headers)) || undefined;
+  return new GitLabError('gitlab', message, { ...fault, guess, code, culprit, isGeneralLimit: isGeneral });
 }
 
 /** A reply that claims success but cannot be used. `problem` follows "GitLab answered 200". */

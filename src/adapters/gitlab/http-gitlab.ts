@@ -14,7 +14,7 @@ import { Connections, type Connector } from './connections.js';
 import { RoundTrip, NetworkFault } from './round-trip.js';
 import { type SentRequest, isHtml, looksLikeMarkup, networkError, refusal, unusable } from './faults.js';
 import { queryString } from './query.js';
-import { withRetries } from './retry.js';
+import { Retries } from './retry.js';
 import type { ClientCertificate, Trust } from './tls-options.js';
 
 export interface HttpGitLabOptions extends Trust, ClientCertificate {
@@ -53,6 +53,7 @@ export class HttpGitLab extends GitLab {
   private readonly root: string;
   private readonly apiRoot: string;
   private readonly connections: Connections;
+  private readonly retries: Retries;
   private home?: Connector;
 
   constructor(
@@ -66,17 +67,18 @@ export class HttpGitLab extends GitLab {
     this.root = this.instance.pathname.replace(/\/$/, '');
     this.apiRoot = `${this.root}/api/v4`;
     this.connections = new Connections(options);
+    this.retries = new Retries(clock);
   }
 
   request(request: GitLabRequest, access: Access): Promise<GitLabReply<unknown>> {
-    return withRetries(request, access, this.clock, async () => {
+    return this.retries.run(request, access, async () => {
       const answer = await this.follow(request, access, false);
       return replyOf(answer, await jsonOf(answer));
     });
   }
 
   open(request: GitLabRequest, access: Access): Promise<GitLabReply<AsyncIterable<Uint8Array>>> {
-    return withRetries(request, access, this.clock, async () => {
+    return this.retries.run(request, access, async () => {
       const answer = await this.follow(request, access, true);
       const { headers } = answer.response;
       // A stored HTML file comes as an attachment; a sign-in page does not.

@@ -1,30 +1,63 @@
-import { GitLabError } from '../../core/common/errors.js';
+import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
 import { type Access, type GitLabRequest, isRead } from '../../core/ports/gitlab.js';
+import { BackOff, backOffMs } from './back-off.js';
+import { endpointOf } from './limit-scope.js';
 
 const MAX_ATTEMPTS = 4;
-const FIRST_BACK_OFF_MS = 200;
 
-/** No attempt starts later than this after the first: many clients give up at 60 s. */
+/** No attempt starts later than this after the request was made: many clients give up at 60 s. */
 const RETRY_WINDOW_MS = 45_000;
 
-export async function withRetries<Reply>(
-  request: GitLabRequest,
-  access: Access,
-  clock: Clock,
-  attempt: () => Promise<Reply>,
-): Promise<Reply> {
-  const deadline = clock.now() + RETRY_WINDOW_MS;
-  for (let attempts = 1; ; attempts++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!(error instanceof GitLabError) || attempts === MAX_ATTEMPTS || !mayRepeat(request, error)) throw error;
-      const delay = error.fault.retryAfterMs ?? FIRST_BACK_OFF_MS * 2 ** (attempts - 1);
-      if (clock.now() + delay > deadline) throw error;
-      if (error.fault.status === 429) access.onRateLimit?.(delay);
-      await pause(clock, delay, access.signal);
+/** The requests of any further token back off alone. */
+const MAX_BACK_OFFS = 1000;
+
+/** Repeats requests that may yet succeed. Those with one token share their back-off after a 429. */
+export class Retries {
+  /** By token, and only for those that have met a 429. */
+  private readonly backOffs = new Map<string, BackOff>();
+
+  constructor(private readonly clock: Clock) {}
+
+  async run<Reply>(request: GitLabRequest, { token, signal }: Access, attempt: () => Promise<Reply>): Promise<Reply> {
+    const deadline = this.clock.now() + RETRY_WINDOW_MS;
+    for (let attempts = 1; ; attempts++) {
+      const backOff = this.backOffOf(token);
+      if (backOff)
+        await backOff.turnOf({ endpoint: endpointOf(request), deadline, isPoll: request.retry === false }, signal);
+      try {
+        const reply = await attempt();
+        backOff?.answered(endpointOf(request));
+        return reply;
+      } catch (error) {
+        if (!(error instanceof GitLabError)) throw error;
+        const { status, retryAfterMs } = error.fault;
+        const isShared = status === 429 && this.share(token, request, error.fault);
+        if (status && status !== 429) backOff?.answered(endpointOf(request));
+        const delay = retryAfterMs ?? backOffMs(attempts);
+        if (attempts === MAX_ATTEMPTS || !mayRepeat(request, error) || this.clock.now() + delay > deadline) throw error;
+        if (!isShared) await pause(this.clock, delay, signal);
+      }
     }
+  }
+
+  private backOffOf(token: string): BackOff | undefined {
+    const backOff = this.backOffs.get(token);
+    if (!backOff?.isOver()) return backOff;
+    this.backOffs.delete(token);
+    return undefined;
+  }
+
+  /** Holds back the token's other requests, unless there is no room to. */
+  private share(token: string, request: GitLabRequest, fault: GitLabFault): boolean {
+    // Requests without a token, as in signing in, may be anybody's.
+    if (!token) return false;
+    if (!this.backOffOf(token)) {
+      for (const [other, backOff] of this.backOffs) if (backOff.isOver()) this.backOffs.delete(other);
+      if (this.backOffs.size >= MAX_BACK_OFFS) return false;
+      this.backOffs.set(token, new BackOff(this.clock));
+    }
+    return this.backOffs.get(token)!.refused(endpointOf(request), fault);
   }
 }
 

@@ -46,7 +46,7 @@ export interface CheckedCall {
   /** What its values would do that needs confirmation, in words that follow "It would". */
   readonly dangers: readonly string[];
   /** Makes it, with no questions and no progress. Confirm a dangerous one first, with `Call.confirm`. */
-  run(onRateLimit: (ms: number) => void): Promise<{ data: JsonObject; notes: readonly string[] }>;
+  run(): Promise<{ data: JsonObject; notes: readonly string[] }>;
 }
 
 /** All that an action has of the world while it runs. */

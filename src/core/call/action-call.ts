@@ -29,7 +29,6 @@ class CallAccess implements Access {
     private readonly caller: Caller,
     readonly signal: AbortSignal,
     readonly trace?: TraceHeaders,
-    readonly onRateLimit?: Access['onRateLimit'],
   ) {}
 
   /** Read for each request: the token may be refreshed while a question is open. */
@@ -65,13 +64,13 @@ export class ActionCall implements Call {
     services: RunnerServices,
     { progress = running.reporter, source }: StepOptions,
   ) {
-    const { caller, request, waitingSince, trace, onRateLimit, polling } = running.request;
+    const { caller, request, waitingSince, trace, polling } = running.request;
     this.caller = caller;
     this.request = request;
     this.settings = running.settings;
     this.signal = running.signal;
     this.waitingSince = waitingSince;
-    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(caller, running.signal, trace, onRateLimit), {
+    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(caller, running.signal, trace), {
       ...polling,
       note: (text) => this.note(text),
     });

@@ -2,7 +2,7 @@ import type { Action } from '../action/action.js';
 import type { Caller } from '../common/caller.js';
 import type { JsonObject } from '../common/json.js';
 import type { Dialogue } from '../ports/dialogue.js';
-import type { Access, GitLabRequest, TraceHeaders } from '../ports/gitlab.js';
+import type { GitLabRequest, TraceHeaders } from '../ports/gitlab.js';
 import type { ProgressSink } from '../ports/progress-sink.js';
 import type { CallRecord } from './record.js';
 
@@ -37,7 +37,6 @@ export interface CallRequest {
   readonly polling?: Pick<GitLabRequest, 'poller' | 'retry'>;
 
   readonly trace?: TraceHeaders;
-  readonly onRateLimit?: Access['onRateLimit'];
   /** Told when the call, or an item of its batch, is refused for the caller's scopes alone. */
   readonly onScopeRefusal?: () => void;
   /** Hears how the call ended, but not its steps. */

@@ -165,13 +165,12 @@ export class Runner {
       input: invocation.input,
       dangers,
       isDangerous: isDangerous && !this.executor.isPreviewed(action),
-      run: (onRateLimit) =>
+      run: () =>
         this.run({
           ...item,
           params: withChanges({ ...params }, ids),
           signal: batch.signal,
           confirmed: confirmed === true || isDangerous,
-          onRateLimit,
         }),
     };
   }

@@ -35,6 +35,8 @@ export interface GitLabFault {
   /** Whether a read may succeed if tried again. */
   readonly transient?: boolean;
   readonly retryAfterMs?: number;
+  /** Of a 429: the limit is on all of the user's requests, not on one endpoint. */
+  readonly isGeneralLimit?: boolean;
   /** The part of the message that only guesses at the cause from the status. */
   readonly guess?: string;
   /** What stood in the way, where GitLab was not reached and the address is not to blame. `cert` is our own certificate. */

@@ -26,13 +26,10 @@ class RenewingGitLab extends GitLab {
     return this.send(access, (own) => this.inner.open(request, own));
   }
 
-  private async send<Reply>(
-    { signal, trace, onRateLimit }: Access,
-    attempt: (access: Access) => Promise<Reply>,
-  ): Promise<Reply> {
+  private async send<Reply>({ signal, trace }: Access, attempt: (access: Access) => Promise<Reply>): Promise<Reply> {
     const attemptWith = (token: string): Promise<Reply> => {
       this.caller.token = token;
-      return attempt({ token, signal, trace, onRateLimit });
+      return attempt({ token, signal, trace });
     };
     // A cancel ends only the waiting: a refresh that is broken off loses its token.
     const token = await unlessAborted(signal, () => this.source.current());

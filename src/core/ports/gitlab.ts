@@ -65,8 +65,6 @@ export interface Access {
   readonly signal: AbortSignal;
   /** Like the token, it goes to GitLab and to no other origin. */
   readonly trace?: TraceHeaders;
-  /** Told when GitLab answers 429, and how long the request waits before it is repeated. */
-  readonly onRateLimit?: (ms: number) => void;
 }
 
 export interface GitLabReply<Body> {

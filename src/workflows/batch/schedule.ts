@@ -6,7 +6,10 @@ import { areOnDifferentParts, prerequisitesOf } from './order.js';
 
 const ITEMS_AT_ONCE = 8;
 
-/** GitLab counts by the minute. A longer wait is another kind of limit, which a batch does not sit out. */
+/**
+ * A request sits out a short 429 by itself, and a batch one of a whole minute, by which GitLab counts. A longer wait is
+ * another kind of limit.
+ */
 const LONGEST_WAIT_MS = 65_000;
 const MAX_TRIES = 3;
 
@@ -25,11 +28,6 @@ export async function runItems(items: readonly CheckedCall[], call: Call): Promi
   let readBytes = 0;
   let stopReason: string | undefined;
 
-  const slowDown = (ms: number): void => {
-    resumeAt = Math.max(resumeAt, call.clock.now() + ms);
-    limit.concurrency = Math.ceil(limit.concurrency / 2);
-  };
-
   const attempt = async (item: CheckedCall, tries = 1): Promise<ItemOutcome> => {
     while (call.clock.now() < resumeAt && !call.windingDown) await call.pause(resumeAt - call.clock.now());
     call.signal.throwIfAborted();
@@ -38,7 +36,7 @@ export async function runItems(items: readonly CheckedCall[], call: Call): Promi
     const reads = item.action.kind === 'read';
     if (reads && readBytes > MAX_READ_BYTES) return { untried: 'the reads before it gave 1 MiB' };
     try {
-      const result = await item.run(slowDown);
+      const result = await item.run();
       if (reads) readBytes += JSON.stringify(result.data).length;
       return { result };
     } catch (error) {
@@ -46,7 +44,7 @@ export async function runItems(items: readonly CheckedCall[], call: Call): Promi
       const wait = hasStatus(error, 429) ? (error.fault.retryAfterMs ?? LONGEST_WAIT_MS) : Infinity;
       // GitLab did not act on a request that it refused with 429, but a workflow may have made others before it.
       if (wait <= LONGEST_WAIT_MS && tries < MAX_TRIES && item.action.rest) {
-        slowDown(wait);
+        resumeAt = Math.max(resumeAt, call.clock.now() + wait);
         return attempt(item, tries + 1);
       }
       if (error.kind === 'unreachable' || hasStatus(error, 401, 429)) stopReason = 'GitLab was refusing all requests';
