@@ -172,7 +172,7 @@ describe('what is sent and shown', () => {
 
   test('a planned broadcast ends an hour after it starts', async () => {
     await server.call('admin.broadcast_message_create', { message: 'Down', starts_at: '2099-03-02T09:00' }, yes);
-    expect(sent()).toMatchObject({ starts_at: '2099-03-02T09:00Z', ends_at: '2099-03-02T10:00:00.000Z' });
+    expect(sent()).toMatchObject({ starts_at: '2099-03-02T09:00', ends_at: '2099-03-02T10:00:00.000Z' });
   });
 
   test('a migration gets its configuration and default destination', async () => {

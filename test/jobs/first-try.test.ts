@@ -31,11 +31,18 @@ describe('another name for a parameter', () => {
       { path: 'src/coupons.ts', branch: 'coupons' },
       { content: expect.stringMatching(/coupon/) },
     ],
+    ['repository.file_history', { file_path: 'src/coupons.ts', ref: 'coupons' }, { pagination: { page: 1 } }],
+    [
+      'repository.file_blame',
+      { file_path: 'README.md', start_line: 2, end_line: 2 },
+      { ranges: [{ start_line: 2, lines: [expect.any(String)] }] },
+    ],
     ['wiki.update', { slug: 'releasing', edits: [{ old_string: 'tag the', new_string: 'x' }] }, { slug: 'Releasing' }],
   ])('%s takes %j', async (action, params, result) => expect(await call(action, params)).toMatchObject(result));
 
   test.each([
     ['issue.update', { iid: 1, issue_iid: 2, title: 't' }, 'iid'],
+    ['project.update', { file_path: 'README.md' }, 'file_path'],
     ['issue.update', { issue_iid: 1, label: 'idea' }, 'label'],
     ['branch.create', { branch: 'a', branch_name: 'b', ref: 'main' }, 'branch'],
     ['issue.work_item_update', { project_id: 30, work_item_iid: 1, title: 't' }, 'project_id'],

@@ -1,6 +1,7 @@
 import { type ActionInfo, fields, flag, inProject, integer, rest, text } from '../../core/action/index.js';
-import { expiryTime, publicKey } from '../families/credentials.js';
+import { publicKey } from '../families/credentials.js';
 import { userParam } from '../params/lookups.js';
+import { expiryTime } from '../params/time.js';
 
 const KEYS = '/projects/:project_id/deploy_keys';
 const KEY = `${KEYS}/:deploy_key_id`;

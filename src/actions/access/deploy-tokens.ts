@@ -10,7 +10,8 @@ import {
   text,
 } from '../../core/action/index.js';
 import { type Container, GROUP, PROJECT } from '../families/containers.js';
-import { expiryTime, returnsToken } from '../families/credentials.js';
+import { returnsToken } from '../families/credentials.js';
+import { expiryTime } from '../params/time.js';
 
 const deployTokenView = fields('id name username scopes expires_at revoked expired');
 

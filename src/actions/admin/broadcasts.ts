@@ -1,28 +1,11 @@
-import {
-  ActionError,
-  type Call,
-  choice,
-  fields,
-  flag,
-  HOUR_MS,
-  list,
-  quote,
-  rest,
-  text,
-} from '../../core/action/index.js';
-import { expiryTime } from '../families/credentials.js';
+import { type Call, choice, fields, flag, HOUR_MS, list, rest, text } from '../../core/action/index.js';
 import { accessLevel } from '../params/access-level.js';
 import { ADMINISTRATOR as needs, requiredId as id } from '../params/administration.js';
+import { time, timestampOf } from '../params/time.js';
 
 const THEMES = ['indigo', 'blue', 'green', 'red'].flatMap((colour) => [colour, `light-${colour}`]);
 
-const time = expiryTime.described('ISO 8601; UTC unless it has a zone').reading((given, _context, name) => {
-  // JavaScript would read a time without a zone as this machine's.
-  const isZoned = !given.includes(':') || /(Z|UTC|[+-]\d\d:?\d\d)$/i.test(given);
-  const parsed = new Date(isZoned ? given : `${given}Z`);
-  if (Number.isNaN(parsed.getTime())) throw new ActionError('input', `${name} is no real time (got ${quote(given)}).`);
-  return isZoned ? given : `${given}Z`;
-});
+const moment = time('ISO 8601; UTC unless it has a zone');
 
 // GitLab's API gives every message to anyone, whatever its targets.
 const message = text('Markdown').confirming(
@@ -30,8 +13,8 @@ const message = text('Markdown').confirming(
 );
 
 const settings = {
-  starts_at: time,
-  ends_at: time,
+  starts_at: moment,
+  ends_at: moment,
   broadcast_type: choice(['banner', 'notification']),
   target_access_levels: list(accessLevel, 'Show it only to these roles; replaces the list'),
   target_path: text('Show it only on these pages, such as */welcome').keepingEmpty(),
@@ -76,7 +59,7 @@ export const broadcastActions = [
     // GitLab's default end is an hour from now, so a later message would never show.
     prepare({ starts_at, ends_at }, call) {
       if (ends_at || !starts_at) return {};
-      return { ends_at: new Date(Math.max(Date.parse(starts_at), call.clock.now()) + HOUR_MS).toISOString() };
+      return { ends_at: new Date(Math.max(timestampOf(starts_at), call.clock.now()) + HOUR_MS).toISOString() };
     },
     reshape: noteIfNeverShown,
     show: messageView,

@@ -11,8 +11,8 @@ import {
   rest,
 } from '../../core/action/index.js';
 import { isSecretSetting } from '../entities/application-settings.js';
-import { expiryTime as time } from '../families/credentials.js';
 import { requiredId } from '../params/administration.js';
+import { pastTime } from '../params/time.js';
 
 /** Whose audit log it is. */
 interface AuditScope {
@@ -23,6 +23,8 @@ interface AuditScope {
   readonly role: 'administrator' | 'Developer';
   readonly description: string;
 }
+
+const timeFilter = pastTime('YYYY-MM-DD or ISO 8601');
 
 const eventRow = fields(`
   id created_at event_name details.author_name details.custom_message details.change details.from details.to
@@ -53,7 +55,7 @@ function auditActions({ noun, route, params, filters, role, description }: Audit
       description,
       keywords: 'log trail history who changed compliance',
       route: `GET ${route}`,
-      params: { ...params, created_after: time, created_before: time, ...filters },
+      params: { ...params, created_after: timeFilter, created_before: timeFilter, ...filters },
       list: 'events',
       paging: 'keyset',
       show: eventRow,

@@ -40,7 +40,7 @@ export default [
     keywords: 'find browse include templates reusable components available',
     query: 'ciCatalogResources',
     params: {
-      search: text('In names and descriptions; at least 3 characters').matching(/\S.+\S/, 'at least 3 characters'),
+      search: text('In names and descriptions; at least 3 characters').matching(/\S.+\S/, 'have at least 3 characters'),
       scope: choice(['ALL', 'NAMESPACES'], 'NAMESPACES: only from your own groups'),
       sort: choice(SORTS.flatMap((key) => [`${key}_DESC`, `${key}_ASC`])),
       topics: list(text()).needing({ version: '18.1' }),

@@ -3,6 +3,7 @@ import { choice, fields, flag, inGroup, rest, text } from '../../core/action/ind
 import { userRowView } from '../entities/user.js';
 import { hardDelete, userDeletion } from '../families/user-deletion.js';
 import { usernameFilter, userParam } from '../params/lookups.js';
+import { pastTime } from '../params/time.js';
 
 const USERS = '/groups/:group_id/enterprise_users';
 
@@ -26,8 +27,8 @@ export default [
       active: flag('Only true filters'),
       blocked: flag('Only true filters'),
       two_factor: choice(['enabled', 'disabled']),
-      created_after: text('ISO 8601'),
-      created_before: text('ISO 8601'),
+      created_after: pastTime('ISO 8601'),
+      created_before: pastTime('ISO 8601'),
     },
     list: 'users',
     show: accountRow,

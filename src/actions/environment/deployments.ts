@@ -3,6 +3,7 @@ import { stateFilter } from '../params/issuable.js';
 import { usernameFilter } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
 import { mergeRequestRowView } from '../entities/merge-request.js';
+import { pastTime } from '../params/time.js';
 
 const deploymentRow = fields('id status environment.name ref sha user.username created_at');
 const deploymentView = [
@@ -27,10 +28,10 @@ export const deploymentActions = [
       ...inProject,
       environment: text("The environment's name"),
       status: choice(['created', 'running', 'success', 'failed', 'canceled', 'skipped', 'blocked']),
-      updated_after: text('ISO 8601'),
-      updated_before: text('ISO 8601'),
-      finished_after: text('ISO 8601; successful ones only'),
-      finished_before: text(),
+      updated_after: pastTime('ISO 8601'),
+      updated_before: pastTime('ISO 8601'),
+      finished_after: pastTime('ISO 8601; successful ones only'),
+      finished_before: pastTime(),
       ...sorting('id', 'iid', 'created_at', 'updated_at', 'finished_at'),
     },
     // GitLab starts with the oldest. It refuses a filter on a time in any other order, and on finished_at without success.

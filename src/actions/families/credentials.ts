@@ -19,12 +19,6 @@ export const publicKey = text('The public key')
     throw new ActionError('input', `${name} is a private key, and was not sent to GitLab. Give the public key.`);
   });
 
-/** GitLab would read some other spellings day first. */
-export const expiryTime = text('YYYY-MM-DD or ISO 8601').matching(
-  /^\d{4}-\d\d-\d\d([T ].+)?$/,
-  'be written YYYY-MM-DD, or as an ISO 8601 time',
-);
-
 /** For an action on the token in use. An application's token may serve all its users, and is its own secret. */
 export function requireOwnToken(call: Call): void {
   if (call.caller.holdsToken && !call.caller.source) return;

@@ -21,6 +21,7 @@ import { issueRowView } from '../entities/issue.js';
 import { mergeRequestRowView } from '../entities/merge-request.js';
 import { findByName, milestoneTitle, withInheritedMilestones } from '../params/by-name.js';
 import { lossOf } from '../overwrite/loss.js';
+import { pastTime } from '../params/time.js';
 import type { Container } from './containers.js';
 
 const savedView = [...milestoneRowView, 'web_url'];
@@ -126,8 +127,8 @@ export function milestoneActions(container: Container, family: MilestoneFamily):
         search: text('In the title or description'),
         iids: list(integer()),
         include_ancestors: flag("Also the parent groups' milestones; GitLab then ignores iids"),
-        updated_after: text('ISO 8601'),
-        updated_before: text('ISO 8601'),
+        updated_after: pastTime('ISO 8601'),
+        updated_before: pastTime('ISO 8601'),
         ...family.filters,
       },
       prepare: async ({ include_ancestors }, call) =>

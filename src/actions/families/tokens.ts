@@ -18,6 +18,7 @@ import {
   type View,
 } from '../../core/action/index.js';
 import { type AccessToken, accessTokenRow, accessTokenView } from '../entities/access-token.js';
+import { pastTime } from '../params/time.js';
 import { refuseTokenInUse, requireOwnToken, returnsToken, tokenInUse } from './credentials.js';
 import { neverAgain, sameLifetime, takeRotationTurn } from './token-rotation.js';
 
@@ -56,10 +57,10 @@ export function tokenFilters(needs?: ActionInfo['needs']): Params {
   const filters = {
     search: text('Part of the name'),
     revoked: flag(),
-    created_after: text('ISO 8601'),
-    created_before: text('ISO 8601'),
-    last_used_after: text('ISO 8601'),
-    last_used_before: text('ISO 8601'),
+    created_after: pastTime('ISO 8601'),
+    created_before: pastTime('ISO 8601'),
+    last_used_after: pastTime('ISO 8601'),
+    last_used_before: pastTime('ISO 8601'),
   };
   const since = needs ?? { version: '17.10' };
   return {

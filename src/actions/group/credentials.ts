@@ -2,6 +2,7 @@
 import { fields, inGroup, integer, rest, text } from '../../core/action/index.js';
 import { publicKey } from '../families/credentials.js';
 import { tokenFilters, type TokenHolder, tokenList, tokenRevoke } from '../families/tokens.js';
+import { pastTime, time } from '../params/time.js';
 
 const needs = { tier: 'Premium', role: 'Owner' } as const;
 
@@ -40,10 +41,10 @@ export const credentialActions = [
     route: 'GET /groups/:group_id/manage/ssh_keys',
     params: {
       ...inGroup,
-      created_after: text('ISO 8601'),
-      created_before: text('ISO 8601'),
-      expires_after: text('ISO 8601'),
-      expires_before: text('ISO 8601'),
+      created_after: pastTime('ISO 8601'),
+      created_before: pastTime('ISO 8601'),
+      expires_after: time('ISO 8601'),
+      expires_before: time('ISO 8601'),
     },
     list: 'keys',
     show: fields('id title user_id usage_type expires_at last_used_at'),

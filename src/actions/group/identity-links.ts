@@ -2,6 +2,7 @@
 import { fields, flag, inGroup, integer, rest, text } from '../../core/action/index.js';
 import { withRefusals } from '../families/refusals.js';
 import { accessLevel } from '../params/access-level.js';
+import { pastTime } from '../params/time.js';
 
 const needs = { tier: 'Premium', role: 'Owner' } as const;
 
@@ -153,8 +154,8 @@ const userList = {
     username: text(),
     active: onlyIfTrue,
     blocked: onlyIfTrue,
-    created_after: text('ISO 8601'),
-    created_before: text('ISO 8601'),
+    created_after: pastTime('ISO 8601'),
+    created_before: pastTime('ISO 8601'),
   },
   list: 'users',
   show: fields('id username name state email last_activity_on'),

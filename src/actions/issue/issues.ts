@@ -23,6 +23,7 @@ import { lossOf } from '../overwrite/loss.js';
 import { issue } from '../families/parents.js';
 import { issueType } from '../params/issue-lists.js';
 import { type Issue, issueView } from '../entities/issue.js';
+import { time } from '../params/time.js';
 
 const detailView = [
   ...issueView,
@@ -67,7 +68,7 @@ export default [
       confidential: flag(),
       due_date: date(),
       ...tiered,
-      created_at: text('ISO 8601; owners only'),
+      created_at: time('ISO 8601; owners only'),
       merge_request_to_resolve_discussions_of: integer('Merge request number'),
       discussion_to_resolve: text(),
     },

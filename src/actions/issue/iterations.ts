@@ -2,6 +2,7 @@ import { type Action, choice, fields, flag, list, type Params, rest, text } from
 import { type Container, GROUP, PROJECT } from '../families/containers.js';
 import { issue } from '../families/parents.js';
 import { eventActions } from '../families/resource-events.js';
+import { pastTime } from '../params/time.js';
 
 const needs = { tier: 'Premium' } as const;
 
@@ -25,8 +26,8 @@ function iterationList({ noun, route, params }: Container, more: Params = {}): A
       in: list(choice(['title', 'cadence_title']), 'Where to search'),
       include_ancestors: flag('Default true'),
       ...more,
-      updated_after: text('ISO 8601'),
-      updated_before: text('ISO 8601'),
+      updated_after: pastTime('ISO 8601'),
+      updated_before: pastTime('ISO 8601'),
     },
     reshape: (rows: { state: number }[] | undefined) =>
       Array.isArray(rows) ? rows.map((row) => ({ ...row, state: STATES[row.state] ?? row.state })) : rows,

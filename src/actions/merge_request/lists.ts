@@ -18,6 +18,7 @@ import { currentUser, userIdFilter, usernameFilter } from '../params/lookups.js'
 import { direction } from '../params/sorting.js';
 import { acrossProjects } from '../entities/project.js';
 import { mergeRequestRowView } from '../entities/merge-request.js';
+import { pastTime } from '../params/time.js';
 
 const PREMIUM = { tier: 'Premium' } as const;
 const MERGE_TIMES = { version: '19.3', instead: 'Use state: "merged" with updated_after.' } as const;
@@ -42,11 +43,11 @@ const filters = {
       throw new ActionError('input', `${name} takes at most ${MAX_APPROVERS} users.`);
     }),
   merge_user_username: usernameFilter.described('Who merged it').needing({ version: '17.0' }),
-  merged_after: text().needing(MERGE_TIMES),
-  merged_before: text().needing(MERGE_TIMES),
+  merged_after: pastTime().needing(MERGE_TIMES),
+  merged_before: pastTime().needing(MERGE_TIMES),
   environment: text('Deployed to it'),
-  deployed_after: text(),
-  deployed_before: text(),
+  deployed_after: pastTime(),
+  deployed_before: pastTime(),
   not: object({ ...commonExclusions, reviewer_username: usernameFilter.described('') }, 'Leave out what matches'),
   scope: choice(['created_by_me', 'assigned_to_me', 'reviews_for_me', 'all']),
   source_branch: text(),

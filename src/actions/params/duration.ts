@@ -1,6 +1,6 @@
 // GitLab guesses at any text: it logs `1h30` as 31 hours, and takes an age of `6m` as six minutes. So a duration is
 // read here, and sent in a form that has one meaning.
-import { ActionError, type Param, quote, text } from '../../core/action/index.js';
+import { ActionError, DAY_MS, HOUR_MS, MINUTE_MS, type Param, quote, text } from '../../core/action/index.js';
 
 const UNITS = {
   y: /^(y|yrs?|years?)$/i,
@@ -12,6 +12,16 @@ const UNITS = {
   s: /^(s|secs?|seconds?)$/i,
 };
 type Unit = keyof typeof UNITS;
+
+const UNIT_MS: Readonly<Record<Unit, number>> = {
+  y: 365 * DAY_MS,
+  mo: 30 * DAY_MS,
+  w: 7 * DAY_MS,
+  d: DAY_MS,
+  h: HOUR_MS,
+  m: MINUTE_MS,
+  s: 1000,
+};
 
 const MAX_LENGTH = 100;
 
@@ -62,18 +72,28 @@ export function workTime(use: 'estimate' | 'spent', description: string): Param<
   });
 }
 
+/** Of an age such as `7d` or `2 weeks ago`. */
+function partsOfAge(typed: string): Part[] | undefined {
+  const parts = partsOf(
+    typed
+      .trim()
+      .replace(/\s(ago|old)$/i, '')
+      .trim(),
+    /^m$/i,
+  );
+  return parts && !isZero(parts) ? parts : undefined;
+}
+
+/** In milliseconds, or `undefined` where the text is no age. */
+export function lengthOfAge(typed: string): number | undefined {
+  return partsOfAge(typed)?.reduce((sum, { amount, unit }) => sum + amount * UNIT_MS[unit], 0);
+}
+
 /** How old something must be. */
 export function age(description: string): Param<string, false> {
   return text(description).reading((value, _context, name) => {
-    const parts = partsOf(
-      value
-        .trim()
-        .replace(/\s(ago|old)$/i, '')
-        .trim(),
-      /^m$/i,
-    );
-    if (!parts || isZero(parts))
-      refuse(name, value, 'be an age above zero with its unit, such as 30 minutes, 12h, 7d, 6 months or 1y');
+    const parts = partsOfAge(value);
+    if (!parts) refuse(name, value, 'be an age above zero with its unit, such as 30 minutes, 12h, 7d, 6 months or 1y');
     return written(parts).replace('mo', 'month');
   });
 }

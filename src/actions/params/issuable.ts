@@ -13,6 +13,7 @@ import {
 import { milestoneParam } from './by-name.js';
 import { userIdFilter, usernameFilter, usersFor } from './lookups.js';
 import { somePeople } from './people-changes.js';
+import { pastTime } from './time.js';
 
 export function username(): Param<string, false> {
   return text().reading((name) => name.trim().replace(/^@/, ''));
@@ -35,10 +36,10 @@ export const commonFilters = {
   assignee_id: userIdFilter,
   assignee_username: usernameFilter,
   my_reaction_emoji: text(),
-  created_after: text('ISO 8601'),
-  created_before: text(),
-  updated_after: text(),
-  updated_before: text(),
+  created_after: pastTime('ISO 8601'),
+  created_before: pastTime(),
+  updated_after: pastTime(),
+  updated_before: pastTime(),
 };
 
 /** What `not` takes for both. */

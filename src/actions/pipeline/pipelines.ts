@@ -22,12 +22,13 @@ import { direction } from '../params/sorting.js';
 import { type Pipeline, pipelineRow, pipelineView } from '../entities/pipeline.js';
 import { CI_STATUSES, ENDED } from '../entities/ci-status.js';
 import { noteCancel, suggestWait } from '../families/ci-remarks.js';
+import { pastTime } from '../params/time.js';
 import { mergeRequestPipelineOf } from './head-pipeline.js';
 
 const PIPELINES = '/projects/:project_id/pipelines';
 const PIPELINE = `${PIPELINES}/:pipeline_id`;
 
-const time = text('ISO 8601');
+const timeFilter = pastTime('ISO 8601');
 const pipelineDetail = [...pipelineView, ...fields('name user.username started_at queued_duration coverage')];
 
 const latestOfRef = rest({
@@ -111,10 +112,10 @@ export const pipelines = [
       name: text().needing({ version: '16.9' }),
       username: usernameFilter.described('Who started it, or me'),
       yaml_errors: flag(),
-      created_after: time.needing({ version: '17.11', instead: 'updated_after comes close.' }),
-      created_before: time.needing({ version: '17.11', instead: 'updated_before comes close.' }),
-      updated_after: time,
-      updated_before: time,
+      created_after: timeFilter.needing({ version: '17.11', instead: 'updated_after comes close.' }),
+      created_before: timeFilter.needing({ version: '17.11', instead: 'updated_before comes close.' }),
+      updated_after: timeFilter,
+      updated_before: timeFilter,
       order_by: choice(['id', 'status', 'ref', 'updated_at', 'user_id']),
       sort: direction,
     },

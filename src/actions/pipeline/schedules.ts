@@ -3,6 +3,7 @@ import { idOrName } from '../params/by-name.js';
 import { pipelineVariable } from '../params/ci.js';
 import { CI_STATUSES } from '../entities/ci-status.js';
 import { pipelineRow } from '../entities/pipeline.js';
+import { pastTime } from '../params/time.js';
 
 const SCHEDULES = '/projects/:project_id/pipeline_schedules';
 const SCHEDULE = `${SCHEDULES}/:schedule_id`;
@@ -104,8 +105,8 @@ export const schedules = [
     params: {
       ...inSchedule,
       status: choice(CI_STATUSES).needing({ version: '18.6' }),
-      created_after: text('ISO 8601').needing({ version: '18.9' }),
-      created_before: text().needing({ version: '18.9' }),
+      created_after: pastTime('ISO 8601').needing({ version: '18.9' }),
+      created_before: pastTime().needing({ version: '18.9' }),
       sort: choice(['asc', 'desc'], 'Default: asc').needing(
         { version: '18.6', instead: 'The last page has the newest.' },
         ['desc'],

@@ -2,6 +2,7 @@ import { fields, textByName, inProject, integer, type JsonObject, rest, text } f
 import { ciInputs } from '../params/ci.js';
 import { suggestWait } from '../families/ci-remarks.js';
 import { pipelineView } from '../entities/pipeline.js';
+import { time } from '../params/time.js';
 
 const TRIGGERS = '/projects/:project_id/triggers';
 const TRIGGER = `${TRIGGERS}/:trigger_id`;
@@ -40,7 +41,7 @@ export const triggers = [
     kind: 'write',
     description: 'Create a trigger token, with which other systems can start pipelines. Only this shows its value.',
     route: `POST ${TRIGGERS}`,
-    params: { ...inProject, description: text().required(), expires_at: text('ISO 8601').needing({ version: '17.9' }) },
+    params: { ...inProject, description: text().required(), expires_at: time('ISO 8601').needing({ version: '17.9' }) },
     reveals: ['token'],
     show: [...triggerView, 'token'],
     secrets: ['token'],

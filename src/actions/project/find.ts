@@ -3,6 +3,7 @@ import { userAsNamed, userInPath } from '../params/lookups.js';
 import { activeSince, projectFilters } from '../params/namespace.js';
 import { projectRowView, projectView } from '../entities/project.js';
 import { userRowView } from '../entities/user.js';
+import { pastTime } from '../params/time.js';
 
 const projects = { list: 'projects', show: projectRowView };
 
@@ -38,8 +39,8 @@ export const findActions = [
       membership: flag('Only those that you are a member of'),
       ...projectFilters,
       search_namespaces: flag("Also match search against the groups' paths"),
-      last_activity_after: text('ISO 8601'),
-      last_activity_before: text('ISO 8601'),
+      last_activity_after: pastTime('ISO 8601'),
+      last_activity_before: pastTime('ISO 8601'),
       id_after: integer(),
       id_before: integer(),
       with_programming_language: text(),

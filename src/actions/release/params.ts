@@ -1,4 +1,5 @@
 import { choice, inProject, type InputOf, list, text } from '../../core/action/index.js';
+import { time } from '../params/time.js';
 
 export const inRelease = { ...inProject, tag_name: text("The release's tag").required() };
 
@@ -6,7 +7,7 @@ export const releaseParams = {
   name: text(),
   description: text('Release notes, in Markdown'),
   milestones: list(text(), 'Titles'),
-  released_at: text('ISO 8601'),
+  released_at: time('ISO 8601'),
 };
 
 export const newTagParams = {

@@ -12,6 +12,7 @@ import {
 } from '../../core/action/index.js';
 import { commitRow, commitView } from '../entities/commit.js';
 import { fullSha } from '../params/commit-sha.js';
+import { pastTime } from '../params/time.js';
 import { change, preparedChanges } from './changes.js';
 import { commitParams, inCommit, refParam, repositoryPath, startsBranch } from './params.js';
 
@@ -25,8 +26,8 @@ const history = {
     ref_name: refParam.described('Branch, tag or range such as v1..v2; default: the default branch'),
     path: repositoryPath.described('Only commits that touch this file or folder'),
     author: text('Name or email'),
-    since: text('ISO 8601'),
-    until: text('ISO 8601'),
+    since: pastTime('ISO 8601'),
+    until: pastTime('ISO 8601'),
     all: flag('From every branch'),
     first_parent: flag(),
     with_stats: flag('Count added and removed lines'),

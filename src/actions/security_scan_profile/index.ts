@@ -19,7 +19,7 @@ const needs = { ...ULTIMATE, version: '18.9', role: 'Maintainer' } as const;
 const profile = text("Its id, or a scan type for GitLab's own: sast, secret_detection, dependency_scanning")
   .takingId()
   .reading((value) => value.trim().toLowerCase().replace(/[ -]/g, '_'))
-  .matching(/^[\w -]+$/, 'a number or a scan type')
+  .matching(/^[\w -]+$/, 'be a number or a scan type')
   .encoded((id) => globalId('Security::ScanProfile', id))
   .namingNoPlace()
   .required();

@@ -2,11 +2,12 @@ import { type Action, ActionError, fillPath, inProject, list, object, rest, text
 import { snippetRowView, snippetView } from '../entities/snippet.js';
 import { publishing } from '../params/exposure.js';
 import { visibility } from '../params/namespace.js';
+import { pastTime } from '../params/time.js';
 import { confirmChanges, snippetChanges } from './changes.js';
 import { OF_PROJECT, type SnippetOwner, snippetParam } from './owners.js';
 
 const listing = { kind: 'read', list: 'snippets', show: snippetRowView } as const;
-const created = { created_after: text('ISO 8601'), created_before: text('ISO 8601') };
+const created = { created_after: pastTime('ISO 8601'), created_before: pastTime('ISO 8601') };
 
 export const snippetLists = [
   rest({

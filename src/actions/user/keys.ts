@@ -1,5 +1,6 @@
 import { type Action, choice, fields, integer, rest, text } from '../../core/action/index.js';
-import { expiryTime, publicKey } from '../families/credentials.js';
+import { publicKey } from '../families/credentials.js';
+import { expiryTime } from '../params/time.js';
 import { type Account, namesIn, OTHER, OWN } from './account.js';
 
 const id = integer(undefined, { minimum: 1 }).required();

@@ -3,6 +3,7 @@ import { username } from '../params/issuable.js';
 import { currentUser, userAsNamed, userInPath, userParam } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
 import { userRowView } from '../entities/user.js';
+import { pastTime } from '../params/time.js';
 
 const userView = [...userRowView, ...fields('public_email bot job_title organization location created_at web_url')];
 const statusView = fields('emoji message availability clear_status_at');
@@ -21,8 +22,8 @@ const adminFilters = {
   admins: flag('Only true filters'),
   two_factor: choice(['enabled', 'disabled']),
   without_projects: flag(),
-  created_after: text('ISO 8601'),
-  created_before: text(),
+  created_after: pastTime('ISO 8601'),
+  created_before: pastTime(),
 };
 
 export const userActions = [

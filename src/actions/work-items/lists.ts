@@ -14,6 +14,7 @@ import {
 } from '../../core/action/index.js';
 import { flatItem, itemDetails, itemRowView } from '../entities/work-item.js';
 import { usernameFilter } from '../params/lookups.js';
+import { pastTime, time } from '../params/time.js';
 import { HEALTH, itemId, PREMIUM } from './attributes.js';
 import { EPIC, type ItemKind, named, PROJECT_ITEM, WORK_ITEM } from './kinds.js';
 import { itemReference, type ItemType, STATUSES } from './names.js';
@@ -39,7 +40,7 @@ const itemType = choice(['ISSUE', 'TASK', 'INCIDENT', 'TICKET', ...PAID_TYPES])
 
 const ANY_OR_NONE = ['NONE', 'ANY'];
 const OF_ITERATIONS = { ...PREMIUM, version: '18.3' } as const;
-const time = text('ISO 8601');
+const timeFilter = pastTime('ISO 8601');
 
 /** GitLab matches nothing to a global id here. */
 const bareId = (type: string): ReturnType<typeof objectId> => objectId(type).encoded((id) => id);
@@ -61,14 +62,14 @@ const filters = {
   my_reaction_emoji: text(),
   subscribed: choice(['EXPLICITLY_SUBSCRIBED', 'EXPLICITLY_UNSUBSCRIBED']),
   health_status_filter: choice([...ANY_OR_NONE, ...HEALTH]).needing({ tier: 'Ultimate' }),
-  created_after: time,
-  created_before: time,
-  updated_after: time,
-  updated_before: time,
-  closed_after: time,
-  closed_before: time,
-  due_after: time,
-  due_before: time,
+  created_after: timeFilter,
+  created_before: timeFilter,
+  updated_after: timeFilter,
+  updated_before: timeFilter,
+  closed_after: timeFilter,
+  closed_before: timeFilter,
+  due_after: time('ISO 8601'),
+  due_before: time('ISO 8601'),
   not: object({ label_name: list(text()), assignee_usernames: list(usernameFilter), milestone_title: list(text()) }),
   include_ancestors: flag("Also its parent groups' items"),
   include_descendants: flag("Also its subgroups' and projects' items"),

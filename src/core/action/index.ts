@@ -28,7 +28,7 @@ export { ActionError, GitLabError, hasStatus, MAY_HAVE_SUCCEEDED } from '../comm
 export { groupBy } from '../common/group-by.js';
 export { isObject, type JsonObject, objectsIn, withoutNulls } from '../common/json.js';
 export { cutAt, didYouMean, fenced, formatDuration, listed, quote, shorten, shortenWithMark } from '../common/text.js';
-export { DAY_MS, HOUR_MS } from '../common/time.js';
+export { DAY_MS, HOUR_MS, MINUTE_MS } from '../common/time.js';
 export { type GitLabApi, objectIn, rowsIn } from '../gitlab/api.js';
 export { globalId } from '../gitlab/graphql/global-id.js';
 export { graphqlReplyOf, queryFailure } from '../gitlab/graphql/reply.js';

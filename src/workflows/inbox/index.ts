@@ -1,18 +1,12 @@
-import { ActionError, bounded, defineAction, quote, text } from '../../core/action/index.js';
+import { pastTime, timestampOf } from '../../actions/params/time.js';
+import { bounded, defineAction } from '../../core/action/index.js';
 import { STANDING_USES } from '../standing.js';
-import { dayOf } from '../survey.js';
 import { readInbox } from './inbox.js';
 import { renderInbox } from './render.js';
 
 const ROWS = 5;
 
-const since = text('YYYY-MM-DD or ISO 8601: also what you did since then').reading((value) => {
-  const [, day, time = 'T00:00', zone = 'Z'] =
-    /^(\d{4}-\d\d-\d\d)(?:([T ]\d\d:\d\d(?::[\d.]+)?)(Z|[+-]\d\d:?\d\d)?)?$/.exec(value.trim()) ?? [];
-  const moment = day && dayOf(day) === day && new Date(`${day}T${time.slice(1)}${zone}`).toJSON();
-  if (moment) return moment;
-  throw new ActionError('input', `since must be a date, YYYY-MM-DD, or an ISO 8601 time (got ${quote(value)}).`);
-});
+const since = pastTime('YYYY-MM-DD or ISO 8601: also what you did since then');
 
 const inbox = defineAction({
   id: 'user.inbox',
@@ -33,7 +27,7 @@ const inbox = defineAction({
   ],
   usesWith: { since: 'project.get' },
   params: { since, limit: bounded(`Rows of each kind; default ${ROWS}`, 1, 30) },
-  run: (input, call) => readInbox(call, input.limit ?? ROWS, input.since),
+  run: ({ limit = ROWS, since }, call) => readInbox(call, limit, since && new Date(timestampOf(since)).toISOString()),
   render: renderInbox,
 });
 

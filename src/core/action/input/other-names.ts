@@ -17,7 +17,11 @@ const OURS = new Map(
     branch: 'branch_name ref ref_name',
     branch_name: 'branch',
     tag: 'tag_name',
+    ref: 'ref_name',
     path: 'file_path',
+    file_path: 'path',
+    start_line: 'range_start',
+    end_line: 'range_end',
     role: 'access_level',
     state: 'state_event',
     assignee: 'assignees assignee_username',
@@ -65,6 +69,8 @@ function ourNameFor(name: string, value: unknown, params: Params): string | unde
   // A project and a group may have the same number, but never the same path.
   if (ours === 'full_path' && /^\d*$/.test(text)) return undefined;
   if (name === 'url' && !/^https?:\/\//i.test(text)) return undefined;
+  // Only beside a revision is `path` one in a repository. Elsewhere it is a project's or a group's URL.
+  if (name === 'file_path' && !(params.ref ?? params.ref_name ?? params.sha)) return undefined;
   // On an update, one label is more likely meant as one more than as the only one.
   if (name === 'label' && params.add_labels) return undefined;
   return name === 'iid' && other ? undefined : ours;
