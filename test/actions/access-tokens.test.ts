@@ -3,6 +3,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { Module } from '@nestjs/common';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { GitLabMcpModule } from 'nestjs-gitlab-mcp';
+import { actions } from '../support/actions.js';
 import { useEmbedded } from '../support/embedded.js';
 import { connect, useGitLab } from '../support/server.js';
 
@@ -107,10 +108,21 @@ test.each([false, true])(
       expect(writes()).toEqual([]);
 
       await call('access.token_project_create', { project_id: 1, name: 'Mine', scopes: ['api'] }, yes);
-      expect(writes()).toHaveLength(issueCredentials ? 1 : 0);
+      await call('runner.reset_instance_reg_token', {}, yes);
+      expect(writes()).toHaveLength(issueCredentials ? 2 : 0);
     } finally {
       await client.close();
       await app.close();
     }
   },
 );
+
+test('each action that shows a new credential is held to --issue-credentials', () => {
+  const showing = actions.filter(({ reveals }) => reveals?.some((field) => field === 'token' || field === 'secret'));
+  const free = showing.filter(
+    ({ grantsAccess, params }) =>
+      !grantsAccess && !Object.values(params).some(({ spec }) => spec.required && spec.grantsAccess),
+  );
+  // The test above covers the token in use, and a trigger token can only start pipelines.
+  expect(free.map(({ id }) => id).filter((id) => !id.endsWith('_rotate_self'))).toEqual(['pipeline.trigger_create']);
+});

@@ -47,6 +47,7 @@ function registrationReset(
     description: `Reset the ${owner}'s runner registration token, and show the new one. Registered runners keep working.`,
     keywords: 'rotate regenerate',
     needs: { role },
+    grantsAccess: true,
     route: `POST ${route}/reset_registration_token`,
     params,
     reshape(body: { token?: string | null } | undefined) {

@@ -54,6 +54,8 @@ export interface ActionInfo extends Combinations, Uses {
   readonly secrets?: readonly string[];
   /** Secret fields that it exists to return, such as a new token. */
   readonly reveals?: readonly string[];
+  /** Every call makes a credential, and it has no parameter to mark with `granting`. */
+  readonly grantsAccess?: boolean;
   /** Its result holds what CI wrote, so its text is masked as a job's log is. The default in the domains `job` and `pipeline`. */
   readonly showsCiOutput?: boolean;
   /** The request that it makes and the fields that it shows, where it is one REST call. */
