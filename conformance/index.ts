@@ -1,7 +1,7 @@
 /** `nestjs-gitlab-mcp/gate`: the gate inside a test. */
 import * as z from 'zod';
-import { loadPlan, planFrom, serverAround, serverOf } from './config/load.js';
-import { checkNames, configShape, httpBasics, serverShapes, serversShape } from './config/schema.js';
+import { loadPlan, planFrom, serverWithTarget, serverOf } from './config/load.js';
+import { checkNames, configShape, endpointPath, httpBasics, serverShapes, serversShape } from './config/schema.js';
 import type { Config, HttpBasics, ServerConfig } from './config/types.js';
 import { mistakeIn } from './files/parse.js';
 import { writingReports } from './report/files.js';
@@ -55,7 +55,7 @@ const isApp = (value: unknown): boolean =>
   typeof value === 'function' || typeof (value as Partial<App> | undefined)?.listen === 'function';
 const appShape = z.strictObject({
   app: z.custom<App | AppFactory>(isApp, 'expected a Nest application, an HTTP server, or a function that makes one'),
-  path: z.string().startsWith('/').optional(),
+  path: endpointPath,
   ...httpBasics,
 });
 const reports = z.partialRecord(z.enum(['junit', 'json', 'html', 'trace']), z.string().optional()).optional();
@@ -69,8 +69,8 @@ const optionsSchema: z.ZodType<GateOptions> = z
 
 async function appServerOf(name: string, config: AppServerConfig): Promise<Server> {
   const { app, path } = config;
-  if (typeof app !== 'function') return serverAround(name, config, { url: await urlOf(app, path) });
-  return serverAround(name, config, {
+  if (typeof app !== 'function') return serverWithTarget(name, config, { url: await urlOf(app, path) });
+  return serverWithTarget(name, config, {
     async start(env) {
       const made = await app(env);
       return { url: await urlOf(made, path), stop: () => stopApp(made) };

@@ -2,17 +2,26 @@
 import { Argument, Command, CommanderError } from 'commander';
 import { checkCommand, warnOfCalls } from './cli/check.js';
 import { CONFIG_SCHEMA } from './cli/installed.js';
-import { deliver, portNumber, repeated, type ReportFlags, withReports, withTimeout } from './cli/options.js';
+import { runAndReport, portNumber, repeated, type ReportFlags, withReports, withTimeout } from './cli/options.js';
 import { replayCommand, UPDATE_HELP } from './cli/replay.js';
-import { namesServerCommand, ownArguments, type ServerFlags, serversOf, someServers } from './cli/servers.js';
-import { withGitLabPort, withLaunch, withServer, withUpstream } from './cli/servers.js';
+import {
+  hasServerCommand,
+  ownArguments,
+  type ServerFlags,
+  serversOf,
+  requiredServersOf,
+  withGitLabPort,
+  withLaunch,
+  withServer,
+  withUpstream,
+} from './cli/servers.js';
 import { init } from './config/init.js';
 import { loadPlan } from './config/load.js';
 import { CONFIG_FILE, configJsonSchema } from './config/schema.js';
 import { record, type RecordOptions } from './record/record.js';
-import { linesOf } from './report/report.js';
+import { linesOf } from './report/escape.js';
 import { httpUrl } from './server/address.js';
-import { jsonSchema } from './session/schema.js';
+import { sessionJsonSchema } from './session/schema.js';
 
 let exitCode = 0;
 const finish = (code: number): void => void (exitCode = code);
@@ -30,14 +39,14 @@ const runCommand = program
   .allowExcessArguments();
 withReports(runCommand).action(async (flags: ReportFlags & { config: string; server?: string[] }) => {
   if (runCommand.args[0]) throw new Error(`unknown command ${runCommand.args[0]}; --help lists the commands`);
-  if (namesServerCommand)
+  if (hasServerCommand)
     throw new Error('the config file names the servers; a command after -- is for check, replay, record and init');
   const plan = loadPlan(
     flags.config,
     flags.server?.flatMap((names) => names.split(',')),
   );
   if (plan.tools.length > 0) warnOfCalls(plan);
-  finish(await deliver('run', plan, flags));
+  finish(await runAndReport('run', plan, flags));
 });
 
 withTimeout(withLaunch(program.command('init')), 60)
@@ -51,7 +60,7 @@ withTimeout(withLaunch(program.command('init')), 60)
     console.log(
       await init({
         ...flags,
-        servers: someServers(flags),
+        servers: requiredServersOf(flags),
         chosen,
         schemaFile: CONFIG_SCHEMA,
         timeoutMs: timeout * 1000,
@@ -83,7 +92,7 @@ program
   .description('print the JSON Schema of a session file, or of the config file')
   .addArgument(new Argument('[kind]').choices(['session', 'config']).default('session'))
   .action((kind: string) =>
-    console.log(JSON.stringify(kind === 'config' ? configJsonSchema() : jsonSchema(), null, 2)),
+    console.log(JSON.stringify(kind === 'config' ? configJsonSchema() : sessionJsonSchema(), null, 2)),
   );
 
 // Exiting runs the handlers that end the servers. An interrupt is how a recording ends; a judgement is left unmade.

@@ -1,7 +1,7 @@
 /** What may follow a cancel. */
 import type { Verdict } from '../report/types.js';
 import type { Call, Frame, UpstreamRequest } from '../wire/call.js';
-import { type Evidence, reporting, workFrames } from './evidence.js';
+import { type Evidence, callsWithFrames, workFrames } from './evidence.js';
 import { IGNORED_CANCEL, missedCancel } from '../report/hints.js';
 import { AMPLE_MS, cannotApply, cannotShow, everyEvent, everyFrame, failed, pass } from './verdicts.js';
 
@@ -12,7 +12,7 @@ const frameSpan = (call: Call): number => (call.frames.at(-1)?.at ?? 0) - firstF
 
 /** For how long after its first frame the tool goes on reporting. The median is proof against one stalled call. */
 function usualSpan(evidence: Evidence): number {
-  const spans = reporting(evidence).map((call) => (workFrames(call).length > 0 ? frameSpan(call) : 0));
+  const spans = callsWithFrames(evidence).map((call) => (workFrames(call).length > 0 ? frameSpan(call) : 0));
   return spans.toSorted((a, b) => a - b)[Math.floor((spans.length - 1) / 2)] ?? 0;
 }
 
@@ -24,21 +24,23 @@ export function cancelCameLate(evidence: Evidence): boolean {
   if (!call || !isSlowEnough(evidence)) return false;
   const limit = call.inFlightUntil(inFlightMs);
   // On a loaded machine the other calls may have been slower than this one, so its frames count as well as the time.
-  const all = Math.min(...reporting(evidence).map(({ frames }) => frames.length));
+  const all = Math.min(...callsWithFrames(evidence).map(({ frames }) => frames.length));
   const finished = call.stalled && call.frames.filter(({ at }) => at <= limit).length >= all;
   return finished || limit >= firstFrameAt(call) + usualSpan(evidence);
 }
 
 /** The server took several steps before it read the cancel, and none after: it is stalled, or does not read as it works. */
-export function workedWhileUnheard({ cancelled: call, inFlightMs }: Evidence): boolean {
+export function workedBeforeReadingCancel({ cancelled: call, inFlightMs }: Evidence): boolean {
   const lastAt = call?.frames.at(-1)?.at ?? 0;
-  return !!call && lastAt > call.inFlightUntil(inFlightMs) && lastAt <= (call.heardAt ?? 0) + inFlightMs;
+  return !!call && lastAt > call.inFlightUntil(inFlightMs) && lastAt <= (call.cancelReadAt ?? 0) + inFlightMs;
 }
 
-const LATE = cannotShow('the call was all but over when the server read the cancel; give the tool more to do');
+const CANCELLED_TOO_LATE = cannotShow(
+  'the call was all but over when the server read the cancel; give the tool more to do',
+);
 
 /** Judges the cancelled call, if the uncancelled ones show that frames were still to come. */
-function ifTelling(evidence: Evidence, judge: (call: Call) => Verdict): Verdict {
+function judgeIfConclusive(evidence: Evidence, judge: (call: Call) => Verdict): Verdict {
   const { clients, cancelled, inFlightMs } = evidence;
   if (clients[0].cancelsByClosing) return cannotApply('closing the stream is the cancel here, so no frame can follow');
   if (!cancelled || !isSlowEnough(evidence)) {
@@ -50,21 +52,21 @@ function ifTelling(evidence: Evidence, judge: (call: Call) => Verdict): Verdict 
   if (cancelled.cancelRefused && !cancelCameLate(evidence))
     return cannotShow(`the server would not cancel the task (${cancelled.cancelRefused}); let it`);
   const narrow = usualSpan(evidence) < Math.max(AMPLE_MS, 3 * inFlightMs);
-  return failed(judge(cancelled)) ?? (cancelCameLate(evidence) ? LATE : { ...pass(), narrow });
+  return failed(judge(cancelled)) ?? (cancelCameLate(evidence) ? CANCELLED_TOO_LATE : { ...pass(), narrow });
 }
 
 export function noneAfterCancel(evidence: Evidence): Verdict {
   const [client] = evidence.clients;
-  const verdict = ifTelling(evidence, (call) => {
+  const verdict = judgeIfConclusive(evidence, (call) => {
     const limit = call.inFlightUntil(evidence.inFlightMs);
     return everyEvent(
       [call],
       (event) => {
-        if (event === call.receipt) return client.era === 2026 && 'no reply';
+        if (event === call.cancelReply) return client.era === 2026 && 'no reply';
         return (event.kind === 'frame' || event.kind === 'result') && event.at > limit && `no ${event.kind}`;
       },
       missedCancel(client)[0] ??
-        (call.receipt && client.era === 2026
+        (call.cancelReply && client.era === 2026
           ? 'In this revision a cancelled request gets no reply at all.'
           : IGNORED_CANCEL),
     );
@@ -76,10 +78,10 @@ export function noneAfterCancel(evidence: Evidence): Verdict {
 export function noFinalAfterCancel(evidence: Evidence): Verdict {
   // Where the total grows with the count, a frame that reaches it need not be the last.
   const hasFinal = ({ frames }: Call): boolean => frames.findIndex(isFinal) === frames.length - 1;
-  if (!reporting(evidence).every(hasFinal)) {
+  if (!callsWithFrames(evidence).every(hasFinal)) {
     return cannotApply('the tool has no final frame: one that comes last, and alone reaches the total');
   }
-  return ifTelling(evidence, (call) => {
+  return judgeIfConclusive(evidence, (call) => {
     // After a stall, the final frame may have been due before the server could read the cancel.
     const limit = cancelCameLate(evidence) ? call.inFlightUntil(evidence.inFlightMs) : (call.cancelledAt ?? Infinity);
     const notes = missedCancel(evidence.clients[0]);
@@ -97,7 +99,7 @@ export function workStops(evidence: Evidence): Verdict {
       'no upstream is watched, so nothing shows that a cancel stops the work; see --upstream, or "upstreams" in the config file',
     );
   }
-  const [usual] = reporting(evidence);
+  const [usual] = callsWithFrames(evidence);
   const busyFor = (usual?.all('upstream').at(-1)?.at ?? 0) - (usual ? firstFrameAt(usual) : 0);
   if (!call || !usual || busyFor <= 1.5 * inFlightMs) {
     return cannotShow(
@@ -109,7 +111,7 @@ export function workStops(evidence: Evidence): Verdict {
   const routes = new Set(usual.all('upstream').map(routeOf));
   const answered = (each: Call): number =>
     each.all('upstream').filter((event) => event.state === 'answered' && routes.has(routeOf(event))).length;
-  const limit = (call.heardAt ?? Infinity) + inFlightMs;
+  const limit = (call.cancelReadAt ?? Infinity) + inFlightMs;
   const verdict = everyEvent(
     [call],
     (event) => {
@@ -120,5 +122,8 @@ export function workStops(evidence: Evidence): Verdict {
     "The work went on after the cancel. Pass the handler's abort signal on to what it calls.",
     ...missedCancel(evidence.clients[0]),
   );
-  return failed(verdict) ?? (limit < firstFrameAt(call) + busyFor ? { ...pass(), narrow: busyFor < AMPLE_MS } : LATE);
+  return (
+    failed(verdict) ??
+    (limit < firstFrameAt(call) + busyFor ? { ...pass(), narrow: busyFor < AMPLE_MS } : CANCELLED_TOO_LATE)
+  );
 }

@@ -4,8 +4,9 @@ import { timelineOf } from '../report/describe.js';
 import { placeName } from '../report/report.js';
 import type { Cell, Findings, Outcome, Verdict } from '../report/types.js';
 import { type Plan, unspoken } from '../run/plan.js';
+import { transportOf } from '../session/modes.js';
 import { UnspokenRevision } from '../wire/wire.js';
-import { reporting } from './evidence.js';
+import { callsWithFrames } from './evidence.js';
 import { type Examination, examine, type Subject } from './examine.js';
 import { disturbance, judge } from './judge.js';
 import { SIDE_BY_SIDE } from './probe.js';
@@ -18,7 +19,7 @@ interface Examined extends Subject, Examination {
 }
 
 function cellOf({ server, tool, revision }: Subject): Cell {
-  return { server: server.name, mode: server.mode === 'stdio' ? 'stdio' : 'http', revision, tool: tool.label };
+  return { server: server.name, mode: transportOf(server.mode), revision, tool: tool.label };
 }
 
 /** First all at once, which is quick. Then one by one, for the cells where that is the only way to be sure. */
@@ -45,7 +46,9 @@ async function examineAll(plan: Plan, subjects: Subject[]): Promise<Examined[]> 
 
 function outcomesOf(plan: Plan, examined: Examined, all: Examined[]): Outcome[] {
   const { cell, evidence, breakdown, disturbed, revision } = examined;
-  const elsewhere = all.find((other) => other.tool === examined.tool && other.evidence && reporting(other.evidence)[0]);
+  const elsewhere = all.find(
+    (other) => other.tool === examined.tool && other.evidence && callsWithFrames(other.evidence)[0],
+  );
   const spoken = evidence?.clients[0].revision;
   const remarks = [
     spoken !== revision && `the server offered ${spoken} in place of ${revision}, so that was judged`,

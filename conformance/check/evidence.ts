@@ -17,7 +17,7 @@ export interface Evidence {
   tasks: Call[];
 }
 
-export const reporting = ({ alone }: Evidence): Call[] => alone.filter(({ frames }) => frames.length > 0);
+export const callsWithFrames = ({ alone }: Evidence): Call[] => alone.filter(({ frames }) => frames.length > 0);
 
 /** The frames of the work itself: those after the last form was answered. */
 export function workFrames(call: Call): Event<Frame>[] {

@@ -1,7 +1,8 @@
 /** Starts a server, probes one of its tools in one revision, and stops it again. */
+import { allOf } from '../common/all-of.js';
 import type { Plan } from '../run/plan.js';
 import { launch } from '../server/launch.js';
-import { below, startProxy } from '../server/proxy.js';
+import { underBaseUrl, startProxy } from '../server/proxy.js';
 import { directToLoopback, type Server, type Variables } from '../server/server.js';
 import type { Call } from '../wire/call.js';
 import { Client } from '../wire/client.js';
@@ -30,7 +31,7 @@ async function watchUpstreams(server: Server, latest: () => Call | undefined, cl
     if (!url) continue;
     const proxy = await startProxy({
       port,
-      destination: below(url),
+      destination: underBaseUrl(url),
       tap({ method, url: path = '' }) {
         const [call, request] = [latest(), `${method} ${path.split('?')[0]}`];
         call?.add({ kind: 'upstream', request, state: 'sent' });
@@ -62,12 +63,6 @@ async function open(plan: Plan, { server, tool, revision }: Subject, cleanUps: C
     await running.stop();
   });
   return client;
-}
-
-/** Lets all of them end, so that none is left running, and then throws the first failure. */
-async function allOf<T>(promises: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(promises);
-  return Promise.all(promises);
 }
 
 export async function examine(plan: Plan, subject: Subject, sideBySide: boolean): Promise<Examination> {

@@ -4,7 +4,7 @@ import type { Verdict } from '../report/types.js';
 import type { Call } from '../wire/call.js';
 import type { Client } from '../wire/client.js';
 import { GATE_RULE, should } from './basis.js';
-import { type Evidence, reporting } from './evidence.js';
+import { type Evidence, callsWithFrames } from './evidence.js';
 import { heldBack, ON_ANOTHER_STREAM, ON_THE_GET_STREAM } from '../report/hints.js';
 import { AMPLE_MS, cannotApply, cannotShow, everyFrame, fail, failed, type FrameTest, pass } from './verdicts.js';
 
@@ -12,7 +12,7 @@ import { AMPLE_MS, cannotApply, cannotShow, everyFrame, fail, failed, type Frame
 const SLOW_ENOUGH_MS = 400;
 
 /** The calls with a token that had their connection to themselves. */
-export const single = ({ alone, tasks }: Evidence): Call[] => [...alone, ...tasks];
+export const soloCalls = ({ alone, tasks }: Evidence): Call[] => [...alone, ...tasks];
 
 const asGateRule = (verdict?: Verdict): Verdict | undefined => verdict && { ...verdict, basis: GATE_RULE };
 
@@ -42,15 +42,15 @@ export const beforeResult =
 export function increasing(evidence: Evidence): Verdict {
   const restart = 'Progress starts again in a new round of the call. The protocol allows that, but a bar jumps back.';
   return (
-    failed(everyFrame(single(evidence), risesInRequest(evidence.clients[0]))) ??
-    asGateRule(failed(everyFrame(single(evidence), rises, restart))) ??
+    failed(everyFrame(soloCalls(evidence), risesInRequest(evidence.clients[0]))) ??
+    asGateRule(failed(everyFrame(soloCalls(evidence), rises, restart))) ??
     pass()
   );
 }
 
 export function anyToken(evidence: Evidence): Verdict {
   const ignored = evidence.alone.filter(({ frames }) => frames.length === 0).map(({ spec }) => quote(spec.token));
-  const some = ignored.length > 0 && reporting(evidence).length > 0;
+  const some = ignored.length > 0 && callsWithFrames(evidence).length > 0;
   return some ? fail(`No frames came for token ${ignored.join(' or ')}, though they did for others.`) : pass();
 }
 
@@ -66,7 +66,7 @@ export function noCrossing(evidence: Evidence): Verdict {
     breach(ownToken, risesInRequest(evidence.clients[0]), beforeResult(evidence)) ??
     asGateRule(breach(rises, withinTotal));
   const silent = together.find(({ frames }) => frames.length === 0);
-  if (verdict || !silent || reporting(evidence).length < alone.length) return verdict ?? pass();
+  if (verdict || !silent || callsWithFrames(evidence).length < alone.length) return verdict ?? pass();
   if (silent.result?.outcome !== 'ok') return cannotApply('the server refused one of two calls at once');
   const note = `Beside another call, the call with token ${quote(silent.spec.token)} got no frames.`;
   return { ...fail(note), basis: GATE_RULE };
@@ -75,7 +75,7 @@ export function noCrossing(evidence: Evidence): Verdict {
 export function ownStream(evidence: Evidence): Verdict {
   const [client] = evidence.clients;
   if (client.wire.kind === 'stdio') return cannotApply('stdio has only one stream');
-  const streamed = reporting(evidence).filter(({ head, taskId }) => head?.isStream && !taskId);
+  const streamed = callsWithFrames(evidence).filter(({ head, taskId }) => head?.isStream && !taskId);
   if (streamed.length === 0) return cannotApply('with a JSON response or a task, frames need the GET stream');
   const here = "this frame, on the call's own stream";
   const onGet = failed(everyFrame(streamed, ({ via }) => via === 'get' && here, ...ON_THE_GET_STREAM));
@@ -86,7 +86,7 @@ export function ownStream(evidence: Evidence): Verdict {
 }
 
 export function live(evidence: Evidence): Verdict {
-  const calls = reporting(evidence);
+  const calls = callsWithFrames(evidence);
   const quickest = Math.min(...calls.map(({ result }) => result?.at ?? 0));
   const fewest = Math.min(...calls.map(({ frames }) => frames.length));
   if (calls.length === 0 || fewest < 2 || quickest < SLOW_ENOUGH_MS) {

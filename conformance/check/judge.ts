@@ -2,7 +2,7 @@
 import type { Verdict } from '../report/types.js';
 import type { Call } from '../wire/call.js';
 import { cancelCameLate } from './cancel-rules.js';
-import { type Evidence, onlyTasks, reporting, reportsOnce } from './evidence.js';
+import { type Evidence, onlyTasks, callsWithFrames, reportsOnce } from './evidence.js';
 import type { Examination } from './examine.js';
 import { live } from './frame-rules.js';
 import { resultText } from '../report/describe.js';
@@ -21,12 +21,12 @@ function failure(call: Call): string {
 }
 
 /** Why the calls prove nothing good, if they do not. `reportsElsewhere` if the tool sent frames in another cell. */
-function doubts(evidence: Evidence, reportsElsewhere?: string): string[] {
+function reasonsNotToJudge(evidence: Evidence, reportsElsewhere?: string): string[] {
   const { alone, clients } = evidence;
   if (reportsOnce(evidence)) return ['only the first call sent frames; choose a tool that does its work every time'];
   const failing = alone.find(({ result }) => result && result.outcome !== 'ok');
   if (failing) return [failure(failing)];
-  if (reporting(evidence).length > 0 || onlyTasks(evidence)) return [];
+  if (callsWithFrames(evidence).length > 0 || onlyTasks(evidence)) return [];
   const hint = alone[0] && lostFrames(clients[0], alone[0]);
   if (reportsElsewhere) return [`no frames came, though the tool sends them on ${reportsElsewhere}`, hint ?? []].flat();
   if (hint) return ['no frames came. If the tool reports progress, the transport has lost them', hint];
@@ -34,7 +34,7 @@ function doubts(evidence: Evidence, reportsElsewhere?: string): string[] {
 }
 
 export function judge({ evidence, breakdown }: Examination, rule: Rule, reportsElsewhere?: string): Verdict {
-  const notes = breakdown ? [breakdown.message] : doubts(evidence as Evidence, reportsElsewhere);
+  const notes = breakdown ? [breakdown.message] : reasonsNotToJudge(evidence as Evidence, reportsElsewhere);
   if (!evidence) return { status: 'unjudged', notes };
   const verdict = { basis: rule.basis(evidence.clients[0], evidence), ...rule.judge(evidence) };
   // A fault that was seen stands, whatever happened next. Calls cut short, or not repeated, cannot be compared.

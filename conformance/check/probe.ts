@@ -4,7 +4,7 @@ import type { Call } from '../wire/call.js';
 import type { Client } from '../wire/client.js';
 import type { Id, Json } from '../wire/messages.js';
 import { Breakdown } from '../wire/wire.js';
-import { cancelCameLate, workedWhileUnheard } from './cancel-rules.js';
+import { cancelCameLate, workedBeforeReadingCancel } from './cancel-rules.js';
 import { type Evidence, workFrames } from './evidence.js';
 
 export interface Tool {
@@ -63,7 +63,7 @@ class Prober {
     for (let attempt = 1; attempt <= CANCEL_ATTEMPTS; attempt++) {
       const call = (evidence.cancelled = this.start(attempt > 1 ? `gate-cancel-${attempt}` : 'gate-cancel'));
       await this.cancelWhen(call, usual, () => call.all('answer').length >= forms && workFrames(call).length > 0);
-      if (!cancelCameLate(evidence) && !workedWhileUnheard(evidence)) return;
+      if (!cancelCameLate(evidence) && !workedBeforeReadingCancel(evidence)) return;
     }
   }
 
@@ -107,7 +107,7 @@ class Prober {
   private async drive(call: Call, enough = () => false): Promise<void> {
     const { client, timeoutMs } = this;
     while (!call.result && !enough()) {
-      await client.until('result', () => call.over || call.open.length > 0 || enough());
+      await client.until('result', () => call.over || call.openQuestions.length > 0 || enough());
       if (call.now > timeoutMs) throw new Breakdown(`no result within ${timeoutMs / 1000} s`);
       if (!call.result && !enough()) await this.answer(call);
     }
@@ -115,7 +115,7 @@ class Prober {
 
   private async answer(call: Call): Promise<void> {
     const { answers } = this.tool;
-    const { fields = [], required = [], message } = call.all('question').at(-call.open.length) ?? {};
+    const { fields = [], required = [], message } = call.all('question').at(-call.openQuestions.length) ?? {};
     const missing = answers ? required.filter((field) => !(field in answers)) : fields;
     if (!answers || missing.length > 0) {
       await this.client.cancel(call);

@@ -5,8 +5,17 @@ import type { WireFault } from '../wire/connection.js';
 import { GATE_RULE, must, schemaOf, should } from './basis.js';
 import { noFinalAfterCancel, noneAfterCancel, workStops } from './cancel-rules.js';
 import type { Evidence } from './evidence.js';
-import { anyToken, beforeResult, increasing, live, noCrossing, ownStream } from './frame-rules.js';
-import { ownToken, single, withinTotal } from './frame-rules.js';
+import {
+  anyToken,
+  beforeResult,
+  increasing,
+  live,
+  noCrossing,
+  ownStream,
+  ownToken,
+  soloCalls,
+  withinTotal,
+} from './frame-rules.js';
 import { cannotApply, everyFrame, fail, pass } from './verdicts.js';
 
 export interface Rule {
@@ -21,8 +30,8 @@ export interface Rule {
   compares?: true;
 }
 
-const progress = (client: Client): Basis => must(client, 'progress');
-const ours = (): Basis => GATE_RULE;
+const progressMust = (client: Client): Basis => must(client, 'progress');
+const gateRule = (): Basis => GATE_RULE;
 
 function wireFaults({ clients }: Evidence, rule: WireFault['rule']): Verdict {
   const notes = clients.flatMap(({ faults }) => faults.filter((fault) => fault.rule === rule).map(({ text }) => text));
@@ -39,48 +48,48 @@ export const rules: Rule[] = [
   {
     id: 'token-echo',
     title: "Frames carry the caller's token, with its JSON type",
-    basis: progress,
-    judge: (evidence) => everyFrame(single(evidence), ownToken),
+    basis: progressMust,
+    judge: (evidence) => everyFrame(soloCalls(evidence), ownToken),
   },
   {
     id: 'any-token',
     title: 'A string, an integer and 0 all count as a token',
-    basis: ours,
+    basis: gateRule,
     judge: anyToken,
     compares: true,
   },
   {
     id: 'no-token-no-frames',
     title: 'A call without a token gets no frames',
-    basis: progress,
+    basis: progressMust,
     judge: ({ tokenless }) => everyFrame(tokenless ? [tokenless] : [], () => 'no frame'),
   },
-  { id: 'increasing', title: 'Progress strictly increases', basis: progress, judge: increasing },
+  { id: 'increasing', title: 'Progress strictly increases', basis: progressMust, judge: increasing },
   {
     id: 'within-total',
     title: 'Progress never passes the total',
-    basis: ours,
-    judge: (evidence) => everyFrame(single(evidence), withinTotal),
+    basis: gateRule,
+    judge: (evidence) => everyFrame(soloCalls(evidence), withinTotal),
   },
   {
     id: 'none-after-result',
     title: 'No frame comes after the result',
-    basis: progress,
-    judge: (evidence) => everyFrame(single(evidence), beforeResult(evidence)),
+    basis: progressMust,
+    judge: (evidence) => everyFrame(soloCalls(evidence), beforeResult(evidence)),
   },
   {
     id: 'none-after-cancel',
     title: 'A cancelled call falls silent',
     basis(client, { cancelled }) {
       if (client.era === 2026) return must(client, 'cancellation');
-      return cancelled?.taskId ? progress(client) : should(client, 'cancellation');
+      return cancelled?.taskId ? progressMust(client) : should(client, 'cancellation');
     },
     judge: noneAfterCancel,
   },
   {
     id: 'no-final-after-cancel',
     title: 'A cancelled call sends no final frame',
-    basis: ours,
+    basis: gateRule,
     judge: noFinalAfterCancel,
   },
   {
@@ -93,7 +102,7 @@ export const rules: Rule[] = [
   {
     id: 'no-crossing',
     title: 'Calls at once keep their frames apart',
-    basis: progress,
+    basis: progressMust,
     judge: noCrossing,
     compares: true,
   },
@@ -106,12 +115,12 @@ export const rules: Rule[] = [
   {
     id: 'same-result',
     title: 'A token does not change the kind of result',
-    basis: ours,
+    basis: gateRule,
     judge: sameResult,
     frameless: true,
     compares: true,
   },
-  { id: 'live', title: 'Frames arrive while the call runs', basis: ours, judge: live },
+  { id: 'live', title: 'Frames arrive while the call runs', basis: gateRule, judge: live },
   {
     id: 'task-stays-ended',
     title: 'A task that has ended stays as it is',

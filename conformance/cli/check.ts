@@ -2,10 +2,11 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { CALLS_PER_REVISION, type Tool } from '../check/probe.js';
-import { printable } from '../report/report.js';
-import { distinct, type Plan, planOf } from '../run/plan.js';
-import { deliver, type JudgingFlags, judgingOf, jsonObject, repeated, withJudging } from './options.js';
-import { type ServerFlags, someServers, withLaunch, withUpstream } from './servers.js';
+import { distinct } from '../common/lists.js';
+import { printable } from '../report/escape.js';
+import { type Plan, planOf } from '../run/plan.js';
+import { runAndReport, type JudgingFlags, judgingOf, jsonObject, repeated, withJudging } from './options.js';
+import { type ServerFlags, requiredServersOf, withLaunch, withUpstream } from './servers.js';
 
 export function warnOfCalls({ tools, servers, revisions }: Plan): void {
   const times = CALLS_PER_REVISION * revisions.length * servers.length;
@@ -36,9 +37,9 @@ export function checkCommand(command: Command, finish: (code: number) => void): 
       const labels = distinct(given.map(({ name }) => name));
       const tools = given.map((tool, i) => ({ arguments: {}, ...shared, ...tool, label: labels[i] as string }));
       const roots = flags.root?.map((folder) => pathToFileURL(resolve(folder)).href);
-      const plan = planOf({ ...judgingOf(flags), servers: someServers(flags), tools, roots });
+      const plan = planOf({ ...judgingOf(flags), servers: requiredServersOf(flags), tools, roots });
       warnOfCalls(plan);
-      finish(await deliver('check', plan, flags));
+      finish(await runAndReport('check', plan, flags));
     },
   );
 }

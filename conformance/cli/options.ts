@@ -19,7 +19,7 @@ export function jsonObject(text: string): Json {
   return isObject(value) ? value : refuse(`Expected a JSON object, such as '{"count": 5}'.`);
 }
 
-export const between =
+const between =
   (least: number, most: number) =>
   (text: string): number =>
     Number(text) >= least && Number(text) <= most
@@ -86,7 +86,7 @@ export const judgingOf = ({ revision, waive, inFlight, timeout }: JudgingFlags):
 });
 
 /** Runs the plan, writes and prints its reports, and gives the exit code. */
-export async function deliver(command: Report['command'], plan: Plan, flags: ReportFlags): Promise<number> {
+export async function runAndReport(command: Report['command'], plan: Plan, flags: ReportFlags): Promise<number> {
   const { jobs = plan.jobs, update } = flags;
   const updating = update ? (given: Plan) => replayAndUpdate(given, console.log) : undefined;
   const report = await writingReports(flags, (trace) => run(command, { ...plan, jobs, trace }, updating));

@@ -6,8 +6,8 @@ import type { Server } from '../server/server.js';
 import { loadSessions } from '../session/load.js';
 import { type Mode, MODE_NAMES, MODES, type Surface, SURFACES } from '../session/modes.js';
 import { BUNDLED_SESSIONS, OWN_SERVER } from './installed.js';
-import { deliver, type JudgingFlags, judgingOf, someOf, withJudging } from './options.js';
-import { type ServerFlags, serversOf, withGitLabPort, withLaunch, withUpstreamPort } from './servers.js';
+import { runAndReport, type JudgingFlags, judgingOf, someOf, withJudging } from './options.js';
+import { parseLaunch, type ServerFlags, serversOf, withGitLabPort, withLaunch, withUpstreamPort } from './servers.js';
 
 interface ReplayFlags extends JudgingFlags, ServerFlags {
   mode?: Mode[];
@@ -33,7 +33,7 @@ function givenServers(flags: ReplayFlags): Server[] {
   const httpMode = others.length === 0 && mode !== 'stdio' ? mode : undefined;
   if (flags.url && flags.mode && !httpMode) throw new Error('with --url, --mode names its one HTTP mode');
   // The name of a launch command is its mode here, so a misspelt one must not pass for a mere name.
-  const names = (flags.launch ?? []).map((line) => /^([a-z][\w-]*)=/.exec(line)?.[1]);
+  const names = (flags.launch ?? []).map((line) => parseLaunch(line).name);
   const odd = names.find((name) => name && !(name in MODES));
   if (odd) throw new Error(`--launch: ${odd} is no mode. Expected one of ${MODE_NAMES.join(', ')}.`);
   return serversOf(flags, httpMode);
@@ -77,6 +77,6 @@ export function replayCommand(command: Command, finish: (code: number) => void):
     console.log(
       `Replaying ${sessions.length} × ${servers.length * revisions.length * surfaces.length} (sessions × cells)`,
     );
-    finish(await deliver('replay', plan, flags));
+    finish(await runAndReport('replay', plan, flags));
   });
 }

@@ -1,15 +1,16 @@
 /** The servers that a command line names. Their values are not parsed by commander, whose errors would repeat them. */
 import type { Command } from 'commander';
-import { distinct } from '../run/plan.js';
+import { distinct } from '../common/lists.js';
 import { httpHeaders, httpUrl } from '../server/address.js';
 import { parseCommand } from '../server/command-line.js';
 import type { Server, Target, Upstream } from '../server/server.js';
-import { type Mode, MODE_NAMES } from '../session/modes.js';
+import { type Mode, MODE_NAMES, transportOf } from '../session/modes.js';
 import { portNumber, repeated } from './options.js';
 
 const dashes = process.argv.includes('--') ? process.argv.indexOf('--') : process.argv.length;
 export const ownArguments = process.argv.slice(0, dashes);
 const serverCommand = process.argv.slice(dashes + 1);
+export const hasServerCommand = serverCommand.length > 0;
 
 export interface ServerFlags {
   url?: string[];
@@ -74,6 +75,12 @@ function upstreamsOf(flags: ServerFlags, running: boolean): Upstream[] {
   });
 }
 
+/** The value of `--launch`: `[name=]command`. */
+export function parseLaunch(line: string): { name?: string; command: string } {
+  const [, name, command = ''] = /^(?:([a-z][\w-]*)=)?(.*)$/s.exec(line) ?? [];
+  return { name, command };
+}
+
 /** `httpMode` is that of an HTTP server whose own is not given. */
 export function serversOf(flags: ServerFlags, httpMode: Mode = 'sse-stateless'): Server[] {
   const lines = (flags.header ?? []).map((line) => line.split(/:(.*)/s));
@@ -83,24 +90,22 @@ export function serversOf(flags: ServerFlags, httpMode: Mode = 'sse-stateless'):
     return { name, target, mode, headers, gitlabPort, filesDir, upstreams: upstreamsOf(flags, 'url' in target) };
   };
   const servers = [
-    ...(serverCommand.length > 0 ? [server({ argv: serverCommand }, 'stdio')] : []),
+    ...(hasServerCommand ? [server({ argv: serverCommand }, 'stdio')] : []),
     ...(flags.url ?? []).map((url) => server({ url: httpUrl(url, '--url') }, httpMode)),
     ...(flags.launch ?? []).map((line) => {
-      const [, name, command = ''] = /^(?:([a-z][\w-]*)=)?(.*)$/s.exec(line) ?? [];
+      const { name, command } = parseLaunch(line);
       const mode = MODE_NAMES.find((each) => each === name) ?? httpMode;
       return server({ ...parseCommand(command), path }, mode, name);
     }),
   ];
   // Two servers without a name would share a column.
-  const kinds = servers.map(({ name, mode }) => name ?? (mode === 'stdio' ? mode : 'http'));
+  const kinds = servers.map(({ name, mode }) => name ?? transportOf(mode));
   return distinct(kinds).map((name, i) => ({ ...(servers[i] as Server), ...(name !== kinds[i] && { name }) }));
 }
 
-export function someServers(flags: ServerFlags): Server[] {
+export function requiredServersOf(flags: ServerFlags): Server[] {
   const servers = serversOf(flags);
   if (servers.length === 0)
     throw new Error('name one server or more: --url URL, --launch COMMAND, or -- COMMAND ARGS…');
   return servers;
 }
-
-export const namesServerCommand = serverCommand.length > 0;

@@ -3,11 +3,13 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { stringify } from 'yaml';
 import { inline } from '../files/rewrite.js';
-import { printable } from '../report/report.js';
+import { printable } from '../report/escape.js';
+import { REDACTED } from '../report/redact.js';
 import { DEFAULT_REVISIONS } from '../run/plan.js';
-import { redactorFor } from '../run/run.js';
 import { launch } from '../server/launch.js';
+import { redactorFor } from '../server/secrets.js';
 import type { Server } from '../server/server.js';
+import { transportOf } from '../session/modes.js';
 import { Client } from '../wire/client.js';
 import { listTools } from '../wire/handshake.js';
 import { type Json, objectOf } from '../wire/messages.js';
@@ -60,7 +62,8 @@ function sampleArguments({ properties, required }: Json): Json {
     const { default: usual, examples, enum: choices, minimum, type } = objectOf(schema);
     const [example, choice] = [examples, choices].map((list): unknown => [list].flat()[0]);
     const value = usual ?? example ?? choice ?? minimum ?? BLANKS[String([type].flat()[0])] ?? null;
-    return (usual ?? undefined) !== undefined || [required].flat().includes(name) ? [[name, value]] : [];
+    const hasDefault = usual !== undefined && usual !== null;
+    return hasDefault || [required].flat().includes(name) ? [[name, value]] : [];
   });
   return Object.fromEntries(fields);
 }
@@ -79,8 +82,8 @@ function toolLines({ name, description, inputSchema, annotations }: Json, on: bo
 function serverEntry(server: Server, folder: string, variables: Set<string>): Json {
   const { target, mode } = server;
   const variable = (name: string): string => (variables.add(name), `\${${name}}`);
-  const redactor = redactorFor({ servers: [server] });
-  const hidden = (text = ''): string => redactor.text(text).replaceAll('[redacted]', () => variable('MCP_SECRET'));
+  const redactor = redactorFor([server]);
+  const hidden = (text = ''): string => redactor.text(text).replaceAll(REDACTED, () => variable('MCP_SECRET'));
   const headers = Object.entries(server.headers).map(([name, value]) => {
     const scheme = /^(Bearer|Basic) /i.exec(value)?.[0] ?? '';
     return [name, scheme + variable(scheme ? 'MCP_TOKEN' : `MCP_${name.toUpperCase().replace(/\W/g, '_')}`)] as const;
@@ -110,8 +113,7 @@ export async function init({ out, force, servers, chosen, schemaFile, timeoutMs 
 
   const [folder, variables] = [resolve(dirname(out)), new Set<string>()];
   const entries = servers.map(
-    (server) =>
-      [server.name ?? (server.mode === 'stdio' ? 'stdio' : 'http'), serverEntry(server, folder, variables)] as const,
+    (server) => [server.name ?? transportOf(server.mode), serverEntry(server, folder, variables)] as const,
   );
   const lines = [
     `# yaml-language-server: $schema=${relative(folder, schemaFile).replaceAll(sep, '/')}`,

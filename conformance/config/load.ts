@@ -22,7 +22,7 @@ function expand(text: string, where: string, secrets?: string[]): string {
 }
 
 /** What every kind of server has, around its target. */
-export function serverAround(name: string, config: HttpBasics, target: Target): Server {
+export function serverWithTarget(name: string, config: HttpBasics, target: Target): Server {
   const where = `servers.${name}`;
   const secrets: string[] = [];
   const headers = Object.entries(config.headers ?? {}).map(([key, value]) => [
@@ -51,7 +51,7 @@ export function serverOf(name: string, config: ServerConfig, folder: string): Se
   const where = `servers.${name}`;
   if ('url' in config) {
     const { url, gitlab_port: gitlabPort, files_dir } = config;
-    const server = serverAround(name, config, { url: httpUrl(expand(url, `${where}.url`), `${where}.url`) });
+    const server = serverWithTarget(name, config, { url: httpUrl(expand(url, `${where}.url`), `${where}.url`) });
     return {
       ...server,
       written: url.replace(/[?#].*/s, ''),
@@ -69,8 +69,8 @@ export function serverOf(name: string, config: ServerConfig, folder: string): Se
   if (!existsSync(cwd)) throw new Error(`${where}.cwd: there is no folder ${cwd}`);
   const command = { argv: argv.map((word) => expand(word, where)), env: Object.fromEntries(variables), cwd };
   const written = argv.join(' ');
-  if ('command' in config) return { ...serverAround(name, config, command), written, mode: 'stdio' };
-  return { ...serverAround(name, config, { ...command, path: config.path }), written };
+  if ('command' in config) return { ...serverWithTarget(name, config, command), written, mode: 'stdio' };
+  return { ...serverWithTarget(name, config, { ...command, path: config.path }), written };
 }
 
 export function planFrom(config: Config<unknown>, servers: Server[], folder: string): Plan {

@@ -1,7 +1,7 @@
 /** The config file. Users keep these, so every later release must go on reading version 1. */
 import * as z from 'zod';
 import { RULE_IDS } from '../check/rules.js';
-import { distinct } from '../run/plan.js';
+import { distinct } from '../common/lists.js';
 import { MODE_NAMES, SURFACES } from '../session/modes.js';
 import { variableName } from '../session/schema.js';
 import { REVISIONS } from '../wire/messages.js';
@@ -33,11 +33,17 @@ const processBasics = {
   cwd: z.string().optional().describe("The config file's folder, unless given."),
 };
 
+export const endpointPath = z
+  .string()
+  .regex(/^\//, 'expected a path that starts with /')
+  .optional()
+  .describe('/mcp, unless given.');
+
 export const serverShapes = [
   z.strictObject({ command: command.describe('A server on stdio.'), ...processBasics, ...basics }),
   z.strictObject({
     launch: command.describe('A command that serves HTTP on {port}.'),
-    path: z.string().regex(/^\//, 'expected a path that starts with /').optional().describe('/mcp, unless given.'),
+    path: endpointPath,
     ...processBasics,
     ...httpBasics,
   }),

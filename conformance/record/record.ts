@@ -1,9 +1,9 @@
 import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { dirname } from 'node:path';
-import { below, startProxy, type Tap } from '../server/proxy.js';
+import { underBaseUrl, startProxy, type Tap } from '../server/proxy.js';
+import { redactorFor } from '../server/secrets.js';
 import { directToLoopback, type Server, type Upstream, type Variables } from '../server/server.js';
-import { redactorFor } from '../run/run.js';
 import { McpTape } from './mcp-tape.js';
 import { Relay } from './relay.js';
 import { AddedTokens } from './tokens.js';
@@ -34,7 +34,7 @@ export async function record(options: RecordOptions): Promise<number> {
   if (existsSync(out) && !options.force) throw new Error(`${out} exists; choose another name, or pass --force`);
   mkdirSync(dirname(out), { recursive: true });
   accessSync(dirname(out), constants.W_OK);
-  const redactor = redactorFor({ servers: [server] });
+  const redactor = redactorFor([server]);
   const learning = (tap: (request: IncomingMessage) => Tap) => (request: IncomingMessage) => {
     redactor.learn(request.headers);
     return tap(request);
@@ -59,7 +59,11 @@ export async function record(options: RecordOptions): Promise<number> {
   const env: Variables = {};
   async function tapeOf({ variable, url, port }: Upstream & { url: URL }, isGitLab = false): Promise<UpstreamTape> {
     const tape = new UpstreamTape(isGitLab ? undefined : variable, save);
-    const { origin } = await startProxy({ port, destination: below(url), tap: learning((each) => tape.tap(each)) });
+    const { origin } = await startProxy({
+      port,
+      destination: underBaseUrl(url),
+      tap: learning((each) => tape.tap(each)),
+    });
     Object.assign(env, directToLoopback(), { [variable]: origin });
     if ('url' in target) say(`the server's ${variable} must be ${origin}`);
     return tape;

@@ -1,8 +1,8 @@
 import { Document, isMap, visit } from 'yaml';
-import type { ExpectedFrame } from '../replay/expected.js';
 import type { Redactor } from '../report/redact.js';
-import { exactStep, folded, loosened } from '../session/frames.js';
+import { exactStep, asSeries, asLooseStep } from '../session/frames.js';
 import { FORMAT_VERSION, type SessionFile, type Step } from '../session/schema.js';
+import type { ExpectedFrame, StepWith } from '../session/steps.js';
 import type { Call } from '../wire/call.js';
 import { isObject } from '../wire/messages.js';
 import type { McpTape } from './mcp-tape.js';
@@ -17,10 +17,10 @@ export interface Recording {
 }
 
 function stepsOf(call: Call, { gitlab, upstreams, loose }: Recording): Step[] {
-  const written = loose ? loosened : folded;
+  const written = loose ? asLooseStep : asSeries;
   const steps: Step[] = call.taskId ? ['task'] : [];
   const frames: ExpectedFrame[] = [];
-  const open: Extract<Step, { ask: string[] }>[] = [];
+  const open: StepWith<'ask'>[] = [];
   for (const event of call.events) {
     if (event.kind === 'frame') {
       frames.push(exactStep(event));

@@ -3,11 +3,9 @@ import { describe, quote } from '../report/describe.js';
 import type { Comparison, RuleId } from '../report/types.js';
 import type { Delivery } from '../session/modes.js';
 import type { Step, Text } from '../session/schema.js';
+import { framesOf, isFrames, isStep, type LooseFrames } from '../session/steps.js';
 import type { Call, Event } from '../wire/call.js';
 import { type Era, isObject } from '../wire/messages.js';
-
-export type ExpectedFrame = Extract<Step, { progress: number }>;
-export type LooseFrames = Extract<Step, { frames: object }>['frames'];
 
 export interface Expectation<T> {
   text: string;
@@ -28,26 +26,8 @@ export function contains(actual: unknown, expected: unknown): boolean {
 export const matches = (actual: unknown, text: Text | undefined): boolean =>
   typeof text === 'object' ? typeof actual === 'string' && new RegExp(text.matches).test(actual) : actual === text;
 
-export const says = (actual: string, text: Text = ''): boolean =>
+export const includesText = (actual: string, text: Text = ''): boolean =>
   typeof text === 'string' ? actual.includes(text) : matches(actual, text);
-
-/** The exact frames that a step stands for, of which the first `least` must come. */
-export function framesOf(step: Step): { frames: ExpectedFrame[]; least: number } {
-  if (typeof step === 'object' && 'progress' in step) return { frames: [step], least: 1 };
-  if (typeof step === 'object' && 'frames' in step) return { frames: [], least: step.frames.at_least ?? 1 };
-  if (typeof step === 'string' || !('series' in step)) return { frames: [], least: 0 };
-  const { step: stride, size, total, message, closing } = step.series;
-  const frameAt = (progress: number, text: Text): ExpectedFrame => {
-    const fill = (words: string): string => words.replaceAll('{n}', `${progress}`).replaceAll('{total}', `${total}`);
-    return { progress, total, message: typeof text === 'string' ? fill(text) : { matches: fill(text.matches) } };
-  };
-  const frames = Array.from({ length: Math.ceil(size / stride) - 1 }, (_, i) => frameAt((i + 1) * stride, message));
-  if (closing === undefined) return { frames, least: Math.min(1, frames.length) };
-  return { frames: [...frames, frameAt(size, closing)], least: frames.length + 1 };
-}
-
-export const isFrames = (step: Step): boolean =>
-  typeof step === 'object' && ('progress' in step || 'series' in step || 'frames' in step);
 
 export function align<T>(expected: Expectation<T>[], actual: T[], show: (item: T) => string): Comparison['lines'] {
   return Array.from({ length: Math.max(expected.length, actual.length) }, (_, i) => {
@@ -69,7 +49,7 @@ export function expectation(step: Step): Expectation<Event> | undefined {
   if ('ask' in step) {
     return {
       text: `asks for ${step.ask.join(', ')}${step.says ? `: ${quote(step.says)}` : ''}`,
-      fits: (e) => e.kind === 'question' && contains(e.fields, step.ask) && says(e.message, step.says),
+      fits: (e) => e.kind === 'question' && contains(e.fields, step.ask) && includesText(e.message, step.says),
     };
   }
   if (!('result' in step) || step.result === 'none') return undefined;
@@ -79,13 +59,13 @@ export function expectation(step: Step): Expectation<Event> | undefined {
     fits: (e) =>
       e.kind === 'result' &&
       e.outcome === result &&
-      says(e.text, step.says) &&
+      includesText(e.text, step.says) &&
       !(step.lacks && JSON.stringify([e.text, e.data]).includes(step.lacks)) &&
       (!step.data || contains(e.data, step.data)),
   };
 }
 
-function loosely(loose: LooseFrames, previous: Event | undefined): Expectation<Event> {
+function looseExpectation(loose: LooseFrames, previous: Event | undefined): Expectation<Event> {
   const { total, message } = loose;
   const floor = previous?.kind === 'frame' ? Number(previous.progress) : -Infinity;
   const details = [
@@ -105,8 +85,8 @@ function loosely(loose: LooseFrames, previous: Event | undefined): Expectation<E
 }
 
 /** What the first frame or message of a step must be. */
-function opening(step: Step | undefined): Expectation<Event> | undefined {
-  if (typeof step === 'object' && 'frames' in step) return loosely(step.frames, undefined);
+function firstExpectationOf(step: Step | undefined): Expectation<Event> | undefined {
+  if (isStep('frames')(step)) return looseExpectation(step.frames, undefined);
   return step && expectation(framesOf(step).frames[0] ?? step);
 }
 
@@ -123,16 +103,18 @@ export function expectationsOf(
   let lastFrame: Event | undefined;
   for (const [position, step] of steps.entries()) {
     const { frames, least } = framesOf(step);
-    const loose = typeof step === 'object' && 'frames' in step ? step.frames : undefined;
+    const loose = isStep('frames')(step) ? step.frames : undefined;
     const following =
       loose &&
       steps
         .slice(position + 1)
-        .map(opening)
+        .map(firstExpectationOf)
         .find(Boolean);
     if (least + frames.length === 0) expected.push(...[expectation(step) ?? []].flat());
     for (let i = 0; i < (loose ? (loose.at_most ?? Infinity) : frames.length); i++) {
-      const { text, fits } = loose ? loosely(loose, lastFrame) : (expectation(frames[i] as Step) as Expectation<Event>);
+      const { text, fits } = loose
+        ? looseExpectation(loose, lastFrame)
+        : (expectation(frames[i] as Step) as Expectation<Event>);
       const next = { text, fits: (e: Event) => fits(e) && inPlace(e, !!loose) };
       const event = events[expected.length];
       if (i >= least && !(event && next.fits(event) && !following?.fits(event))) break;
@@ -151,13 +133,11 @@ export interface Conditions {
   excused: RuleId[];
 }
 
-const isResult = (step: Step): boolean => typeof step === 'object' && 'result' in step;
-
 /** The events of a call that its steps speak of. */
 export function judgedEvents(steps: Step[], call: Call | undefined, { delivery, era, excused }: Conditions): Event[] {
-  const unanswered = !steps.some(isResult);
+  const unanswered = !steps.some(isStep('result'));
   const events = (call?.events ?? []).filter((event) => {
-    if (unanswered && era === 2025 && event === call?.receipt) return false;
+    if (unanswered && era === 2025 && event === call?.cancelReply) return false;
     if (excused.includes('none-after-cancel') && event.at > (call?.cancelledAt ?? Infinity))
       return event.kind === 'result' && !unanswered;
     return ['frame', 'question', 'result'].includes(event.kind);

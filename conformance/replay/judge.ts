@@ -4,13 +4,14 @@ import { callTitle, comparison, describe, quote, resultText } from '../report/de
 import { lostFrames, missedCancel, ON_ANOTHER_STREAM, ON_THE_GET_STREAM } from '../report/hints.js';
 import type { Comparison, RuleId, Verdict } from '../report/types.js';
 import type { Session, SessionCall, UpstreamScript } from '../session/schema.js';
-import { compareCall, type Conditions, isFrames } from './expected.js';
+import { expectsOutcome, isFrames, isStep } from '../session/steps.js';
+import { compareCall, type Conditions } from './expected.js';
 import type { Played, Stage } from './play.js';
-import { compareRequests, IDENTITY_LOOKUPS, without } from './requests.js';
-import { listFiles } from './stage.js';
+import { compareRequests, IDENTITY_LOOKUPS, withoutIgnored } from './requests.js';
+import { listFiles } from './fixtures.js';
 
 /** One playing of a session, and what it left behind. */
-export interface Performance {
+export interface Playback {
   session: Session;
   stage: Stage;
   played: Played;
@@ -35,7 +36,7 @@ const IMPLIED_RULES: RuleId[] = [
 export const titleOf = (call: SessionCall, index: number): string =>
   `call ${index + 1}, ${callTitle({ name: 'tool' in call ? call.tool : call.action, token: call.token })}`;
 
-export const conditionsOf = ({ stage, inFlightMs }: Performance, excused: RuleId[] = []): Conditions => ({
+export const conditionsOf = ({ stage, inFlightMs }: Playback, excused: RuleId[] = []): Conditions => ({
   delivery: stage.delivery,
   era: stage.client.era,
   inFlightMs,
@@ -51,13 +52,13 @@ interface ScriptedUpstream {
   seen: LoggedRequest[];
 }
 
-export function upstreamsOf({ session: { gitlab, upstreams = {} }, requests }: Performance): ScriptedUpstream[] {
+export function upstreamsOf({ session: { gitlab, upstreams = {} }, requests }: Playback): ScriptedUpstream[] {
   const others = Object.entries(upstreams).map(([name, script]) => {
     const seen = (requests.upstreams[name] ?? []).map((each) => ({ ...each, path: each.url.split('?')[0] ?? '' }));
-    return { name, path: ['upstreams', name], script, seen: without(script.ignore, seen) };
+    return { name, path: ['upstreams', name], script, seen: withoutIgnored(script.ignore, seen) };
   });
   if (!gitlab) return others;
-  const seen = without([...IDENTITY_LOOKUPS, ...gitlab.ignore], requests.gitlab);
+  const seen = withoutIgnored([...IDENTITY_LOOKUPS, ...gitlab.ignore], requests.gitlab);
   return [{ name: 'GitLab', path: ['gitlab'], script: gitlab, seen }, ...others];
 }
 
@@ -72,7 +73,7 @@ function compareCounts(expected: Record<string, number>, actual: Record<string, 
 }
 
 /** The first frame that falls back, and the first that passes its total, whatever the session expects. */
-export function wrongCounts({ stage, played }: Performance): { rule: RuleId; text: string }[] {
+export function wrongCounts({ stage, played }: Playback): { rule: RuleId; text: string }[] {
   const tests = [
     ['increasing', risesInRequest(stage.client)],
     ['within-total', withinTotal],
@@ -88,21 +89,21 @@ export function wrongCounts({ stage, played }: Performance): { rule: RuleId; tex
   });
 }
 
-function compare(performance: Performance, excused: RuleId[]): Verdict {
-  const { session, stage, played, folder } = performance;
+function compare(playback: Playback, excused: RuleId[]): Verdict {
+  const { session, stage, played, folder } = playback;
   const { files_after, get_status, log } = session;
   const { faults, getStatus = 0 } = stage.client;
   const linesWith = (text: string): [string, number] => [
     text,
-    performance.log?.split('\n').filter((line) => line.includes(text)).length ?? 0,
+    playback.log?.split('\n').filter((line) => line.includes(text)).length ?? 0,
   ];
   type Side = [string, Comparison['lines'] | undefined];
   const sides: Side[] = [
     ...session.calls.map((call, i): Side => [
       titleOf(call, i),
-      compareCall(call.steps, played.calls[i], conditionsOf(performance, excused)),
+      compareCall(call.steps, played.calls[i], conditionsOf(playback, excused)),
     ]),
-    ...upstreamsOf(performance).map(({ name, script, seen }): Side => [
+    ...upstreamsOf(playback).map(({ name, script, seen }): Side => [
       `${name}'s requests`,
       compareRequests(script.requests, seen),
     ]),
@@ -114,17 +115,17 @@ function compare(performance: Performance, excused: RuleId[]): Verdict {
     lines.every(({ same }) => same) ? [] : comparison(title, lines),
   );
   // A session of version 1 is held only to the counts that it states.
-  const counts = session.version > 1 ? wrongCounts(performance) : [];
+  const counts = session.version > 1 ? wrongCounts(playback) : [];
   const breaches = [...faults, ...counts].filter(({ rule }) => !excused.includes(rule)).slice(0, 3);
   const notes = [...played.notes, ...breaches.map(({ rule, text }) => `${rule}: ${text}`)];
   return { status: notes.length + comparisons.length > 0 ? 'fail' : 'pass', notes, comparisons };
 }
 
-function hints({ session, stage: { client, delivery }, played: { calls, broken } }: Performance): string[] {
+function hints({ session, stage: { client, delivery }, played: { calls, broken } }: Playback): string[] {
   if (delivery === 'dropped' || broken) return [];
   const frames = calls.flatMap((call) => (call.taskId ? [] : call.frames));
   const silent = calls.find((call, i) => session.calls[i]?.steps.some(isFrames) && call.result?.outcome === 'ok');
-  const late = calls.some((call) => call.frames.some(({ at }) => at > (call.heardAt ?? Infinity)));
+  const late = calls.some((call) => call.frames.some(({ at }) => at > (call.cancelReadAt ?? Infinity)));
   return [
     delivery === 'post' && frames.some(({ via }) => via === 'get') ? ON_THE_GET_STREAM : [],
     frames.some(({ astray }) => astray) ? ON_ANOTHER_STREAM : [],
@@ -134,21 +135,19 @@ function hints({ session, stage: { client, delivery }, played: { calls, broken }
 }
 
 /** A comparison has one line for a result, which is too little for a traceback. */
-function tracebacks({ session, played }: Performance): string[] {
+function tracebacks({ session, played }: Playback): string[] {
   return played.calls.flatMap(({ result }, i) => {
-    const wanted = session.calls[i]?.steps.some(
-      (step) => typeof step === 'object' && 'result' in step && step.result === result?.outcome,
-    );
-    const text = result && result.outcome !== 'ok' && !wanted ? resultText(result) : '';
+    if (!result || result.outcome === 'ok' || expectsOutcome(session.calls[i]?.steps ?? [], result.outcome)) return [];
+    const text = resultText(result);
     return text.includes('\n') ? `Call ${i + 1} failed. The server said:\n${text}` : [];
   });
 }
 
 /** What a pass leaves open. */
-function bounds(performance: Performance): string[] {
-  const { session, stage, played } = performance;
-  const aborts = session.calls.some(({ steps }) => steps.some((step) => typeof step === 'object' && 'aborted' in step));
-  const watched = aborts || upstreamsOf(performance).some(({ script }) => script.requests);
+function caveats(playback: Playback): string[] {
+  const { session, stage, played } = playback;
+  const aborts = session.calls.some(({ steps }) => steps.some(isStep('aborted')));
+  const watched = aborts || upstreamsOf(playback).some(({ script }) => script.requests);
   if (watched || played.calls.every(({ cancelledAt }) => cancelledAt === undefined)) return [];
   const seen = stage.client.cancelsByClosing
     ? 'the cancel closed the stream, so not even silence was seen'
@@ -156,17 +155,17 @@ function bounds(performance: Performance): string[] {
   return [`${seen}; to prove that the work stops, list an upstream's requests`];
 }
 
-export function judge(performance: Performance): Verdict {
-  const verdict = compare(performance, []);
-  if (verdict.status === 'pass') return { ...verdict, notes: bounds(performance) };
-  const passes = (excused: RuleId[]): boolean => compare(performance, excused).status === 'pass';
+export function judge(playback: Playback): Verdict {
+  const verdict = compare(playback, []);
+  if (verdict.status === 'pass') return { ...verdict, notes: caveats(playback) };
+  const passes = (excused: RuleId[]): boolean => compare(playback, excused).status === 'pass';
   const needed = (rule: RuleId): boolean => !passes(IMPLIED_RULES.filter((other) => other !== rule));
   const breaches = passes(IMPLIED_RULES) ? IMPLIED_RULES.filter(needed) : [];
   const cause = breaches.length > 0 ? [`All that is wrong is a breach of ${breaches.join(' and ')}.`] : [];
   return {
     ...verdict,
-    notes: [...verdict.notes, ...cause, ...tracebacks(performance), ...hints(performance)],
+    notes: [...verdict.notes, ...cause, ...tracebacks(playback), ...hints(playback)],
     ...(cause[0] && { breaches }),
-    ...(performance.played.broken && { broken: true }),
+    ...(playback.played.broken && { broken: true }),
   };
 }

@@ -4,6 +4,7 @@ import type { Plan } from '../run/plan.js';
 import type { Server } from '../server/server.js';
 import { deliveryOf, type Mode, type Surface } from '../session/modes.js';
 import type { Session } from '../session/schema.js';
+import { isStep } from '../session/steps.js';
 import { eraOf } from '../wire/messages.js';
 
 export interface MatrixCell {
@@ -16,7 +17,7 @@ export interface MatrixCell {
 export const skip = (status: Verdict['status'], why: string): Verdict => ({ status, notes: [why] });
 
 /** Why a session cannot be played in a cell, if it cannot. */
-export function obstacle(
+export function skipReason(
   plan: Plan,
   server: Server,
   session: Session,
@@ -31,7 +32,7 @@ export function obstacle(
   if (calls.some((call) => 'tool' in call) && !only?.surfaces && surface !== plan.surfaces[0]) {
     return skip('n/a', 'a tool belongs to one surface; choose it with --surface, or "surfaces" in the config file');
   }
-  if (calls.some(({ steps }) => steps.some((step) => typeof step === 'object' && 'ask' in step))) {
+  if (calls.some(({ steps }) => steps.some(isStep('ask')))) {
     if (revision === '2025-03-26') return skip('n/a', 'this revision has no questions');
     if (era === 2025 && deliveryOf(mode, era, client.get_stream) === 'dropped') {
       return skip('n/a', 'before 2026-07-28, a JSON response cannot carry a question');

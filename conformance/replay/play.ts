@@ -3,10 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Hold } from '../../src/stand-in/index.js';
 import type { Delivery, Surface } from '../session/modes.js';
 import type { Session, SessionCall, Step } from '../session/schema.js';
+import { framesOf, isStep } from '../session/steps.js';
 import type { Call, CallSpec } from '../wire/call.js';
 import type { Client } from '../wire/client.js';
 import { Breakdown, Timeout } from '../wire/wire.js';
-import { framesOf } from './expected.js';
 
 export interface Stage {
   client: Client;
@@ -28,8 +28,7 @@ export interface Played {
 /** How long a call is watched after a cancel at least, where the session gives nothing else to wait for. */
 const WATCH_MS = 1000;
 
-const endsInCancel = (steps: Step[]): boolean =>
-  steps.findLast((step) => typeof step === 'string' || !('result' in step)) === 'cancel';
+const endsInCancel = (steps: Step[]): boolean => steps.findLast((step) => !isStep('result')(step)) === 'cancel';
 
 /** Twice the longest pause so far: time for a server that missed the cancel to take its next step. */
 const watchTime = ({ events }: Call): number =>
@@ -59,7 +58,7 @@ async function playSteps(
   let framesDue = 0;
   const holder = (name: string): string => holds.get(name)?.holder ?? '';
   /** The call has ended, or it waits for an answer, so it will do nothing else. */
-  const stuck = (): boolean => call.result !== undefined || call.open.length > 0;
+  const stuck = (): boolean => call.result !== undefined || call.openQuestions.length > 0;
 
   async function awaitFrames(what: string): Promise<void> {
     const arrived = (): boolean => call.frames.length >= framesDue || stuck();
@@ -83,7 +82,7 @@ async function playSteps(
     if (delivery !== 'dropped') framesDue += framesOf(step).least;
     if ('ask' in step) {
       await client.until('question', stuck);
-      if (call.open.length === 0) return;
+      if (call.openQuestions.length === 0) return;
       if (step.cancel_call) await cancel();
       const { answer } = step;
       if (answer)
@@ -103,7 +102,7 @@ async function playSteps(
       await client.within(
         `abort of "${step.aborted}" at ${holder(step.aborted)}`,
         holds.get(step.aborted)?.aborted,
-        () => !!call.result && !call.receipt,
+        () => !!call.result && !call.cancelReply,
       );
     } else if ('release' in step) holds.get(step.release)?.release();
     else if ('watch_seconds' in step) await sleep(step.watch_seconds * 1000);
@@ -118,14 +117,14 @@ async function playSteps(
     notes.push(`There was ${error.message}.`);
     for (const hold of holds.values()) hold.release();
   }
-  await client.until('result', () => call.over || call.open.length > 0);
+  await client.until('result', () => call.over || call.openQuestions.length > 0);
   if (!call.over) await client.cancel(call);
 }
 
 export async function play(stage: Stage, session: Session): Promise<Played> {
   const { client, surface } = stage;
   const notes: string[] = [];
-  client.forget();
+  client.reset();
   try {
     if (session.get_status && !client.getStatus) await client.within('answer to GET', client.getAnswered);
     const running: Promise<void>[] = [];

@@ -4,12 +4,12 @@ import { quote } from '../report/describe.js';
 import type { Comparison } from '../report/types.js';
 import type { ExpectedRequest, UpstreamScript } from '../session/schema.js';
 import { align, contains, type Expectation } from './expected.js';
-import { methodAndPath } from './stage.js';
+import { methodAndPath } from './fixtures.js';
 
 /** A server may ask GitLab who its caller is at any time, so these are never counted. */
 export const IDENTITY_LOOKUPS = ['GET /user', 'GET /personal_access_tokens/self', 'GET /oauth/token/info'];
 
-export function is(line: string, { method, path }: LoggedRequest): boolean {
+export function matchesLine(line: string, { method, path }: LoggedRequest): boolean {
   const [wantedMethod, pattern] = methodAndPath(line);
   return [method, '*'].includes(wantedMethod) && pathMatcher(pattern).test(path);
 }
@@ -24,10 +24,10 @@ function show(line: string, { query, body, size, aborted }: Partial<LoggedReques
   return [line, ...parts.filter(Boolean)].join(', ');
 }
 
-export function expectations(expected: ExpectedRequest): Expectation<LoggedRequest>[] {
+export function requestExpectations(expected: ExpectedRequest): Expectation<LoggedRequest>[] {
   const { request, times = 1, ...details } = typeof expected === 'string' ? { request: expected } : expected;
   const fits = (actual: LoggedRequest): boolean =>
-    is(request, actual) && contains(actual, { aborted: false, ...details });
+    matchesLine(request, actual) && contains(actual, { aborted: false, ...details });
   return Array.from({ length: times }, () => ({ text: show(request, details), fits }));
 }
 
@@ -41,16 +41,16 @@ function reorder(group: Expectation<LoggedRequest>[], actual: LoggedRequest[]): 
   return group.flatMap((_, i) => taken[i] ?? left.shift() ?? []);
 }
 
-export const without = (ignored: string[], seen: LoggedRequest[]): LoggedRequest[] =>
-  seen.filter((request) => !ignored.some((line) => is(line, request)));
+export const withoutIgnored = (ignored: string[], seen: LoggedRequest[]): LoggedRequest[] =>
+  seen.filter((request) => !ignored.some((line) => matchesLine(line, request)));
 
 export function compareRequests(requests: UpstreamScript['requests'], actual: LoggedRequest[]): Comparison['lines'] {
   if (!requests) return [];
   const expected: Expectation<LoggedRequest>[] = [];
   for (const entry of requests) {
-    if (typeof entry === 'string' || !('any_order' in entry)) expected.push(...expectations(entry));
+    if (typeof entry === 'string' || !('any_order' in entry)) expected.push(...requestExpectations(entry));
     else {
-      const group = entry.any_order.flatMap(expectations);
+      const group = entry.any_order.flatMap(requestExpectations);
       expected.push(...reorder(group, actual.slice(expected.length, expected.length + group.length)));
     }
   }

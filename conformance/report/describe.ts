@@ -1,5 +1,5 @@
 /** Puts calls and their events into words. */
-import type { Call, CallSpec, Happening, Result } from '../wire/call.js';
+import type { Call, CallSpec, EventData, Result } from '../wire/call.js';
 import type { Cell, Comparison, Timeline } from './types.js';
 
 const QUOTED_CHARACTERS = 300;
@@ -13,7 +13,7 @@ const RESULT_CHARACTERS = 2000;
 
 export const resultText = ({ text }: Result): string => shortened(text.trim(), RESULT_CHARACTERS);
 
-export function describe(event: Happening): string {
+export function describe(event: EventData): string {
   switch (event.kind) {
     case 'frame': {
       const amount = quote(event.progress) + (event.total === undefined ? '' : `/${quote(event.total)}`);

@@ -2,14 +2,14 @@
 import type { Call } from '../wire/call.js';
 import type { Client } from '../wire/client.js';
 
-const PYTHON_MEND = 'call ctx.session.send_progress_notification with related_request_id=ctx.request_id';
+const PYTHON_FIX = 'call ctx.session.send_progress_notification with related_request_id=ctx.request_id';
 
-const NEST_MEND = "call notify on the SDK's context, ctx.getArgByIndex(4).mcpReq";
+const NEST_FIX = "call notify on the SDK's context, ctx.getArgByIndex(4).mcpReq";
 
 export const ON_THE_GET_STREAM = [
   'A client that holds no GET stream gets none of these frames. What is known to send them there:',
-  `- The Python SDK's ctx.report_progress. Instead, ${PYTHON_MEND}.`,
-  `- MCP-Nest's ctx.reportProgress. Instead, ${NEST_MEND}.`,
+  `- The Python SDK's ctx.report_progress. Instead, ${PYTHON_FIX}.`,
+  `- MCP-Nest's ctx.reportProgress. Instead, ${NEST_FIX}.`,
   "- server.notification in the TypeScript SDKs. Instead, call the handler's own sendNotification or notify.",
 ];
 
@@ -51,7 +51,7 @@ export function lostFrames(client: Client, { head }: Call): string | undefined {
   if (!isStateless(client)) return undefined;
   return (
     'The server is stateless, so it drops whatever it would send on the GET stream. ' +
-    `The Python SDK's ctx.report_progress does that under stateless_http=True: ${PYTHON_MEND}. ` +
+    `The Python SDK's ctx.report_progress does that under stateless_http=True: ${PYTHON_FIX}. ` +
     'MCP-Nest needs statefulMode: true.'
   );
 }

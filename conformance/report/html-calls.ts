@@ -1,5 +1,5 @@
 /** Calls on the HTML page: as lanes on one time axis, and beside what was expected. */
-import { markup } from './report.js';
+import { markup } from './escape.js';
 import type { Comparison, Timeline } from './types.js';
 
 const MARKS = {
@@ -12,7 +12,7 @@ const MARKS = {
   wrong: 'wrong',
 };
 
-export const KEY = `<p class="key muted">${Object.entries(MARKS)
+export const LEGEND = `<p class="key muted">${Object.entries(MARKS)
   .map(([kind, words]) => `<i class="${kind}"></i>${words}`)
   .join('')}</p>`;
 

@@ -1,8 +1,25 @@
 /** One page with no script and no outside resource. It opens on what needs action; the matrices link to the rest. */
-import { KEY, lanes, sideBySide } from './html-calls.js';
+import { groupBy } from '../common/lists.js';
+import { markup } from './escape.js';
+import { LEGEND, lanes, sideBySide } from './html-calls.js';
 import { STYLE } from './html-style.js';
-import { cellName, describeStale, exitCode, failuresOf, groupBy, markup, placesOf, type Remark } from './report.js';
-import { remarksOf, rowOf, serverName, STATUSES, summaryOf, type Table, tablesOf, verdictOf } from './report.js';
+import {
+  cellName,
+  describeStale,
+  failuresOf,
+  overallStatus,
+  placesOf,
+  type Remark,
+  remarksOf,
+  rowOf,
+  serverName,
+  STATUSES,
+  summaryOf,
+  surfacesOf,
+  type Table,
+  tablesOf,
+  verdictOf,
+} from './report.js';
 import type { Basis, Cell, Outcome, Report, Status, Timeline } from './types.js';
 
 const classOf = (status: Status): string => status.replace('/', '');
@@ -68,7 +85,7 @@ class Page {
       if (!timelines || (!cell.tool && rest.length === 0)) return [];
       const title = markup(cell.tool ? cellName(cell) : `${row} on ${cellName(cell)}`);
       const back = '<a href="#matrix">back to the matrix</a>';
-      const parts = [`<h3>${title}</h3>`, lanes(timelines), cell.tool ? '' : KEY + back];
+      const parts = [`<h3>${title}</h3>`, lanes(timelines), cell.tool ? '' : LEGEND + back];
       return this.section(cell.tool ? 'calls' : 'quiet', rest, parts);
     });
   }
@@ -98,7 +115,7 @@ class Page {
 
   private lanesOf(outcome: Outcome): string {
     const drawn = lanes(this.calls.get(callsKey(outcome)) ?? [], outcome.comparisons);
-    return drawn && drawn + KEY;
+    return drawn && drawn + LEGEND;
   }
 
   private section(kind: string, outcomes: Outcome[], parts: string[]): string {
@@ -127,7 +144,7 @@ export function htmlReport(report: Report): string {
     ({ status, scope, notes }) => `<p>${markOf(status)} <b>${markup(scope)}</b>: ${markup(notes.join('; '))}</p>`,
   );
   const tools = [...new Set(report.cells.flatMap(({ tool }) => tool ?? []))];
-  const surfaces = [...new Set(report.cells.flatMap(({ surface }) => surface ?? []))];
+  const surfaces = surfacesOf(report);
   const legend = Object.entries(STATUSES).map(([status, { words }]) => `${markOf(status as Status)} ${words}`);
   const subject = markup(
     [`mcp-progress-gate ${report.command}`, tools.join(', '), report.target].filter(Boolean).join(' · '),
@@ -136,7 +153,7 @@ export function htmlReport(report: Report): string {
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${verdictOf(report)} · ${subject}</title><style>${STYLE}</style>
-<header><h1 class="${['pass', 'fail', 'unjudged'][exitCode(report)]}">${verdictOf(report)}</h1>
+<header><h1 class="${overallStatus(report)}">${verdictOf(report)}</h1>
 <p>${summaryOf(report)}${needAction.length > 0 ? ' · <a href="#matrix">all results</a>' : ''}</p>
 <p class="muted">${subject}</p>${jumps}</header>
 ${needAction.join('\n')}
@@ -146,7 +163,7 @@ ${needAction.join('\n')}
 <p class="muted">${legend.join(' &nbsp; ')}. ${surfaces.length > 1 ? `A mark for each of ${surfaces.join(', ')}. ` : ''}A mark leads to its calls.</p>
 ${remarks.length > 0 ? `<h2 id="remarks">What this run did not show</h2>${remarks.join('\n')}` : ''}
 ${waived.length > 0 ? `<h2>Waived</h2>${waived.join('\n')}` : ''}
-${tools.length > 0 && calls.length > 0 ? `<h2>Calls</h2>${KEY}` : ''}${calls.join('\n')}
+${tools.length > 0 && calls.length > 0 ? `<h2>Calls</h2>${LEGEND}` : ''}${calls.join('\n')}
 </html>
 `;
 }

@@ -1,4 +1,6 @@
-import { cellName, count, describeStale, groupBy, linesOf, markup } from './report.js';
+import { groupBy } from '../common/lists.js';
+import { linesOf, markup } from './escape.js';
+import { cellName, count, describeStale } from './report.js';
 import { sideBySide } from './terminal.js';
 import type { Outcome, Report } from './types.js';
 

@@ -1,6 +1,6 @@
 import { isObject } from '../wire/messages.js';
 
-const REDACTED = '[redacted]';
+export const REDACTED = '[redacted]';
 const SECRET_NAME =
   /(token|secret|pass(word|wd|phrase)|credential|authorization|cookie|(api|private|access|secret)[_-]?key)s?$/i;
 const HARMLESS_NAME = /page_?token$/i;
@@ -24,11 +24,13 @@ function mapTexts(value: unknown, change: (text: string, secrecy?: Secrecy) => s
   if (typeof value === 'string') return change(value, secrecy);
   if (Array.isArray(value)) return value.map((each) => mapTexts(each, change, secrecy));
   if (!isObject(value)) return value;
-  const telling = (name: string): Secrecy | undefined => {
+  const secrecyOf = (name: string): Secrecy | undefined => {
     if (isSecretName(name)) return isObject(value[name]) || Array.isArray(value[name]) ? 'maybe' : 'credential';
     return name === 'value' && 'key' in value ? 'maybe' : secrecy;
   };
-  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, mapTexts(each, change, telling(name))]));
+  return Object.fromEntries(
+    Object.entries(value).map(([name, each]) => [name, mapTexts(each, change, secrecyOf(name))]),
+  );
 }
 
 /** A long text is cut short with an ellipsis, which may leave the start of a secret before it. */

@@ -1,4 +1,5 @@
 /** What every format says of a report. */
+import { groupBy } from '../common/lists.js';
 import type { Cell, Outcome, Report, Row, Status, Waiver } from './types.js';
 
 export const STATUSES: Record<Status, { mark: string; words: string }> = {
@@ -20,6 +21,11 @@ export function exitCode(report: Report): 0 | 1 | 2 {
 export const verdictOf = (report: Report): string =>
   (['Conforms', 'Does not conform', 'Could not be judged'] as const)[exitCode(report)];
 
+/** The status whose colour the whole run has. */
+export const overallStatus = (report: Report): Status => (['pass', 'fail', 'unjudged'] as const)[exitCode(report)];
+
+export const surfacesOf = ({ cells }: Report): string[] => [...new Set(cells.flatMap(({ surface }) => surface ?? []))];
+
 export function summaryOf(report: Report): string {
   const counts = Object.entries(STATUSES).map(([status, { words }]) => [count(report, status as Status), words]);
   counts.push([report.staleWaivers.length, report.staleWaivers.length === 1 ? 'stale waiver' : 'stale waivers']);
@@ -40,12 +46,6 @@ export const rowOf = ({ rows }: Report, { row, cell }: Outcome): Row =>
 export function describeStale({ rule, session, tool, server, revision, reason }: Waiver): string {
   const scope = [tool && `for ${tool}`, server && `on ${server}`, revision && `in ${revision}`].filter(Boolean);
   return `The waiver of ${[rule ?? session, ...scope].join(' ')} ("${reason}") excuses nothing any more. Remove it.`;
-}
-
-export function groupBy<T>(items: T[], key: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) if (!groups.get(key(item))?.push(item)) groups.set(key(item), [item]);
-  return [...groups.values()];
 }
 
 /** One matrix of a report: the rules for a tool, or the sessions. */
@@ -108,18 +108,3 @@ export function remarksOf({ outcomes }: Report, status: 'pass' | 'n/a' | 'unjudg
     return { status, scope, notes: group[0].notes, outcomes: own };
   });
 }
-
-/** A server's text, with nothing left that a terminal, an XML parser or a reader's eye would act on. */
-export const printable = (text: string): string =>
-  text.replace(
-    /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\ufffe\uffff]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-
-/** Text for XML and HTML, inside an element or an attribute. */
-export const markup = (text: string): string =>
-  printable(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-
-/** A note's lines. A traceback keeps its own, behind a bar, so that none can pass for the report's. */
-export const linesOf = (note: string): string[] =>
-  note.split(/\r?\n/).map((line, i) => (i > 0 ? '│ ' : '') + printable(line.replaceAll('\t', '  ')));

@@ -1,6 +1,20 @@
 import { styleText } from 'node:util';
-import { describeStale, exitCode, failuresOf, linesOf, placesOf, printable, remarksOf, rowOf } from './report.js';
-import { serverName, STATUSES, summaryOf, type Table, tablesOf, verdictOf } from './report.js';
+import { linesOf, printable } from './escape.js';
+import {
+  describeStale,
+  failuresOf,
+  overallStatus,
+  placesOf,
+  remarksOf,
+  rowOf,
+  serverName,
+  STATUSES,
+  summaryOf,
+  surfacesOf,
+  type Table,
+  tablesOf,
+  verdictOf,
+} from './report.js';
 import type { Cell, Comparison, Report, Status } from './types.js';
 
 const COLOURS = { pass: 'green', fail: 'red', waived: 'yellow', 'n/a': 'dim', unjudged: 'yellow' } as const;
@@ -42,9 +56,9 @@ function matrix(table: Table, paint: Paint): string[] {
   return [head, line('', ([cell]) => [label(cell), label(cell).length]), ...body, ''];
 }
 
-function legend({ cells }: Report): string {
+function legend(report: Report): string {
   const marks = Object.values(STATUSES).map(({ mark, words }) => `${mark} ${words}`);
-  const surfaces = [...new Set(cells.flatMap(({ surface }) => surface ?? []))];
+  const surfaces = surfacesOf(report);
   return [...marks, ...(surfaces.length > 1 ? [`(a mark for each of ${surfaces.join(', ')})`] : [])].join('  ');
 }
 
@@ -93,7 +107,7 @@ const paragraph = (lines: string[]): string[] => (lines.length > 0 ? ['', ...lin
 /** For a `stream`, it takes that stream's width and colours. What needs action comes last, where it is seen. */
 export function terminalReport(report: Report, stream?: NodeJS.WriteStream): string {
   const paint: Paint = (status, text) => (stream ? styleText(COLOURS[status], text, { stream }) : text);
-  const verdict = paint((['pass', 'fail', 'unjudged'] as const)[exitCode(report)], verdictOf(report));
+  const verdict = paint(overallStatus(report), verdictOf(report));
   const lines = [
     ...tablesOf(report).flatMap((table) => matrix(table, paint)),
     legend(report),

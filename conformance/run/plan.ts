@@ -53,13 +53,6 @@ export function planOf(given: Partial<Plan> & Pick<Plan, 'servers'>): Plan {
   return { ...defaults, ...named, servers: given.servers };
 }
 
-/** Gives a number to each further use of a name. */
-export const distinct = (names: string[]): string[] =>
-  names.map((name, i) => {
-    const earlier = names.slice(0, i).filter((other) => other === name).length;
-    return earlier > 0 ? `${name} #${earlier + 1}` : name;
-  });
-
 export const unspoken = ({ anyRevision }: Plan, { message }: UnspokenRevision): Verdict => ({
   status: anyRevision ? 'n/a' : 'unjudged',
   notes: [message],

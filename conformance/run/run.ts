@@ -1,8 +1,10 @@
 import { check } from '../check/check.js';
+import { groupBy } from '../common/lists.js';
 import { replay } from '../replay/replay.js';
-import { Redactor } from '../report/redact.js';
-import { groupBy, serverName } from '../report/report.js';
+import type { Redactor } from '../report/redact.js';
+import { serverName } from '../report/report.js';
 import type { Findings, Outcome, Report } from '../report/types.js';
+import { redactorFor } from '../server/secrets.js';
 import { describeTarget } from '../server/server.js';
 import type { Plan } from './plan.js';
 import { applyWaivers } from './waivers.js';
@@ -14,17 +16,6 @@ function requireSomeRevision(outcomes: Outcome[]): void {
     const lacked = new Set(refusals.map(({ cell }) => cell.revision));
     if (own.every(({ cell }) => lacked.has(cell.revision))) for (const each of refusals) each.status = 'unjudged';
   }
-}
-
-/** Knows the credentials that the gate holds, so that a server which repeats one does not put it in a report. */
-export function redactorFor({ servers }: Pick<Plan, 'servers'>): Redactor {
-  const redactor = new Redactor();
-  redactor.learn(process.env);
-  for (const { headers, target, secrets = [] } of servers) {
-    redactor.learn([headers, 'env' in target && target.env, secrets.map((secret) => ({ secret }))]);
-    if ('argv' in target) redactor.learnFlags(target.argv);
-  }
-  return redactor;
 }
 
 /** Takes credentials out of every text that may come from a server. */
@@ -50,7 +41,7 @@ export async function run(
   const outcomes = parts.flatMap((part) => part.outcomes);
   requireSomeRevision(outcomes);
   const staleWaivers = applyWaivers(plan.waivers, outcomes);
-  const redactor = redactorFor(plan);
+  const redactor = redactorFor(plan.servers);
   const timelines = parts.flatMap((part) => part.timelines);
   redact({ outcomes, timelines }, redactor);
   const targets = plan.servers.map(

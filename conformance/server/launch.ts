@@ -58,12 +58,12 @@ async function addressOf(server: ServerProcess, port: number | undefined, timeou
 }
 
 /** A free port stays free until its server has started, so the system may hand it out twice. */
-const promised = new Set<number>();
+const reservedPorts = new Set<number>();
 
 async function reservePort(): Promise<number> {
   const port = await freePort();
-  if (promised.has(port)) return reservePort();
-  promised.add(port);
+  if (reservedPorts.has(port)) return reservePort();
+  reservedPorts.add(port);
   return port;
 }
 
@@ -99,7 +99,7 @@ export async function launch({ target, mode, headers }: Server, options: LaunchO
     return { open: () => stdioWire((latest = start())), log: () => latest?.log, stop: async () => latest?.stop() };
   }
   const server = start();
-  const url = await addressOf(server, port, timeoutMs).finally(() => promised.delete(port ?? 0));
+  const url = await addressOf(server, port, timeoutMs).finally(() => reservedPorts.delete(port ?? 0));
   return at(
     target.path ? new URL(target.path, url) : url,
     () => server.stop(),

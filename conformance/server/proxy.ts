@@ -30,7 +30,7 @@ export interface Proxy {
 const LOOPBACK = /^(https?:\/\/)?(127\.0\.0\.1|localhost)(:\d+)?$/;
 
 /** Sends each path to the same path below this URL. */
-export const below =
+export const underBaseUrl =
   (base: URL) =>
   (path: string): URL =>
     new URL(`${base.href.replace(/\/$/, '')}/${path.slice(1)}`);

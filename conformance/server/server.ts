@@ -41,12 +41,12 @@ export function describeTarget(target: Target): string {
 }
 
 /** Adds to a list in a variable of ours, for a server that inherits it. */
-export const adding = (name: string, value: string, separator: string): Variables => ({
+export const prependToVariable = (name: string, value: string, separator: string): Variables => ({
   [name]: [value, process.env[name]].filter(Boolean).join(separator),
 });
 
 /** Keeps a server's requests to the gate away from the user's proxy. */
 export const directToLoopback = (): Variables => ({
-  ...adding('NO_PROXY', '127.0.0.1', ','),
-  ...adding('no_proxy', ['127.0.0.1', process.env.NO_PROXY].filter(Boolean).join(), ','),
+  ...prependToVariable('NO_PROXY', '127.0.0.1', ','),
+  ...prependToVariable('no_proxy', ['127.0.0.1', process.env.NO_PROXY].filter(Boolean).join(), ','),
 });

@@ -1,8 +1,8 @@
 /** Writes frames that came as the steps that expect them. */
 import { isDeepStrictEqual } from 'node:util';
-import { type ExpectedFrame, framesOf } from '../replay/expected.js';
 import type { Frame } from '../wire/call.js';
 import type { Step } from './schema.js';
+import { type ExpectedFrame, framesOf } from './steps.js';
 
 const SHORTEST_SERIES = 6;
 
@@ -20,7 +20,7 @@ export function strideOf({
 }
 
 /** Writes a run of frames as its rule, if it has one. */
-export function folded(frames: ExpectedFrame[]): Step[] {
+export function asSeries(frames: ExpectedFrame[]): Step[] {
   const [stride, last] = [frames[0] && strideOf(frames[0]), frames.at(-1)];
   if (frames.length < SHORTEST_SERIES || !stride || typeof last?.message !== 'string') return frames;
   const { step, total, message } = stride;
@@ -30,7 +30,7 @@ export function folded(frames: ExpectedFrame[]): Step[] {
 }
 
 /** One step that keeps only what all these frames share. A single frame shows nothing of what stays the same. */
-export function loosened(frames: ExpectedFrame[]): Step[] {
+export function asLooseStep(frames: ExpectedFrame[]): Step[] {
   const shared = <K extends 'total' | 'message'>(key: K): ExpectedFrame[K] | undefined =>
     frames.length > 1 && new Set(frames.map((frame) => frame[key])).size === 1 ? frames[0]?.[key] : undefined;
   return frames.length > 0 ? [{ frames: { total: shared('total'), message: shared('message') } }] : [];

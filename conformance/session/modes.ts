@@ -13,6 +13,8 @@ export const MODES = {
 export type Mode = keyof typeof MODES;
 export const MODE_NAMES = Object.keys(MODES) as Mode[];
 
+export const transportOf = (mode: Mode): 'stdio' | 'http' => (mode === 'stdio' ? 'stdio' : 'http');
+
 export const SURFACES = ['dynamic', 'meta', 'individual'] as const;
 export type Surface = (typeof SURFACES)[number];
 

@@ -221,7 +221,7 @@ export type ExpectedRequest = z.output<typeof request>;
 export type UpstreamScript = z.output<typeof script>;
 export type GitLabScript = z.output<typeof gitlab>;
 
-export const jsonSchema = (): unknown => ({
+export const sessionJsonSchema = (): unknown => ({
   ...z.toJSONSchema(sessionSchema, { io: 'input' }),
   title: 'mcp-progress-gate session',
 });

@@ -1,7 +1,7 @@
 import type { LoggedRequest } from '../../src/stand-in/index.js';
-import { compareRequests, expectations, is } from '../replay/requests.js';
+import { compareRequests, requestExpectations, matchesLine } from '../replay/requests.js';
 import type { ExpectedRequest, UpstreamScript } from '../session/schema.js';
-import { gapBetween, projection } from './trim.js';
+import { gapBetween, projection } from './differences.js';
 
 type Entry = NonNullable<UpstreamScript['requests']>[number];
 
@@ -12,9 +12,9 @@ const membersOf = (entry: Entry): ExpectedRequest[] => (isGroup(entry) ? entry.a
 /** Names the same details of a request as the entry for its route did. */
 function entryFor(actual: LoggedRequest, old: ExpectedRequest[]): ExpectedRequest {
   const detailed = old.map((entry) => (typeof entry === 'string' ? { request: entry } : entry));
-  const fitting = detailed.find((entry) => expectations(entry)[0]?.fits(actual));
+  const fitting = detailed.find((entry) => requestExpectations(entry)[0]?.fits(actual));
   const { request = `${actual.method} ${actual.path}`, ...details } =
-    fitting ?? detailed.find((entry) => is(entry.request, actual)) ?? {};
+    fitting ?? detailed.find((entry) => matchesLine(entry.request, actual)) ?? {};
   const kept = { ...(projection(actual, details) as object), aborted: actual.aborted || undefined };
   return Object.values(kept).some((value) => value !== undefined) ? { request, ...kept } : request;
 }
@@ -23,7 +23,7 @@ function entryFor(actual: LoggedRequest, old: ExpectedRequest[]): ExpectedReques
 export function updatedRequests(entries: Entry[], seen: LoggedRequest[]): Entry[] {
   const { start, end, actual } = gapBetween(entries.length, seen, (index, items) => {
     const entry = entries[index] as Entry;
-    const { length } = membersOf(entry).flatMap(expectations);
+    const { length } = membersOf(entry).flatMap(requestExpectations);
     return compareRequests([entry], items.slice(0, length)).every(({ same }) => same) ? length : undefined;
   });
   const old = entries.slice(start, end);

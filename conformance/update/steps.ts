@@ -1,27 +1,21 @@
 /** Brings the steps of a call in line with what the server did. The client's steps, and all that still fit, stay. */
-import { type ExpectedFrame, expectation, expectationsOf, isFrames, matches, says } from '../replay/expected.js';
-import { exactStep, folded, loosened, strideOf } from '../session/frames.js';
+import { expectation, expectationsOf, matches, includesText } from '../replay/expected.js';
+import { exactStep, asSeries, asLooseStep, strideOf } from '../session/frames.js';
 import { MAX_SERIES_FRAMES, type Step } from '../session/schema.js';
+import { type ExpectedFrame, isFrames, isStep, type StepWith } from '../session/steps.js';
 import type { Event, Frame, Result } from '../wire/call.js';
 import type { Json } from '../wire/messages.js';
-import { gapBetween, projection } from './trim.js';
-
-type StepWith<K extends string> = Extract<Step, Record<K, unknown>>;
+import { gapBetween, projection } from './differences.js';
 
 const SAYS_CHARACTERS = 120;
-
-const has =
-  <K extends 'ask' | 'result' | 'series' | 'frames' | 'progress'>(key: K) =>
-  (step: Step | undefined): step is StepWith<K> =>
-    typeof step === 'object' && key in step;
 
 const gist = (text: string): string => (text.trim().split('\n')[0] ?? '').slice(0, SAYS_CHARACTERS);
 
 /** Steps for these frames, in the manner of the ones that they replace. */
 function stepsFor(frames: Event<Frame>[], old: Step[]): Step[] {
   const exact = frames.map(exactStep);
-  if (old.some(has('frames'))) return loosened(exact);
-  const [series, stride] = [old.find(has('series'))?.series, exact[0] && strideOf(exact[0])];
+  if (old.some(isStep('frames'))) return asLooseStep(exact);
+  const [series, stride] = [old.find(isStep('series'))?.series, exact[0] && strideOf(exact[0])];
   if (series && stride) {
     // One that a cancel cuts short does not show its size.
     const size = series.closing === undefined ? series.size : Number(frames.at(-1)?.progress);
@@ -32,12 +26,14 @@ function stepsFor(frames: Event<Frame>[], old: Step[]): Step[] {
     });
     if (fitting) return [{ series: fitting }];
   }
-  const patterns = old.filter(has('progress')).flatMap(({ message }) => (typeof message === 'object' ? message : []));
+  const patterns = old
+    .filter(isStep('progress'))
+    .flatMap(({ message }) => (typeof message === 'object' ? message : []));
   const worded = (frame: ExpectedFrame): ExpectedFrame => ({
     ...frame,
     message: patterns.find((pattern) => matches(frame.message, pattern)) ?? frame.message,
   });
-  return series ? folded(exact) : exact.map(worded);
+  return series ? asSeries(exact) : exact.map(worded);
 }
 
 /** `steps` hold no question, and `frames` are all that came while they ran. */
@@ -49,12 +45,12 @@ function withFrames(steps: Step[], frames: Event<Frame>[]): Step[] {
     const pair = expectationsOf(own.slice(index, index + 2), items);
     const alone = expectationsOf(own.slice(index, index + 1), items);
     const next = own[index + 1];
-    const length = has('frames')(own[index]) && has('progress')(next) ? pair.length - 1 : alone.length;
+    const length = isStep('frames')(own[index]) && isStep('progress')(next) ? pair.length - 1 : alone.length;
     return alone.slice(0, length).every(({ fits }, i) => items[i] && fits(items[i])) ? length : undefined;
   });
   const fresh = stepsFor(actual, own.slice(start, end));
   // A new frame goes after the client's steps, which would otherwise wait for it before they let it come.
-  const closing = steps.findIndex((step) => step === 'cancel' || has('result')(step));
+  const closing = steps.findIndex((step) => step === 'cancel' || isStep('result')(step));
   const later = slots[end] ?? (closing < 0 ? steps.length : closing);
   const replaced = slots.slice(start, end);
   const kept = steps.map((step, i) => (replaced.includes(i) ? fresh.splice(0, 1) : [step]));
@@ -67,7 +63,7 @@ function withResult(step: StepWith<'result'>, result: Event<Result>): Step {
   return {
     ...step,
     result: result.outcome,
-    says: says(result.text, step.says) ? step.says : gist(result.text),
+    says: includesText(result.text, step.says) ? step.says : gist(result.text),
     data: step.data && (projection(result.data, step.data) as Json | undefined),
   };
 }
@@ -89,8 +85,8 @@ export function updatedSteps(steps: Step[], events: Event[], carriesFrames: bool
   }
   const result = events.find((event) => event.kind === 'result');
   for (const step of steps) {
-    if (!has('ask')(step)) {
-      pending.push(has('result')(step) && result ? withResult(step, result) : step);
+    if (!isStep('ask')(step)) {
+      pending.push(isStep('result')(step) && result ? withResult(step, result) : step);
       continue;
     }
     const asked = flush();
@@ -98,7 +94,7 @@ export function updatedSteps(steps: Step[], events: Event[], carriesFrames: bool
     updated.push({
       ...step,
       ask: asked.fields,
-      says: says(asked.message, step.says) ? step.says : gist(asked.message),
+      says: includesText(asked.message, step.says) ? step.says : gist(asked.message),
     });
   }
   flush();

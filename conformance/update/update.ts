@@ -2,33 +2,34 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { rewrite } from '../files/rewrite.js';
-import { isFrames, judgedEvents } from '../replay/expected.js';
-import { conditionsOf, type Performance, upstreamsOf, wrongCounts } from '../replay/judge.js';
+import { judgedEvents } from '../replay/expected.js';
+import { conditionsOf, type Playback, upstreamsOf, wrongCounts } from '../replay/judge.js';
 import { replay } from '../replay/replay.js';
-import { listFiles } from '../replay/stage.js';
+import { listFiles } from '../replay/fixtures.js';
+import { printable } from '../report/escape.js';
 import type { Redactor } from '../report/redact.js';
-import { printable } from '../report/report.js';
 import type { Findings } from '../report/types.js';
 import type { Plan } from '../run/plan.js';
-import { redactorFor } from '../run/run.js';
 import { applyWaivers } from '../run/waivers.js';
+import { redactorFor } from '../server/secrets.js';
 import { type NamedSession, parseSession } from '../session/load.js';
 import type { Session } from '../session/schema.js';
+import { expectsOutcome, isFrames } from '../session/steps.js';
 import { type Json, objectOf } from '../wire/messages.js';
 import { updatedRequests } from './requests.js';
 import { updatedSteps } from './steps.js';
 
 /** Why the session must not come to expect this, if it must not. What follows a result or a cancel is never written. */
-function objection(performance: Performance): string | undefined {
-  const { session, stage, played } = performance;
+function objection(playback: Playback): string | undefined {
+  const { session, stage, played } = playback;
   if (played.broken) return 'the server did not get through the session';
-  const [wrong] = wrongCounts(performance);
+  const [wrong] = wrongCounts(playback);
   if (wrong) return `the server breaks the rule ${wrong.rule}`;
   const byHand = 'If that is meant, change the session by hand';
   for (const [i, { steps }] of session.calls.entries()) {
     const made = played.calls[i];
-    const succeeded = steps.some((step) => typeof step === 'object' && 'result' in step && step.result === 'ok');
-    if (succeeded && made?.result && made.result.outcome !== 'ok') return `a call now fails. ${byHand}`;
+    if (expectsOutcome(steps, 'ok') && made?.result && made.result.outcome !== 'ok')
+      return `a call now fails. ${byHand}`;
     const silent = stage.delivery !== 'dropped' && steps.some(isFrames) && made?.frames.length === 0;
     if (silent) return `a call now sends no frames. ${byHand}`;
   }
@@ -36,7 +37,7 @@ function objection(performance: Performance): string | undefined {
 }
 
 /** Puts back what was filled in, and takes out credentials, in the texts that the file did not hold before. */
-function portable<T>(value: T, source: string, places: Record<string, string>, redactor: Redactor): T {
+function withPlaceholders<T>(value: T, source: string, places: Record<string, string>, redactor: Redactor): T {
   const revive = (_: string, each: unknown): unknown => {
     if (typeof each !== 'string') return each;
     const text = Object.entries(places).reduce((rest, [name, place]) => rest.replaceAll(place, `{${name}}`), each);
@@ -45,19 +46,19 @@ function portable<T>(value: T, source: string, places: Record<string, string>, r
   return JSON.parse(JSON.stringify(value), revive) as T;
 }
 
-/** Changes a session's data to expect this performance. */
-function expect(data: Session, performance: Performance): Session {
-  const { session, stage, played, folder } = performance;
+/** Changes a session's data to expect this playback. */
+function updatedSession(data: Session, playback: Playback): Session {
+  const { session, stage, played, folder } = playback;
   for (const [i, call] of data.calls.entries()) {
     const [steps = [], made] = [session.calls[i]?.steps, played.calls[i]];
     if (!made) continue;
     const end = made.cancelledAt ?? Infinity;
-    const events = judgedEvents(steps, made, conditionsOf(performance)).filter(
+    const events = judgedEvents(steps, made, conditionsOf(playback)).filter(
       ({ kind, at }) => kind === 'result' || at <= end,
     );
     call.steps = updatedSteps(steps, events, stage.delivery !== 'dropped');
   }
-  for (const { path, script, seen } of upstreamsOf(performance)) {
+  for (const { path, script, seen } of upstreamsOf(playback)) {
     const holder = path.reduce((parent, key) => objectOf(parent[key]), data as Json);
     if (script.requests) holder.requests = updatedRequests(script.requests, seen);
   }
@@ -80,19 +81,19 @@ const hunksOf = (file: string, { before, after }: Draft): string[] =>
 
 /** Replays, and rewrites each failed session that then passes in every cell. `say` gets the differences. */
 export async function replayAndUpdate(plan: Plan, say: (text: string) => void): Promise<Findings> {
-  const redactor = redactorFor(plan);
+  const redactor = redactorFor(plan.servers);
   const drafts = new Map<string, Draft>();
   const objections = new Map<string, string>();
-  const first = await replay(plan, (name, performance, places) => {
+  const first = await replay(plan, (name, playback, places) => {
     const { file } = plan.sessions.find((session) => session.name === name) as NamedSession;
-    const objected = objection(performance);
+    const objected = objection(playback);
     if (objected) objections.set(name, objected);
     if (objected || drafts.get(name)?.whole) return;
     const before = readFileSync(file, 'utf8');
     const after = rewrite(before, /\.json$/i.test(file), (data) =>
-      portable(expect(data as Session, performance), before, places, redactor),
+      withPlaceholders(updatedSession(data as Session, playback), before, places, redactor),
     );
-    if (after !== before) drafts.set(name, { before, after, whole: performance.stage.delivery !== 'dropped' });
+    if (after !== before) drafts.set(name, { before, after, whole: playback.stage.delivery !== 'dropped' });
   });
 
   const failedIn = ({ outcomes }: Findings): string[] => {

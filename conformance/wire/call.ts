@@ -23,7 +23,7 @@ export type Result = { kind: 'result'; outcome: 'ok' | 'error' | 'rpc-error'; te
 export type TaskStatus = { kind: 'task'; status: string };
 /** A request of the server's to a service that the gate watches. */
 export type UpstreamRequest = { kind: 'upstream'; request: string; state: 'sent' | 'answered' | 'aborted' };
-export type Happening =
+export type EventData =
   | Frame
   | Question
   | Result
@@ -40,7 +40,7 @@ export interface Arrival {
 }
 
 /** `at` is in milliseconds from the start of the call, and `round` counts the requests made for it so far. */
-export type Event<H extends Happening = Happening> = H & Arrival & { at: number; round: number };
+export type Event<H extends EventData = EventData> = H & Arrival & { at: number; round: number };
 
 export function frameOf(params: unknown): Frame {
   const { progressToken: token, progress, total, message } = objectOf(params);
@@ -74,13 +74,13 @@ export class Call {
   /** The ids of its rounds. */
   readonly ids: Id[] = [];
   /** For each question that is still open, the way to answer it. */
-  readonly open: ((answer: Answer) => Promise<void>)[] = [];
+  readonly openQuestions: ((answer: Answer) => Promise<void>)[] = [];
   /** Whether the server owes an answer to the latest round. */
   inFlight = false;
   result?: Event<Result>;
   cancelledAt?: number;
   /** When the server had certainly read the cancel. */
-  heardAt?: number;
+  cancelReadAt?: number;
   /** The gate itself was kept waiting until then, so the delay says nothing of the server. */
   stalled = false;
   taskId?: string;
@@ -100,7 +100,7 @@ export class Call {
     return this.result !== undefined || this.cancelledAt !== undefined;
   }
 
-  all<K extends Happening['kind']>(kind: K): Extract<Event, { kind: K }>[] {
+  all<K extends EventData['kind']>(kind: K): Extract<Event, { kind: K }>[] {
     return this.events.filter((event): event is Extract<Event, { kind: K }> => event.kind === kind);
   }
 
@@ -109,21 +109,21 @@ export class Call {
    * the cancel. One that goes on with further steps is not stalled: it does not read while it works.
    */
   inFlightUntil(allowanceMs: number): number {
-    const { cancelledAt = Infinity, heardAt = cancelledAt } = this;
+    const { cancelledAt = Infinity, cancelReadAt = cancelledAt } = this;
     const lateStep = this.stalled ? undefined : this.frames.find(({ at }) => at > cancelledAt + allowanceMs);
     // What was sent while the stream was closed comes only once it is resumed.
     const resumed = this.all('resume').find(({ at }) => at > cancelledAt);
-    return Math.max(Math.min(heardAt, lateStep?.at ?? heardAt), resumed?.at ?? 0) + allowanceMs;
+    return Math.max(Math.min(cancelReadAt, lateStep?.at ?? cancelReadAt), resumed?.at ?? 0) + allowanceMs;
   }
 
   /** An error in reply to the cancel. The 2025 revisions only advise against one; 2026-07-28 forbids it. */
-  get receipt(): Event<Result> | undefined {
+  get cancelReply(): Event<Result> | undefined {
     const { result, cancelledAt = Infinity } = this;
     return result && result.outcome !== 'ok' && result.at > cancelledAt ? result : undefined;
   }
 
-  add(happening: Happening, arrival?: Arrival): void {
-    const event: Event = { ...happening, ...arrival, at: this.now, round: this.ids.length };
+  add(data: EventData, arrival?: Arrival): void {
+    const event: Event = { ...data, ...arrival, at: this.now, round: this.ids.length };
     this.events.push(event);
     if (event.kind === 'frame') this.frames.push(event);
     if (event.kind === 'result') this.result ??= event;

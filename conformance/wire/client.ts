@@ -33,7 +33,7 @@ export class Client extends Connection {
 
   constructor(
     open: OpenWire,
-    private readonly options: ClientOptions,
+    protected override readonly options: ClientOptions,
   ) {
     super(open, options);
   }
@@ -78,7 +78,7 @@ export class Client extends Connection {
   }
 
   /** Starts afresh on the same connection. A fault from before the first call is kept for that call. */
-  forget(): void {
+  reset(): void {
     if (this.calls.length === 0) return;
     this.calls = [];
     this.faults = [];
@@ -96,14 +96,14 @@ export class Client extends Connection {
 
   async answer(call: Call, answer: Answer): Promise<void> {
     call.add({ kind: 'answer', ...answer });
-    await this.within('receipt for an answer', call.open.shift()?.(answer));
+    await this.within('receipt for an answer', call.openQuestions.shift()?.(answer));
   }
 
   /** Cancels in the way of the transport and era, and returns once the server has certainly read that. */
   async cancel(call: Call): Promise<void> {
     call.add({ kind: 'cancel' });
     call.stalled = await stallsDuring(() => this.sendCancel(call).then(() => this.roundTrip()));
-    call.heardAt = call.now;
+    call.cancelReadAt = call.now;
   }
 
   private async sendCancel(call: Call): Promise<void> {
@@ -141,9 +141,10 @@ export class Client extends Connection {
       const call = named && !named.over ? named : (carrier ?? named ?? this.calls.at(-1));
       call?.add(frame, { via, astray: carrier && carrier !== call });
     } else if (method === 'elicitation/create') {
-      const call = carrier ?? this.calls.find(({ over, open }) => !over && open.length === 0) ?? this.calls.at(-1);
+      const call =
+        carrier ?? this.calls.find(({ over, openQuestions: open }) => !over && open.length === 0) ?? this.calls.at(-1);
       call?.add(questionOf(params), { via });
-      call?.open.push((answer) => this.send({ id, result: { ...answer } }));
+      call?.openQuestions.push((answer) => this.send({ id, result: { ...answer } }));
     } else if (method === 'notifications/tasks/status') {
       for (const [call, task] of this.tasks) if (call.taskId === params?.taskId) task.see(params ?? {}, false);
     } else if (method && id !== undefined) {
@@ -159,7 +160,14 @@ export class Client extends Connection {
   }
 
   /** Sends a request whose response stream belongs to the call. */
-  private carry(call: Call, id: Id, method: string, params: Json, task: boolean, done: (reply: Reply) => void): void {
+  private startStream(
+    call: Call,
+    id: Id,
+    method: string,
+    params: Json,
+    task: boolean,
+    done: (reply: Reply) => void,
+  ): void {
     call.ids.push(id);
     call.inFlight = true;
     const opened = (head: Head, resumed: boolean): void => {
@@ -183,7 +191,7 @@ export class Client extends Connection {
       ...(task && this.era === 2025 && { task: {} }),
       ...(token !== undefined && { _meta: { progressToken: token } }),
     };
-    this.carry(call, id, 'tools/call', params, task, (reply) => {
+    this.startStream(call, id, 'tools/call', params, task, (reply) => {
       const { result, error, via } = reply;
       const created = taskIn(result, this.era);
       if (created) this.follow(call, created);
@@ -191,7 +199,9 @@ export class Client extends Connection {
       else if (result?.resultType !== 'input_required') call.add(resultOf(reply), { via });
       else {
         const { inputRequests, requestState } = result;
-        this.gather(call, inputRequests, (inputResponses) => this.round(call, task, { inputResponses, requestState }));
+        this.collectAnswers(call, inputRequests, (inputResponses) =>
+          this.round(call, task, { inputResponses, requestState }),
+        );
       }
     });
   }
@@ -202,19 +212,19 @@ export class Client extends Connection {
     this.tasks.set(call, task);
     if (this.era === 2026) {
       const update = (inputResponses: Json): void => void task.send('tasks/update', { inputResponses }).catch(broke);
-      task.poll((requests) => this.gather(call, requests, update)).catch(broke);
+      task.poll((requests) => this.collectAnswers(call, requests, update)).catch(broke);
     } else {
       // This waits for the task's end, so it is answered after a cancel too.
       const done = (reply: Reply): void => (call.over ? undefined : call.add(resultOf(reply), { via: reply.via }));
-      this.carry(call, ++this.lastId, 'tasks/result', { taskId: call.taskId }, false, done);
+      this.startStream(call, ++this.lastId, 'tasks/result', { taskId: call.taskId }, false, done);
     }
   }
 
   /** Collects the answers to the input requests of 2026-07-28, and goes on once it has them all. */
-  private gather(call: Call, inputRequests: unknown, goOn: (inputResponses: Json) => void): void {
+  private collectAnswers(call: Call, inputRequests: unknown, goOn: (inputResponses: Json) => void): void {
     const inputResponses: Json = {};
     const resume = (): Promise<void> => {
-      if (call.open.length === 0 && !call.over) goOn(inputResponses);
+      if (call.openQuestions.length === 0 && !call.over) goOn(inputResponses);
       return Promise.resolve();
     };
     for (const [key, request] of Object.entries(objectOf(inputRequests))) {
@@ -222,7 +232,7 @@ export class Client extends Connection {
       inputResponses[key] = this.routineAnswer(method);
       if (inputResponses[key]) continue;
       call.add(questionOf(params));
-      call.open.push((answer) => ((inputResponses[key] = answer), resume()));
+      call.openQuestions.push((answer) => ((inputResponses[key] = answer), resume()));
     }
     void resume();
   }

@@ -1,5 +1,14 @@
-import { type Era, eraOf, type Id, type Json, type Message, parseMessages, type RpcError } from './messages.js';
-import { objectOf, shapeFault } from './messages.js';
+import {
+  type Era,
+  eraOf,
+  type Id,
+  type Json,
+  type Message,
+  objectOf,
+  parseMessages,
+  type RpcError,
+  shapeFault,
+} from './messages.js';
 import { Breakdown, type Head, type Listener, type OpenWire, Timeout, type Via, type Wire } from './wire.js';
 
 export interface TraceEntry {
@@ -57,10 +66,10 @@ export abstract class Connection implements Listener {
 
   constructor(
     open: OpenWire,
-    private readonly limits: ConnectionOptions,
+    protected readonly options: ConnectionOptions,
   ) {
-    this.revision = limits.revision;
-    this.lastId = limits.idsAfter ?? 0;
+    this.revision = options.revision;
+    this.lastId = options.idsAfter ?? 0;
     this.wire = open(this);
   }
 
@@ -76,7 +85,7 @@ export abstract class Connection implements Listener {
 
   /** Waits for `ready`, which is asked again after every message. */
   until(what: string, ready: () => boolean): Promise<void> {
-    const { timeoutMs } = this.limits;
+    const { timeoutMs } = this.options;
     return new Promise((resolve, reject) => {
       const finish = (error?: Error): void => {
         clearTimeout(timer);
@@ -119,7 +128,7 @@ export abstract class Connection implements Listener {
 
   send(body: Message): Promise<void> {
     const message = { jsonrpc: '2.0', ...body };
-    this.limits.trace?.({ revision: this.revision, from: 'client', message });
+    this.options.trace?.({ revision: this.revision, from: 'client', message });
     return this.wire.send(message, body.method === 'initialize' ? undefined : this.revision);
   }
 
@@ -188,7 +197,7 @@ export abstract class Connection implements Listener {
   private handle(message: Message, via: Via, stream?: Id): void {
     const { id, method, result, error } = message;
     const answers = method === undefined && id !== undefined ? this.pending.get(id)?.method : undefined;
-    this.limits.trace?.({ revision: this.revision, from: 'server', answers, message });
+    this.options.trace?.({ revision: this.revision, from: 'server', answers, message });
     const fault = shapeFault(message, this.era, answers);
     if (fault) this.fault('message-shape', `${fault}, in ${excerpt(message)}`);
     if (answers) this.settle(id as Id, { result, error, via });

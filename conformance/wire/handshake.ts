@@ -4,9 +4,9 @@ import { type Json, objectOf } from './messages.js';
 import { Breakdown, Timeout, UnspokenRevision } from './wire.js';
 
 /** An internal error, a header mismatch and a missing capability: a server that speaks the revision sends these too. */
-const UNTELLING_CODES = [-32603, -32020, -32021];
+const INCONCLUSIVE_CODES = [-32603, -32020, -32021];
 /** The statuses under which a server refuses the request itself, and not its sender or the moment. */
-const TELLING_STATUSES = [200, 400, 404, 405];
+const CONCLUSIVE_STATUSES = [200, 400, 404, 405];
 const MAX_TOOL_PAGES = 100;
 
 const LEGACY_SSE =
@@ -16,11 +16,11 @@ const LEGACY_SSE =
 /** Only an answer in the protocol shows that a revision is not spoken. Anything else leaves that open. */
 async function refusal(connection: Connection, method: string, { error, lost, head }: Reply): Promise<Breakdown> {
   const { revision, wire } = connection;
-  const telling = TELLING_STATUSES.includes(head?.status ?? 200);
-  if (error && telling && !UNTELLING_CODES.includes(error.code)) {
+  const isConclusive = CONCLUSIVE_STATUSES.includes(head?.status ?? 200);
+  if (error && isConclusive && !INCONCLUSIVE_CODES.includes(error.code)) {
     return new UnspokenRevision(`the server does not speak ${revision} (${error.message})`);
   }
-  if (head && telling && (await wire.isLegacySse?.())) return new Breakdown(LEGACY_SSE);
+  if (head && isConclusive && (await wire.isLegacySse?.())) return new Breakdown(LEGACY_SSE);
   const status = head && head.status !== 200 ? ` (HTTP ${head.status})` : '';
   return new Breakdown(`${method} failed: ${lost ?? (error ? error.message + status : 'no protocolVersion')}`);
 }

@@ -8,7 +8,7 @@ import { createParser } from 'eventsource-parser';
 import { eraOf, type Id, type Message, parseMessages, type RpcError } from './messages.js';
 import type { Listener, Via, Wire } from './wire.js';
 
-const GOODBYE_MS = 1000;
+const DELETE_TIMEOUT_MS = 1000;
 const LEGACY_PROBE_MS = 10_000;
 /** The wait before a stream is resumed, unless the server names another. */
 const RETRY_MS = 1000;
@@ -109,7 +109,7 @@ export class HttpWire implements Wire {
         if (first) break;
       }
     } catch {
-      // Then it is not.
+      // A server that fails this request is not one of those.
     }
     return first === 'endpoint';
   }
@@ -122,8 +122,10 @@ export class HttpWire implements Wire {
     this.closed = true;
     for (const request of this.open.keys()) request.destroy();
     if (!this.sessionId) return;
-    const goodbye = await this.start('DELETE', {}, '', undefined, AbortSignal.timeout(GOODBYE_MS)).catch(() => null);
-    goodbye?.destroy();
+    const response = await this.start('DELETE', {}, '', undefined, AbortSignal.timeout(DELETE_TIMEOUT_MS)).catch(
+      () => null,
+    );
+    response?.destroy();
   }
 
   private async start(

@@ -1,5 +1,5 @@
 /** The few MCP messages that the gate reads, and their shape in each revision. */
-// The server shares zod's chunk of the bundle, and `import { z }` would put all of zod's locales on its start-up path.
+// `import { z }` would put all of zod's locales in the bundle.
 import * as z from 'zod';
 
 export const REVISIONS = ['2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'] as const;

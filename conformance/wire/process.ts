@@ -9,9 +9,9 @@ export interface Command {
 
 const KEPT_LOG_CHARACTERS = 1_000_000;
 /** Enough for a traceback. */
-const LAST_WORDS_CHARACTERS = 2000;
+const LOG_TAIL_CHARACTERS = 2000;
 const SHUTDOWN_MS = 2000;
-const groups = process.platform !== 'win32';
+const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
 const running = new Set<ServerProcess>();
 process.on('exit', () => running.forEach((server) => server.signal('SIGKILL')));
@@ -25,17 +25,17 @@ export class ServerProcess {
   log = '';
 
   constructor({ argv: [program = '', ...args], env, cwd }: Command) {
-    this.child = spawn(program, args, { env: { ...process.env, ...env }, cwd, detached: groups });
+    this.child = spawn(program, args, { env: { ...process.env, ...env }, cwd, detached: HAS_PROCESS_GROUPS });
     running.add(this);
-    this.child.stdin.on('error', () => undefined); // `ended` tells the story.
+    this.child.stdin.on('error', () => undefined); // `ended` says why.
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => this.note(text));
     this.ended = new Promise((resolve) => {
       this.child.once('error', (error) => resolve(`could not start ${program}: ${error.message}`));
       // A child of the server would keep the pipes open, and so put off `close`.
       this.child.once('exit', () => this.signal('SIGKILL'));
       this.child.once('close', (code, signal) => {
-        const lastWords = this.log.trim().slice(-LAST_WORDS_CHARACTERS);
-        resolve(`the server exited with ${signal ?? `code ${code}`}${lastWords && `; its log ends:\n${lastWords}`}`);
+        const tail = this.log.trim().slice(-LOG_TAIL_CHARACTERS);
+        resolve(`the server exited with ${signal ?? `code ${code}`}${tail && `; its log ends:\n${tail}`}`);
       });
     });
   }
@@ -48,7 +48,7 @@ export class ServerProcess {
   signal(signal: NodeJS.Signals): void {
     const { pid } = this.child;
     try {
-      if (pid && running.has(this)) process.kill(groups ? -pid : pid, signal);
+      if (pid && running.has(this)) process.kill(HAS_PROCESS_GROUPS ? -pid : pid, signal);
     } catch {
       // It has gone already.
     }

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
-import { markup } from '../../conformance/report/report.js';
+import { markup } from '../../conformance/report/escape.js';
 import { describeWith, findProgram } from '../support/programs.js';
 import { FAULTY, gate, newFile, newPath } from './gate.js';
 

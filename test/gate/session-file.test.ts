@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { parse } from 'yaml';
 import { loadSessions, parseSession } from '../../conformance/session/load.js';
-import { jsonSchema } from '../../conformance/session/schema.js';
+import { sessionJsonSchema } from '../../conformance/session/schema.js';
 import { GATE, newFile, node } from './gate.js';
 
 const GOOD = `version: 1
@@ -47,7 +47,7 @@ test('a malformed session ends the run with exit code 2', async () => {
 
 test('the shipped JSON Schema is current, and the bundled sessions fit it', () => {
   const shipped = JSON.parse(readFileSync('conformance/sessions/session.schema.json', 'utf8'));
-  expect(shipped).toEqual(jsonSchema());
+  expect(shipped).toEqual(sessionJsonSchema());
   const fits = new Ajv2020({ strict: false }).compile(shipped);
   const files = loadSessions(['conformance/sessions']).map(({ file }) => file);
   expect(files.filter((file) => !fits(parse(readFileSync(file, 'utf8'))))).toEqual([]);

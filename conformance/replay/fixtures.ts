@@ -19,7 +19,7 @@ function routeOf(line: string): [string, string] {
   return [method, path.replace(/^\/api\/v4(?=\/)/, '')];
 }
 
-function follow(standIn: StandIn, script?: UpstreamScript): [string, Hold][] {
+function applyScript(standIn: StandIn, script?: UpstreamScript): [string, Hold][] {
   for (const { request, times, skip, bytes, ...reply } of script?.replies ?? []) {
     const headers = { ...(bytes !== undefined && { 'content-length': String(bytes) }), ...reply.headers };
     const answer = () => ({ ...reply, headers, bytes: bytes === undefined ? undefined : zeros(bytes) }) as const;
@@ -37,14 +37,14 @@ export function scriptGitLab(gitlab: StandIn, script?: GitLabScript): [string, H
     const { transfer, transfer_reads: transferReads } = script.settings;
     Object.assign(gitlab.state.settings, { transfer, transferReads });
   }
-  return follow(gitlab, script);
+  return applyScript(gitlab, script);
 }
 
 /** Any other service is a stand-in that knows only its script. */
 export function scriptUpstream(standIn: StandIn, script?: UpstreamScript): [string, Hold][] {
   standIn.reset();
   standIn.on('*', '*', { status: 404, text: 'The session has no reply for this request.' });
-  return follow(standIn, script);
+  return applyScript(standIn, script);
 }
 
 /** A file that is given by its size is sparse, so a large one costs nothing to make. */
@@ -68,7 +68,7 @@ export function listFiles(folder: string): Record<string, number> {
 }
 
 /** Fills in `{dir}`, `{gitlab}` and each upstream's `{VARIABLE}` wherever they stand. */
-export function fillIn(session: Session, places: Record<string, string>): Session {
+export function fillPlaceholders(session: Session, places: Record<string, string>): Session {
   const fill = (_: string, value: unknown): unknown =>
     typeof value === 'string'
       ? value.replace(/\{(\w+)\}/g, (whole, name: string) => (Object.hasOwn(places, name) ? `${places[name]}` : whole))

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { Hold } from '../../src/stand-in/index.js';
+import { groupBy } from '../common/lists.js';
 import { timelineOf } from '../report/describe.js';
-import { groupBy } from '../report/report.js';
 import type { Findings, Outcome, Verdict } from '../report/types.js';
 import { type Plan, unspoken } from '../run/plan.js';
 import { launch, type RunningServer } from '../server/launch.js';
@@ -14,14 +14,14 @@ import { Client } from '../wire/client.js';
 import { listTools } from '../wire/handshake.js';
 import { eraOf } from '../wire/messages.js';
 import { Breakdown, UnspokenRevision } from '../wire/wire.js';
-import { judge, type Performance, titleOf } from './judge.js';
-import { type MatrixCell, obstacle, skip } from './matrix.js';
+import { judge, type Playback, titleOf } from './judge.js';
+import { type MatrixCell, skipReason, skip } from './matrix.js';
 import { play, type Stage } from './play.js';
-import { fillIn, makeFiles, scriptGitLab, scriptUpstream } from './stage.js';
-import { environment, type Surroundings, urlsOf } from './surroundings.js';
+import { fillPlaceholders, makeFiles, scriptGitLab, scriptUpstream } from './fixtures.js';
+import { launchOptionsFor, type Sandbox, urlsOf } from './sandbox.js';
 
 /** Sees each session that failed, while what it left behind is still there. `places` were filled into it. */
-export type Observer = (name: string, performance: Performance, places: Record<string, string>) => void;
+export type Observer = (name: string, playback: Playback, places: Record<string, string>) => void;
 
 /** Some effects trail the call, such as the removal of a partial file. A verdict waits this long for them. */
 const TRAILING_MS = 5000;
@@ -38,8 +38,8 @@ async function requireGitLabTools(client: Client): Promise<void> {
   );
 }
 
-/** One server in its surroundings, on which the sessions run one after the other. */
-export class Rig {
+/** One server in its sandbox, on which the sessions run one after the other. */
+export class SessionRunner {
   private running?: RunningServer;
   private connection?: { key: string; client: Client };
   /** What the server logged before its first session. */
@@ -51,7 +51,7 @@ export class Rig {
   constructor(
     private readonly plan: Plan,
     private readonly server: Server,
-    private readonly around: Surroundings,
+    private readonly sandbox: Sandbox,
     private readonly findings: Findings,
     private readonly observer?: Observer,
   ) {}
@@ -71,7 +71,7 @@ export class Rig {
     for (const session of groupBy(plan.sessions, kind).flat()) {
       const outcome: Outcome = { row: session.name, cell, status: 'unjudged', notes: [] };
       const verdict =
-        obstacle(plan, this.server, session, cell) ??
+        skipReason(plan, this.server, session, cell) ??
         this.stopped ??
         (await this.play(session, cell, outcome).catch((error: unknown) => {
           if (!(error instanceof Breakdown)) throw error;
@@ -100,13 +100,13 @@ export class Rig {
   }
 
   private async clientFor(session: Session, cell: MatrixCell): Promise<Client> {
-    const { plan, server, around } = this;
+    const { plan, server, sandbox } = this;
     const key = clientKey(session.client, cell);
     if (this.connection?.key === key) return this.connection.client;
     await this.disconnect();
     const named = Object.keys(server.headers).some((name) => ['authorization', 'private-token'].includes(name));
-    const headers = named ? server.headers : { authorization: `Bearer ${around.gitlab.token}`, ...server.headers };
-    this.running ??= await launch({ ...server, headers }, environment(plan, server, around, cell.surface));
+    const headers = named ? server.headers : { authorization: `Bearer ${sandbox.gitlab.token}`, ...server.headers };
+    this.running ??= await launch({ ...server, headers }, launchOptionsFor(plan, server, sandbox, cell.surface));
     const { elicitation, get_stream: getStream, roots } = session.client;
     const client = new Client(this.running.open(), { ...plan, revision: cell.revision, elicitation, getStream, roots });
     this.connection = { key, client };
@@ -118,7 +118,7 @@ export class Rig {
   }
 
   private script(session: Session): Stage['holds'] {
-    const { gitlab, upstreams } = this.around;
+    const { gitlab, upstreams } = this.sandbox;
     const of = (holder: string, holds: [string, Hold][]): [string, Hold & { holder: string }][] =>
       holds.map(([name, hold]) => [name, { ...hold, holder }]);
     return new Map([
@@ -128,10 +128,10 @@ export class Rig {
   }
 
   private async play(named: NamedSession, cell: MatrixCell, outcome: Outcome): Promise<Verdict> {
-    const { around, plan } = this;
-    const folder = join(around.root, 'files');
-    const places = { ...urlsOf(around), dir: folder, gitlab: around.gitlab.url };
-    const session = fillIn(named, places);
+    const { sandbox, plan } = this;
+    const folder = join(sandbox.root, 'files');
+    const places = { ...urlsOf(sandbox), dir: folder, gitlab: sandbox.gitlab.url };
+    const session = fillPlaceholders(named, places);
     const client = await this.clientFor(session, cell);
     makeFiles(folder, session.files);
     const delivery = deliveryOf(cell.mode, client.era, session.client.get_stream);
@@ -146,10 +146,12 @@ export class Rig {
     const played = await play(stage, session);
     if (played.broken) this.stopped = skip('unjudged', `not run, since the server broke down in ${named.name}`);
 
-    const upstreams = Object.fromEntries(Object.entries(around.upstreams).map(([name, each]) => [name, each.requests]));
-    const requests = { gitlab: around.gitlab.requests, upstreams };
+    const upstreams = Object.fromEntries(
+      Object.entries(sandbox.upstreams).map(([name, each]) => [name, each.requests]),
+    );
+    const requests = { gitlab: sandbox.gitlab.requests, upstreams };
     const ownLog = (): string | undefined => this.startLog?.concat(this.running?.log()?.slice(logged) ?? '');
-    const soFar = (log = ownLog()): Performance => ({
+    const soFar = (log = ownLog()): Playback => ({
       session,
       stage,
       played,

@@ -5,9 +5,9 @@ import { delimiter, join } from 'node:path';
 import { type StandIn, startStandIn } from '../../src/stand-in/index.js';
 import type { Plan } from '../run/plan.js';
 import type { LaunchOptions } from '../server/launch.js';
-import { adding, directToLoopback, type Server } from '../server/server.js';
+import { prependToVariable, directToLoopback, type Server } from '../server/server.js';
 
-export interface Surroundings {
+export interface Sandbox {
   gitlab: StandIn;
   /** By the variable that holds each one's URL. */
   upstreams: Record<string, StandIn>;
@@ -19,13 +19,9 @@ const roots = new Set<string>();
 const remove = (root: string): void => rmSync(root, { recursive: true, force: true });
 process.on('exit', () => roots.forEach(remove));
 
-export async function surrounded(
-  plan: Plan,
-  server: Server,
-  use: (around: Surroundings) => Promise<void>,
-): Promise<void> {
+export async function withSandbox(plan: Plan, server: Server, use: (sandbox: Sandbox) => Promise<void>): Promise<void> {
   const root = realpathSync(mkdtempSync(join(server.filesDir ?? tmpdir(), 'mcp-progress-gate-')));
-  const upstreams: Surroundings['upstreams'] = {};
+  const upstreams: Sandbox['upstreams'] = {};
   let gitlab: StandIn | undefined;
   roots.add(root);
   try {
@@ -41,11 +37,11 @@ export async function surrounded(
   }
 }
 
-export const urlsOf = ({ upstreams }: Surroundings): Record<string, string> =>
+export const urlsOf = ({ upstreams }: Sandbox): Record<string, string> =>
   Object.fromEntries(Object.entries(upstreams).map(([variable, { url }]) => [variable, url]));
 
-export function environment(plan: Plan, server: Server, around: Surroundings, surface: string): LaunchOptions {
-  const { gitlab, root } = around;
+export function launchOptionsFor(plan: Plan, server: Server, sandbox: Sandbox, surface: string): LaunchOptions {
+  const { gitlab, root } = sandbox;
   // Our own server starts without the user's settings for it, of which some are in a file in the home folder.
   const unset = Object.keys(process.env).filter((name) => plan.ownServer && /^(GITLAB_|AUTOPILOT$)/.test(name));
   const unscripted = server.upstreams.flatMap(({ variable, url }) =>
@@ -58,10 +54,10 @@ export function environment(plan: Plan, server: Server, around: Surroundings, su
     GITLAB_TOKEN: gitlab.token,
     GITLAB_MCP_TOOL_SURFACE: surface,
     GITLAB_MCP_RATE_LIMIT_RPS: '0',
-    ...adding('GITLAB_MCP_ALLOWED_UPLOAD_DIRS', root, delimiter),
-    ...adding('GITLAB_MCP_ALLOWED_DOWNLOAD_DIRS', root, delimiter),
+    ...prependToVariable('GITLAB_MCP_ALLOWED_UPLOAD_DIRS', root, delimiter),
+    ...prependToVariable('GITLAB_MCP_ALLOWED_DOWNLOAD_DIRS', root, delimiter),
     ...directToLoopback(),
-    ...urlsOf(around),
+    ...urlsOf(sandbox),
   };
   return { env, unset, surface, timeoutMs: plan.timeoutMs };
 }
