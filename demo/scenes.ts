@@ -6,7 +6,7 @@ import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { type CallToolResult, ElicitRequestSchema, type Progress } from '@modelcontextprotocol/sdk/types.js';
 import type { Screen } from './screen.js';
 
-export interface Stage {
+interface Stage {
   readonly client: Client;
   readonly screen: Screen;
 }
@@ -40,10 +40,10 @@ async function execute(
   }
 }
 
-function linesOf(text: string, ...keys: string[]): string {
+function linesMatching(text: string, pattern: RegExp): string {
   return text
     .split('\n')
-    .filter((line) => keys.some((key) => line.startsWith(`${key}:`)))
+    .filter((line) => pattern.test(line))
     .join('\n');
 }
 
@@ -52,7 +52,7 @@ async function upload(stage: Stage): Promise<string> {
   try {
     const file_path = join(folder, 'recording.bin');
     await writeFile(file_path, Buffer.alloc(20 * 1024 * 1024));
-    return linesOf(await execute(stage, 'project.upload', { project_id, file_path }), 'markdown');
+    return linesMatching(await execute(stage, 'project.upload', { project_id, file_path }), /^markdown:/);
   } finally {
     await rm(folder, { recursive: true });
   }
@@ -60,17 +60,13 @@ async function upload(stage: Stage): Promise<string> {
 
 async function wait(stage: Stage): Promise<string> {
   const text = await execute(stage, 'pipeline.wait', { project_id, pipeline_id: 41557, interval_seconds: 1 });
-  return linesOf(text, 'final_status', 'poll_count');
+  return linesMatching(text, /^(final_status|poll_count):/);
 }
 
 async function diagnosis(stage: Stage): Promise<string> {
   const text = await execute(stage, 'pipeline.diagnose', { project_id, pipeline_id: 41560 });
-  const shown = /^(summary|job|fail_alike|triggered_by|fault|\d+):/;
-  return text
-    .split('\n')
-    .filter((line) => shown.test(line))
-    .map((line) => (/^(summary|job):/.test(line) ? line : `  ${line}`))
-    .join('\n');
+  const shown = linesMatching(text, /^(summary|job|fail_alike|triggered_by|fault|\d+):/);
+  return shown.replace(/^(?!summary:|job:)/gm, '  ');
 }
 
 async function edit(stage: Stage): Promise<string> {
@@ -81,8 +77,7 @@ async function edit(stage: Stage): Promise<string> {
     edits: [{ file_path: 'src/shipping.ts', old_text: 'RATES[country]', new_text: 'RATES[country.toUpperCase()]' }],
     merge_request: {},
   });
-  const shown = text.split('\n').filter((line) => /^([-+] |updated |merge_request\.web_url)/.test(line));
-  return shown.join('\n');
+  return linesMatching(text, /^([-+] |updated |merge_request\.web_url)/);
 }
 
 async function batch(stage: Stage): Promise<string> {
@@ -114,7 +109,7 @@ async function wizard(stage: Stage): Promise<string> {
     for (const { description, value } of answered) stage.screen.say(`? ${description} > ${value}`);
     return { action: 'accept', content: Object.fromEntries(answered.map(({ name, value }) => [name, value])) };
   });
-  return linesOf(await execute(stage, 'interactive.issue_create', { project_id }), 'web_url');
+  return linesMatching(await execute(stage, 'interactive.issue_create', { project_id }), /^web_url:/);
 }
 
 async function cancelledWait(stage: Stage): Promise<string> {

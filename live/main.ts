@@ -70,7 +70,11 @@ async function runFlows(server: LiveServer): Promise<void> {
     const call = server.caller({ signal, warn: (text) => warnings.push(text) });
     const inProject: CallAction = (action, params) => call(action, { project_id: id, ...params });
     const context: FlowContext = {
-      ...{ call, inProject, project, folder, username: user.username },
+      call,
+      inProject,
+      project,
+      folder,
+      username: user.username,
       eventually: (attempt) => eventually(attempt, signal),
     };
     try {

@@ -51,7 +51,10 @@ export class ScratchProject {
     const { name, description } = this;
     this.path = `${namespace}/${name}`;
     const project = await call<CreatedProject>('project.create', {
-      ...{ name, description, visibility: 'private', initialize_with_readme: true },
+      name,
+      description,
+      visibility: 'private',
+      initialize_with_readme: true,
       ...(isGroup && { namespace_id: namespace }),
     });
     this.id = project.id;

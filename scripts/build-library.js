@@ -1,5 +1,5 @@
 // Adds the search index to the ES modules that `nest build` wrote to dist, and turns them into CommonJS, in dist/cjs.
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { Catalog } from '../dist/core/action/catalog.js';
 import { DOMAINS } from '../dist/domains.js';
@@ -7,12 +7,11 @@ import { indexData } from '../dist/search/index-data.js';
 import { outlinesOf } from '../dist/search/outlines.js';
 import { PATTERNS } from '../dist/search/rewriting.js';
 import { stemmed } from '../dist/search/words.js';
-import { packagesIn, writeNotices } from './bundled-packages.js';
+import { manifestIn, packagesIn, writeNotices } from './bundled-packages.js';
 import { prebuiltModule } from './search/prebuilt.js';
 import { buildView } from './view.js';
 
 const ENTRIES = ['index', 'testing'];
-const manifestOf = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
 
 writeFileSync(
   'dist/search/prebuilt.js',
@@ -22,9 +21,9 @@ rmSync('dist/cjs', { recursive: true, force: true });
 
 // A CommonJS application's jest can neither require() an ES module nor import() anything. So the packages that come
 // only as ES modules are bundled in, and import() becomes require().
-const { dependencies, peerDependencies } = manifestOf('.');
+const { dependencies, peerDependencies } = manifestIn('.');
 const requirable = Object.keys(dependencies).filter((name) => {
-  const { type, exports = {} } = manifestOf(`node_modules/${name}`);
+  const { type, exports = {} } = manifestIn(`node_modules/${name}`);
   return type !== 'module' || JSON.stringify(exports).includes('"require"');
 });
 const COMMON_JS = {

@@ -1,9 +1,10 @@
 // Packs the built server as an MCP Bundle, which a desktop client installs with one click.
 import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { manifestIn } from './bundled-packages.js';
 
 const STAGE = 'build/mcpb';
-const { name, version, description, license, engines } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { name, version, description, license, engines } = manifestIn('.');
 
 const manifest = {
   manifest_version: '0.3',

@@ -10,10 +10,10 @@ import { VERSION } from '../src/version.js';
 
 type ToolResult = Awaited<ReturnType<App['callServerTool']>>;
 
-export type Noted<Data> = Data & { readonly warnings?: string[] };
+export type WithWarnings<Data> = Data & { readonly warnings?: string[] };
 
 /** How the call of `gitlab_show` ended. */
-export type Opening = { readonly data: Noted<{ view: ViewContext }> } | { readonly error: string };
+export type ToolOutcome = { readonly data: WithWarnings<{ view: ViewContext }> } | { readonly error: string };
 
 /** The server may ask the user to confirm, and the SDK's own minute is too short for a person. */
 const CALL_LIMIT_MS = 600_000;
@@ -21,32 +21,32 @@ const CALL_LIMIT_MS = 600_000;
 const app = new App({ name: 'GitLab', version: VERSION });
 
 /** Handlers are set first, since the host sends the result only once. */
-export async function connect(onOpening: (opening: Opening) => void, onTeardown: () => void): Promise<void> {
+export async function connect(onOutcome: (outcome: ToolOutcome) => void, onTeardown: () => void): Promise<void> {
   app.addEventListener('toolresult', (result) =>
-    onOpening(result.isError ? { error: textOf(result) } : { data: result.structuredContent as { view: ViewContext } }),
+    onOutcome(result.isError ? { error: textOf(result) } : { data: result.structuredContent as { view: ViewContext } }),
   );
-  app.addEventListener('toolcancelled', () => onOpening({ error: 'The call was cancelled.' }));
-  app.addEventListener('hostcontextchanged', adoptLook);
+  app.addEventListener('toolcancelled', () => onOutcome({ error: 'The call was cancelled.' }));
+  app.addEventListener('hostcontextchanged', applyHostContext);
   app.onteardown = () => {
     onTeardown();
     return {};
   };
   await app.connect();
-  adoptLook(app.getHostContext() ?? {});
+  applyHostContext(app.getHostContext() ?? {});
 }
 
 /** A change carries only what changed. */
-function adoptLook({ theme, styles, safeAreaInsets: insets }: McpUiHostContext): void {
+function applyHostContext({ theme, styles, safeAreaInsets: insets }: McpUiHostContext): void {
   if (theme) applyDocumentTheme(theme);
   if (styles?.variables) applyHostStyleVariables(styles.variables);
   if (insets) document.body.style.padding = `${insets.top}px ${insets.right}px ${insets.bottom}px ${insets.left}px`;
 }
 
 /** Throws the server's own words if it refuses or fails. */
-export async function callTool<Data>(name: string, args: object, signal?: AbortSignal): Promise<Noted<Data>> {
+export async function callTool<Data>(name: string, args: object, signal?: AbortSignal): Promise<WithWarnings<Data>> {
   const result = await app.callServerTool({ name, arguments: { ...args } }, { signal, timeout: CALL_LIMIT_MS });
   if (result.isError) throw new Error(textOf(result));
-  return result.structuredContent as Noted<Data>;
+  return result.structuredContent as WithWarnings<Data>;
 }
 
 export const canCallTools = (): boolean => !!app.getHostCapabilities()?.serverTools;

@@ -1,9 +1,9 @@
 import { render } from 'preact';
-import { connect, messageOf, type Opening } from './host.js';
+import { connect, messageOf, type ToolOutcome } from './host.js';
 import { Root } from './root.js';
 
 const place = document.querySelector('main')!;
-const show = (opening?: Opening): void => render(<Root opening={opening} />, place);
+const show = (outcome?: ToolOutcome): void => render(<Root outcome={outcome} />, place);
 
 show();
 // Taking the view down ends its polls.

@@ -2,16 +2,16 @@ import type { VNode } from 'preact';
 import { useErrorBoundary } from 'preact/hooks';
 import type { ViewContext } from '../src/adapters/mcp/features/views/contract.js';
 import { Dashboard } from './dashboard/dashboard.js';
-import { messageOf, type Opening } from './host.js';
+import { messageOf, type ToolOutcome } from './host.js';
 import { InsightsCharts } from './insights/insights.js';
-import { Blank, Loading } from './parts/states.js';
+import { EmptyState, Loading } from './parts/states.js';
 import { Pipeline } from './pipeline/pipeline.js';
 
-export function Root({ opening }: { opening?: Opening }): VNode {
+export function Root({ outcome }: { outcome?: ToolOutcome }): VNode {
   const [fault] = useErrorBoundary() as [unknown, unknown];
   if (fault) return <Failure reason={messageOf(fault)} />;
-  if (!opening) return <Loading>Reading from GitLab…</Loading>;
-  return 'error' in opening ? <Failure reason={opening.error} /> : <Picture data={opening.data} />;
+  if (!outcome) return <Loading>Reading from GitLab…</Loading>;
+  return 'error' in outcome ? <Failure reason={outcome.error} /> : <Picture data={outcome.data} />;
 }
 
 function Picture({ data }: { data: { view: ViewContext } }): VNode {
@@ -24,9 +24,9 @@ function Picture({ data }: { data: { view: ViewContext } }): VNode {
 function Failure({ reason }: { reason: string }): VNode {
   return (
     <div role="alert">
-      <Blank status="failed" title="This cannot be shown">
+      <EmptyState status="failed" title="This cannot be shown">
         {reason}
-      </Blank>
+      </EmptyState>
     </div>
   );
 }

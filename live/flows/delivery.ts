@@ -44,8 +44,10 @@ const pipeline: Flow = {
       assert(pipelines[0], 'The push started no pipeline.');
       return pipelines[0].id;
     });
-    const pace = { timeout_seconds: PIPELINE_SECONDS };
-    const { final_status } = await inProject<{ final_status: string }>('pipeline.wait', { pipeline_id, ...pace });
+    const { final_status } = await inProject<{ final_status: string }>('pipeline.wait', {
+      pipeline_id,
+      timeout_seconds: PIPELINE_SECONDS,
+    });
     if (final_status === 'success') return;
 
     // A project that is only scheduled for deletion would keep it running.

@@ -49,7 +49,7 @@ async function gate(argv, name) {
 }
 
 /** The verdict that what the witness saw calls for, in the form that `gate` gives, and in words. */
-function reading({ spoken, frames, stream, json, late }) {
+function verdictFor({ spoken, frames, stream, json, late }) {
   if (!spoken) return ['unspoken', 'not spoken'];
   if (frames === 0) return ['no frames', '? no frames'];
   const faults = [
@@ -73,11 +73,11 @@ function judge(file, stdio, flags) {
   const argv = [program, join(FOLDER, file), stdio ? 'stdio' : '{port}', ...flags];
   async function compare() {
     const verdicts = await gate(argv, name);
-    const readings = await Promise.all(REVISIONS.map(async (revision) => reading(await witness(argv, revision))));
-    const [said, seen] = [verdicts, readings.map(([verdict]) => verdict)].map((each) => JSON.stringify(each));
+    const witnessed = await Promise.all(REVISIONS.map(async (revision) => verdictFor(await witness(argv, revision))));
+    const [said, seen] = [verdicts, witnessed.map(([verdict]) => verdict)].map((each) => JSON.stringify(each));
     console.log(`${name}: ${said}${said === seen ? '' : `, but the wire shows ${seen}`}`);
     if (said !== seen) process.exitCode = 1;
-    return readings.map(([, words]) => words);
+    return witnessed.map(([, words]) => words);
   }
   if (!judged.has(name)) judged.set(name, limit(compare));
   return judged.get(name);

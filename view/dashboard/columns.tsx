@@ -14,7 +14,7 @@ export interface Column {
 
 const STALE_DAYS = 7;
 
-const turnOf = ({ waits_on }: DashboardRow): string => (waits_on ? waits_on.join(', ') || 'nobody' : 'unknown');
+const waitsOn = ({ waits_on }: DashboardRow): string => (waits_on ? waits_on.join(', ') || 'nobody' : 'unknown');
 
 function urlOf({ reference }: DashboardRow, gitlabUrl: string): string | undefined {
   const [project, iid] = reference.split('!');
@@ -46,7 +46,7 @@ export const COLUMNS: Column[] = [
     sortKey: (row) => row.blocked_by ?? '',
     cell: ({ blocked_by }) => (blocked_by ? capitalised(blocked_by) : <span class="pill good">Nothing</span>),
   },
-  { name: 'Waits on', sortKey: turnOf, cell: turnOf },
+  { name: 'Waits on', sortKey: waitsOn, cell: waitsOn },
   {
     name: 'Pipeline',
     sortKey: ({ pipeline = 'unknown' }) => lookOf(pipeline).label,

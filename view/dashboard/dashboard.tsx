@@ -2,23 +2,23 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ViewContext } from '../../src/adapters/mcp/features/views/contract.js';
 import type { DashboardRow } from '../../src/workflows/dashboard/render.js';
-import type { Noted } from '../host.js';
+import type { WithWarnings } from '../host.js';
 import { plural } from '../parts/format.js';
 import { Icon } from '../parts/icon.js';
-import { Blank, Notes } from '../parts/states.js';
+import { EmptyState, Notes } from '../parts/states.js';
 import { type Column, COLUMNS, IDLE } from './columns.js';
 
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: 'base' });
 
 interface DashboardProps {
   view: ViewContext;
-  data: Noted<{ merge_requests: DashboardRow[] }>;
+  data: WithWarnings<{ merge_requests: DashboardRow[] }>;
 }
 
 export function Dashboard({ view, data: { merge_requests: rows, warnings } }: DashboardProps): VNode {
   const [order, setOrder] = useState({ by: IDLE, isDescending: true });
   if (rows.length === 0)
-    return <Blank title="No open merge requests">None is open here, or none fits the filters.</Blank>;
+    return <EmptyState title="No open merge requests">None is open here, or none fits the filters.</EmptyState>;
 
   const sortBy = (by: Column): void =>
     setOrder({ by, isDescending: by === order.by ? !order.isDescending : !!by.startsDescending });

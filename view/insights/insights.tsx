@@ -1,17 +1,22 @@
 import type { VNode } from 'preact';
 import type { Period } from '../../src/workflows/insights/figures.js';
 import type { InsightsChart } from '../../src/workflows/views/shapes.js';
-import type { Noted } from '../host.js';
+import type { WithWarnings } from '../host.js';
 import { duration, plural } from '../parts/format.js';
 import { Icon } from '../parts/icon.js';
-import { Blank, Notes } from '../parts/states.js';
+import { EmptyState, Notes } from '../parts/states.js';
 import { Bars, History } from './charts.js';
 
-export function InsightsCharts({ data }: { data: Noted<InsightsChart> }): VNode {
+export function InsightsCharts({ data }: { data: WithWarnings<InsightsChart> }): VNode {
   const { pipelines, first_day, last_day, failing_jobs, flaky_jobs, flaky_tests, slowest_jobs } = data;
-  if (pipelines === 0) return <Blank title="No pipelines">None has run here, so there is nothing to measure.</Blank>;
+  if (pipelines === 0)
+    return <EmptyState title="No pipelines">None has run here, so there is nothing to measure.</EmptyState>;
   if (data.passed + data.failed === 0)
-    return <Blank title="Nothing to measure yet">Of {plural(pipelines, 'pipeline')}, none has passed or failed.</Blank>;
+    return (
+      <EmptyState title="Nothing to measure yet">
+        Of {plural(pipelines, 'pipeline')}, none has passed or failed.
+      </EmptyState>
+    );
   const top = (shown: unknown[], count: number): string =>
     count > shown.length ? `; the top ${shown.length} of ${count}` : '';
   return (
@@ -43,7 +48,9 @@ export function InsightsCharts({ data }: { data: Noted<InsightsChart> }): VNode 
           hint="Median and 90th percentile"
           tone="busy"
           rows={slowest_jobs.map(({ name, median, p90 }) => ({
-            ...{ name, value: median, upTo: p90 },
+            name,
+            value: median,
+            upTo: p90,
             label: (
               <>
                 {duration(median)} <span class="muted">/ {duration(p90)}</span>
@@ -62,7 +69,9 @@ export function InsightsCharts({ data }: { data: Noted<InsightsChart> }): VNode 
           hint={`Commits with both results${top(flaky_jobs, data.flaky_job_count)}`}
           tone="warn"
           rows={flaky_jobs.map(({ name, commits, of_commits }) => ({
-            ...{ name, value: commits, upTo: of_commits },
+            name,
+            value: commits,
+            upTo: of_commits,
             label: `${commits} of ${of_commits}`,
           }))}
         />

@@ -2,11 +2,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { StatusIcon } from './status.js';
 
-interface Worded {
+interface TextProps {
   children: ComponentChildren;
 }
 
-export function Loading({ children }: Worded): VNode {
+export function Loading({ children }: TextProps): VNode {
   return (
     <p class="loading" role="status">
       <StatusIcon status="running" silent /> {children}
@@ -14,7 +14,11 @@ export function Loading({ children }: Worded): VNode {
   );
 }
 
-export function Blank({ status = 'created', title, children }: Worded & { status?: string; title: string }): VNode {
+export function EmptyState({
+  status = 'created',
+  title,
+  children,
+}: TextProps & { status?: string; title: string }): VNode {
   return (
     <div class="blank">
       <StatusIcon status={status} silent />
@@ -24,7 +28,7 @@ export function Blank({ status = 'created', title, children }: Worded & { status
   );
 }
 
-export function Problem({ children }: Worded): VNode {
+export function ErrorBanner({ children }: TextProps): VNode {
   return (
     <div class="banner bad" role="alert">
       {children}

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { Icon } from '../parts/icon.js';
 import { onEscape, useFocus } from '../parts/use-focus.js';
 import type { Command } from './commands.js';
-import type { Asking, Commands } from './use-commands.js';
+import type { PendingQuestion, Commands } from './use-commands.js';
 
 interface ButtonProps {
   command?: Command;
@@ -29,7 +29,7 @@ export function CommandButton({ command, commands, compact }: ButtonProps): VNod
   );
 }
 
-export function Question({ asking, answer }: { asking: Asking; answer: Commands['answer'] }): VNode {
+export function Question({ asking, answer }: { asking: PendingQuestion; answer: Commands['answer'] }): VNode {
   const box = useFocus<HTMLDivElement>();
   return (
     <div

@@ -2,11 +2,11 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { VIEW_READS, type ViewContext } from '../../src/adapters/mcp/features/views/contract.js';
 import type { Graph, GraphJob, JobDiagnosis } from '../../src/workflows/views/shapes.js';
-import { callTool, canOpen, messageOf, type Noted } from '../host.js';
+import { callTool, canOpen, messageOf, type WithWarnings } from '../host.js';
 import { plural, words } from '../parts/format.js';
 import { Icon } from '../parts/icon.js';
 import { Link } from '../parts/link.js';
-import { Loading, Notes, Problem } from '../parts/states.js';
+import { Loading, Notes, ErrorBanner } from '../parts/states.js';
 import { onEscape, useFocus } from '../parts/use-focus.js';
 import { mayRun } from './commands.js';
 
@@ -63,7 +63,7 @@ export function Diagnosis({ view, graph, job, onClose, children }: DiagnosisProp
 }
 
 function Findings({ view, params }: { view: ViewContext; params: object }): VNode {
-  const [found, setFound] = useState<Noted<JobDiagnosis> | string>();
+  const [found, setFound] = useState<WithWarnings<JobDiagnosis> | string>();
   useEffect(() => {
     const stop = new AbortController();
     callTool<JobDiagnosis>(view.tools.read, { action: VIEW_READS.diagnosis, params }, stop.signal).then(
@@ -73,7 +73,7 @@ function Findings({ view, params }: { view: ViewContext; params: object }): VNod
     return () => stop.abort();
   }, []);
   if (found === undefined) return <Loading>Reading its log…</Loading>;
-  if (typeof found === 'string') return <Problem>{found}</Problem>;
+  if (typeof found === 'string') return <ErrorBanner>{found}</ErrorBanner>;
 
   const { remedy, fault, exit, failed_test_count, failed_tests, excerpt, warnings } = found;
   return (

@@ -2,11 +2,11 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ViewContext } from '../../src/adapters/mcp/features/views/contract.js';
 import type { Graph, GraphJob } from '../../src/workflows/views/shapes.js';
-import { canCallTools, type Noted } from '../host.js';
+import { canCallTools, type WithWarnings } from '../host.js';
 import { capitalised } from '../parts/format.js';
 import { Icon } from '../parts/icon.js';
 import { Link } from '../parts/link.js';
-import { Blank, Loading, Notes, Problem } from '../parts/states.js';
+import { EmptyState, Loading, Notes, ErrorBanner } from '../parts/states.js';
 import { lookOf, StatusIcon } from '../parts/status.js';
 import { useOnChange } from '../parts/use-on-change.js';
 import { jobCommand, pipelineCommand } from './commands.js';
@@ -24,19 +24,19 @@ const MAX_OPEN = 2;
 
 type Triggered = NonNullable<GraphJob['downstream']>;
 
-interface PartProps {
+interface GraphProps {
   view: ViewContext;
   live: LiveGraph;
-  graph: Noted<Graph>;
+  graph: WithWarnings<Graph>;
   isTop?: boolean;
 }
 
-export function Pipeline({ view, data }: { view: ViewContext; data: Noted<Graph> }): VNode {
+export function Pipeline({ view, data }: { view: ViewContext; data: WithWarnings<Graph> }): VNode {
   const live = useGraph(view, data, data);
-  return <Drawn view={view} live={live} graph={live.graph ?? data} isTop />;
+  return <PipelineGraph view={view} live={live} graph={live.graph ?? data} isTop />;
 }
 
-function Drawn({ view, live, graph, isTop }: PartProps): VNode {
+function PipelineGraph({ view, live, graph, isTop }: GraphProps): VNode {
   const [openId, setOpenId] = useState<number>();
   const jobs = graph.stages.flatMap((stage) => stage.jobs);
   const offered = [pipelineCommand(view, graph), ...jobs.map((job) => jobCommand(view, graph, job))];
@@ -76,8 +76,8 @@ function Drawn({ view, live, graph, isTop }: PartProps): VNode {
         </span>
       </header>
       {commands.asking && <Question key={commands.asking.text} asking={commands.asking} answer={commands.answer} />}
-      {commands.error && <Problem>{commands.error}</Problem>}
-      {live.error && <Problem>This may be out of date. {live.error}</Problem>}
+      {commands.error && <ErrorBanner>{commands.error}</ErrorBanner>}
+      {live.error && <ErrorBanner>This may be out of date. {live.error}</ErrorBanner>}
       {jobs.length > 0 ? (
         <>
           <Progress counts={graph.counts} />
@@ -88,11 +88,11 @@ function Drawn({ view, live, graph, isTop }: PartProps): VNode {
           </div>
         </>
       ) : graph.yaml_errors ? (
-        <Blank status="failed" title="GitLab rejected its CI file">
+        <EmptyState status="failed" title="GitLab rejected its CI file">
           {graph.yaml_errors}
-        </Blank>
+        </EmptyState>
       ) : (
-        <Blank title="No jobs">This pipeline has no jobs that you can see.</Blank>
+        <EmptyState title="No jobs">This pipeline has no jobs that you can see.</EmptyState>
       )}
       {open && (
         <Diagnosis key={open.id} view={view} graph={graph} job={open} onClose={() => setOpenId(undefined)}>
@@ -114,7 +114,7 @@ function Drawn({ view, live, graph, isTop }: PartProps): VNode {
   );
 }
 
-function Heading({ graph, live, isTop }: Omit<PartProps, 'view'>): VNode {
+function Heading({ graph, live, isTop }: Omit<GraphProps, 'view'>): VNode {
   const { label, tone } = lookOf(graph.status);
   const name = <Link url={graph.web_url}>Pipeline #{graph.pipeline_id}</Link>;
   return (
@@ -158,17 +158,21 @@ function Downstream({ name, startsOpen, ...props }: DownstreamProps & { name: st
         <strong class="clipped">{name}</strong>
         <span class="muted">downstream</span>
       </button>
-      {isOpen && <Below {...props} />}
+      {isOpen && <DownstreamGraph {...props} />}
     </section>
   );
 }
 
 /** Either pipeline may have settled while the other moves, as after a retry. So each wakes the other. */
-function Below({ view, triggered, onChange }: DownstreamProps): VNode {
+function DownstreamGraph({ view, triggered, onChange }: DownstreamProps): VNode {
   const live = useGraph(view, triggered);
   const status = live.graph?.status;
   useOnChange(status, () => status !== triggered.status && onChange());
   useOnChange(triggered.status, () => status !== triggered.status && live.refresh());
-  if (live.graph) return <Drawn view={view} live={live} graph={live.graph} />;
-  return live.error ? <Problem>{live.error}</Problem> : <Loading>Reading pipeline #{triggered.pipeline_id}…</Loading>;
+  if (live.graph) return <PipelineGraph view={view} live={live} graph={live.graph} />;
+  return live.error ? (
+    <ErrorBanner>{live.error}</ErrorBanner>
+  ) : (
+    <Loading>Reading pipeline #{triggered.pipeline_id}…</Loading>
+  );
 }

@@ -7,15 +7,15 @@ import type { LiveGraph } from './use-graph.js';
 /** The end of the server's refusal, where it needs a yes and the host has no forms to ask with. */
 const NEEDS_YES = / Re-send with confirm=true.*/s;
 
-export interface Asking {
+export interface PendingQuestion {
   readonly text: string;
   readonly command: Command;
   /** The server asked, so a yes goes to it as `confirm`. */
-  readonly isServers: boolean;
+  readonly isFromServer: boolean;
 }
 
 export interface Commands {
-  readonly asking?: Asking;
+  readonly asking?: PendingQuestion;
   readonly isBusy?: boolean;
   readonly error?: string;
   readonly notes?: string[];
@@ -34,10 +34,10 @@ export function useCommands(
 ): Commands {
   const [state, setState] = useState<Omit<Commands, 'press' | 'answer'>>({});
 
-  const isMoot = !!state.asking && !offered.some((command) => isSame(command, state.asking?.command));
+  const isStale = !!state.asking && !offered.some((command) => isSame(command, state.asking?.command));
   useEffect(() => {
-    if (isMoot) setState({});
-  }, [isMoot]);
+    if (isStale) setState({});
+  }, [isStale]);
 
   async function send(command: Command, confirm: boolean): Promise<void> {
     const { action, params } = command;
@@ -51,7 +51,9 @@ export function useCommands(
       const text = messageOf(error);
       if (confirm || !NEEDS_YES.test(text)) setState({ error: text });
       else
-        setState({ asking: { text: text.replace(NEEDS_YES, '').replace(/^\w+: /, 'The '), command, isServers: true } });
+        setState({
+          asking: { text: text.replace(NEEDS_YES, '').replace(/^\w+: /, 'The '), command, isFromServer: true },
+        });
     }
     // After a refusal too: the usual cause is a picture that is out of date.
     refresh(2);
@@ -63,12 +65,12 @@ export function useCommands(
       // A question moves the rows, so the second half of a double click may land on another job's button.
       if (state.isBusy || state.asking) return;
       if (!command.question) return void send(command, false);
-      setState({ asking: { text: command.question, command, isServers: false } });
+      setState({ asking: { text: command.question, command, isFromServer: false } });
       // A settled picture may be old, and GitLab would run a manual job again that someone has run since.
       refresh();
     },
     answer(isYes) {
-      if (isYes && state.asking) void send(state.asking.command, state.asking.isServers);
+      if (isYes && state.asking) void send(state.asking.command, state.asking.isFromServer);
       else setState({});
     },
   };

@@ -1,40 +1,40 @@
 import { useEffect, useState } from 'preact/hooks';
 import { VIEW_READS, type ViewContext } from '../../src/adapters/mcp/features/views/contract.js';
 import type { Graph, PipelineAddress } from '../../src/workflows/views/shapes.js';
-import { callTool, canCallTools, messageOf, type Noted } from '../host.js';
+import { callTool, canCallTools, messageOf, type WithWarnings } from '../host.js';
 import { useInSight } from './use-in-sight.js';
 
 const PAUSE_MS = { least: 2000, most: 15_000 };
 const SLOWDOWN = 1.5;
 const MAX_FAILURES = 5;
 
-interface Reading {
-  readonly graph?: Noted<Graph>;
+interface PollState {
+  readonly graph?: WithWarnings<Graph>;
   /** When `graph` came. */
   readonly at: number;
   readonly error?: string;
   readonly failures: number;
   /** Polls in a row that brought no news. */
-  readonly quiet: number;
+  readonly quietPolls: number;
   /** Reads that are due even if it looks settled. */
-  readonly owed: number;
+  readonly forcedReads: number;
   readonly dueAt: number;
 }
 
-export interface LiveGraph extends Pick<Reading, 'graph' | 'at' | 'error'> {
+export interface LiveGraph extends Pick<PollState, 'graph' | 'at' | 'error'> {
   readonly isLive: boolean;
   /** Reads it now. GitLab takes a moment to act on a button, so after one ask for two `reads`. */
   readonly refresh: (reads?: number) => void;
 }
 
 /** A pipeline, read again and again while it is unsettled and in sight; more slowly while nothing changes. */
-export function useGraph(view: ViewContext, address: PipelineAddress, first?: Noted<Graph>): LiveGraph {
-  const [reading, setReading] = useState<Reading>(() => {
+export function useGraph(view: ViewContext, address: PipelineAddress, first?: WithWarnings<Graph>): LiveGraph {
+  const [state, setState] = useState<PollState>(() => {
     const at = Date.now();
-    return { graph: first, at, failures: 0, quiet: 0, owed: 0, dueAt: first ? at + PAUSE_MS.least : at };
+    return { graph: first, at, failures: 0, quietPolls: 0, forcedReads: 0, dueAt: first ? at + PAUSE_MS.least : at };
   });
-  const { graph, failures, owed, dueAt } = reading;
-  const isLive = useInSight() && canCallTools() && failures < MAX_FAILURES && (owed > 0 || !graph?.settled);
+  const { graph, failures, forcedReads, dueAt } = state;
+  const isLive = useInSight() && canCallTools() && failures < MAX_FAILURES && (forcedReads > 0 || !graph?.settled);
 
   useEffect(() => {
     if (!isLive) return;
@@ -42,30 +42,43 @@ export function useGraph(view: ViewContext, address: PipelineAddress, first?: No
     const params = { project_id: address.project_id, pipeline_id: address.pipeline_id };
     const poll = async (): Promise<void> => {
       const next = await callTool<Graph>(view.tools.read, { action: VIEW_READS.pipeline, params }, stop.signal).then(
-        (read) => afterRead(reading, read),
-        (error: unknown) => afterFailure(reading, messageOf(error)),
+        (read) => afterRead(state, read),
+        (error: unknown) => afterFailure(state, messageOf(error)),
       );
-      if (!stop.signal.aborted) setReading(next);
+      if (!stop.signal.aborted) setState(next);
     };
     const timer = setTimeout(() => void poll(), dueAt - Date.now());
     return () => {
       clearTimeout(timer);
       stop.abort();
     };
-  }, [isLive, reading]);
+  }, [isLive, state]);
 
   const refresh = (reads = 1): void =>
-    setReading((last) => ({ ...last, failures: 0, quiet: 0, owed: Math.max(reads, last.owed), dueAt: Date.now() }));
-  return { ...reading, isLive, refresh };
+    setState((last) => ({
+      ...last,
+      failures: 0,
+      quietPolls: 0,
+      forcedReads: Math.max(reads, last.forcedReads),
+      dueAt: Date.now(),
+    }));
+  return { ...state, isLive, refresh };
 }
 
-function afterRead(last: Reading, graph: Noted<Graph>): Reading {
-  const quiet = statesOf(graph) === statesOf(last.graph) ? last.quiet + 1 : 0;
-  return { graph, at: Date.now(), failures: 0, quiet, owed: Math.max(0, last.owed - 1), dueAt: nextPoll(quiet) };
+function afterRead(last: PollState, graph: WithWarnings<Graph>): PollState {
+  const quietPolls = statesOf(graph) === statesOf(last.graph) ? last.quietPolls + 1 : 0;
+  return {
+    graph,
+    at: Date.now(),
+    failures: 0,
+    quietPolls,
+    forcedReads: Math.max(0, last.forcedReads - 1),
+    dueAt: nextPoll(quietPolls),
+  };
 }
 
 /** The last picture stays. */
-function afterFailure(last: Reading, error: string): Reading {
+function afterFailure(last: PollState, error: string): PollState {
   return { ...last, error, failures: last.failures + 1, dueAt: nextPoll(2 * (last.failures + 1)) };
 }
 
