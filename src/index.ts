@@ -6,8 +6,7 @@ export { type GitLabMcpAsyncOptions, GitLabMcpModule, type GitLabMcpOptionsFacto
 export type { GitLabCredential, GitLabMcpOptions } from './config/module-options.js';
 
 // Actions and wizards
-export type { Attachment } from './core/action/call.js';
-export type { Call } from './core/action/call.js';
+export type { Attachment, Call } from './core/action/call.js';
 export { ActionError, GitLabError } from './core/common/errors.js';
 export { path } from './core/gitlab/path.js';
 export { Describe, Nested } from './adapters/host/input/decorators.js';

@@ -2,10 +2,11 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { GitLabApplication, problemIn, refusalIn } from '../adapters/auth/oauth/gitlab-application.js';
+import { GitLabApplication, problemIn } from '../adapters/auth/oauth/gitlab-application.js';
 import { ProtectedResource } from '../adapters/auth/oauth/protected-resource.js';
 import { SystemClock } from '../adapters/clock/system-clock.js';
 import { Connections } from '../adapters/gitlab/connections.js';
+import { refusalIn } from '../adapters/gitlab/oauth-configuration.js';
 import type { Config } from '../config/options.js';
 import { messageOf } from '../core/common/errors.js';
 import { valueAt } from '../core/common/json.js';

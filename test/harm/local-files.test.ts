@@ -194,7 +194,7 @@ it.each(['SIGHUP', 'SIGUSR2', 'SIGTERM'] as const)('%s during a download leaves 
 
 it("leaves a signal to the application's own listener, and cleans up when that raises it again", async () => {
   const program = `
-    import { removeAtExit } from './src/adapters/files/drafts.ts';
+    import { removeAtExit } from './src/adapters/files/partial-files.ts';
     import { existsSync } from 'node:fs';
     process.once('SIGTERM', () => setImmediate(() => {
       process.stdout.write(String(existsSync(process.argv[2])), () => process.kill(process.pid, 'SIGTERM'));

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Clock } from '../../core/ports/clock.js';
 import type { Admission, Limits } from '../../core/ports/cluster.js';
-import { type Bucket, takeTurn } from './rate-limit.js';
+import { type Bucket, takeTokens } from './token-bucket.js';
 
 /** Past this the caller who has been quiet the longest is forgotten, and starts again with a full burst. */
 const MAX_CALLERS = 50_000;
@@ -21,7 +21,7 @@ export class LocalUsage {
   admit(callerId: string, limits: Limits): Admission {
     const running = this.running.get(callerId) ?? 0;
     const bucket = this.buckets.get(callerId) ?? {};
-    const over = takeTurn(bucket, running, limits, this.clock.now());
+    const over = takeTokens(bucket, running, limits, this.clock.now());
     if (over) return over;
     this.buckets.set(callerId, bucket);
     this.running.set(callerId, running + 1);

@@ -3,13 +3,13 @@ import type { Clock } from '../../core/ports/clock.js';
 import type { Admission, Limits } from '../../core/ports/cluster.js';
 import type { Store } from '../../core/ports/store.js';
 import { LocalUsage } from './local-usage.js';
-import { type Bucket, type OverLimit, takeTurn } from './rate-limit.js';
+import { type Bucket, type OverLimit, takeTokens } from './token-bucket.js';
 
 /** The calls of a replica that has died stop counting after this. */
 export const LEASE_MS = 30_000;
 
 /** A call waits no longer than this for the store. */
-const PATIENCE_MS = 500;
+const STORE_TIMEOUT_MS = 500;
 
 /** What one caller uses of all replicas, as it is stored. */
 interface Usage {
@@ -62,7 +62,7 @@ export class SharedUsage {
 
   private ask(callerId: string, limits: Limits): Promise<OverLimit | undefined> {
     return new Promise((resolve) => {
-      const stopTimer = this.clock.after(PATIENCE_MS, () => {
+      const stopTimer = this.clock.after(STORE_TIMEOUT_MS, () => {
         this.isLagging = true;
         resolve(undefined);
       });
@@ -107,7 +107,7 @@ export class SharedUsage {
   private apply(usage: Usage, { count, limits }: UsageReport, now: number): OverLimit | undefined {
     const others = Object.entries(usage.running).filter(([id, { lapsesAt }]) => id !== this.replica && lapsesAt > now);
     const running = others.reduce((sum, [, theirs]) => sum + theirs.count, count - 1);
-    const over = limits && takeTurn(usage.bucket, running, limits, now);
+    const over = limits && takeTokens(usage.bucket, running, limits, now);
     if (over) return over;
     if (limits?.perSecond) usage.fullAt = now + (limits.burst * 1000) / limits.perSecond;
     usage.running = Object.fromEntries(others);

@@ -5,8 +5,8 @@ import path, { type PlatformPath } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ActionError } from '../../core/common/errors.js';
 import type { LocalPath } from '../../core/ports/files.js';
-import { shown } from './disk-error.js';
-import { homeFolder, withoutLinks } from './real-path.js';
+import { quotePath } from './disk-error.js';
+import { homeFolder, resolveLinks } from './real-path.js';
 
 const MAX_PATH_LENGTH = 4096;
 
@@ -32,9 +32,9 @@ export class AllowedFolders {
     const roots = await this.roots();
     const isAllowed = (candidate: string): boolean => roots.some((root) => isInside(root, candidate));
     // On Windows, even resolving \\host\share connects to that host.
-    const resolved = absolute.startsWith('\\\\') && !isAllowed(absolute) ? undefined : await withoutLinks(absolute);
+    const resolved = absolute.startsWith('\\\\') && !isAllowed(absolute) ? undefined : await resolveLinks(absolute);
     const refusal = (problem: string): ActionError =>
-      new ActionError('refused', `${given.param} ${shown(given.path)} ${problem} ${this.variable}.`);
+      new ActionError('refused', `${given.param} ${quotePath(given.path)} ${problem} ${this.variable}.`);
     if (!resolved || !isAllowed(resolved)) {
       const allowed = roots.join(' or ') || 'an allowed folder';
       throw refusal(
@@ -43,17 +43,17 @@ export class AllowedFolders {
     }
     if (await isHidden(absolute, resolved, roots))
       throw refusal('is hidden, or leads through a hidden folder. Use another path, or ask the operator to list it in');
-    if ((await this.settingsTest())(resolved, await stat(resolved).catch(() => undefined)))
+    if ((await this.settingsFileMatcher())(resolved, await stat(resolved).catch(() => undefined)))
       throw refusal("holds this server's own settings. Use another path, or ask the operator to list the file in");
     return resolved;
   }
 
   /** Tells the server's settings files under any name, hard links too, unless the operator has listed them one by one. */
-  async settingsTest(): Promise<(resolved: string, stats?: Stats) => boolean> {
+  async settingsFileMatcher(): Promise<(resolved: string, stats?: Stats) => boolean> {
     const roots = await this.roots();
     const files: { path?: string; stats?: Stats }[] = [];
     for (const file of this.settingsFiles) {
-      const resolved = await withoutLinks(path.resolve(file));
+      const resolved = await resolveLinks(path.resolve(file));
       if (!resolved || !roots.includes(resolved))
         files.push({ path: resolved, stats: await stat(file).catch(() => undefined) });
     }
@@ -66,7 +66,7 @@ export class AllowedFolders {
 
   private async roots(): Promise<string[]> {
     const folders = this.transport === 'stdio' ? [...(await workingFolder()), tmpdir(), ...this.listed] : this.listed;
-    const roots = await Promise.all(folders.map((folder) => withoutLinks(path.resolve(withHome(folder)))));
+    const roots = await Promise.all(folders.map((folder) => resolveLinks(path.resolve(withHome(folder)))));
     return [...new Set(roots.filter((root) => root !== undefined))];
   }
 }
@@ -84,7 +84,7 @@ async function isHidden(absolute: string, resolved: string, roots: readonly stri
     while (hidden !== path.dirname(hidden) && !path.basename(hidden).startsWith('.')) hidden = path.dirname(hidden);
     if (hidden === path.dirname(hidden)) continue;
     // A hidden link may lead to a visible name, as in a repository of dot-files.
-    const place = await withoutLinks(hidden);
+    const place = await resolveLinks(hidden);
     if (!place || !roots.some((root) => isInside(place, root) && isInside(root, resolved))) return true;
   }
   return false;
@@ -95,7 +95,7 @@ export function absolutePath({ path: typed, param }: LocalPath): string {
   if (local.length > MAX_PATH_LENGTH)
     throw new ActionError('input', `${param} is longer than ${MAX_PATH_LENGTH} characters.`);
   if (path.isAbsolute(local) && !local.includes('\0')) return path.resolve(local);
-  throw new ActionError('input', `${param} must be an absolute path on the server's machine, not ${shown(typed)}.`);
+  throw new ActionError('input', `${param} must be an absolute path on the server's machine, not ${quotePath(typed)}.`);
 }
 
 /** Clients often start a server in the root or the home folder, which would open every secret of the user. */

@@ -22,7 +22,7 @@ export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-export function shown(path: string): string {
+export function quotePath(path: string): string {
   return JSON.stringify(shorten(path, 300));
 }
 
@@ -31,10 +31,10 @@ export function diskError(verb: 'read' | 'write', path: string, error: unknown):
   const { syscall, code = '' } = (error ?? {}) as NodeJS.ErrnoException;
   if (!syscall) return error;
   const cause = CAUSES[code] ?? `the disk reported ${code}. Check the disk and try again`;
-  return new ActionError('failed', `Cannot ${verb} ${shown(path)}: ${cause}.`);
+  return new ActionError('failed', `Cannot ${verb} ${quotePath(path)}: ${cause}.`);
 }
 
-export async function reading<Value>(path: string, work: Promise<Value>): Promise<Value> {
+export async function orReadError<Value>(path: string, work: Promise<Value>): Promise<Value> {
   try {
     return await work;
   } catch (error) {

@@ -12,7 +12,7 @@ import {
   type Target,
 } from '../../core/ports/files.js';
 import { absolutePath, AllowedFolders } from './allowed-folders.js';
-import { codeOf, diskError, reading, shown } from './disk-error.js';
+import { codeOf, diskError, orReadError, quotePath } from './disk-error.js';
 import { DiskSource } from './disk-source.js';
 import { DiskTarget } from './disk-target.js';
 import { walkFolder } from './folder-walk.js';
@@ -40,14 +40,14 @@ export class DiskFiles extends Files {
 
   async source(given: LocalPath, use: 'upload' | 'import'): Promise<Source> {
     const path = await this.allowed[use].admit(given);
-    const stats = await reading(given.path, stat(path));
+    const stats = await orReadError(given.path, stat(path));
     expectFile(given, stats);
     return new DiskSource(basename(absolutePath(given)), path, stats);
   }
 
   async folder(given: LocalPath, rules: FolderRules): Promise<Folder> {
     const path = await this.allowed.upload.admit(given);
-    if (!(await reading(given.path, stat(path))).isDirectory()) throw wrongKind(given, 'is not a folder. Name one');
+    if (!(await orReadError(given.path, stat(path))).isDirectory()) throw wrongKind(given, 'is not a folder. Name one');
     return walkFolder(path, rules, this.allowed.upload);
   }
 
@@ -71,5 +71,5 @@ function expectFile(given: LocalPath, stats: Stats): void {
 }
 
 function wrongKind({ param, path }: LocalPath, problem: string): ActionError {
-  return new ActionError('input', `${param} ${shown(path)} ${problem}.`);
+  return new ActionError('input', `${param} ${quotePath(path)} ${problem}.`);
 }

@@ -2,7 +2,7 @@ import { constants, type Stats } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { ActionError } from '../../core/common/errors.js';
 import type { Source } from '../../core/ports/files.js';
-import { diskError, shown } from './disk-error.js';
+import { diskError, quotePath } from './disk-error.js';
 
 const CHUNK_BYTES = 512 * 1024;
 
@@ -64,7 +64,7 @@ export class DiskSource implements Source {
   private changed(): ActionError {
     return new ActionError(
       'failed',
-      `${shown(this.path)} changed while it was being read, so the transfer was stopped. Try again once nothing writes to it.`,
+      `${quotePath(this.path)} changed while it was being read, so the transfer was stopped. Try again once nothing writes to it.`,
     );
   }
 }

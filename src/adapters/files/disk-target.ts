@@ -5,9 +5,9 @@ import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ActionError } from '../../core/common/errors.js';
 import type { Source, Target } from '../../core/ports/files.js';
-import { codeOf, diskError, shown } from './disk-error.js';
+import { codeOf, diskError, quotePath } from './disk-error.js';
 import { DiskSource } from './disk-source.js';
-import { removeAtExit } from './drafts.js';
+import { removeAtExit } from './partial-files.js';
 
 const WRITE_BUFFER_BYTES = 1024 * 1024;
 
@@ -23,40 +23,40 @@ export class DiskTarget implements Target {
   }
 
   async save(chunks: AsyncIterable<Uint8Array>, { overwrite }: { overwrite: boolean }): Promise<void> {
-    const draft = join(dirname(this.path), `.gitlab-mcp-${randomUUID()}.part`);
-    const forget = removeAtExit(draft);
+    const partial = join(dirname(this.path), `.gitlab-mcp-${randomUUID()}.part`);
+    const forget = removeAtExit(partial);
     try {
-      await mkdir(dirname(draft), { recursive: true });
-      await this.write(draft, chunks);
-      if (this.stats) await chmod(draft, this.stats.mode & 0o777);
+      await mkdir(dirname(partial), { recursive: true });
+      await this.write(partial, chunks);
+      if (this.stats) await chmod(partial, this.stats.mode & 0o777);
       // Nobody has confirmed the loss of a file that was not there when the path was checked.
-      await (overwrite && this.stats ? rename(draft, this.path) : this.takeFreeName(draft));
+      await (overwrite && this.stats ? rename(partial, this.path) : this.takeFreeName(partial));
     } catch (error) {
       throw diskError('write', this.path, error);
     } finally {
-      await rm(draft, { force: true }).catch(() => undefined);
+      await rm(partial, { force: true }).catch(() => undefined);
       forget();
     }
   }
 
-  private async write(draft: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
+  private async write(partial: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
     // A file that replaces another reaches the disk first, so that a power cut cannot lose both.
     const flush = this.stats !== undefined;
-    const file = createWriteStream(draft, { flags: 'wx', mode: 0o600, highWaterMark: WRITE_BUFFER_BYTES, flush });
+    const file = createWriteStream(partial, { flags: 'wx', mode: 0o600, highWaterMark: WRITE_BUFFER_BYTES, flush });
     const closed = new Promise<void>((resolve) => file.once('close', resolve));
     // A failed pipeline settles even while the file is still being opened, which is too early to remove it.
     await pipeline(chunks, file).finally(() => closed);
   }
 
   /** Unlike a rename, a hard link fails if the name is taken. Disks without hard links get a look and a rename. */
-  private async takeFreeName(draft: string): Promise<void> {
+  private async takeFreeName(partial: string): Promise<void> {
     try {
-      await link(draft, this.path);
+      await link(partial, this.path);
     } catch (error) {
-      if (codeOf(error) !== 'EEXIST' && !existsSync(this.path)) return rename(draft, this.path);
+      if (codeOf(error) !== 'EEXIST' && !existsSync(this.path)) return rename(partial, this.path);
       throw new ActionError(
         'refused',
-        `${shown(this.path)} appeared during the download and was kept. Pass overwrite: true to replace it.`,
+        `${quotePath(this.path)} appeared during the download and was kept. Pass overwrite: true to replace it.`,
       );
     }
   }

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { ActionError } from '../../core/common/errors.js';
 import type { Folder, FolderRules, Skipped } from '../../core/ports/files.js';
 import type { AllowedFolders } from './allowed-folders.js';
-import { reading } from './disk-error.js';
+import { orReadError } from './disk-error.js';
 import { DiskSource } from './disk-source.js';
-import { homeFolder, withoutLinks } from './real-path.js';
+import { homeFolder, resolveLinks } from './real-path.js';
 
 const MAX_ENTRIES = 20_000;
 
@@ -14,11 +14,11 @@ const MAX_ENTRIES = 20_000;
 export async function walkFolder(root: string, rules: FolderRules, allowed: AllowedFolders): Promise<Folder> {
   const found: Folder = { files: [], skipped: [] };
   const skip = (name: string, reason: Skipped['reason']): void => void found.skipped.push({ name, reason });
-  const [home, isSettings] = await Promise.all([homeFolder(), allowed.settingsTest()]);
+  const [home, isSettings] = await Promise.all([homeFolder(), allowed.settingsFileMatcher()]);
   let seen = 0;
 
   async function enter(folder: string, prefix: string, above: readonly string[]): Promise<void> {
-    const entries = await reading(folder, readdir(folder, { withFileTypes: true }));
+    const entries = await orReadError(folder, readdir(folder, { withFileTypes: true }));
     if ((seen += entries.length) > MAX_ENTRIES) {
       throw new ActionError(
         'refused',
@@ -37,10 +37,10 @@ export async function walkFolder(root: string, rules: FolderRules, allowed: Allo
     if (entry.isSymbolicLink()) {
       if (!rules.followLinks) return skip(name, 'link');
       // With hidden entries included, the link's own name may be hidden. What it leads to may not.
-      const target = rules.includeHidden ? await withoutLinks(path) : undefined;
+      const target = rules.includeHidden ? await resolveLinks(path) : undefined;
       path = await allowed.admit({ path: target ?? path, param: 'The link' });
     }
-    const stats = await reading(path, stat(path));
+    const stats = await orReadError(path, stat(path));
     if (isSettings(path, stats)) skip(name, 'settings');
     else if (stats.isFile()) found.files.push(new DiskSource(name, path, stats));
     else if (!stats.isDirectory()) skip(name, 'not a regular file');

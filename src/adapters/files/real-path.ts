@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 
 /** Resolves the part that exists and keeps the rest. A link that leads nowhere gives `undefined`. */
-export async function withoutLinks(absolute: string): Promise<string | undefined> {
+export async function resolveLinks(absolute: string): Promise<string | undefined> {
   const missing: string[] = [];
   for (let known = absolute; ; known = path.dirname(known)) {
     try {
@@ -17,5 +17,5 @@ export async function withoutLinks(absolute: string): Promise<string | undefined
 }
 
 export async function homeFolder(): Promise<string> {
-  return (await withoutLinks(homedir())) ?? homedir();
+  return (await resolveLinks(homedir())) ?? homedir();
 }

@@ -40,3 +40,18 @@ export function pairOf(
   const expiresAt = now + (expires_in ?? USUAL_LIFE_SECONDS) * 1000;
   return { accessToken: access_token, refreshToken: refresh_token, expiresAt };
 }
+
+/** By the refresh token, which outlives the other and takes it along. */
+export function revokePair(configuration: client.Configuration, refreshToken: string): Promise<void> {
+  return client.tokenRevocation(configuration, refreshToken, { token_type_hint: 'refresh_token' });
+}
+
+/** OAuth's name for GitLab's refusal, if that is what the error is. */
+export function refusalIn(error: unknown): string | undefined {
+  return error instanceof client.ResponseBodyError ? error.error : undefined;
+}
+
+/** The library wraps what our own `fetch` throws. */
+export function causeOf(error: unknown): unknown {
+  return error instanceof client.ClientError && error.cause instanceof Error ? error.cause : error;
+}

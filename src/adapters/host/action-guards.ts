@@ -88,13 +88,14 @@ export class ActionGuards implements CallHook {
 
   private async authorize(invocation: Invocation): Promise<void> {
     const { action, input } = invocation;
-    if (action.readsAnything) await this.refuseWayRound(invocation);
+    if (action.readsAnything) await this.refuseBypass(invocation);
     // A built-in action may do another's work itself, as `release.create` makes a tag, so it must pass that one's
     // guards too. An application's action invokes others as steps, and each step meets its guards when it runs.
     const published = action.publishes && effectsOfAll(await commandsPublished(invocation), action);
     const used = this.handlers.has(action.id) ? [] : await this.policy.actionsUsedBy(action, input, published);
     for (const each of [invocation, ...used.map((other) => ({ ...invocation, action: other, parent: action }))]) {
-      for (const handler of this.guarding(each.action)) await this.pipeline.authorize(new ActionContext(handler, each));
+      for (const handler of this.handlersGuarding(each.action))
+        await this.pipeline.authorize(new ActionContext(handler, each));
     }
   }
 
@@ -102,7 +103,7 @@ export class ActionGuards implements CallHook {
    * A guard decides by its action's own parameters, which a read by path or by query does not have. So it keeps such a
    * read from its actions' data, unless it names that read too.
    */
-  private async refuseWayRound({ action, input }: Invocation): Promise<void> {
+  private async refuseBypass({ action, input }: Invocation): Promise<void> {
     const names: ActionSelector[] = namesOf(action, this.config);
     const unaware = this.protections.filter(({ selectors }) => !selectors.some((each) => names.includes(each)));
     const { actions } = await this.policy.overlapOf(action, input);
@@ -119,7 +120,7 @@ export class ActionGuards implements CallHook {
     return selectors.some((selector) => (typeof selector === 'string' ? names.includes(selector) : selector(action)));
   }
 
-  private guarding(action: Action): DecoratedMethod[] {
+  private handlersGuarding(action: Action): DecoratedMethod[] {
     const protecting = this.protections
       .filter((protection) => this.protects(protection, action))
       .map(({ handler }) => handler);

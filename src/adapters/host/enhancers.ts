@@ -14,7 +14,7 @@ import {
   PIPES_METADATA,
 } from '@nestjs/common/constants.js';
 import { ApplicationConfig } from '@nestjs/core';
-import { create, functionOf, type DecoratedMethod, instanceOf, type ProviderWrapper } from './providers.js';
+import { createInstance, functionOf, type DecoratedMethod, instanceOf, type ProviderWrapper } from './providers.js';
 
 /** An enhancer as `@UseGuards` and the like take it: an instance, or its class. */
 export type Declared<Enhancer> = Enhancer | Type<Enhancer>;
@@ -31,7 +31,7 @@ export class Enhancers {
   async guards(handler: DecoratedMethod, request: object): Promise<CanActivate[]> {
     const { application: app } = this;
     const scoped = app.getGlobalRequestGuards();
-    const guards = await resolve(app.getGlobalGuards(), scoped, GUARDS_METADATA, request, handler);
+    const guards = await enhancersOf(app.getGlobalGuards(), scoped, GUARDS_METADATA, request, handler);
     if (!isGuardClass(handler) || guards.some((guard) => guard instanceof handler.type)) return guards;
     return [...guards, await instanceOf<CanActivate>(handler.wrapper, request)];
   }
@@ -46,12 +46,12 @@ export class Enhancers {
   interceptors(handler: DecoratedMethod, request: object): Promise<NestInterceptor[]> {
     const { application: app } = this;
     const scoped = app.getGlobalRequestInterceptors();
-    return resolve(app.getGlobalInterceptors(), scoped, INTERCEPTORS_METADATA, request, handler);
+    return enhancersOf(app.getGlobalInterceptors(), scoped, INTERCEPTORS_METADATA, request, handler);
   }
 
   pipes(handler: DecoratedMethod, request: object): Promise<PipeTransform[]> {
     const { application: app } = this;
-    return resolve(app.getGlobalPipes(), app.getGlobalRequestPipes(), PIPES_METADATA, request, handler);
+    return enhancersOf(app.getGlobalPipes(), app.getGlobalRequestPipes(), PIPES_METADATA, request, handler);
   }
 
   /** The nearest filter that catches this exception. Without a handler, only the global ones count. */
@@ -62,7 +62,7 @@ export class Enhancers {
   ): Promise<ExceptionFilter | undefined> {
     const { application: app } = this;
     const scoped = app.getGlobalRequestFilters();
-    const filters = await resolve(app.getGlobalFilters(), scoped, EXCEPTION_FILTERS_METADATA, request, handler);
+    const filters = await enhancersOf(app.getGlobalFilters(), scoped, EXCEPTION_FILTERS_METADATA, request, handler);
     return filters.findLast((filter) => {
       const caught = (Reflect.getMetadata(FILTER_CATCH_EXCEPTIONS, filter.constructor) ?? []) as Type[];
       return caught.length === 0 || caught.some((type) => exception instanceof type);
@@ -75,7 +75,7 @@ function isGuardClass({ method, type, wrapper }: DecoratedMethod): boolean {
   return method === undefined && 'canActivate' in ((wrapper.instance ?? type.prototype) as object);
 }
 
-async function resolve<Enhancer>(
+async function enhancersOf<Enhancer>(
   global: Enhancer[],
   requestScoped: ProviderWrapper[],
   key: string,
@@ -103,7 +103,7 @@ export async function instantiate<Enhancer>(
       // Nest has not registered the enhancers of a provider that a factory or a value gave.
       const known = wrapper.host!.injectables.get(each);
       enhancers.push(
-        await (known ? instanceOf<Enhancer>(known, request) : create(each as Type<Enhancer>, wrapper, request)),
+        await (known ? instanceOf<Enhancer>(known, request) : createInstance(each as Type<Enhancer>, wrapper, request)),
       );
     }
   }

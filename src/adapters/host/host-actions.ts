@@ -74,7 +74,7 @@ export class HostActions implements OnApplicationBootstrap {
 
   private actionOn(handler: MethodHandler): Promise<Action> | undefined {
     const options = Reflect.getMetadata(MCP_ACTION, functionOf(handler)) as McpActionOptions | undefined;
-    if (options) return this.actionOf(handler, withSafeLayout(options, this.log));
+    if (options) return this.actionOf(handler, withFallbackRendering(options, this.log));
     const resource = Reflect.getMetadata(MCP_RESOURCE, functionOf(handler)) as McpResourceOptions | undefined;
     if (resource) return this.content.addResource(resource, this.invokerOf(handler, resource.input));
     const prompt = Reflect.getMetadata(MCP_PROMPT, functionOf(handler)) as McpPromptOptions | undefined;
@@ -118,7 +118,7 @@ export class HostActions implements OnApplicationBootstrap {
 }
 
 /** `render` and `attach` run once the work is done. An error in its place would make a model do the work again. */
-function withSafeLayout(options: McpActionOptions, log: Log): McpActionOptions {
+function withFallbackRendering(options: McpActionOptions, log: Log): McpActionOptions {
   const orElse =
     <Part>(own: (data: JsonObject) => Part, general: (data: JsonObject) => Part) =>
     (data: JsonObject): Part => {

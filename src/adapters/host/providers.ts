@@ -49,7 +49,11 @@ export async function instanceOf<Instance>(wrapper: ProviderWrapper, request: ob
 }
 
 /** Makes a class that is no provider, with dependencies from the module of `beside`. */
-export function create<Instance>(type: Type<Instance>, beside: ProviderWrapper, request: object): Promise<Instance> {
+export function createInstance<Instance>(
+  type: Type<Instance>,
+  beside: ProviderWrapper,
+  request: object,
+): Promise<Instance> {
   const module = moduleRefOf(beside);
   return module.create(type, contextIdOf(request, module));
 }

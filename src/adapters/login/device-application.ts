@@ -2,7 +2,7 @@ import * as client from 'openid-client';
 import { ActionError, messageOf } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
 import type { GitLab } from '../../core/ports/gitlab.js';
-import { oauthConfiguration, pairOf } from '../gitlab/oauth-configuration.js';
+import { causeOf, oauthConfiguration, pairOf, refusalIn, revokePair } from '../gitlab/oauth-configuration.js';
 import type { Login } from './login-file.js';
 
 /** GitLab said no, under OAuth's name for the reason. */
@@ -45,10 +45,8 @@ export class DeviceApplication {
     return this.loginOf(await client.refreshTokenGrant(this.configuration, refreshToken).catch(rethrow));
   }
 
-  /** By the refresh token, which outlives the other and takes it along. */
   revoke({ refreshToken }: Login): Promise<void> {
-    const hint = { token_type_hint: 'refresh_token' };
-    return client.tokenRevocation(this.configuration, refreshToken, hint).catch(rethrow);
+    return revokePair(this.configuration, refreshToken).catch(rethrow);
   }
 
   private loginOf(tokens: client.TokenEndpointResponse): Login {
@@ -58,10 +56,11 @@ export class DeviceApplication {
   }
 }
 
-/** The library wraps our own errors, and its own may carry a reply with tokens. */
+/** The library's own errors may carry a reply with tokens, so only their message goes on. */
 function rethrow(error: unknown): never {
-  if (error instanceof client.ResponseBodyError) throw new OAuthRefusal(error.error);
-  const cause = error instanceof client.ClientError && error.cause instanceof Error ? error.cause : error;
+  const refusal = refusalIn(error);
+  if (refusal) throw new OAuthRefusal(refusal);
+  const cause = causeOf(error);
   throw cause instanceof ActionError
     ? cause
     : new ActionError('gitlab', `OAuth with GitLab failed: ${messageOf(cause)}.`);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { ActionError, messageOf } from '../../core/common/errors.js';
-import { isObject } from '../../core/common/json.js';
+import { isObject, parseJson } from '../../core/common/json.js';
 
 const FORMAT = 1;
 
@@ -51,12 +51,7 @@ export class LoginFile {
       error.code === 'ENOENT' ? undefined : this.cannot('read', error),
     );
     if (text === undefined) return {};
-    let stored: unknown;
-    try {
-      stored = JSON.parse(text);
-    } catch {
-      // The parser's message would quote the file.
-    }
+    const stored = parseJson(text);
     if (!isObject(stored)) throw this.damaged();
     if (Number(stored.format) > FORMAT)
       throw new ActionError('failed', `${this.path} was written by a later version of gitlab-mcp. Upgrade this one.`);
@@ -66,13 +61,13 @@ export class LoginFile {
 
   private async save(login: Login | undefined): Promise<void> {
     const logins = { ...(await this.readAll()), [this.gitlabUrl]: login };
-    const draft = `${this.path}.${randomUUID()}`;
+    const temporary = `${this.path}.${randomUUID()}`;
     try {
       const text = `${JSON.stringify({ format: FORMAT, logins }, null, 2)}\n`;
-      await writeFile(draft, text, { mode: 0o600, flag: 'wx', flush: true });
-      await rename(draft, this.path);
+      await writeFile(temporary, text, { mode: 0o600, flag: 'wx', flush: true });
+      await rename(temporary, this.path);
     } catch (error) {
-      await rm(draft, { force: true });
+      await rm(temporary, { force: true });
       this.cannot('write', error);
     }
   }

@@ -1,5 +1,5 @@
 import { instanceUrl } from '../../config/values.js';
-import { valueAt } from '../../core/common/json.js';
+import { parseJson, valueAt } from '../../core/common/json.js';
 
 export interface PrintedToken {
   readonly token: string;
@@ -21,13 +21,8 @@ export function tokenIn(output: string, gitlabUrl: string): PrintedToken {
 }
 
 function glabTokenIn(text: string, gitlabUrl: string): PrintedToken {
-  let answer: unknown;
-  try {
-    answer = JSON.parse(text);
-  } catch {
-    // The parser's message would quote the output.
-  }
-  // glab exits with 0 then too.
+  const answer = parseJson(text);
+  // glab exits with 0 after an error too.
   if (valueAt(answer, 'type') === 'error') throw new Error('reported an error, as glab does when it is logged out');
   const credential = valueAt(answer, 'token');
   const token = valueAt(credential, 'token');

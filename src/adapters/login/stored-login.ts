@@ -1,5 +1,6 @@
 import type { TokenSource } from '../../core/common/caller.js';
 import { ActionError } from '../../core/common/errors.js';
+import { SingleFlight } from '../../core/common/single-flight.js';
 import type { Clock } from '../../core/ports/clock.js';
 import type { GitLab } from '../../core/ports/gitlab.js';
 import { tokenOwner } from '../gitlab/token-owner.js';
@@ -11,7 +12,7 @@ const REFRESH_AHEAD_MS = 60_000;
 export class StoredLogin implements TokenSource {
   /** Those of the login that was read last. */
   scopes?: readonly string[];
-  private readonly refreshes = new Map<string, Promise<string>>();
+  private readonly refreshes = new SingleFlight<string>();
 
   constructor(
     private readonly file: LoginFile,
@@ -21,7 +22,7 @@ export class StoredLogin implements TokenSource {
   ) {}
 
   async current(): Promise<string> {
-    const { accessToken, expiresAt } = this.expect(await this.file.read());
+    const { accessToken, expiresAt } = this.requireLogin(await this.file.read());
     const isFresh = Date.parse(expiresAt) - this.clock.now() > REFRESH_AHEAD_MS;
     return isFresh ? accessToken : this.replace(accessToken);
   }
@@ -32,20 +33,18 @@ export class StoredLogin implements TokenSource {
   }
 
   /** Resolves once no refresh is under way. One that is broken off loses the login. */
-  async settled(): Promise<void> {
-    await Promise.allSettled(this.refreshes.values());
+  settled(): Promise<void> {
+    return this.refreshes.settled();
   }
 
   private replace(stale: string): Promise<string> {
-    const refresh = this.refreshes.get(stale) ?? this.refresh(stale).finally(() => this.refreshes.delete(stale));
-    this.refreshes.set(stale, refresh);
-    return refresh;
+    return this.refreshes.run(stale, () => this.refresh(stale));
   }
 
   private async refresh(stale: string): Promise<string> {
     const { DeviceApplication, OAuthRefusal } = await import('./device-application.js');
     return this.file.change(async (stored, save) => {
-      const login = this.expect(stored);
+      const login = this.requireLogin(stored);
       if (login.accessToken !== stale) return login.accessToken;
       const application = new DeviceApplication(this.gitlabUrl, login.clientUid, this.gitlab, this.clock);
       const next = await application.refresh(login).catch((error: unknown) => {
@@ -65,7 +64,7 @@ export class StoredLogin implements TokenSource {
     );
   }
 
-  private expect(login: Login | undefined): Login {
+  private requireLogin(login: Login | undefined): Login {
     if (!login) throw new ActionError('refused', `You are logged out of ${this.gitlabUrl}. Run gitlab-mcp login.`);
     this.scopes = login.scopes;
     return login;

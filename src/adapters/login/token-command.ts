@@ -6,7 +6,7 @@ import { type PrintedToken, tokenIn } from './printed-token.js';
 import { runProgram } from './run-program.js';
 
 /** After a run that brought nothing new. Each run may put a dialog in front of the user. */
-const REST_MS = 10_000;
+const COOLDOWN_MS = 10_000;
 
 /** The token that `--token-command` prints. It runs when first needed, after a 401, and when its token has expired. */
 export class TokenCommand implements TokenSource {
@@ -33,7 +33,7 @@ export class TokenCommand implements TokenSource {
     if (known && known.token !== rejected && clock.now() < known.expiresAt) return known.token;
     if (!this.latest || clock.now() >= this.latest.until) {
       const token = this.run().finally(() => {
-        this.latest = { token, until: this.known?.token === known?.token ? clock.now() + REST_MS : 0 };
+        this.latest = { token, until: this.known?.token === known?.token ? clock.now() + COOLDOWN_MS : 0 };
       });
       this.latest = { token, until: Infinity };
     }

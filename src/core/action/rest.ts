@@ -1,3 +1,4 @@
+import { SUCCESS } from '../result/success.js';
 import { type Action, type ActionInfo, defineAction, type Route } from './action.js';
 import type { Call } from './call.js';
 import { GitLabError } from '../common/errors.js';
@@ -61,8 +62,6 @@ export const PAGING_PARAMS = {
     page_token: text('next_page_token of the page before').notSent(),
   },
 };
-
-const SUCCESS = { status: 'success', message: 'Action completed successfully.' };
 
 /** Some deletes answer with the deleted object. Without this message, that would read as if it still existed. */
 const DELETED = { status: 'success', message: 'Deleted.' };

@@ -1,6 +1,6 @@
 import { type Action, type ActionInfo, defineAction } from './action.js';
 import type { Call } from './call.js';
-import { confirmed } from '../policy/confirm.js';
+import { askYesOrNo } from '../policy/confirm.js';
 import { ActionError } from '../common/errors.js';
 import { asBoolean } from './input/coerce.js';
 import type { Params } from './input/param.js';
@@ -66,7 +66,7 @@ async function runWizard(wizard: Wizard, tool: string, input: JsonObject, call: 
     Object.assign(values, await askPhase(phase, call, stop));
   }
   report(phases.length, messages.confirming);
-  if (!(await confirmed(call.dialogue, 'confirmed', await wizard.summary(values))))
+  if (!(await askYesOrNo(call.dialogue, 'confirmed', await wizard.summary(values))))
     throw stop('The user did not confirm.');
   report(phases.length + 1, messages.creating);
   const slot = { after: phases.length + 1, total: phases.length + 2, message: messages.creating };

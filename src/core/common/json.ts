@@ -4,6 +4,15 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** `undefined` for text that is not JSON. The parser's own error quotes the text, which may hold a secret. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads a dotted path, such as `namespace.id`, from a reply in which any field may be missing or of another type. */
 export function valueAt(value: unknown, path: string): unknown {
   for (const key of path.split('.')) {

@@ -23,6 +23,8 @@ const NUMBERED = new Map([
 /** Pages whose address goes on with a ref and then a path. */
 const OF_REPOSITORY = ['blob', 'raw', 'blame', 'edit', 'tree', 'commits'];
 
+const decodedPath = (segments: string[]): string => segments.map((segment) => unescape(segment)).join('/');
+
 /** The same number under each name that it has. A group's work item is an epic. */
 export function numberAs(param: string, number: string | undefined): Targets {
   if (param === 'issue_iid') return { issue_iid: number, work_item_iid: number, epic_iid: number };
@@ -37,7 +39,7 @@ export function pageFor(param: string): string | undefined {
 export function targetsOf({ rest: [page = '', ...after], query, fragment }: WebAddress): Targets {
   const note_id = /^note_(\d+)$/.exec(fragment)?.[1];
   const numbered = NUMBERED.get(page);
-  const name = after.map((segment) => unescape(segment)).join('/') || undefined;
+  const name = decodedPath(after) || undefined;
   // An incident is an issue under `/-/issues/incident/12`.
   if (numbered) return { ...numberAs(numbered, /^(?:incident\/)?(\d+)(?:[/.]|$)/.exec(name ?? '')?.[1]), note_id };
   const sha = after[0]?.replace(/\.(diff|patch)$/, '');
@@ -53,7 +55,7 @@ export function targetsOf({ rest: [page = '', ...after], query, fragment }: WebA
 
 /** `feature/login/src/app.ts` of a file's or folder's page. The address does not show where the ref ends. */
 export function refAndPathIn({ rest: [page = '', ...after] }: WebAddress): string | undefined {
-  return (OF_REPOSITORY.includes(page) && after.map((segment) => unescape(segment)).join('/')) || undefined;
+  return (OF_REPOSITORY.includes(page) && decodedPath(after)) || undefined;
 }
 
 /** The lines that `#L10` or `#L10-20` marks. */

@@ -17,7 +17,8 @@ export function isPagination(value: unknown): value is Pagination {
   return isObject(value) && 'has_more' in value;
 }
 
-const DEFAULT_PAGE_SIZE = 20;
+/** GitLab's, for REST. */
+export const DEFAULT_PAGE_SIZE = 20;
 
 /** Each keyset list names its cursor in its own way. Nothing else is taken from a link or from a caller's token. */
 const CURSOR_NAMES = ['cursor', 'id_after', 'id_before'];

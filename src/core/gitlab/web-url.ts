@@ -17,6 +17,9 @@ export interface SshAddress {
 
 const SCP_STYLE = /^[\w.-]+@([\w.-]+):\/?(.+)$/;
 
+/** `git@host:path` as `ssh://host/path`. */
+const asUrlText = (value: string): string => value.trim().replace(SCP_STYLE, 'ssh://$1/$2');
+
 /** `undefined` for a value that is no address. One on the configured host may lack its scheme or user. */
 export function webAddressIn(value: string, gitlabUrl: string): WebAddress | undefined {
   const text = value.trim();
@@ -31,7 +34,7 @@ export function webAddressIn(value: string, gitlabUrl: string): WebAddress | und
 /** Reads a pasted web or clone URL of the configured instance. */
 export function parseWebUrl(pasted: string, gitlabUrl: string): WebAddress {
   const instance = new URL(gitlabUrl);
-  const address = pasted.trim().replace(SCP_STYLE, 'ssh://$1/$2');
+  const address = asUrlText(pasted);
   if (!URL.canParse(address))
     throw new ActionError('input', 'That URL is malformed. Give the path, as in group/project.');
   const url = new URL(address);
@@ -60,7 +63,7 @@ export function parseWebUrl(pasted: string, gitlabUrl: string): WebAddress {
 
 /** An SSH clone URL on another host than the instance's. Only GitLab can tell whether that host is its own. */
 export function foreignSshAddressIn(value: string, gitlabUrl: string): SshAddress | undefined {
-  const address = value.trim().replace(SCP_STYLE, 'ssh://$1/$2');
+  const address = asUrlText(value);
   if (!/^ssh:\/\//i.test(address) || !URL.canParse(address)) return undefined;
   const host = new URL(address).hostname.toLowerCase();
   if (host === new URL(gitlabUrl).hostname) return undefined;

@@ -16,7 +16,7 @@ import { type CacheEntry, TokenCache } from './token-cache.js';
 
 const LOOK_UP_LIMIT_MS = 5000;
 /** An upgrade shows after this long. */
-const KEEP_MS = 10 * 60_000;
+const TTL_MS = 10 * 60_000;
 
 /** A requirement, and the action, parameter or value that has it. */
 interface Need extends Requirement {
@@ -64,10 +64,10 @@ export class Availability {
   private async lookUp(gitlab: GitLab, access: Access): Promise<CacheEntry<Edition>> {
     try {
       const reply = await gitlab.request({ method: 'GET', reads: true, path: path`/version` }, access);
-      return { value: objectIn<Edition>(reply), ttlMs: KEEP_MS };
+      return { value: objectIn<Edition>(reply), ttlMs: TTL_MS };
     } catch (error) {
       // Some tokens may not read the version. After any other failure, a guess could send what GitLab would ignore.
-      if (hasStatus(error, 401, 403, 404)) return { value: {}, ttlMs: KEEP_MS };
+      if (hasStatus(error, 401, 403, 404)) return { value: {}, ttlMs: TTL_MS };
       throw error instanceof ActionError
         ? error
         : new GitLabError('gitlab', 'GitLab did not tell its version in time.');

@@ -62,12 +62,12 @@ export async function requireConfirmation(
   const question = `Confirm ${confirmAs}? ${danger ? `It would ${danger}.` : 'This action may be irreversible.'}`;
   // A yes holds for the danger that was named. If GitLab's state has changed it since, the user is asked again.
   const key = danger ? `confirm-${hash('sha256', danger).slice(0, 8)}` : 'confirm';
-  if (!(await confirmed(call.dialogue, key, question)))
+  if (!(await askYesOrNo(call.dialogue, key, question)))
     throw new ActionError('refused', `The user did not confirm ${action.id}. Nothing was changed.`);
 }
 
 /** Asks a yes-or-no question. Only an explicit yes counts, and it counts once. */
-export async function confirmed(dialogue: Dialogue, key: string, message: string): Promise<boolean> {
+export async function askYesOrNo(dialogue: Dialogue, key: string, message: string): Promise<boolean> {
   // The message may be a long summary; its first line is the question.
   const description = message.split('\n', 1)[0] ?? message;
   const answer = await dialogue.ask(key, {

@@ -3,7 +3,7 @@ import type { Invocation } from '../call/hook.js';
 import type { Store } from '../ports/store.js';
 import type { Cut } from '../result/size-cap.js';
 
-const KEEP_MS = 12 * 3600_000;
+const TTL_MS = 12 * 3600_000;
 const MAX_PER_CALLER = 100;
 
 /** Characters in a sample. */
@@ -27,7 +27,7 @@ export async function rememberCutTexts(store: Store, callerId: string, cuts: rea
   );
   if (texts.length === 0) return;
   const latest = [...(await recall(store, callerId)), ...texts].slice(-MAX_PER_CALLER);
-  await store.set(keyOf(callerId), JSON.stringify(latest), KEEP_MS).catch(() => undefined);
+  await store.set(keyOf(callerId), JSON.stringify(latest), TTL_MS).catch(() => undefined);
 }
 
 /** What a write would do, if its input holds the shown part of a cut text without the rest. */

@@ -97,16 +97,18 @@ export class Policy {
     const isConfined = this.settings.allowedProjects.length > 0;
     if (this.excluded.size === 0 && !isConfined) return;
     const { actions, isExact } = await this.overlapOf(action, input);
+    if (!isExact) {
+      const excluded = actions.find((other) => this.isExcluded(other));
+      if (!excluded) return;
+      throw new ActionError(
+        'refused',
+        `This server cannot tell what that would read, and ${excluded.id} is excluded on it (--exclude-tools). Use an action.`,
+      );
+    }
     for (const other of actions) {
-      const denial = isExact ? await this.denial({ ...other, kind: 'read' }) : this.isExcluded(other);
-      if (typeof denial === 'string')
-        throw new ActionError('refused', `That is the route of ${other.id}, and ${denial}`);
-      if (denial)
-        throw new ActionError(
-          'refused',
-          `This server cannot tell what that would read, and ${other.id} is excluded on it (--exclude-tools). Use an action.`,
-        );
-      if (isExact && isConfined && leavesItsOwner(other))
+      const denial = await this.denial({ ...other, kind: 'read' });
+      if (denial) throw new ActionError('refused', `That is the route of ${other.id}, and ${denial}`);
+      if (isConfined && leavesItsOwner(other))
         throw new ActionError(
           'refused',
           `That route also gives what is elsewhere (--allowed-projects). Use ${other.id}.`,

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { type Caller, tokenCaller } from '../common/caller.js';
+import { SingleFlight } from '../common/single-flight.js';
 import type { Clock } from '../ports/clock.js';
 import type { Access } from '../ports/gitlab.js';
 
@@ -18,9 +19,9 @@ export class TokenCache<Value> {
     maxSize: MAX_TOKENS,
     sizeCalculation: () => 1,
   });
-  private readonly pending = new Map<string, Promise<Value>>();
+  private readonly lookUps = new SingleFlight<Value>();
 
-  /** The signal that `learn` gets aborts after `limitMs`. To have a failure remembered, return it as a fact. */
+  /** The signal that `load` gets aborts after `limitMs`. To have a failure remembered, return it as an entry. */
   constructor(
     private readonly clock: Clock,
     private readonly limitMs: number,
@@ -35,26 +36,19 @@ export class TokenCache<Value> {
 
   /** Calls that arrive together share one request. */
   get(caller: Caller): Value | Promise<Value> {
-    return this.known(caller) ?? this.pending.get(keyOf(caller)) ?? this.ask(caller);
+    return this.known(caller) ?? this.lookUps.run(keyOf(caller), () => this.lookUp(caller));
   }
 
-  private ask(caller: Caller): Promise<Value> {
+  private async lookUp(caller: Caller): Promise<Value> {
     const key = keyOf(caller);
     const attempt = new AbortController();
     const stopTimer = this.clock.after(this.limitMs, () =>
       attempt.abort(new Error(`GitLab gave no answer in ${this.limitMs / 1000} s.`)),
     );
-    const answer = this.load({ token: caller.token, signal: attempt.signal }, caller)
-      .then(({ value, ttlMs }) => {
-        this.entries.set(key, { value, until: this.clock.now() + ttlMs });
-        return value;
-      })
-      .finally(() => {
-        stopTimer();
-        this.pending.delete(key);
-      });
-    this.pending.set(key, answer);
-    return answer;
+    const access = { token: caller.token, signal: attempt.signal };
+    const { value, ttlMs } = await this.load(access, caller).finally(stopTimer);
+    this.entries.set(key, { value, until: this.clock.now() + ttlMs });
+    return value;
   }
 }
 

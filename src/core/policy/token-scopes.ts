@@ -13,8 +13,8 @@ export type ApiAccess = 'write' | 'read' | 'none' | 'unknown';
 
 const LOOK_UP_LIMIT_MS = 2000;
 /** A token's scopes never change. */
-const KEEP_MS = 3600_000;
-const KEEP_FAILURE_MS = 60_000;
+const TTL_MS = 3600_000;
+const FAILURE_TTL_MS = 60_000;
 
 export function apiAccessOf(scopes: unknown): ApiAccess {
   // A fine-grained token has its permissions elsewhere.
@@ -52,11 +52,11 @@ export class TokenScopes {
     try {
       const request = { method: 'GET', reads: true, path: path`/personal_access_tokens/self`, retry: false } as const;
       const { body } = await gitlabFor(caller, this.gitlab).request(request, access);
-      return { value: apiAccessOf(valueAt(body, 'scopes')), ttlMs: KEEP_MS };
+      return { value: apiAccessOf(valueAt(body, 'scopes')), ttlMs: TTL_MS };
     } catch (error) {
       // An old GitLab lacks the route, and an OAuth token cannot use it.
       const willLast = hasStatus(error, 400, 404);
-      return { value: 'unknown', ttlMs: willLast ? KEEP_MS : KEEP_FAILURE_MS };
+      return { value: 'unknown', ttlMs: willLast ? TTL_MS : FAILURE_TTL_MS };
     }
   }
 }

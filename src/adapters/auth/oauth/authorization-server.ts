@@ -10,13 +10,13 @@ import { senderOf } from './addresses.js';
 import { Consent } from './consent.js';
 import { CALLBACK_PATH } from './gitlab-application.js';
 import { SignInOutage } from './outage.js';
-import { errorPage, show } from './pages.js';
+import { errorPage, sendPage } from './pages.js';
 import { ProtectedResource } from './protected-resource.js';
 import { PATHS } from './provider.js';
 import { Rotation } from './rotation.js';
 import { SignInLimits } from './sign-in-limits.js';
 
-type KoaHandler = (context: KoaContextWithOIDC, library: () => Promise<void>) => Promise<void> | void;
+type KoaHandler = (context: KoaContextWithOIDC, next: () => Promise<void>) => Promise<void> | void;
 
 /** A page is for a person's browser. The rest is for clients, which may run on any web page and send no cookies. */
 interface OAuthRoute {
@@ -30,12 +30,12 @@ const ANY_ORIGIN = {
   'Access-Control-Expose-Headers': 'Retry-After, WWW-Authenticate',
 };
 
-/** The library knows more, which is OpenID's. */
+/** The parameters and the metadata of plain OAuth. The library's others are OpenID's, and are dropped. */
 const AUTHORIZATION_PARAMS = /^(client_id|redirect_uri|response_type|state|code_challenge(_method)?|resource)$/;
 const SERVER_METADATA =
   /^(issuer|(authorization|token|registration|revocation)_|(response|grant)_types|code_|client_id_)/;
 
-/** Anyone can have one stored. */
+/** The query is stored, and anyone can send one. */
 const MAX_QUERY_LENGTH = 4096;
 
 const ERROR_EVENTS = ['server_error', 'authorization.error', 'grant.error', 'revocation.error'];
@@ -57,14 +57,14 @@ export class AuthorizationServer implements OpenRoutes {
     rotation: Rotation,
   ) {
     const page = (methods: OAuthRoute['methods']): OAuthRoute => ({ isPage: true, methods });
-    const viaLibrary: KoaHandler = (_context, library) => library();
+    const viaLibrary: KoaHandler = (_context, next) => next();
     this.routes = new Map<string, OAuthRoute>([
       [resource.metadataPath, { methods: { GET: (context) => void (context.body = resource.metadata) } }],
-      [PATHS.metadata, { methods: { GET: (context, library) => this.describe(context, library) } }],
-      [PATHS.registration, { methods: { POST: (context, library) => this.register(context, library) } }],
-      [PATHS.token, { methods: { POST: (context, library) => rotation.around(context, library) } }],
+      [PATHS.metadata, { methods: { GET: (context, next) => this.describe(context, next) } }],
+      [PATHS.registration, { methods: { POST: (context, next) => this.register(context, next) } }],
+      [PATHS.token, { methods: { POST: (context, next) => rotation.around(context, next) } }],
       [PATHS.revocation, { methods: { POST: viaLibrary } }],
-      [PATHS.authorization, page({ GET: (context, library) => this.authorize(context, library) })],
+      [PATHS.authorization, page({ GET: (context, next) => this.authorize(context, next) })],
       [`${PATHS.consent}/:id`, page({ GET: (each) => consent.ask(each), POST: (each) => consent.takeAnswer(each) })],
       [CALLBACK_PATH, page({ GET: (context) => consent.takeCallback(context) })],
       [`${PATHS.authorization}/:id`, page({ GET: viaLibrary })],
@@ -91,7 +91,7 @@ export class AuthorizationServer implements OpenRoutes {
     return this.routes.get(path) ?? this.routes.get(path.replace(/\/[\w-]+$/, '/:id'));
   }
 
-  private async serve(context: KoaContextWithOIDC, library: () => Promise<void>): Promise<void> {
+  private async serve(context: KoaContextWithOIDC, next: () => Promise<void>): Promise<void> {
     const { isPage, methods = {} } = this.routeOf(context.path) ?? {};
     context.set(isPage ? { 'Cache-Control': 'no-store' } : ANY_ORIGIN);
     try {
@@ -99,21 +99,21 @@ export class AuthorizationServer implements OpenRoutes {
       const handler = methods[context.method];
       if (!handler) throw new AuthError(405, 'Method not allowed.', { Allow: Object.keys(methods).join(', ') });
       if (isPage) await this.limits.count('sign-in steps', senderOf(context.req));
-      await handler(context, library);
+      await handler(context, next);
       if (this.faults.has(context)) throw this.faults.get(context);
     } catch (error) {
       const { status, message, headers = {} } = this.refusalFor(error);
       context.status = status;
       context.set(headers);
-      if (isPage) return show(context, errorPage(message));
+      if (isPage) return sendPage(context, errorPage(message));
       const refusal = error instanceof errors.OIDCProviderError ? error.error : 'invalid_request';
       const code = status === 500 ? 'server_error' : headers['Retry-After'] ? 'temporarily_unavailable' : refusal;
       context.body = { error: code, error_description: message };
     }
   }
 
-  private async describe(context: KoaContextWithOIDC, library: () => Promise<void>): Promise<void> {
-    await library();
+  private async describe(context: KoaContextWithOIDC, next: () => Promise<void>): Promise<void> {
+    await next();
     const all = context.body as JsonObject;
     context.body = {
       ...Object.fromEntries(Object.entries(all).filter(([name]) => SERVER_METADATA.test(name))),
@@ -124,19 +124,19 @@ export class AuthorizationServer implements OpenRoutes {
     };
   }
 
-  private async register(context: KoaContextWithOIDC, library: () => Promise<void>): Promise<void> {
+  private async register(context: KoaContextWithOIDC, next: () => Promise<void>): Promise<void> {
     await this.limits.count('registrations', senderOf(context.req));
-    await library();
+    await next();
   }
 
-  private authorize(context: KoaContextWithOIDC, library: () => Promise<void>): Promise<void> {
+  private authorize(context: KoaContextWithOIDC, next: () => Promise<void>): Promise<void> {
     if (context.querystring.length > MAX_QUERY_LENGTH)
       throw new AuthError(414, "The application's request is too long.");
     const given = new URLSearchParams(context.querystring);
     const query = new URLSearchParams([...given].filter(([name]) => AUTHORIZATION_PARAMS.test(name)));
     query.set('scope', this.resource.scopesFor(given.get('scope') ?? '').join(' '));
     context.querystring = query.toString();
-    return library();
+    return next();
   }
 
   private noteFault(context: KoaContextWithOIDC, error: Error): void {

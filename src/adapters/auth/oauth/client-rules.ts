@@ -5,13 +5,13 @@ import { isLoopbackUrl } from '../../../config/values.js';
 export const GRANT_TYPES = ['authorization_code', 'refresh_token'];
 
 /** The one address that is neither HTTPS nor loopback. Only the application on the user's own machine gets it. */
-const CURSOR = 'cursor://anysphere.cursor-mcp/oauth/callback';
+const CURSOR_REDIRECT = 'cursor://anysphere.cursor-mcp/oauth/callback';
 
-/** Anyone can have one stored. */
+/** The metadata is stored, and anyone can register. */
 const MAX_BYTES = 3072;
 
 /** The rest is OpenID's, or is never shown. A `scope` would keep the client from asking for more later. */
-const KEPT = new Set([
+const KEPT_FIELDS = new Set([
   'application_type',
   'client_id',
   'client_id_issued_at',
@@ -30,7 +30,7 @@ const KEPT = new Set([
 
 /** Runs before the library's own checks, so nothing has its type yet. */
 export function applyClientRules(metadata: ClientMetadata): void {
-  for (const name of Object.keys(metadata)) if (!KEPT.has(name)) delete metadata[name];
+  for (const name of Object.keys(metadata)) if (!KEPT_FIELDS.has(name)) delete metadata[name];
   if (Array.isArray(metadata.grant_types))
     metadata.grant_types = metadata.grant_types.filter((type: string) => GRANT_TYPES.includes(type));
   if (Array.isArray(metadata.redirect_uris) && !metadata.redirect_uris.every(isSafeRedirect))
@@ -44,5 +44,5 @@ function isSafeRedirect(uri: unknown): boolean {
   const { protocol, username, password } = new URL(uri);
   // A user's name would let https://claude.ai@example.com read as another host.
   if (username || password) return false;
-  return uri === CURSOR || protocol === 'https:' || (protocol === 'http:' && isLoopbackUrl(uri));
+  return uri === CURSOR_REDIRECT || protocol === 'https:' || (protocol === 'http:' && isLoopbackUrl(uri));
 }

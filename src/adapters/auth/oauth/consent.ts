@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { Inject, Injectable } from '@nestjs/common';
 import { type Interaction, type InteractionResults, errors, type KoaContextWithOIDC, Provider } from 'oidc-provider';
@@ -7,12 +6,13 @@ import { CONFIG } from '../../../config/tokens.js';
 import { Log } from '../../../core/ports/log.js';
 import { AuthError } from '../authenticator.js';
 import type { TokenPair } from '../../gitlab/oauth-configuration.js';
-import { clearApprovalCookie, hasApprovalCookie, isSame, setApprovalCookie } from './approval-cookie.js';
+import { clearApprovalCookie, hasApprovalCookie, setApprovalCookie } from './approval-cookie.js';
 import { GitLabApplication, problemIn } from './gitlab-application.js';
 import { Grants } from './grants.js';
-import { LIFE } from './lifetimes.js';
-import { consentPage, EXPIRED, show } from './pages.js';
+import { TTL_MS } from './lifetimes.js';
+import { consentPage, EXPIRED, sendPage } from './pages.js';
 import { ProtectedResource, type GrantScope } from './protected-resource.js';
+import { matchesSecret, newSecret } from './secrets.js';
 import { Vault } from './vault.js';
 
 const MAX_FORM_BYTES = 1024;
@@ -35,7 +35,6 @@ interface Approval {
   readonly verifier: string;
 }
 
-const newSecret = (): string => randomBytes(32).toString('base64url');
 const paramsOf = ({ params }: Interaction): AuthorizationParams => params as unknown as AuthorizationParams;
 
 /**
@@ -66,7 +65,7 @@ export class Consent {
       serverUrl: this.resource.url,
       csrfToken: this.csrfTokenOf(interaction),
     };
-    show(context, consentPage(facts));
+    sendPage(context, consentPage(facts));
   }
 
   async takeAnswer(context: KoaContextWithOIDC): Promise<void> {
@@ -74,7 +73,7 @@ export class Consent {
     const form = new URLSearchParams(context.request.length <= MAX_FORM_BYTES ? await text(context.req) : '');
     // A page on a sibling domain can plant the cookie of a request whose token it knows, but cannot fake its origin.
     const isOwnPage = context.get('origin') === this.resource.issuer;
-    if (!isOwnPage || !isSame(form.get('csrf'), this.csrfTokenOf(interaction)))
+    if (!isOwnPage || !matchesSecret(form.get('csrf'), this.csrfTokenOf(interaction)))
       throw new AuthError(403, "The answer did not come from this server's own page.");
     if (form.get('answer') !== 'allow') return this.finish(context, interaction, DENIED);
 
@@ -85,7 +84,7 @@ export class Consent {
       cookie,
       verifier,
     };
-    await this.vault.set(`Approval:${state}`, approval, LIFE.approval);
+    await this.vault.set(`Approval:${state}`, approval, TTL_MS.approval);
     setApprovalCookie(context, { state, cookie });
     context.status = 303;
     context.redirect(await this.application.authorizationUrl(this.scopeOf(interaction), state, verifier));

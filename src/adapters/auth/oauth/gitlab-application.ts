@@ -5,7 +5,14 @@ import { CONFIG } from '../../../config/tokens.js';
 import { messageOf } from '../../../core/common/errors.js';
 import { Clock } from '../../../core/ports/clock.js';
 import { GitLab } from '../../../core/ports/gitlab.js';
-import { oauthConfiguration, pairOf, type TokenPair } from '../../gitlab/oauth-configuration.js';
+import {
+  causeOf,
+  oauthConfiguration,
+  pairOf,
+  refusalIn,
+  revokePair,
+  type TokenPair,
+} from '../../gitlab/oauth-configuration.js';
 import { tokenOwner } from '../../gitlab/token-owner.js';
 import type { GrantScope } from './protected-resource.js';
 
@@ -51,9 +58,8 @@ export class GitLabApplication {
     return pairOf(await client.refreshTokenGrant(this.configuration, refreshToken, parameters), this.clock.now());
   }
 
-  /** By the refresh token, which outlives the other and takes it along. */
   revoke({ refreshToken }: TokenPair): Promise<void> {
-    return client.tokenRevocation(this.configuration, refreshToken, { token_type_hint: 'refresh_token' });
+    return revokePair(this.configuration, refreshToken);
   }
 
   /** The id of the token's user, or `undefined` if it is no live token. */
@@ -62,16 +68,11 @@ export class GitLabApplication {
   }
 }
 
-/** OAuth's name for GitLab's refusal, if that is what the error is. */
-export function refusalIn(error: unknown): string | undefined {
-  return error instanceof client.ResponseBodyError ? error.error : undefined;
-}
-
 /** For the operator. It holds no token. */
 export function problemIn(error: unknown): string {
   const refusal = refusalIn(error);
   if (refusal === 'invalid_client')
     return 'GitLab knows no application with this --oauth-client-uid and GITLAB_MCP_OAUTH_CLIENT_SECRET.';
   if (refusal) return `GitLab answered ${refusal}.`;
-  return messageOf(error instanceof client.ClientError && error.cause instanceof Error ? error.cause : error);
+  return messageOf(causeOf(error));
 }

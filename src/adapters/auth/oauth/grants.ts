@@ -1,16 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import type { TokenSource } from '../../../core/common/caller.js';
 import { ActionError } from '../../../core/common/errors.js';
+import { SingleFlight } from '../../../core/common/single-flight.js';
 import { Clock } from '../../../core/ports/clock.js';
 import { Log } from '../../../core/ports/log.js';
-import type { TokenPair } from '../../gitlab/oauth-configuration.js';
-import { GitLabApplication, problemIn, refusalIn } from './gitlab-application.js';
-import { LIFE } from './lifetimes.js';
+import { refusalIn, type TokenPair } from '../../gitlab/oauth-configuration.js';
+import { GitLabApplication, problemIn } from './gitlab-application.js';
+import { TTL_MS } from './lifetimes.js';
 import { SignInOutage } from './outage.js';
 import { Vault } from './vault.js';
 
 /** A token is refreshed this long before it expires. */
-const MARGIN_MS = 60_000;
+const REFRESH_AHEAD_MS = 60_000;
 /** After a refresh, the new pair is the only one that works. So a store that is down gets this long to return. */
 const SAVE_ATTEMPTS = 20;
 const SAVE_PAUSE_MS = 500;
@@ -31,7 +32,7 @@ const nameOf = (id: string): string => `GitLabTokens:${id}`;
 @Injectable()
 export class Grants {
   /** The refreshes under way in this process, by the token that they replace. */
-  private readonly refreshing = new Map<string, Promise<string>>();
+  private readonly refreshes = new SingleFlight<string>();
   private isClosed = false;
 
   constructor(
@@ -42,12 +43,12 @@ export class Grants {
   ) {}
 
   begin(id: string, userId: number, pair: TokenPair): Promise<void> {
-    return this.vault.set(nameOf(id), { userId, ...pair }, LIFE.newGrant);
+    return this.vault.set(nameOf(id), { userId, ...pair }, TTL_MS.newGrant);
   }
 
   /** False if it has ended. */
   prolong(id: string): Promise<boolean> {
-    return this.vault.keep(nameOf(id), LIFE.idleGrant);
+    return this.vault.prolong(nameOf(id), TTL_MS.idleGrant);
   }
 
   /** Revokes GitLab's pair too. The lock lets a refresh finish first, so that it is the live pair. */
@@ -79,9 +80,9 @@ export class Grants {
   }
 
   /** Begins no more refreshes, and waits for those under way. One that is broken off loses its sign-in. */
-  async close(): Promise<void> {
+  close(): Promise<void> {
     this.isClosed = true;
-    await Promise.allSettled(this.refreshing.values());
+    return this.refreshes.settled();
   }
 
   private async read(id: string): Promise<StoredGrant> {
@@ -92,7 +93,7 @@ export class Grants {
 
   private async tokenOf(id: string): Promise<string> {
     const { accessToken, expiresAt } = await this.read(id);
-    if (this.clock.now() < expiresAt - MARGIN_MS) return accessToken;
+    if (this.clock.now() < expiresAt - REFRESH_AHEAD_MS) return accessToken;
     return this.replace(id, accessToken, 'expiring').catch((error: unknown) => {
       if (error instanceof SignInOutage && this.clock.now() < expiresAt) return accessToken;
       throw error;
@@ -102,14 +103,10 @@ export class Grants {
   /** One refresh for all the calls of this process, and by the lock one for all the replicas. */
   private replace(id: string, old: string, why: 'expiring' | 'rejected'): Promise<string> {
     if (this.isClosed) return Promise.reject(new SignInOutage('The server is shutting down.'));
-    const work =
-      this.refreshing.get(old) ??
-      this.vault
-        .lock(nameOf(id))
-        .then((unlock) => this.refreshUnlessDone(id, old, why).finally(unlock))
-        .finally(() => this.refreshing.delete(old));
-    this.refreshing.set(old, work);
-    return work;
+    return this.refreshes.run(old, async () => {
+      const unlock = await this.vault.lock(nameOf(id));
+      return this.refreshUnlessDone(id, old, why).finally(unlock);
+    });
   }
 
   private async refreshUnlessDone(id: string, old: string, why: 'expiring' | 'rejected'): Promise<string> {

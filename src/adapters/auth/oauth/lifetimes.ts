@@ -1,7 +1,7 @@
 import { DAY_MS, MINUTE_MS } from '../../../core/common/time.js';
 
 /** How long each thing is kept, in milliseconds. */
-export const LIFE = {
+export const TTL_MS = {
   /** From the client's request to the end of its sign-in. */
   interaction: 30 * MINUTE_MS,
   /** From the approval on our page to GitLab's answer. */

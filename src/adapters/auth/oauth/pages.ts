@@ -80,7 +80,7 @@ function page(title: string, content: Html): string {
 </html>`.source;
 }
 
-export function show(context: Pick<KoaContextWithOIDC, 'set' | 'type' | 'body'>, html: string): void {
+export function sendPage(context: Pick<KoaContextWithOIDC, 'set' | 'type' | 'body'>, html: string): void {
   context.set(HEADERS);
   context.type = 'html';
   context.body = html;

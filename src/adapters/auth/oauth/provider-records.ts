@@ -2,11 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { type Adapter, type AdapterPayload, errors } from 'oidc-provider';
 import { Clock } from '../../../core/ports/clock.js';
 import { Grants } from './grants.js';
-import { LIFE } from './lifetimes.js';
+import { TTL_MS } from './lifetimes.js';
 import { Vault } from './vault.js';
 
 /** These start short, and are prolonged once they are used. */
-const FIRST_LIFE: Record<string, number> = { Client: LIFE.newClient, Grant: LIFE.newGrant };
+const FIRST_TTL_MS: Record<string, number> = { Client: TTL_MS.newClient, Grant: TTL_MS.newGrant };
 
 const nothing = (): Promise<undefined> => Promise.resolve(undefined);
 
@@ -24,7 +24,7 @@ export class ProviderRecords {
     return {
       // No browser stays signed in here, so each request gets the consent page.
       upsert: (id, payload, seconds) =>
-        model === 'Session' ? nothing() : vault.set(`${model}:${id}`, payload, FIRST_LIFE[model] ?? seconds! * 1000),
+        model === 'Session' ? nothing() : vault.set(`${model}:${id}`, payload, FIRST_TTL_MS[model] ?? seconds! * 1000),
       find: (id) => vault.get(`${model}:${id}`),
       // `Rotation` spends a refresh token, once its successor is stored.
       consume: (id) => (model === 'RefreshToken' ? nothing() : this.consume(`${model}:${id}`)),
@@ -43,8 +43,8 @@ export class ProviderRecords {
   async prolong(grantId: string, clientId: string): Promise<boolean> {
     const [isLive] = await Promise.all([
       this.grants.prolong(grantId),
-      this.vault.keep(`Grant:${grantId}`, LIFE.idleGrant),
-      this.vault.keep(`Client:${clientId}`, LIFE.idleClient),
+      this.vault.prolong(`Grant:${grantId}`, TTL_MS.idleGrant),
+      this.vault.prolong(`Client:${clientId}`, TTL_MS.idleClient),
     ]);
     return isLive;
   }
@@ -52,7 +52,7 @@ export class ProviderRecords {
   /** The library reads a code and then marks it, which two requests could both do. */
   async consume(name: string): Promise<void> {
     const consumed = Math.floor(this.clock.now() / 1000);
-    const before = await this.vault.update<AdapterPayload>(name, (held) => ({ ...held, consumed }), LIFE.spentToken);
+    const before = await this.vault.update<AdapterPayload>(name, (held) => ({ ...held, consumed }), TTL_MS.spentToken);
     if (before && !before.consumed) return;
     if (before?.grantId) await this.endGrant(before.grantId);
     throw new errors.InvalidGrant('already used');

@@ -8,8 +8,8 @@ import { senderOf } from './addresses.js';
 import { type ApprovalCookie, clearApprovalCookie, hasApprovalCookie } from './approval-cookie.js';
 import { ClientDocuments } from './client-documents.js';
 import { applyClientRules, GRANT_TYPES } from './client-rules.js';
-import { LIFE } from './lifetimes.js';
-import { errorPage, EXPIRED, show } from './pages.js';
+import { TTL_MS } from './lifetimes.js';
+import { errorPage, EXPIRED, sendPage } from './pages.js';
 import { ProtectedResource } from './protected-resource.js';
 import { ProviderRecords } from './provider-records.js';
 import { Rotation } from './rotation.js';
@@ -33,7 +33,7 @@ const EXPLANATIONS: Record<string, string> = {
   invalid_target: "The application asked for access to another server. Check the server's URL in its settings.",
 };
 
-const FIXED: Configuration = {
+const BASE_CONFIGURATION: Configuration = {
   routes: {
     authorization: PATHS.authorization,
     token: PATHS.token,
@@ -71,19 +71,19 @@ const FIXED: Configuration = {
     return provider.Grant.find(result!.consent!.grantId!);
   },
   ttl: {
-    Interaction: seconds(LIFE.interaction),
-    Session: seconds(LIFE.interaction),
-    AuthorizationCode: seconds(LIFE.code),
-    AccessToken: seconds(LIFE.accessToken),
-    RefreshToken: seconds(LIFE.idleGrant),
-    Grant: seconds(LIFE.grant),
+    Interaction: seconds(TTL_MS.interaction),
+    Session: seconds(TTL_MS.interaction),
+    AuthorizationCode: seconds(TTL_MS.code),
+    AccessToken: seconds(TTL_MS.accessToken),
+    RefreshToken: seconds(TTL_MS.idleGrant),
+    Grant: seconds(TTL_MS.grant),
   },
   renderError(context, { error, error_description }, cause) {
     const explanation =
       cause instanceof errors.SessionNotFound
         ? EXPIRED
         : (EXPLANATIONS[error] ?? 'The application sent a request that this server cannot accept.');
-    show(context, errorPage(explanation, [error, error_description].filter(Boolean).join(': ')));
+    sendPage(context, errorPage(explanation, [error, error_description].filter(Boolean).join(': ')));
   },
 };
 
@@ -130,7 +130,7 @@ export const PROVIDER: FactoryProvider<Provider> = {
     limits: SignInLimits,
   ) {
     const provider = new Provider(resource.issuer, {
-      ...FIXED,
+      ...BASE_CONFIGURATION,
       features: featuresFor(resource, config.oauthMetadataDocuments),
       adapter: (model: string) => records.adapterFor(model),
       // The library wants a key for ID tokens, though none is ever issued.
@@ -146,7 +146,7 @@ export const PROVIDER: FactoryProvider<Provider> = {
       },
       // Each one is stored until it expires, so that it counts only once. Anyone can register a key to sign them.
       async assertJwtClientAuthClaimsAndHeader(context, { exp }) {
-        if (Number(exp) > seconds(Date.now() + LIFE.clientAssertion))
+        if (Number(exp) > seconds(Date.now() + TTL_MS.clientAssertion))
           throw new errors.InvalidRequest('client_assertion must expire within an hour');
         await limits.count('client assertions', senderOf(context.req));
       },

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { errors, type KoaContextWithOIDC } from 'oidc-provider';
-import { LIFE } from './lifetimes.js';
+import { TTL_MS } from './lifetimes.js';
 import { ProviderRecords } from './provider-records.js';
 import { SignInLimits } from './sign-in-limits.js';
 import { Vault } from './vault.js';
@@ -38,7 +38,7 @@ export class Rotation {
         await this.records.consume(`RefreshToken:${refresh.token}`);
         // The old token is spent, so the client must get this answer even if it cannot be kept.
         await this.vault
-          .set(answerTo(refresh.token), context.body as object, LIFE.repeatedRefresh)
+          .set(answerTo(refresh.token), context.body as object, TTL_MS.repeatedRefresh)
           .catch(() => undefined);
       }
     } finally {

@@ -3,7 +3,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { Config } from '../../../config/options.js';
 import { CONFIG } from '../../../config/tokens.js';
 import { Clock } from '../../../core/ports/clock.js';
-import { type Lock, Store } from '../../../core/ports/store.js';
+import { Store } from '../../../core/ports/store.js';
 import { addressOf, seal, unseal } from '../../mcp/sealed.js';
 import { SignInOutage } from './outage.js';
 
@@ -45,12 +45,12 @@ export class Vault {
 
   async get<Value>(name: string): Promise<Value | undefined> {
     const secret = this.secretFor(name);
-    return opened<Value>(await guarded(this.store.get(keyOf(secret))), secret)?.value;
+    return decode<Value>(await orOutage(this.store.get(keyOf(secret))), secret)?.value;
   }
 
   set(name: string, value: object, ttlMs: number): Promise<void> {
     const secret = this.secretFor(name);
-    return guarded(this.store.set(keyOf(secret), sealed({ value, until: this.clock.now() + ttlMs }, secret), ttlMs));
+    return orOutage(this.store.set(keyOf(secret), encode({ value, until: this.clock.now() + ttlMs }, secret), ttlMs));
   }
 
   /**
@@ -63,13 +63,13 @@ export class Vault {
     ttlMs?: number,
   ): Promise<Value | undefined> {
     const secret = this.secretFor(name);
-    for (let stored = await guarded(this.store.get(keyOf(secret))); ;) {
-      const entry = opened<Value>(stored, secret);
+    for (let stored = await orOutage(this.store.get(keyOf(secret))); ;) {
+      const entry = decode<Value>(stored, secret);
       if (!entry) return undefined;
       const [value, now] = [change(entry.value), this.clock.now()];
       const until = ttlMs === undefined ? entry.until : now + ttlMs;
-      const next = value === undefined ? undefined : sealed({ value, until }, secret);
-      const held = await guarded(this.store.compareAndSwap(keyOf(secret), stored, next, until - now));
+      const next = value === undefined ? undefined : encode({ value, until }, secret);
+      const held = await orOutage(this.store.compareAndSwap(keyOf(secret), stored, next, until - now));
       if (held === stored) return entry.value;
       stored = held;
     }
@@ -81,7 +81,7 @@ export class Vault {
   }
 
   /** Has a record expire `ttlMs` from now. False if there is none. */
-  async keep(name: string, ttlMs: number): Promise<boolean> {
+  async prolong(name: string, ttlMs: number): Promise<boolean> {
     return (await this.update(name, (value) => value, ttlMs)) !== undefined;
   }
 
@@ -90,7 +90,7 @@ export class Vault {
     const key = keyOf(this.secretFor(`lock:${name}`));
     const deadline = this.clock.now() + LEASE_MS + 1000;
     for (;;) {
-      const lock: Lock | undefined = await guarded(this.store.tryLock(key, LEASE_MS));
+      const lock = await orOutage(this.store.tryLock(key, LEASE_MS));
       if (lock) return () => lock.release().catch(() => undefined);
       if (this.clock.now() > deadline) throw new SignInOutage('Other requests are still at work on this sign-in.');
       await new Promise<void>((wake) => this.clock.after(POLL_MS, wake));
@@ -102,11 +102,11 @@ function keyOf(secret: string): string {
   return `oauth:${addressOf(secret)}`;
 }
 
-function sealed<Value>(entry: VaultEntry<Value>, secret: string): string {
+function encode<Value>(entry: VaultEntry<Value>, secret: string): string {
   return FORMAT + seal(entry, secret);
 }
 
-function opened<Value>(stored: string | undefined, secret: string): VaultEntry<Value> | undefined {
+function decode<Value>(stored: string | undefined, secret: string): VaultEntry<Value> | undefined {
   if (stored === undefined) return undefined;
   // Not "no such record", which would sign its user out for good during an upgrade.
   if (!stored.startsWith(FORMAT)) throw new SignInOutage('This sign-in was stored by a newer version of the server.');
@@ -118,7 +118,7 @@ function opened<Value>(stored: string | undefined, secret: string): VaultEntry<V
   }
 }
 
-function guarded<Value>(work: Promise<Value>): Promise<Value> {
+function orOutage<Value>(work: Promise<Value>): Promise<Value> {
   return work.catch(() => {
     throw new SignInOutage("The server's store of sign-ins is down or full.");
   });

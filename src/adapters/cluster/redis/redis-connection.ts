@@ -6,8 +6,8 @@ import { ActionError, messageOf } from '../../../core/common/errors.js';
 import type { Log } from '../../../core/ports/log.js';
 
 /** A Redis that leaves a command unanswered for this long is taken for dead, and dialled again. */
-const SILENCE_LIMIT_MS = 3000;
-const REDIAL_MS = 500;
+const TIMEOUT_MS = 3000;
+const RECONNECT_MS = 500;
 
 export const REDIS_IS_DOWN =
   "This server's replicas cannot use Redis just now, so questions and cancels cannot pass between them. Other calls still work.";
@@ -36,9 +36,9 @@ export class RedisConnection extends EventEmitter<{ up: []; message: [string] }>
     this.redis = new Redis(url, {
       // RESP3 lets a subscribed connection run commands too.
       protocol: 3,
-      connectTimeout: SILENCE_LIMIT_MS,
-      socketTimeout: SILENCE_LIMIT_MS,
-      retryStrategy: () => REDIAL_MS,
+      connectTimeout: TIMEOUT_MS,
+      socketTimeout: TIMEOUT_MS,
+      retryStrategy: () => RECONNECT_MS,
       // After a failover the old primary only reads, and its name leads to the new one.
       reconnectOnError: ({ message }) => message.startsWith('READONLY'),
       // Nothing waits for Redis to return, and nothing is sent twice.
@@ -48,10 +48,10 @@ export class RedisConnection extends EventEmitter<{ up: []; message: [string] }>
       autoResubscribe: false,
     });
     this.redis.on('message', (_channel: string, message: string) => this.emit('message', message));
-    this.redis.on('error', (error) => this.complain(error));
+    this.redis.on('error', (error) => this.logProblem(error));
     this.attempted = new Promise((resolve) => {
       this.redis.on('close', () => {
-        if (this.isUp) this.complain('The connection closed.');
+        if (this.isUp) this.logProblem('The connection closed.');
         this.isUp = false;
         resolve();
       });
@@ -64,7 +64,7 @@ export class RedisConnection extends EventEmitter<{ up: []; message: [string] }>
     try {
       if (this.isUp) return await commands(this.redis);
     } catch (error) {
-      if (this.isUp) this.complain(error);
+      if (this.isUp) this.logProblem(error);
     }
     throw new ActionError('failed', `${REDIS_IS_DOWN} Nothing was changed. Try again shortly.`);
   }
@@ -83,7 +83,7 @@ export class RedisConnection extends EventEmitter<{ up: []; message: [string] }>
     try {
       await this.redis.subscribe(this.channel);
     } catch (error) {
-      this.complain(error);
+      this.logProblem(error);
       if (this.redis.status === 'ready') this.redis.disconnect(true);
       return;
     }
@@ -94,7 +94,7 @@ export class RedisConnection extends EventEmitter<{ up: []; message: [string] }>
   }
 
   /** Once for each cause, not for each attempt. Only the message is logged: the error itself may hold the password. */
-  private complain(error: unknown): void {
+  private logProblem(error: unknown): void {
     const problem = messageOf(error) || 'No connection was made.';
     if (problem !== this.lastProblem) this.log.write('warn', 'Redis is unavailable', { error: problem });
     this.lastProblem = problem;

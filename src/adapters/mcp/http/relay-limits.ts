@@ -1,7 +1,7 @@
 import type { Clock } from '../../../core/ports/clock.js';
 import type { Limits } from '../../../core/ports/cluster.js';
 import { LocalUsage } from '../../cluster/local-usage.js';
-import { type Bucket, takeTurn } from '../../cluster/rate-limit.js';
+import { type Bucket, takeTokens } from '../../cluster/token-bucket.js';
 import { Rejection, TRANSPORT_ERROR } from '../wire.js';
 
 /** GitLab's limit on a description, which is the longest thing that a form asks for. */
@@ -34,7 +34,7 @@ export class RelayLimits {
     const own = this.callers.admit(callerId, this.perCaller);
     if (!own.over) own.release();
     const bucket = this.traffic[kib > SHORT_KIB ? 'long' : 'short'];
-    if (!own.over && !takeTurn(bucket, 0, TRAFFIC, this.clock.now(), kib)) return;
+    if (!own.over && !takeTokens(bucket, 0, TRAFFIC, this.clock.now(), kib)) return;
     const problem = 'Too many answers and cancels have come for calls that are not running here.';
     throw new Rejection(429, TRANSPORT_ERROR, `${problem} ${advice}`, { headers: { 'Retry-After': '1' } });
   }

@@ -1,6 +1,6 @@
 // From an action's checked input to the values of its query or mutation.
 import { isObject, type JsonObject } from '../../common/json.js';
-import { EnumValue, inputOf, variablesIn } from '../../gitlab/graphql/request.js';
+import { EnumValue, inputOf, takesIds, variablesIn } from '../../gitlab/graphql/request.js';
 import { camelCase } from '../../gitlab/graphql/selection.js';
 import type { Call } from '../call.js';
 import type { Params, ParamSpec } from '../input/param.js';
@@ -13,7 +13,7 @@ export async function withPlaces(input: JsonObject, params: Params, field: strin
     const { place, sendAs = name } = params[name]?.spec ?? {};
     if (!place || value === undefined) continue;
     const argument = new RegExp(`(\\w+): ?\\$${name}\\b`).exec(field)?.[1] ?? sendAs ?? '';
-    const resolve = /(^i|I)ds?$/.test(camelCase(argument)) ? placeIdOf : fullPathOf;
+    const resolve = takesIds(camelCase(argument)) ? placeIdOf : fullPathOf;
     const names: string[] = [];
     for (const each of [value as string | string[]].flat()) names.push(await resolve(call, place, String(each)));
     placed[name] = Array.isArray(value) ? names : names[0];

@@ -1,13 +1,11 @@
 // A connection's cursors, under the parameters and in the `pagination` that REST lists have.
 import { ActionError } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
-import type { Pagination } from '../../gitlab/paging.js';
+import { DEFAULT_PAGE_SIZE, type Pagination } from '../../gitlab/paging.js';
 import type { InputOf } from '../input/param.js';
 import { bounded, text } from '../input/params.js';
 import type { PagePosition } from '../lists/walk-pages.js';
 import type { ConnectionPage } from './operations.js';
-
-const DEFAULT_PAGE_SIZE = 20;
 
 /** `<page>:<direction>:<cursor>`. A cursor alone does not tell which page it leads to. */
 const TOKEN = /^(\d+):(after|before):(.+)$/;

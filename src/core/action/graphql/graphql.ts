@@ -2,6 +2,7 @@ import { isObject, type JsonObject, objectsIn, withoutNulls } from '../../common
 import type { Pagination } from '../../gitlab/paging.js';
 import { keyOf, segmentsOf } from '../../gitlab/graphql/selection.js';
 import { notApplied } from '../../result/not-applied.js';
+import { SUCCESS } from '../../result/success.js';
 import { fieldsParam, type View } from '../../result/view.js';
 import { type Action, type ActionInfo, defineAction } from '../action.js';
 import type { Call } from '../call.js';
@@ -54,7 +55,6 @@ type GraphqlResult<Entity, List extends string> = [List] extends [never]
 
 type AnyGraphqlAction = GraphqlAction<Params>;
 
-const SUCCESS = { status: 'success', message: 'Action completed successfully.' };
 const UNSHOWN = { status: 'success', message: 'GitLab reported no error, but did not show the result to this token.' };
 
 /** Declares an action that is one GraphQL query or mutation. */

@@ -3,19 +3,13 @@ import { ActionError, GitLabError, hasStatus } from '../../common/errors.js';
 import { quote } from '../../common/text.js';
 import type { PlaceKind } from '../../gitlab/footprint.js';
 import { globalId, parseGlobalId } from '../../gitlab/graphql/global-id.js';
-import { path } from '../../gitlab/path.js';
+import { type FoundPlace, fullPathIn, readPlace } from '../../gitlab/places.js';
 import type { Call } from '../call.js';
 import type { Param } from '../input/param.js';
 import { idOrPath, text } from '../input/params.js';
 
 const NUMBER = /^\d+$/;
 const TYPES = { project: 'Project', group: 'Group', namespace: 'Namespace' } as const;
-
-interface FoundPlace {
-  id?: number;
-  path_with_namespace?: string;
-  full_path?: string;
-}
 
 /** GraphQL's namespace is a project or a group. */
 export const inNamespace = { full_path: idOrPath('namespace', 'Project or group: path or URL').required() };
@@ -39,7 +33,7 @@ export async function fullPathOf(call: Call, kind: PlaceKind, idOrFullPath: stri
   if (!NUMBER.test(idOrFullPath)) return idOrFullPath;
   if (kind === 'namespace') return projectOrGroup(call, idOrFullPath);
   const found = await placeAt(call, kind, idOrFullPath);
-  return present(kind === 'project' ? found.path_with_namespace : found.full_path, idOrFullPath);
+  return present(fullPathIn(found, kind), idOrFullPath);
 }
 
 /** The global id of a project, group or namespace. */
@@ -67,8 +61,7 @@ async function projectOrGroup(call: Call, id: string): Promise<string> {
 }
 
 function placeAt(call: Call, kind: PlaceKind, id: string): Promise<FoundPlace> {
-  const query = kind === 'group' ? { with_projects: false } : undefined;
-  return call.once(`place ${kind} ${id}`, () => call.gitlab.get<FoundPlace>(path`/${kind}s/${id}`, query));
+  return call.once(`place ${kind} ${id}`, () => readPlace(call.gitlab, { kind, id }));
 }
 
 function present<Value>(value: Value | undefined, name: string): Value {

@@ -35,6 +35,9 @@ const NAMES_A_PATH = /^(full|namespace|project|group)Paths?$|(Full|Namespace|Pro
 /** What an object is given or filtered by. GitLab takes these only from the object's own project and groups. */
 const ATTRIBUTES = /(^|[a-z])(label|milestone|iteration|assignee|user|contact|type)Ids?$|^(status|discussionId)$/i;
 
+/** Whether GitLab's name of an argument is `id`, `ids`, or ends in `Id` or `Ids`. */
+export const takesIds = (argument: string): boolean => /(^i|I)ds?$/.test(argument);
+
 /** The names in `project(fullPath: $project_id).pipeline(iid: $pipeline_iid)`. */
 export function variablesIn(field: string): string[] {
   return field.match(/(?<=\$)\w+/g) ?? [];
@@ -105,7 +108,7 @@ function targetsIn(args: unknown, { notPlaces = [] }: GraphqlScope): { paths: st
     else if (isObject(value)) for (const [key, member] of Object.entries(value)) visit(member, key);
     else if (typeof value !== 'string' || notPlaces.includes(name)) return;
     else if (NAMES_A_PATH.test(name)) found.paths.push(value);
-    else if (!ATTRIBUTES.test(name) && (parseGlobalId(value) || (/(^i|I)ds?$/.test(name) && value.includes('://'))))
+    else if (!ATTRIBUTES.test(name) && (parseGlobalId(value) || (takesIds(name) && value.includes('://'))))
       found.ids.push(value);
   };
   visit(args, '');

@@ -1,26 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { ActionError } from '../../common/errors.js';
+import { listed } from '../../common/text.js';
 import type { GitLabApi } from '../../gitlab/api.js';
 import type { Place } from '../../gitlab/footprint.js';
-import { path } from '../../gitlab/path.js';
-
-import { listed } from '../../common/text.js';
+import { fullPathIn, readPlace } from '../../gitlab/places.js';
 
 /** How long a project that someone else moves out can still be reached. */
-const REMEMBER_MS = 30_000;
-
-const LOOKUPS = {
-  project: { field: 'path_with_namespace', query: {} },
-  group: { field: 'full_path', query: { with_projects: false } },
-  namespace: { field: 'full_path', query: {} },
-} as const;
-
-interface LocatedPlace {
-  id?: number;
-  path_with_namespace?: string;
-  full_path?: string;
-  marked_for_deletion_on?: string | null;
-}
+const TTL_MS = 30_000;
 
 /** The paths of `--allowed-projects`, each with all that is below it. */
 export class AllowedPlaces {
@@ -29,7 +15,7 @@ export class AllowedPlaces {
   constructor(
     private readonly entries: readonly string[],
     private readonly callerId = '',
-    private readonly paths = new LRUCache<string, string>({ max: 10_000, ttl: REMEMBER_MS }),
+    private readonly paths = new LRUCache<string, string>({ max: 10_000, ttl: TTL_MS }),
   ) {
     this.prefixes = entries.map((entry) => `${entry.toLowerCase()}/`);
   }
@@ -60,11 +46,10 @@ export class AllowedPlaces {
   }
 
   private async lookUp(place: Place, gitlab: GitLabApi): Promise<string> {
-    const { field, query } = LOOKUPS[place.kind];
-    const found = await gitlab.get<LocatedPlace>(path`/${place.kind}s/${place.id}`, query);
+    const found = await readPlace(gitlab, place);
     // GitLab renames what is scheduled for deletion, and it must stay in reach to be restored.
     const suffix = found.marked_for_deletion_on ? new RegExp(`-(deleted|deletion_scheduled)-${Number(found.id)}$`) : '';
-    const fullPath = (found[field] ?? '').replace(suffix, '');
+    const fullPath = (fullPathIn(found, place.kind) ?? '').replace(suffix, '');
     for (const id of [place.id, `${found.id}`]) this.paths.set(this.callerId + keyOf({ ...place, id }), fullPath);
     return fullPath;
   }

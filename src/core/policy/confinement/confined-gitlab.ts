@@ -35,7 +35,7 @@ export class ConfinedGitLab extends GitLab {
     const filter = new ReplyFilter(this.allowed, gitlab, !isMixed);
     const isList = Array.isArray(reply.body);
     if (isMixed && !isList && !(await filter.admits(reply.body))) throw this.allowed.refusal('That is outside.');
-    const body = await (isList ? filter.rows(reply.body as unknown[]) : filter.within(reply.body));
+    const body = await (isList ? filter.rows(reply.body as unknown[]) : filter.withoutOutside(reply.body));
     if (!filter.hasRemoved && !(isMixed && isList)) return { ...reply, body };
 
     const shortPages = isList ? ', so a page may be short or empty while more follow' : '';

@@ -8,6 +8,7 @@ import { graphqlReplyOf } from '../../gitlab/graphql/reply.js';
 import { queryRequest } from '../../gitlab/graphql/request.js';
 import type { Access, GitLab, GitLabReply, GitLabRequest } from '../../ports/gitlab.js';
 import type { AllowedPlaces } from './allowed-places.js';
+import { NAMES_NO_PLACE, REACHES_BEYOND } from './routes.js';
 
 const PLACES: Readonly<Record<string, PlaceKind>> = { Project: 'project', Group: 'group', Namespace: 'namespace' };
 
@@ -35,10 +36,10 @@ export class GraphqlGuard {
 
   async request(request: GitLabRequest, access: Access): Promise<GitLabReply<unknown>> {
     const { reach, graphql: { paths = [], ids = [], searches = false } = {} } = request.footprint!;
-    if (reach === 'instance') throw this.allowed.refusal('This reaches beyond any one project.');
+    if (reach === 'instance') throw this.allowed.refusal(REACHES_BEYOND);
     const isNamed = paths.length + ids.length > 0;
     if (!isNamed && reach !== 'open' && (reach !== 'mixed' || searches || !request.reads))
-      throw this.allowed.refusal(searches ? 'This would search every project.' : 'Name a project or group.');
+      throw this.allowed.refusal(searches ? 'This would search every project.' : NAMES_NO_PLACE);
     // Unlike REST, GraphQL does not follow a path from before a move.
     const outside = paths.find((path) => !this.allowed.covers(path));
     if (outside !== undefined) throw this.allowed.refusal(`${quote(outside)} is outside.`);
@@ -51,7 +52,7 @@ export class GraphqlGuard {
 
     const reply = await this.inner.request(request, access);
     if (reach === 'open' || !isObject(reply.body) || !isObject(reply.body.data)) return reply;
-    return { ...reply, body: { ...reply.body, data: this.inside(reply.body.data, reach !== 'mixed') } };
+    return { ...reply, body: { ...reply.body, data: this.withoutOutside(reply.body.data, reach !== 'mixed') } };
   }
 
   private async isInside(globalId: string, gitlab: GitLabApi): Promise<boolean> {
@@ -70,9 +71,11 @@ export class GraphqlGuard {
   }
 
   /** Without the objects from outside. Until an object has said where it is from, `isPlaced` is false and no value shows. */
-  private inside(value: unknown, isPlaced: boolean, name = ''): unknown {
+  private withoutOutside(value: unknown, isPlaced: boolean, name = ''): unknown {
     if (Array.isArray(value))
-      return value.map((item) => (isPlaced || placeOf(item) ? this.inside(item, isPlaced, name) : this.leaveOut()));
+      return value.map((item) =>
+        isPlaced || placeOf(item) ? this.withoutOutside(item, isPlaced, name) : this.leaveOut(),
+      );
     if (!isObject(value)) {
       if (isPlaced && /^g?id$/.test(name) && parseGlobalId(value)) this.idsInside.add(value as string);
       return isPlaced || value === null ? value : this.leaveOut();
@@ -82,7 +85,7 @@ export class GraphqlGuard {
     if (place !== undefined && !this.allowed.covers(place)) return this.leaveOut();
     const kept: JsonObject = {};
     for (const [key, member] of Object.entries(value))
-      kept[key] = this.inside(member, isPlaced || place !== undefined, key);
+      kept[key] = this.withoutOutside(member, isPlaced || place !== undefined, key);
     // The total would count what is left out.
     if (Array.isArray(kept.nodes) && kept.nodes.includes(null)) delete kept.count;
     return kept;

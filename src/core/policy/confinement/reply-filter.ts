@@ -1,6 +1,6 @@
 import { hasStatus } from '../../common/errors.js';
 import type { GitLabApi } from '../../gitlab/api.js';
-import { isObject, objectsIn } from '../../common/json.js';
+import { isObject, type JsonObject, objectsIn, textAt } from '../../common/json.js';
 import type { AllowedPlaces } from './allowed-places.js';
 
 /** Where a reply holds whole objects that may be from elsewhere. */
@@ -17,25 +17,6 @@ const EMBEDDED = [
 /** What a CI lint repeats of the files that the configuration includes. */
 const FROM_INCLUDES = ['merged_yaml', 'includes', 'jobs'];
 
-/** The fields by which GitLab's objects say where they are from. Any reply passes here, so none is sure to be text. */
-interface Placed {
-  path_with_namespace?: unknown;
-  full_path?: unknown;
-  project_id?: unknown;
-  project?: { path_with_namespace?: unknown } | null;
-  group?: { full_path?: unknown } | null;
-  references?: { full?: unknown } | null;
-}
-
-/** A file that a CI configuration includes. */
-interface IncludedFile {
-  type?: unknown;
-  location?: unknown;
-  extra?: { project?: unknown } | null;
-}
-
-const ifText = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
-
 /** Takes out of one reply what belongs to projects and groups outside the allowed ones. */
 export class ReplyFilter {
   hasRemoved = false;
@@ -50,11 +31,11 @@ export class ReplyFilter {
 
   async rows(rows: unknown[]): Promise<unknown[]> {
     const verdicts = await Promise.all(rows.map((row) => this.admits(row)));
-    return Promise.all(rows.filter((_row, index) => verdicts[index]).map((row) => this.within(row)));
+    return Promise.all(rows.filter((_row, index) => verdicts[index]).map((row) => this.withoutOutside(row)));
   }
 
   /** The object without what it embeds from elsewhere. */
-  async within(object: unknown): Promise<unknown> {
+  async withoutOutside(object: unknown): Promise<unknown> {
     if (!isObject(object)) return object;
     const kept = { ...object };
     for (const name of EMBEDDED) {
@@ -75,14 +56,15 @@ export class ReplyFilter {
     return isInside;
   }
 
-  private isInside(object: Placed): boolean | Promise<boolean> {
+  /** By the first field in which the object says where it is from. */
+  private isInside(object: JsonObject): boolean | Promise<boolean> {
     const fullPath =
-      ifText(object.path_with_namespace) ??
-      ifText(object.project?.path_with_namespace) ??
-      ifText(object.references?.full)?.split(/[#!&]/)[0] ??
+      textAt(object, 'path_with_namespace') ??
+      textAt(object, 'project.path_with_namespace') ??
+      textAt(object, 'references.full')?.split(/[#!&]/)[0] ??
       // An upload has a full_path too, which is a link.
-      ifText(object.full_path)?.match(/^[^/].*/)?.[0] ??
-      ifText(object.group?.full_path);
+      textAt(object, 'full_path')?.match(/^[^/].*/)?.[0] ??
+      textAt(object, 'group.full_path');
     if (fullPath !== undefined) return this.allowed.covers(fullPath);
     const projectId = object.project_id;
     if (typeof projectId !== 'number') return this.trustsUnplaced;
@@ -99,10 +81,10 @@ export class ReplyFilter {
     }
   }
 
-  private isIncludedFromOutside(file: IncludedFile): boolean {
+  private isIncludedFromOutside(file: JsonObject): boolean {
     // A component's location reads <host>/<project>/<name>@<version>.
-    const component = file.type === 'component' ? ifText(file.location)?.replace(/^[^/]*\//, '') : undefined;
-    const source = ifText(file.extra?.project) ?? component;
+    const component = file.type === 'component' ? textAt(file, 'location')?.replace(/^[^/]*\//, '') : undefined;
+    const source = textAt(file, 'extra.project') ?? component;
     return source !== undefined && !this.allowed.covers(source.replace(/^\//, ''));
   }
 }

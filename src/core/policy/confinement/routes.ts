@@ -7,6 +7,9 @@ import { type JsonObject, objectsIn } from '../../common/json.js';
 import type { Place, Reach } from '../../gitlab/footprint.js';
 import { type GitLabRequest, isRead } from '../../ports/gitlab.js';
 
+export const REACHES_BEYOND = 'This reaches beyond any one project.';
+export const NAMES_NO_PLACE = 'Name a project or group.';
+
 const KNOWN_ROUTES: readonly [Reach, RegExp][] = [
   ['owned', /^\w+ \/(projects|groups)\/(?!(user|import|import-relation|remote-import|remote-import-s3)(\/|$))[^/]/],
   ['creates', /^POST \/(projects|groups)$/],
@@ -58,8 +61,8 @@ export function obstacleTo(request: GitLabRequest): string | undefined {
   const route = routeOf(request);
   const values = valuesOf(request);
   const reach = reachOfRequest(request);
-  if (reach === 'instance') return 'This reaches beyond any one project.';
-  if (reach === 'owned' && placesOf(request).length === 0) return 'Name a project or group.';
+  if (reach === 'instance') return REACHES_BEYOND;
+  if (reach === 'owned' && placesOf(request).length === 0) return NAMES_NO_PLACE;
   // Even with its rows removed, a reply would tell whether the words occur somewhere.
   const maySearchText =
     /^GET \/(search|issues|merge_requests)$/.test(route) || (reach === 'mixed' && !knownReachOf(request));

@@ -56,7 +56,7 @@ const COMMAND = /\/\S{1,64}(?!\S)/y;
 const IN_ASCII = /^\/[a-z_]+$/i;
 
 /** Ruby ignores case as Unicode does, so that `ß` is `ss` and the Kelvin sign is `k`. */
-function folded(command: string): string {
+function caseFolded(command: string): string {
   return command.toLowerCase().toUpperCase().toLowerCase();
 }
 
@@ -65,11 +65,11 @@ export function commandOn(line: string): string | undefined {
   COMMAND.lastIndex = 0;
   if (!line.startsWith('/') || !COMMAND.test(line)) return undefined;
   const command = line.slice(0, COMMAND.lastIndex);
-  return IN_ASCII.test(command) || IN_ASCII.test(folded(command)) ? command : undefined;
+  return IN_ASCII.test(command) || IN_ASCII.test(caseFolded(command)) ? command : undefined;
 }
 
 export function isKnown(command: string): boolean {
-  return BY_COMMAND.has(folded(command));
+  return BY_COMMAND.has(caseFolded(command));
 }
 
 function idsFor(noteable: Noteable, ids: readonly string[]): string[] {
@@ -80,6 +80,6 @@ const EVERY_EFFECT = [...new Set(NOTEABLES.flatMap((noteable) => idsFor(noteable
 
 /** The ids of the actions with the command's effect. One that we do not know may have the effect of any. */
 export function effectsOf(command: string, noteable?: Noteable): readonly string[] {
-  const ids = BY_COMMAND.get(folded(command));
+  const ids = BY_COMMAND.get(caseFolded(command));
   return ids ? [...new Set((noteable ? [noteable] : NOTEABLES).flatMap((each) => idsFor(each, ids)))] : EVERY_EFFECT;
 }

@@ -7,25 +7,25 @@ const SIGNALS = (
   ['SIGHUP', 'SIGINT', 'SIGTERM', 'SIGQUIT', 'SIGABRT', 'SIGALRM', 'SIGUSR2', 'SIGXCPU', 'SIGPWR', 'SIGBREAK'] as const
 ).filter((signal) => signal in constants.signals);
 
-const drafts = new Set<string>();
+const partials = new Set<string>();
 
 /** Returns the function that ends the watch. */
-export function removeAtExit(draft: string): () => void {
-  if (drafts.size === 0) {
-    process.on('exit', removeDrafts);
+export function removeAtExit(partial: string): () => void {
+  if (partials.size === 0) {
+    process.on('exit', removePartials);
     SIGNALS.forEach(listenFor);
   }
-  drafts.add(draft);
+  partials.add(partial);
   return () => {
-    drafts.delete(draft);
-    if (drafts.size > 0) return;
-    process.off('exit', removeDrafts);
+    partials.delete(partial);
+    if (partials.size > 0) return;
+    process.off('exit', removePartials);
     for (const signal of SIGNALS) process.off(signal, onSignal);
   };
 }
 
-function removeDrafts(): void {
-  for (const draft of drafts) rmSync(draft, { force: true });
+function removePartials(): void {
+  for (const partial of partials) rmSync(partial, { force: true });
 }
 
 /** First and once, so that each listener sees the others as they would be without this one. */
@@ -37,10 +37,10 @@ function listenFor(signal: NodeJS.Signals): void {
 function onSignal(signal: NodeJS.Signals): void {
   if (process.listenerCount(signal) > 0) {
     // Nest raises the signal again once it has shut down.
-    process.nextTick(() => drafts.size > 0 && listenFor(signal));
+    process.nextTick(() => partials.size > 0 && listenFor(signal));
     return;
   }
-  removeDrafts();
+  removePartials();
   // Windows can raise few signals, and each ends the process.
   process.kill(process.pid, process.platform === 'win32' ? 'SIGTERM' : signal);
 }

@@ -9,7 +9,7 @@ export interface Bucket {
 export type OverLimit = Extract<Admission, { over: string }>;
 
 /** Takes `cost` tokens from the bucket for one more call, or says which limit is in the way. `running` is without that call. */
-export function takeTurn(
+export function takeTokens(
   bucket: Bucket,
   running: number,
   limits: Limits,
