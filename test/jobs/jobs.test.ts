@@ -9,7 +9,7 @@ const server = useEmbedded(gitlab);
 
 /** The job's row in the docs, which are the one place for these figures. */
 function stated(name: string) {
-  const rows = readFileSync('docs/demo.md', 'utf8').split('## Calls and tokens')[1].split('\n');
+  const rows = readFileSync('docs/performance.md', 'utf8').split('## Calls and tokens')[1].split('\n');
   const cells = rows
     .map((row) =>
       row
