@@ -1,6 +1,8 @@
-import { type ActionInfo, fields, flag, inProject, integer, rest, text } from '../../core/action/index.js';
+import { type ActionInfo, fields, flag, inProject, rest, text } from '../../core/action/index.js';
 import { publicKey } from '../families/credentials.js';
+import { requiredId } from '../params/id.js';
 import { userParam } from '../params/lookups.js';
+import { ADMINISTRATOR } from '../params/needs.js';
 import { expiryTime } from '../params/time.js';
 
 const KEYS = '/projects/:project_id/deploy_keys';
@@ -15,11 +17,10 @@ const named = (name: string): Pick<ActionInfo, 'id' | 'tool'> => ({
   tool: `gitlab_deploy_key_${name}`,
 });
 const maintainer = { role: 'Maintainer' } as const;
-const administrator = { role: 'administrator' } as const;
 
 const ADMITS = 'open the repository to an SSH key';
-const keyId = integer(undefined, { minimum: 1 }).required();
-const oneKey = { ...inProject, deploy_key_id: keyId };
+
+const oneKey = { ...inProject, deploy_key_id: requiredId };
 const canPush = flag('Write access').confirming((pushes) => pushes && 'let that key push');
 const newKey = { title: text().required(), key: publicKey.required(), expires_at: expiryTime };
 
@@ -65,7 +66,7 @@ export const deployKeyActions = [
     keywords: 'reuse share',
     needs: maintainer,
     route: `POST ${KEY}/enable`,
-    params: { ...inProject, deploy_key_id: keyId.granting(ADMITS) },
+    params: { ...inProject, deploy_key_id: requiredId.granting(ADMITS) },
     show: keyRow,
   }),
   rest({
@@ -101,7 +102,7 @@ export const deployKeyActions = [
     ...named('list_all'),
     kind: 'read',
     description: 'List every deploy key on the instance, with the projects that it can push to.',
-    needs: administrator,
+    needs: ADMINISTRATOR,
     route: 'GET /deploy_keys',
     params: { public: flag('Only those that any project may enable') },
     list: 'deploy_keys',
@@ -112,7 +113,7 @@ export const deployKeyActions = [
     kind: 'write',
     description: 'Add a public deploy key to the instance, which any project may then enable.',
     keywords: 'create global',
-    needs: { ...administrator, version: '17.5' },
+    needs: { ...ADMINISTRATOR, version: '17.5' },
     route: 'POST /deploy_keys',
     params: newKey,
     show: keyRow,

@@ -1,16 +1,7 @@
-import {
-  type Action,
-  type ActionInfo,
-  choice,
-  fields,
-  flag,
-  integer,
-  list,
-  rest,
-  text,
-} from '../../core/action/index.js';
+import { type Action, type ActionInfo, choice, fields, flag, list, rest, text } from '../../core/action/index.js';
 import { type Container, GROUP, PROJECT } from '../families/containers.js';
 import { returnsToken } from '../families/credentials.js';
+import { requiredId } from '../params/id.js';
 import { expiryTime } from '../params/time.js';
 
 const deployTokenView = fields('id name username scopes expires_at revoked expired');
@@ -28,14 +19,14 @@ const scope = choice([
 const listing = { kind: 'read', list: 'deploy_tokens', show: deployTokenView } as const;
 const filters = { active: flag('Only true filters') };
 
-function actionsOf({ noun, route, params }: Container): Action[] {
+function actionsOf({ noun, route, params, managerRole }: Container): Action[] {
   const named = (verb: string): Pick<ActionInfo, 'id' | 'tool'> => ({
     id: `access.deploy_token_${verb}_${noun}`,
     tool: `gitlab_deploy_token_${verb}_${noun}`,
   });
-  const one = { ...params, deploy_token_id: integer(undefined, { minimum: 1 }).required() };
+  const one = { ...params, deploy_token_id: requiredId };
   const reader = { role: 'Maintainer' } as const;
-  const writer = { role: noun === 'project' ? 'Maintainer' : 'Owner' } as const;
+  const writer = { role: managerRole } as const;
   return [
     rest({
       ...named('list'),

@@ -5,8 +5,8 @@ import { confirmRoleChange } from '../families/members.js';
 import { accessLevel } from '../params/access-level.js';
 import { userParam } from '../params/lookups.js';
 
-function actionsOf({ noun, route, params }: Container, uses: string[]): Action[] {
-  const needs = { role: noun === 'project' ? 'Maintainer' : 'Owner' } as const;
+function actionsOf({ noun, route, params, managerRole }: Container, uses: string[]): Action[] {
+  const needs = { role: managerRole } as const;
   return [
     rest({
       id: `access.invite_list_${noun}`,

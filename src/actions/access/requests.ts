@@ -13,10 +13,10 @@ import { ifReadable, userParam } from '../params/lookups.js';
 
 const requesterRow = fields('id username name state requested_at');
 
-function actionsOf({ noun, route, params }: Container, addMember: string): Action[] {
+function actionsOf({ noun, route, params, managerRole }: Container, addMember: string): Action[] {
   const requests = `${route}/access_requests` as const;
   const one = { ...params, user_id: userParam.required() };
-  const needs = { role: noun === 'project' ? 'Maintainer' : 'Owner' } as const;
+  const needs = { role: managerRole } as const;
   const named = (name: string, verb: string): Pick<ActionInfo, 'id' | 'tool' | 'knownAs'> => ({
     id: `access.${name}_${noun}`,
     tool: `gitlab_access_request_${verb}_${noun}`,

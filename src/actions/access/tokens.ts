@@ -21,13 +21,13 @@ const namesFor = (owner: string) => (verb: string) => ({
   knownAs: `${owner}_access_token_${verb}`,
 });
 
-function botTokenActions({ noun, route, params }: Container): Action[] {
+function botTokenActions({ noun, route, params, managerRole }: Container): Action[] {
   const named = namesFor(noun);
   const holder: TokenHolder = {
     noun: `${noun} access token`,
     route: `${route}/access_tokens`,
     params,
-    needs: { role: noun === 'project' ? 'Maintainer' : 'Owner' },
+    needs: { role: managerRole },
     show: ['access_level'],
   };
   return [

@@ -3,7 +3,7 @@ import {
   type Call,
   fields,
   graphql,
-  idOrPath,
+  inGroup,
   type InputOf,
   type JsonObject,
   list,
@@ -22,7 +22,7 @@ const ACHIEVEMENT: RowKind = {
   placeParam: 'full_path',
 };
 
-export const ofGroup = { full_path: idOrPath('group', 'Group id, path or URL').required() };
+export const ofGroup = { full_path: inGroup.group_id };
 
 export const achievementId = rowParam(ACHIEVEMENT);
 export const oneAchievement = { achievement_id: achievementId, full_path: ofGroup.full_path.optional().notSent() };

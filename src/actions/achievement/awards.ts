@@ -1,5 +1,5 @@
 import { fields, flag, globalId, graphql, list, objectId, text } from '../../core/action/index.js';
-import { userParam } from '../params/lookups.js';
+import { username, userParam } from '../params/lookups.js';
 import { achievementId, findAchievement, ofGroup, oneAchievement } from './achievements.js';
 
 const ACHIEVEMENT = 'namespace(fullPath: $full_path).achievements(ids: $achievement_id).nodes';
@@ -71,9 +71,7 @@ export const awardActions = [
     keywords: 'profile badges earned',
     query: 'user(username: $username).userAchievements',
     params: {
-      username: text()
-        .required()
-        .reading((name) => name.trim().replace(/^@/, '')),
+      username: username().required(),
       include_hidden: flag('Also those not on their profile, if they are yours or you award them').needing({
         version: '17.3',
       }),

@@ -8,8 +8,8 @@ import {
   text,
   uploadRequestFor,
 } from '../../core/action/index.js';
-import { requiredId } from '../params/administration.js';
-import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
+import { requiredId } from '../params/id.js';
+import { filenameParam, oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
 
 const IMAGES = '/projects/:project_id/alert_management_alerts/:alert_iid/metric_images';
@@ -21,7 +21,7 @@ const imageView = fields('id filename file_path url url_text created_at');
 const uploading = {
   kind: 'write',
   route: `POST ${IMAGES}`,
-  params: { ...inAlert, filename: text("Default: the file's own name").notSent(), ...link, ...sourceParams },
+  params: { ...inAlert, filename: filenameParam, ...link, ...sourceParams },
 } as const;
 
 export const alertImageActions = [

@@ -1,19 +1,14 @@
 // The instance's OAuth applications.
-import { type Call, fields, flag, list, rest, text } from '../../core/action/index.js';
-import { neverAgain } from '../families/token-rotation.js';
-import { ADMINISTRATOR as needs, requiredId } from '../params/administration.js';
+import { fields, flag, list, rest, text } from '../../core/action/index.js';
+import { returnsOnce } from '../families/credentials.js';
+import { withLostReplyAdvice } from '../families/token-rotation.js';
+import { requiredId } from '../params/id.js';
+import { ADMINISTRATOR as needs } from '../params/needs.js';
 
 const id = requiredId.described('Its id, not its application_id');
 const applicationView = fields('id application_id application_name callback_url confidential');
 
-const returnsSecret = {
-  reveals: ['secret'],
-  show: [...applicationView, 'secret'],
-  reshape(body: unknown, _input: unknown, call: Call): unknown {
-    call.note('GitLab shows this secret only once. Have the user store it now.');
-    return body;
-  },
-};
+const returnsSecret = { ...returnsOnce('secret'), show: [...applicationView, 'secret'] };
 
 export const applicationActions = [
   rest({
@@ -49,7 +44,7 @@ export const applicationActions = [
     },
     ...returnsSecret,
   }),
-  neverAgain(
+  withLostReplyAdvice(
     rest({
       id: 'admin.application_renew_secret',
       tool: 'gitlab_renew_application_secret',

@@ -1,6 +1,7 @@
 import { type Call, choice, fields, flag, HOUR_MS, list, rest, text } from '../../core/action/index.js';
 import { accessLevel } from '../params/access-level.js';
-import { ADMINISTRATOR as needs, requiredId as id } from '../params/administration.js';
+import { requiredId as id } from '../params/id.js';
+import { ADMINISTRATOR as needs } from '../params/needs.js';
 import { time, timestampOf } from '../params/time.js';
 
 const THEMES = ['indigo', 'blue', 'green', 'red'].flatMap((colour) => [colour, `light-${colour}`]);

@@ -16,7 +16,7 @@ import {
   unlessMissing,
 } from '../../core/action/index.js';
 import { BULK_IMPORT_ENDS, type BulkImport, bulkImportView } from '../entities/bulk-import.js';
-import { requiredId } from '../params/administration.js';
+import { requiredId } from '../params/id.js';
 import { direction } from '../params/sorting.js';
 import { importSource } from './imports.js';
 

@@ -1,6 +1,6 @@
 import { fields, inProject, rest, text } from '../../core/action/index.js';
 import { returnsToken } from '../families/credentials.js';
-import { requiredId } from '../params/administration.js';
+import { requiredId } from '../params/id.js';
 
 const AGENTS = '/projects/:project_id/cluster_agents';
 const TOKENS = `${AGENTS}/:agent_id/tokens`;

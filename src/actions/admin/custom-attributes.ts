@@ -1,6 +1,6 @@
 import { type Call, choice, type JsonObject, rest, text } from '../../core/action/index.js';
-import { ADMINISTRATOR } from '../params/administration.js';
 import { userInPath } from '../params/lookups.js';
+import { ADMINISTRATOR } from '../params/needs.js';
 
 const ATTRIBUTES = '/:resource_type/:resource_id/custom_attributes';
 

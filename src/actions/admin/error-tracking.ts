@@ -1,5 +1,5 @@
 import { ActionError, fields, flag, inProject, type JsonObject, quote, rest } from '../../core/action/index.js';
-import { requiredId } from '../params/administration.js';
+import { requiredId } from '../params/id.js';
 
 const SETTINGS = '/projects/:project_id/error_tracking/settings';
 const KEYS = '/projects/:project_id/error_tracking/client_keys';

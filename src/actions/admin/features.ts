@@ -1,6 +1,7 @@
 // The flags of GitLab's own code, not those that a project keeps for its application.
 import { choice, fields, flag, type JsonObject, objectsIn, quote, rest, text } from '../../core/action/index.js';
-import { ADMINISTRATOR as needs, isNamedLike, nameSearch } from '../params/administration.js';
+import { ADMINISTRATOR as needs } from '../params/needs.js';
+import { isNamedLike, nameSearch } from './name-search.js';
 
 const targets = {
   user: text('Usernames, with commas between'),

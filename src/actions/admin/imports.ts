@@ -13,8 +13,8 @@ import {
   text,
 } from '../../core/action/index.js';
 import type { Project } from '../entities/project.js';
-import { requiredId } from '../params/administration.js';
 import { sending } from '../params/exposure.js';
+import { requiredId } from '../params/id.js';
 import { numericId } from '../params/lookups.js';
 import { noteImport } from '../project/import-state.js';
 

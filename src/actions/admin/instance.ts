@@ -1,6 +1,7 @@
 // What the instance is, how it looks, and how it is doing.
 import { fields, flag, rest, text } from '../../core/action/index.js';
-import { ADMINISTRATOR as needs, requiredId } from '../params/administration.js';
+import { requiredId } from '../params/id.js';
+import { ADMINISTRATOR as needs } from '../params/needs.js';
 
 const APPEARANCE_TEXTS = fields(`
   title description header_message footer_message message_background_color message_font_color

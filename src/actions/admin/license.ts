@@ -1,5 +1,6 @@
 import { fields, rest, text } from '../../core/action/index.js';
-import { ADMINISTRATOR as needs, requiredId } from '../params/administration.js';
+import { requiredId } from '../params/id.js';
+import { ADMINISTRATOR as needs } from '../params/needs.js';
 
 // No tier is declared: this is how a Free instance gets one.
 const explain = { 404: () => 'The Community Edition has no licenses.' };

@@ -1,5 +1,5 @@
 import { fields, integer, rest, text } from '../../core/action/index.js';
-import { ADMINISTRATOR as needs } from '../params/administration.js';
+import { ADMINISTRATOR as needs } from '../params/needs.js';
 
 const PACKAGES = fields('conan generic_packages helm maven npm nuget pypi terraform_module');
 const COUNTS = fields(`

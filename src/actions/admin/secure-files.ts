@@ -8,7 +8,7 @@ import {
   text,
   uploadRequestFor,
 } from '../../core/action/index.js';
-import { requiredId } from '../params/administration.js';
+import { requiredId } from '../params/id.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
 

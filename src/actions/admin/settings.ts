@@ -15,7 +15,8 @@ import {
   requestFor,
 } from '../../core/action/index.js';
 import { isSecretSetting, settingSecrets, settingsView } from '../entities/application-settings.js';
-import { ADMINISTRATOR, isNamedLike, nameSearch } from '../params/administration.js';
+import { ADMINISTRATOR } from '../params/needs.js';
+import { isNamedLike, nameSearch } from './name-search.js';
 import { dangerOfSettings } from './setting-dangers.js';
 
 /** GitLab reads these from any request's body, to decide who is calling. */

@@ -1,7 +1,7 @@
 import { flag, rest } from '../../core/action/index.js';
 import { hookValueActions } from '../families/hook-values.js';
 import { hookActions, type HookOwner, oneHook } from '../families/hooks.js';
-import { ADMINISTRATOR } from '../params/administration.js';
+import { ADMINISTRATOR } from '../params/needs.js';
 
 const instance: HookOwner = {
   noun: 'instance',

@@ -1,5 +1,6 @@
 import { fields, flag, rest, text } from '../../core/action/index.js';
-import { ADMINISTRATOR as needs, requiredId as topic_id } from '../params/administration.js';
+import { requiredId as topic_id } from '../params/id.js';
+import { ADMINISTRATOR as needs } from '../params/needs.js';
 
 const topicRow = fields('id name title total_projects_count');
 const topicView = [...topicRow, 'description'];

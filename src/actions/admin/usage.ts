@@ -11,8 +11,9 @@ import {
   rest,
   text,
 } from '../../core/action/index.js';
-import { ADMINISTRATOR, isNamedLike, nameSearch } from '../params/administration.js';
+import { ADMINISTRATOR } from '../params/needs.js';
 import { contentAction, saveAction } from '../transfer/content-action.js';
+import { isNamedLike, nameSearch } from './name-search.js';
 
 const event = {
   event: text("An internal event's name").required(),

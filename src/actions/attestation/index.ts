@@ -1,5 +1,5 @@
 import { fields, inProject, rest, text } from '../../core/action/index.js';
-import { requiredId } from '../params/administration.js';
+import { requiredId } from '../params/id.js';
 import { contentAction, saveAction } from '../transfer/content-action.js';
 
 const needs = { tier: 'Ultimate', version: '18.5' } as const;

@@ -11,7 +11,7 @@ import {
   rest,
 } from '../../core/action/index.js';
 import { isSecretSetting } from '../entities/application-settings.js';
-import { requiredId } from '../params/administration.js';
+import { requiredId } from '../params/id.js';
 import { pastTime } from '../params/time.js';
 
 /** Whose audit log it is. */

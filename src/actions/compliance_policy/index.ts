@@ -1,6 +1,6 @@
 import { ActionError, flag, idOrPath, rest } from '../../core/action/index.js';
-import { ADMINISTRATOR } from '../params/administration.js';
 import { numericId } from '../params/lookups.js';
+import { ADMINISTRATOR } from '../params/needs.js';
 
 const SETTINGS = '/admin/security/compliance_policy_settings';
 const needs = { ...ADMINISTRATOR, tier: 'Ultimate', version: '18.2' } as const;

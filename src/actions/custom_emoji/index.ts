@@ -1,14 +1,15 @@
-import { fields, flag, graphql, idOrPath, text } from '../../core/action/index.js';
+import { fields, flag, graphql, inGroup, text } from '../../core/action/index.js';
+import { withoutColons } from '../families/emoji.js';
 import { rowIdOf, type RowKind, rowParam } from '../params/graphql-rows.js';
 
-const group_path = idOrPath('group', 'Group id, path or URL').required();
+const group_path = inGroup.group_id;
 const EMOJI: RowKind = {
   noun: 'custom emoji',
   type: 'CustomEmoji',
   field: 'group(fullPath: $place).customEmoji',
   placeParam: 'group_path',
 };
-const withoutColons = (name: string): string => name.trim().replace(/^:(.+):$/, '$1');
+
 const show = fields('id name url');
 
 export default [

@@ -1,6 +1,6 @@
 import { type Call, choice, fields, inGroup, inProject, list, rest, text } from '../../core/action/index.js';
 import { type DependencyExport, dependencyExportView, orUnfinished } from '../entities/dependency-export.js';
-import { requiredId } from '../params/administration.js';
+import { requiredId } from '../params/id.js';
 import { contentAction, saveAction } from '../transfer/content-action.js';
 
 const needs = { tier: 'Ultimate', role: 'Developer' } as const;

@@ -1,4 +1,5 @@
 import { type Action, choice, date, list, rest } from '../../core/action/index.js';
+import { DEPLOYMENT_TIERS } from '../entities/environment.js';
 import { type Container, GROUP, PROJECT } from '../families/containers.js';
 
 const UNITS = {
@@ -23,10 +24,7 @@ function doraAction({ noun, route, params }: Container): Action {
       start_date: date('YYYY-MM-DD; default 3 months ago, and at most 180 days before end_date'),
       end_date: date(),
       interval: choice(['daily', 'monthly', 'all'], 'Default daily'),
-      environment_tiers: list(
-        choice(['production', 'staging', 'testing', 'development', 'other']),
-        'Default production',
-      ),
+      environment_tiers: list(choice(DEPLOYMENT_TIERS), 'Default production'),
     },
     explain: { 401: () => 'GitLab also answers so without Ultimate, or below the Reporter role.' },
     reshape(points, { metric }, call) {

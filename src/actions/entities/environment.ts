@@ -7,6 +7,8 @@ export interface Environment {
   state?: string;
 }
 
+export const DEPLOYMENT_TIERS = ['production', 'staging', 'testing', 'development', 'other'] as const;
+
 export const environmentRow = fields<Environment>('id name state tier external_url');
 
 export const environmentView = fields<Environment>(`

@@ -1,4 +1,5 @@
 import { fields, type JsonObject, masked } from '../../core/action/index.js';
+import { enabledEvents } from './webhook.js';
 
 /** @route GET /projects/:id/integrations/:slug */
 export interface Integration {
@@ -11,17 +12,15 @@ export const integrationRowView = fields<Integration>('slug title active inherit
 export const integrationView = [...integrationRowView, 'events', 'properties'];
 
 /** GitLab means to leave these out of its replies, and some versions have missed one. A project's key is no secret. */
-export const isSecretSetting = (name: string): boolean =>
+export const isSecretProperty = (name: string): boolean =>
   /token|password|secret|webhook|(?<!project)_key$|account_json$/.test(name);
 
 /** Adds `events`, the flags that are on, and keeps the properties that are set and not secret. */
-export function summarised(integration: Integration | undefined): object | undefined {
+export function shownIntegration(integration: Integration | undefined): object | undefined {
   if (!integration) return integration;
   const properties = Object.entries(integration.properties ?? {})
-    .filter(([name, value]) => !isSecretSetting(name) && value !== null && value !== '')
+    .filter(([name, value]) => !isSecretProperty(name) && value !== null && value !== '')
     .map(([name, value]) => [name, typeof value === 'string' ? masked(value) : value] as const);
-  const events = Object.entries(integration).flatMap(([name, isOn]) =>
-    name.endsWith('_events') && isOn === true ? name : [],
-  );
-  return { ...integration, events, properties: Object.fromEntries(properties) };
+
+  return { ...integration, events: enabledEvents(integration), properties: Object.fromEntries(properties) };
 }

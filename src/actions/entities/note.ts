@@ -43,7 +43,7 @@ export interface DraftNote {
   position?: NotePosition | null;
 }
 
-export const placeView = fields('position.new_path position.old_line position.new_line');
+const placeView = fields('position.new_path position.old_line position.new_line');
 
 export const noteView = [...fields('id author.username created_at system resolved body'), ...placeView];
 

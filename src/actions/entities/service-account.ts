@@ -6,3 +6,4 @@ export interface ServiceAccount {
 }
 
 export const serviceAccountRow = fields<ServiceAccount>('id username name email');
+export const serviceAccountView = [...serviceAccountRow, 'unconfirmed_email'];

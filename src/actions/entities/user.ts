@@ -18,3 +18,5 @@ export interface Member {
 }
 
 export const userRowView = fields<User>('id username name state');
+
+export const userStatusView = fields('emoji message availability clear_status_at');

@@ -26,3 +26,8 @@ export const hookView = [
 ];
 
 export const hookSecrets = ['token', 'signing_token', 'custom_headers', 'url_variables'];
+
+/** The names of the `…_events` flags that are on, in a hook or an integration. */
+export function enabledEvents(settings: object): string[] {
+  return Object.entries(settings).flatMap(([name, isOn]) => (name.endsWith('_events') && isOn === true ? name : []));
+}

@@ -40,9 +40,12 @@ export const widget = (type: string, names: string): readonly string[] => under(
 /** The full reference also tells `--allowed-projects` where an item is. */
 export const REFERENCE = 'reference(full:true)';
 
+/** Enough to tell one item from another. */
+export const ITEM_SUMMARY = `id iid ${REFERENCE} work_item_type.name title state`;
+
 export const itemRowView = fields<RawWorkItem>(
   [
-    `id iid ${REFERENCE} work_item_type.name title state`,
+    ITEM_SUMMARY,
     ...widget('Status@Premium@17.11', 'status.name'),
     ...widget('Labels', 'labels.nodes.title'),
     ...widget('Assignees', 'assignees.nodes.username'),

@@ -1,5 +1,5 @@
 import { choice, flag, inProject, rest, text } from '../../core/action/index.js';
-import { type Environment, environmentRow, environmentView } from '../entities/environment.js';
+import { DEPLOYMENT_TIERS, type Environment, environmentRow, environmentView } from '../entities/environment.js';
 import { environmentParam } from '../params/by-name.js';
 
 const one = { ...inProject, environment_id: environmentParam.required() };
@@ -7,7 +7,7 @@ const one = { ...inProject, environment_id: environmentParam.required() };
 const attributes = {
   description: text().keepingEmpty().needing({ version: '17.5' }),
   external_url: text().keepingEmpty(),
-  tier: choice(['production', 'staging', 'testing', 'development', 'other']),
+  tier: choice(DEPLOYMENT_TIERS),
 };
 
 export const environmentActions = [

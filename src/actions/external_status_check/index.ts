@@ -7,6 +7,7 @@ import {
   confirmAny,
   fields,
   fillPath,
+  findRow,
   flag,
   inMergeRequest,
   inProject,
@@ -186,10 +187,8 @@ export default [
 ];
 
 /** GitLab has no route for one check. */
-async function storedCheck(call: Call, input: JsonObject): Promise<StatusCheck | undefined> {
-  for await (const check of call.gitlab.all<StatusCheck>(fillPath(CHECKS, input)))
-    if (check.id === input.check_id) return check;
-  return undefined;
+function storedCheck(call: Call, input: JsonObject): Promise<StatusCheck | undefined> {
+  return findRow(call.gitlab.all<StatusCheck>(fillPath(CHECKS, input)), ({ id }) => id === input.check_id);
 }
 
 /** An older GitLab drops the secret. */

@@ -10,9 +10,9 @@ const image_url = text('Takes the same placeholders');
 const urls = { link_url: link_url.required(), image_url: image_url.required() };
 const changes = { link_url, image_url, name: text().keepingEmpty() };
 
-export function badgeActions({ noun, route, params }: Container): Action[] {
+export function badgeActions({ noun, route, params, managerRole }: Container): Action[] {
   const isGroup = noun === 'group';
-  const needs = { role: isGroup ? 'Owner' : 'Maintainer' } as const;
+  const needs = { role: managerRole } as const;
   const one = {
     params: { ...params, badge_id: integer().required() },
     ...(!isGroup && {

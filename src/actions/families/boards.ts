@@ -12,6 +12,7 @@ import {
 } from '../../core/action/index.js';
 import { type Board, boardRow, boardView, columnView } from '../entities/board.js';
 import { userParam } from '../params/lookups.js';
+import { PREMIUM } from '../params/needs.js';
 import type { Container } from './containers.js';
 import { labelsNamed } from './labels.js';
 
@@ -23,8 +24,6 @@ export interface BoardFamily {
   /** How the ids of the actions on columns end. */
   readonly columns: Record<'list' | 'get' | 'create' | 'update' | 'delete', string>;
 }
-
-const PREMIUM = { tier: 'Premium' } as const;
 
 const changes = {
   name: text(),

@@ -1,9 +1,7 @@
 // Loosening a branch's protection needs the same yes as removing it.
-import { type Call, fillPath, GitLabError, hasStatus, type JsonObject, quote } from '../../core/action/index.js';
+import { type Call, fillPath, GitLabError, hasStatus, type JsonObject, quote, ROLES } from '../../core/action/index.js';
 import type { BranchAccess, ProtectedBranch } from '../entities/protected-branch.js';
 import type { Container } from './containers.js';
-
-const MAINTAINER = 40;
 
 type BranchGrants = (BranchAccess & { _destroy?: boolean })[];
 
@@ -75,7 +73,9 @@ export async function confirmOverridingRule(
 
 /** GitLab admits maintainers where a new rule names nobody. */
 function grantsOf(level: number | undefined, entries: BranchGrants = []): BranchGrants {
-  return level === undefined && entries.length > 0 ? entries : [{ access_level: level ?? MAINTAINER }, ...entries];
+  return level === undefined && entries.length > 0
+    ? entries
+    : [{ access_level: level ?? ROLES.maintainer }, ...entries];
 }
 
 function loosenings(wanted: ProtectionSettings, rule: ProtectedBranch): string[] {

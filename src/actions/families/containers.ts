@@ -5,7 +5,14 @@ export interface Container {
   readonly noun: 'project' | 'group';
   readonly route: `/${string}`;
   readonly params: Params;
+  /** The role that may change its settings and its members. */
+  readonly managerRole: 'Maintainer' | 'Owner';
 }
 
-export const PROJECT: Container = { noun: 'project', route: '/projects/:project_id', params: inProject };
-export const GROUP: Container = { noun: 'group', route: '/groups/:group_id', params: inGroup };
+export const PROJECT: Container = {
+  noun: 'project',
+  route: '/projects/:project_id',
+  params: inProject,
+  managerRole: 'Maintainer',
+};
+export const GROUP: Container = { noun: 'group', route: '/groups/:group_id', params: inGroup, managerRole: 'Owner' };

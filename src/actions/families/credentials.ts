@@ -2,14 +2,21 @@
 import { ActionError, type Call, hasStatus, path, text } from '../../core/action/index.js';
 import type { AccessToken } from '../entities/access-token.js';
 
-/** Spread into an action whose reply has a new `token`. Its view must list that field. */
-export const returnsToken = {
-  reveals: ['token'],
-  reshape(body: unknown, _input: unknown, call: Call): unknown {
-    call.note('GitLab shows this token only once. Have the user store it now.');
-    return body;
-  },
-} as const;
+/** Spread into an action whose reply has a new credential in `field`. Its view must list that field. */
+export function returnsOnce(field: string): {
+  reveals: string[];
+  reshape(body: unknown, input: unknown, call: Call): unknown;
+} {
+  return {
+    reveals: [field],
+    reshape(body, _input, call) {
+      call.note(`GitLab shows this ${field} only once. Have the user store it now.`);
+      return body;
+    },
+  };
+}
+
+export const returnsToken = returnsOnce('token');
 
 /** The wrong half of a pair must reach neither GitLab nor the audit log. */
 export const publicKey = text('The public key')

@@ -14,7 +14,7 @@ import {
 import type { Project } from '../entities/project.js';
 import type { Group } from '../entities/group.js';
 import { ifReadable } from '../params/lookups.js';
-import { requireFreeSince } from '../params/tier.js';
+import { requireFreeSince } from '../params/needs.js';
 import type { Container } from './containers.js';
 
 /** GitLab answers 202 both when it schedules a deletion and when it starts one. Reading back tells them apart. */

@@ -1,7 +1,7 @@
 import { type Action, type Params, rest, type RestAction, text, type View } from '../../core/action/index.js';
 import { noteView, writtenNoteView } from '../entities/note.js';
 import { bodyOn, noteParams } from './notes.js';
-import type { Parent } from './parents.js';
+import type { Issuable, Parent } from './parents.js';
 
 type DiscussionVerb = 'list' | 'get' | 'create' | 'reply' | 'update' | 'delete';
 
@@ -69,4 +69,25 @@ export function discussionActions(parent: Parent, variants: Record<DiscussionVer
   return (Object.keys(declared) as DiscussionVerb[]).map((verb) =>
     rest({ ...declared[verb], ...variants[verb], params: { ...declared[verb].params, ...variants[verb].params } }),
   );
+}
+
+/** The threads of a parent whose comments have actions too, so that excluding one of those also covers its threads. */
+export function discussionsBesideNotes(parent: Issuable): Action[] {
+  const { domain } = parent;
+  const named = (name: string, verb: string, object: string): Variant => ({
+    id: `${domain}.discussion_${name}`,
+    tool: `gitlab_${verb}_${domain}_${object}`,
+  });
+  return discussionActions(parent, {
+    list: named('list', 'list', 'discussions'),
+    get: named('get', 'get', 'discussion'),
+    create: { ...named('create', 'create', 'discussion'), uses: [`${domain}.note_create`] },
+    reply: {
+      ...named('add_note', 'add', 'discussion_note'),
+      knownAs: 'discussion_reply',
+      uses: [`${domain}.note_create`],
+    },
+    update: { ...named('update_note', 'update', 'discussion_note'), uses: [`${domain}.note_update`] },
+    delete: { ...named('delete_note', 'delete', 'discussion_note'), uses: [`${domain}.note_delete`] },
+  });
 }

@@ -5,10 +5,12 @@ import { withRefusals } from './refusals.js';
 
 const show = fields('id name user.username');
 
-export const emojiName = text('Such as thumbsup or tada').reading((name) => name.trim().replace(/^:(.+):$/, '$1'));
+export const withoutColons = (name: string): string => name.trim().replace(/^:(.+):$/, '$1');
+
+export const emojiName = text('Such as thumbsup or tada').reading(withoutColons);
 
 /** With GitLab Ultimate's status page, this reaction publishes a comment on an incident. */
-export const onIssueNote = emojiName.confirming(
+export const issueNoteEmojiName = emojiName.confirming(
   (name) => ['microphone', '🎤'].includes(name) && 'publish the comment, if its issue is on a public status page',
 );
 
@@ -55,7 +57,7 @@ function reactionsTo({ domain, short, noun, path, params, keywords }: Issuable):
         kind: 'write',
         description: `Add an emoji reaction to ${noun}.`,
         route: `POST ${path}/award_emoji`,
-        params: { ...params, name: (short === 'issue_note' ? onIssueNote : emojiName).required() },
+        params: { ...params, name: (short === 'issue_note' ? issueNoteEmojiName : emojiName).required() },
         show,
       }),
       {

@@ -11,7 +11,7 @@ import {
   text,
   textByName,
 } from '../../core/action/index.js';
-import { hookRow, hookSecrets, hookView, type Webhook } from '../entities/webhook.js';
+import { enabledEvents, hookRow, hookSecrets, hookView, type Webhook } from '../entities/webhook.js';
 import { sending } from '../params/exposure.js';
 import { prepareEdit, refuseUnusedFilter } from './hook-changes.js';
 
@@ -76,7 +76,7 @@ export function hookActions(owner: HookOwner): Action[] {
   const { noun, called, route, params, needs } = owner;
   const one = oneHook(owner);
   const settings = settingsOf(owner);
-  const givesHook = { needs, reshape: summarised, secrets: hookSecrets, show: hookView };
+  const givesHook = { needs, reshape: shownHook, secrets: hookSecrets, show: hookView };
   const theOwner = noun === 'instance' ? 'the instance' : `a ${noun}`;
   return [
     rest({
@@ -142,15 +142,15 @@ export function hookActions(owner: HookOwner): Action[] {
 }
 
 /** Adds `events`, the flags that are on. Hides the URL's path, which for chat services is the whole credential. */
-function summarised(hook: Webhook | Webhook[] | undefined, input: JsonObject): unknown {
-  if (Array.isArray(hook)) return hook.map((each) => summarised(each, input));
+function shownHook(hook: Webhook | Webhook[] | undefined, input: JsonObject): unknown {
+  if (Array.isArray(hook)) return hook.map((each) => shownHook(each, input));
   if (!hook) return hook;
   const address = hook.url;
   const namesIn = (rows: Webhook['custom_headers']): unknown => (rows?.length ? rows.map(({ key }) => key) : undefined);
   return {
     ...hook,
     url: input.reveal ? address : address?.replace(/^((?:\w+:\/\/)?[^/?#]*)(?<!:)[/?#].+/s, `$1/${REDACTED}`),
-    events: Object.entries(hook).flatMap(([name, isOn]) => (name.endsWith('_events') && isOn === true ? name : [])),
+    events: enabledEvents(hook),
     custom_header_keys: namesIn(hook.custom_headers),
     url_variable_keys: namesIn(hook.url_variables),
   };

@@ -19,8 +19,7 @@ import { accessLevel } from '../params/access-level.js';
 import type { Member } from '../entities/user.js';
 import type { ServiceReply } from '../entities/service-reply.js';
 import type { Container } from './containers.js';
-import { username } from '../params/issuable.js';
-import { userIdOf, userParam, usersFor } from '../params/lookups.js';
+import { userIdOf, username, userParam, usersFor } from '../params/lookups.js';
 
 const memberRow = fields('id username name state access_level member_role.name expires_at');
 const memberView = [...memberRow, 'created_at', 'created_by.username', 'web_url'];

@@ -11,6 +11,7 @@ import {
   ROLES,
   text,
 } from '../../core/action/index.js';
+import { DEPLOYMENT_TIERS } from '../entities/environment.js';
 import { protectedEnvironmentRow, protectedEnvironmentView } from '../entities/protected-environment.js';
 import { numericId, userParam } from '../params/lookups.js';
 import type { Container } from './containers.js';
@@ -41,12 +42,12 @@ export function protectedEnvironmentActions(
   container: Container,
   named: (verb: string) => Pick<ActionInfo, 'id' | 'tool'>,
 ): Action[] {
-  const { noun, params } = container;
+  const { noun, params, managerRole } = container;
   const isGroup = noun === 'group';
   const route = `${container.route}/protected_environments` as const;
-  const needs = { tier: 'Premium', role: isGroup ? 'Owner' : 'Maintainer' } as const;
+  const needs = { tier: 'Premium', role: managerRole } as const;
   const name = isGroup
-    ? choice(['production', 'staging', 'testing', 'development', 'other'], 'The deployment tier').required()
+    ? choice(DEPLOYMENT_TIERS, 'The deployment tier').required()
     : text("The environment's name").required();
   const one = { ...params, environment: name };
   const subject = isGroup ? "a deployment tier in all of a group's projects" : 'an environment';

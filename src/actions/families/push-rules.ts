@@ -32,10 +32,10 @@ const checks = {
 const CHECKS = Object.keys(checks);
 
 export function pushRuleActions(container: Container): Action[] {
-  const { noun, params } = container;
+  const { noun, params, managerRole } = container;
   const isGroup = noun === 'group';
   const route = `${container.route}/push_rule` as const;
-  const needs = { tier: 'Premium', role: isGroup ? 'Owner' : 'Maintainer' } as const;
+  const needs = { tier: 'Premium', role: managerRole } as const;
   const reach = isGroup ? ' Only new projects get them.' : '';
   const changing = { needs, params: { ...params, ...checks }, atLeastOne: [CHECKS], show: CHECKS };
   const explain = {

@@ -10,7 +10,7 @@ import {
   rest,
   text,
 } from '../../core/action/index.js';
-import { type ServiceAccount, serviceAccountRow } from '../entities/service-account.js';
+import { type ServiceAccount, serviceAccountRow, serviceAccountView } from '../entities/service-account.js';
 import { userParam } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
 import type { Container } from './containers.js';
@@ -24,11 +24,9 @@ const identity = {
   email: text().repliedAs(null),
 };
 
-const savedView = [...serviceAccountRow, 'unconfirmed_email'];
-
 const keywords = 'bot robot machine user automation';
 
-export function serviceAccountActions({ noun, route: owner, params }: Container): Action[] {
+export function serviceAccountActions({ noun, route: owner, params, managerRole }: Container): Action[] {
   const route = `${owner}/service_accounts` as const;
   const one = { ...params, service_account_id: userParam.described("The account's user id or username").required() };
   const named = (name: string, inGroupsSince: `${number}.${number}`): Pick<ActionInfo, 'id' | 'needs'> => ({
@@ -62,7 +60,8 @@ export function serviceAccountActions({ noun, route: owner, params }: Container)
       // GitLab has no route for one account.
       async run(input, call) {
         for await (const account of call.gitlab.all<ServiceAccount>(fillPath(route, input)))
-          if (account.id === Number(input.service_account_id)) return applyView(account, savedView, input, call);
+          if (account.id === Number(input.service_account_id))
+            return applyView(account, serviceAccountView, input, call);
         throw new ActionError(
           'input',
           `User ${input.service_account_id} is no service account of this ${noun}. See ${list.id}.`,
@@ -78,9 +77,9 @@ export function serviceAccountActions({ noun, route: owner, params }: Container)
       params: { ...params, ...identity, email: identity.email.needing({ version: '17.9' }) },
       explain: {
         403: () =>
-          `It needs the ${noun === 'group' ? 'Owner' : 'Maintainer'} role, and GitLab Premium before 18.11. An instance may also leave this to its administrators.`,
+          `It needs the ${managerRole} role, and GitLab Premium before 18.11. An instance may also leave this to its administrators.`,
       },
-      show: savedView,
+      show: serviceAccountView,
     }),
     rest({
       ...named('update', '17.10'),
@@ -90,7 +89,7 @@ export function serviceAccountActions({ noun, route: owner, params }: Container)
       route: `PATCH ${route}/:service_account_id`,
       params: { ...one, ...identity, email: identity.email.needing({ version: '18.2' }) },
       atLeastOne: [Object.keys(identity)],
-      show: savedView,
+      show: serviceAccountView,
     }),
     rest({
       ...named('delete', '17.1'),

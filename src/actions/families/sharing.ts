@@ -29,7 +29,7 @@ const invited: Param<string, true> = idOrPath('group', 'Id or path of the invite
   .encoded(Number)
   .required();
 
-const needsOf = ({ noun }: Container): ActionInfo['needs'] => ({ role: noun === 'group' ? 'Owner' : 'Maintainer' });
+const needsOf = ({ managerRole }: Container): ActionInfo['needs'] => ({ role: managerRole });
 
 /** `groupParam` is the name of the parameter that holds the invited group. */
 export function shareAction(container: Container, groupParam: string, names: SharingNames): Action {

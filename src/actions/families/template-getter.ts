@@ -17,6 +17,7 @@ import {
   path,
   quote,
   requestFor,
+  ROLES,
   type Route,
 } from '../../core/action/index.js';
 import type { Project } from '../entities/project.js';
@@ -59,7 +60,10 @@ function withMarksEncoded(route: ApiPath): ApiPath {
 
 /** The only way to a name such as `C++`. Any project will do whose code the user may read. */
 async function throughProject(call: Call, type: string, key: string, query?: JsonObject): Promise<JsonObject> {
-  const [project] = await call.gitlab.page<Project>(path`/projects`, { min_access_level: 20, simple: true });
+  const [project] = await call.gitlab.page<Project>(path`/projects`, {
+    min_access_level: ROLES.reporter,
+    simple: true,
+  });
   if (!project) {
     const advice = 'Use template.project_template_get with any project that you can read.';
     throw new GitLabError('gitlab', `GitLab serves a name like ${quote(key)} only through a project. ${advice}`);

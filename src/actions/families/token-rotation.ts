@@ -34,7 +34,7 @@ export async function sameLifetime(
 }
 
 /** Says what to do where a rotation's reply was lost. */
-export function neverAgain(action: Action, advice: string): Action {
+export function withLostReplyAdvice(action: Action, advice: string): Action {
   return {
     ...action,
     async run(input, call) {

@@ -6,9 +6,9 @@ import {
   choice,
   date,
   fillPath,
+  findRow,
   flag,
   type GitLabApi,
-  integer,
   type JsonObject,
   list,
   type Params,
@@ -18,9 +18,10 @@ import {
   type View,
 } from '../../core/action/index.js';
 import { type AccessToken, accessTokenRow, accessTokenView } from '../entities/access-token.js';
+import { requiredId } from '../params/id.js';
 import { pastTime } from '../params/time.js';
 import { refuseTokenInUse, requireOwnToken, returnsToken, tokenInUse } from './credentials.js';
-import { neverAgain, sameLifetime, takeRotationTurn } from './token-rotation.js';
+import { withLostReplyAdvice, sameLifetime, takeRotationTurn } from './token-rotation.js';
 
 /** Whose tokens they are. */
 export interface TokenHolder {
@@ -46,11 +47,9 @@ type TokenAction = Pick<ActionInfo, 'id' | 'tool' | 'needs' | 'keywords' | 'topi
 
 const SORTS = ['created', 'expires', 'last_used', 'name'].flatMap((order) => [`${order}_asc`, `${order}_desc`]);
 
-const tokenId = integer(undefined, { minimum: 1 }).required();
-
 export const tokenState = choice(['active', 'inactive']);
 
-export const tokenScopes = list(text(), 'Such as api, read_api, read_repository, write_repository, read_registry');
+const tokenScopes = list(text(), 'Such as api, read_api, read_repository, write_repository, read_registry');
 
 /** Each list got them in a version of its own. */
 export function tokenFilters(needs?: ActionInfo['needs']): Params {
@@ -109,7 +108,7 @@ export function tokenGet(holder: TokenHolder, named: TokenAction): Action {
     description: `Get one ${holder.noun}'s scopes, expiry and last use, without its value.`,
     route: `GET ${holder.route}/:token_id`,
     show: viewOf(holder),
-    ...common(holder, named, { token_id: tokenId }),
+    ...common(holder, named, { token_id: requiredId }),
   });
 }
 
@@ -130,7 +129,7 @@ export function tokenCreate(holder: TokenHolder, named: TokenAction): Action {
 }
 
 export function tokenRevoke(holder: TokenHolder, named: TokenAction): Action {
-  const shared = common(holder, named, { token_id: tokenId });
+  const shared = common(holder, named, { token_id: requiredId });
   return rest({
     kind: 'destructive',
     description: `Revoke one ${holder.noun}, so that it stops working.`,
@@ -150,16 +149,15 @@ async function storedToken(
   gitlab: GitLabApi,
 ): Promise<AccessToken | undefined> {
   if (!holder.isOnlyListed) return gitlab.get<AccessToken>(fillPath(`${holder.route}/:token_id`, input));
-  for await (const token of gitlab.all<AccessToken>(fillPath(holder.route, input), { revoked: false }))
-    if (token.id === input.token_id) return token;
-  return undefined;
+  const tokens = gitlab.all<AccessToken>(fillPath(holder.route, input), { revoked: false });
+  return findRow(tokens, ({ id }) => id === input.token_id);
 }
 
 const newExpiry = date("YYYY-MM-DD; by default after the old token's lifetime").needing({ version: '16.6' });
 
 export function tokenRotate(holder: TokenHolder, named: TokenAction): Action {
   const danger = `end that ${holder.noun} at once, and show a new one`;
-  const shared = common(holder, named, { token_id: tokenId.granting(danger), expires_at: newExpiry });
+  const shared = common(holder, named, { token_id: requiredId.granting(danger), expires_at: newExpiry });
   const action = rest({
     kind: 'destructive',
     description: `Rotate one ${holder.noun}: the old value stops working, and only this shows the new one.`,
@@ -177,7 +175,7 @@ export function tokenRotate(holder: TokenHolder, named: TokenAction): Action {
       };
     },
   });
-  return neverAgain(action, 'List the tokens: if this one is inactive, rotate its successor to get a value.');
+  return withLostReplyAdvice(action, 'List the tokens: if this one is inactive, rotate its successor to get a value.');
 }
 
 export function tokenRotateSelf(holder: TokenHolder, named: TokenAction): Action {
@@ -207,5 +205,5 @@ export function tokenRotateSelf(holder: TokenHolder, named: TokenAction): Action
       return returnsToken.reshape(body, input, call);
     },
   });
-  return neverAgain(action, 'If calls now fail with 401, it was rotated: make a new token in GitLab.');
+  return withLostReplyAdvice(action, 'If calls now fail with 401, it was rotated: make a new token in GitLab.');
 }

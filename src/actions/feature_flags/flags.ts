@@ -11,7 +11,7 @@ import {
   text,
 } from '../../core/action/index.js';
 import type { FeatureFlag } from '../entities/feature-flag.js';
-import { completed, newStrategies, strategyChanges } from './strategies.js';
+import { completeStrategies, newStrategies, strategyChanges } from './strategies.js';
 
 const FLAGS = '/projects/:project_id/feature_flags';
 const FLAG = `${FLAGS}/:name` as const;
@@ -70,7 +70,7 @@ export const flagActions = [
       strategies: newStrategies,
       version: choice(['new_version_flag']),
     },
-    prepare: ({ strategies }) => ({ strategies: completed(strategies) }),
+    prepare: ({ strategies }) => ({ strategies: completeStrategies(strategies) }),
     reshape: noteIdle,
     show,
   }),
@@ -95,7 +95,7 @@ export const flagActions = [
             10,
           )}.`,
         );
-      return { strategies: completed(input.strategies, stored) };
+      return { strategies: completeStrategies(input.strategies, stored) };
     },
     reshape: noteIdle,
     show,

@@ -52,7 +52,7 @@ export const strategyChanges = list(object(change), 'Those not named stay').conf
 type StrategyChange = InputOf<typeof change>;
 
 /** As GitLab takes them: all parameters of the strategy, each as text. */
-export function completed(
+export function completeStrategies(
   changes: StrategyChange[] | undefined,
   { strategies = [] }: FeatureFlag = {},
 ): StrategyChange[] | undefined {

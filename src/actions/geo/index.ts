@@ -10,9 +10,10 @@ import {
   rest,
   text,
 } from '../../core/action/index.js';
-import { ADMINISTRATOR, requiredId as id } from '../params/administration.js';
 import { sending } from '../params/exposure.js';
+import { requiredId as id } from '../params/id.js';
 import { numericId } from '../params/lookups.js';
+import { ADMINISTRATOR } from '../params/needs.js';
 
 const needs = { ...ADMINISTRATOR, tier: 'Premium' } as const;
 const capacity = integer(undefined, { minimum: 0 });

@@ -1,8 +1,7 @@
-import { type Action, idOrPath, type JsonObject, path, rest } from '../../core/action/index.js';
-import type { Group } from '../entities/group.js';
+import { type Action, fullPathOf, idOrPath, type JsonObject, rest } from '../../core/action/index.js';
 
 /** GitLab stops counting here. */
-const MOST = 1000;
+const MAX_COUNT = 1000;
 
 const COUNTS = [
   { name: 'issues', tool: 'created_issues', count: 'issues_count', what: 'issues created in' },
@@ -11,10 +10,7 @@ const COUNTS = [
 ];
 
 const group_path = idOrPath('group', 'Group path, id or URL')
-  .resolving(async (group, { call }) => {
-    if (!/^\d+$/.test(group)) return group;
-    return (await call.gitlab.get<Group>(path`/groups/${group}`, { with_projects: false })).full_path ?? group;
-  })
+  .resolving((group, { call }) => fullPathOf(call, 'group', group))
   .required();
 
 export const activityActions: Action[] = COUNTS.map(({ name, tool, count, what }) =>
@@ -29,7 +25,7 @@ export const activityActions: Action[] = COUNTS.map(({ name, tool, count, what }
     reach: 'owned',
     params: { group_path },
     reshape(counts: JsonObject | undefined, _input, call) {
-      if (counts?.[count] === MOST) call.note(`GitLab counts no further than ${MOST}, so there may be more.`);
+      if (counts?.[count] === MAX_COUNT) call.note(`GitLab counts no further than ${MAX_COUNT}, so there may be more.`);
       return counts;
     },
   }),

@@ -5,7 +5,6 @@ import {
   fields,
   fillPath,
   flag,
-  idOrPath,
   inIssue,
   inProject,
   integer,
@@ -143,7 +142,7 @@ export default [
     description: 'Move an issue to another project, where it gets a new number. The original is closed.',
     keywords: 'transfer ticket wrong project belongs',
     route: `POST ${issue.path}/move`,
-    params: { ...inIssue, to_project_id: idOrPath('project', 'Project id, path or URL').required() },
+    params: { ...inIssue, to_project_id: inProject.project_id },
     confirms: true,
     async prepare({ project_id, to_project_id }, call) {
       // This route takes only a number.

@@ -1,34 +1,34 @@
 import { inGroup, inProject, rest } from '../../core/action/index.js';
 import { widenScope } from '../params/issuable.js';
 import {
-  filters,
   groupIssues,
   inArchivedToo,
-  listParams,
-  lists,
+  issueFilters,
+  issueListing,
+  issueListParams,
+  issueScope,
   rivalIssueFilters,
-  scope,
 } from '../params/issue-lists.js';
 import { issueRowView } from '../entities/issue.js';
 
-const ownScope = { scope: scope.described('Default created_by_me, or all if a person is named') };
+const ownScope = { scope: issueScope.described('Default created_by_me, or all if a person is named') };
 const counts = { keywords: 'statistics how many number total tickets', atMostOne: rivalIssueFilters };
 
 export default [
   rest({
-    ...lists,
+    ...issueListing,
     id: 'issue.list',
     everyday: true,
     kind: 'read',
     description: "List a project's issues, filtered by state, label, assignee, milestone or text.",
     keywords: 'open bugs tickets backlog find closed labelled assigned unassigned',
     route: 'GET /projects/:project_id/issues',
-    params: { ...inProject, ...listParams },
+    params: { ...inProject, ...issueListParams },
     show: issueRowView,
   }),
   rest({ ...groupIssues, id: 'issue.list_group' }),
   rest({
-    ...lists,
+    ...issueListing,
     id: 'issue.list_all',
     knownAs: 'list_everywhere',
     kind: 'read',
@@ -36,7 +36,7 @@ export default [
     keywords: 'my mine me everywhere tickets open',
     route: 'GET /issues',
     reach: 'mixed',
-    params: { ...listParams, ...ownScope, ...inArchivedToo },
+    params: { ...issueListParams, ...ownScope, ...inArchivedToo },
     prepare: widenScope,
   }),
   rest({
@@ -47,7 +47,7 @@ export default [
     kind: 'read',
     description: "Count a project's open and closed issues.",
     route: 'GET /projects/:project_id/issues_statistics',
-    params: { ...inProject, ...filters },
+    params: { ...inProject, ...issueFilters },
   }),
   rest({
     ...counts,
@@ -56,7 +56,7 @@ export default [
     kind: 'read',
     description: "Count a group's open and closed issues.",
     route: 'GET /groups/:group_id/issues_statistics',
-    params: { ...inGroup, ...filters },
+    params: { ...inGroup, ...issueFilters },
   }),
   rest({
     ...counts,
@@ -65,7 +65,7 @@ export default [
     kind: 'read',
     description: 'Count open and closed issues across all projects.',
     route: 'GET /issues_statistics',
-    params: { ...filters, ...ownScope },
+    params: { ...issueFilters, ...ownScope },
     prepare: widenScope,
   }),
 ];

@@ -4,7 +4,6 @@ import {
   type ActionInfo,
   fields,
   flag,
-  integer,
   isObject,
   type Params,
   rest,
@@ -13,6 +12,7 @@ import {
 } from '../../core/action/index.js';
 import { GROUP } from '../families/containers.js';
 import { accessLevel } from '../params/access-level.js';
+import { requiredId } from '../params/id.js';
 
 const PERMISSIONS = fields(`
   admin_cicd_variables admin_compliance_framework admin_group_member admin_integrations admin_merge_request
@@ -84,7 +84,7 @@ function actionsOf({ noun, route, params, needs, where, elsewhere }: RoleOwner):
       kind: 'destructive',
       description: `Delete a custom role of ${where}. No member may still have it.`,
       route: `DELETE ${route}/member_roles/:member_role_id`,
-      params: { ...params, member_role_id: integer(undefined, { minimum: 1 }).required() },
+      params: { ...params, member_role_id: requiredId },
     }),
   ];
 }

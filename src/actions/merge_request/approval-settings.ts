@@ -12,7 +12,7 @@ const common = {
   require_reauthentication_to_approve: reauthentication,
 };
 
-function settingsOf({ noun, route, params }: Container, settings: Params, role: 'Maintainer' | 'Owner'): Action[] {
+function settingsOf({ noun, route, params, managerRole: role }: Container, settings: Params): Action[] {
   const needs = { tier: 'Premium', role } as const;
   return [
     rest({
@@ -53,6 +53,6 @@ function noteOverruled(call: Call, name: string, asked: unknown, setting: unknow
 }
 
 export default [
-  ...settingsOf(PROJECT, { ...common, selective_code_owner_removals: selectiveRemovals }, 'Maintainer'),
-  ...settingsOf(GROUP, common, 'Owner'),
+  ...settingsOf(PROJECT, { ...common, selective_code_owner_removals: selectiveRemovals }),
+  ...settingsOf(GROUP, common),
 ];

@@ -4,7 +4,7 @@ import { createPatch } from 'diff';
 import { type Call, path, unlessMissing } from '../../core/action/index.js';
 import { isWithheld } from '../diff/changes.js';
 import type { FileDiff, RefComparison } from '../entities/diff.js';
-import { readUpTo } from '../repository/file-loss.js';
+import { readUpTo } from '../repository/read-up-to.js';
 
 /** For diffs that GitLab withholds, which are made here from the two versions of the file. */
 const MAX_FILE_BYTES = 512 * 1024;

@@ -36,7 +36,7 @@ export const conflicts = defineAction({
   async run({ files, ...input }, call) {
     const { project_id } = input;
     const { state, sha, target_branch, has_conflicts } = await call.gitlab.get<
-      MergeRequest & { target_branch: string; has_conflicts?: boolean }
+      MergeRequest & { target_branch: string }
     >(fillPath(mergeRequest.path, input));
     if (state === 'merged') return { state, conflicts: [] };
     if (!sha) throw new ActionError('failed', 'The merge request has no commits yet, or its source branch is gone.');

@@ -15,12 +15,12 @@ import {
 import { checkFilterNames } from '../params/empty-lists.js';
 import { commonExclusions, commonFilters, rivalFilters, stateFilter, widenScope } from '../params/issuable.js';
 import { currentUser, userIdFilter, usernameFilter } from '../params/lookups.js';
+import { PREMIUM } from '../params/needs.js';
 import { direction } from '../params/sorting.js';
 import { acrossProjects } from '../entities/project.js';
 import { mergeRequestRowView } from '../entities/merge-request.js';
 import { pastTime } from '../params/time.js';
 
-const PREMIUM = { tier: 'Premium' } as const;
 const MERGE_TIMES = { version: '19.3', instead: 'Use state: "merged" with updated_after.' } as const;
 
 /** GitLab drops the rest without a word. */

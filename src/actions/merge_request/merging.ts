@@ -40,9 +40,9 @@ export default [
       squash_commit_message: text(),
     },
     async prepare({ project_id, merge_request_iid, auto_merge, squash, ...input }, call) {
-      const which = { project_id, merge_request_iid };
-      const sha = await expectedHead(call, { ...which, sha: input.sha });
-      if (squash !== undefined) await arrangeSquash(call, which, squash);
+      const ids = { project_id, merge_request_iid };
+      const sha = await expectedHead(call, { ...ids, sha: input.sha });
+      if (squash !== undefined) await arrangeSquash(call, ids, squash);
       // Before 17.11, GitLab knows auto_merge only by this name.
       return { sha, merge_when_pipeline_succeeds: auto_merge };
     },

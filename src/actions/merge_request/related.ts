@@ -1,9 +1,10 @@
 // What belongs to a merge request: commits, pipelines, issues and reviewers.
 import { fields, inMergeRequest, list, rest, text } from '../../core/action/index.js';
+import { commitRow } from '../entities/commit.js';
 import { mergeRequest } from '../families/parents.js';
 import { pipelineView } from '../entities/pipeline.js';
 
-const commits = { list: 'commits', show: fields('short_id title author_name committed_date') };
+const commits = { list: 'commits', show: commitRow };
 const withCommits = { ...inMergeRequest, commits: list(text(), 'SHAs').required() };
 // An issue in an outside tracker has only an id and a title.
 const issues = { params: inMergeRequest, list: 'issues', show: fields('id iid project_id title state') };

@@ -12,20 +12,20 @@ import type { MergeRequest } from '../entities/merge-request.js';
 import type { Project } from '../entities/project.js';
 import { mergeRequest } from '../families/parents.js';
 
-type Which = InputOf<typeof inMergeRequest>;
+type MergeRequestIds = InputOf<typeof inMergeRequest>;
 
 /** Sees to it that the merge will squash, or will not, or else refuses. */
-export async function arrangeSquash(call: Call, which: Which, squash: boolean): Promise<void> {
+export async function arrangeSquash(call: Call, ids: MergeRequestIds, squash: boolean): Promise<void> {
   if (!squash) {
-    const stored = await storedAt<MergeRequest>(call, fillPath(mergeRequest.path, which));
+    const stored = await storedAt<MergeRequest>(call, fillPath(mergeRequest.path, ids));
     if (!stored || !willSquash(stored) || (stored.state ?? 'opened') !== 'opened') return;
     if (stored.squash === false) throw overruled(squash);
   }
-  const project = await storedAt<Project>(call, path`/projects/${which.project_id}`);
+  const project = await storedAt<Project>(call, path`/projects/${ids.project_id}`);
   if (project?.squash_option === (squash ? 'never' : 'always')) throw overruled(squash);
-  if (squash || !willSquash(await setSquash(call, which, false))) return;
+  if (squash || !willSquash(await setSquash(call, ids, false))) return;
   // The target branch has a rule of its own, and under it GitLab merges nothing that is not set to squash.
-  await setSquash(call, which, true);
+  await setSquash(call, ids, true);
   throw overruled(squash);
 }
 
@@ -34,8 +34,8 @@ function willSquash({ squash, squash_on_merge }: Partial<MergeRequest>): boolean
 }
 
 /** Not in `usesWith`, which would refuse every `squash`. The runner checks the step when it is needed. */
-function setSquash(call: Call, which: Which, squash: boolean): Promise<Partial<MergeRequest>> {
-  return call.invoke('merge_request.update', { ...which, squash, fields: ['*'] });
+function setSquash(call: Call, ids: MergeRequestIds, squash: boolean): Promise<Partial<MergeRequest>> {
+  return call.invoke('merge_request.update', { ...ids, squash, fields: ['*'] });
 }
 
 function overruled(squash: boolean): ActionError {

@@ -12,6 +12,7 @@ import {
   MAX_RESULT_BYTES,
   requestFor,
   rest,
+  unlessMissing,
 } from '../../core/action/index.js';
 import { Changes, FILES_PER_PAGE } from '../diff/changes.js';
 import { gitDiffOf } from '../diff/git-diff.js';
@@ -132,9 +133,7 @@ export default [
 
 /** Before 17.9 GitLab has no such route. If it is the merge request that is missing, the older way says so too. */
 async function* rawDiffOf(input: JsonObject, call: Call): AsyncGenerator<string, void> {
-  const reply = await call.gitlab.open(requestFor(rawDiffs, input)).catch((error: unknown) => {
-    if (!hasStatus(error, 404)) throw error;
-  });
+  const reply = await unlessMissing(call.gitlab.open(requestFor(rawDiffs, input)));
   if (!reply) return yield* gitDiffOf(await Changes.ofMergeRequest(call, input));
   const decoder = new TextDecoder();
   for await (const chunk of reply.body) yield decoder.decode(chunk, { stream: true });

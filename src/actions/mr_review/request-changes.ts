@@ -6,11 +6,11 @@ import {
   fillPath,
   inMergeRequest,
   type JsonObject,
-  path,
   requestFor,
 } from '../../core/action/index.js';
-import type { User } from '../entities/user.js';
+import type { Reviewer } from '../entities/merge-request.js';
 import { mergeRequest } from '../families/parents.js';
+import { currentUser } from '../params/lookups.js';
 
 export const REQUESTS_CHANGES = { version: '16.11' } as const;
 
@@ -40,10 +40,7 @@ export const requestChanges = defineAction({
 /** Throws for a user who is not a reviewer, from whom GitLab takes no such request. */
 export async function hasRequestedChanges(call: Call, input: JsonObject): Promise<boolean> {
   const address = fillPath(`${mergeRequest.path}/reviewers`, input);
-  const [me, reviewers] = await Promise.all([
-    call.once('current user', () => call.gitlab.get<User>(path`/user`)),
-    call.gitlab.page<{ user?: User; state?: string }>(address),
-  ]);
+  const [me, reviewers] = await Promise.all([currentUser(call), call.gitlab.page<Reviewer>(address)]);
   const reviewer = reviewers.find(({ user }) => user?.id === me.id);
   if (reviewer) return reviewer.state === 'requested_changes';
   throw new ActionError(

@@ -4,7 +4,7 @@ import { quote } from '../../core/action/index.js';
 import { placeholderIn } from './placeholder.js';
 
 /** How far a text must shrink to count. White space is not measured, so that a reformatting loses nothing. */
-const MUCH = [
+const LARGE_LOSSES = [
   { share: 0.25, characters: 2000 },
   { share: 0.5, characters: 800 },
 ];
@@ -56,7 +56,7 @@ export async function lossOf(
   });
 
   const lost = before.characters - after.characters;
-  const change = `from ${sizeIn(stored, before.lines)} to ${sizeIn(replacement, after.lines)}`;
+  const change = `from ${describeSize(stored, before.lines)} to ${describeSize(replacement, after.lines)}`;
   const placeholder = [...placeholders.values()].find(({ isCertain }) => isCertain || lost >= SOME_CHARACTERS);
   if (placeholder)
     return `store the placeholder ${quote(placeholder.line)} in ${name}, not the text that it stands for, and take it ${change}`;
@@ -68,16 +68,17 @@ export async function lossOf(
   if (unread)
     return `drop all of ${name} after line ${unread.lastKept}, where a read of it stops, and take it ${change}`;
 
-  if (!MUCH.some(({ share, characters }) => lost >= characters && lost >= share * before.characters)) return undefined;
+  if (!LARGE_LOSSES.some(({ share, characters }) => lost >= characters && lost >= share * before.characters))
+    return undefined;
   return `shrink ${name} ${change}, losing ${tally.gone} of its lines`;
 }
 
-export function bytesIn(count: number): string {
+export function formatBytes(count: number): string {
   return count < 1000 ? `${count} bytes` : `${Math.round(count / 1000)} KB`;
 }
 
-function sizeIn(text: string, lines: number): string {
-  return `${lines} ${lines === 1 ? 'line' : 'lines'} (${bytesIn(Buffer.byteLength(text))})`;
+function describeSize(text: string, lines: number): string {
+  return `${lines} ${lines === 1 ? 'line' : 'lines'} (${formatBytes(Buffer.byteLength(text))})`;
 }
 
 /** Visits each line that is not blank. Its `key` is the line without white space. Other callers get their turns. */

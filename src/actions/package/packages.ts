@@ -1,10 +1,11 @@
-import { choice, fields, flag, inGroup, inProject, integer, rest, text } from '../../core/action/index.js';
+import { choice, fields, flag, inGroup, inProject, rest, text } from '../../core/action/index.js';
+import { requiredId } from '../params/id.js';
 import { direction } from '../params/sorting.js';
 import { packageRow } from '../entities/package.js';
 
 const PACKAGE = '/projects/:project_id/packages/:package_id';
 
-const byId = { ...inProject, package_id: integer(undefined, { minimum: 1 }).required() };
+const byId = { ...inProject, package_id: requiredId };
 const ORDERS = ['created_at', 'name', 'version', 'type'] as const;
 const filters = {
   package_name: text('Part of the name'),
@@ -77,6 +78,6 @@ export const packages = [
     kind: 'destructive',
     description: 'Delete one file of a package.',
     route: `DELETE ${PACKAGE}/package_files/:package_file_id`,
-    params: { ...byId, package_file_id: integer(undefined, { minimum: 1 }).required() },
+    params: { ...byId, package_file_id: requiredId },
   }),
 ];

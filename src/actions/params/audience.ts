@@ -1,10 +1,7 @@
 // Work that goes from one project to another may reach more people there.
 import { type Call, path, storedAt } from '../../core/action/index.js';
 import type { Project } from '../entities/project.js';
-
-const LEVELS = ['private', 'internal', 'public'];
-
-export const isWider = (after: string, before: string): boolean => LEVELS.indexOf(after) > LEVELS.indexOf(before);
+import { isWider } from './exposure.js';
 
 /** Asks first if more people can see `feature` in the project `to` than in `from`. */
 export async function confirmWiderAudience(

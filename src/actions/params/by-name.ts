@@ -3,6 +3,7 @@ import {
   ActionError,
   type ApiPath,
   type Call,
+  collect,
   didYouMean,
   type JsonObject,
   listed,
@@ -53,11 +54,9 @@ export async function findByName<Row extends object>(call: Call, list: NamedList
 }
 
 function rowsOf<Row extends object>(call: Call, list: ApiPath, query: JsonObject = {}): Promise<Row[]> {
-  return call.once(`rows ${list} ${JSON.stringify(query)}`, async () => {
-    const rows: Row[] = [];
-    for await (const row of call.gitlab.all<Row>(list, query)) if (rows.push(row) === MAX_ROWS_COMPARED) break;
-    return rows;
-  });
+  return call.once(`rows ${list} ${JSON.stringify(query)}`, () =>
+    collect(call.gitlab.all<Row>(list, query), MAX_ROWS_COMPARED),
+  );
 }
 
 /** `%"Sprint 4"` is how GitLab's Markdown refers to a milestone. `%4` is its number there, and no title. */

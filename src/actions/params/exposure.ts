@@ -1,7 +1,8 @@
 // Which changes let more people see something. Where GitLab's reply lacks a setting, the change is taken to do so.
 import { type Call, type JsonObject, quote, unlessMissing } from '../../core/action/index.js';
 
-const VISIBILITIES = ['private', 'internal', 'public'];
+/** From the narrowest. */
+export const VISIBILITIES = ['private', 'internal', 'public'] as const;
 const AUDIENCES = ['its members', 'every signed-in user', 'everyone'];
 const [MEMBERS, EVERYONE] = [0, 2];
 
@@ -18,9 +19,13 @@ const FEATURES = {
   pages_access_level: ['pages_access_level', 'Pages site'],
 } as const;
 
+const rankOf = (visibility: unknown): number => VISIBILITIES.findIndex((each) => each === visibility);
+
+export const isWider = (after: unknown, before: unknown): boolean => rankOf(after) > rankOf(before);
+
 /** The danger of giving `subject` a visibility, where it has been private or has not existed. */
 export function publishing(subject: string, visibility: unknown): string | false {
-  const audience = VISIBILITIES.indexOf(visibility as string);
+  const audience = rankOf(visibility);
   return audience > MEMBERS && `make ${subject} ${visibility as string}, visible to ${AUDIENCES[audience]}`;
 }
 
@@ -43,7 +48,6 @@ export async function confirmOpening(
 }
 
 function openings(noun: string, changes: JsonObject, now: JsonObject): string[] {
-  const rankOf = (visibility: unknown): number => VISIBILITIES.indexOf(visibility as string);
   const visibility = rankOf(changes.visibility ?? now.visibility ?? 'public');
   // `enabled` means whoever can see the project, and `public` everyone, even in a private project.
   const audienceOf = (level: unknown): number =>
@@ -54,7 +58,7 @@ function openings(noun: string, changes: JsonObject, now: JsonObject): string[] 
     return audience > audienceOf(now[field]) && `open the project's ${content} to ${AUDIENCES[audience]}`;
   });
   return [
-    rankOf(changes.visibility) > rankOf(now.visibility) && publishing(`the ${noun}`, changes.visibility),
+    isWider(changes.visibility, now.visibility) && publishing(`the ${noun}`, changes.visibility),
     ...features,
     changes.public_builds === true &&
       now.public_jobs !== true &&

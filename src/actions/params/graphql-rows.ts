@@ -2,6 +2,7 @@
 import {
   ActionError,
   type Call,
+  collect,
   didYouMean,
   fields,
   globalId,
@@ -42,8 +43,7 @@ export async function rowIdOf(kind: RowKind, given: string, place: string | unde
     if (/^\d+$/.test(wanted)) return wanted;
     throw new ActionError('input', `To find the ${kind.noun} ${quote(given)} by name, give ${kind.placeParam} too.`);
   }
-  const rows: NamedRow[] = [];
-  for await (const row of graphqlAll(call, kind.field, { place }, fields<NamedRow>('id name'))) rows.push(row);
+  const rows = await collect(graphqlAll(call, kind.field, { place }, fields<NamedRow>('id name')));
   const exact = rows.filter(({ id, name }) => String(id) === wanted || name === wanted);
   const [found, ...others] =
     exact.length > 0 ? exact : rows.filter(({ name }) => name.toLowerCase() === wanted.toLowerCase());

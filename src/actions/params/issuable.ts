@@ -15,10 +15,6 @@ import { userIdFilter, usernameFilter, usersFor } from './lookups.js';
 import { somePeople } from './people-changes.js';
 import { pastTime } from './time.js';
 
-export function username(): Param<string, false> {
-  return text().reading((name) => name.trim().replace(/^@/, ''));
-}
-
 export function stateFilter(...states: string[]): Param<string, false> {
   return choice(['opened', 'closed', ...states, 'all'], 'Default all').reading((state) =>
     state.trim().toLowerCase() === 'open' ? 'opened' : state,

@@ -5,27 +5,26 @@ import { issueRowView } from '../entities/issue.js';
 import { checkFilterNames } from './empty-lists.js';
 import { commonExclusions, commonFilters, rivalFilters, stateFilter } from './issuable.js';
 import { userFor } from './lookups.js';
+import { PREMIUM } from './needs.js';
 import { direction } from './sorting.js';
 
 export const issueType = choice(['issue', 'incident', 'test_case', 'task']);
 
-export const scope = choice(['created_by_me', 'assigned_to_me', 'all']);
-
-const PREMIUM = { tier: 'Premium' } as const;
+export const issueScope = choice(['created_by_me', 'assigned_to_me', 'all']);
 
 const iteration = {
   iteration_id: text('An id; Current, None or Any').needing(PREMIUM),
   iteration_title: text().needing(PREMIUM),
 };
 
-export const filters = {
+export const issueFilters = {
   ...commonFilters,
   milestone_id: choice(['Upcoming', 'Started', 'None', 'Any']),
   ...iteration,
   epic_id: text('An id; None or Any').needing(PREMIUM),
   weight: text('A number; None or Any').takingId().needing(PREMIUM),
   health_status: choice(['on_track', 'needs_attention', 'at_risk', 'none', 'any']).needing({ tier: 'Ultimate' }),
-  scope,
+  scope: issueScope,
   confidential: flag(),
   iids: list(integer()),
   not: object(
@@ -36,9 +35,9 @@ export const filters = {
 
 export const rivalIssueFilters = [...rivalFilters, ['milestone', 'milestone_id'], ['iteration_id', 'iteration_title']];
 
-export const listParams = {
+export const issueListParams = {
   state: stateFilter(),
-  ...filters,
+  ...issueFilters,
   issue_type: issueType,
   closed_by: userFor('closed_by_id'),
   closed_by_id: integer().needing({ version: '17.6' }),
@@ -60,7 +59,7 @@ export const listParams = {
 
 export const inArchivedToo = { non_archived: flag('false: also those of archived projects') };
 
-export const lists = {
+export const issueListing = {
   list: 'issues',
   whenEmpty: checkFilterNames,
   atMostOne: rivalIssueFilters,
@@ -68,10 +67,10 @@ export const lists = {
 };
 
 export const groupIssues = {
-  ...lists,
+  ...issueListing,
   kind: 'read',
   description: 'List the issues of all projects in a group.',
   keywords: 'open bugs tickets organization',
   route: 'GET /groups/:group_id/issues',
-  params: { ...inGroup, ...listParams, ...inArchivedToo },
+  params: { ...inGroup, ...issueListParams, ...inArchivedToo },
 } as const;

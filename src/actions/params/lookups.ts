@@ -6,6 +6,7 @@ import {
   didYouMean,
   type GitLabApi,
   GitLabError,
+  type JsonObject,
   list,
   type Param,
   path,
@@ -45,9 +46,13 @@ export function usersFor(idsParam: string, description = 'Usernames or me'): Par
   return people.described(description).standingFor(idsParam);
 }
 
+export function username(): Param<string, false> {
+  return text().reading((name) => name.trim().replace(/^@/, ''));
+}
+
 /** For a filter that GitLab takes by username. */
-export const usernameFilter = text('Or me')
-  .reading((name) => name.trim().replace(/^@/, ''))
+export const usernameFilter = username()
+  .described('Or me')
   .resolving(async (name, { call }) => (ME.test(name) ? ((await currentUser(call)).username ?? name) : name));
 
 /** For a filter that GitLab takes by id, or as None or Any. */
@@ -91,6 +96,11 @@ async function usersLike(call: Call, typed: string): Promise<string> {
 /** For a route that takes an id or a username, and would read the username `123` as an id. */
 export async function userInPath(call: Call, user: string): Promise<string | number> {
   return /^@\d+$/.test(user) || ME.test(user) ? userIdOf(call, user) : user.replace(/^@/, '');
+}
+
+/** The `prepare` of an action whose route has such a `user_id`. */
+export async function withUserInPath({ user_id }: { user_id: string }, call: Call): Promise<JsonObject> {
+  return { user_id: await userInPath(call, user_id) };
 }
 
 /** For a read that only adds to the answer. A write stands whether or not it succeeds. */

@@ -1,9 +1,10 @@
 // Parameters that the actions on projects and on groups have in common.
 import { choice, flag, type Param, text } from '../../core/action/index.js';
 import { accessLevel } from './access-level.js';
+import { VISIBILITIES } from './exposure.js';
 import { sorting } from './sorting.js';
 
-export const visibility = choice(['private', 'internal', 'public']);
+export const visibility = choice(VISIBILITIES);
 
 const projectOrder = sorting(
   'id',

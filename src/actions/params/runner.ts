@@ -1,7 +1,5 @@
 import { choice, flag, integer, list, text } from '../../core/action/index.js';
 
-export const runnerId = integer(undefined, { minimum: 1 }).required();
-
 /** People leave out the `_type`, and GitLab's pages say "shared" and "specific". */
 export const runnerType = choice(['project_type', 'group_type', 'instance_type']).reading((given) => {
   const word = given.trim().toLowerCase().replace('shared', 'instance').replace('specific', 'project');

@@ -12,8 +12,6 @@ import {
 import { SEVERITIES } from '../entities/finding.js';
 import { atProjectPath } from './project-path.js';
 
-export const ULTIMATE = { tier: 'Ultimate' } as const;
-
 export const findingFilters = {
   severity: list(choice(SEVERITIES)),
   state: list(choice(['DETECTED', 'CONFIRMED', 'RESOLVED', 'DISMISSED'])),

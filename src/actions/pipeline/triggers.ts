@@ -1,13 +1,14 @@
-import { fields, textByName, inProject, integer, type JsonObject, rest, text } from '../../core/action/index.js';
+import { fields, textByName, inProject, type JsonObject, rest, text } from '../../core/action/index.js';
 import { ciInputs } from '../params/ci.js';
 import { suggestWait } from '../families/ci-remarks.js';
 import { pipelineView } from '../entities/pipeline.js';
+import { requiredId } from '../params/id.js';
 import { time } from '../params/time.js';
 
 const TRIGGERS = '/projects/:project_id/triggers';
 const TRIGGER = `${TRIGGERS}/:trigger_id`;
 
-const inTrigger = { ...inProject, trigger_id: integer(undefined, { minimum: 1 }).required() };
+const inTrigger = { ...inProject, trigger_id: requiredId };
 const triggerView = fields('id description owner.username created_at last_used expires_at');
 
 /** GitLab refuses a value that is not a string. */

@@ -1,5 +1,5 @@
 import { fields, flag, inProject, integer, isObject, type JsonObject, rest, text } from '../../core/action/index.js';
-import { userAsNamed, userInPath } from '../params/lookups.js';
+import { userAsNamed, withUserInPath } from '../params/lookups.js';
 import { activeSince, projectFilters } from '../params/namespace.js';
 import { projectRowView, projectView } from '../entities/project.js';
 import { userRowView } from '../entities/user.js';
@@ -63,7 +63,7 @@ export const findActions = [
     route: 'GET /users/:user_id/projects',
     reach: 'mixed',
     params: { user_id: userAsNamed.required(), ...projectFilters },
-    prepare: async ({ user_id }, call) => ({ user_id: await userInPath(call, user_id) }),
+    prepare: withUserInPath,
   }),
   rest({
     ...projects,

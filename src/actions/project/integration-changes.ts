@@ -17,7 +17,7 @@ import {
   type Route,
   storedAt,
 } from '../../core/action/index.js';
-import { type Integration, integrationView, isSecretSetting, summarised } from '../entities/integration.js';
+import { type Integration, integrationView, isSecretProperty, shownIntegration } from '../entities/integration.js';
 import type { Container } from '../families/containers.js';
 import { sending } from '../params/exposure.js';
 
@@ -54,7 +54,7 @@ export function integrationSetter(
       const json = stored.inherited ? { use_inherited_settings: false, ...settings } : settings;
       const write: GitLabRequest = { ...request, json, compare: (reply) => ignoredIn(reply, settings) };
       return applyView(
-        summarised(objectIn<Integration>(await call.gitlab.request(write))) ?? {},
+        shownIntegration(objectIn<Integration>(await call.gitlab.request(write))) ?? {},
         integrationView,
         input,
         call,
@@ -83,7 +83,7 @@ function dangersOf({ noun }: Container, stored: Integration, settings: JsonObjec
   const changed = Object.keys(settings).filter((name) => settings[name] !== valueIn(stored, name));
   const addresses = changed.filter((name) => ADDRESS.test(name) && settings[name]);
   const data = `the ${noun}'s data`;
-  const mayErase = stored.active === true && addresses.length > 0 && !Object.keys(settings).some(isSecretSetting);
+  const mayErase = stored.active === true && addresses.length > 0 && !Object.keys(settings).some(isSecretProperty);
   return [
     ...addresses.map((name) =>
       /^\w+:\/\//.test(String(settings[name]))
@@ -106,7 +106,7 @@ function dangersOf({ noun }: Container, stored: Integration, settings: JsonObjec
 function ignoredIn(reply: Integration, settings: JsonObject): string | undefined {
   if (settings.use_inherited_settings === true) return undefined;
   const shown: JsonObject = { ...reply, ...reply.properties };
-  const names = Object.keys(settings).filter((name) => !isSecretSetting(name) && name !== 'use_inherited_settings');
+  const names = Object.keys(settings).filter((name) => !isSecretProperty(name) && name !== 'use_inherited_settings');
   const unseen = names.filter((name) => !(name in shown));
   const differing = names.filter((name) => typeof settings[name] === 'boolean' && shown[name] === !settings[name]);
   const warnings = [

@@ -9,7 +9,7 @@ import {
   rest,
   text,
 } from '../../core/action/index.js';
-import { integrationRowView, integrationView, summarised } from '../entities/integration.js';
+import { integrationRowView, integrationView, shownIntegration } from '../entities/integration.js';
 import { type Container, GROUP, PROJECT } from '../families/containers.js';
 import { integrationSetter } from './integration-changes.js';
 
@@ -49,7 +49,7 @@ function storedActions(container: Container, title: string, last: string, params
       route: `GET ${route}`,
       params: { ...container.params, ...params },
       explain: { 404: () => 'GitLab also answers so for an integration that was never set up.' },
-      reshape: summarised,
+      reshape: shownIntegration,
       show: integrationView,
     }),
     rest({

@@ -1,14 +1,12 @@
-import { type Call, fields, inProject, type JsonObject, rest, text } from '../../core/action/index.js';
+import { fields, inProject, rest, text } from '../../core/action/index.js';
 import { projectRowView } from '../entities/project.js';
-import { userAsNamed, userInPath } from '../params/lookups.js';
+import { userAsNamed, withUserInPath } from '../params/lookups.js';
 import { projectFilters } from '../params/namespace.js';
 
 const ofUser = {
   kind: 'read',
   reach: 'mixed',
-  prepare: async ({ user_id }: { user_id: string }, call: Call): Promise<JsonObject> => ({
-    user_id: await userInPath(call, user_id),
-  }),
+  prepare: withUserInPath,
   list: 'projects',
   show: projectRowView,
 } as const;

@@ -15,6 +15,7 @@ import { confirmOpening, publishing } from '../params/exposure.js';
 import { numericId } from '../params/lookups.js';
 import { visibility } from '../params/namespace.js';
 import { projectView } from '../entities/project.js';
+import { PREMIUM } from '../params/needs.js';
 import { noteImport } from './import-state.js';
 
 const audience = choice(['disabled', 'private', 'enabled']);
@@ -50,7 +51,6 @@ export const projectSettings = {
   pages_access_level: wideAudience,
 };
 
-const PREMIUM = { tier: 'Premium' } as const;
 const titleRule = text()
   .keepingEmpty()
   .needing({ ...PREMIUM, version: '17.11' });

@@ -1,5 +1,5 @@
 import { defineAction, inProject, objectIn, pickFields, text, uploadRequestFor } from '../../core/action/index.js';
-import { sourceOf, sourceParams } from '../transfer/source.js';
+import { filenameParam, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
 import type { UploadedFile } from '../entities/upload.js';
 
@@ -8,7 +8,7 @@ const endpoint = {
   route: 'POST /projects/:project_id/uploads',
   params: {
     ...inProject,
-    filename: text("Default: the file's own name").notSent(),
+    filename: filenameParam,
     ...sourceParams,
     content: text('Text, in place of file_path').notSent(),
   },

@@ -1,10 +1,11 @@
-import { integer, rest, text } from '../../core/action/index.js';
+import { rest, text } from '../../core/action/index.js';
 import { linkRow, releaseLinkView } from '../entities/release.js';
+import { requiredId } from '../params/id.js';
 import { inRelease, linkFields, newLink } from './params.js';
 
 const LINKS = '/projects/:project_id/releases/:tag_name/assets/links';
 
-const inLink = { ...inRelease, link_id: integer(undefined, { minimum: 1 }).required() };
+const inLink = { ...inRelease, link_id: requiredId };
 
 export const createLink = rest({
   id: 'release.link_create',

@@ -1,11 +1,12 @@
 // What people and checks have said of a commit.
 import {
   ActionError,
+  type Call,
   choice,
   decimal,
   fields,
   flag,
-  hasStatus,
+  type GitLabError,
   integer,
   type JsonObject,
   markdown,
@@ -13,6 +14,7 @@ import {
   text,
 } from '../../core/action/index.js';
 import type { CommitComment } from '../entities/commit.js';
+import { withRefusals } from '../families/refusals.js';
 import { fullSha } from '../params/commit-sha.js';
 import { inCommit, repositoryPath } from './params.js';
 
@@ -46,9 +48,12 @@ const setStatus = rest({
 });
 
 /** GitLab refuses to set a pending or running status to what it is. */
-function unchanged(error: unknown, { state, description, target_url, coverage }: JsonObject): JsonObject {
-  if (!hasStatus(error, 400) || /Cannot transition status via :\w+ from :(\w+)/.exec(error.message)?.[1] !== state)
-    throw error;
+function unchanged(
+  { state, description, target_url, coverage }: JsonObject,
+  _call: Call,
+  error: GitLabError,
+): JsonObject {
+  if (/Cannot transition status via :\w+ from :(\w+)/.exec(error.message)?.[1] !== state) throw error;
   const hasDetails = (description ?? target_url ?? coverage) !== undefined;
   const details = hasDetails ? ' GitLab takes a description, target_url or coverage only with a new state.' : '';
   return { status: 'unchanged', message: `It was already ${String(state)}; nothing changed.${details}` };
@@ -111,14 +116,5 @@ export const commitFeedback = [
     list: 'statuses',
     show: statusView,
   }),
-  {
-    ...setStatus,
-    async run(input, call) {
-      try {
-        return await setStatus.run(input, call);
-      } catch (error) {
-        return unchanged(error, input);
-      }
-    },
-  } satisfies typeof setStatus,
+  withRefusals(setStatus, { status: 400, means: unchanged }),
 ];

@@ -1,9 +1,10 @@
 // What a commit of new content would lose of a file.
 import { Readable } from 'node:stream';
-import { type Call, type GitLabReply, type JsonObject, path, quote, unlessMissing } from '../../core/action/index.js';
-import { bytesIn, lossOf } from '../overwrite/loss.js';
-import { expectFile } from '../transfer/download.js';
+import { type Call, type JsonObject, quote, unlessMissing } from '../../core/action/index.js';
+import { formatBytes, lossOf } from '../overwrite/loss.js';
+import { isLfsPointer } from '../transfer/lfs.js';
 import { partOf } from '../transfer/part.js';
+import { readUpTo } from './read-up-to.js';
 
 export interface Replacement {
   readonly project_id: string;
@@ -22,15 +23,6 @@ const MARGIN_BYTES = 1024 * 1024;
 
 /** More than one read gives. */
 const WINDOW_BYTES = 64 * 1024;
-
-/** Git LFS takes nothing longer for a pointer. */
-const MAX_POINTER_BYTES = 1024;
-
-export function isLfsPointer(content: string | Buffer): boolean {
-  return (
-    content.length < MAX_POINTER_BYTES && content.toString().startsWith('version https://git-lfs.github.com/spec/')
-  );
-}
 
 const editedIn = (call: Call): Map<string, string> => call.once('edited files', () => new Map<string, string>());
 
@@ -64,7 +56,7 @@ export async function contentLossOf(
   content: Buffer,
 ): Promise<string | undefined> {
   if (typeof stored === 'number')
-    return `shrink ${name} from at least ${bytesIn(stored)} to ${bytesIn(content.length)}`;
+    return `shrink ${name} from at least ${formatBytes(stored)} to ${formatBytes(content.length)}`;
   return lossOf(name, stored.toString(), content.toString(), await cutsIn(stored));
 }
 
@@ -78,31 +70,6 @@ export async function storedFile(call: Call, input: JsonObject): Promise<Buffer 
 }
 
 export const limitFor = (newBytes: number): number => MAX_RATIO * newBytes + MARGIN_BYTES;
-
-/** The file, or only its size if that is over the limit. A GET, since GitLab redirects no HEAD to a moved project. */
-export async function readUpTo(
-  call: Call,
-  { project_id, file_path, ref }: Pick<Replacement, 'project_id' | 'file_path' | 'ref'>,
-  limit: number,
-  lfs?: true,
-): Promise<{ content: Buffer | number; headers: GitLabReply<unknown>['headers'] }> {
-  const file = path`/projects/${project_id}/repository/files/${file_path}/raw`;
-  const reply = await call.gitlab.open({ method: 'GET', reads: true, path: file, query: { ref, lfs } });
-  return { content: await bodyUpTo(reply, limit), headers: reply.headers };
-}
-
-export async function bodyUpTo(reply: GitLabReply<AsyncIterable<Uint8Array>>, limit: number): Promise<Buffer | number> {
-  expectFile(reply);
-  const stated = Number(reply.headers['x-gitlab-size'] ?? reply.headers['content-length'] ?? 0);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of reply.body) {
-    size += chunk.length;
-    if (size > limit || stated > limit) return Math.max(size, stated || 0);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
 
 /** The lines after which repository.file_get stops, when it is followed from the start. */
 async function cutsIn(file: Buffer): Promise<Set<number>> {

@@ -19,7 +19,8 @@ import {
 import { contentAction, saveAction } from '../transfer/content-action.js';
 import type { BlameRange } from '../entities/commit.js';
 import { numericId } from '../params/lookups.js';
-import { fileLossOf, isLfsPointer, storedFile } from './file-loss.js';
+import { isLfsPointer } from '../transfer/lfs.js';
+import { fileLossOf, storedFile } from './file-loss.js';
 import {
   checkedContent,
   commitParams,

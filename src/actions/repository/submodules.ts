@@ -11,9 +11,9 @@ import {
 } from '../../core/action/index.js';
 import { fullSha } from '../params/commit-sha.js';
 import { lineParams } from '../transfer/content.js';
-import { readUpTo } from './file-loss.js';
 import { parseGitmodules, projectAt, type Submodule } from './gitmodules.js';
 import { refParam, repositoryPath } from './params.js';
+import { readUpTo } from './read-up-to.js';
 
 interface Revision {
   readonly project_id: string;

@@ -1,15 +1,14 @@
 // Runner controllers are services that admit or reject jobs before a runner gets them.
-import { choice, fields, integer, rest, text } from '../../core/action/index.js';
+import { choice, fields, rest, text } from '../../core/action/index.js';
 import { returnsToken } from '../families/credentials.js';
-import { runnerId } from '../params/runner.js';
+import { requiredId } from '../params/id.js';
 
 const CONTROLLERS = '/runner_controllers';
 const CONTROLLER = `${CONTROLLERS}/:controller_id`;
 const TOKEN = `${CONTROLLER}/tokens/:token_id`;
 
-const id = integer(undefined, { minimum: 1 }).required();
-const one = { controller_id: id };
-const oneToken = { ...one, token_id: id };
+const one = { controller_id: requiredId };
+const oneToken = { ...one, token_id: requiredId };
 const settings = {
   description: text().keepingEmpty(),
   state: choice(['disabled', 'enabled', 'dry_run'], 'dry_run: its decisions are logged, not enforced'),
@@ -90,14 +89,14 @@ export const controllerActions = [
     kind: 'write',
     description: 'Have a runner controller judge the jobs of one instance runner.',
     route: `POST ${CONTROLLER}/scopes/runners/:runner_id`,
-    params: { ...one, runner_id: runnerId },
+    params: { ...one, runner_id: requiredId },
   }),
   rest({
     ...named('scope_remove_runner', '18.10'),
     kind: 'destructive',
     description: "Take one runner out of a runner controller's scope.",
     route: `DELETE ${CONTROLLER}/scopes/runners/:runner_id`,
-    params: { ...one, runner_id: runnerId },
+    params: { ...one, runner_id: requiredId },
   }),
   rest({
     ...named('token_list'),
@@ -122,7 +121,7 @@ export const controllerActions = [
     kind: 'write',
     description: 'Create a token for a runner controller. Only this shows its value.',
     route: `POST ${CONTROLLER}/tokens`,
-    params: { controller_id: id.granting('create a controller token'), description: text() },
+    params: { controller_id: requiredId.granting('create a controller token'), description: text() },
     show: [...tokenView, 'token'],
   }),
   rest({
@@ -131,7 +130,7 @@ export const controllerActions = [
     kind: 'destructive',
     description: "Rotate a runner controller's token: the old value stops working, and only this shows the new one.",
     route: `POST ${TOKEN}/rotate`,
-    params: { ...one, token_id: id.granting(`end that token at once, and show a new one`) },
+    params: { ...one, token_id: requiredId.granting(`end that token at once, and show a new one`) },
     show: [...tokenView, 'token'],
   }),
   rest({

@@ -13,10 +13,11 @@ import {
   text,
 } from '../../core/action/index.js';
 import { type CiRunner, runnerRow, runnerView } from '../entities/runner.js';
-import { runnerId, runnerSettings, runnerType } from '../params/runner.js';
+import { requiredId } from '../params/id.js';
+import { runnerSettings, runnerType } from '../params/runner.js';
 import { sorting } from '../params/sorting.js';
 
-const oneRunner = { runner_id: runnerId };
+const oneRunner = { runner_id: requiredId };
 const maintainer = { role: 'Maintainer' } as const;
 
 const listing = { kind: 'read', list: 'runners', show: runnerRow } as const;
@@ -145,7 +146,7 @@ export const runnerActions = [
     route: 'POST /projects/:project_id/runners',
     params: {
       ...inProject,
-      runner_id: runnerId.repliedAs('id').confirming(() => "give that runner the project's code and CI/CD variables"),
+      runner_id: requiredId.repliedAs('id').confirming(() => "give that runner the project's code and CI/CD variables"),
     },
     show: runnerRow,
   }),

@@ -14,7 +14,8 @@ import {
 } from '../../core/action/index.js';
 import { newRunnerView } from '../entities/runner.js';
 import { returnsToken } from '../families/credentials.js';
-import { runnerId, runnerSettings } from '../params/runner.js';
+import { requiredId } from '../params/id.js';
+import { runnerSettings } from '../params/runner.js';
 
 /** A runner gets the token of each job that it takes, and so reaches what the job's user does. */
 const issuing = { ...returnsToken, reach: 'instance', show: fields('token token_expires_at') } as const;
@@ -111,7 +112,7 @@ export const runnerTokenActions = [
     description: "Reset a runner's authentication token, by its id. The runner stops until it is given the new one.",
     keywords: 'rotate regenerate leaked',
     route: 'POST /runners/:runner_id/reset_authentication_token',
-    params: { runner_id: runnerId.granting(RESETS) },
+    params: { runner_id: requiredId.granting(RESETS) },
   }),
   rest({
     ...issuing,

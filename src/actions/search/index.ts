@@ -113,7 +113,7 @@ export default [
     scope: 'milestones',
     params: anywhere,
     list: 'milestones',
-    show: [...milestoneRowView, 'project_id'],
+    show: milestoneRowView,
   }),
   search({
     id: 'search.notes',

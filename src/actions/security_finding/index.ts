@@ -1,7 +1,8 @@
 import { choice, fields, graphql, list } from '../../core/action/index.js';
 import { evidenceView, type Finding, locationView, shownFinding } from '../entities/finding.js';
 import { SCAN_TYPES } from '../entities/security-scan.js';
-import { findingFilters, PIPELINE, scannedPipeline, ULTIMATE, withPipelineIid } from '../params/security.js';
+import { ULTIMATE } from '../params/needs.js';
+import { findingFilters, PIPELINE, scannedPipeline, withPipelineIid } from '../params/security.js';
 
 /** These filters are text, not enums, and GitLab knows only their lower case. */
 const inLowerCase = (values: string[]): string[] => values.map((value) => value.toLowerCase());

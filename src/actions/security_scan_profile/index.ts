@@ -6,12 +6,13 @@ import {
   globalId,
   graphql,
   graphqlGet,
-  idOrPath,
+  inProject,
   type JsonObject,
   quote,
   text,
 } from '../../core/action/index.js';
-import { groupsAndProjects, ULTIMATE } from '../params/security.js';
+import { ULTIMATE } from '../params/needs.js';
+import { groupsAndProjects } from '../params/security.js';
 
 const needs = { ...ULTIMATE, version: '18.9', role: 'Maintainer' } as const;
 
@@ -87,7 +88,7 @@ export default [
     description: "List a project's security scan profiles, and whether each one's scans are active, failing or stale.",
     keywords: 'scanner coverage health',
     query: 'project(fullPath: $project_full_path).scanProfileStatuses',
-    params: { project_full_path: idOrPath('project', 'Project id, path or URL').required() },
+    params: { project_full_path: inProject.project_id },
     list: 'statuses',
     paging: 'none',
     show: fields(

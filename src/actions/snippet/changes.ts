@@ -17,7 +17,8 @@ import type { Snippet } from '../entities/snippet.js';
 import { lossOf } from '../overwrite/loss.js';
 import { publishing } from '../params/exposure.js';
 import { visibility } from '../params/namespace.js';
-import { bodyUpTo, contentLossOf, limitFor } from '../repository/file-loss.js';
+import { contentLossOf, limitFor } from '../repository/file-loss.js';
+import { bodyUpTo } from '../repository/read-up-to.js';
 
 export const snippetChanges = {
   title: text(),

@@ -1,6 +1,7 @@
 // Moving repositories between Gitaly storages.
 import { type Action, fields, inGroup, inProject, type Params, quote, rest, text } from '../../core/action/index.js';
-import { ADMINISTRATOR, requiredId } from '../params/administration.js';
+import { requiredId } from '../params/id.js';
+import { ADMINISTRATOR } from '../params/needs.js';
 
 /** What has a repository. */
 interface RepositoryOwner {

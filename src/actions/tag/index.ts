@@ -9,9 +9,9 @@ import {
   rest,
   text,
 } from '../../core/action/index.js';
+import { requireFreeSince } from '../params/needs.js';
 import { grantee, protectionLevel, protectionView } from '../params/protection.js';
 import { direction } from '../params/sorting.js';
-import { requireFreeSince } from '../params/tier.js';
 import { tagView } from '../entities/tag.js';
 
 const inTag = { ...inProject, tag_name: text().required() };
@@ -20,13 +20,13 @@ const inRule = { ...inProject, tag_name: text('Name, or a wildcard such as v*').
 const ruleView = ['name', ...protectionView('create')];
 
 /** The Community Edition drops these entries, and lets maintainers create the tag. */
-const PREMIUM = { tier: 'Premium', instead: 'Use create_access_level.' } as const;
+const PREMIUM_ENTRY = { tier: 'Premium', instead: 'Use create_access_level.' } as const;
 
 const creator = object({
-  access_level: grantee.access_level.needing(PREMIUM),
-  user: grantee.user.needing(PREMIUM),
-  user_id: grantee.user_id.needing(PREMIUM),
-  group_id: grantee.group_id.needing(PREMIUM),
+  access_level: grantee.access_level.needing(PREMIUM_ENTRY),
+  user: grantee.user.needing(PREMIUM_ENTRY),
+  user_id: grantee.user_id.needing(PREMIUM_ENTRY),
+  group_id: grantee.group_id.needing(PREMIUM_ENTRY),
   deploy_key_id: integer().needing({ version: '17.5' }),
 });
 

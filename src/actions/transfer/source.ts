@@ -9,6 +9,8 @@ export const sourceParams = {
   content_base64: text('The content, in place of file_path').keepingEmpty().notSent(),
 };
 
+export const filenameParam = text("Default: the file's own name").notSent();
+
 /** For the `exactlyOne` of an action with `sourceParams`. */
 export const oneSource = [Object.keys(sourceParams)];
 

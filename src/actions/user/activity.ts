@@ -1,13 +1,8 @@
 import { choice, date, fields, rest } from '../../core/action/index.js';
 import { userParam } from '../params/lookups.js';
-import { eventActions } from './events.js';
+import { eventFilters, eventRow } from './events.js';
 
 const oneUser = { user_id: userParam.required() };
-
-const ownEvents = eventActions.find(({ id }) => id === 'user.event_list_contributions')!;
-const eventFilters = Object.entries(ownEvents.params).filter(([name]) =>
-  ['action', 'target_type', 'after', 'before', 'sort'].includes(name),
-);
 
 export const activityActions = [
   rest({
@@ -18,9 +13,9 @@ export const activityActions = [
     keywords: 'what has someone been working on colleague up to did lately',
     route: 'GET /users/:user_id/events',
     reach: 'mixed',
-    params: { ...oneUser, ...Object.fromEntries(eventFilters) },
+    params: { ...oneUser, ...eventFilters },
     list: 'events',
-    show: ownEvents.rest?.show,
+    show: eventRow,
   }),
   rest({
     id: 'user.activities',

@@ -1,7 +1,7 @@
-import { type Action, fields, flag, integer, rest, text } from '../../core/action/index.js';
+import { type Action, fields, flag, rest, text } from '../../core/action/index.js';
+import { requiredId } from '../params/id.js';
 import { type Account, namesIn, OTHER, OWN } from './account.js';
 
-const id = integer(undefined, { minimum: 1 }).required();
 const emailView = fields('id email confirmed_at');
 
 function actionsOf(account: Account): Action[] {
@@ -39,7 +39,7 @@ function actionsOf(account: Account): Action[] {
       keywords: 'remove',
       needs,
       route: `DELETE ${route}/emails/:email_id`,
-      params: { ...params, email_id: id },
+      params: { ...params, email_id: requiredId },
       explain: { 500: () => 'GitLab answers so for the primary address, which cannot be deleted.' },
     }),
   ];
@@ -53,7 +53,7 @@ export const emailActions = [
     kind: 'read',
     description: 'Get one of your own email addresses, and when it was verified.',
     route: 'GET /user/emails/:email_id',
-    params: { email_id: id },
+    params: { email_id: requiredId },
     show: emailView,
   }),
 ];

@@ -1,7 +1,7 @@
 import { choice, date, fields, inProject, rest } from '../../core/action/index.js';
 import { direction } from '../params/sorting.js';
 
-const eventRow = fields(`
+export const eventRow = fields(`
   created_at action_name target_type target_iid target_title author_username project_id note.noteable_type
   note.noteable_iid push_data.ref push_data.commit_count push_data.commit_title`);
 
@@ -18,7 +18,7 @@ const SHOWN_AS = new Map([
   ['commented on', 'commented'],
 ]);
 
-const filters = {
+export const eventFilters = {
   action: choice(ACTIONS).reading((word) => SHOWN_AS.get(word.trim().toLowerCase()) ?? word),
   target_type: choice(
     ['issue', 'milestone', 'merge_request', 'note', 'project', 'snippet', 'user', 'wiki', 'design'],
@@ -39,7 +39,7 @@ export const eventActions = [
     keywords: 'my contributions events what did I do worked standup done yesterday',
     route: 'GET /events',
     reach: 'mixed',
-    params: { ...filters, scope: choice(['all'], "Everyone's activity in your projects") },
+    params: { ...eventFilters, scope: choice(['all'], "Everyone's activity in your projects") },
     list: 'events',
     show: eventRow,
   }),
@@ -50,7 +50,7 @@ export const eventActions = [
     description: "List a project's recent activity: who pushed, commented, opened or merged what.",
     keywords: 'events feed happened',
     route: 'GET /projects/:project_id/events',
-    params: { ...inProject, ...filters },
+    params: { ...inProject, ...eventFilters },
     list: 'events',
     show: eventRow,
   }),

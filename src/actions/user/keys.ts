@@ -1,15 +1,15 @@
-import { type Action, choice, fields, integer, rest, text } from '../../core/action/index.js';
+import { type Action, choice, fields, rest, text } from '../../core/action/index.js';
 import { publicKey } from '../families/credentials.js';
+import { requiredId } from '../params/id.js';
 import { expiryTime } from '../params/time.js';
 import { type Account, namesIn, OTHER, OWN } from './account.js';
 
-const id = integer(undefined, { minimum: 1 }).required();
 const sshKeyRow = fields('id title usage_type created_at expires_at last_used_at');
 const gpgKeyRow = fields('id created_at');
 
 function sshKeyActions(account: Account): Action[] {
   const { whose, route, params, needs } = account;
-  const one = { ...params, key_id: id };
+  const one = { ...params, key_id: requiredId };
   return [
     rest({
       ...namesIn(account, 'ssh_keys'),
@@ -58,7 +58,7 @@ function sshKeyActions(account: Account): Action[] {
 
 function gpgKeyActions(account: Account): Action[] {
   const { whose, route, params, needs } = account;
-  const one = { ...params, key_id: id };
+  const one = { ...params, key_id: requiredId };
   return [
     rest({
       ...namesIn(account, 'gpg_keys'),
@@ -123,7 +123,7 @@ export const keyActions = [
     description: "Find whose SSH key has an id, as GitLab's logs give it.",
     keywords: 'owner who owns belongs',
     route: 'GET /keys/:key_id',
-    params: { key_id: id },
+    params: { key_id: requiredId },
   }),
   rest({
     ...keyOwner,

@@ -1,4 +1,5 @@
 import { ActionError, fields, idOrPath, integer, rest, text } from '../../core/action/index.js';
+import { userStatusView } from '../entities/user.js';
 import { numericId } from '../params/lookups.js';
 
 export const profileActions = [
@@ -11,7 +12,7 @@ export const profileActions = [
     route: 'GET /user/status',
     reach: 'open',
     params: {},
-    show: fields('emoji message availability clear_status_at'),
+    show: userStatusView,
   }),
   rest({
     id: 'user.avatar_get',

@@ -1,10 +1,10 @@
-import { type Call, fields, type JsonObject, rest, text } from '../../core/action/index.js';
+import { type Call, type JsonObject, rest, text } from '../../core/action/index.js';
+import { serviceAccountView } from '../entities/service-account.js';
 import { userParam } from '../params/lookups.js';
+import { requireFreeSince } from '../params/needs.js';
 import { sorting } from '../params/sorting.js';
-import { requireFreeSince } from '../params/tier.js';
 
 const role = 'administrator';
-const accountView = fields('id username name email unconfirmed_email');
 
 /** A new address may wait in `unconfirmed_email`. */
 const email = text().repliedAs(null);
@@ -26,7 +26,7 @@ export const serviceAccountActions = [
     params: sorting('id', 'username'),
     prepare: requireTier,
     list: 'service_accounts',
-    show: accountView,
+    show: serviceAccountView,
   }),
   rest({
     id: 'user.create_service_account',
@@ -38,7 +38,7 @@ export const serviceAccountActions = [
     route: 'POST /service_accounts',
     params: { name: text(), username: text(), email: email.needing({ version: '17.9' }) },
     prepare: requireTier,
-    show: accountView,
+    show: serviceAccountView,
   }),
   rest({
     id: 'user.update_service_account',
@@ -51,6 +51,6 @@ export const serviceAccountActions = [
     params: { service_account_id: userParam.required(), name: text(), username: text(), email },
     atLeastOne: [['name', 'username', 'email']],
     prepare: requireTier,
-    show: accountView,
+    show: serviceAccountView,
   }),
 ];

@@ -1,12 +1,10 @@
 import { ActionError, choice, fields, flag, rest, text } from '../../core/action/index.js';
-import { username } from '../params/issuable.js';
-import { currentUser, userAsNamed, userInPath, userParam } from '../params/lookups.js';
+import { currentUser, userAsNamed, username, userParam, withUserInPath } from '../params/lookups.js';
 import { sorting } from '../params/sorting.js';
-import { userRowView } from '../entities/user.js';
+import { userRowView, userStatusView } from '../entities/user.js';
 import { pastTime } from '../params/time.js';
 
 const userView = [...userRowView, ...fields('public_email bot job_title organization location created_at web_url')];
-const statusView = fields('emoji message availability clear_status_at');
 
 const current = {
   tool: 'gitlab_user_current',
@@ -89,8 +87,8 @@ export const userActions = [
     route: 'GET /users/:user_id/status',
     reach: 'open',
     params: { user_id: userAsNamed.required() },
-    prepare: async ({ user_id }, call) => ({ user_id: await userInPath(call, user_id) }),
-    show: statusView,
+    prepare: withUserInPath,
+    show: userStatusView,
   }),
   rest({
     id: 'user.set_status',
@@ -105,6 +103,6 @@ export const userActions = [
       availability: choice(['busy', 'not_set']),
       clear_status_after: choice(['30_minutes', '3_hours', '8_hours', '1_day', '3_days', '7_days', '30_days']),
     },
-    show: statusView,
+    show: userStatusView,
   }),
 ];

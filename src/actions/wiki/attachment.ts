@@ -7,7 +7,7 @@ import {
   text,
   uploadRequestFor,
 } from '../../core/action/index.js';
-import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
+import { filenameParam, oneSource, sourceOf, sourceParams } from '../transfer/source.js';
 import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
 
 const endpoint = {
@@ -15,7 +15,7 @@ const endpoint = {
   route: 'POST /projects/:project_id/wikis/attachments',
   params: {
     ...inProject,
-    filename: text("Default: the file's own name").notSent(),
+    filename: filenameParam,
     ...sourceParams,
     branch: text("Default: the wiki's default branch"),
   },

@@ -16,10 +16,10 @@ import {
 } from '../../core/action/index.js';
 import type { WorkItem } from '../entities/work-item.js';
 import { usersFor } from '../params/lookups.js';
+import { PREMIUM } from '../params/needs.js';
 import type { ItemKind } from './kinds.js';
 import { isSameName, itemReference, milestoneFor } from './names.js';
 
-export const PREMIUM = { tier: 'Premium' } as const;
 export const HEALTH = ['onTrack', 'needsAttention', 'atRisk'] as const;
 
 export const itemId = objectId('WorkItem', 'An id, not a number (#)');

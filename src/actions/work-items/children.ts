@@ -11,13 +11,21 @@ import {
   type JsonObject,
   type Params,
 } from '../../core/action/index.js';
-import { flatItem, itemDetails, itemRowView, REFERENCE, widget, type WorkItem } from '../entities/work-item.js';
+import {
+  flatItem,
+  ITEM_SUMMARY,
+  itemDetails,
+  itemRowView,
+  REFERENCE,
+  widget,
+  type WorkItem,
+} from '../entities/work-item.js';
 import { itemId } from './attributes.js';
 import { EPIC, inItem, type ItemKind, named, PROJECT_ITEM, storedItem, storedItemWithId, WORK_ITEM } from './kinds.js';
 import { itemReference } from './names.js';
 
 const childView: typeof itemRowView = [
-  ...`id iid ${REFERENCE} work_item_type.name title state`.split(' '),
+  ...ITEM_SUMMARY.split(' '),
   ...widget('Hierarchy', `parent.id parent.${REFERENCE} parent.title`),
 ];
 

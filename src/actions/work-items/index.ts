@@ -1,4 +1,5 @@
 import { childActions } from './children.js';
+import { withFallbacks } from './fallbacks.js';
 import { itemActions } from './items.js';
 import { iterationWriteActions } from './iterations.js';
 import { PROJECT_ITEM, WORK_ITEM } from './kinds.js';
@@ -6,7 +7,6 @@ import { linkActions } from './links.js';
 import { listProjectItems, listTypes, listWorkItems } from './lists.js';
 import { moveActions } from './moves.js';
 import { itemNoteActions } from './notes.js';
-import { withOlderWays } from './older-ways.js';
 import { reactionActions } from './reactions.js';
 import { savedViewActions } from './saved-views.js';
 
@@ -23,7 +23,7 @@ const current = [
   ...iterationWriteActions,
 ];
 
-export const workItemActions = withOlderWays(current, [
+export const workItemActions = withFallbacks(current, [
   listProjectItems,
   ...itemActions(PROJECT_ITEM),
   ...childActions(PROJECT_ITEM),

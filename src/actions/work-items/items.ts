@@ -19,9 +19,9 @@ import { editedMarkdown, editsParam } from '../edit/text-edits.js';
 import { changedItemView, flatItem, itemView, type RawWorkItem, widget, type WorkItem } from '../entities/work-item.js';
 import { lossOf } from '../overwrite/loss.js';
 import { attributesOf, cleared, clearParam, itemId, labelIds, linkType, warnOfDropped } from './attributes.js';
+import { pickParams } from './fallbacks.js';
 import { EPIC, inItem, type ItemKind, named, PROJECT_ITEM, storedItem } from './kinds.js';
 import { labelsFor, statusIdOf, typeNamed } from './names.js';
-import { only } from './older-ways.js';
 
 const writtenView: typeof itemView = [...changedItemView, ...widget('Labels', 'labels.nodes.id')];
 
@@ -61,7 +61,7 @@ function create(kind: ItemKind): Action {
       .sentAs('linked_items_widget'),
   };
   const olderParams = {
-    ...only(params, (name) => IN_OLDER_CREATE.includes(name)),
+    ...pickParams(params, (name) => IN_OLDER_CREATE.includes(name)),
     description: params.description.sentAs('description'),
   };
   return graphql({
@@ -128,7 +128,7 @@ function update(kind: ItemKind): Action {
     mutation: 'workItemUpdate.workItem',
     params: {
       ...inItem(kind),
-      ...only(changes, (name) => kind !== PROJECT_ITEM || !NOT_IN_OLDER_UPDATE.includes(name)),
+      ...pickParams(changes, (name) => kind !== PROJECT_ITEM || !NOT_IN_OLDER_UPDATE.includes(name)),
     },
     atLeastOne: [Object.keys(changes)],
     atMostOne: [['description', 'edits']],

@@ -2,9 +2,11 @@
 import {
   ActionError,
   type Call,
+  collect,
   date,
   fields,
   flag,
+  globalId,
   graphql,
   graphqlAll,
   graphqlGet,
@@ -13,7 +15,6 @@ import {
   type JsonObject,
   listed,
   objectId,
-  globalId,
   text,
 } from '../../core/action/index.js';
 
@@ -62,9 +63,7 @@ async function checkCadence(input: { group_id: string; cadence_id: string }, cal
 
 /** Only a cadence that GitLab does not schedule takes iterations by hand. */
 async function onlyManualCadence(call: Call, group_id: string): Promise<string> {
-  const manual: Cadence[] = [];
-  for await (const cadence of graphqlAll(call, CADENCES, { group_id, automatic: false }, fields<Cadence>('id title')))
-    manual.push(cadence);
+  const manual = await collect(graphqlAll(call, CADENCES, { group_id, automatic: false }, fields<Cadence>('id title')));
   if (manual.length === 1) return String(manual[0]!.id);
   const named = manual.map(({ id, title }) => `${id} (${title})`);
   throw new ActionError(

@@ -5,7 +5,7 @@ import {
   fields,
   fullPathOf,
   graphqlGet,
-  idOrPath,
+  inGroup,
   inNamespace,
   integer,
   type JsonObject,
@@ -57,7 +57,7 @@ export const LEGACY_EPIC: ItemKind = {
   root: 'group',
   field: 'group(fullPath: $full_path).epic(iid: $epic_iid)',
   iid: 'epic_iid',
-  place: idOrPath('group', 'Group id, path or URL').required(),
+  place: inGroup.group_id,
   needs: { tier: 'Premium' },
   keywords: 'initiative',
 };
@@ -70,7 +70,7 @@ export const EPIC: ItemKind = {
 };
 
 /** The kind as this GitLab has it. */
-export async function kindHere(call: Call, kind: ItemKind): Promise<ItemKind> {
+export async function supportedKind(call: Call, kind: ItemKind): Promise<ItemKind> {
   return kind.older && !(await call.gitlabHas({ version: kind.needs.version })) ? kind.older : kind;
 }
 
@@ -123,7 +123,7 @@ export async function itemValues(call: Call, kind: ItemKind, input: JsonObject):
 
 /** The item as it is before a write, read once in a call. */
 export async function storedItem(call: Call, kind: ItemKind, input: JsonObject): Promise<WorkItem> {
-  return readOnce(call, (await kindHere(call, kind)).field, await itemValues(call, kind, input));
+  return readOnce(call, (await supportedKind(call, kind)).field, await itemValues(call, kind, input));
 }
 
 export function storedItemWithId(call: Call, gid: string): Promise<WorkItem> {

@@ -34,7 +34,7 @@ import { itemNoteActions } from './notes.js';
 
 const about = (name: string): ReturnType<typeof named> & { description: string } => ({
   ...named(LEGACY_EPIC, name, ''),
-  description: `The older way of ${name}.`,
+  description: `The fallback for ${name}.`,
 });
 
 const epic = inItem(LEGACY_EPIC);

@@ -1,5 +1,5 @@
-import { type Call, fields, graphql, type JsonObject, list } from '../../core/action/index.js';
-import { flatItem, type RawWorkItem, REFERENCE } from '../entities/work-item.js';
+import { type Call, fields, graphql, type JsonObject, list, under } from '../../core/action/index.js';
+import { flatItem, ITEM_SUMMARY, type RawWorkItem } from '../entities/work-item.js';
 import { itemId, linkType } from './attributes.js';
 import { inItem, named, storedItem, WORK_ITEM } from './kinds.js';
 import { itemReference } from './names.js';
@@ -30,9 +30,7 @@ export const linkActions = [
     query: `${WORK_ITEM.field}.widgets.WorkItemWidgetLinkedItems.linkedItems`,
     params: inItem(WORK_ITEM),
     list: 'links',
-    show: fields<ItemLink>(
-      `link_type ${`id iid ${REFERENCE} work_item_type.name title state`.replace(/\S+/g, 'work_item.$&')}`,
-    ),
+    show: fields<ItemLink>(['link_type', ...under('work_item', ITEM_SUMMARY)].join(' ')),
     reshape: ({ link_type, work_item }) => (work_item ? [{ link_type, ...flatItem(work_item) }] : []),
   }),
   graphql({

@@ -14,11 +14,12 @@ import {
 } from '../../core/action/index.js';
 import { flatItem, itemDetails, itemRowView } from '../entities/work-item.js';
 import { usernameFilter } from '../params/lookups.js';
+import { PREMIUM } from '../params/needs.js';
 import { pastTime, time } from '../params/time.js';
-import { HEALTH, itemId, PREMIUM } from './attributes.js';
+import { HEALTH, itemId } from './attributes.js';
+import { pickParams } from './fallbacks.js';
 import { EPIC, type ItemKind, named, PROJECT_ITEM, WORK_ITEM } from './kinds.js';
 import { itemReference, type ItemType, STATUSES } from './names.js';
-import { only } from './older-ways.js';
 
 const directions = (keys: string): string[] => keys.split(' ').flatMap((key) => [`${key}_ASC`, `${key}_DESC`]);
 const PAID_SORTS = directions('WEIGHT HEALTH_STATUS BLOCKING_ISSUES');
@@ -100,7 +101,7 @@ const OF_LEGACY_EPICS = fields(
 );
 
 export const legacyEpicFilters = {
-  ...only(filters, (name) => OLDER_FILTERS.includes(name) || OF_LEGACY_EPICS.includes(name)),
+  ...pickParams(filters, (name) => OLDER_FILTERS.includes(name) || OF_LEGACY_EPICS.includes(name)),
   include_ancestors: filters.include_ancestors.sentAs('include_ancestor_groups'),
   include_descendants: filters.include_descendants.sentAs('include_descendant_groups'),
 };
@@ -152,7 +153,7 @@ export const listProjectItems = graphql({
   query: 'project(fullPath: $full_path).workItems',
   params: {
     full_path: PROJECT_ITEM.place,
-    ...only(filters, (name) => OLDER_FILTERS.includes(name)),
+    ...pickParams(filters, (name) => OLDER_FILTERS.includes(name)),
     types: issueFilters.types,
   },
   list: 'work_items',

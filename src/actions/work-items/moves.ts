@@ -1,7 +1,8 @@
 // Giving a work item another place or another type.
 import { ActionError, type Call, fields, graphql, graphqlGet, inNamespace, listed } from '../../core/action/index.js';
 import { changedItemView, flatItem, type WorkItem } from '../entities/work-item.js';
-import { confirmWiderAudience, isWider } from '../params/audience.js';
+import { confirmWiderAudience } from '../params/audience.js';
+import { isWider } from '../params/exposure.js';
 import { ifReadable } from '../params/lookups.js';
 import { typeParams } from './items.js';
 import { inItem, itemValues, named, storedItem, WORK_ITEM } from './kinds.js';

@@ -2,6 +2,7 @@
 import {
   ActionError,
   type Call,
+  collect,
   fields,
   fullPathOf,
   graphqlAll,
@@ -16,7 +17,7 @@ import {
   webAddressIn,
 } from '../../core/action/index.js';
 import type { WorkItem } from '../entities/work-item.js';
-import { EPIC, type ItemKind, kindHere, storedItem, WORK_ITEM } from './kinds.js';
+import { EPIC, type ItemKind, supportedKind, storedItem, WORK_ITEM } from './kinds.js';
 
 interface NamedThing {
   id: number;
@@ -42,16 +43,10 @@ function pick<Thing extends { name: string }>(things: readonly Thing[], name: st
   throw new ActionError('input', `There is no ${noun} ${quote(name)} here.${others}`);
 }
 
-async function all<Row>(rows: AsyncIterable<Row>): Promise<Row[]> {
-  const gathered: Row[] = [];
-  for await (const row of rows) gathered.push(row);
-  return gathered;
-}
-
 async function typesIn(call: Call, kind: ItemKind, full_path: string): Promise<ItemType[]> {
-  const { root } = await kindHere(call, kind);
+  const { root } = await supportedKind(call, kind);
   return call.once(`types ${root} ${full_path}`, () =>
-    all(graphqlAll<ItemType>(call, `${root}(fullPath: $full_path).workItemTypes`, { full_path }, typeView)),
+    collect(graphqlAll<ItemType>(call, `${root}(fullPath: $full_path).workItemTypes`, { full_path }, typeView)),
   );
 }
 
@@ -75,7 +70,7 @@ export const isSameName = (one: string, other: string): boolean => lettersOf(one
 /** Labels and milestones are fields of a project or a group, not of a namespace. */
 export function rootOf(call: Call, kind: ItemKind, full_path: string): Promise<'project' | 'group'> {
   return call.once(`root ${kind.root} ${full_path}`, async () => {
-    const { root } = await kindHere(call, kind);
+    const { root } = await supportedKind(call, kind);
     if (root !== 'namespace') return root;
     const { gid } = await graphqlGet(
       call,
@@ -101,7 +96,7 @@ async function idOfTitle(
       ? { search_term: title, include_ancestor_groups: true }
       : { search_title: title, include_ancestors: true };
   const found = await call.once(`${field} ${full_path} ${title}`, () =>
-    all(graphqlAll(call, query, { full_path, ...search }, fields<NamedThing>('id name:title'))),
+    collect(graphqlAll(call, query, { full_path, ...search }, fields<NamedThing>('id name:title'))),
   );
   // A hyphen may be all that tells two labels apart.
   const exact =
@@ -144,7 +139,7 @@ async function itemAt(kind: ItemKind, reference: string, { call, input }: NameCo
     throw new ActionError('input', `${reference} does not say which group's epic it is. Write it as group&${iid}.`);
   const found = sigil === '&' ? EPIC : WORK_ITEM;
   // An older epic has an id of its own, which would name some other work item.
-  if (found === EPIC && (await kindHere(call, EPIC)) !== EPIC)
+  if (found === EPIC && (await supportedKind(call, EPIC)) !== EPIC)
     throw new ActionError(
       'input',
       `Before GitLab ${EPIC.needs.version}, the epic ${reference} is no work item. group.epic_issue_assign puts an issue in it.`,

@@ -1,5 +1,5 @@
 import { type Call, fields, graphql, type JsonObject } from '../../core/action/index.js';
-import { emojiName, onIssueNote } from '../families/emoji.js';
+import { emojiName, issueNoteEmojiName } from '../families/emoji.js';
 import { inItem, named, storedItem, WORK_ITEM } from './kinds.js';
 import { note_id, storedNote } from './threads.js';
 
@@ -48,7 +48,7 @@ export const reactionActions = [
     ...named(WORK_ITEM, 'note_emoji_create', 'award react thumbs up like epic', 'emoji_issue_note_create'),
     ...adding,
     description: 'Add an emoji reaction to a comment on a work item or epic.',
-    params: { ...ofNote, name: onIssueNote.required() },
+    params: { ...ofNote, name: issueNoteEmojiName.required() },
   }),
   graphql({
     ...named(WORK_ITEM, 'note_emoji_delete', 'award undo epic', 'emoji_issue_note_delete'),

@@ -9,7 +9,7 @@ import {
   objectId,
   under,
 } from '../../core/action/index.js';
-import { type ItemKind, itemValues, kindHere, LEGACY_EPIC } from './kinds.js';
+import { type ItemKind, itemValues, supportedKind, LEGACY_EPIC } from './kinds.js';
 
 export interface ItemNote {
   gid?: string;
@@ -39,7 +39,7 @@ export async function findInThreads<Found>(
   what: string,
   within: (thread: ItemThread) => Found | false | undefined,
 ): Promise<Found> {
-  const here = await kindHere(call, kind);
+  const here = await supportedKind(call, kind);
   const filter = here === LEGACY_EPIC ? undefined : new EnumValue('ALL_NOTES');
   const values = { ...(await itemValues(call, kind, input)), filter };
   for await (const thread of graphqlAll<ItemThread>(call, threadsField(here), values, [

@@ -1,7 +1,8 @@
 // Reads the files that the edits start from.
 import pLimit from 'p-limit';
+import { readUpTo } from '../../actions/repository/read-up-to.js';
+import { isLfsPointer } from '../../actions/transfer/lfs.js';
 import { ActionError, type Call, hasStatus, quote } from '../../core/action/index.js';
-import { isLfsPointer, readUpTo } from '../../actions/repository/file-loss.js';
 import type { FileEdit } from './edits.js';
 import { MAX_FILE_BYTES, MAX_FILE_MB, refusal } from '../../actions/edit/replace.js';
 

@@ -1,5 +1,5 @@
+import { ULTIMATE } from '../../actions/params/needs.js';
 import { defineAction, fullPathOf, inMergeRequest } from '../../core/action/index.js';
-import { ULTIMATE } from '../../actions/params/security.js';
 import { paceParams, waitFor } from '../wait/waiting.js';
 import { SecurityReader, type SecurityState } from './read.js';
 import { securityVerdict } from './verdict.js';

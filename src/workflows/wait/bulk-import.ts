@@ -1,6 +1,6 @@
+import { requiredId } from '../../actions/params/id.js';
 import { ActionError, defineAction, path, pickFields, quote } from '../../core/action/index.js';
 import { BULK_IMPORT_ENDS, type BulkImport, bulkImportView } from '../../actions/entities/bulk-import.js';
-import { requiredId } from '../../actions/params/administration.js';
 import { paceParams, waitFor } from './waiting.js';
 
 const actionId = 'admin.bulk_import_wait';

@@ -1,6 +1,6 @@
+import { requiredId } from '../../actions/params/id.js';
 import { ActionError, defineAction, path, pickFields } from '../../core/action/index.js';
 import { type DependencyExport, dependencyExportView, orUnfinished } from '../../actions/entities/dependency-export.js';
-import { requiredId } from '../../actions/params/administration.js';
 import { paceParams, waitFor } from './waiting.js';
 
 const actionId = 'dependency.export_wait';

@@ -1,5 +1,5 @@
 import { StringDecoder } from 'node:string_decoder';
-import { type Call, hasStatus, path } from '../../../core/action/index.js';
+import { type Call, path, unlessMissing } from '../../../core/action/index.js';
 import { LogCleaner, type LogLine } from './cleaner.js';
 
 /** Streams a job's log through the cleaner, and returns how many lines it has: 0 where GitLab has none. */
@@ -10,11 +10,9 @@ export async function readLog(
   onLine: (line: LogLine) => void,
   wanted?: string,
 ): Promise<number> {
-  const reply = await call.gitlab
-    .open({ method: 'GET', reads: true, path: path`/projects/${project}/jobs/${job}/trace` })
-    .catch((error: unknown) => {
-      if (!hasStatus(error, 404)) throw error;
-    });
+  const reply = await unlessMissing(
+    call.gitlab.open({ method: 'GET', reads: true, path: path`/projects/${project}/jobs/${job}/trace` }),
+  );
   const decoder = new StringDecoder();
   const cleaner = new LogCleaner(onLine, wanted);
   for await (const chunk of reply?.body ?? []) cleaner.write(decoder.write(chunk));

@@ -1,8 +1,4 @@
-import { integer, text } from '../../core/action/index.js';
-
-export const ADMINISTRATOR = { role: 'administrator' } as const;
-
-export const requiredId = integer(undefined, { minimum: 1 }).required();
+import { text } from '../../core/action/index.js';
 
 /** For a reply that GitLab neither pages nor filters: see `isNamedLike`. */
 export const nameSearch = { search: text('Only names with all of these words').notSent() };

@@ -2,15 +2,15 @@
 import type { Action, Params } from '../../core/action/index.js';
 
 /** Where GitLab is older than an action needs, the one of the same id in `older` runs in its place. */
-export function withOlderWays(actions: readonly Action[], older: readonly Action[]): Action[] {
+export function withFallbacks(actions: readonly Action[], older: readonly Action[]): Action[] {
   return actions.map((action) => {
-    const way = older.find(({ id }) => id === action.id);
-    return way ? either(action, way) : action;
+    const fallback = older.find(({ id }) => id === action.id);
+    return fallback ? withFallback(action, fallback) : action;
   });
 }
 
 /** A parameter that only the newer one takes needs its version. */
-function either(newer: Action, older: Action): Action {
+function withFallback(newer: Action, older: Action): Action {
   const since = { version: newer.needs?.version };
   const params = Object.entries(newer.params).map(
     ([name, param]) => [name, (param.spec.standsFor ?? name) in older.params ? param : param.needing(since)] as const,
@@ -24,6 +24,6 @@ function either(newer: Action, older: Action): Action {
 }
 
 /** Keeps the type, since an absent parameter is one that was not given. */
-export function only<P extends Params>(params: P, isKept: (name: string) => boolean): P {
+export function pickParams<P extends Params>(params: P, isKept: (name: string) => boolean): P {
   return Object.fromEntries(Object.entries(params).filter(([name]) => isKept(name))) as P;
 }
