@@ -26,7 +26,10 @@ interface Proposal {
 
 const main = (shop: ProjectRecord): CommitRecord => branchTip(shop, 'main') as CommitRecord;
 
-function propose(shop: ProjectRecord, { iid, title, branch, by, days, changes, more }: Proposal): MergeRequestRecord {
+export function propose(
+  shop: ProjectRecord,
+  { iid, title, branch, by, days, changes, more }: Proposal,
+): MergeRequestRecord {
   const head = commitOn(shop, branch, main(shop), {
     name: branch,
     title: title.replace('Draft: ', ''),

@@ -12,6 +12,11 @@ export function idIn(model: string, globalId: string): string {
   throw new Error(`"${globalId}" does not represent an instance of ${model}`);
 }
 
+export const PAGE = 'first: Int, after: String';
+
+export const connection = (type: string, more = ''): string =>
+  `type ${type}Connection { nodes: [${type}], pageInfo: PageInfo! ${more} }`;
+
 export type PageArgs = { first?: number; after?: string };
 
 /** A cursor is the number of rows before it. */

@@ -3,11 +3,12 @@ import { buildSchema, graphql } from 'graphql';
 import type { Reply } from '../reply.js';
 import { lacks, ok, type RouteCall, text } from '../route.js';
 import { mutations } from './mutations.js';
+import { projectMutations } from './project-mutations.js';
 import { queries } from './queries.js';
 import { SCHEMA } from './schema.js';
 
 const schema = buildSchema(SCHEMA);
-const rootValue = { ...queries, ...mutations };
+const rootValue = { ...queries, ...mutations, ...projectMutations };
 
 export async function graphqlReply(call: RouteCall, demo: boolean): Promise<Reply> {
   const [source, variableValues] = [text(call, 'query') ?? '', call.params.variables as Record<string, unknown>];

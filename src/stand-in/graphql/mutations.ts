@@ -1,9 +1,10 @@
 /** The fields of `Mutation`, which make the same changes as the REST routes. */
-import { change, open } from '../issuable-changes.js';
+import { change, changeState, open } from '../issuable-changes.js';
 import type { Json } from '../json.js';
 import { inherited, projectOf, within } from '../lookup.js';
 import type { IssuableRecord, NoteRecord, ThreadRecord } from '../records.js';
 import { now, Refusal, type RouteCall } from '../route.js';
+import type { State } from '../state.js';
 import { addNote, addReply, cleanBody, removeNote, threadsOf } from '../threads.js';
 import { idIn, NOT_AVAILABLE } from './conventions.js';
 import { ITEM_TYPES, itemObject, noteObject } from './objects.js';
@@ -26,13 +27,13 @@ type FoundNote = { call: RouteCall; issue: IssuableRecord; thread: ThreadRecord;
 
 const PLAIN = 'confidential start_date due_date weight';
 
-function available<Thing>(thing: Thing | undefined): Thing {
+export function available<Thing>(thing: Thing | undefined): Thing {
   if (thing === undefined) throw new Error(NOT_AVAILABLE);
   return thing;
 }
 
 /** What REST refuses with a 400 is in the payload's `errors`. */
-const mutation =
+export const mutation =
   <Input>(perform: (input: Input, call: RouteCall) => Json) =>
   ({ input }: { input: Input }, call: RouteCall): Json => {
     if (!call.token.scopes.includes('api')) throw new Error(NOT_AVAILABLE);
@@ -69,6 +70,16 @@ function asRest(outer: RouteCall, projectId: number, input: ItemInput): RouteCal
   return { ...call, params: Object.fromEntries(Object.entries(params).filter(([, value]) => value !== undefined)) };
 }
 
+/** GitLab takes an issue's id for its work item's. */
+const itemWithId = (state: State, globalId: string): IssuableRecord =>
+  available(issueWithId(state, idIn('WorkItem', globalId.replace('/Issue/', '/WorkItem/'))));
+
+export function noteableWithId(state: State, globalId: string): IssuableRecord {
+  if (!globalId.includes('/MergeRequest/')) return itemWithId(state, globalId);
+  const all = state.projects.flatMap(({ mergeRequests }) => mergeRequests);
+  return available(all.find(({ id }) => String(id) === idIn('MergeRequest', globalId)));
+}
+
 function noteWithId(outer: RouteCall, globalId: string): FoundNote {
   const id = Number(idIn('Note', globalId));
   for (const project of outer.state.projects) {
@@ -93,14 +104,23 @@ export const mutations = {
   }),
 
   workItemUpdate: mutation((input: ItemInput & { id: string }, call) => {
-    const issue = available(issueWithId(call.state, idIn('WorkItem', input.id)));
+    const issue = itemWithId(call.state, input.id);
     change(asRest(call, issue.project_id, input), issue, PLAIN);
     return { workItem: itemObject(call, issue) };
   }),
 
-  createNote: mutation(({ noteableId, body, internal = false, discussionId }: NoteInput, outer) => {
-    const issue = available(issueWithId(outer.state, idIn('WorkItem', noteableId)));
+  workItemBulkUpdate: mutation((input: ItemInput & { ids: string[] }, call) => {
+    const issues = input.ids.map((id) => itemWithId(call.state, id));
+    for (const issue of issues) change(asRest(call, issue.project_id, input), issue, PLAIN);
+    return { updatedWorkItemCount: issues.length };
+  }),
+
+  createNote: mutation(({ noteableId, body: typed, internal = false, discussionId }: NoteInput, outer) => {
+    const issue = noteableWithId(outer.state, noteableId);
     const call = within(outer, issue.project_id);
+    // The one quick action that it runs, and only on the last line.
+    const body = typed.replace(/\n\/close$/, '');
+    if (body !== typed) changeState(call, issue, 'closed');
     const thread = discussionId
       ? available(threadsOf(projectOf(call), issue).find(({ id }) => id === idIn('Discussion', discussionId)))
       : addNote(call, issue, body, { resolvable: false, internal });

@@ -26,7 +26,7 @@ const WIDGET_TYPES = {
   Weight: 'WEIGHT',
 };
 
-const HEALTH: Json = { on_track: 'onTrack', needs_attention: 'needsAttention', at_risk: 'atRisk' };
+export const HEALTH: Json = { on_track: 'onTrack', needs_attention: 'needsAttention', at_risk: 'atRisk' };
 
 export const typeObject = ({ id, name }: (typeof ITEM_TYPES)[number]): Json => ({
   id: gid('WorkItems::Type', id),
@@ -54,21 +54,26 @@ export const noteObject = (call: RouteCall, issue: IssuableRecord, thread: Threa
   system: note.system === true,
   internal: note.internal === true,
   url: webUrl(call, `work_items/${issue.iid}#note_${note.id}`),
+  position: note.position && { filePath: (note.position as Json).new_path, newLine: (note.position as Json).new_line },
   discussion: () => threadObject(call, issue, thread),
 });
 
-const threadObject = (call: RouteCall, issue: IssuableRecord, thread: ThreadRecord): Json => ({
+export const threadObject = (call: RouteCall, issue: IssuableRecord, thread: ThreadRecord): Json => ({
   id: gid('Discussion', thread.id),
+  resolvable: thread.notes.some(({ resolvable }) => resolvable),
   resolved: thread.notes.some(({ resolvable }) => resolvable) && !isUnresolved(thread),
   notes: connectionOf(thread.notes, (note) => noteObject(call, issue, thread, note)),
 });
 
+export function labelsOf(call: RouteCall, { labels }: IssuableRecord): Json {
+  const known = inherited(call.state, projectOf(call), 'labels');
+  // The small seed has labels on its issues that are in no list.
+  return connectionOf(labels, (name) => labelObject(known.find((label) => label.name === name) ?? { id: 0, name }));
+}
+
 function widgetsOf(call: RouteCall, issue: IssuableRecord): Json[] {
   const project = projectOf(call);
   const { milestone, iteration } = showIssuable(call, issue) as Record<string, StoredRow | undefined>;
-  const known = inherited(call.state, project, 'labels');
-  // The small seed has labels on its issues that are in no list.
-  const labels = issue.labels.map((name) => known.find((label) => label.name === name) ?? { id: 0, name });
   const widgets: Record<keyof typeof WIDGET_TYPES, Json> = {
     Assignees: { assignees: connectionOf(issue.assignees ?? [], (user) => userObject(call, user)) },
     HealthStatus: { healthStatus: HEALTH[String(issue.health_status)] },
@@ -79,7 +84,7 @@ function widgetsOf(call: RouteCall, issue: IssuableRecord): Json[] {
         ...{ startDate: iteration.start_date, dueDate: iteration.due_date },
       },
     },
-    Labels: { labels: connectionOf(labels, labelObject) },
+    Labels: { labels: labelsOf(call, issue) },
     Milestone: { milestone: milestone && milestoneObject(milestone) },
     Notes: {
       discussions({ filter = 'ALL_NOTES', ...page }: PageArgs & { filter?: string }) {

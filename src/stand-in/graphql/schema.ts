@@ -1,10 +1,8 @@
-/** The part of GitLab's GraphQL API that the stand-in has: issues as work items, with their comments. */
-const PAGE = 'first: Int, after: String';
+/** The part of GitLab's GraphQL API that the stand-in has. Here are issues as work items, with their comments. */
+import { connection, PAGE } from './conventions.js';
+import { PROJECT_SCHEMA } from './project-schema.js';
 
 const SCALARS = `Date Time GlobalID DiscussionID LabelID MilestoneID NoteID NoteableID UserID WorkItemID WorkItemsTypeID`;
-
-const connection = (type: string, more = ''): string =>
-  `type ${type}Connection { nodes: [${type}], pageInfo: PageInfo! ${more} }`;
 
 const widget = (name: string, fields: string): string =>
   `type WorkItemWidget${name} implements WorkItemWidget { type: WorkItemWidgetType, ${fields} }`;
@@ -165,4 +163,5 @@ export const SCHEMA = `
   type CreateNotePayload { errors: [String!]!, note: Note, quickActionsStatus: QuickActionsStatus }
   type UpdateNotePayload { errors: [String!]!, note: Note, quickActionsStatus: QuickActionsStatus }
   type DestroyNotePayload { errors: [String!]! }
+  ${PROJECT_SCHEMA}
 `;

@@ -14,6 +14,10 @@ const EXPERIMENTS = `
   extend input AchievementsAwardInput { awardMessage: String }
   extend input UserAchievementsUpdateInput { awardMessage: String }
   extend type UserAchievement { awardMessage: String }
+  extend input WorkItemBulkUpdateInput {
+    assigneesWidget: WorkItemWidgetAssigneesInput
+    milestoneWidget: WorkItemWidgetMilestoneInput
+  }
   input WorkItemWidgetStatusInput { status: GlobalID }
   extend input WorkItemCreateInput { statusWidget: WorkItemWidgetStatusInput }
   extend input WorkItemUpdateInput { statusWidget: WorkItemWidgetStatusInput }
