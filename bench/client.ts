@@ -24,6 +24,7 @@ export interface Result {
 /** An MCP client that keeps and validates nothing, so that it takes little from the cores that the servers need. */
 export class Client implements Listener {
   frames = 0;
+  instructions = '';
   readonly wire: Wire;
   private lastId = 0;
   private readonly pending = new Map<Id, (reply: Message | string) => void>();
@@ -37,7 +38,8 @@ export class Client implements Listener {
 
   async connect(): Promise<this> {
     if (eraOf(this.revision) === 2026) return this;
-    await this.request('initialize', { protocolVersion: this.revision, capabilities: {}, clientInfo: CLIENT_INFO });
+    const hello = { protocolVersion: this.revision, capabilities: {}, clientInfo: CLIENT_INFO };
+    this.instructions = ((await this.request('initialize', hello)).instructions as string | undefined) ?? '';
     await this.send({ method: 'notifications/initialized' });
     return this;
   }

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
 import { JOBS } from './jobs.js';
-import { lookAt, measure } from './measure.js';
+import { lookAt } from './look.js';
+import { measure } from './measure.js';
 
 const gitlab = useGitLab({ demo: true });
 const server = useEmbedded(gitlab);

@@ -1,28 +1,40 @@
 // Everyday jobs on the demo's company. Each knows only what its `ask` says, and what its own calls return.
 import assert from 'node:assert/strict';
 
+type Row = Record<string, any>;
+
 export interface Tools {
-  read(action: string, params: object): Promise<any>;
-  write(action: string, params: object): Promise<any>;
+  read<Result = any>(this: void, action: string, params: object): Promise<Result>;
+  write<Result = any>(this: void, action: string, params: object): Promise<Result>;
 }
 
 /** Every row, or the object, at a path below the shop in GitLab's API. It does not go through the server. */
-export type Look = (path: string) => Promise<any>;
+export type Look = <Result = any>(path: string) => Promise<Result>;
 
 export interface Job {
   name: string;
   /** What a person would type. */
   ask: string;
-  /** Does it through this server, and returns the answer if the job is a question. */
+  /** Does it through this server, and returns the facts of the answer if the job is a question. */
   run(tools: Tools): Promise<any>;
   /** Throws unless GitLab's state, or the answer, is right. */
   check(look: Look, answer: any): Promise<void>;
 }
 
-const project_id = 'platform/shop';
-const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
+export const project_id = 'platform/shop';
+export const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
 const iids = (rows: any[]) => rows.map(({ iid }) => iid).sort((a, b) => a - b);
 const from = (first: number, count: number) => Array.from({ length: count }, (_, n) => first + n);
+
+/** What a model would make of the log and of the source. */
+export const FIX = {
+  fileIn: (log: string) => /\((src\/\S+?):\d+/.exec(log)![1]!,
+  edit(source: string) {
+    const [old_text] = /RATES\[\w+/.exec(source)!;
+    return { old_text, new_text: `${old_text}.toUpperCase()` };
+  },
+  message: 'Take a country code in any case',
+};
 
 const fixPipeline: Job = {
   name: 'Fix a failing pipeline',
@@ -30,12 +42,10 @@ const fixPipeline: Job = {
   async run({ read, write }) {
     const branch = 'free-shipping';
     const { failures } = await read('pipeline.diagnose', { project_id, ref: branch });
-    const [, file_path] = /\((src\/\S+?):\d+/.exec(failures[0].excerpt)!;
+    const file_path = FIX.fileIn(failures[0].excerpt);
     const { content } = await read('repository.file_get', { project_id, file_path, ref: branch });
-    const [old_text] = /RATES\[\w+/.exec(content)!;
-    const edits = [{ file_path, old_text, new_text: `${old_text}.toUpperCase()` }];
-    const commit_message = 'Take a country code in any case';
-    await write('repository.edit', { project_id, branch, commit_message, edits, merge_request: {} });
+    const edits = [{ file_path, ...FIX.edit(content) }];
+    await write('repository.edit', { project_id, branch, commit_message: FIX.message, edits, merge_request: {} });
   },
   async check(look) {
     const [{ iid, target_branch }] = await look('/merge_requests?source_branch=free-shipping');
@@ -49,9 +59,9 @@ const fixPipeline: Job = {
   },
 };
 
-const areaOf = (title: string) => title.split(':')[0].toLowerCase();
-const ownerOf = (title: string) => (/^(Payments|Orders|Accounts)/.test(title) ? 'backend-dev' : 'frontend-dev');
-const priorityOf = (title: string) => (/error 500|twice/.test(title) ? 1 : /typo/.test(title) ? 3 : 2);
+export const areaOf = (title: string) => title.split(':')[0]!.toLowerCase();
+export const ownerOf = (title: string) => (/^(Payments|Orders|Accounts)/.test(title) ? 'backend-dev' : 'frontend-dev');
+export const priorityOf = (title: string) => (/error 500|twice/.test(title) ? 1 : /typo/.test(title) ? 3 : 2);
 
 const triage: Job = {
   name: 'Triage 60 bugs',
@@ -64,7 +74,7 @@ const triage: Job = {
     await write('batch.run', {
       action: 'issue.update',
       params: { project_id, remove_labels: 'needs-triage', milestone: 'Sprint 15' },
-      each: issues.map(({ iid, title }) => ({
+      each: issues.map(({ iid, title }: Row) => ({
         issue_iid: iid,
         add_labels: `area::${areaOf(title)},priority::${priorityOf(title)}`,
         assignees: [ownerOf(title)],
@@ -77,14 +87,14 @@ const triage: Job = {
     for (const { title, labels, assignees } of bugs) {
       assert.deepEqual(labels.toSorted(), [`area::${areaOf(title)}`, 'bug', `priority::${priorityOf(title)}`]);
       assert.deepEqual(
-        assignees.map(({ username }) => username),
+        assignees.map(({ username }: Row) => username),
         [ownerOf(title)],
       );
     }
   },
 };
 
-const FAREWELL = 'Closing this after 90 days without activity. Reopen it if it still matters.';
+export const FAREWELL = 'Closing this after 90 days without activity. Reopen it if it still matters.';
 
 const closeStale: Job = {
   name: 'Close 45 stale issues with a comment',
@@ -97,7 +107,7 @@ const closeStale: Job = {
       fields: ['iid', 'title'],
     };
     const { issues } = await read('issue.list', { project_id, ...filter });
-    const each = issues.map(({ iid }) => ({ issue_iid: iid }));
+    const each = issues.map(({ iid }: Row) => ({ issue_iid: iid }));
     await write('batch.run', { action: 'issue.note_create', params: { project_id, body: FAREWELL }, each });
     await write('batch.run', { action: 'issue.update', params: { project_id, state_event: 'close' }, each });
   },
@@ -105,12 +115,14 @@ const closeStale: Job = {
     assert.deepEqual(iids(await look(`/issues?state=closed&updated_after=${daysAgo(1)}`)), from(3, 45));
     for (const iid of from(3, 45)) {
       assert.deepEqual(
-        (await look(`/issues/${iid}/notes`)).map(({ body }) => body),
+        (await look(`/issues/${iid}/notes`)).map(({ body }: Row) => body),
         [FAREWELL],
       );
     }
   },
 };
+
+export const replyOn = (line: number) => `Agreed: I will change line ${line} in a follow-up.`;
 
 const answerThreads: Job = {
   name: 'Answer and resolve 6 threads',
@@ -121,15 +133,15 @@ const answerThreads: Job = {
     await write('batch.run', {
       action: 'mr_review.discussion_reply',
       params: { ...place, resolve: true },
-      each: discussions.map(({ id, notes: [{ position }] }) => ({
+      each: discussions.map(({ id, notes: [{ position }] }: Row) => ({
         discussion_id: id,
-        body: `Agreed: I will change line ${position.new_line} in a follow-up.`,
+        body: replyOn(position.new_line),
       })),
     });
   },
   async check(look) {
     const threads = await look('/merge_requests/8/discussions');
-    const ends = threads.map(({ notes }) => [notes.length, notes[1].author.username, notes[0].resolved]);
+    const ends = threads.map(({ notes }: Row) => [notes.length, notes[1].author.username, notes[0].resolved]);
     assert.deepEqual(ends, Array(7).fill([2, 'demo', true]));
     assert.equal((await look('/merge_requests/8')).detailed_merge_status, 'mergeable');
   },
@@ -144,10 +156,10 @@ const sprintStatus: Job = {
     const { merge_requests } = await read('merge_request.list', { project_id, milestone, state: 'opened' });
     return {
       milestone,
-      done: iids(issues.filter(({ state }) => state === 'closed')),
-      weightLeft: issues.reduce((sum, { state, weight }) => sum + (state === 'opened' ? weight : 0), 0),
-      atRisk: issues.filter((row) => row.health_status === 'at_risk').map((row) => row.assignees[0].username),
-      waiting: Object.fromEntries(merge_requests.map((row) => [row.iid, row.detailed_merge_status])),
+      done: iids(issues.filter(({ state }: Row) => state === 'closed')),
+      weightLeft: issues.reduce((sum: number, { state, weight }: Row) => sum + (state === 'opened' ? weight : 0), 0),
+      atRisk: issues.filter((row: Row) => row.health_status === 'at_risk').map((row: Row) => row.assignees[0].username),
+      waiting: Object.fromEntries(merge_requests.map((row: Row) => [row.iid, row.detailed_merge_status])),
     };
   },
   check: async (_look, answer) =>
@@ -157,13 +169,20 @@ const sprintStatus: Job = {
     }),
 };
 
-const question = (ask: string, action: string, params: object, check: (answer: any) => void): Job => ({
+/** `factsIn` takes from the action's result what any right answer must hold. */
+const question = (
+  ask: string,
+  action: string,
+  params: object,
+  factsIn: (result: any) => object,
+  facts: object,
+): Job => ({
   ...{ name: action, ask },
-  run: ({ read }) => read(action, params),
-  check: async (_look, answer) => check(answer),
+  run: async ({ read }) => factsIn(await read(action, params)),
+  check: async (_look, answer) => assert.deepEqual(answer, facts),
 });
 
-const references = ({ items }) => items.map(({ reference }) => reference.replace(project_id, '')).sort();
+const references = ({ items }: Row) => items.map(({ reference }: Row) => reference.replace(project_id, '')).sort();
 
 export const JOBS: Job[] = [
   fixPipeline,
@@ -175,40 +194,51 @@ export const JOBS: Job[] = [
     'What needs me today?',
     'user.inbox',
     {},
-    ({ reviews, merge_requests, failed_pipelines, mentions, due_issues }) =>
-      assert.deepEqual([reviews, merge_requests, mentions, due_issues].map(references).concat(failed_pipelines.count), [
-        ...[['!4'], ['!5', '!8'], ['#1'], ['#1', '#2']],
-        2,
-      ]),
+    (inbox) => ({
+      ...{ reviews: references(inbox.reviews), own: references(inbox.merge_requests) },
+      ...{ mentions: references(inbox.mentions), due: references(inbox.due_issues) },
+      failedPipelines: inbox.failed_pipelines.count,
+    }),
+    { reviews: ['!4'], own: ['!5', '!8'], mentions: ['#1'], due: ['#1', '#2'], failedPipelines: 2 },
   ),
   question(
     'Whom do the merge requests of platform/shop wait on?',
     'merge_request.dashboard',
     { project_id },
-    (answer) =>
-      assert.deepEqual(
-        Object.fromEntries(
-          answer.merge_requests.map(({ reference, waits_on }) => [reference.split('!')[1], waits_on.join()]),
-        ),
-        { 3: 'demo', 4: 'demo', 5: 'demo', 8: 'demo,reviewer,maintainer', 9: 'frontend-dev', 10: 'maintainer' },
-      ),
+    ({ merge_requests }) =>
+      Object.fromEntries(merge_requests.map((row: Row) => [row.reference.split('!')[1], row.waits_on.join()])),
+    { 3: 'demo', 4: 'demo', 5: 'demo', 8: 'demo,reviewer,maintainer', 9: 'frontend-dev', 10: 'maintainer' },
   ),
-  question('Bring me up to date on platform/shop#1.', 'issue.context', { project_id, issue_iid: 1 }, (answer) => {
-    assert.match(answer.merge_requests.join(), /!3 \(opened, closes it, pipeline failed\)/);
-    assert.deepEqual([answer.comments.length, answer.links.length, answer.attachments.length], [2, 1, 1]);
-  }),
-  question('Is the CI of platform/shop getting worse?', 'pipeline.insights', { project_id }, (answer) => {
-    const { older_half: older, newer_half: newer } = answer.trend;
-    assert.ok(newer.failure_percent > older.failure_percent);
-    assert.ok(newer.queue_seconds.median > 2 * older.queue_seconds.median);
-    assert.ok(newer.duration_seconds.median > older.duration_seconds.median);
-    assert.deepEqual(
-      answer.flaky_tests.map(({ name }) => name),
-      ['e2e > checkout > pays by card'],
-    );
-  }),
-  question('Write the notes for the next release of platform/shop.', 'release.notes', { project_id }, (answer) => {
-    const groups = Object.fromEntries(answer.groups.map(({ label, merge_requests }) => [label, iids(merge_requests)]));
-    assert.deepEqual([groups, answer.loose_commits.length], [{ feature: [1, 7], bug: [2, 6] }, 1]);
-  }),
+  question(
+    'Bring me up to date on platform/shop#1.',
+    'issue.context',
+    { project_id, issue_iid: 1 },
+    ({ merge_requests, comments, links, attachments }) => ({
+      mergeRequests: merge_requests.map((line: string) => /!\d+ \(.*?\)/.exec(line)![0]),
+      ...{ comments: comments.length, links: links.length, attachments: attachments.length },
+    }),
+    { mergeRequests: ['!3 (opened, closes it, pipeline failed)'], comments: 2, links: 1, attachments: 1 },
+  ),
+  question(
+    'Is the CI of platform/shop getting worse?',
+    'pipeline.insights',
+    { project_id },
+    ({ trend: { older_half: older, newer_half: newer }, flaky_tests }) => ({
+      failsMore: newer.failure_percent > older.failure_percent,
+      queueHasDoubled: newer.queue_seconds.median > 2 * older.queue_seconds.median,
+      isSlower: newer.duration_seconds.median > older.duration_seconds.median,
+      flaky: flaky_tests.map(({ name }: Row) => name),
+    }),
+    { failsMore: true, queueHasDoubled: true, isSlower: true, flaky: ['e2e > checkout > pays by card'] },
+  ),
+  question(
+    'Write the notes for the next release of platform/shop.',
+    'release.notes',
+    { project_id },
+    ({ groups, loose_commits }) => ({
+      ...Object.fromEntries(groups.map(({ label, merge_requests }: Row) => [label, iids(merge_requests)])),
+      loose: loose_commits.map(({ title }: Row) => title),
+    }),
+    { feature: [1, 7], bug: [2, 6], loose: ['Correct the port in the README'] },
+  ),
 ];
