@@ -1,7 +1,7 @@
 import { getEncoding } from 'js-tiktoken';
 import { readFileSync } from 'node:fs';
 import { useGitLab, useServer } from '../support/server.js';
-import { head_sha, MR, mergeRequestIn, mr, push, reviewIn } from './setup.js';
+import { head_sha, MR, mergeRequestIn, mr, push, refs, reviewIn } from './setup.js';
 
 const gitlab = useGitLab();
 const server = useServer(gitlab);
@@ -147,4 +147,77 @@ test.each([
 ])('names a change that the rows cannot show: %j', async (rows, change) => {
   gitlab.on('GET', `${MR}/diffs`, { json: [{ old_path: 'a', new_path: 'a', diff: `@@ -1 +1 @@\n${rows}` }] });
   expect((await context()).data.files[0].change).toBe(change);
+});
+
+describe('on 1,000 changed files', () => {
+  const lines = (count: number) => Array.from({ length: count }, (_, line) => `+export const value${line} = ${line};`);
+  const paths = Array.from({ length: 1000 }, (_, at) => (at % 250 === 100 ? `app-${at}/yarn.lock` : `src/f${at}.ts`));
+  const pagesRead = () => gitlab.requests.filter(({ path }) => path.endsWith('/diffs')).map(({ query }) => +query.page);
+  beforeEach(() => void (reviewIn(gitlab).files = paths.map((new_path) => ({ new_path, lines: lines(20) }))));
+
+  async function allPages(params = {}) {
+    const pages = [];
+    do pages.push((await context({ ...params, cursor: pages.at(-1)?.next_cursor })).data);
+    while (pages.at(-1).next_cursor);
+    return pages;
+  }
+
+  test('all pages together read the diff about twice, and show or name each file once', async () => {
+    const pages = await allPages();
+    const shown = pages.flatMap(({ files }) => files);
+    expect(shown.flatMap(({ file, continued }) => (continued ? [] : file))).toEqual(
+      paths.filter((path) => path.endsWith('.ts')),
+    );
+    expect(shown.flatMap(({ diff }) => diff.split('\n'))).toHaveLength(996 * 21);
+    expect(pages.flatMap(({ set_aside }) => set_aside ?? [])).toEqual(
+      [100, 350, 600, 850].map((at) => `app-${at}/yarn.lock (lock file)`),
+    );
+    const [{ files, files_left_out }] = pages;
+    expect(files_left_out.at(-1)).toMatch(/^and \d+ more$/);
+    expect(files.length + files_left_out.length + Number(/\d+/.exec(files_left_out.at(-1)))).toBeGreaterThan(995);
+    expect(gitlab.requests.length).toBeLessThanOrEqual(100);
+  });
+
+  test('a long file that is asked for by name is looked for once', async () => {
+    reviewIn(gitlab).files[400].lines = lines(2000);
+    const pages = await allPages({ files: ['src/f2.ts', './src/f400.ts', 'src/f402.ts'] });
+    const names = pages.flatMap(({ files }) => files.map(({ file }) => file));
+    expect([...new Set(names)]).toEqual(['src/f2.ts', 'src/f400.ts', 'src/f402.ts']);
+    expect(pages[1].files_left_out).toEqual(['src/f400.ts', 'src/f402.ts']);
+    expect(pagesRead().slice(19)).toEqual(pages.slice(1).map(() => 14));
+  });
+
+  test('a comment reads the diff only as far as its file', async () => {
+    await server.call('mr_review.discussion_create', { ...mr, file: 'src/f3.ts', line: 1, body: 'Why?' });
+    expect([pagesRead(), reviewIn(gitlab).discussions.length]).toEqual([[1], 2]);
+  });
+
+  test.each([
+    ['a file before it goes', () => void reviewIn(gitlab).files.shift()],
+    ['the list ends before it', () => void (reviewIn(gitlab).files.length = 3)],
+    ['its file changes', () => reviewIn(gitlab).files.forEach((file) => file.lines.unshift('+first'))],
+    ['the base moves', () => void (mergeRequestIn(gitlab).diff_refs = { ...refs, base_sha: 'e'.repeat(40) })],
+    ['other files are asked for', () => ({ files: ['src/f900.ts'] })],
+  ])('refuses a cursor if, under the same head, %s', async (_, change) => {
+    const { data } = await context();
+    expect((await context({ ...(change() as object), cursor: data.next_cursor })).text).toContain('has changed since');
+  });
+});
+
+test('skips no thread where GitLab hides some after paging, and does not read earlier pages again', async () => {
+  const thread = (id) => ({ id: `t${id}`, notes: [{ id, body: 'Why?', resolvable: true }] });
+  const ids = (page) => Array.from({ length: 40 }, (_, index) => page * 100 + index);
+  gitlab.on('GET', `${MR}/discussions`, ({ query: { page } }) => ({
+    json: ids(+page).map(thread),
+    headers: { 'x-total': '300', 'x-next-page': +page < 3 ? String(+page + 1) : '' },
+  }));
+  const shown = [];
+  for (let cursor, calls = 0; calls === 0 || cursor; calls++) {
+    gitlab.requests.length = 0;
+    const { data } = await context({ max_tokens: 1500, cursor });
+    shown.push(...(data.threads ?? []).map(({ discussion_id }) => discussion_id));
+    cursor = data.next_cursor;
+  }
+  expect(shown).toEqual([1, 2, 3].flatMap(ids).map((id) => `t${id}`));
+  expect(gitlab.requests.filter(({ path }) => path.endsWith('/discussions'))).toHaveLength(1);
 });

@@ -78,3 +78,28 @@ test.each([1000, 6000])('a long issue keeps to %i tokens, and the cursor gives e
   expect(warnings).toEqual([expect.stringContaining('description is cut'), expect.stringContaining('4999993 is cut')]);
   expect((await context({ cursor: '1' })).text).toContain('names no comment');
 });
+
+test('a further page reads only the notes near it, and finds its place when others come and go', async () => {
+  const note = (id) => ({ id, author: person(1), created_at: daysAgo((9000 - id) / 10), body: title(id).repeat(8) });
+  const ties = shop(gitlab).issueTies[1];
+  ties.notes = times(1000, (n) => note(5000 - n));
+  const expected = ties.notes.map(({ id }) => id);
+  const changes = {
+    3: () => ties.notes.unshift(...times(120, (n) => note(8000 - n))),
+    6: () => ties.notes.splice(0, 250),
+  };
+  const [ids, requests] = [[], []];
+  for (let cursor, calls = 0; calls === 0 || cursor; calls++) {
+    changes[calls]?.();
+    gitlab.requests.length = 0;
+    const { data } = await context({ max_tokens: 12_000, cursor });
+    ids.push(...data.comments.map(({ id }) => id).reverse());
+    expect(data.earlier_comments ?? 0).toBe(1000 - ids.length);
+    if (calls > 0 && !changes[calls])
+      requests.push(gitlab.requests.filter(({ path }) => path.endsWith('/notes')).length);
+    cursor = data.next_cursor;
+  }
+  expect(ids).toEqual(expected);
+  expect(requests.length).toBeGreaterThan(5);
+  expect(Math.max(...requests)).toBeLessThanOrEqual(2);
+});

@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import {
   ActionError,
   type ApiPath,
@@ -6,19 +5,16 @@ import {
   didYouMean,
   fillPath,
   GitLabError,
-  type GitLabReply,
   type JsonObject,
-  objectsIn,
-  paginationOf,
   path,
   quote,
-  rowsIn,
 } from '../../core/action/index.js';
 import { commit, mergeRequest } from '../families/parents.js';
 import type { ExpandedDiffs, FileDiff } from '../entities/diff.js';
 import type { DiffRefs, MergeRequest } from '../entities/merge-request.js';
 import type { Commit } from '../entities/commit.js';
 import { type Hunk, parseHunks, type Side } from './hunks.js';
+import { PagedList } from './paged-list.js';
 
 /** A row of GitLab's list of diffs, with what it may leave out filled in. */
 export interface ChangedFile extends FileDiff {
@@ -29,7 +25,6 @@ export interface ChangedFile extends FileDiff {
 
 /** GitLab's own page size for diffs. Its limits on diff size apply to a page, so larger pages withhold more. */
 export const FILES_PER_PAGE = 30;
-const PAGES_AT_ONCE = 6;
 /** Each hint compares a name with every path. */
 const MAX_HINTS = 5;
 /** The collapsed diffs are a courtesy, and must not use up the time that a client waits. */
@@ -39,18 +34,18 @@ const NEWLINE = 0x0a;
 
 /** What a merge request or a commit changes. Each part is read from GitLab when first needed, and once. */
 export class Changes {
-  private allFiles?: Promise<ChangedFile[]>;
-  private byName?: FilesByName;
+  private index?: { readonly count: number; readonly byName: FilesByName };
   private expandedFiles?: Promise<FilesByName>;
   private hintsLeft = MAX_HINTS;
   private readonly parsed = new Map<ChangedFile, Hunk[]>();
-  private readonly lineCounts = new Map<ChangedFile, number>();
+  private readonly lineCounts = new Map<ChangedFile, Promise<number>>();
 
   private constructor(
     readonly call: Call,
     private readonly project: string,
     readonly refs: DiffRefs,
-    private readonly paths: { readonly list: ApiPath; readonly expanded?: ApiPath },
+    readonly list: PagedList<ChangedFile>,
+    private readonly expandedPath?: ApiPath,
   ) {}
 
   /** Read once for a call and all its steps, so that they place their comments on the same diff. */
@@ -61,24 +56,19 @@ export class Changes {
   }
 
   /** Of a merge request that has been read already. */
-  static from(call: Call, input: JsonObject, read: MergeRequest): Changes {
-    const at = (tail: string): ApiPath => fillPath(mergeRequest.path + tail, input);
+  static from(call: Call, input: JsonObject, read: MergeRequest, list = fileListOf(call, input)): Changes {
     const refs = diffRefsOf(read);
     if (!refs)
       throw new ActionError('failed', 'GitLab has no diff for this merge request yet. Try again in a few seconds.');
-    return new Changes(call, input.project_id as string, refs, { list: at('/diffs'), expanded: at('/changes') });
+    return new Changes(call, input.project_id as string, refs, list, fillPath(`${mergeRequest.path}/changes`, input));
   }
 
   static async ofCommit(call: Call, input: JsonObject): Promise<Changes> {
     const read = await call.gitlab.get<Commit>(fillPath(commit.path, input));
     const head_sha = read.id ?? (input.commit_sha as string);
     const parent = read.parent_ids?.[0] ?? NO_PARENT;
-    const list = fillPath(`${commit.path}/diff`, { ...input, commit_sha: head_sha });
-    return new Changes(call, input.project_id as string, { base_sha: parent, start_sha: parent, head_sha }, { list });
-  }
-
-  files(): Promise<ChangedFile[]> {
-    return (this.allFiles ??= this.readFiles());
+    const list = filesAt(call, fillPath(`${commit.path}/diff`, { ...input, commit_sha: head_sha }));
+    return new Changes(call, input.project_id as string, { base_sha: parent, start_sha: parent, head_sha }, list);
   }
 
   /** The one of that name that has the side, if any has. */
@@ -89,10 +79,19 @@ export class Changes {
 
   /** By its path, or else by the path that it had before a rename. There are two where a symlink became a file. */
   async named(name: string): Promise<ChangedFile[]> {
-    const files = await this.files();
-    this.byName ??= indexByName(files);
-    const named = this.byName.get(name) ?? this.byName.get(name.trim().replace(/^\.?\//, ''));
+    const { list } = this;
+    const lookUp = (): ChangedFile[] | undefined => {
+      if (this.index?.count !== list.rows.length)
+        this.index = { count: list.rows.length, byName: indexByName(list.rows) };
+      return this.index.byName.get(name) ?? this.index.byName.get(plainPath(name));
+    };
+    // A later file may have taken a name that was given up, and the last one read may be the first of two.
+    const isCertain = (file?: ChangedFile): boolean =>
+      [name, plainPath(name)].some((each) => each === file?.new_path) && file !== list.rows.at(-1);
+    while (list.hasMore && !isCertain(lookUp()?.[0])) await list.readMore();
+    const named = lookUp();
     if (named) return named;
+    const files = list.rows;
     const hint = this.hintsLeft-- > 0 ? hintFor(name, files) : '';
     throw new ActionError(
       'input',
@@ -117,9 +116,12 @@ export class Changes {
   }
 
   /** The number of lines that the file has after the change. */
-  async lineCount(file: ChangedFile): Promise<number> {
-    const known = this.lineCounts.get(file);
-    if (known !== undefined) return known;
+  lineCount(file: ChangedFile): Promise<number> {
+    if (!this.lineCounts.has(file)) this.lineCounts.set(file, this.countLines(file));
+    return this.lineCounts.get(file)!;
+  }
+
+  private async countLines(file: ChangedFile): Promise<number> {
     const { body } = await this.call.gitlab.open({
       method: 'GET',
       reads: true,
@@ -131,45 +133,36 @@ export class Changes {
       for (let at = chunk.indexOf(NEWLINE); at >= 0; at = chunk.indexOf(NEWLINE, at + 1)) count++;
       lastByte = chunk.at(-1) ?? lastByte;
     }
-    if (lastByte !== NEWLINE) count++;
-    this.lineCounts.set(file, count);
-    return count;
-  }
-
-  /** Once the first page has told how many there are, the others are read side by side. */
-  private async readFiles(): Promise<ChangedFile[]> {
-    const limit = pLimit(PAGES_AT_ONCE);
-    const readPage = (page: number): Promise<GitLabReply<unknown>> =>
-      this.call.gitlab.request({
-        method: 'GET',
-        reads: true,
-        path: this.paths.list,
-        query: { page, per_page: FILES_PER_PAGE },
-      });
-    const files: ChangedFile[] = [];
-    for (let pages = [1]; pages.length > 0;) {
-      const replies = await Promise.all(pages.map((page) => limit(readPage, page)));
-      for (const reply of replies) files.push(...changedFiles(objectsIn(rowsIn(reply))));
-      const { next_page, total_pages } = paginationOf(replies.at(-1)!, {});
-      const left = next_page > pages.at(-1)! ? Math.max(1, (total_pages ?? 0) - next_page + 1) : 0;
-      pages = Array.from({ length: left }, (_, index) => next_page + index);
-    }
-    return files;
+    return lastByte === NEWLINE ? count : count + 1;
   }
 
   /** This older route reads from the repository, past the limits of the stored diff. If it fails, they stay withheld. */
   private async readExpanded(): Promise<ChangedFile[]> {
-    const { call, paths } = this;
-    if (!paths.expanded) return [];
+    const { call, expandedPath } = this;
+    if (!expandedPath) return [];
     const read = (signal: AbortSignal): Promise<ExpandedDiffs> =>
-      call.gitlab.singleAttempt(signal).get<ExpandedDiffs>(paths.expanded!, { access_raw_diffs: true });
+      call.gitlab.singleAttempt(signal).get<ExpandedDiffs>(expandedPath, { access_raw_diffs: true });
     try {
-      return changedFiles((await call.within(EXPAND_LIMIT_MS, read))?.changes ?? []);
+      return (await call.within(EXPAND_LIMIT_MS, read))?.changes?.map(changedFile) ?? [];
     } catch (error) {
       if (error instanceof GitLabError) return [];
       throw error;
     }
   }
+}
+
+/** The files that a merge request changes, from a position on. */
+export function fileListOf(call: Call, input: JsonObject, start = 0): PagedList<ChangedFile> {
+  return filesAt(call, fillPath(`${mergeRequest.path}/diffs`, input), start);
+}
+
+function filesAt(call: Call, path: ApiPath, start = 0): PagedList<ChangedFile> {
+  return new PagedList(call.gitlab, { path, perPage: FILES_PER_PAGE, rowOf: changedFile }, start);
+}
+
+/** `./src/a.ts` as `src/a.ts`. */
+export function plainPath(name: string): string {
+  return name.trim().replace(/^\.?\//, '');
 }
 
 type FilesByName = ReadonlyMap<string, ChangedFile[]>;
@@ -207,9 +200,7 @@ export function isWithheld(file: FileDiff): boolean {
   return !file.renamed_file && file.a_mode === file.b_mode;
 }
 
-function changedFiles(rows: FileDiff[]): ChangedFile[] {
-  return rows.map((row) => {
-    const new_path = row.new_path ?? row.old_path ?? '';
-    return { ...row, new_path, old_path: row.old_path ?? new_path, diff: row.diff ?? '' };
-  });
+function changedFile(row: FileDiff): ChangedFile {
+  const new_path = row.new_path ?? row.old_path ?? '';
+  return { ...row, new_path, old_path: row.old_path ?? new_path, diff: row.diff ?? '' };
 }

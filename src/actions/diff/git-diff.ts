@@ -3,10 +3,9 @@ import { type ChangedFile, type Changes, isWithheld } from './changes.js';
 
 /** The changes as git prints them, without its `index` lines, a file at a time. */
 export async function* gitDiffOf(changes: Changes): AsyncGenerator<string, void> {
-  const files = await changes.files();
   const withheld: string[] = [];
   try {
-    for (const file of files) {
+    for (let index = 0, file; (file = await changes.list.at(index)); index++) {
       const diff = await changes.diff(file);
       if (!diff && isWithheld(file)) withheld.push(file.new_path);
       yield [...headerOf(file, diff), ...(diff ? [diff.replace(/\n$/, '')] : []), ''].join('\n');

@@ -1,10 +1,15 @@
-import { type Call, collect, fillPath, type JsonObject } from '../../core/action/index.js';
+import { type Call, fillPath, type JsonObject } from '../../core/action/index.js';
+import { PagedList } from '../diff/paged-list.js';
 import type { Thread } from '../entities/note.js';
 import { mergeRequest } from '../families/parents.js';
 
 /** Every thread of a merge request. */
 export function readThreads(call: Call, input: JsonObject): Promise<Thread[]> {
-  return collect(call.gitlab.all<Thread>(fillPath(`${mergeRequest.path}/discussions`, input)));
+  return threadList(call, input).all();
+}
+
+export function threadList(call: Call, input: JsonObject, start = 0): PagedList<Thread> {
+  return new PagedList(call.gitlab, { path: fillPath(`${mergeRequest.path}/discussions`, input), perPage: 100 }, start);
 }
 
 export function isOpen(thread: Thread): boolean {

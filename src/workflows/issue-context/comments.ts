@@ -1,10 +1,14 @@
-import { ActionError, type Call, type InputOf, type inIssue, path } from '../../core/action/index.js';
+import { ActionError, type Call, type InputOf, type inIssue, MAX_RESULT_BYTES, path } from '../../core/action/index.js';
+import { PagedList } from '../../actions/diff/paged-list.js';
 import type { Note } from '../../actions/entities/note.js';
 import { uploadLinksIn } from '../../actions/project/upload-link.js';
 import type { ResultBudget } from '../review-context/budget.js';
-import { dayOf, firstRows, type Survey } from '../survey.js';
+import { dayOf, type Survey } from '../survey.js';
 
 const MAX_NOTES = 2000;
+const PER_PAGE = 100;
+/** The least that a comment's id and day take of a result. */
+const COMMENT_BYTES = 25;
 /** The most of the comments' room that one may take, so that a pasted log does not crowd out the rest. */
 const LONGEST_SHARE = 0.5;
 
@@ -27,26 +31,56 @@ export interface CommentsPage {
 }
 
 /** Newest first, system notes included. */
-export async function readNotes(survey: Survey, issue: InputOf<typeof inIssue>): Promise<IssueNote[] | undefined> {
-  const at = path`/projects/${issue.project_id}/issues/${issue.issue_iid}/notes`;
-  const list = survey.call.gitlab.all<IssueNote>(at, { order_by: 'created_at', sort: 'desc' });
-  const first = await survey.attempt('the comments', () => firstRows(list, MAX_NOTES));
-  if (first?.isCut) survey.call.note(`Only the newest ${MAX_NOTES} notes were read. issue.note_list has the rest.`);
-  return first?.rows;
+export interface Notes {
+  readonly rows: IssueNote[];
+  /** Of each row, in GitLab's list. */
+  readonly positions: number[];
+  /** How many comments there are from the first row on, where not all have been read. */
+  readonly count?: number;
 }
 
-/** The newest comments that fit, in the order in which they were written. The cursor is the id of the next older one. */
-export function commentsPage(
-  call: Call,
-  newestFirst: IssueNote[],
-  cursor: string | undefined,
-  budget: ResultBudget,
-): CommentsPage {
-  const start = cursor ? newestFirst.findIndex(({ id }) => `${id}` === cursor.trim()) : 0;
-  if (start < 0) throw new ActionError('input', 'The cursor names no comment of this issue. Call again without it.');
+export function readNotes(survey: Survey, issue: InputOf<typeof inIssue>, cursor?: string): Promise<Notes | undefined> {
+  const address = {
+    path: path`/projects/${issue.project_id}/issues/${issue.issue_iid}/notes`,
+    query: { order_by: 'created_at', sort: 'desc' },
+    perPage: PER_PAGE,
+  };
+  const listFrom = (position: number): PagedList<IssueNote> => new PagedList(survey.call.gitlab, address, position);
+  return survey.attempt('the comments', () =>
+    cursor ? readOn(listFrom, cursor) : readNewest(listFrom(0), survey.call),
+  );
+}
 
+async function readNewest(list: PagedList<IssueNote>, call: Call): Promise<Notes> {
+  await list.readTo(MAX_NOTES);
+  if (list.hasMore || list.rows.length > MAX_NOTES)
+    call.note(`Only the newest ${MAX_NOTES} notes were read. issue.note_list has the rest.`);
+  return { rows: list.rows.slice(0, MAX_NOTES), positions: list.positions };
+}
+
+/** Enough to fill a result. A cursor is the id of the next older comment, its position, and how many are left. */
+async function readOn(listFrom: (position: number) => PagedList<IssueNote>, cursor: string): Promise<Notes> {
+  const [, id, position, count] = (/^(\d+)\.(\d{1,9})\.([1-9]\d*)$/.exec(cursor.trim()) ?? []).map(Number);
+  // New notes push the comment down the list, and deleted ones pull it up.
+  for (const from of position === undefined ? [] : new Set([position - (position % PER_PAGE), 0])) {
+    const list = listFrom(from);
+    let start = 0;
+    while (start < MAX_NOTES && (await list.at(start)) && list.rows[start]!.id !== id) start++;
+    if (list.rows[start]?.id !== id) continue;
+
+    let [end, found, bytes] = [start + 1, 1, 0];
+    for (let note; found < count! && bytes <= MAX_RESULT_BYTES && (note = await list.at(end)); end++)
+      if (!note.system) [found, bytes] = [found + 1, bytes + COMMENT_BYTES + (note.body?.length ?? 0)];
+    const rows = list.rows.slice(start, end);
+    return { rows, positions: list.positions.slice(start), count: bytes > MAX_RESULT_BYTES ? count : undefined };
+  }
+  throw new ActionError('input', 'The cursor names no comment of this issue. Call again without it.');
+}
+
+/** The newest comments that fit, in the order in which they were written. */
+export function commentsPage(call: Call, { rows, positions, count }: Notes, budget: ResultBudget): CommentsPage {
   const comments: ShownComment[] = [];
-  const left = newestFirst.slice(start);
+  const left = rows.filter(({ system }) => !system);
   for (const { id, author, created_at, internal, body = '' } of left) {
     const about = { id, author: author?.username, day: dayOf(created_at), ...(internal && { internal }) };
     if (comments.length > 0) {
@@ -64,8 +98,10 @@ export function commentsPage(
   const next = left[comments.length];
   comments.reverse();
   if (!next) return { comments };
-  call.suggest(`For earlier comments, call again with cursor: "${next.id}".`);
-  return { comments, earlier_comments: left.length - comments.length, next_cursor: `${next.id}` };
+  const earlier_comments = (count ?? left.length) - comments.length;
+  const next_cursor = `${next.id}.${positions[rows.indexOf(next)]}.${earlier_comments}`;
+  call.suggest(`For earlier comments, call again with cursor: "${next_cursor}".`);
+  return { comments, earlier_comments, next_cursor };
 }
 
 export function attachmentsIn(texts: (string | null | undefined)[]): string[] {

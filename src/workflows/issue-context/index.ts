@@ -44,21 +44,21 @@ const context = defineAction({
     const issue = await call.gitlab.get<Issue>(path`/projects/${project_id}/issues/${issue_iid}`);
     survey.expect(cursor ? 1 : 4, 'parts');
     const [notes, relations] = await Promise.all([
-      survey.counted(readNotes(survey, input)),
+      survey.counted(readNotes(survey, input, cursor)),
       cursor ? undefined : readRelations(survey, input),
     ]);
     survey.noteMissed();
 
     const budget = new ResultBudget(input.max_tokens ?? DEFAULT_TOKENS);
     budget.spend(CLOSING.tokens, CLOSING.bytes);
-    const comments = notes?.filter(({ system }) => !system);
-    const facts = { ...pickFields(issue, overviewView), parent: parentOf(issue, notes ?? []) };
+    const comments = notes?.rows.filter(({ system }) => !system);
+    const facts = { ...pickFields(issue, overviewView), parent: parentOf(issue, notes?.rows ?? []) };
     const attachments = attachmentsIn([issue.description, ...(comments ?? []).map(({ body }) => body)]);
     if (!cursor && attachments.length > 0) call.suggest('To see an attachment, call project.upload_get with its url.');
     const overview = cursor
       ? {}
       : overviewOf(facts, issue.description ?? '', { ...relations, attachments }, budget, call);
-    return { ...overview, ...(comments && commentsPage(call, comments, cursor, budget)) };
+    return { ...overview, ...(notes && commentsPage(call, notes, budget)) };
   },
   render: renderIssueContext,
 });

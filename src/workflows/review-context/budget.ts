@@ -37,10 +37,12 @@ export class ResultBudget {
     return kept;
   }
 
-  /** The names that fit, and then how many more there are. */
-  takeNames(names: readonly string[]): string[] {
-    const fitting = names.findIndex((name) => !this.take([name]));
-    return fitting < 0 ? [...names] : [...names.slice(0, fitting), `and ${names.length - fitting} more`];
+  /** The names that fit, and then how many more there are. `unnamed` counts further ones, or is `NaN` for some. */
+  takeNames(names: readonly string[], unnamed = 0): string[] {
+    const end = names.findIndex((name) => !this.take([name]));
+    const fitting = end < 0 ? [...names] : names.slice(0, end);
+    const more = names.length - fitting.length + unnamed;
+    return more === 0 ? fitting : [...fitting, Number.isNaN(more) ? 'and more' : `and ${more} more`];
   }
 
   spend(tokens: number, bytes: number): void {

@@ -1,45 +1,50 @@
-import { cutAt, type JsonObject, shortenWithMark } from '../../core/action/index.js';
+import { ActionError, cutAt, type JsonObject, shortenWithMark } from '../../core/action/index.js';
 import { type ChangedFile, type Changes, isWithheld } from '../../actions/diff/changes.js';
 import type { DiffLine, Hunk } from '../../actions/diff/hunks.js';
 import type { ResultBudget } from './budget.js';
-import type { Cursor } from './cursor.js';
+import { digestOf, type FilePlace } from './cursor.js';
+import type { Selection } from './selection.js';
 
 const LINE_LENGTH = 2000;
 
-const LOCK_FILE =
-  /(\.lock|\.lockb|\.lockfile|[-.]lock\.(json|ya?ml|hcl)|(^|\/)(go\.sum|npm-shrinkwrap\.json|Package\.resolved))$/;
-const GENERATED_FILE = /(\.min\.(js|css)|\.(js|css)\.map|\.pb\.(go|cc|h)|_pb2(_grpc)?\.py|\.generated\.\w+)$/;
-
-/** Why a file is not worth a reviewer's tokens, if it is not. */
-export function reasonToSetAside(file: ChangedFile): string | undefined {
-  if (LOCK_FILE.test(file.new_path)) return 'lock file';
-  return file.generated_file === true || GENERATED_FILE.test(file.new_path) ? 'generated' : undefined;
-}
-
-/** The wanted files from `start` on, while they fit. A file that does not fit is split between two rows. */
+/** The selected files from `start` on, while they fit. A file that does not fit is split between two rows. */
 export async function diffPage(
   changes: Changes,
-  start: NonNullable<Cursor['diff']>,
-  {
-    isWanted,
-    budget,
-    atLeastOne,
-  }: { isWanted: (file: ChangedFile) => boolean; budget: ResultBudget; atLeastOne: boolean },
-): Promise<{ files: JsonObject[]; next?: Cursor['diff'] }> {
+  start: FilePlace,
+  { selection, budget, atLeastOne }: { selection: Selection; budget: ResultBudget; atLeastOne: boolean },
+): Promise<{ files: JsonObject[]; next?: FilePlace }> {
+  const { list, refs } = changes;
+  const { names, last } = selection;
+  // The diff can change under the same head, as when the target branch does.
+  const digestFor = (file?: ChangedFile): string => digestOf(refs.base_sha, names, file?.new_path, file?.diff);
+  if (start.digest !== undefined && start.digest !== digestFor(await list.at(0)))
+    throw new ActionError(
+      'refused',
+      'The diff or the files parameter has changed since that cursor. Start again without it.',
+    );
+
   const files: JsonObject[] = [];
-  for (const [index, file] of (await changes.files()).entries()) {
-    if (index < start.file || !isWanted(file)) continue;
+  for (let index = 0; (list.positions[index - 1] ?? -1) < (last ?? Infinity); index++) {
+    const file = await list.at(index);
+    if (!file) break;
+    if (!selection.has(file)) continue;
     const hunks = await changes.hunks(file);
     const rows = hunks.flatMap(rowsOf);
-    const from = index === start.file ? start.row : 0;
+    const placeOf = (row: number): FilePlace => ({
+      position: list.positions[index]!,
+      digest: digestFor(file),
+      row,
+      last,
+    });
+    const from = index === 0 ? start.row : 0;
     const about = { file: file.new_path, change: changeOf(file, hunks), continued: from > 0 || undefined };
     const isFirst = atLeastOne && files.length === 0;
-    if (!budget.take({ ...about, diff: '' }, isFirst)) return { files, next: { file: index, row: from } };
+    if (!budget.take({ ...about, diff: '' }, isFirst)) return { files, next: placeOf(from) };
 
     let to = from;
     while (to < rows.length && budget.take(rows[to], isFirst && to === from)) to++;
     if (to > from || rows.length === 0) files.push({ ...about, diff: rows.slice(from, to).join('\n') || undefined });
-    if (to < rows.length) return { files, next: { file: index, row: to } };
+    if (to < rows.length) return { files, next: placeOf(to) };
   }
   return { files };
 }

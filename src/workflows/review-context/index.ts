@@ -12,17 +12,19 @@ import {
   pickFields,
   text,
 } from '../../core/action/index.js';
-import { type ChangedFile, Changes, diffRefsOf } from '../../actions/diff/changes.js';
+import { type ChangedFile, Changes, diffRefsOf, fileListOf } from '../../actions/diff/changes.js';
+import type { PagedList } from '../../actions/diff/paged-list.js';
 import { mergeRequest } from '../../actions/families/parents.js';
 import { blockerOf } from '../../actions/merge_request/blockers.js';
 import { hasOutdatedPipeline, OUTDATED_PIPELINE } from '../../actions/pipeline/head-pipeline.js';
 import type { Thread } from '../../actions/entities/note.js';
 import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
-import { isOpen, readThreads } from '../../actions/mr_review/read-threads.js';
+import { isOpen } from '../../actions/mr_review/read-threads.js';
 import { ResultBudget } from './budget.js';
-import { type Cursor, digestOf, readCursor, START, writeCursor } from './cursor.js';
-import { diffPage, reasonToSetAside } from './diff.js';
-import { threadsPage } from './threads.js';
+import { type Cursor, readCursor, refuseIfHeadMoved, START, writeCursor } from './cursor.js';
+import { diffPage } from './diff.js';
+import { filesNotShown, OVERVIEW_FILES, selectionOf } from './selection.js';
+import { readThreadsFrom, threadsPage } from './threads.js';
 
 const MAX_TOKENS = 12_000;
 /** Room for what is added last: the cursor, counts, warnings and next steps. */
@@ -36,7 +38,7 @@ const overviewView = fields(`
 
 interface Parts {
   readonly changes?: Changes;
-  readonly threads?: Thread[];
+  readonly threads?: PagedList<Thread>;
   readonly approvals?: Approvals;
 }
 
@@ -56,23 +58,27 @@ const reviewContext = defineAction({
   },
   async run(input, call) {
     call.progress.report({ progress: 1, message: `Reading merge request !${input.merge_request_iid}` });
-    // First and alone: the diff must never be older than the head that the result names.
-    const read = await call.gitlab.get<MergeRequest>(fillPath(mergeRequest.path, input));
+    const from = input.cursor ? readCursor(input.cursor) : START;
+    const files = from.file && fileListOf(call, input, from.file.position);
+    // The diff must never be older than the head that the result names. Only a cursor shows that it cannot be.
+    const [read] = await Promise.all([
+      call.gitlab.get<MergeRequest>(fillPath(mergeRequest.path, input)),
+      from !== START && files?.at(0),
+    ]);
     const head_sha = diffRefsOf(read)?.head_sha ?? read.sha ?? '';
-    const from = input.cursor ? readCursor(input.cursor, head_sha) : START;
-    const parts = await readParts(call, input, read, from);
-    if (from === START && (await hasOutdatedPipeline(call.gitlab, input.project_id, read)))
-      call.note(OUTDATED_PIPELINE);
+    if (input.cursor) refuseIfHeadMoved(input.cursor, head_sha);
+    const [parts, isOutdated] = await Promise.all([
+      readParts(call, input, read, from, files),
+      from === START && hasOutdatedPipeline(call.gitlab, input.project_id, read),
+    ]);
+    if (isOutdated) call.note(OUTDATED_PIPELINE);
 
     const budget = new ResultBudget(input.max_tokens ?? MAX_TOKENS);
     budget.spend(CLOSING.tokens, CLOSING.bytes);
     const overview = from === START ? overviewOf(read, parts, budget, call) : {};
-    const hasShifted = from.passed && from.passed !== digestOf(parts.threads ?? [], from.thread ?? 0);
-    if (hasShifted) call.note('A thread was deleted since the page before, so the threads start again.');
-    const start = hasShifted ? { ...from, thread: 0 } : from;
-    const { next, ...page } = await pageOf(parts, start, { head: head_sha, only: input.files ?? [], budget });
+    const { next, ...page } = await pageOf(parts, from, { head: head_sha, only: input.files ?? [], budget });
 
-    const next_cursor = next.diff || next.thread !== undefined ? writeCursor(next, head_sha) : undefined;
+    const next_cursor = next.file || next.thread ? writeCursor(next, head_sha) : undefined;
     if (next_cursor) call.suggest(`More exists: call again with the same parameters and cursor: "${next_cursor}".`);
     call.suggest(
       'Comment with mr_review.submit. Its line is what precedes the bar: 12 or +12, or -7 for a removed line.',
@@ -84,12 +90,18 @@ const reviewContext = defineAction({
 export default [reviewContext];
 
 /** Reads side by side. Frames count the finished reads, so their order never varies. */
-async function readParts(call: Call, input: JsonObject, read: MergeRequest, from: Cursor): Promise<Parts> {
+async function readParts(
+  call: Call,
+  input: JsonObject,
+  read: MergeRequest,
+  from: Cursor,
+  list?: PagedList<ChangedFile>,
+): Promise<Parts> {
   const hasDiff = diffRefsOf(read) !== undefined;
   if (!hasDiff) call.note('GitLab has no diff for it yet. If it is new, try again in a few seconds.');
-  const changes = from.diff && hasDiff ? Changes.from(call, input, read) : undefined;
-  const files = changes?.files();
-  const threads = from.thread === undefined ? undefined : readThreads(call, input);
+  const changes = list && hasDiff ? Changes.from(call, input, read, list) : undefined;
+  const files = changes?.list.readTo(from === START && !input.files ? OVERVIEW_FILES : 1);
+  const threads = from.thread && readThreadsFrom(call, input, from.thread);
   const approvals =
     from === START
       ? call.gitlab.get<Approvals>(fillPath(`${mergeRequest.path}/approvals`, input)).catch((error: unknown) => {
@@ -114,19 +126,14 @@ async function readParts(call: Call, input: JsonObject, read: MergeRequest, from
   return { changes, threads: await threads, approvals: await approvals };
 }
 
-function overviewOf(
-  read: MergeRequest,
-  { approvals, threads = [] }: Parts,
-  budget: ResultBudget,
-  call: Call,
-): JsonObject {
+function overviewOf(read: MergeRequest, { approvals, threads }: Parts, budget: ResultBudget, call: Call): JsonObject {
   const approvers = approvals?.approved_by?.flatMap(({ user }) => user?.username ?? []) ?? [];
   const facts = {
     ...pickFields(read, overviewView),
     blocked_by: blockerOf(read),
     approved_by: listed(approvers, 10) || undefined,
     approvals_left: approvals?.approvals_left,
-    open_thread_count: threads.filter(isOpen).length,
+    open_thread_count: threads?.rows.filter(isOpen).length,
   };
   budget.take(facts, true);
   if (read.head_pipeline?.status === 'failed') call.suggest('pipeline.diagnose says why its pipeline failed.');
@@ -141,37 +148,33 @@ function overviewOf(
 }
 
 async function pageOf(
-  { changes, threads: allThreads = [] }: Parts,
+  { changes, threads: list }: Parts,
   from: Cursor,
   { head, only, budget }: { head: string; only: string[]; budget: ResultBudget },
 ): Promise<JsonObject & { next: Cursor }> {
-  const allFiles = (await changes?.files()) ?? [];
-  const named = new Set<ChangedFile>();
-  for (const name of only) for (const file of (await changes?.named(name)) ?? []) named.add(file);
-  const isWanted = (file: ChangedFile): boolean => (named.size > 0 ? named.has(file) : !reasonToSetAside(file));
-  const aside = from === START && named.size === 0 ? allFiles.filter((file) => !isWanted(file)) : [];
-  const set_aside = budget
-    .share(SHARES.names)
-    .takeNames(aside.map((file) => `${file.new_path} (${reasonToSetAside(file)})`));
+  const isFirst = from === START;
+  const forNames = budget.reserve(SHARES.names);
+  const {
+    threads,
+    next: thread,
+    leftOut,
+  } = list
+    ? threadsPage(list, {
+        head,
+        budget: changes ? budget.share(SHARES.threads) : budget,
+        atLeastOne: !changes && !isFirst,
+      })
+    : { threads: [] };
+  const threadsPart = { ...(threads.length > 0 && { threads }), ...(thread && { threads_left_out: leftOut }) };
+  if (!changes || !from.file) return { ...threadsPart, next: { thread } };
 
-  const forLeftOut = budget.reserve(SHARES.names);
-  const { threads, next: thread } = threadsPage(allThreads, from.thread ?? 0, {
-    head,
-    budget: changes ? budget.share(SHARES.threads) : budget,
-    atLeastOne: !changes && from !== START,
-  });
-  const { files, next: diff } =
-    changes && from.diff
-      ? await diffPage(changes, from.diff, { isWanted, budget, atLeastOne: from !== START && threads.length === 0 })
-      : { files: [] };
-
-  const filesLeft = diff ? allFiles.slice(diff.file).filter(isWanted) : [];
+  const selection = await selectionOf(changes, only, from.file);
+  const atLeastOne = !isFirst && threads.length === 0;
+  const { files, next: file } = await diffPage(changes, from.file, { selection, budget, atLeastOne });
   return {
-    ...(set_aside.length > 0 && { set_aside }),
-    ...(threads.length > 0 && { threads }),
+    ...threadsPart,
     ...(files.length > 0 && { files }),
-    ...(thread !== undefined && { threads_left_out: allThreads.slice(thread).filter(isOpen).length }),
-    ...(diff && { files_left_out: forLeftOut.takeNames(filesLeft.map((file) => file.new_path)) }),
-    next: { thread, passed: digestOf(allThreads, thread ?? 0), diff },
+    ...filesNotShown(changes, selection, { isFirst, next: file, budget: forNames }),
+    next: { thread, file },
   };
 }

@@ -1,22 +1,35 @@
-import { type JsonObject, shortenWithMark } from '../../core/action/index.js';
+import { type Call, type JsonObject, shortenWithMark } from '../../core/action/index.js';
 import type { Thread } from '../../actions/entities/note.js';
-import { isOpen } from '../../actions/mr_review/read-threads.js';
+import type { PagedList } from '../../actions/diff/paged-list.js';
+import { isOpen, threadList } from '../../actions/mr_review/read-threads.js';
 import type { ResultBudget } from './budget.js';
+import { digestOf, type Place } from './cursor.js';
 
 const NOTE_LENGTH = 600;
 const LATEST_REPLIES = 3;
 
-/** The open threads from `start` on, while they fit. With `atLeastOne` the first is shown whatever its size. */
+/** All from a place on. If an earlier one was deleted the others have moved up, and to go on would skip one. */
+export async function readThreadsFrom(call: Call, input: JsonObject, from: Place): Promise<PagedList<Thread>> {
+  const list = threadList(call, input, from.position);
+  const [first] = await list.all();
+  if (from.digest === undefined || from.digest === digestOf(first?.id)) return list;
+  call.note('A thread was deleted since the page before, so the threads start again.');
+  return readThreadsFrom(call, input, { position: 0 });
+}
+
+/** The open threads, while they fit. With `atLeastOne` the first is shown whatever its size. */
 export function threadsPage(
-  all: Thread[],
-  start: number,
+  { rows, positions }: PagedList<Thread>,
   { head, budget, atLeastOne }: { head: string; budget: ResultBudget; atLeastOne: boolean },
-): { threads: JsonObject[]; next?: number } {
+): { threads: JsonObject[]; next?: Place; leftOut?: number } {
   const threads: JsonObject[] = [];
-  for (const [index, thread] of all.entries()) {
-    if (index < start || !isOpen(thread)) continue;
+  for (const [index, thread] of rows.entries()) {
+    if (!isOpen(thread)) continue;
     const shown = showThread(thread, head);
-    if (!budget.take(shown, atLeastOne && threads.length === 0)) return { threads, next: index };
+    if (!budget.take(shown, atLeastOne && threads.length === 0)) {
+      const next = { position: positions[index]!, digest: digestOf(thread.id) };
+      return { threads, next, leftOut: rows.slice(index).filter(isOpen).length };
+    }
     threads.push(shown);
   }
   return { threads };

@@ -1,10 +1,13 @@
 // The comments and the summary of a review, checked and worded for GitLab.
 import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { ActionError, disarm, type InputOf, listed, refuseIfTooLong, text } from '../../core/action/index.js';
 import type { Changes } from '../../actions/diff/changes.js';
 import { anchorOf, type DiffLocation, placeParams, positionOf } from '../../actions/diff/position.js';
 import { suggestionParam, withSuggestion } from '../../actions/diff/suggestion.js';
 import type { NotePosition } from '../../actions/entities/note.js';
+
+const PLACES_AT_ONCE = 6;
 
 /** Not `markdown()`, which would offer to run its commands. A review runs none. */
 export const reviewText = text('Markdown').reading((value, _, name) => {
@@ -58,12 +61,18 @@ export async function itemsOf(
     items.set(key, { label, draft, body, key });
   };
 
+  // To check a line below the last hunk takes a read of its file.
+  const limit = pLimit(PLACES_AT_ONCE);
+  const anchors = await Promise.allSettled(comments.map((comment) => limit(anchorOf, changes, comment.file, comment)));
+
   const problems: string[] = [];
   for (const [index, comment] of comments.entries()) {
     // Many long comments must not hold up other callers.
     await setImmediate();
     try {
-      const anchor = await anchorOf(changes, comment.file, comment);
+      const placed = anchors[index]!;
+      if (placed.status === 'rejected') throw placed.reason;
+      const anchor = placed.value;
       const { body, ...place } = comment;
       const draft = { ...place, note: asText(body) };
       const note = withSuggestion(draft.note, comment.suggestion, anchor);

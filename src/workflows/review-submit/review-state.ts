@@ -19,9 +19,14 @@ export interface ReviewState {
 }
 
 export async function readReviewState(call: Call, input: JsonObject, user: Promise<User>): Promise<ReviewState> {
-  const [{ id }, threads, drafts] = await Promise.all([user, readThreads(call, input), readDrafts(call, input)]);
+  const [notes, drafts] = await Promise.all([readOwnNotes(call, input, user), readDrafts(call, input)]);
+  return { notes, drafts };
+}
+
+export async function readOwnNotes(call: Call, input: JsonObject, user: Promise<User>): Promise<FirstNote[]> {
+  const [{ id }, threads] = await Promise.all([user, readThreads(call, input)]);
   const notes = threads.flatMap(({ id, notes }) => (notes?.[0] ? { ...notes[0], discussion_id: id } : []));
-  return { notes: notes.filter((note) => note.author?.id === id && note.system !== true), drafts };
+  return notes.filter((note) => note.author?.id === id && note.system !== true);
 }
 
 export async function readDrafts(call: Call, input: JsonObject): Promise<DraftNote[]> {
@@ -53,7 +58,7 @@ export class Matcher {
   }
 
   /** The notes of this head, by the key of the item that each would be. */
-  published({ notes }: ReviewState): Map<string, FirstNote> {
+  published({ notes }: Pick<ReviewState, 'notes'>): Map<string, FirstNote> {
     return new Map(notes.filter((note) => !this.earlier.has(note.id)).map((note) => [keyOfNote(note), note]));
   }
 

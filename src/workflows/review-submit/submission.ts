@@ -20,7 +20,14 @@ import { approve } from '../../actions/merge_request/approvals.js';
 import type { User } from '../../actions/entities/user.js';
 import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
 import type { Item } from './items.js';
-import { type FirstNote, type Matcher, readDrafts, readReviewState, type ReviewState } from './review-state.js';
+import {
+  type FirstNote,
+  type Matcher,
+  readDrafts,
+  readOwnNotes,
+  readReviewState,
+  type ReviewState,
+} from './review-state.js';
 
 type NewComment = InputOf<typeof inMergeRequest> & { body: string };
 
@@ -66,6 +73,8 @@ export class HeadMoved extends ActionError {
 export class Submission {
   private readonly comments: Item[];
   private readonly summary?: Item;
+  /** Whether the verdict stood already when the last write was read back. */
+  private hadVerdict?: boolean;
 
   constructor(
     private readonly call: Call,
@@ -171,20 +180,31 @@ export class Submission {
   /** GitLab answers 204 even where it could not make a note of a draft, and drops the draft. */
   private async verify(items: Item[]): Promise<Map<string, FirstNote>> {
     const { input, user, matcher } = this.plan;
-    const published = matcher.published(await readReviewState(this.call, input, user));
+    const isLast = items.length === this.plan.items.length;
+    const [notes, hadVerdict] = await Promise.all([
+      readOwnNotes(this.call, input, user),
+      isLast ? this.hasVerdict() : undefined,
+    ]);
+    this.hadVerdict = hadVerdict;
+    const published = matcher.published({ notes });
     if (items.every(({ key }) => published.has(key))) return published;
     throw new ActionError('gitlab', 'GitLab accepted the review, but does not show all of it.');
   }
 
   private async approve(): Promise<void> {
-    if (!(await this.hasApproved())) await this.steps.approve({ ...this.plan.input, sha: this.plan.head });
+    if (!(this.hadVerdict ?? (await this.hasVerdict())))
+      await this.steps.approve({ ...this.plan.input, sha: this.plan.head });
     this.report(this.lastStep, 'Approved');
   }
 
   private async requestChanges(): Promise<void> {
-    const { input } = this.plan;
-    if (!(await hasRequestedChanges(this.call, input))) await this.steps.requestChanges(input);
+    if (!(this.hadVerdict ?? (await this.hasVerdict()))) await this.steps.requestChanges(this.plan.input);
     this.report(this.lastStep, 'Requested changes');
+  }
+
+  private async hasVerdict(): Promise<boolean> {
+    const { approve, requestChanges, input } = this.plan;
+    return approve ? this.hasApproved() : requestChanges && hasRequestedChanges(this.call, input);
   }
 
   private async hasApproved(): Promise<boolean> {
