@@ -1,4 +1,4 @@
-// Fits src/search/weights.ts to the tuning phrasings. Run it after changing the signs that search weighs.
+// Fits src/search/weights.ts to the tuning phrasings. Run it after changing the features that search weighs.
 // With --cross-validate it writes nothing, and prints how each fifth of them does under weights fitted to the rest.
 import { writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';
@@ -20,7 +20,7 @@ const { tasks, none } = phrasings('tuning');
 const searched = [...tasks, ...none.map((query) => ({ query }))].map(({ query, right }) => ({
   query,
   right,
-  ranked: index.search(query).filter(({ id }, place) => place < RIVALS || right?.includes(id)),
+  ranked: index.search(query).filter(({ id }, rank) => rank < RIVALS || right?.includes(id)),
 }));
 
 /** Search uses them from then on. */
@@ -31,7 +31,9 @@ function replace(weights, fitted) {
 
 function fitTo(examples) {
   const choices = examples
-    .map(({ ranked, right }) => ({ options: ranked.map(({ id, signs }) => ({ signs, isRight: right?.includes(id) })) }))
+    .map(({ ranked, right }) => ({
+      options: ranked.map(({ id, features }) => ({ features, isRight: right?.includes(id) })),
+    }))
     .filter(({ options }) => options.some(({ isRight }) => isRight));
   replace(source.RANKING, fit(choices, 1));
 
@@ -39,12 +41,12 @@ function fitTo(examples) {
   const verdicts = examples.flatMap(({ ranked, right }) => {
     const [best] = ranked
       .filter((match) => match.mayComeFirst())
-      .map((match) => ({ ...match, score: source.weigh(match.signs, source.RANKING) }))
+      .map((match) => ({ ...match, score: source.weigh(match.features, source.RANKING) }))
       .sort((a, b) => b.score - a.score);
     if (!best || (right && !right.includes(best.id))) return [];
     const options = [
-      { signs: best.doubts(), isRight: !right },
-      { signs: {}, isRight: Boolean(right) },
+      { features: best.doubts(), isRight: !right },
+      { features: {}, isRight: Boolean(right) },
     ];
     return { options, weight: right ? 1 : NONE_WEIGHT };
   });
@@ -72,10 +74,10 @@ async function write() {
   fitTo(searched);
   const text = `// Written by \`npm run search:fit\`, from the tuning phrasings in test/search.
 
-/** What each sign of evidence.ts adds to an action's score. */
+/** What each feature of evidence.ts adds to an action's score. */
 export const RANKING: Readonly<Record<string, number>> = ${JSON.stringify(source.RANKING)};
 
-/** What each sign of doubt.ts adds. From a sum of 0, nothing fits. */
+/** What each feature of doubt.ts adds. From a sum of 0, nothing fits. */
 export const DOUBT: Readonly<Record<string, number>> = ${JSON.stringify(source.DOUBT)};
 `;
   writeFileSync(FILE, await format(text, { ...(await resolveConfig(FILE)), filepath: FILE }));

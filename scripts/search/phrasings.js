@@ -16,15 +16,15 @@ export function phrasings(set) {
 export async function figuresOf({ tasks, none }, shownFor) {
   const answer = async (query, right = []) => {
     const shown = await shownFor(query);
-    return { place: shown.findIndex(({ id }) => right.includes(id)), fits: shown[0]?.fits() ?? false };
+    return { rank: shown.findIndex(({ id }) => right.includes(id)), fits: shown[0]?.fits() ?? false };
   };
   const answers = await Promise.all(tasks.map(({ query, right }) => answer(query, right)));
   const refusals = await Promise.all(none.map((query) => answer(query)));
   const share = (all, holds) => Number((all.filter(holds).length / all.length).toFixed(3));
-  const first = answers.filter(({ place }) => place === 0);
+  const first = answers.filter(({ rank }) => rank === 0);
   return {
-    first: share(answers, ({ place }) => place === 0),
-    inFive: share(answers, ({ place }) => place >= 0),
+    first: share(answers, ({ rank }) => rank === 0),
+    inFive: share(answers, ({ rank }) => rank >= 0),
     saysNothingFits: share(refusals, ({ fits }) => !fits),
     doubtsRightAnswer: share(first, ({ fits }) => !fits),
   };

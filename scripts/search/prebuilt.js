@@ -14,9 +14,9 @@ export async function prebuiltModule(
   const actions = await new Catalog(DOMAINS, { toolPrefix: 'gitlab' }).all();
   // V8 parses JSON faster than it does the same as code.
   const quoted = (data) => JSON.stringify(JSON.stringify(data));
-  return `export const PREBUILT = ${embed('index', JSON.stringify(indexData(actions)))};
+  return `export const INDEX_JSON = ${embed('index', JSON.stringify(indexData(actions)))};
 export const OUTLINES = ${embed('outlines', outlinesOf(actions))};
-export const NEEDED = JSON.parse(${quoted(PATTERNS.map(neededBy))});
+export const NEEDED_TEXTS = JSON.parse(${quoted(PATTERNS.map(neededBy))});
 export const STEMS = new Map(JSON.parse(${quoted(stems)}));
 `;
 }

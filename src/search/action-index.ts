@@ -1,9 +1,19 @@
+import type { Lexicon } from './clauses.js';
 import { isOnAPlace, mayComeFirst } from './destructive.js';
 import { doubtsAbout } from './doubt.js';
-import { type Candidate, type Hit, missingOf, relevanceOf, type Signs, signsFor, weigh, worthOf } from './evidence.js';
+import {
+  type Candidate,
+  type Features,
+  featuresOf,
+  type Hit,
+  relevanceOf,
+  unmentionedSubjects,
+  weigh,
+  worthOf,
+} from './evidence.js';
 import { hasTerm, type IndexData, postingsOf } from './index-data.js';
-import { type IndexField, FIELDS, type Profile, unpacked } from './profile.js';
-import { type Lexicon, type Query, readQuery } from './query.js';
+import { FIELDS, type IndexField, type Profile, unpacked } from './profile.js';
+import { type Query, readQuery } from './query.js';
 import { places } from './senses.js';
 import { corrected } from './spelling.js';
 import { DOUBT, RANKING } from './weights.js';
@@ -18,8 +28,8 @@ export interface Match {
   fits(): boolean;
   explain(): string;
   /** What the score and the verdict are weighed from, for fitting the weights. */
-  readonly signs: Signs;
-  doubts(): Signs;
+  readonly features: Features;
+  doubts(): Features;
 }
 
 /** So many of the actions with most of the query's words are weighed in full. */
@@ -32,9 +42,9 @@ const PLACE_UNASKED = 10;
 const MOST_WORDS_OF_AN_ID = 10;
 const EXACT_SCORE = 100;
 
-/** Ranks actions for a task, by a weighted sum of the signs that each is the one meant. */
+/** Ranks actions for a task, by a weighted sum of the features of each. */
 export class ActionIndex {
-  /** The places of the profiles, by id. An action that replaces another comes later, and so takes its place. */
+  /** The index of each profile, by id. An action that replaces another comes later, and so takes its place. */
   private readonly byId = new Map<string, number>();
   private readonly profiles: Profile[] = [];
   private readonly twins: ReadonlySet<number>;
@@ -89,7 +99,7 @@ export class ActionIndex {
       .map(([at, candidate]) => ({
         at,
         candidate,
-        rough: relevanceOf(candidate.hits) - UNMENTIONED_COST * missingOf(candidate),
+        rough: relevanceOf(candidate.hits) - UNMENTIONED_COST * unmentionedSubjects(candidate),
       }))
       .sort((a, b) => b.rough - a.rough)
       .slice(0, SHORTLIST)
@@ -99,13 +109,14 @@ export class ActionIndex {
 
   private match(at: number, candidate: Candidate, query: Query): Match {
     const mayLead = mayComeFirst(candidate, query);
-    const signs = { ...signsFor(candidate, query), ...(!mayLead && { 'destructive, unasked': 1 }) };
-    const has = (term: string): boolean => postingsOf(this.data, term).some((posting) => placeOf(posting) === at);
-    const doubts = (): Signs => doubtsAbout(candidate, query, has);
+    const features = { ...featuresOf(candidate, query), ...(!mayLead && { 'destructive, unasked': 1 }) };
+    const has = (term: string): boolean =>
+      postingsOf(this.data, term).some((posting) => profileIndexOf(posting) === at);
+    const doubts = (): Features => doubtsAbout(candidate, query, has);
     return {
       id: candidate.profile.id,
-      score: weigh(signs, RANKING) - (!mayLead && isOnAPlace(candidate.profile) ? PLACE_UNASKED : 0),
-      signs,
+      score: weigh(features, RANKING) - (!mayLead && isOnAPlace(candidate.profile) ? PLACE_UNASKED : 0),
+      features,
       doubts,
       mayComeFirst: () => mayLead,
       fits: () => weigh(doubts(), DOUBT) < 0,
@@ -113,7 +124,7 @@ export class ActionIndex {
     };
   }
 
-  /** By their place among the profiles. */
+  /** By the index of their profile. */
   private candidatesFor({ mentions, pairs }: Query): Map<number, Candidate> {
     const found = new Map<number, Candidate>();
     for (const mention of mentions) {
@@ -121,7 +132,7 @@ export class ActionIndex {
         const postings = postingsOf(this.data, term);
         const rarity = this.rarityOf(postings);
         for (const posting of postings) {
-          const at = placeOf(posting);
+          const at = profileIndexOf(posting);
           const profile = this.profileAt(at);
           if (!found.has(at) && this.byId.get(profile.id) === at)
             found.set(at, { profile, hits: [], pairs: [], hasTwin: this.twins.has(at) });
@@ -133,7 +144,7 @@ export class ActionIndex {
     for (const pair of new Set(pairs)) {
       const hasPlace = pair.split(' ').some((term) => places.has(term));
       for (const posting of postingsOf(this.data, pair))
-        found.get(placeOf(posting))?.pairs.push({ field: fieldOf(posting), hasPlace });
+        found.get(profileIndexOf(posting))?.pairs.push({ field: fieldOf(posting), hasPlace });
     }
     return found;
   }
@@ -148,7 +159,7 @@ export class ActionIndex {
 }
 
 const isOwn = (field: IndexField): boolean => field !== 'params' && field !== 'siblings';
-const placeOf = (posting: number): number => Math.floor(posting / FIELDS.length);
+const profileIndexOf = (posting: number): number => Math.floor(posting / FIELDS.length);
 const fieldOf = (posting: number): IndexField => FIELDS[posting % FIELDS.length]!;
 
 /** A word counts in one sense. */
@@ -169,7 +180,7 @@ function exactMatch(id: string): Match {
   return {
     id,
     score: EXACT_SCORE,
-    signs: {},
+    features: {},
     doubts: () => ({}),
     mayComeFirst: yes,
     fits: yes,

@@ -1,5 +1,5 @@
 // A model tends to take the first result. So a destructive action is first only if the query asks for its effect on its object.
-import { type Candidate, isClose } from './evidence.js';
+import { type Candidate, isAboutTerm } from './evidence.js';
 import type { Profile } from './profile.js';
 import type { Query } from './query.js';
 import { isKind, likelySenses, objects, places, sensesOf } from './senses.js';
@@ -29,8 +29,9 @@ function asksForEffect({ profile, hits }: Candidate, { verb, intent }: Query): b
   return isKeyword || profile.verbs.some((own) => senses.has(own));
 }
 
-function namesObject({ profile, hits }: Candidate, { target, source, mentions, intent }: Query): boolean {
-  const isAbout = ({ term }: Word): boolean => hits.some((hit) => hit.mention.term === term && isClose(hit));
+function namesObject(candidate: Candidate, { target, source, mentions, intent }: Query): boolean {
+  const { profile, hits } = candidate;
+  const isAbout = ({ term }: Word): boolean => isAboutTerm(candidate, term);
 
   // "Remove the label from issue 5" is not to delete the label.
   const holder = source.findLast(({ term }) => isKind(term));

@@ -1,35 +1,43 @@
-// What suggests that even the best action is not what a query asks for. Each sign has a weight in weights.ts.
-import { type Candidate, isClose, missingOf, type Signs, signsFor, unrelatedObjects, weigh } from './evidence.js';
+// What suggests that even the best action is not what a query asks for. Each feature has a weight in weights.ts.
+import {
+  type Candidate,
+  type Features,
+  featuresOf,
+  isAboutTerm,
+  unmentionedSubjects,
+  unrelatedObjects,
+  weigh,
+} from './evidence.js';
+import { isRead } from './profile.js';
 import type { Query } from './query.js';
-import { objects } from './senses.js';
-import { COMMON, UNSERVED } from './vocabulary.js';
+import { commonTerms, objects } from './senses.js';
+import { UNSERVED } from './vocabulary.js';
 import { RANKING } from './weights.js';
-import { pairsOf, termSet, termsOf } from './words.js';
+import { pairsOf, termsOf } from './words.js';
 
-const common = termSet(COMMON);
 const unserved = new Set(UNSERVED.split(',').map((name) => termsOf(name).join(' ')));
 
-/** Signs of the ranking that say more here than they do in its score. */
+/** Features of the ranking that say more here than they do in its score. */
 const SHARED = ['whole query', 'whole query and id', 'takes what is unmentioned', 'keyword stands in'];
 
 /** `has` tells whether the action has a term, or a pair of terms. */
-export function doubtsAbout(best: Candidate, query: Query, has: (term: string) => boolean): Signs {
+export function doubtsAbout(best: Candidate, query: Query, has: (term: string) => boolean): Features {
   const { profile, hits } = best;
-  const signs: Signs = { always: 1 };
+  const features: Features = { always: 1 };
   const add = (name: string, value: number | boolean = 1): void => {
-    if (value) signs[name] = Math.min((signs[name] ?? 0) + Number(value), 3);
+    if (value) features[name] = Math.min((features[name] ?? 0) + Number(value), 3);
   };
 
-  const telling = query.mentions.filter(({ term, role }) => role !== 'plain' && !common.has(term));
+  const content = query.mentions.filter(({ term, role }) => role !== 'plain' && !commonTerms.has(term));
   let explained = 0;
-  for (const mention of telling) {
+  for (const mention of content) {
     const hit = hits.find((hit) => hit.mention === mention);
     if (hit && hit.field !== 'params') explained += hit.likelihood;
     else add(`${mention.role} ${mention.isUnknown ? 'unknown' : 'unmatched'}`);
   }
-  add('share explained', telling.length > 0 ? explained / telling.length : 1);
+  add('share explained', content.length > 0 ? explained / content.length : 1);
 
-  const last = query.target.findLast(({ term }) => telling.some((mention) => mention.term === term));
+  const last = query.target.findLast(({ term }) => content.some((mention) => mention.term === term));
   const lastHit = hits.find(({ mention }) => mention.term === last?.term);
   add('object unmatched', last !== undefined && !lastHit);
   add('object in name', lastHit?.field === 'name' && lastHit.likelihood);
@@ -41,7 +49,7 @@ export function doubtsAbout(best: Candidate, query: Query, has: (term: string) =
   const isUnserved = named.some((term) => unserved.has(term) && !has(term));
   // In "reject commits without a Jira key" the other product is only a detail.
   const isDetail = query.mentions.every(
-    ({ term, role }) => role !== 'target' || hits.some((hit) => hit.mention.term === term) || common.has(term),
+    ({ term, role }) => role !== 'target' || hits.some((hit) => hit.mention.term === term) || commonTerms.has(term),
   );
   add('unserved', isUnserved);
   add('unserved, as a detail', isUnserved && isDetail);
@@ -50,9 +58,9 @@ export function doubtsAbout(best: Candidate, query: Query, has: (term: string) =
   // "Epic board" is a thing of its own to the catalogue, so an action on another board does not do.
   const compounds = pairsOf(query.target.map(({ term }) => term));
   add('half of a compound', query.target.some(({ term }) => objects.has(term) && !has(term)) && compounds.length > 0);
-  const reads = profile.effect === 'list' || profile.effect === 'get';
+  const reads = isRead(profile);
   const orders = query.intent !== undefined && !/^(list|read|ask|maybe|compound)$/.test(query.intent);
-  const hasVerb = hits.some((hit) => hit.mention.term === query.verb?.term && isClose(hit));
+  const hasVerb = query.verb !== undefined && isAboutTerm(best, query.verb.term);
   add('reads, for an order', orders && reads && !hasVerb);
   add(
     'other change',
@@ -62,15 +70,15 @@ export function doubtsAbout(best: Candidate, query: Query, has: (term: string) =
   add('asks for no deed', !orders);
   add('pair matched', best.pairs.length > 0);
   add('nothing of id', !hits.some(({ term, likelihood }) => likelihood > 0.5 && profile.subjects.includes(term)));
-  add('id unmentioned', missingOf(best));
+  add('id unmentioned', unmentionedSubjects(best));
   add('unrelated object', unrelatedObjects(best, query));
   add('names no kind', query.head.length === 0);
   add('names a place', query.scopes.has('project') || query.scopes.has('group'));
   add('names an object', query.number === 'named');
   add('everyday', profile.traits.includes('everyday'));
-  signs.suits = RANKING[`${query.intent ?? 'unsaid'} → ${profile.effect}`] ?? 0;
-  const evidence = signsFor(best, query);
+  features.suits = RANKING[`${query.intent ?? 'unsaid'} → ${profile.effect}`] ?? 0;
+  const evidence = featuresOf(best, query);
   for (const name of SHARED) add(name, evidence[name] ?? 0);
-  signs.score = Math.min(weigh(evidence, RANKING), 20) / 5;
-  return signs;
+  features.score = Math.min(weigh(evidence, RANKING), 20) / 5;
+  return features;
 }

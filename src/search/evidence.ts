@@ -1,5 +1,5 @@
-// What speaks for and against an action as the answer to a query. Each sign has a weight in weights.ts.
-import type { IndexField, Profile } from './profile.js';
+// What speaks for and against an action as the answer to a query. Each feature has a weight in weights.ts.
+import { type IndexField, isRead, type Profile } from './profile.js';
 import type { Mention, Query, Role } from './query.js';
 import { PATH, SOMEONE } from './vocabulary.js';
 import { isKind, objects, REMOTE } from './senses.js';
@@ -24,24 +24,24 @@ export interface Candidate {
   readonly hasTwin: boolean;
 }
 
-/** By name, how strongly each sign shows. */
-export type Signs = Record<string, number>;
+/** By name, how strongly each feature shows. */
+export type Features = Record<string, number>;
 
 /** A keyword this rare stands in for a term of the id, as "junit" does for "test report". */
 const RARE = 0.72;
 
 const MAIN_ROLES: ReadonlySet<Role> = new Set(['verb', 'target', 'rest']);
 
-/** A small word says less than a sign that is made for the purpose. */
+/** A small word says less than a feature that is made for the purpose. */
 const CUE = 0.6;
 
 type Add = (name: string, value?: number | boolean) => void;
 
-export function signsFor(candidate: Candidate, query: Query): Signs {
+export function featuresOf(candidate: Candidate, query: Query): Features {
   const { profile, hits, pairs, hasTwin } = candidate;
-  const signs: Signs = {};
+  const features: Features = {};
   const add: Add = (name, value = 1) => {
-    if (value) signs[name] = (signs[name] ?? 0) + Number(value);
+    if (value) features[name] = (features[name] ?? 0) + Number(value);
   };
   const mentions = (wanted: string): boolean => query.mentions.some(({ term }) => term === wanted);
 
@@ -54,7 +54,7 @@ export function signsFor(candidate: Candidate, query: Query): Signs {
   add('relevance', Math.log(0.1 + relevanceOf(hits)));
   for (const { field, hasPlace } of pairs) add(`pair ${hasPlace ? 'with a place ' : ''}in ${field}`);
 
-  const missing = missingOf(candidate);
+  const missing = unmentionedSubjects(candidate);
   const standIns = hits.filter(
     ({ field, rarity, mention }) => field === 'keywords' && rarity > RARE && mention.role !== 'name',
   );
@@ -98,7 +98,7 @@ export function signsFor(candidate: Candidate, query: Query): Signs {
     profile.takes.filter((kind) => !query.numbered.includes(kind)).length,
   );
 
-  const reads = profile.effect === 'list' || profile.effect === 'get';
+  const reads = isRead(profile);
   const verbHit = hits.find(({ mention }) => mention.term === query.verb?.term);
   add(`${query.intent ?? 'unsaid'} → ${profile.effect}`);
   for (const cue of query.cues) add(`"${cue}" → ${profile.effect}`, CUE);
@@ -141,11 +141,12 @@ export function signsFor(candidate: Candidate, query: Query): Signs {
   add(`${scope}, with a person`, mentions(SOMEONE));
   for (const trait of profile.traits) add(trait);
   add('everyday, id unmentioned', profile.traits.includes('everyday') && missing);
-  return signs;
+  return features;
 }
 
 /** How much of the query the action accounts for: all of "commit diff" is in one action's name. */
-function addCoverage(add: Add, { profile, hits }: Candidate, query: Query, missing: number): void {
+function addCoverage(add: Add, candidate: Candidate, query: Query, missing: number): void {
+  const { profile, hits } = candidate;
   const known = query.mentions.filter(({ role, isUnknown }) => !isUnknown && MAIN_ROLES.has(role));
   const own = hits.filter((hit) => known.includes(hit.mention) && isClose(hit));
   const isWhole = own.length === known.length;
@@ -159,15 +160,16 @@ function addCoverage(add: Add, { profile, hits }: Candidate, query: Query, missi
   const unmentioned = profile.takes.filter((kind) => !query.mentions.some(({ senses }) => senses.has(kind)));
   add('takes what is unmentioned', unmentioned.length);
   add('changes what is unmentioned', profile.effect === 'update' && unmentioned.length > 0);
-  const has = (term: string): boolean => hits.some((hit) => hit.mention.term === term && isClose(hit));
+  const has = (term: string): boolean => isAboutTerm(candidate, term);
   add('half of a compound', query.compounds.filter((terms) => terms.filter(has).length === 1).length);
   const last = known.findLast(({ role }) => role === 'target');
   if (last) add(`last target in ${hits.find(({ mention }) => mention === last)?.field ?? 'nothing'}`);
   add('waits, unasked', profile.subjects.includes('wait') && !hits.some(({ term }) => term === 'wait'));
 }
 
-function clashes({ effect }: Profile, { intent }: Query): boolean {
-  const reads = effect === 'list' || effect === 'get';
+function clashes(profile: Profile, { intent }: Query): boolean {
+  const { effect } = profile;
+  const reads = isRead(profile);
   if (intent === 'ask' || intent === 'read' || intent === 'list') return !reads;
   if (intent === 'create' || intent === 'add' || intent === 'update' || intent === 'rule')
     return reads || effect === 'delete';
@@ -194,8 +196,12 @@ const distinct = (hits: readonly Hit[]): Hit[] =>
 /** The action's own words have it, in its name, its keywords or the opening of its description. */
 export const isClose = ({ field }: Hit): boolean => field === 'name' || field === 'keywords' || field === 'opening';
 
+/** Its own words have that term of the query. */
+export const isAboutTerm = ({ hits }: Candidate, term: string): boolean =>
+  hits.some((hit) => hit.mention.term === term && isClose(hit));
+
 /** How many terms of its id the query leaves out, as "schedule" in "list pipelines". */
-export function missingOf({ profile, hits }: Candidate): number {
+export function unmentionedSubjects({ profile, hits }: Candidate): number {
   const likelihoodOf = (subject: string): number =>
     hits.reduce((best, { mention }) => Math.max(best, mention.senses.get(subject) ?? 0), 0);
   return profile.subjects.reduce((sum, subject) => sum + 1 - likelihoodOf(subject), 0);
@@ -208,8 +214,8 @@ export function unrelatedObjects({ hits }: Candidate, { mentions }: Query): numb
     .length;
 }
 
-export function weigh(signs: Signs, weights: Readonly<Signs>): number {
+export function weigh(features: Features, weights: Readonly<Features>): number {
   let sum = 0;
-  for (const name in signs) sum += signs[name]! * (weights[name] ?? 0);
+  for (const name in features) sum += features[name]! * (weights[name] ?? 0);
   return sum;
 }

@@ -8,7 +8,8 @@ import type { ActionIndex } from './action-index.js';
 import { choose } from './choice.js';
 import type { Caller } from '../core/common/caller.js';
 import { shorten } from '../core/common/text.js';
-import { type SearchResult, searchResultsText, searchResults } from './search-results.js';
+import { searchResultsText } from './results-text.js';
+import { type SearchResult, searchResults } from './search-results.js';
 
 const DEFAULT_LIMIT = 5;
 const MAX_QUERY_ECHOED = 200;
@@ -27,7 +28,7 @@ export function findAction(catalog: Catalog, policy: Policy, settings: Settings)
   const actionOf = async (id: string): Promise<Action> => (await import('./load-index.js')).actionToShow(catalog, id);
 
   /** Only where the caller may run it. */
-  const wayOut = async (caller: Caller): Promise<string> => {
+  const rawReadHint = async (caller: Caller): Promise<string> => {
     const isListed = (await index)?.has(RAW_READ);
     const isOffered = isListed && (await policy.offered([await actionOf(RAW_READ)], caller)).length > 0;
     return isOffered ? ` To read what no action covers, run ${RAW_READ} with a path of GitLab's REST API.` : '';
@@ -58,7 +59,8 @@ export function findAction(catalog: Catalog, policy: Policy, settings: Settings)
       const isOff = best !== undefined && best !== offers[0]?.match && best.fits();
       const denial = isOff && (await policy.denial(await actionOf(best.id), call.caller));
       if (denial) call.note(`The best match is not available: ${denial}`);
-      else if (!results[0] || results[0].low_confidence) call.suggest(`${SEARCH_AGAIN}${await wayOut(call.caller)}`);
+      else if (!results[0] || results[0].low_confidence)
+        call.suggest(`${SEARCH_AGAIN}${await rawReadHint(call.caller)}`);
       if (results.some((result) => result.partial))
         call.suggest('For the types of all parameters of a partial result, search for its id.');
       return { query: shorten(query, MAX_QUERY_ECHOED), count: results.length, results };

@@ -1,18 +1,19 @@
 // The index as plain data, so that a build can save it and a server can add an application's actions to it.
 import type { Action } from '../core/action/action.js';
-import { type IndexField, FIELDS, packed, type Profile, profileOf, termsIn } from './profile.js';
-import { RELATED, SAME } from './synonyms.js';
-import { COMMON, FILLER, UNSERVED, VERBS } from './vocabulary.js';
+import { FIELDS, type IndexField, packed, type Profile, profileOf, termsIn } from './profile.js';
+import { RELATED } from './related-words.js';
+import { SYNONYMS } from './synonyms.js';
+import { COMMON, STOP_WORDS, UNSERVED, VERBS } from './vocabulary.js';
 import { stemOf, termSet, wordsOf } from './words.js';
 
 export interface IndexData {
   /** Packed, since a query looks at few of them. */
   readonly profiles: readonly string[];
-  /** The places of the profiles for which another action does the same in another scope. */
+  /** The indexes of the profiles for which another action does the same in another scope. */
   readonly twins: readonly number[];
   /**
-   * Where each term stands, as `;term=3,17;`: the place of a profile times the number of fields, plus the place of a
-   * field. Terms are shelved by their first letters and stay text until a query needs them, which is quick to load.
+   * Where each term stands, as `;term=3,17;`: the index of a profile times the number of fields, plus the index of a
+   * field. Terms are bucketed by their first letters and stay text until a query needs them, which is quick to load.
    */
   readonly postings: Readonly<Record<string, string>>;
   /** What typos are corrected to, the most used first, with spaces between. */
@@ -32,11 +33,13 @@ export function indexData(actions: readonly Action[], base: IndexData = generalW
       added.get(term)!.push((base.profiles.length + at) * FIELDS.length + FIELDS.indexOf(field));
     }
   }
-  const words = byUse(wordsOf(actions.flatMap(({ id, keywords, description }) => [id, keywords, description]).join()));
+  const words = byFrequency(
+    wordsOf(actions.flatMap(({ id, keywords, description }) => [id, keywords, description]).join()),
+  );
   return {
     profiles: [...base.profiles, ...profiles.map(packed)],
     twins: [...base.twins, ...twinsAmong(profiles).map((at) => base.profiles.length + at)],
-    postings: shelved(added, base.postings),
+    postings: bucketed(added, base.postings),
     words: [...new Set([...words, ...base.words.split(' ')])].join(' '),
     stems: `${spaced(words.map(stemOf))}${base.stems}`,
   };
@@ -44,18 +47,18 @@ export function indexData(actions: readonly Action[], base: IndexData = generalW
 
 const spaced = (words: readonly string[]): string => ` ${[...new Set(words)].join(' ')} `;
 
-const shelfOf = (term: string): string => term.slice(0, 3);
+const bucketOf = (term: string): string => term.slice(0, 3);
 
 /** A term goes in front, where it hides an earlier entry of its own. */
-function shelved(added: ReadonlyMap<string, readonly number[]>, base: IndexData['postings']): IndexData['postings'] {
-  const shelves = { ...base };
+function bucketed(added: ReadonlyMap<string, readonly number[]>, base: IndexData['postings']): IndexData['postings'] {
+  const buckets = { ...base };
   for (const [term, postings] of added)
-    shelves[shelfOf(term)] = `;${term}=${postings.join()}${shelves[shelfOf(term)] ?? ';'}`;
-  return shelves;
+    buckets[bucketOf(term)] = `;${term}=${postings.join()}${buckets[bucketOf(term)] ?? ';'}`;
+  return buckets;
 }
 
 export const hasTerm = ({ postings }: IndexData, term: string): boolean =>
-  postings[shelfOf(term)]?.includes(`;${term}=`) ?? false;
+  postings[bucketOf(term)]?.includes(`;${term}=`) ?? false;
 
 const verbs = termSet(Object.values(VERBS).join(' '));
 
@@ -84,9 +87,9 @@ function withSiblings(
 }
 
 export function postingsOf({ postings }: IndexData, term: string): readonly number[] {
-  const shelf = postings[shelfOf(term)] ?? '';
-  const at = shelf.indexOf(`;${term}=`);
-  return at < 0 ? [] : (JSON.parse(`[${shelf.slice(at + term.length + 2, shelf.indexOf(';', at + 1))}]`) as number[]);
+  const bucket = postings[bucketOf(term)] ?? '';
+  const at = bucket.indexOf(`;${term}=`);
+  return at < 0 ? [] : (JSON.parse(`[${bucket.slice(at + term.length + 2, bucket.indexOf(';', at + 1))}]`) as number[]);
 }
 
 function twinsAmong(profiles: readonly Profile[]): number[] {
@@ -97,7 +100,9 @@ function twinsAmong(profiles: readonly Profile[]): number[] {
 }
 
 function generalWords(): IndexData {
-  const words = byUse(wordsOf(JSON.stringify([SAME, RELATED, Object.values(VERBS).map(wordsOf), [...FILLER]])));
+  const words = byFrequency(
+    wordsOf(JSON.stringify([SYNONYMS, RELATED, Object.values(VERBS).map(wordsOf), [...STOP_WORDS]])),
+  );
   return {
     profiles: [],
     twins: [],
@@ -107,7 +112,7 @@ function generalWords(): IndexData {
   };
 }
 
-function byUse(words: readonly string[]): string[] {
+function byFrequency(words: readonly string[]): string[] {
   const counts = new Map<string, number>();
   for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1]).map(([word]) => word);

@@ -4,13 +4,13 @@ import type { Settings } from '../core/common/settings.js';
 import { ActionIndex } from './action-index.js';
 import { type IndexData, indexData } from './index-data.js';
 import { outlineReader } from './outlines.js';
-import { OUTLINES, PREBUILT } from './prebuilt.js';
+import { INDEX_JSON, OUTLINES } from './prebuilt.js';
 
 /** The index of one server's actions. With a prebuilt one, no domain has to be loaded for it. */
 export async function loadIndex(catalog: Catalog, { gitlabUrl, actions }: Settings): Promise<ActionIndex> {
   const data =
-    PREBUILT && gitlabUrl
-      ? indexData(catalog.provided, JSON.parse(PREBUILT) as IndexData)
+    INDEX_JSON && gitlabUrl
+      ? indexData(catalog.provided, JSON.parse(INDEX_JSON) as IndexData)
       : indexData(await catalog.all());
   // With --actions, the checks at startup have loaded every domain already.
   return new ActionIndex(data, actions && new Set((await catalog.listed()).map(({ id }) => id)));

@@ -2,7 +2,7 @@
 import type { Action } from '../core/action/action.js';
 import { headOf, objects } from './senses.js';
 import { PREPOSITIONS, VERBS } from './vocabulary.js';
-import { isTelling, pairsOf, phrased, termSet, termsOf, wordsOf } from './words.js';
+import { isContentWord, pairsOf, phrased, termSet, termsOf, wordsOf } from './words.js';
 
 export type Effect = 'list' | 'get' | 'create' | 'update' | 'delete' | 'act';
 
@@ -50,6 +50,8 @@ const SCOPE_TERMS: Readonly<Record<Scope, ReadonlySet<string>>> = {
   any: termSet(''),
 };
 
+export const isRead = ({ effect }: Profile): boolean => effect === 'list' || effect === 'get';
+
 export function profileOf(action: Action): Profile {
   const scope = scopeOf(action);
   const named = [...new Set(termsOf(nameOf(action)))].filter((term) => !PLAIN_VERBS.has(term));
@@ -73,7 +75,7 @@ export function profileOf(action: Action): Profile {
     head: headOf(rest),
     target: rest
       .slice(0, end > 0 ? end : undefined)
-      .filter(isTelling)
+      .filter(isContentWord)
       .map(({ term }) => term),
     takes: takenBy(action),
     traits: (Object.keys(traits) as Trait[]).filter((trait) => traits[trait]),

@@ -1,6 +1,6 @@
 // Rewrites a task, before it is read word by word, so that only what bears on the choice of action is left.
 
-import { NEEDED } from './prebuilt.js';
+import { NEEDED_TEXTS } from './prebuilt.js';
 import { NAMED, NUMBERED, OBJECTS, PARTS, PATH, SOMEONE } from './vocabulary.js';
 
 type Rewrite = readonly [RegExp, string];
@@ -213,7 +213,7 @@ const IDIOMS: readonly Rewrite[] = [
 
 export const PATTERNS: readonly RegExp[] = [...PLACES_FIRST, ...VALUES, ...IDIOMS].map(([pattern]) => pattern);
 
-const needed = new Map(PATTERNS.map((pattern, at) => [pattern, NEEDED[at]]));
+const needed = new Map(PATTERNS.map((pattern, at) => [pattern, NEEDED_TEXTS[at]]));
 
 export const rewritten = (text: string): string =>
   rewrittenBy(IDIOMS, rewrittenBy([...PLACES_FIRST, ...VALUES], text).toLowerCase());

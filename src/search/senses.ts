@@ -1,6 +1,7 @@
 // What one word may mean: the terms that it stands for, what it asks for as a verb, and the kind of object that it names.
-import { RELATED, SAME } from './synonyms.js';
-import { type Intent, OBJECTS, PARTS, PLACES, VERBS } from './vocabulary.js';
+import { RELATED } from './related-words.js';
+import { SYNONYMS } from './synonyms.js';
+import { COMMON, type Intent, OBJECTS, PARTS, PLACES, VERBS } from './vocabulary.js';
 import { stemOf, termSet, type Word, wordsOf } from './words.js';
 
 /** The terms that a word may stand for, each with its likelihood. */
@@ -11,12 +12,13 @@ export const REMOTE = 0.5;
 
 export const objects = termSet(OBJECTS);
 export const places = termSet(PLACES);
+export const commonTerms = termSet(COMMON);
 const kinds = new Set([...objects, ...termSet(PARTS)]);
 
 const termOf = (word: string): string => [...termSet(word)][0]!;
 
 const related = new Map(Object.entries(RELATED).map(([word, others]) => [termOf(word), others]));
-const joinedVerbs = new Map(Object.keys(SAME).map((word) => [stemOf(word), word]));
+const joinedVerbs = new Map(Object.keys(SYNONYMS).map((word) => [stemOf(word), word]));
 
 const intents = new Map(
   Object.entries(VERBS).flatMap(([intent, verbs]) => wordsOf(verbs).map((verb) => [verb, intent as Intent] as const)),

@@ -53,7 +53,7 @@ export const NUMBERED = 'xnumbered';
 export const PATH = 'xpath';
 export const SOMEONE = 'someone';
 
-export const FILLER = setOf(`
+export const STOP_WORDS = setOf(`
   a about after also am an and any are as at be been before but by called can could did do does for from git gitlab
   github had has have here how i if in into is it its just let like me named need now of on one or our out over please s
   should so some t than that the their them then there these they this those titled to up us using via want was we were
@@ -113,3 +113,5 @@ export const UNSERVED = `duo, ai, chat, workspace, codespace, oncall, escalation
 export const PREPOSITIONS =
   setOf(`from in inside within of off on onto for under at to into with by as about across that
   which whose where when and so because since before after until between against`);
+
+export const ARTICLES = setOf('a an the any all my our this that these those');

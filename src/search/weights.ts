@@ -1,6 +1,6 @@
 // Written by `npm run search:fit`, from the tuning phrasings in test/search.
 
-/** What each sign of evidence.ts adds to an action's score. */
+/** What each feature of evidence.ts adds to an action's score. */
 export const RANKING: Readonly<Record<string, number>> = {
   '"a" → create': 0.17,
   '"a" → delete': 0.17,
@@ -431,7 +431,7 @@ export const RANKING: Readonly<Record<string, number>> = {
   'word in siblings': -0.27,
 };
 
-/** What each sign of doubt.ts adds. From a sum of 0, nothing fits. */
+/** What each feature of doubt.ts adds. From a sum of 0, nothing fits. */
 export const DOUBT: Readonly<Record<string, number>> = {
   always: 3,
   'asks for no deed': -2.13,

@@ -2,8 +2,8 @@
 import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
 import { STEMS } from './prebuilt.js';
-import { SAME } from './synonyms.js';
-import { FILLER, UNSTEMMED } from './vocabulary.js';
+import { SYNONYMS } from './synonyms.js';
+import { NAMED, NUMBERED, STOP_WORDS, UNSTEMMED } from './vocabulary.js';
 
 /** Letters are given as ranges, since \p{L} takes milliseconds to compile. */
 const WORD = /\d*[a-z\u00df-\u1fff\u3040-\ud7a3][a-z\d\u00df-\u1fff\u3040-\ud7a3]*/g;
@@ -21,7 +21,7 @@ export const stemOf = (word: string): string => STEMS.get(word) ?? stems.memo(wo
 export const stemmed = (): [string, string][] => [...stems.entries()];
 
 const canonical = new Map(
-  Object.entries(SAME).flatMap(([term, others]) =>
+  Object.entries(SYNONYMS).flatMap(([term, others]) =>
     [term, ...others.split(', ')].map((other) => [other.split(' ').map(stemOf).join(' '), stemOf(term)] as const),
   ),
 );
@@ -50,11 +50,11 @@ export function phrased(words: readonly string[]): Word[] {
   return result;
 }
 
-export const isTelling = ({ text, isPhrase }: Word): boolean => isPhrase || !FILLER.has(text);
+export const isContentWord = ({ text, isPhrase }: Word): boolean => isPhrase || !STOP_WORDS.has(text);
 
 export function termsOf(text: string): string[] {
   return phrased(wordsOf(text))
-    .filter(isTelling)
+    .filter(isContentWord)
     .map(({ term }) => term);
 }
 
@@ -64,3 +64,8 @@ export const termSet = (words: string): ReadonlySet<string> =>
 
 /** Each term with the next, as "deploy key". */
 export const pairsOf = (terms: readonly string[]): string[] => terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
+
+export const isValue = ({ text }: Word): boolean => text === NAMED || text === NUMBERED;
+
+/** Going by its ending alone. */
+export const looksPlural = ({ text }: Word): boolean => /[^su]s$/.test(text);
