@@ -5,7 +5,7 @@ import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { GitLabMcpModule } from 'nestjs-gitlab-mcp';
 import { actions } from '../support/actions.js';
 import { useEmbedded } from '../support/embedded.js';
-import { connect, useGitLab } from '../support/server.js';
+import { connect, useGitLab, writes } from '../support/server.js';
 
 const gitlab = useGitLab();
 const server = useEmbedded(gitlab);
@@ -15,7 +15,6 @@ const NEW = `glpat-${'aB3_x'.repeat(12)}.01.0w1abcdef`;
 const yes = { confirm: true };
 const stored = { name: 'ci', scopes: ['api'], created_at: '2026-01-01T18:30:00.000Z', expires_at: '2026-04-01' };
 const issued = { ...stored, id: 99, token: NEW };
-const writes = () => gitlab.requests.filter(({ method }) => method !== 'GET');
 const inDays = (days: number) => new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
 
 /** As in GitLab, the old token is refused once it has been rotated. */
@@ -34,7 +33,7 @@ test.each([
   ['token_personal_revoke_self', {}, /the token that this server itself uses/],
 ])('%s asks first, and says what is at stake', async (name, params, danger) => {
   const { text } = await server.call(`access.${name}`, params);
-  expect([text, writes()]).toEqual([expect.stringMatching(danger), []]);
+  expect([text, writes(gitlab)]).toEqual([expect.stringMatching(danger), []]);
 });
 
 test('a new token is shown whole, and a stored one never', async () => {
@@ -55,7 +54,7 @@ test.each([
   ['token_group_revoke', { group_id: 2 }, 'revoke_self'],
 ])('%s does not end the token in use', async (name, params, instead) => {
   const { text } = await server.call(`access.${name}`, { ...params, token_id: OWN }, yes);
-  expect([text, writes()]).toEqual([expect.stringContaining(`use access.token_personal_${instead}`), []]);
+  expect([text, writes(gitlab)]).toEqual([expect.stringContaining(`use access.token_personal_${instead}`), []]);
 });
 
 test('a rotation keeps the lifetime, unless a date is given', async () => {
@@ -64,7 +63,7 @@ test('a rotation keeps the lifetime, unless a date is given', async () => {
   const before = inDays(90);
   await server.call('access.token_project_rotate', { project_id: 1, token_id: 5 }, yes);
   await server.call('access.token_project_rotate', { project_id: 1, token_id: 5, expires_at: '2030-01-01' }, yes);
-  const [kept, given] = writes().map(({ body }: any) => body.expires_at);
+  const [kept, given] = writes(gitlab).map(({ body }: any) => body.expires_at);
   expect([before, inDays(90)]).toContain(kept);
   expect(given).toBe('2030-01-01');
 });
@@ -72,7 +71,7 @@ test('a rotation keeps the lifetime, unless a date is given', async () => {
 test('the token in use asks for one rotation, however often that is called for', async () => {
   const rotate = () => server.call('access.token_personal_rotate_self', {}, yes);
   const results = [...(await Promise.all([rotate(), rotate()])), await rotate()];
-  expect(writes()).toHaveLength(1);
+  expect(writes(gitlab)).toHaveLength(1);
   expect(results.flatMap(({ data }) => data?.token ?? [])).toEqual([NEW]);
   expect(results.find(({ isError }) => !isError)!.text).toContain('Put the new one where it was set');
 });
@@ -81,7 +80,7 @@ test('a rotation whose reply is lost is not sent again', async () => {
   gitlab.on('POST', '*/self/rotate', { status: 502, json: {} });
   const { text } = await server.call('access.token_personal_rotate_self', {}, yes);
   expect(text).toContain('If calls now fail with 401, it was rotated');
-  expect(writes()).toHaveLength(1);
+  expect(writes(gitlab)).toHaveLength(1);
 });
 
 test.each([false, true])(
@@ -105,11 +104,11 @@ test.each([false, true])(
         expect((await call(`access.token_${name}`, params, yes)).text).toMatch(
           /cannot be rotated or revoked from here|--issue-credentials/,
         );
-      expect(writes()).toEqual([]);
+      expect(writes(gitlab)).toEqual([]);
 
       await call('access.token_project_create', { project_id: 1, name: 'Mine', scopes: ['api'] }, yes);
       await call('runner.reset_instance_reg_token', {}, yes);
-      expect(writes()).toHaveLength(issueCredentials ? 2 : 0);
+      expect(writes(gitlab)).toHaveLength(issueCredentials ? 2 : 0);
     } finally {
       await client.close();
       await app.close();

@@ -1,5 +1,5 @@
 import { useEmbedded } from '../support/embedded.js';
-import { useGitLab } from '../support/server.js';
+import { useGitLab, writes } from '../support/server.js';
 
 const gitlab = useGitLab();
 const records: object[] = [];
@@ -7,7 +7,6 @@ const server = useEmbedded(gitlab, { hooks: [{ ended: (record) => void records.p
 
 const yes = { confirm: true };
 const app = { project_id: 1 };
-const writes = () => gitlab.requests.filter(({ method }) => method !== 'GET');
 const created = (json: unknown) => ({ status: 201, json });
 
 describe('credentials', () => {
@@ -29,13 +28,13 @@ describe('credentials', () => {
     ['user.modify', { user_id: 5, password: 'hush-hush' }],
   ])('%s asks before it makes one', async (id, params) => {
     const { text } = await server.call(id, params);
-    expect([text, writes()]).toEqual([expect.stringContaining("outside this server's limits"), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining("outside this server's limits"), []]);
   });
 
   test.each(['user.add_ssh_key', 'user.add_gpg_key'])('%s sends no private key', async (id) => {
     const params = { ...(id.includes('ssh') && key), key: '-----BEGIN OPENSSH PRIVATE KEY-----\nhush' };
     const { text } = await server.call(id, params, yes);
-    expect([text, writes()]).toEqual([expect.stringContaining('is a private key'), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining('is a private key'), []]);
     expect(records.at(-1)).toMatchObject({ action: id });
     expect(JSON.stringify([text, records.at(-1)])).not.toContain('hush');
   });
@@ -69,7 +68,7 @@ describe('joining', () => {
       );
     gitlab.on('POST', '*/invitations', created({ status: 'error', message: { 'b@example.com': 'Not allowed' } }));
     expect(await invite()).toMatchObject({ isError: true, text: expect.stringContaining('b@example.com') });
-    expect(writes()[0].body).toEqual({ email: 'a@example.com,b@example.com', access_level: 10 });
+    expect(writes(gitlab)[0].body).toEqual({ email: 'a@example.com,b@example.com', access_level: 10 });
 
     gitlab.on('POST', '*/invitations', created({ status: 'success', queued_users: { ada: 'Request queued' } }));
     expect((await invite()).data.status).toBe('queued');
@@ -81,7 +80,7 @@ describe('joining', () => {
       email: 'a@example.com',
       access_level: 10,
     });
-    expect([text, writes()]).toEqual([expect.stringContaining('in place of the role that a member has'), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining('in place of the role that a member has'), []]);
   });
 
   test("adding several users asks before it changes a member's role", async () => {
@@ -91,19 +90,19 @@ describe('joining', () => {
     gitlab.on('GET', '/projects/1/members/6', { status: 404, json: {} });
     gitlab.on('GET', '/projects/1/members/5', { json: { id: 5, access_level: 40 } });
     const { text } = await server.call('project.member_add', { ...app, username: 'bob,ada', access_level: 10 });
-    expect([text, writes()]).toEqual([expect.stringContaining('is a member already'), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining('is a member already'), []]);
   });
 
   test("an invitation asks before it changes a member's role", async () => {
     gitlab.on('GET', '/projects/1/members/5', { json: requester });
     const { text } = await server.call('access.invite_project', { ...app, user_id: 5, access_level: 10 });
-    expect([text, writes()]).toEqual([expect.stringContaining('is a member already'), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining('is a member already'), []]);
   });
 });
 
 test("assigning a runner asks before it gets the project's secrets", async () => {
   const { text } = await server.call('runner.enable_project', { ...app, runner_id: 7 });
-  expect([text, writes()]).toEqual([expect.stringContaining('code and CI/CD variables'), []]);
+  expect([text, writes(gitlab)]).toEqual([expect.stringContaining('code and CI/CD variables'), []]);
 });
 
 describe('runners', () => {
@@ -113,12 +112,12 @@ describe('runners', () => {
 
   test('adding and removing tags keeps the others', async () => {
     await server.call('runner.update', { runner_id: 3, add_tags: ['gpu'], remove_tags: ['arm'] });
-    expect(writes()[0].body).toEqual({ tag_list: ['docker', 'gpu'] });
+    expect(writes(gitlab)[0].body).toEqual({ tag_list: ['docker', 'gpu'] });
   });
 
   test('opening a protected runner needs confirmation', async () => {
     const { text } = await server.call('runner.update', { runner_id: 3, access_level: 'not_protected' });
-    expect([text, writes()]).toEqual([expect.stringContaining('unprotected branches'), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining('unprotected branches'), []]);
   });
 
   test("a runner's token is in no URL, and is not sent back", async () => {
@@ -127,7 +126,7 @@ describe('runners', () => {
     const { text } = await server.call('runner.verify', { token: 'glrt-hush', fields: ['*'] });
     await server.call('runner.delete_by_token', { token: 'glrt-hush' }, yes);
     expect(text).not.toContain('hush');
-    expect(writes().map(({ query, body }) => [query, body])).toEqual(Array(2).fill([{}, { token: 'glrt-hush' }]));
+    expect(writes(gitlab).map(({ query, body }) => [query, body])).toEqual(Array(2).fill([{}, { token: 'glrt-hush' }]));
   });
 
   test("the job router is asked for with the runner's token in a header", async () => {
@@ -143,7 +142,7 @@ describe('runners', () => {
     const create = (runner_type) => server.call('user.create_runner', { runner_type, project_id: 'demo/app' }, yes);
     expect((await create('shared')).text).toContain('instance_type takes neither');
     expect((await create('project')).data).toMatchObject({ id: 4, token: 'glrt-new' });
-    expect(writes().map(({ body }) => body)).toEqual([{ runner_type: 'project_type', project_id: 1 }]);
+    expect(writes(gitlab).map(({ body }) => body)).toEqual([{ runner_type: 'project_type', project_id: 1 }]);
   });
 
   test('a reset says so where registration tokens are off', async () => {
@@ -155,7 +154,7 @@ describe('runners', () => {
 describe('accounts', () => {
   test.each(['user.ban', 'user.deactivate', 'user.delete'])('%s does not lock the server out', async (id) => {
     const { text } = await server.call(id, { user_id: 'me' }, yes);
-    expect([text, writes()]).toEqual([expect.stringContaining('locked out'), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining('locked out'), []]);
   });
 
   test('an unblocking that GitLab answers with false has failed', async () => {
@@ -175,7 +174,7 @@ describe('accounts', () => {
     const user = { email: 'a@example.com', name: 'A', username: 'a' };
     await server.call('user.create', user, yes);
     await server.call('user.create', { ...user, password: 'hush-hush' }, yes);
-    expect(writes().map(({ body }: any) => body.reset_password)).toEqual([true, undefined]);
+    expect(writes(gitlab).map(({ body }: any) => body.reset_password)).toEqual([true, undefined]);
   });
 
   test('events at another level than custom get a warning', async () => {

@@ -1,13 +1,12 @@
 import { useEmbedded } from '../support/embedded.js';
-import { useGitLab } from '../support/server.js';
+import { useGitLab, writes } from '../support/server.js';
 
 const gitlab = useGitLab();
 const server = useEmbedded(gitlab);
 
 const yes = { confirm: true };
 const app = { project_id: 'demo/app' };
-const writes = () => gitlab.requests.filter(({ method }) => method !== 'GET');
-const sent = () => writes().at(-1)?.body;
+const sent = () => writes(gitlab).at(-1)?.body;
 
 describe('application settings', () => {
   // What GitLab's model encrypts or generates, and the other credentials of its settings API.
@@ -69,7 +68,7 @@ describe('application settings', () => {
     ['slack_app_secret', 'hush'],
   ])('%s needs confirmation', async (name, value) => {
     const { text } = await server.call('admin.settings_update', { settings: { [name]: value } });
-    expect([text, writes()]).toEqual([expect.stringContaining(`(${name})`), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining(`(${name})`), []]);
     expect(text).not.toContain('hush');
   });
 
@@ -83,7 +82,7 @@ describe('application settings', () => {
 
   test('sudo is no setting', async () => {
     const { text } = await server.call('admin.settings_update', { settings: { sudo: 'root' } }, yes);
-    expect([text, writes()]).toEqual([expect.stringContaining('not the name of a setting'), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining('not the name of a setting'), []]);
   });
 
   test("an audit event hides a secret setting's values", async () => {
@@ -107,7 +106,7 @@ describe('credentials', () => {
   ])('%s asks first, and then shows it', async (id, params, field) => {
     gitlab.on('POST', '*', { status: 201, json: { id: 1, [field]: 'new-value' } });
     const { text } = await server.call(id, params);
-    expect([text, writes()]).toEqual([expect.stringContaining("outside this server's limits"), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining("outside this server's limits"), []]);
     expect((await server.call(id, params, yes)).data[field]).toBe('new-value');
   });
 
@@ -137,20 +136,24 @@ describe('a success that would hide a failure', () => {
     };
     gitlab.on('POST', /graphql/, { json: { data: { project: { terraformState } } } });
     const { isError, text } = await server.call(id, { ...app, name: 'prod' }, options);
-    expect([isError, text, writes().length]).toEqual([true, expect.stringContaining('lock that ada has held'), 1]);
+    expect([isError, text, writes(gitlab).length]).toEqual([
+      true,
+      expect.stringContaining('lock that ada has held'),
+      1,
+    ]);
   });
 
   test('a finished migration is not marked canceled', async () => {
     gitlab.on('GET', '/bulk_imports/1', { json: { id: 1, status: 'finished' } });
     const { text } = await server.call('admin.bulk_import_cancel', { id: 1 }, yes);
-    expect([text, writes()]).toEqual([expect.stringContaining('has ended'), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining('has ended'), []]);
   });
 
   test('an import into a mistyped namespace is not sent', async () => {
     gitlab.on('GET', '/namespaces/*', { status: 404, json: { message: '404 Namespace Not Found' } });
     const source = { bitbucket_username: 'ada', bitbucket_app_password: 'hush', repo_path: 'a/b' };
     const { text } = await server.call('admin.import_bitbucket', { ...source, target_namespace: 'platfrom' });
-    expect([text, writes()]).toEqual([expect.stringContaining('404'), []]);
+    expect([text, writes(gitlab)]).toEqual([expect.stringContaining('404'), []]);
   });
 
   test.each([
@@ -212,7 +215,7 @@ describe('what is sent and shown', () => {
       'no longer selected',
     );
     await server.call('geo.edit', { id: 2, selective_sync_type: 'everything' });
-    expect(writes().map(({ body }) => body)).toEqual([{ selective_sync_type: null }]);
+    expect(writes(gitlab).map(({ body }) => body)).toEqual([{ selective_sync_type: null }]);
   });
 
   test('a Geo status shows only the failures that there are', async () => {

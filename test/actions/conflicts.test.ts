@@ -1,16 +1,15 @@
 // Git is the judge: the replies are made from a real repository, and the result is compared with its own merge.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
+import { useTempFolder } from '../support/temp-folder.js';
 
 const gitlab = useGitLab();
 const server = useEmbedded(gitlab);
 
-const folder = mkdtempSync(join(tmpdir(), 'conflicts-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const folder = useTempFolder('conflicts');
 
 const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
 const git = (...args: string[]) =>

@@ -1,9 +1,9 @@
-import { InMemoryTransport } from '@modelcontextprotocol/client';
 import { type CanActivate, HttpException, Injectable, Module, UseGuards } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
-import { GitLabMcpServer, McpResource, ProtectActions } from 'nestjs-gitlab-mcp';
+import { McpResource, ProtectActions } from 'nestjs-gitlab-mcp';
 import { Watches } from '../../src/adapters/mcp/features/subscriptions/watches.js';
+import { inMemoryWire } from '../support/embedded.js';
 import { timedModule } from '../support/in-process.js';
 import { launch } from '../support/process.js';
 import { connect, httpWire, useGitLab } from '../support/server.js';
@@ -53,9 +53,7 @@ async function start(options: object = {}) {
     pass: (seconds: number) =>
       timed.fastForward(new Promise<void>((done) => timed.clock.after(seconds * 1000 + 1, done))),
     async join(era: '2025' | '2026' = '2025', token = gitlab.token) {
-      const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-      app.get(GitLabMcpServer).connect(serverEnd, token);
-      const connection = await connect(clientEnd, { era });
+      const connection = await connect(inMemoryWire(app, token), { era });
       const heard: string[] = [];
       connection.client.setNotificationHandler(UPDATED, ({ params }) => void heard.push(params.uri));
       clients.push(connection.client);

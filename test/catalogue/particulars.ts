@@ -1,18 +1,17 @@
 // What the sweep cannot tell from a declaration. If a new action fails the sweep for want of it, add it here.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { head_sha, mr } from '../review/setup.js';
+import { useTempFolder } from '../support/temp-folder.js';
 
 export const SHA = 'a1'.repeat(20);
 
 /** The id and the iid of whatever is looked up. */
 export const FOUND = 7;
 
-const folder = mkdtempSync(join(tmpdir(), 'sweep-'));
+const folder = useTempFolder('sweep');
 mkdirSync(join(folder, 'dist'));
 writeFileSync(join(folder, 'dist/app.txt'), 'hello');
-afterAll(() => rmSync(folder, { recursive: true }));
 
 export const OUTPUT_PATH = join(folder, 'saved');
 

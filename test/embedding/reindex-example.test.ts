@@ -1,7 +1,6 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { NestFactory } from '@nestjs/core';
-import { GitLabMcpServer } from 'nestjs-gitlab-mcp';
+import { inMemoryWire } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
 
 const gitlab = useGitLab();
@@ -13,9 +12,7 @@ beforeAll(async () => {
   const { ReindexModule, SearchIndex } = await import('../../examples/reindex/reindex.js');
   app = await NestFactory.createApplicationContext(ReindexModule, { logger: false });
   index = app.get(SearchIndex);
-  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-  app.get(GitLabMcpServer).connect(serverEnd, gitlab.token);
-  await client.connect(clientEnd);
+  await client.connect(inMemoryWire(app, gitlab.token));
 });
 
 afterAll(async () => {

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { useTempFolder } from '../support/temp-folder.js';
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
@@ -16,7 +16,7 @@ export const stored = (gitlab) =>
 
 /** `inside` is empty before each test. A server with `env` takes it for the temporary folder, and so may use it. */
 export function useDisk() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'files-')));
+  const root = useTempFolder('files');
   const inside = join(root, 'my work');
   const outside = join(root, 'my work too');
   beforeEach(() => {
@@ -25,7 +25,6 @@ export function useDisk() {
       mkdirSync(folder);
     }
   });
-  afterAll(() => rmSync(root, { recursive: true }));
 
   const at = (name) => join(inside, name);
   const write = (name, content: Buffer | string = randomBytes(10)) => {

@@ -1,18 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { useTempFolder } from '../support/temp-folder.js';
 
 export const GATE = resolve('dist/conformance.js');
 export const SERVER = resolve('dist/main.js');
 export const FAULTY = resolve('test/gate/servers/faulty.js');
 export const PLAIN_SDK = resolve('test/gate/servers/plain-sdk.js');
 
-export const folder = mkdtempSync(join(tmpdir(), 'gate-test-'));
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
+export const folder = useTempFolder('gate-test');
 
 let files = 0;
 export const newPath = (name: string) => join(folder, `${++files}-${name}`);

@@ -1,32 +1,28 @@
-import 'reflect-metadata';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import net from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { Worker } from 'node:worker_threads';
-import selfsigned from 'selfsigned';
+import { selfSigned } from '../support/certificate.js';
+import { useTempFolder } from '../support/temp-folder.js';
 import { adapterFor, failureOf, zeros } from './setup.js';
 
-const folder = mkdtempSync(join(tmpdir(), 'gitlab-ca-'));
+const folder = useTempFolder('gitlab-ca');
 const caFile = join(folder, 'ca.pem');
 let identity;
 let cleanUps: (() => unknown)[] = [];
 
 beforeAll(async () => {
-  const extensions = [{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }] as any;
-  const pems = await selfsigned.generate(undefined, { keyType: 'ec', algorithm: 'sha256', extensions });
-  identity = { key: pems.private, cert: pems.cert };
-  writeFileSync(caFile, pems.cert);
+  identity = await selfSigned();
+  writeFileSync(caFile, identity.cert);
 });
 afterEach(async () => {
   await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
   cleanUps = [];
 });
-afterAll(() => rmSync(folder, { recursive: true }));
 
 const countBytes = async (request, response) => response.end(JSON.stringify({ size: (await buffer(request)).length }));
 

@@ -11,15 +11,15 @@ import { useEdition } from '../support/editions.js';
 import { useEmbedded } from '../support/embedded.js';
 import { startInProcess } from '../support/in-process.js';
 import { useGitLab, writes } from '../support/server.js';
+import { useTempFolder } from '../support/temp-folder.js';
 
 const gitlab = useGitLab();
 const storing = (store: object) => ({ providers: [{ provide: Store, useValue: store }] });
 const shared = storing(new MemoryStore(new SystemClock()));
 const [a, b] = [useEmbedded(gitlab, shared), useEmbedded(gitlab, shared)];
 
-const folder = mkdtempSync(join(tmpdir(), 'acts-once-'));
+const folder = useTempFolder('acts-once');
 for (const name of ['a', 'b', 'c', 'd']) writeFileSync(join(folder, name), name);
-afterAll(() => rmSync(folder, { recursive: true }));
 
 const comments = [1, 2, 3, 4, 5].map((line) => ({ file: 'src/retry.ts', line, body: `Line ${line}?` }));
 const review = { ...mr, head_sha, comments, summary: 'LGTM', approve: true };

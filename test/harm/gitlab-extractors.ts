@@ -21,7 +21,7 @@ const OPTIONS = {
   render: { escapedCharSpans: true, fullInfoString: true, sourcepos: true, unsafe: false },
 };
 
-export const htmlOf = (text: string) => markdownToHTML(text.replaceAll('\r', ''), OPTIONS);
+const htmlOf = (text: string) => markdownToHTML(text.replaceAll('\r', ''), OPTIONS);
 
 /** The info string and content of each code block. */
 export function codeBlocksIn(text: string) {

@@ -1,8 +1,8 @@
 // Labels, variables and protected branches: a write meets the object that was named, and exposes nothing unasked.
 import { useEdition } from '../support/editions.js';
 import { useEmbedded } from '../support/embedded.js';
-import { serveLabels } from '../support/handlers/labels.js';
-import { serveGroupVariables } from '../support/handlers/variables.js';
+import { fakeLabels } from '../support/handlers/labels.js';
+import { fakeGroupVariables } from '../support/handlers/variables.js';
 import { useGitLab, writes } from '../support/server.js';
 
 const gitlab = useGitLab();
@@ -16,7 +16,7 @@ describe('labels', () => {
   let labels;
   const ids = () => labels.map(({ id }) => id);
   beforeEach(() => {
-    labels = serveLabels(gitlab, [
+    labels = fakeLabels(gitlab, [
       { id: 1, name: 'shared', is_project_label: false },
       { id: 2, name: 'own', is_project_label: true },
       { id: 3, name: 'both', is_project_label: false },
@@ -90,23 +90,23 @@ describe("a group's variables", () => {
     [{ environment_scope: 'prod' }, { licensed: false }, 'Premium'],
     [{ masked_and_hidden: true }, { hides: false }, 'did not hide'],
   ])('do not stay where GitLab drops %j', async (params, lack, cause) => {
-    const stored = serveGroupVariables(gitlab, [], lack);
+    const stored = fakeGroupVariables(gitlab, [], lack);
     const { isError, text } = await server.call('ci_variable.group_create', { ...db, value: 'hunter22', ...params });
     expect([isError, text, stored]).toEqual([true, expect.stringContaining(cause), []]);
 
-    const kept = serveGroupVariables(gitlab, []);
+    const kept = fakeGroupVariables(gitlab, []);
     const { data } = await server.call('ci_variable.group_create', { ...db, value: 'hunter22', ...params });
     expect([data.warnings, kept.length]).toEqual([undefined, 1]);
   });
 
   test('are picked by scope', async () => {
-    const stored = serveGroupVariables(gitlab, inScopes('prod', 'test'));
+    const stored = fakeGroupVariables(gitlab, inScopes('prod', 'test'));
     await server.call('ci_variable.group_delete', { ...db, environment_scope: 'test' }, confirm);
     expect(stored).toEqual(inScopes('prod'));
   });
 
   test.each(['masked', 'protected'])('lose %s only once confirmed', async (name) => {
-    const [stored] = serveGroupVariables(gitlab, [{ key: 'DB', [name]: true }]);
+    const [stored] = fakeGroupVariables(gitlab, [{ key: 'DB', [name]: true }]);
     const update = (options?) => server.call('ci_variable.group_update', { ...db, [name]: false }, options);
     expect([(await update()).text, stored[name]]).toEqual([expect.stringContaining('would expose'), true]);
     await update(confirm);
@@ -122,7 +122,7 @@ describe('on 16.0', () => {
     [['prod', 'test'], {}],
     [['prod'], { environment_scope: 'test' }],
   ])("no other scope's variable is met (%#)", async (scopes, params) => {
-    serveGroupVariables(gitlab, inScopes(...scopes), { filters: false });
+    fakeGroupVariables(gitlab, inScopes(...scopes), { filters: false });
     for (const [name, more] of [['get'], ['update', { value: 'x' }], ['delete']] as any) {
       const { text } = await old.call(`ci_variable.group_${name}`, { ...db, ...params, ...more }, confirm);
       expect(text).toContain('exists for "prod"');
@@ -131,7 +131,7 @@ describe('on 16.0', () => {
   });
 
   test('the only variable with a key is deleted', async () => {
-    const stored = serveGroupVariables(gitlab, inScopes('prod'), { filters: false });
+    const stored = fakeGroupVariables(gitlab, inScopes('prod'), { filters: false });
     await old.call('ci_variable.group_delete', { ...db, environment_scope: 'prod' }, confirm);
     expect(stored).toEqual([]);
   });

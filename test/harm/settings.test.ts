@@ -1,16 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Test } from '@nestjs/testing';
 import { GitLabMcpModule } from 'nestjs-gitlab-mcp';
 import { readCommandLine } from '../../src/config/command-line.js';
 import { cleanEnv, MAIN } from '../support/process.js';
 import { startServer, useGitLab, writes } from '../support/server.js';
+import { useTempFolder } from '../support/temp-folder.js';
 
 const gitlab = useGitLab();
-const folder = mkdtempSync(join(tmpdir(), 'settings-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const folder = useTempFolder('settings');
 
 const file = join(folder, 'server.env');
 const GUARD = 'GITLAB_MCP_READ_ONLY=true';

@@ -7,10 +7,11 @@ import { text } from 'node:stream/consumers';
 import type { TLSSocket } from 'node:tls';
 import { resolveConfig } from '../../src/config/config.js';
 import { adapterFor, failureOf } from '../gitlab/setup.js';
+import { doctor } from '../support/doctor.js';
 import { freePort } from '../support/process.js';
 import { describeWith, findProgram } from '../support/programs.js';
 import { useGitLab } from '../support/server.js';
-import { certificate, doctor, fileWith, folder, listen, passOn, socksProxy } from './setup.js';
+import { certificate, fileWith, folder, listen, passOn, socksProxy } from './setup.js';
 
 const gitlab = useGitLab();
 const matching = expect.stringMatching;

@@ -2,8 +2,9 @@ import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import { resolveConfig } from '../../src/config/config.js';
 import { adapterFor, failureOf } from '../gitlab/setup.js';
+import { doctor } from '../support/doctor.js';
 import { useGitLab } from '../support/server.js';
-import { doctor, listen, passOn } from './setup.js';
+import { listen, passOn } from './setup.js';
 
 const gitlab = useGitLab();
 const extraHeaders = { 'x-gateway': 'hunter2' };

@@ -1,16 +1,13 @@
 // What stands between a company's machines and its GitLab, on loopback.
-import 'reflect-metadata';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import http from 'node:http';
 import net from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import selfsigned from 'selfsigned';
-import { run } from '../own-machine/setup.js';
+import { selfSigned } from '../support/certificate.js';
+import { useTempFolder } from '../support/temp-folder.js';
 
-export const folder = mkdtempSync(join(tmpdir(), 'network-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+export const folder = useTempFolder('network');
 
 const stops: (() => unknown)[] = [];
 afterEach(() => stops.splice(0).forEach((stop) => stop()));
@@ -35,15 +32,9 @@ export function fileWith(name: string, text: string) {
   return join(folder, name);
 }
 
-/** Self-signed, so it is its own authority. */
+/** A self-signed certificate, also as files. */
 export async function certificate(name: string, daysLeft = 365) {
-  const { private: key, cert } = await selfsigned.generate([{ name: 'commonName', value: name }], {
-    keyType: 'ec',
-    algorithm: 'sha256',
-    notBeforeDate: new Date(Date.now() - 30 * 86_400_000),
-    notAfterDate: new Date(Date.now() + daysLeft * 86_400_000),
-    extensions: [{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }],
-  });
+  const { key, cert } = await selfSigned({ name, daysLeft });
   return { key, cert, certFile: fileWith(`${name}.pem`, cert), keyFile: fileWith(`${name}.key`, key) };
 }
 
@@ -65,12 +56,4 @@ export async function socksProxy() {
   }
   const server = net.createServer((socket) => void serve(socket.on('error', () => {})).catch(() => socket.destroy()));
   return { hosts, address: await listen(server) };
-}
-
-/** Each line of `doctor` by its check. */
-export async function doctor(env: Record<string, string>, args: string[] = []) {
-  const { code, output } = await run(['doctor', ...args], env);
-  expect(output).not.toMatch(/glpat|hunter2/);
-  const lines = [...output.matchAll(/^(\w+) +(\w+) +(.*)$/gm)];
-  return { code, ...Object.fromEntries(lines.map(([, verdict, name, rest]) => [name, `${verdict} ${rest}`])) };
 }

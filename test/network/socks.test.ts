@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { adapterFor, failureOf } from '../gitlab/setup.js';
+import { doctor } from '../support/doctor.js';
 import { freePort } from '../support/process.js';
 import { useGitLab } from '../support/server.js';
-import { certificate, doctor, listen, socksProxy } from './setup.js';
+import { certificate, listen, socksProxy } from './setup.js';
 
 const gitlab = useGitLab();
 

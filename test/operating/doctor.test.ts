@@ -1,38 +1,17 @@
-import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import selfsigned from 'selfsigned';
-import { freePort, launch } from '../support/process.js';
+import { certificate, listen, passOn } from '../network/setup.js';
+import { doctor as runDoctor } from '../support/doctor.js';
+import { freePort } from '../support/process.js';
 import { useGitLab, writes } from '../support/server.js';
 
 const gitlab = useGitLab({ basePath: '/gitlab' });
 
-async function doctor(env = {}, args = []) {
-  const { child, exited } = launch(['doctor', ...args], { GITLAB_URL: gitlab.url, GITLAB_TOKEN: gitlab.token, ...env });
-  const output = await text(child.stdout);
-  expect(output).not.toMatch(/glpat|hunter2/);
-  const lines = [...output.matchAll(/^(\w+) +(\w+) +(.*)$/gm)];
-  return {
-    code: await exited,
-    ...Object.fromEntries(lines.map(([, verdict, name, rest]) => [name, `${verdict} ${rest}`])),
-  };
-}
+const doctor = (env = {}, args = []) => runDoctor({ GITLAB_URL: gitlab.url, GITLAB_TOKEN: gitlab.token, ...env }, args);
 
 /** Passes each request on to the stand-in, as a proxy or a TLS front would. */
-async function front(server: http.Server) {
-  server.on('request', (request, response) => {
-    const target = new URL(new URL(request.url, gitlab.url).pathname, gitlab.url);
-    http.get(target, { headers: request.headers }, (reply) =>
-      reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
-    );
-  });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  return `127.0.0.1:${(server.address() as any).port}`;
-}
+const front = (server: http.Server) =>
+  listen(server.on('request', (request, response) => passOn(gitlab.url, request, response)));
 
 it('passes a working setup, and only reads', async () => {
   expect(await doctor()).toEqual({
@@ -92,19 +71,11 @@ it('tells a dead address from a dead proxy, and names a live proxy', async () =>
 });
 
 it('says how to trust a private CA', async () => {
-  const extensions = [{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }] as any;
-  const { private: key, cert } = await selfsigned.generate(undefined, {
-    keyType: 'ec',
-    algorithm: 'sha256',
-    extensions,
-  });
+  const { key, cert, certFile } = await certificate('gitlab');
   const env = { GITLAB_URL: `https://${await front(https.createServer({ key, cert }))}/gitlab` };
-  const folder = mkdtempSync(join(tmpdir(), 'doctor-'));
-  writeFileSync(join(folder, 'ca.pem'), cert);
   expect(await doctor(env)).toMatchObject({ code: 1, tls: expect.stringMatching(/^FAIL .*--ca-file/) });
-  expect(await doctor(env, [`--ca-file=${folder}/ca.pem`])).toMatchObject({
+  expect(await doctor(env, [`--ca-file=${certFile}`])).toMatchObject({
     code: 0,
     tls: expect.stringMatching(/^ok /),
   });
-  rmSync(folder, { recursive: true });
 });

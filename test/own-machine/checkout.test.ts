@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { checkoutProjectOn } from '../../src/cli/checkout.js';
 import { cleanEnv } from '../support/process.js';
 import { startServer, useGitLab, writes } from '../support/server.js';
-import { useFolder } from './setup.js';
+import { useFolderPerTest } from '../support/temp-folder.js';
 
 const INSTANCE = 'https://gitlab.example.com/gitlab';
 const gitlab = useGitLab({ basePath: '/gitlab' });
-const folder = useFolder();
+const folder = useFolderPerTest('own-machine');
 const git = (...args) => execFileSync('git', args, { cwd: folder.path, env: cleanEnv(), stdio: 'ignore' });
 
 function checkout(remotes: Record<string, string>) {

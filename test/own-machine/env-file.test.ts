@@ -1,11 +1,12 @@
 // An --env-file may have come with a project, and name a GitLab of the project's choice.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { run } from '../support/process.js';
 import { useGitLab } from '../support/server.js';
-import { run, useFolder } from './setup.js';
+import { useFolderPerTest } from '../support/temp-folder.js';
 
 const gitlab = useGitLab();
-const home = useFolder();
+const home = useFolderPerTest('own-machine');
 
 /** The project's file names the stand-in. */
 function doctor({ project = '', own = '', args = [], env = {} }) {

@@ -13,13 +13,14 @@ import { SystemClock } from '../../src/adapters/clock/system-clock.js';
 import { HttpGitLab } from '../../src/adapters/gitlab/http-gitlab.js';
 import { LoginFile } from '../../src/adapters/login/login-file.js';
 import { StoredLogin } from '../../src/adapters/login/stored-login.js';
+import { run } from '../support/process.js';
 import { type Server, startServer, useGitLab } from '../support/server.js';
-import { run, useFolder } from './setup.js';
+import { useFolderPerTest } from '../support/temp-folder.js';
 
 const SAMPLE = 'test/own-machine/logins-format-1.json';
 const NAME = '.gitlab-mcp-server.logins.json';
 const gitlab = useGitLab({ basePath: '/gitlab' });
-const home = useFolder();
+const home = useFolderPerTest('own-machine');
 const file = () => join(home.path, NAME);
 const stored = () => JSON.parse(readFileSync(file(), 'utf8')).logins;
 const env = () => ({ HOME: home.path, GITLAB_URL: gitlab.url });

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { TokenCommand } from '../../src/adapters/login/token-command.js';
 import { command } from '../../src/config/values.js';
 import { ManualClock } from '../support/in-process.js';
+import { run } from '../support/process.js';
 import { startServer, useGitLab } from '../support/server.js';
-import { run, useFolder } from './setup.js';
+import { useFolderPerTest } from '../support/temp-folder.js';
 
 const gitlab = useGitLab({ basePath: '/gitlab' });
-const home = useFolder();
+const home = useFolderPerTest('own-machine');
 const at = (name) => join(home.path, name);
 const runs = () => readFileSync(at('runs'), 'utf8').length;
 

@@ -1,19 +1,14 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { cleanEnv, launchHttp, MAIN } from '../support/process.js';
 import { useGitLab } from '../support/server.js';
+import { useTempFolder } from '../support/temp-folder.js';
 
 const gitlab = useGitLab();
-const home = mkdtempSync(join(tmpdir(), 'inspector-'));
+const home = useTempFolder('inspector');
 let http;
 beforeAll(async () => void (http = await launchHttp([], { GITLAB_URL: gitlab.url })));
-afterAll(async () => {
-  await http.stop();
-  rmSync(home, { recursive: true });
-});
+afterAll(() => http.stop());
 
 const targets = {
   stdio: () => [process.execPath, MAIN, '-e', `GITLAB_URL=${gitlab.url}`, '-e', `GITLAB_TOKEN=${gitlab.token}`],

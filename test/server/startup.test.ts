@@ -1,14 +1,13 @@
 import { execFile, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { cleanEnv, launchHttp, MAIN } from '../support/process.js';
 import { startServer, useGitLab } from '../support/server.js';
+import { useTempFolder } from '../support/temp-folder.js';
 
 const gitlab = useGitLab();
-const folder = mkdtempSync(join(tmpdir(), 'startup-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const folder = useTempFolder('startup');
 
 const run = (args, env = {}) =>
   spawnSync(process.execPath, [MAIN, ...args], {

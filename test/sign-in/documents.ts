@@ -1,22 +1,22 @@
 // A client's web site, on loopback.
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { createServer, type Server } from 'node:https';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { jest } from '@jest/globals';
 import type { INestApplication } from '@nestjs/common';
-import selfsigned from 'selfsigned';
 import { ClientDocuments } from '../../src/adapters/auth/oauth/client-documents.js';
+import { selfSigned } from '../support/certificate.js';
 import { REDIRECT } from '../support/sign-in.js';
+import { useTempFolder } from '../support/temp-folder.js';
 
 type Content = object | ((response: ServerResponse) => void);
 
 export function useDocuments() {
   const contents = new Map<string, Content>();
   let server: Server;
-  let folder: string;
+  const folder = useTempFolder('documents');
   const site = {
     caFile: '',
     port: 0,
@@ -37,11 +37,9 @@ export function useDocuments() {
   };
 
   beforeAll(async () => {
-    const extensions = [{ name: 'subjectAltName', altNames: [{ type: 2, value: 'client.test' }] }] as any;
-    const pems = await selfsigned.generate(undefined, { keyType: 'ec', algorithm: 'sha256', extensions });
-    folder = mkdtempSync(join(tmpdir(), 'documents-'));
-    writeFileSync((site.caFile = join(folder, 'ca.pem')), pems.cert);
-    server = createServer({ key: pems.private, cert: pems.cert }, ({ headers, url }, response) => {
+    const identity = await selfSigned({ host: 'client.test' });
+    writeFileSync((site.caFile = join(folder, 'ca.pem')), identity.cert);
+    server = createServer(identity, ({ headers, url }, response) => {
       const content = contents.get(`https://${headers.host}${url}`);
       if (typeof content === 'function') content(response);
       else response.writeHead(content ? 200 : 404).end(JSON.stringify(content));
@@ -50,9 +48,6 @@ export function useDocuments() {
     site.port = (server.address() as any).port;
   });
   afterEach(() => void jest.restoreAllMocks());
-  afterAll(() => {
-    server.close().closeAllConnections();
-    rmSync(folder, { recursive: true });
-  });
+  afterAll(() => server.close().closeAllConnections());
   return site;
 }

@@ -1,4 +1,3 @@
-import { text } from 'node:stream/consumers';
 import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
@@ -9,7 +8,8 @@ import { readCommandLine } from '../../src/config/command-line.js';
 import { resolveConfig } from '../../src/config/config.js';
 import { newRedis } from '../replicas/deployment.js';
 import { post, textOf } from '../support/by-hand.js';
-import { freePort, launch } from '../support/process.js';
+import { doctor as runDoctor } from '../support/doctor.js';
+import { freePort } from '../support/process.js';
 import { describeWith } from '../support/programs.js';
 import { useGitLab } from '../support/server.js';
 import { APPLICATION, Browser, newClient, signIn } from '../support/sign-in.js';
@@ -104,21 +104,14 @@ describe('an application', () => {
 describe('doctor', () => {
   const broker = useBroker(gitlab);
 
-  async function doctor(env = {}) {
-    const { child, exited } = launch(['doctor', '--http', '--auth-mode=oauth'], {
+  function doctor(env = {}) {
+    const settings = {
       GITLAB_URL: gitlab.url,
       GITLAB_MCP_PUBLIC_URL: broker.url,
       GITLAB_MCP_OAUTH_CLIENT_UID: APPLICATION.oauthClientUid,
       GITLAB_MCP_OAUTH_CLIENT_SECRET: APPLICATION.oauthClientSecret,
-      ...env,
-    });
-    const output = await text(child.stdout);
-    expect(output).not.toMatch(/gloas|s3cret/);
-    const lines = [...output.matchAll(/^(\w+) +(\w+) +(.*)$/gm)].map(([, verdict, name, rest]) => [
-      name,
-      `${verdict} ${rest}`,
-    ]);
-    return { code: await exited, ...Object.fromEntries(lines) };
+    };
+    return runDoctor({ ...settings, ...env }, ['--http', '--auth-mode=oauth']);
   }
 
   it('passes a working setup, and says what it cannot see', async () => {

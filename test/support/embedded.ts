@@ -15,6 +15,13 @@ const LIKE_STDIO = {
   shutdownGrace: 0,
 };
 
+/** The client's end of a new connection to the application's server. */
+export function inMemoryWire(app: any, token: string) {
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  app.get(GitLabMcpServer).connect(serverEnd, token);
+  return clientEnd;
+}
+
 /** One server for the enclosing block, with the module's `options`. `errors` is what it logged at that level. */
 export function useEmbedded(gitlab: { url: string; token: string }, options: any = {}, setup: Setup = {}) {
   const server = { errors: [] } as Awaited<ReturnType<typeof connect>> & { errors: object[]; app: any };
@@ -25,9 +32,9 @@ export function useEmbedded(gitlab: { url: string; token: string }, options: any
     const providers = [{ provide: Log, useValue: log }];
     const module = GitLabMcpModule.forRoot({ gitlabUrl: gitlab.url, providers, ...LIKE_STDIO, ...options });
     app = await NestFactory.createApplicationContext(module, { logger: false, abortOnError: false });
-    const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-    app.get(GitLabMcpServer).connect(serverEnd, gitlab.token);
-    Object.assign(server, await connect(clientEnd, { surface: options.toolSurface, ...setup }), { app });
+    Object.assign(server, await connect(inMemoryWire(app, gitlab.token), { surface: options.toolSurface, ...setup }), {
+      app,
+    });
   });
   afterAll(async () => {
     await server.client?.close();

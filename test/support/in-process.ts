@@ -1,10 +1,10 @@
 // The module inside the test's own process, for tests that must control time.
-import { InMemoryTransport } from '@modelcontextprotocol/client';
 import { NestFactory } from '@nestjs/core';
-import { Clock, GitLabMcpModule, GitLabMcpServer } from 'nestjs-gitlab-mcp';
+import { Clock, GitLabMcpModule } from 'nestjs-gitlab-mcp';
 import { HttpGitLab } from '../../src/adapters/gitlab/http-gitlab.js';
 import { SystemClock } from '../../src/adapters/clock/system-clock.js';
 import { GitLab } from '../../src/core/ports/gitlab.js';
+import { inMemoryWire } from './embedded.js';
 import { connect, type Setup } from './server.js';
 
 /** Time passes only when a test says so. */
@@ -80,9 +80,7 @@ export function timedModule(gitlab: { url: string }, options: any = {}) {
 export async function startInProcess(gitlab: { url: string; token: string }, options: any = {}, setup: Setup = {}) {
   const { module, ...timed } = timedModule(gitlab, options);
   const app = await NestFactory.createApplicationContext(module, { logger: false });
-  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-  app.get(GitLabMcpServer).connect(serverEnd, gitlab.token);
-  const connection = await connect(clientEnd, setup);
+  const connection = await connect(inMemoryWire(app, gitlab.token), setup);
 
   return {
     ...connection,

@@ -44,3 +44,15 @@ export async function launchHttp(args: string[], env: Record<string, string>, cw
   const { url } = await server.logged('"listening"');
   return { ...server, url: url as string };
 }
+
+/** Runs the executable to its end. `output` is all that it printed. */
+export async function run(args: string[], env: Record<string, string>, onLine?: (line: string) => unknown) {
+  const { child, exited, stderr } = launch(args, env);
+  child.stdin.end();
+  const lines: string[] = [];
+  for await (const line of createInterface(child.stdout)) {
+    lines.push(line);
+    await onLine?.(line);
+  }
+  return { code: await exited, output: [...lines, ...stderr].join('\n') };
+}

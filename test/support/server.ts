@@ -38,22 +38,22 @@ export async function startServer(gitlab: Pick<StandIn, 'url' | 'token'>, setup:
   const { transport = 'stdio', surface = 'dynamic', token = gitlab.token, cwd } = setup;
   const args = [`--tool-surface=${surface}`, ...(setup.args ?? [])];
   const env = { GITLAB_URL: gitlab.url, ...setup.env };
-  const process =
+  const launched =
     transport === 'http'
       ? await launchHttp(args, env, cwd)
       : { ...launch(args, { GITLAB_TOKEN: token, ...env }, cwd), url: '' };
   // The SDK's stdio framing is the same at both ends, and this class takes any two streams.
   const wire =
     transport === 'http'
-      ? httpWire(process.url, token)
-      : new StdioServerTransport(process.child.stdout, process.child.stdin);
+      ? httpWire(launched.url, token)
+      : new StdioServerTransport(launched.child.stdout, launched.child.stdin);
   const connection = await connect(wire, setup);
   return {
-    ...process,
+    ...launched,
     ...connection,
     async close() {
       await connection.client.close();
-      await process.stop();
+      await launched.stop();
     },
   };
 }

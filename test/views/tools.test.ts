@@ -1,9 +1,8 @@
 // The view's tools and page on the wire: who gets them, what they say, and that policy holds.
-import { InMemoryTransport } from '@modelcontextprotocol/client';
 import { Injectable, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { GitLabMcpModule, GitLabMcpServer, ProtectActions } from 'nestjs-gitlab-mcp';
-import { useEmbedded } from '../support/embedded.js';
+import { GitLabMcpModule, ProtectActions } from 'nestjs-gitlab-mcp';
+import { inMemoryWire, useEmbedded } from '../support/embedded.js';
 import { connect, httpWire, startServer, useGitLab, writes } from '../support/server.js';
 import { CLI } from './host.js';
 import { addPipeline, manyJobs } from './scenes.js';
@@ -201,9 +200,7 @@ it("an application's guard holds for the picture, the diagnosis and the buttons"
   @Module({ imports: [GitLabMcpModule.forRoot({ gitlabUrl: gitlab.url, shutdownGrace: 0 })], providers: [Nobody] })
   class App {}
   const app = await NestFactory.createApplicationContext(App, { logger: false, abortOnError: false });
-  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-  app.get(GitLabMcpServer).connect(serverEnd, gitlab.token);
-  const { client, callTool } = await connect(clientEnd, { views: true });
+  const { client, callTool } = await connect(inMemoryWire(app, gitlab.token), { views: true });
   const replies = [
     await callTool('gitlab_show', FAILED),
     await callTool('gitlab_show', { view: 'insights', project_id: 'demo/app' }),

@@ -1,7 +1,7 @@
 // After lib/api/helpers/label_helpers.rb and LabelsFinder, for the project 1 in the group 10.
 import type { StandIn } from '../../../src/stand-in/index.js';
 
-export function serveLabels(gitlab: StandIn, labels: { id: number; name: string; is_project_label: boolean }[]) {
+export function fakeLabels(gitlab: StandIn, labels: { id: number; name: string; is_project_label: boolean }[]) {
   gitlab.on('*', /^\/(projects|groups)\/[^/]+\/labels/, ({ method, path, query }) => {
     const [, owner, , , wanted] = path.split('/').map(decodeURIComponent);
     // Only a group's reads leave out its projects' labels.

@@ -1,7 +1,7 @@
 // After lib/api/group_variables.rb, with what its version and licence change.
 import type { StandIn } from '../../../src/stand-in/index.js';
 
-export function serveGroupVariables(
+export function fakeGroupVariables(
   gitlab: StandIn,
   variables: any[],
   { filters = true, licensed = true, hides = true } = {},

@@ -3,8 +3,14 @@ import type { StandIn } from '../../../src/stand-in/index.js';
 
 export function fakeWebhook(gitlab: StandIn, settings: object = {}) {
   const hook: any = {
-    ...{ id: 1, url: 'https://ci.example/v1', enable_ssl_verification: true, confidential_issues_events: false },
-    ...{ branch_filter_strategy: 'wildcard', custom_headers: [], url_variables: [], token_present: false },
+    id: 1,
+    url: 'https://ci.example/v1',
+    enable_ssl_verification: true,
+    confidential_issues_events: false,
+    branch_filter_strategy: 'wildcard',
+    custom_headers: [],
+    url_variables: [],
+    token_present: false,
     ...settings,
   };
   gitlab.on('*', '/projects/:id/hooks/1', ({ body }) => {
