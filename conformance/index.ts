@@ -1,6 +1,6 @@
 /** `nestjs-gitlab-mcp/gate`: the gate inside a test. */
 import * as z from 'zod';
-import { loadPlan, planFrom, serverWithTarget, serverOf } from './config/load.js';
+import { loadPlan, planFrom, serverOf, serverWithTarget } from './config/load.js';
 import { checkNames, configShape, endpointPath, httpBasics, serverShapes, serversShape } from './config/schema.js';
 import type { Config, HttpBasics, ServerConfig } from './config/types.js';
 import { mistakeIn } from './files/parse.js';

@@ -1,7 +1,7 @@
 /** What may follow a cancel. */
 import type { Verdict } from '../report/types.js';
 import type { Call, Frame, UpstreamRequest } from '../wire/call.js';
-import { type Evidence, callsWithFrames, workFrames } from './evidence.js';
+import { callsWithFrames, type Evidence, workFrames } from './evidence.js';
 import { IGNORED_CANCEL, missedCancel } from '../report/hints.js';
 import { AMPLE_MS, cannotApply, cannotShow, everyEvent, everyFrame, failed, pass } from './verdicts.js';
 

@@ -2,7 +2,7 @@
 import { allOf } from '../common/all-of.js';
 import type { Plan } from '../run/plan.js';
 import { launch } from '../server/launch.js';
-import { underBaseUrl, startProxy } from '../server/proxy.js';
+import { startProxy, underBaseUrl } from '../server/proxy.js';
 import { directToLoopback, type Server, type Variables } from '../server/server.js';
 import type { Call } from '../wire/call.js';
 import { Client } from '../wire/client.js';

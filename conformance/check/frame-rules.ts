@@ -4,7 +4,7 @@ import type { Verdict } from '../report/types.js';
 import type { Call } from '../wire/call.js';
 import type { Client } from '../wire/client.js';
 import { GATE_RULE, should } from './basis.js';
-import { type Evidence, callsWithFrames } from './evidence.js';
+import { callsWithFrames, type Evidence } from './evidence.js';
 import { heldBack, ON_ANOTHER_STREAM, ON_THE_GET_STREAM } from '../report/hints.js';
 import { AMPLE_MS, cannotApply, cannotShow, everyFrame, fail, failed, type FrameTest, pass } from './verdicts.js';
 

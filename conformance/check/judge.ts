@@ -2,7 +2,7 @@
 import type { Verdict } from '../report/types.js';
 import type { Call } from '../wire/call.js';
 import { cancelCameLate } from './cancel-rules.js';
-import { type Evidence, onlyTasks, callsWithFrames, reportsOnce } from './evidence.js';
+import { callsWithFrames, type Evidence, onlyTasks, reportsOnce } from './evidence.js';
 import type { Examination } from './examine.js';
 import { live } from './frame-rules.js';
 import { resultText } from '../report/describe.js';

@@ -5,8 +5,8 @@ import { CALLS_PER_REVISION, type Tool } from '../check/probe.js';
 import { distinct } from '../common/lists.js';
 import { printable } from '../report/escape.js';
 import { type Plan, planOf } from '../run/plan.js';
-import { runAndReport, type JudgingFlags, judgingOf, jsonObject, repeated, withJudging } from './options.js';
-import { type ServerFlags, requiredServersOf, withLaunch, withUpstream } from './servers.js';
+import { jsonObject, type JudgingFlags, judgingOf, repeated, runAndReport, withJudging } from './options.js';
+import { requiredServersOf, type ServerFlags, withLaunch, withUpstream } from './servers.js';
 
 export function warnOfCalls({ tools, servers, revisions }: Plan): void {
   const times = CALLS_PER_REVISION * revisions.length * servers.length;

@@ -6,7 +6,7 @@ import type { Server } from '../server/server.js';
 import { loadSessions } from '../session/load.js';
 import { type Mode, MODE_NAMES, MODES, type Surface, SURFACES } from '../session/modes.js';
 import { BUNDLED_SESSIONS, OWN_SERVER } from './installed.js';
-import { runAndReport, type JudgingFlags, judgingOf, someOf, withJudging } from './options.js';
+import { type JudgingFlags, judgingOf, runAndReport, someOf, withJudging } from './options.js';
 import { parseLaunch, type ServerFlags, serversOf, withGitLabPort, withLaunch, withUpstreamPort } from './servers.js';
 
 interface ReplayFlags extends JudgingFlags, ServerFlags {

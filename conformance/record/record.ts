@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { dirname } from 'node:path';
-import { underBaseUrl, startProxy, type Tap } from '../server/proxy.js';
+import { startProxy, type Tap, underBaseUrl } from '../server/proxy.js';
 import { redactorFor } from '../server/secrets.js';
 import { directToLoopback, type Server, type Upstream, type Variables } from '../server/server.js';
 import { McpTape } from './mcp-tape.js';

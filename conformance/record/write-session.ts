@@ -1,6 +1,6 @@
 import { Document, isMap, visit } from 'yaml';
 import type { Redactor } from '../report/redact.js';
-import { exactStep, asSeries, asLooseStep } from '../session/frames.js';
+import { asLooseStep, asSeries, exactStep } from '../session/frames.js';
 import { FORMAT_VERSION, type SessionFile, type Step } from '../session/schema.js';
 import type { ExpectedFrame, StepWith } from '../session/steps.js';
 import type { Call } from '../wire/call.js';

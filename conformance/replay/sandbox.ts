@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { type StandIn, startStandIn } from '../../src/stand-in/index.js';
 import type { Plan } from '../run/plan.js';
 import type { LaunchOptions } from '../server/launch.js';
-import { prependToVariable, directToLoopback, type Server } from '../server/server.js';
+import { directToLoopback, prependToVariable, type Server } from '../server/server.js';
 
 export interface Sandbox {
   gitlab: StandIn;

@@ -15,7 +15,7 @@ import { listTools } from '../wire/handshake.js';
 import { eraOf } from '../wire/messages.js';
 import { Breakdown, UnspokenRevision } from '../wire/wire.js';
 import { judge, type Playback, titleOf } from './judge.js';
-import { type MatrixCell, skipReason, skip } from './matrix.js';
+import { type MatrixCell, skip, skipReason } from './matrix.js';
 import { play, type Stage } from './play.js';
 import { fillPlaceholders, makeFiles, scriptGitLab, scriptUpstream } from './fixtures.js';
 import { launchOptionsFor, type Sandbox, urlsOf } from './sandbox.js';

@@ -1,7 +1,7 @@
 /** One page with no script and no outside resource. It opens on what needs action; the matrices link to the rest. */
 import { groupBy } from '../common/lists.js';
 import { markup } from './escape.js';
-import { LEGEND, lanes, sideBySide } from './html-calls.js';
+import { lanes, LEGEND, sideBySide } from './html-calls.js';
 import { STYLE } from './html-style.js';
 import {
   cellName,

@@ -1,5 +1,5 @@
 import type { LoggedRequest } from '../../src/stand-in/index.js';
-import { compareRequests, requestExpectations, matchesLine } from '../replay/requests.js';
+import { compareRequests, matchesLine, requestExpectations } from '../replay/requests.js';
 import type { ExpectedRequest, UpstreamScript } from '../session/schema.js';
 import { gapBetween, projection } from './differences.js';
 

@@ -1,6 +1,6 @@
 /** Brings the steps of a call in line with what the server did. The client's steps, and all that still fit, stay. */
-import { expectation, expectationsOf, matches, includesText } from '../replay/expected.js';
-import { exactStep, asSeries, asLooseStep, strideOf } from '../session/frames.js';
+import { expectation, expectationsOf, includesText, matches } from '../replay/expected.js';
+import { asLooseStep, asSeries, exactStep, strideOf } from '../session/frames.js';
 import { MAX_SERIES_FRAMES, type Step } from '../session/schema.js';
 import { type ExpectedFrame, isFrames, isStep, type StepWith } from '../session/steps.js';
 import type { Event, Frame, Result } from '../wire/call.js';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { Icon } from '../parts/icon.js';
 import { onEscape, useFocus } from '../parts/use-focus.js';
 import type { Command } from './commands.js';
-import type { PendingQuestion, Commands } from './use-commands.js';
+import type { Commands, PendingQuestion } from './use-commands.js';
 
 interface ButtonProps {
   command?: Command;

@@ -6,7 +6,7 @@ import { callTool, canOpen, messageOf, type WithWarnings } from '../host.js';
 import { plural, words } from '../parts/format.js';
 import { Icon } from '../parts/icon.js';
 import { Link } from '../parts/link.js';
-import { Loading, Notes, ErrorBanner } from '../parts/states.js';
+import { ErrorBanner, Loading, Notes } from '../parts/states.js';
 import { onEscape, useFocus } from '../parts/use-focus.js';
 import { mayRun } from './commands.js';
 

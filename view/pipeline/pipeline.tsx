@@ -6,7 +6,7 @@ import { canCallTools, type WithWarnings } from '../host.js';
 import { capitalised } from '../parts/format.js';
 import { Icon } from '../parts/icon.js';
 import { Link } from '../parts/link.js';
-import { EmptyState, Loading, Notes, ErrorBanner } from '../parts/states.js';
+import { EmptyState, ErrorBanner, Loading, Notes } from '../parts/states.js';
 import { lookOf, StatusIcon } from '../parts/status.js';
 import { useOnChange } from '../parts/use-on-change.js';
 import { jobCommand, pipelineCommand } from './commands.js';

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { GitLabCredential, HostExtensions } from '../../config/module-options.js';
 import type { Caller } from '../../core/common/caller.js';
 import { isClientError } from '../host/http-exceptions.js';
-import { AuthError, Authenticator } from './authenticator.js';
+import { Authenticator, AuthError } from './authenticator.js';
 
 /** The application says who a caller is, and which GitLab token is theirs. */
 export class HostAuthenticator extends Authenticator {

@@ -3,7 +3,7 @@ import { ExecutionContextHost } from '@nestjs/core/helpers/execution-context-hos
 import type { Invocation } from '../../core/call/hook.js';
 import { bareRequest, withBody } from './action-request.js';
 import { ActionResponse } from './action-response.js';
-import { functionOf, type DecoratedMethod } from './providers.js';
+import { type DecoratedMethod, functionOf } from './providers.js';
 
 /** An HTTP context, as on a route, so that an application's enhancers work on its actions unchanged. */
 export class ActionContext extends ExecutionContextHost {

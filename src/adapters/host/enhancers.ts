@@ -14,7 +14,7 @@ import {
   PIPES_METADATA,
 } from '@nestjs/common/constants.js';
 import { ApplicationConfig } from '@nestjs/core';
-import { createInstance, functionOf, type DecoratedMethod, instanceOf, type ProviderWrapper } from './providers.js';
+import { createInstance, type DecoratedMethod, functionOf, instanceOf, type ProviderWrapper } from './providers.js';
 
 /** An enhancer as `@UseGuards` and the like take it: an instance, or its class. */
 export type Declared<Enhancer> = Enhancer | Type<Enhancer>;

@@ -28,7 +28,7 @@ import { HostContent, type Invoke } from './host-content.js';
 import { withActionErrors } from './http-exceptions.js';
 import { paramsOf } from './input/dto-params.js';
 import { argumentsOf, inputArgument } from './method-arguments.js';
-import { classesIn, functionOf, type DecoratedMethod, instanceOf, isSingleton } from './providers.js';
+import { classesIn, type DecoratedMethod, functionOf, instanceOf, isSingleton } from './providers.js';
 
 type MethodHandler = Required<DecoratedMethod>;
 type Methods = Record<string, (...args: unknown[]) => unknown>;

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import { Provider } from 'oidc-provider';
 import type { Caller } from '../../../core/common/caller.js';
-import { type AuthError, Authenticator, bearerTokenIn } from '../authenticator.js';
+import { Authenticator, type AuthError, bearerTokenIn } from '../authenticator.js';
 import { AuthorizationServer } from './authorization-server.js';
 import { GrantEnded, Grants } from './grants.js';
 import { SignInOutage } from './outage.js';

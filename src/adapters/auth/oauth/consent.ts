@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { Inject, Injectable } from '@nestjs/common';
-import { type Interaction, type InteractionResults, errors, type KoaContextWithOIDC, Provider } from 'oidc-provider';
+import { errors, type Interaction, type InteractionResults, type KoaContextWithOIDC, Provider } from 'oidc-provider';
 import type { Config } from '../../../config/options.js';
 import { CONFIG } from '../../../config/tokens.js';
 import { Log } from '../../../core/ports/log.js';
@@ -11,7 +11,7 @@ import { GitLabApplication, problemIn } from './gitlab-application.js';
 import { Grants } from './grants.js';
 import { TTL_MS } from './lifetimes.js';
 import { consentPage, EXPIRED, sendPage } from './pages.js';
-import { ProtectedResource, type GrantScope } from './protected-resource.js';
+import { type GrantScope, ProtectedResource } from './protected-resource.js';
 import { matchesSecret, newSecret } from './secrets.js';
 import { Vault } from './vault.js';
 
