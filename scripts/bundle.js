@@ -6,6 +6,7 @@ import { build, transform } from 'esbuild';
 import { packagesIn, writeNotices, writeSbom } from './bundled-packages.js';
 import { source } from './catalogue/source.js';
 import { writeCodeCache } from './code-cache.js';
+import { launchChunk } from './launch-chunk.js';
 import { prebuiltModule } from './search/prebuilt.js';
 import { swcPlugin } from './swc.js';
 import { buildView } from './view.js';
@@ -66,14 +67,13 @@ const searchIndex = {
 async function bundleServer() {
   const { outputFiles, metafile } = await build({
     ...BUNDLE,
-    entryPoints: { main: 'src/main.ts', 'reflect-metadata': 'reflect-metadata' },
     outdir: 'dist/chunks',
     splitting: true,
     write: false,
     sourcemap: 'inline',
     sourcesContent: false,
     external: optionalPackages,
-    plugins: [searchIndex, swcPlugin(), optionalClassValidator, oidcProviderNames],
+    plugins: [launchChunk('src/main.ts'), searchIndex, swcPlugin(), optionalClassValidator, oidcProviderNames],
     alias: {
       // Node gets the CommonJS build, from which nothing unused can be dropped.
       rxjs: resolve('node_modules/rxjs/dist/esm/index.js'),

@@ -1,6 +1,7 @@
 // Runs the built server once, on its stand-in GitLab, and saves the bytecode of what it ran: see loader.js.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { devNull } from 'node:os';
 import { createInterface } from 'node:readline';
 
 const SAVE_AT_EXIT = `const { saveCache } = await import('./dist/main.js'); process.on('exit', saveCache);`;
@@ -25,7 +26,7 @@ const REQUESTS = [
 export async function writeCodeCache() {
   // With no environment, the builder's own settings and V8 flags stay out of it.
   const server = spawn(process.execPath, ['--input-type=module', '-e', SAVE_AT_EXIT, 'gitlab-mcp', '--demo'], {
-    env: { HOME: 'dist', USERPROFILE: 'dist' },
+    env: { HOME: 'dist', USERPROFILE: 'dist', GITLAB_MCP_ENV_FILE: devNull },
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const closed = once(server, 'close');

@@ -7,6 +7,7 @@ import { mapStackTraces } from './stack-traces.js';
 
 // An import of a built-in module evaluates all its lazy exports, such as fs.promises and Web Crypto.
 const require = createRequire(import.meta.url);
+const { isAscii } = require('node:buffer');
 const { hash } = require('node:crypto');
 const { existsSync, mkdirSync, readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
@@ -21,14 +22,21 @@ function load(name) {
   const filename = join('chunks', name);
   if (loaded.has(filename)) return loaded.get(filename).module.exports;
 
-  const source = readFileSync(join(DIST, filename), 'utf8');
-  const cache = join(CACHE, `${process.version}-${process.arch}-${hash('sha256', source)}`);
+  const bytes = readFileSync(join(DIST, filename));
+  const cache = join(CACHE, `${process.version}-${process.arch}-${hash('sha256', bytes)}`);
+  // Node keeps a long Latin-1 text outside the heap, and need not decode it.
+  const source = bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
   const script = new Script(source, { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined });
   const module = { exports: {} };
   loaded.set(filename, { script, cache, module });
-  const chunk = script.runInThisContext();
-  chunk((wanted) => (wanted.startsWith('./') ? load(wanted) : require(wanted)), module, join(DIST, filename));
+  script.runInThisContext()(link, module, join(DIST, filename));
   return module.exports;
+}
+
+/** A chunk's `require`. launch-chunk.js says which chunks are deferred. */
+function link(wanted) {
+  if (wanted.startsWith('./deferred-')) return new Proxy({}, { get: (_, name) => load(wanted)[name] });
+  return wanted.startsWith('./') ? load(wanted) : require(wanted);
 }
 
 /** Saves all that has been compiled so far. Only the build does this: a running server writes nothing. */
@@ -38,6 +46,4 @@ export function saveCache() {
 }
 
 mapStackTraces(DIST, (file) => loaded.has(file));
-// Decorators need this first, and a split bundle does not keep the order of imports.
-load('reflect-metadata.js');
 load('main.js');

@@ -2,7 +2,8 @@
 import 'reflect-metadata';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
-import { NestFactory } from '@nestjs/core';
+// Not from the package's index, with which a launch on stdio would load Nest's router.
+import { NestFactory } from '@nestjs/core/nest-factory.js';
 import { StdioServer } from './adapters/mcp/stdio/stdio-server.js';
 import { AppModule } from './app.module.js';
 import { checkoutProjectOn } from './cli/checkout.js';

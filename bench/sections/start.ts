@@ -31,7 +31,7 @@ export async function start(lab: Lab): Promise<void> {
   const bare = median((await interleaved(3, { node: () => bareNode(lab) }))('node', 'memory'));
   const aboveBare = (trial: 'ours' | 'peer'): number[] => samples(trial, 'memory').map((mib) => mib - bare);
   printComparisons('Start, on stdio', 'Peer', [
-    { measure: 'Launch to tool list, ms', ...both('list'), must: 4, aim: 5 },
+    { measure: 'Launch to tool list, ms', ...both('list'), must: 4, aim: 6 },
     { measure: "Launch to first call's result, ms", ...both('call'), must: 2, aim: 3 },
     { measure: 'CPU until then, ms', ...both('cpu') },
     {

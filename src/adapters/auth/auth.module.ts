@@ -1,5 +1,6 @@
 import { type InjectionToken, Module } from '@nestjs/common';
-import { LazyModuleLoader } from '@nestjs/core';
+// Not from the package's index, with which a launch on stdio would load Nest's router.
+import { LazyModuleLoader } from '@nestjs/core/injector/lazy-module-loader/lazy-module-loader.js';
 import type { HostExtensions } from '../../config/module-options.js';
 import type { Config } from '../../config/options.js';
 import { CONFIG, HOST_EXTENSIONS } from '../../config/tokens.js';
