@@ -11,7 +11,7 @@ const maps = new Map();
 /** Makes `error.stack` name the source file, line and column of each frame that lies in a chunk. */
 export function mapStackTraces(dist, isChunk) {
   Error.prepareStackTrace = (error, frames) => {
-    const lines = frames.map((frame) => (isChunk(frame.getFileName()) ? inSource(dist, frame) : frame));
+    const lines = frames.flatMap((frame) => (isChunk(frame.getFileName()) ? inSource(dist, frame) : frame));
     // Node's own errors put their code in toString().
     return [error instanceof Error ? String(error) : 'Error', ...lines].join('\n    at ');
   };
@@ -22,6 +22,8 @@ function inSource(dist, frame) {
   if (!maps.has(file)) maps.set(file, new SourceMap(JSON.parse(readFileSync(resolve(dist, `${file}.map`), 'utf8'))));
   const { originalSource, originalLine, originalColumn } = maps.get(file).findEntry(line - 1, column - 1);
   if (!originalSource) return frame;
+  // A chunk that only loads others has no source.
+  if (originalSource === '<stdin>') return [];
   const place = `${resolve(dist, file, '..', originalSource)}:${originalLine + 1}:${originalColumn + 1}`;
   return String(frame).replace(`${file}:${line}:${column}`, () => place);
 }
