@@ -2,7 +2,7 @@ import { fields, flag, globalId, graphql, list, objectId, text } from '../../cor
 import { username, userParam } from '../params/lookups.js';
 import { achievementId, findAchievement, ofGroup, oneAchievement } from './achievements.js';
 
-const ACHIEVEMENT = 'namespace(fullPath: $full_path).achievements(ids: $achievement_id).nodes';
+const ONE_ACHIEVEMENT = 'namespace(fullPath: $full_path).achievements(ids: $achievement_id).nodes';
 
 const awardId = objectId(
   'Achievements::UserAchievement',
@@ -45,7 +45,7 @@ export const awardActions = [
     kind: 'read',
     description: 'List the awards of one achievement: who got it, when and from whom.',
     keywords: 'earned holders',
-    query: `${ACHIEVEMENT}.userAchievements`,
+    query: `${ONE_ACHIEVEMENT}.userAchievements`,
     params: { ...ofGroup, achievement_id: achievementId },
     prepare: (input, call) => findAchievement(input, call),
     list: 'user_achievements',
@@ -57,7 +57,7 @@ export const awardActions = [
     kind: 'read',
     needs: { version: '18.6' },
     description: 'List the users who have an achievement, each once however often it was awarded.',
-    query: `${ACHIEVEMENT}.uniqueUsers`,
+    query: `${ONE_ACHIEVEMENT}.uniqueUsers`,
     params: { ...ofGroup, achievement_id: achievementId },
     prepare: (input, call) => findAchievement(input, call),
     list: 'users',

@@ -1,16 +1,7 @@
-import {
-  defineAction,
-  fields,
-  inProject,
-  objectIn,
-  pickFields,
-  rest,
-  text,
-  uploadRequestFor,
-} from '../../core/action/index.js';
+import { defineAction, fields, inProject, objectIn, pickFields, rest, text } from '../../core/action/index.js';
 import { requiredId } from '../params/id.js';
 import { filenameParam, oneSource, sourceOf, sourceParams } from '../transfer/source.js';
-import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
+import { sendForm, unconfirmedUpload } from '../transfer/upload.js';
 
 const IMAGES = '/projects/:project_id/alert_management_alerts/:alert_iid/metric_images';
 const needs = { role: 'Developer' } as const;
@@ -49,8 +40,8 @@ export const alertImageActions = [
     exactlyOne: oneSource,
     async run(input, call) {
       const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
-      const form = multipartUpload(withUploadFrames(call, source), { url: input.url, url_text: input.url_text });
-      const image = objectIn(await call.gitlab.request(uploadRequestFor(uploading, input, form)));
+      const caption = { url: input.url, url_text: input.url_text };
+      const image = objectIn(await sendForm(call, uploading, input, { source, fields: caption }));
       if (!image.id) throw unconfirmedUpload();
       return pickFields(image, imageView);
     },

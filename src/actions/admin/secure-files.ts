@@ -1,16 +1,7 @@
-import {
-  defineAction,
-  fields,
-  inProject,
-  objectIn,
-  pickFields,
-  rest,
-  text,
-  uploadRequestFor,
-} from '../../core/action/index.js';
+import { defineAction, fields, inProject, objectIn, pickFields, rest, text } from '../../core/action/index.js';
 import { requiredId } from '../params/id.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
-import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
+import { sendForm, unconfirmedUpload } from '../transfer/upload.js';
 
 const FILES = '/projects/:project_id/secure_files';
 const oneFile = { ...inProject, file_id: requiredId };
@@ -61,8 +52,7 @@ export const secureFileActions = [
     exactlyOne: oneSource,
     async run(input, call) {
       const source = await sourceOf(call, input, { name: input.name, nameParam: 'name' });
-      const form = multipartUpload(withUploadFrames(call, source), { name: source.name });
-      const file = objectIn(await call.gitlab.request(uploadRequestFor(uploading, input, form)));
+      const file = objectIn(await sendForm(call, uploading, input, { source, fields: { name: source.name } }));
       if (!file.id) throw unconfirmedUpload();
       return pickFields(file, fileView);
     },

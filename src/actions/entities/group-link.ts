@@ -1,5 +1,5 @@
 /** A group that another is shared with. */
-export interface GroupLink {
+interface GroupLink {
   group_id?: number;
   member_role_id?: number | null;
 }

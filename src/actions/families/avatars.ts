@@ -7,10 +7,9 @@ import {
   type Params,
   type Route,
   text,
-  uploadRequestFor,
 } from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
-import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
+import { sendForm, unconfirmedUpload } from '../transfer/upload.js';
 
 interface AvatarUpload extends Pick<ActionInfo, 'id' | 'tool' | 'needs'> {
   /** As in "a project's". */
@@ -32,8 +31,9 @@ export function avatarUpload({ whose, route, params, ...named }: AvatarUpload): 
     exactlyOne: oneSource,
     async run(input, call) {
       const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
-      const form = multipartUpload(withUploadFrames(call, source), {}, 'avatar');
-      const { avatar_url } = objectIn<JsonObject>(await call.gitlab.request(uploadRequestFor(endpoint, input, form)));
+      const { avatar_url } = objectIn<JsonObject>(
+        await sendForm(call, endpoint, input, { source, fileField: 'avatar' }),
+      );
       if (!avatar_url) throw unconfirmedUpload();
       return { avatar_url };
     },

@@ -13,14 +13,10 @@ import {
 import { type Board, boardRow, boardView, columnView } from '../entities/board.js';
 import { userParam } from '../params/lookups.js';
 import { PREMIUM } from '../params/needs.js';
-import type { Container } from './containers.js';
+import { type Container, namer, type Prefixes } from './containers.js';
 import { labelsNamed } from './labels.js';
 
-export interface BoardFamily {
-  /** What the ids start with, before `_list` and the rest. */
-  readonly id: string;
-  /** What the tools' names start with. */
-  readonly tool: string;
+interface BoardFamily extends Prefixes {
   /** How the ids of the actions on columns end. */
   readonly columns: Record<'list' | 'get' | 'create' | 'update' | 'delete', string>;
 }
@@ -37,10 +33,7 @@ const changes = {
 
 export function boardActions(container: Container, family: BoardFamily): Action[] {
   const { noun, params } = container;
-  const named = (name: string, toolName = name): Pick<ActionInfo, 'id' | 'tool'> => ({
-    id: `${family.id}_${name}`,
-    tool: `${family.tool}_${toolName}`,
-  });
+  const named = namer(family);
   const column = (verb: keyof BoardFamily['columns']): Pick<ActionInfo, 'id' | 'tool' | 'knownAs'> => ({
     ...named(family.columns[verb], `list_${verb === 'list' ? 'lists' : verb}`),
     knownAs: `board_column_${verb}`,

@@ -13,7 +13,7 @@ import {
   unlessMissing,
 } from '../../core/action/index.js';
 import type { Label } from '../entities/label.js';
-import type { Container } from './containers.js';
+import { type Container, namer, type Prefixes } from './containers.js';
 
 const labelRow = fields(`
   id name color description priority is_project_label open_issues_count closed_issues_count open_merge_requests_count`);
@@ -23,11 +23,7 @@ export const labelParam = { label_id: text('Label id or name').required() };
 
 const color = text('#RRGGBB or a CSS color name').reading((value) => value.trim().replace(/^(?=[\da-f]{6}$)/i, '#'));
 
-export interface LabelFamily {
-  /** What the ids start with, before `_list` and the rest. */
-  readonly id: string;
-  /** What the tools' names start with. */
-  readonly tool: string;
+interface LabelFamily extends Prefixes {
   /** Further parameters of the list. */
   readonly filters?: Params;
   /** Further attributes of a label. */
@@ -89,10 +85,7 @@ export async function ownLabel(container: Container, input: JsonObject, call: Ca
 export function labelActions(container: Container, family: LabelFamily): Action[] {
   const { noun, route, params } = container;
   const byName = (input: JsonObject, call: Call): Promise<JsonObject> => namedLabel(container, input, call);
-  const named = (name: string): { id: string; tool: string } => ({
-    id: `${family.id}_${name}`,
-    tool: `${family.tool}_${name}`,
-  });
+  const named = namer(family);
   const one = { ...params, ...labelParam };
   const changes = {
     new_name: text(),

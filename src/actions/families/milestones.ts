@@ -22,15 +22,11 @@ import { mergeRequestRowView } from '../entities/merge-request.js';
 import { findByName, milestoneTitle, withInheritedMilestones } from '../params/by-name.js';
 import { lossOf } from '../overwrite/loss.js';
 import { pastTime } from '../params/time.js';
-import type { Container } from './containers.js';
+import { type Container, namer, type Prefixes } from './containers.js';
 
 const savedView = [...milestoneRowView, 'web_url'];
 
-export interface MilestoneFamily {
-  /** What the ids start with, before `_list` and the rest. */
-  readonly id: string;
-  /** What the tools' names start with. */
-  readonly tool: string;
+interface MilestoneFamily extends Prefixes {
   /** Further parameters of the list. */
   readonly filters?: Params;
 }
@@ -101,10 +97,7 @@ function contentsOf(
 
 export function milestoneActions(container: Container, family: MilestoneFamily): Action[] {
   const { noun, route, params } = container;
-  const named = (name: string): { id: string; tool: string } => ({
-    id: `${family.id}_${name}`,
-    tool: `${family.tool}_${name}`,
-  });
+  const named = namer(family);
   const one = oneMilestone(container);
   const changes = {
     title: text(),

@@ -13,7 +13,7 @@ import { grantee, protectionLevel, protectionView } from '../params/protection.j
 import { confirmLooserRule, confirmOverridingRule } from './branch-loosening.js';
 import type { Container } from './containers.js';
 
-export interface BranchProtectionFamily {
+interface BranchProtectionFamily {
   readonly names: Record<'list' | 'get' | 'protect' | 'update' | 'unprotect', Pick<ActionInfo, 'id' | 'tool'>>;
   /** The parameter that names an existing rule. */
   readonly ruleParam: string;

@@ -3,7 +3,7 @@ import { templateGetter } from './template-getter.js';
 
 export const templateRow = fields('key name');
 
-export interface TemplateFamily {
+interface TemplateFamily {
   /** As in the ids: `template.<name>_list`. */
   readonly name: string;
   /** Its segment in GitLab's routes. */

@@ -33,7 +33,7 @@ const scopeFilter = text('Picks among variables with this key')
   .sentAs('filter')
   .encoded((scope) => ({ environment_scope: scope }));
 
-export interface VariableFamily {
+interface VariableFamily {
   /** What the ids start with, before `list` and the rest. */
   readonly id: string;
   /** What the tools' names start with. */

@@ -79,13 +79,7 @@ export const userListActions = [
       const kept = new Set(idsIn(input.user_xids));
       const stored = await storedAt<FlagUserList>(call, fillPath(LIST, input));
       const dropped = idsIn([stored?.user_xids ?? '']).filter((id) => !kept.has(id));
-      await confirmAny(call, [
-        dropped.length > 0 &&
-          `take ${listed(
-            dropped.map((id) => quote(id)),
-            5,
-          )} off the list`,
-      ]);
+      await confirmAny(call, [dropped.length > 0 && `take ${listed(dropped.map(quote), 5)} off the list`]);
       return {};
     },
     show,

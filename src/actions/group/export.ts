@@ -10,13 +10,12 @@ import {
   path,
   rest,
   text,
-  uploadRequestFor,
 } from '../../core/action/index.js';
 import type { Group } from '../entities/group.js';
 import { withRefusals } from '../families/refusals.js';
 import { saveAction } from '../transfer/content-action.js';
 import { sourceOf, sourceParams } from '../transfer/source.js';
-import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
+import { sendForm } from '../transfer/upload.js';
 
 const needs = { role: 'Owner' } as const;
 
@@ -114,9 +113,7 @@ export const exportActions = [
       const content = { ...input, file_path: input.file_path ?? input.file };
       const source = await sourceOf(call, content, { name: 'export.tar.gz', nameParam: 'path', use: 'import' });
       const form = { name: input.name, path: input.path, parent_id: parent?.id };
-      await call.gitlab.request(
-        uploadRequestFor(importing, input, multipartUpload(withUploadFrames(call, source), form)),
-      );
+      await sendForm(call, importing, input, { source, fields: form });
       return {
         status: 'scheduled',
         full_path: [parent?.full_path, input.path].filter(Boolean).join('/'),

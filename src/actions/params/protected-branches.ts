@@ -28,13 +28,7 @@ export async function protectedBranchIds(
   const named = protected_branches.map((name) => {
     const id = ids.get(name);
     if (id !== undefined) return id;
-    const known =
-      ids.size > 0
-        ? listed(
-            [...ids.keys()].map((each) => quote(each)),
-            10,
-          )
-        : 'none';
+    const known = listed([...ids.keys()].map(quote), 10) || 'none';
     throw new ActionError('input', `No branch is protected under the name ${quote(name)}. The project has ${known}.`);
   });
   return [...new Set([...(protected_branch_ids ?? []), ...named])];

@@ -12,10 +12,9 @@ import {
   objectIn,
   rest,
   text,
-  uploadRequestFor,
 } from '../../core/action/index.js';
 import { oneSource, sourceOf, sourceParams } from '../transfer/source.js';
-import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
+import { sendForm } from '../transfer/upload.js';
 import { saveAction } from '../transfer/content-action.js';
 import type { Project } from '../entities/project.js';
 import { withRefusals } from '../families/refusals.js';
@@ -123,8 +122,7 @@ export const exportActions = [
         const source = await sourceOf(call, input, { name: 'export.tar.gz', nameParam: 'path', use: 'import' });
         // Left to itself, GitLab gives the project the visibility that is in the archive.
         const form = { path: input.path, name, namespace, overwrite, 'override_params[visibility]': visibility };
-        const upload = multipartUpload(withUploadFrames(call, source), form);
-        const project = objectIn<Project>(await call.gitlab.request(uploadRequestFor(importing, input, upload)));
+        const project = objectIn<Project>(await sendForm(call, importing, input, { source, fields: form }));
         noteImport(project, input, call);
         if (overwrite)
           call.note(

@@ -1,6 +1,6 @@
-import { defineAction, inProject, objectIn, pickFields, text, uploadRequestFor } from '../../core/action/index.js';
+import { defineAction, inProject, objectIn, pickFields, text } from '../../core/action/index.js';
 import { filenameParam, sourceOf, sourceParams } from '../transfer/source.js';
-import { multipartUpload, unconfirmedUpload, withUploadFrames } from '../transfer/upload.js';
+import { sendForm, unconfirmedUpload } from '../transfer/upload.js';
 import type { UploadedFile } from '../entities/upload.js';
 
 const endpoint = {
@@ -28,8 +28,7 @@ export const upload = defineAction({
       name: filename ?? (asText ? 'attachment.txt' : undefined),
       nameParam: 'filename',
     });
-    const form = multipartUpload(withUploadFrames(call, source));
-    const stored = objectIn<UploadedFile>(await call.gitlab.request(uploadRequestFor(endpoint, input, form)));
+    const stored = objectIn<UploadedFile>(await sendForm(call, endpoint, input, { source }));
     if (!stored.url && !stored.markdown) throw unconfirmedUpload();
     call.suggest('Put the markdown in a description or comment of this project; until then the file shows nowhere.');
     const fullPath = stored.full_path;

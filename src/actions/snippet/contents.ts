@@ -49,12 +49,7 @@ export function contentActions(owner: SnippetOwner): Action[] {
       const stored = await ifReadable(call, (gitlab) => gitlab.get<Snippet>(fillPath(snippet, input)));
       const [first, ...others] = stored?.files?.map(({ path }) => path) ?? [];
       if (others.length > 0)
-        call.note(
-          `This is its first file. ${readFile.id} reads the others: ${listed(
-            others.map((name) => quote(name)),
-            10,
-          )}.`,
-        );
+        call.note(`This is its first file. ${readFile.id} reads the others: ${listed(others.map(quote), 10)}.`);
       return { file_name: first, ...content };
     },
   };

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { StringDecoder } from 'node:string_decoder';
 import { fits, sizeOf } from '../../core/action/index.js';
 
-export interface LineRange {
+interface LineRange {
   readonly firstLine: number;
   readonly lastLine: number;
   readonly firstByte: number;

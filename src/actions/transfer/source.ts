@@ -14,7 +14,7 @@ export const filenameParam = text("Default: the file's own name").notSent();
 /** For the `exactlyOne` of an action with `sourceParams`. */
 export const oneSource = [Object.keys(sourceParams)];
 
-export interface SourceOptions {
+interface SourceOptions {
   /** The name that the caller gave. A file's own name is the default. */
   readonly name: string | undefined;
   /** The parameter for that name. */

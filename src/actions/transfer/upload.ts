@@ -3,10 +3,14 @@ import { createHash, randomUUID } from 'node:crypto';
 import {
   ByteSeries,
   type Call,
+  type Endpoint,
   GitLabError,
+  type GitLabReply,
+  type JsonObject,
   type MutationForm,
   type Source,
   type Upload,
+  uploadRequestFor,
 } from '../../core/action/index.js';
 
 export function uploadSeries(call: Call, total: number): ByteSeries {
@@ -55,12 +59,10 @@ export function rawUpload(source: Source): Upload & { sha256(): string } {
   };
 }
 
+type FormFields = Readonly<Record<string, string | number | boolean | undefined>>;
+
 /** A form with the source in its field `fileField`. Other fields are named as Rails reads them: `override_params[name]`. */
-export function multipartUpload(
-  source: Source,
-  fields: Readonly<Record<string, string | number | boolean | undefined>> = {},
-  fileField = 'file',
-): Upload {
+export function multipartUpload(source: Source, fields: FormFields = {}, fileField = 'file'): Upload {
   const boundary = randomUUID();
   const part = (name: string): string => `--${boundary}\r\nContent-Disposition: form-data; name="${inQuotes(name)}"`;
   const head = Buffer.from(
@@ -79,6 +81,17 @@ export function multipartUpload(
       yield tail;
     },
   };
+}
+
+/** Sends one file to the action's route as a form, with progress. */
+export function sendForm(
+  call: Call,
+  endpoint: Endpoint,
+  input: JsonObject,
+  { source, fields, fileField }: { source: Source; fields?: FormFields; fileField?: string },
+): Promise<GitLabReply<unknown>> {
+  const form = multipartUpload(withUploadFrames(call, source), fields, fileField);
+  return call.gitlab.request(uploadRequestFor(endpoint, input, form));
 }
 
 /** A GraphQL multipart request, with the source as that argument of the mutation. */

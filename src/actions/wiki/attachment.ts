@@ -1,14 +1,6 @@
-import {
-  applyView,
-  defineAction,
-  fields,
-  inProject,
-  objectIn,
-  text,
-  uploadRequestFor,
-} from '../../core/action/index.js';
+import { applyView, defineAction, fields, inProject, objectIn, text } from '../../core/action/index.js';
 import { filenameParam, oneSource, sourceOf, sourceParams } from '../transfer/source.js';
-import { multipartUpload, withUploadFrames } from '../transfer/upload.js';
+import { sendForm } from '../transfer/upload.js';
 
 const endpoint = {
   kind: 'write',
@@ -32,7 +24,7 @@ export const uploadAttachment = defineAction({
   exactlyOne: oneSource,
   async run(input, call) {
     const source = await sourceOf(call, input, { name: input.filename, nameParam: 'filename' });
-    const upload = multipartUpload(withUploadFrames(call, source), { branch: input.branch });
-    return applyView(objectIn(await call.gitlab.request(uploadRequestFor(endpoint, input, upload))), show, {}, call);
+    const reply = await sendForm(call, endpoint, input, { source, fields: { branch: input.branch } });
+    return applyView(objectIn(reply), show, {}, call);
   },
 });

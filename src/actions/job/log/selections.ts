@@ -8,7 +8,7 @@ const MAX_BYTES = MAX_RESULT_BYTES - 2000;
 
 const lineSize = (line: LogLine): number => sizeOf(numbered(line));
 
-export interface LogSelection {
+interface LogSelection {
   add(line: LogLine): void;
   lines(): LogLine[];
 }

@@ -3,7 +3,7 @@ import type { Job } from '../../entities/job.js';
 import { numbered, readLog } from './read-log.js';
 import { LineSearch, Page, Tail } from './selections.js';
 
-interface Request {
+interface LogRequest {
   project_id: string;
   job_id: number;
   start_line?: number;
@@ -13,7 +13,7 @@ interface Request {
 }
 
 /** The work of `job.trace`. */
-export async function showLog(request: Request, call: Call): Promise<object> {
+export async function showLog(request: LogRequest, call: Call): Promise<object> {
   const { project_id, job_id, start_line, search, lines: limit = 100, context = 2 } = request;
   const plain = start_line ? new Page(start_line, limit) : new Tail(limit);
   const found = search ? new LineSearch(search, context, start_line ?? 1, limit) : undefined;
