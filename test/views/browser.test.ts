@@ -155,7 +155,10 @@ describeWith(['Chromium'], 'the view', () => {
       for (const name of names) await view.page.keyboard.press(name);
     };
     await text('Pipeline #70000').waitFor();
-    await keys('Tab', 'Enter', 'Tab');
+    // Focus takes a moment to enter the frame, and a key pressed before then goes to the host's page.
+    await keys('Tab');
+    await view.frame.locator('a:focus').waitFor();
+    await keys('Enter', 'Tab');
     expect(await focused()).toBe('Cancel pipeline #70000');
 
     await keys('Tab', 'Enter');
