@@ -12,9 +12,10 @@ const MODERN = {
 };
 
 // A client may probe for the newer era and then fall back, which takes one run through both.
-const REQUESTS = [
+const MESSAGES = [
   ['server/discover', { _meta: MODERN }],
   ['initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'build', version: '1' } }],
+  ['notifications/initialized', {}],
   ['tools/list', {}],
   ['tools/call', { name: 'gitlab_execute_action', arguments: { action: 'branch.list', params: { project_id: '1' } } }],
   ['tools/call', { name: 'gitlab_find_action', arguments: { query: "please delete bob's brnach fix-1 in demo/app" } }],
@@ -24,15 +25,17 @@ const REQUESTS = [
 ];
 
 export async function writeCodeCache() {
-  // With no environment, the builder's own settings and V8 flags stay out of it.
+  // With no environment, the builder's own settings and V8 flags stay out of it. The empty env file brings its reader in.
   const server = spawn(process.execPath, ['--input-type=module', '-e', SAVE_AT_EXIT, 'gitlab-mcp', '--demo'], {
     env: { HOME: 'dist', USERPROFILE: 'dist', GITLAB_MCP_ENV_FILE: devNull },
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const closed = once(server, 'close');
   const replies = createInterface(server.stdout)[Symbol.asyncIterator]();
-  for (const [id, [method, params]] of REQUESTS.entries()) {
+  for (const [index, [method, params]] of MESSAGES.entries()) {
+    const id = method.startsWith('notifications/') ? undefined : index;
     server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`);
+    if (id === undefined) continue;
     const { value = '{}' } = await replies.next();
     const { result } = JSON.parse(value);
     if (!result || result.isError) throw new Error(`The built server failed at ${method}: ${value}`);

@@ -7,7 +7,6 @@ import { mapStackTraces } from './stack-traces.js';
 
 // An import of a built-in module evaluates all its lazy exports, such as fs.promises and Web Crypto.
 const require = createRequire(import.meta.url);
-const { isAscii } = require('node:buffer');
 const { hash } = require('node:crypto');
 const { existsSync, mkdirSync, readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
@@ -22,10 +21,8 @@ function load(name) {
   const filename = join('chunks', name);
   if (loaded.has(filename)) return loaded.get(filename).module.exports;
 
-  const bytes = readFileSync(join(DIST, filename));
-  const cache = join(CACHE, `${process.version}-${process.arch}-${hash('sha256', bytes)}`);
-  // Node keeps a long Latin-1 text outside the heap, and need not decode it.
-  const source = bytes.toString(isAscii(bytes) ? 'latin1' : 'utf8');
+  const source = readFileSync(join(DIST, filename), 'utf8');
+  const cache = join(CACHE, `${process.version}-${process.arch}-${hash('sha256', source)}`);
   const script = new Script(source, { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined });
   const module = { exports: {} };
   loaded.set(filename, { script, cache, module });
