@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { flagOf, OPTION_ENTRIES, variableOf } from '../src/config/options.js';
+import { flagOf, variableOf } from '../src/config/option-names.js';
+import { OPTION_ENTRIES } from '../src/config/options.js';
 
 const read = (file) => readFileSync(file, 'utf8');
 const pages = [

@@ -1,4 +1,5 @@
-import { flagOf, OPTION_ENTRIES, variableOf } from '../config/options.js';
+import { flagOf, variableOf } from '../config/option-names.js';
+import { OPTION_ENTRIES } from '../config/options.js';
 
 export function helpText(): string {
   const options = OPTION_ENTRIES.map(([name, option]) => {

@@ -1,7 +1,8 @@
 import { lstatSync } from 'node:fs';
 import { didYouMean, quote } from '../core/common/text.js';
 import { ConfigError, resolveConfig } from './config.js';
-import { type Config, flagOf, OPTION_ENTRIES, type OptionName, OPTIONS, variableOf } from './options.js';
+import { flagOf, variableOf } from './option-names.js';
+import { type Config, OPTION_ENTRIES, type OptionName, OPTIONS } from './options.js';
 import { homeEnvFile } from './settings-files.js';
 import { UNSUPPORTED_FLAGS } from './unsupported.js';
 import { boolean, instanceUrl } from './values.js';

@@ -246,15 +246,3 @@ export type Config = {
 export type GivenOptions = { readonly [Name in OptionName]?: ValueOf<Name> | string };
 
 export const OPTION_ENTRIES = Object.entries(OPTIONS) as [OptionName, Option<unknown>][];
-
-export function flagOf(name: string): string {
-  return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-}
-
-export function variableFor(flag: string): string {
-  return `GITLAB_MCP_${flag.slice(2).replaceAll('-', '_').toUpperCase()}`;
-}
-
-export function variableOf(name: OptionName): string {
-  return (OPTIONS[name] as Option<unknown>).variable ?? variableFor(flagOf(name));
-}

@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import { nearest } from '../core/common/text.js';
 import { ConfigError } from './config.js';
 import { readEnvFile } from './env-file.js';
-import { OPTION_ENTRIES, type OptionName, variableFor, variableOf } from './options.js';
+import { variableFor, variableOf } from './option-names.js';
+import { OPTION_ENTRIES, type OptionName } from './options.js';
 import { homeEnvFile } from './settings-files.js';
 import { UNSUPPORTED_FLAGS } from './unsupported.js';
 
