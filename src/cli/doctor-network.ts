@@ -6,12 +6,12 @@ import { GitLabError, messageOf } from '../core/common/errors.js';
 import type { CheckResult } from './check-result.js';
 
 export const NETWORK_CHECKS = ['cert', 'headers'] as const;
-type NetworkFindings = Partial<Record<(typeof NETWORK_CHECKS)[number], CheckResult>>;
+type NetworkResults = Partial<Record<(typeof NETWORK_CHECKS)[number], CheckResult>>;
 
 export const EXPIRY_NOTICE_MS = 14 * 24 * 3600_000;
 
 /** `error` is what kept a request from GitLab, if anything did. */
-export async function checkNetwork(config: Config, error?: unknown): Promise<NetworkFindings> {
+export async function checkNetwork(config: Config, error?: unknown): Promise<NetworkResults> {
   const cert = await checkCertificate(config, error);
   const headers = checkHeaders(config, error);
   return { ...(cert && { cert }), ...(headers && { headers }) };

@@ -11,15 +11,13 @@ import type { Config } from '../config/options.js';
 import { messageOf } from '../core/common/errors.js';
 import { valueAt } from '../core/common/json.js';
 import type { GitLab } from '../core/ports/gitlab.js';
-import type { CheckResult } from './check-result.js';
-
-const LIMIT_MS = 15_000;
+import { CHECK_LIMIT_MS, type CheckResult, NOT_CHECKED } from './check-result.js';
 
 /** `gitlab` is left out unless it has answered as GitLab does, since it gets the application's secret. */
 export async function checkOAuth(config: Config, gitlab: GitLab | undefined): Promise<Record<string, CheckResult>> {
   const resource = new ProtectedResource(config);
   return {
-    app: gitlab ? await checkApplication(config, resource, gitlab) : ['skip', 'Not checked.'],
+    app: gitlab ? await checkApplication(config, resource, gitlab) : NOT_CHECKED,
     public: await checkPublicUrl(config, resource),
     store: await checkStore(config),
   };
@@ -46,7 +44,7 @@ async function checkPublicUrl(
   const connections = new Connections({ caFile });
   const get = async (path: string): Promise<unknown> => {
     const connector = await connections.connectorFor(new URL(issuer));
-    const request = connector.start({ path, signal: AbortSignal.timeout(LIMIT_MS) }, true);
+    const request = connector.start({ path, signal: AbortSignal.timeout(CHECK_LIMIT_MS) }, true);
     const [response] = (await once(request.on('error', () => {}).end(), 'response')) as [IncomingMessage];
     return json(response).catch(() => undefined);
   };

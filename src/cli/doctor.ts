@@ -11,7 +11,7 @@ import { type ApiPath, path } from '../core/gitlab/path.js';
 import { gitlabFor } from '../core/gitlab/renewing-gitlab.js';
 import { apiAccessOf } from '../core/policy/token-scopes.js';
 import type { GitLab } from '../core/ports/gitlab.js';
-import type { CheckResult } from './check-result.js';
+import { CHECK_LIMIT_MS, type CheckResult, NOT_CHECKED } from './check-result.js';
 import { checkNetwork, EXPIRY_NOTICE_MS, NETWORK_CHECKS } from './doctor-network.js';
 import { printLine } from './print-line.js';
 
@@ -24,8 +24,6 @@ interface TokenInfo {
   expires_at?: string | null;
 }
 
-const LIMIT_SECONDS = 15;
-
 /** Prints a line for each check, and gives the exit code. It only reads, but may refresh a login. */
 export async function doctor(config: Config): Promise<number> {
   const gitlab = new HttpGitLab(config, new SystemClock());
@@ -34,21 +32,21 @@ export async function doctor(config: Config): Promise<number> {
   const isBroker = config.authMode === 'oauth' && config.transport === 'http';
   const oauth =
     isBroker && (await (await import('./doctor-oauth.js')).checkOAuth(config, isGitLab ? gitlab : undefined));
-  const findings: Record<string, CheckResult> = {
+  const results: Record<string, CheckResult> = {
     ...connection,
     ...(isGitLab && (await checkAccess(config, gitlab))),
     ...oauth,
   };
   for (const check of [...CHECKS, ...Object.keys(oauth || {})]) {
-    if (!findings[check] && NETWORK_CHECKS.some((optional) => optional === check)) continue;
-    const [verdict, text] = findings[check] ?? ['skip', 'Not checked.'];
+    if (!results[check] && NETWORK_CHECKS.some((optional) => optional === check)) continue;
+    const [verdict, text] = results[check] ?? NOT_CHECKED;
     printLine(`${verdict.padEnd(4)}  ${check.padEnd(7)}  ${text}`);
   }
-  return Object.values(findings).some(([verdict]) => verdict === 'FAIL') ? 1 : 0;
+  return Object.values(results).some(([verdict]) => verdict === 'FAIL') ? 1 : 0;
 }
 
 function ask<Entity extends object>(gitlab: GitLab, route: ApiPath, caller = tokenCaller('')): Promise<Entity> {
-  const access = { token: caller.token, signal: AbortSignal.timeout(LIMIT_SECONDS * 1000) };
+  const access = { token: caller.token, signal: AbortSignal.timeout(CHECK_LIMIT_MS) };
   return new GitLabApi(gitlabFor(caller, gitlab), access, { retry: false }).get<Entity>(route);
 }
 
@@ -71,7 +69,7 @@ async function checkConnection(config: Config, gitlab: GitLab): Promise<CheckRes
   return {
     url: ['ok', `${config.gitlabUrl} answers.`],
     proxy: ['ok', proxy ? `Through ${proxy.host}.` : 'None is used.'],
-    tls: trustIn(url, config),
+    tls: checkTrust(url, config),
     ...(await checkNetwork(config)),
   };
 }
@@ -82,7 +80,7 @@ function culpritOf(error: unknown): Check {
   return culprit && culprit !== 'gateway' ? culprit : 'url';
 }
 
-function trustIn(url: URL, { skipTlsVerify, caFile }: Config): CheckResult {
+function checkTrust(url: URL, { skipTlsVerify, caFile }: Config): CheckResult {
   if (url.protocol === 'http:') return ['warn', 'Tokens travel unencrypted. Use https:// in GITLAB_URL.'];
   if (skipTlsVerify) return ['warn', 'The certificate is not checked. Replace --skip-tls-verify with --ca-file.'];
   return ['ok', `The certificate is trusted${caFile ? `, with ${caFile}` : ''}.`];
@@ -127,8 +125,8 @@ async function checkAccess(config: Config, gitlab: GitLab): Promise<CheckResults
     token: expiresSoon
       ? ['warn', `Signed in as ${user}, but the token expires on ${expiry}. ${create}`]
       : ['ok', `Signed in as ${user}.`],
-    scopes: scopesFinding(caller.scopes ?? self.scopes, config, create),
-    version: await ask<Edition>(gitlab, path`/version`, caller).then(versionFinding, (error): CheckResult => [
+    scopes: checkScopes(caller.scopes ?? self.scopes, config, create),
+    version: await ask<Edition>(gitlab, path`/version`, caller).then(checkVersion, (error): CheckResult => [
       'warn',
       failure(error)[1],
     ]),
@@ -153,7 +151,7 @@ async function worksInPrivateToken(config: Config, { token }: Caller): Promise<b
   );
 }
 
-function scopesFinding(scopes: unknown, { readOnly }: Config, create: string): CheckResult {
+function checkScopes(scopes: unknown, { readOnly }: Config, create: string): CheckResult {
   switch (apiAccessOf(scopes)) {
     case 'write':
       return ['ok', 'api: reads and writes.'];
@@ -166,7 +164,7 @@ function scopesFinding(scopes: unknown, { readOnly }: Config, create: string): C
   }
 }
 
-function versionFinding(reply: Edition): CheckResult {
+function checkVersion(reply: Edition): CheckResult {
   const version = reply.version ?? 'of unknown version';
   return meets(reply, { version: OLDEST_VERSION })
     ? ['ok', `GitLab ${version}.`]
@@ -175,6 +173,6 @@ function versionFinding(reply: Edition): CheckResult {
 
 function failure(error: unknown): CheckResult {
   const isTimeout = error instanceof DOMException && error.name === 'TimeoutError';
-  const silence = `No answer in ${LIMIT_SECONDS} s. Check GITLAB_URL, the network, and whether HTTPS_PROXY is needed.`;
+  const silence = `No answer in ${CHECK_LIMIT_MS / 1000} s. Check GITLAB_URL, the network, and whether HTTPS_PROXY is needed.`;
   return ['FAIL', isTimeout ? silence : messageOf(error)];
 }
