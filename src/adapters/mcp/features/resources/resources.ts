@@ -7,6 +7,7 @@ import { Catalog } from '../../../../core/action/catalog.js';
 import { quote, shorten } from '../../../../core/common/text.js';
 import { Policy } from '../../../../core/policy/policy.js';
 import { Reads } from '../reads.js';
+import { Registry } from '../registry.js';
 import { Surface } from '../tools/surfaces/surface.js';
 import type { Resource, UriVariables } from './resource.js';
 
@@ -18,32 +19,22 @@ export interface ResourceMatch {
 /** Several times the longest URL that GitLab takes. */
 const MAX_URI_LENGTH = 32_768;
 
-/** The resources of one server: the built-in ones, which load at first use, and those that others add. */
 @Injectable()
-export class Resources {
-  private readonly added: Resource[] = [];
-  private builtIn?: Promise<Resource[]>;
-
+export class Resources extends Registry<Resource> {
   constructor(
     private readonly reads: Reads,
     private readonly catalog: Catalog,
     private readonly policy: Policy,
     private readonly surface: Surface,
     @Inject(CONFIG) private readonly config: Config,
-  ) {}
-
-  /** For another feature or an application. It replaces a built-in one with the same URI. */
-  add(resource: Resource): void {
-    if (this.added.some(({ uri }) => uri === resource.uri))
-      throw new Error(`Two providers declare the resource "${resource.uri}".`);
-    this.added.push(resource);
+  ) {
+    super();
   }
 
-  /** Those that are on. */
-  async offered(): Promise<Resource[]> {
-    const offered: Resource[] = [];
-    for (const resource of await this.all()) if (await this.isOn(resource)) offered.push(resource);
-    return offered;
+  override add(resource: Resource): void {
+    if (this.added.some(({ uri }) => uri === resource.uri))
+      throw new Error(`Two providers declare the resource "${resource.uri}".`);
+    super.add(resource);
   }
 
   /** The resource that a URI names, among those that `isVisible`. Throws `ResourceNotFoundError`. */
@@ -59,16 +50,15 @@ export class Resources {
     throw new ResourceNotFoundError(shorten(uri, MAX_URI_LENGTH), `No resource is at ${quote(uri)}. ${advice}`);
   }
 
-  private async isOn({ action }: Resource): Promise<boolean> {
+  protected keyOf({ uri }: Resource): string {
+    return uri;
+  }
+
+  protected async isOn({ action }: Resource): Promise<boolean> {
     return action === undefined || this.reads.isOn(action);
   }
 
-  private async all(): Promise<Resource[]> {
-    const builtIn = await (this.builtIn ??= this.load());
-    return [...this.added, ...builtIn.filter(({ uri }) => !this.added.some((own) => own.uri === uri))];
-  }
-
-  private async load(): Promise<Resource[]> {
+  protected async loadBuiltIn(): Promise<Resource[]> {
     const { reads, catalog, policy, surface, config } = this;
     if (!config.gitlabUrl) return [];
     const { builtInResources } = await import('./built-in.js');

@@ -13,7 +13,6 @@ export const VIEW_READS = {
 /** Its buttons. */
 export const VIEW_WRITES = ['job.retry', 'job.play', 'job.cancel', 'pipeline.retry', 'pipeline.cancel'] as const;
 
-export type ViewRead = (typeof VIEW_READS)[keyof typeof VIEW_READS];
 export type ViewWrite = (typeof VIEW_WRITES)[number];
 
 /** In the result of `gitlab_show`, as `view`. */
