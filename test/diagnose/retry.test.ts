@@ -57,6 +57,16 @@ test.each([
   'Segmentation fault (core dumped)',
 ])('what only looks like one needs a fix: %j', (output) => expect(faultIn(logOf(output))).toBe('code'));
 
+test.each([0, 99, 120, 149, 2000])('after %i lines, a full disk counts for 300 more and any passes', (before) => {
+  const faultAfter = (lines: string) =>
+    faultIn(logOf(`${building(before)}\n--- FAIL: TestSave\nwrite /tmp/a: no space left on device\n${lines}`));
+  const passes = '--- PASS: TestLoad\n'.repeat(1000);
+  expect([building(290), building(310), passes + building(290)].map(faultAfter)).toEqual(['runner', 'code', 'runner']);
+});
+
+test('a test that passed long before still makes a refused connection its own', () =>
+  expect(faultIn(logOf(`✓ starts\n${building(2000)}\nError: connect ECONNREFUSED 10.0.0.1:80`))).toBe('code'));
+
 test('an outage in an earlier command does not count', () =>
   expect(faultIn(failedJobLog({ script: '$ ./warm || true\nBad Gateway\n$ make\nerror: no x\n' }))).toBe('code'));
 

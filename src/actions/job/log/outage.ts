@@ -49,6 +49,11 @@ const KINDS = [
 ];
 const ANY_KIND = anyOf('i', ...KINDS.map(({ pattern }) => pattern));
 
+const LONGEST_REACH = Math.max(...KINDS.map(({ reach }) => reach));
+
+/** Lines are held unread, and let go a few at a time. Most turn out too far from the end to be worth the patterns. */
+const HELD_LINES = { most: LONGEST_REACH + 100, step: 50 };
+
 /** The job's own server did not start, or the other side's answer would be the same next time. */
 const LASTING =
   /localhost|127\.0\.0\.1|0\.0\.0\.0|(?<![\w:])::1\b|certificate|x509|authentication failed|\b40[134] [A-Z]/i;
@@ -68,17 +73,35 @@ interface Sighting {
 
 /** Follows one command's output. Tools survive outages and tests stage them, so what comes after one decides. */
 export class OutageWatch {
+  private readonly held: { line: LogLine; role: LineRole }[] = [];
   private sightings: Sighting[] = [];
   private lastTest?: 'pass' | 'fail';
   private hasPassedTests = false;
 
   add(line: LogLine, role: LineRole): void {
     if (role === 'frame' || role === 'source') return;
+    const { held } = this;
+    if (held.push({ line, role }) < HELD_LINES.most) return;
+    const oldest = held.splice(0, HELD_LINES.step);
+    const areOutOfReach = held.filter((each) => each.role !== 'pass').length > LONGEST_REACH;
+    if (areOutOfReach) this.sightings = [];
+    for (const each of oldest) {
+      if (areOutOfReach) this.followTests(each.role);
+      else this.read(each.line, each.role);
+    }
+  }
+
+  /** The line that shows the outage which ended the command, if one did. */
+  outage(): LogLine | undefined {
+    for (const { line, role } of this.held.splice(0)) this.read(line, role);
+    return this.sightings.find(({ isFinal }) => isFinal)?.line;
+  }
+
+  private read(line: LogLine, role: LineRole): void {
     const { text } = line;
     const kind = role === 'pass' ? undefined : kindIn(text);
     if (this.sightings.length > 0) this.sightings = this.sightings.filter((each) => survives(each, text, role, !!kind));
-    if (role === 'pass' || role === 'fail') this.lastTest = role;
-    this.hasPassedTests ||= role === 'pass';
+    this.followTests(role);
 
     // A test's name and what it expects may well speak of an outage.
     if (!kind || isComparison(text) || (role === 'fail' && /^\W|^not ok|^\d+\)/.test(text))) return;
@@ -90,9 +113,9 @@ export class OutageWatch {
     this.sightings = [...this.sightings.filter((each) => each.kind !== kind), sighting];
   }
 
-  /** The line that shows the outage which ended the command, if one did. */
-  outage(): LogLine | undefined {
-    return this.sightings.find(({ isFinal }) => isFinal)?.line;
+  private followTests(role: LineRole): void {
+    if (role === 'pass' || role === 'fail') this.lastTest = role;
+    this.hasPassedTests ||= role === 'pass';
   }
 }
 
