@@ -27,6 +27,7 @@ export class Client implements Listener {
   instructions = '';
   readonly wire: Wire;
   private lastId = 0;
+  private onAcknowledged?: (params: Json | undefined) => void;
   private readonly pending = new Map<Id, (reply: Message | string) => void>();
 
   constructor(
@@ -55,9 +56,21 @@ export class Client implements Listener {
     return { text, data: result.structuredContent as Json | undefined };
   }
 
+  /** In 2026-07-28. Gives the URIs that the server took. */
+  async subscribeAndLeave(resourceSubscriptions: string[]): Promise<string[]> {
+    const acknowledged = new Promise<Json | undefined>((resolve) => (this.onAcknowledged = resolve));
+    const listening = this.request('subscriptions/listen', { notifications: { resourceSubscriptions } });
+    const requestId = this.lastId;
+    const params = await Promise.race([acknowledged, listening]);
+    if (this.wire.drop) this.wire.drop(requestId);
+    else await this.send({ method: 'notifications/cancelled', params: { requestId } });
+    return (params?.notifications as { resourceSubscriptions?: string[] } | undefined)?.resourceSubscriptions ?? [];
+  }
+
   receive(text: string): void {
     const message = JSON.parse(text) as Message;
     if (message.method === 'notifications/progress') this.frames++;
+    else if (message.method === 'notifications/subscriptions/acknowledged') this.onAcknowledged?.(message.params);
     else if (message.method === 'ping') void this.send({ id: message.id, result: {} });
     else if (!message.method && message.id !== undefined) this.pending.get(message.id)?.(message);
   }
@@ -76,7 +89,7 @@ export class Client implements Listener {
     return this.wire.send({ jsonrpc: '2.0', ...message }, this.revision);
   }
 
-  private async request(method: string, params: Json, meta?: Json): Promise<Json> {
+  async request(method: string, params: Json, meta?: Json): Promise<Json> {
     const id = ++this.lastId;
     const _meta = eraOf(this.revision) === 2026 ? { ...ENVELOPE, ...meta } : meta;
     const reply = await new Promise<Message | string>((settle) => {

@@ -3,13 +3,14 @@ import { cpus, loadavg, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type Lab, openLab } from './lab.js';
 import { calls } from './sections/calls.js';
+import { catalog } from './sections/catalog.js';
 import { files } from './sections/files.js';
 import { jobs } from './sections/jobs.js';
 import { scaling } from './sections/scaling.js';
 import { start } from './sections/start.js';
 import { tokens } from './sections/tokens.js';
 
-const SECTIONS: Record<string, (lab: Lab) => Promise<void>> = { start, calls, tokens, files, scaling, jobs };
+const SECTIONS: Record<string, (lab: Lab) => Promise<void>> = { start, calls, tokens, files, catalog, scaling, jobs };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -59,13 +59,15 @@ export interface Setting {
   readonly http?: boolean;
   readonly revision?: string;
   readonly env?: NodeJS.ProcessEnv;
+  /** Over HTTP, gets a token in place of GitLab's. */
+  readonly tokenFor?: (url: string) => Promise<string>;
 }
 
 /** Runs `work` on a new server, once the handshake is over. */
 export async function withServer<Value>(
   lab: Lab,
   contender: Contender,
-  { http, revision = LEGACY, env }: Setting,
+  { http, revision = LEGACY, env, tokenFor }: Setting,
   work: (client: Client, server: ServerProcess) => Promise<Value>,
 ): Promise<Value> {
   const port = http ? await freePort() : undefined;
@@ -73,9 +75,10 @@ export async function withServer<Value>(
   const agent = new Agent({ keepAlive: true });
   try {
     if (port) await listening(server, port);
-    const headers = { authorization: `Bearer ${lab.gitlab.token}` };
+    const url = `http://127.0.0.1:${port}/mcp`;
+    const headers = { authorization: `Bearer ${(await tokenFor?.(url)) ?? lab.gitlab.token}` };
     const client = new Client(
-      port ? (self) => new HttpWire(new URL(`http://127.0.0.1:${port}/mcp`), headers, self, agent) : stdioWire(server),
+      port ? (self) => new HttpWire(new URL(url), headers, self, agent) : stdioWire(server),
       revision,
     );
     return await work(await client.connect(), server);

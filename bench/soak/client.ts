@@ -81,8 +81,9 @@ export class Client {
       onFrame?.(frame);
     };
     const round = async (earlier?: JsonObject): Promise<Result | undefined> => {
-      id = ++this.lastId;
-      sent = this.callTool(id, name, { arguments: args, ...earlier }, id + padding, { onMessage, onHead });
+      id = this.lastId + 1;
+      const params = { name, arguments: args, ...earlier, _meta: { progressToken: id + padding } };
+      sent = this.request('tools/call', params, { onMessage, onHead });
       const response = await sent.response;
       const { inputRequests, requestState } = response?.result ?? {};
       if (!inputRequests) return response && resultOf(response);
@@ -99,18 +100,29 @@ export class Client {
     return { result: round(), cancel, disconnect: () => sent.disconnect() };
   }
 
-  private callTool(id: number, name: string, rest: JsonObject, progressToken: string, listener: Listener): Sent {
-    const isModern = this.era === '2026-07-28';
-    const envelope = isModern && {
+  request(method: string, params: JsonObject, listener?: Listener): Sent {
+    const id = ++this.lastId;
+    if (this.era !== '2026-07-28') return this.wire.send({ id, method, params }, this.headers, listener);
+    const _meta = {
+      ...(params._meta as JsonObject),
       'io.modelcontextprotocol/protocolVersion': this.era,
       'io.modelcontextprotocol/clientInfo': ABOUT.clientInfo,
       'io.modelcontextprotocol/clientCapabilities': ABOUT.capabilities,
     };
-    const routing = isModern && { 'mcp-protocol-version': this.era, 'mcp-method': 'tools/call', 'mcp-name': name };
-    const params = { name, ...rest, _meta: { progressToken, ...envelope } };
-    return this.wire.send({ id, method: 'tools/call', params }, { ...this.headers, ...routing }, listener);
+    const name = textAt(params, 'name');
+    const routing = { 'mcp-protocol-version': this.era, 'mcp-method': method, ...(name && { 'mcp-name': name }) };
+    return this.wire.send({ id, method, params: { ...params, _meta } }, { ...this.headers, ...routing }, listener);
   }
 }
+
+/** A client for each token, in the two eras by turns. */
+export function connectAll(wire: Wire, tokens: string[]): Promise<Client[]> {
+  return Promise.all(tokens.map((token, index) => Client.connect(wire, token, ERAS[index % 2])));
+}
+
+/** An error that does not tell the caller its cause. */
+export const isUnclear = (text: string): boolean =>
+  text === '' || /inside the server|internal error|call stack|<html|\[object/i.test(text);
 
 function filled(form: JsonObject | undefined, answers: JsonObject): JsonObject {
   const asked = Object.keys(valueAt(form, 'requestedSchema.properties') as object);

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import type { JsonObject } from '../../src/core/common/json.js';
+import { times } from '../inputs.js';
 import { type Result, resultOf } from './client.js';
 import { inLanes, MiB, type Run } from './run.js';
 import type { Rig } from './server.js';
@@ -23,8 +24,6 @@ const ROOM = 4 * MiB - 1000;
 const VALUES = 49_000;
 const KEYS = 9990;
 
-const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
-  Array.from({ length: count }, (_, index) => make(index));
 const bearer = (token: string): Record<string, string> => ({ authorization: `Bearer ${token}` });
 const json = (message: unknown): string =>
   JSON.stringify(
@@ -53,7 +52,13 @@ const one =
   async ({ wire, rig }) => [await answerOf(wire.send(json(write()), bearer(rig.gitlab.token)))];
 
 const note = (lines: number): CrowdCase =>
-  one(() => execute('issue.note_create', { issue_iid: 1, body: `/close\n${`${'>'.repeat(31)}\n\n`.repeat(lines)}` }));
+  one(() =>
+    execute('issue.note_create', {
+      project_id: 'platform/shop',
+      issue_iid: 1,
+      body: `/close\n${`${'>'.repeat(31)}\n\n`.repeat(lines)}`,
+    }),
+  );
 
 const wrongNames =
   (count: number): CrowdCase =>
@@ -69,6 +74,13 @@ const wrongNames =
       stage,
     );
   };
+
+const manyLabels: CrowdCase = (stage) => {
+  const labels = times(VALUES, (n) => `label-${n}`);
+  // The stand-in would take minutes to create them.
+  stage.rig.gitlab.on('POST', '*/issues', { status: 201, json: { iid: 1, title: 'a', labels } });
+  return one(() => execute('issue.create', { title: 'a', labels }))(stage);
+};
 
 /** `count` new files, `width` at a time, while GitLab answers none. */
 const flood =
@@ -157,7 +169,7 @@ export const CROWD_CASES: Record<string, CrowdCase> = {
   '50 batches of 100 searches, unread': deaf(50, () => json(searches)),
   'a body of 400 KB, a byte at a time': deaf(1, () => byteByByte(json(newFile('x'.repeat(400_000)))), true),
   'a search of 4 MiB': one(() => tool('gitlab_find_action', { query: 'merge request '.repeat(ROOM / 14) })),
-  '49,000 labels': one(() => execute('issue.create', { title: 'a', labels: times(VALUES, (n) => `label-${n}`) })),
+  '49,000 labels': manyLabels,
   '49,000 fields': one(() => execute('issue.list', { fields: times(VALUES, (n) => `field${n}`) })),
   'a field with 2 million parts': one(() => execute('issue.list', { fields: ['a.'.repeat(2e6)] })),
   'a field with 16,000 parts': one(() => execute('issue.list', { fields: ['a.'.repeat(16_000)] })),

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import type { Reply } from '../../src/stand-in/index.js';
-import { MiB } from './run.js';
+import { isUnclear } from './client.js';
+import { MiB, never } from './run.js';
 
 export interface Fault {
   readonly name: string;
@@ -8,12 +9,12 @@ export interface Fault {
   reply(usual: () => Promise<Reply>): Reply | Promise<Reply>;
 }
 
-const never = (): Promise<never> => new Promise(() => {});
+const ADMITS_DOUBT = /may have (succeeded|taken effect)|check whether it took effect/;
 const PAGE = '<!DOCTYPE html><html><body><h1>Sign in</h1></body></html>';
 const SPACES = Buffer.alloc(MiB, ' ');
 
-const instead = (name: string, reply: Reply): Fault => ({ name, reply: () => reply });
-const after = (name: string, change: (reply: Reply) => Reply | Promise<Reply>): Fault => ({
+export const instead = (name: string, reply: Reply): Fault => ({ name, reply: () => reply });
+export const after = (name: string, change: (reply: Reply) => Reply | Promise<Reply>): Fault => ({
   name,
   reply: async (usual) => change(await usual()),
 });
@@ -46,4 +47,12 @@ function isOpaque({ json, headers }: Reply): boolean {
 
 function bare({ status, headers = {} }: Reply): Reply {
   return { status, headers: Object.fromEntries(Object.entries(headers).filter(([name]) => name !== 'content-length')) };
+}
+
+export function faultsInWording(text: string, wroteUnseen: boolean): string[] {
+  const isClear = text.includes('GitLab') && !isUnclear(text) && !text.includes('undefined');
+  return [
+    ...(isClear ? [] : ['an unclear error']),
+    ...(wroteUnseen && !ADMITS_DOUBT.test(text) ? ['an error that hides a write'] : []),
+  ];
 }

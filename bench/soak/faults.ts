@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { LoggedRequest } from '../../src/stand-in/index.js';
 import { Client, ERAS, type Result } from './client.js';
 import { beyond, effectsOn } from './effects.js';
-import { FAULTS } from './fault-kinds.js';
+import { FAULTS, faultsInWording } from './fault-kinds.js';
 import { type LongAction, longActions } from './long-actions.js';
 import { inLanes, type Run } from './run.js';
 import { type Rig, withRig } from './server.js';
@@ -15,7 +15,6 @@ const LANES = 6;
 
 /** Fields that rightly differ between two runs. */
 const VOLATILE = /^(id|\w+_id|\w+_at|url|full_url|full_path|markdown|poll_count|waited_for|this_call)$/;
-const ADMITS_DOUBT = /may have (succeeded|taken effect)|check whether it took effect/;
 
 interface Tally {
   readonly counts: Record<'right' | 'partial, and says so' | 'clear error', number>;
@@ -119,12 +118,4 @@ function tellsOfLess({ data }: Result, right: Result): boolean {
   const isBareSuccess = data.status === 'success' && 'message' in data;
   const hasNewWarnings = String(data.warnings) !== String(right.data.warnings);
   return isBareSuccess || hasNewWarnings || data.transfer_queued === true || data.timed_out === true;
-}
-
-function faultsInWording(text: string, wroteUnseen: boolean): string[] {
-  const isClear = text.includes('GitLab') && !/inside the server|<html|undefined|\[object/.test(text);
-  return [
-    ...(isClear ? [] : ['an unclear error']),
-    ...(wroteUnseen && !ADMITS_DOUBT.test(text) ? ['an error that hides a write'] : []),
-  ];
 }

@@ -1,25 +1,32 @@
 import { readdirSync } from 'node:fs';
+import type { Reply } from '../../src/stand-in/index.js';
 import type { Vitals } from './probe.js';
 import { MiB, type Run, until } from './run.js';
 import type { Rig } from './server.js';
 import type { HttpWire } from './wire.js';
 
-/** Has the stand-in announce a short idle limit, so that the server's pool empties in seconds and not in a minute. */
-export const SHORT_KEEP_ALIVE = { 'keep-alive': 'timeout=3' };
+const REST_LIMIT_MS = 30_000;
+
+/** A short idle limit, so that the server's pool empties in seconds and not in a minute. */
+export const withShortKeepAlive = (reply: Reply): Reply => ({
+  ...reply,
+  headers: { ...reply.headers, 'keep-alive': 'timeout=3' },
+});
 
 export function announceShortKeepAlive({ gitlab }: Rig): void {
-  gitlab.on('*', '*', async (_request, usual) => {
-    const reply = await usual();
-    return { ...reply, headers: { ...reply.headers, ...SHORT_KEEP_ALIVE } };
-  });
+  gitlab.on('*', '*', async (_request, usual) => withShortKeepAlive(await usual()));
 }
 
 /** The server's vital signs once the clients have gone and its idle connections and sessions have timed out. */
 export async function atRest(rig: Rig, wire: HttpWire, fresh: Vitals): Promise<Vitals> {
   wire.closeConnections();
-  const isIdle = ({ sockets, timers }: Vitals): boolean => sockets <= fresh.sockets && timers <= fresh.timers;
-  await until(async () => isIdle(await rig.vitals()), 60_000, 1000);
-  return rig.vitals();
+  // Counting sockets and timers takes most of a second, so the descriptors go first.
+  await until(async () => (await rig.vitals(false)).descriptors <= fresh.descriptors, REST_LIMIT_MS);
+  let now = fresh;
+  const isIdle = async (): Promise<boolean> =>
+    (now = await rig.vitals()).sockets <= fresh.sockets && now.timers <= fresh.timers;
+  await until(isIdle, REST_LIMIT_MS, 1000);
+  return now;
 }
 
 export function checkNoGrowth(run: Run, before: Vitals, after: Vitals, heapMiB: number): void {

@@ -4,18 +4,36 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Argument, program } from 'commander';
 import { messageOf } from '../../src/core/common/errors.js';
+import { batches } from './batches.js';
 import { crowd } from './crowd.js';
 import { disk } from './disk.js';
 import { faults } from './faults.js';
+import { graphql } from './graphql.js';
 import { messages } from './messages.js';
 import { mixed } from './mixed.js';
 import { regexes } from './regexes.js';
 import { Run } from './run.js';
+import { signIns } from './sign-ins.js';
 import { slowReaders } from './slow-readers.js';
+import { subscriptions } from './subscriptions.js';
 import { text } from './text.js';
 import { waits } from './waits.js';
 
-const SCENARIOS = { waits, mixed, 'slow-readers': slowReaders, crowd, faults, disk, messages, text, regexes };
+const SCENARIOS = {
+  waits,
+  mixed,
+  batches,
+  subscriptions,
+  graphql,
+  'sign-in': signIns,
+  'slow-readers': slowReaders,
+  crowd,
+  faults,
+  disk,
+  messages,
+  text,
+  regexes,
+};
 const LIMIT_MINUTES = 30;
 
 program

@@ -1,5 +1,5 @@
 // Messages that are too large, deep or wide, or malformed, to a server with a small heap.
-import { Client, resultOf, timeOrdinaryCalls } from './client.js';
+import { Client, isUnclear, resultOf, timeOrdinaryCalls } from './client.js';
 import { MiB, type Run } from './run.js';
 import { withRig } from './server.js';
 import { wireTo } from './wire.js';
@@ -60,8 +60,7 @@ export async function messages(run: Run): Promise<void> {
         const start = await rig.vitals(false);
         const response = await client.wire.send(write(), client.headers).response;
         const { isError, text } = resultOf(response ?? {});
-        if (!isError || text.length > 2000 || /inside the server|internal error|call stack/i.test(text))
-          problems.push(`${name}: ${text}`);
+        if (!isError || text.length > 2000 || isUnclear(text)) problems.push(`${name}: ${text}`);
         await timeOrdinaryCalls(client, 1);
         const ms = (await rig.vitals(false)).cpuMs - start.cpuMs;
         if (ms > slowest.ms) slowest = { name, ms };

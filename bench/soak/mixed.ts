@@ -2,7 +2,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { Client, ERAS } from './client.js';
+import { connectAll } from './client.js';
 import { announceShortKeepAlive, atRest, checkNoGrowth, filesIn } from './leftovers.js';
 import { CONTENT, type LongAction, longActions, storePackageFile } from './long-actions.js';
 import { inLanes, type Run } from './run.js';
@@ -74,8 +74,7 @@ class Mix {
     gitlab.state.settings.transfer = 'queued';
     storePackageFile(gitlab.state, join(folder, 'in', 'a.bin'), CONTENT);
     announceShortKeepAlive(this.rig);
-    const tokens = addCallers(gitlab, CALLERS);
-    const clients = await Promise.all(tokens.map((token, index) => Client.connect(this.wire, token, ERAS[index % 2])));
+    const clients = await connectAll(this.wire, addCallers(gitlab, CALLERS));
     const step = fc.record({
       client: fc.constantFrom(...clients),
       subject: fc.oneof({ arbitrary: fc.constantFrom(...ORDINARY), weight: 4 }, fc.constantFrom(...this.long)),

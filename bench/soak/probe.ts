@@ -11,10 +11,10 @@ export interface Vitals {
   cpuMs: number;
   /** The longest that the event loop was held since the last message, where it is watched. */
   stallMs: number;
-  /** These three are counted only after a collection. */
+  descriptors: number;
+  /** These two are counted only after a collection. */
   sockets: number;
   timers: number;
-  descriptors: number;
 }
 
 // Collects garbage and counts the instances that are left, so it also finds a timer that was unref'd.
@@ -22,13 +22,13 @@ const { queryObjects } = v8 as unknown as { queryObjects: (type: unknown, option
 const Timeout = setTimeout(() => {}).constructor;
 
 // On a busy machine a late timer may only mean that the process had to wait for a core, so CPU time counts too.
+function clocks(): [wall: number, cpu: number] {
+  const { user, system } = process.cpuUsage();
+  return [performance.now(), (user + system) / 1000];
+}
 let stallMs = 0;
+let last = clocks();
 if (process.env.SOAK_WATCH_LOOP) {
-  const clocks = (): [wall: number, cpu: number] => {
-    const { user, system } = process.cpuUsage();
-    return [performance.now(), (user + system) / 1000];
-  };
-  let last = clocks();
   setInterval(() => {
     const now = clocks();
     stallMs = Math.max(stallMs, Math.min(now[0] - last[0], now[1] - last[1]));
@@ -50,9 +50,10 @@ process.on('message', (collect: boolean) => {
     stallMs,
     sockets,
     timers,
-    descriptors: collect ? readdirSync('/dev/fd').length : 0,
+    descriptors: readdirSync('/dev/fd').length,
   } satisfies Vitals);
-  stallMs = 0;
+  // The collection was the probe's own stall.
+  [stallMs, last] = [0, clocks()];
 });
 
 // The server does not outlive the run, however that ends.

@@ -42,6 +42,8 @@ export class Run {
   }
 }
 
+export const never = (): Promise<never> => new Promise(() => {});
+
 /** Does `work` for 0 to `count` - 1, `width` at a time. */
 export async function inLanes(count: number, width: number, work: (index: number) => Promise<unknown>): Promise<void> {
   let next = 0;

@@ -6,17 +6,21 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { freePort } from '../../conformance/wire/free-port.js';
 import { type StandIn, startStandIn } from '../../src/stand-in/index.js';
+import { signInSettings } from '../sign-in.js';
 import type { Vitals } from './probe.js';
 import { type Run, until } from './run.js';
 
 export interface Setup {
   readonly transport: 'http' | 'stdio';
   readonly args?: string[];
+  /** By default, 512. */
   readonly heapMiB?: number;
   readonly clockSpeed?: number;
   /** Keeps the limits on a caller's calls, which are otherwise lifted. */
   readonly hasLimits?: boolean;
   readonly watchesLoop?: boolean;
+  /** Callers sign in, and bring no token of GitLab's. */
+  readonly signsIn?: boolean;
   /** Takes stderr, which is then not searched for complaints. */
   readonly logFile?: string;
   /** In blocks, as `ulimit -f` takes it. */
@@ -41,7 +45,7 @@ const NO_LIMITS = ['--rate-limit-rps=0', '--max-running-calls=0'];
 export async function withRig<Value>(run: Run, setup: Setup, use: (rig: Rig) => Promise<Value>): Promise<Value> {
   const gitlab = await startStandIn();
   const folder = mkdtempSync(join(run.folder, 'server-'));
-  const port = setup.logFile ? await freePort() : 0;
+  const port = setup.logFile || setup.signsIn ? await freePort() : 0;
   const child = launch(setup, gitlab, folder, port);
   const exited = once(child, 'close');
   const complaints: string[] = [];
@@ -78,8 +82,8 @@ async function untilListening(origin: string): Promise<string> {
 }
 
 function launch(setup: Setup, gitlab: StandIn, folder: string, port: number): ChildProcessWithoutNullStreams {
-  const { transport, args = [], heapMiB, clockSpeed = 1, fileSizeLimit = 'unlimited' } = setup;
-  const node = [process.execPath, '--import', PROBE, ...(heapMiB ? [`--max-old-space-size=${heapMiB}`] : [])];
+  const { transport, args = [], heapMiB = 512, clockSpeed = 1, fileSizeLimit = 'unlimited' } = setup;
+  const node = [process.execPath, '--import', PROBE, `--max-old-space-size=${heapMiB}`];
   const flags =
     transport === 'http' ? ['--http', `--http-addr=127.0.0.1:${port}`, ...(setup.hasLimits ? [] : NO_LIMITS)] : [];
   const env = {
@@ -91,6 +95,7 @@ function launch(setup: Setup, gitlab: StandIn, folder: string, port: number): Ch
     GITLAB_MCP_ALLOWED_DOWNLOAD_DIRS: folder,
     SOAK_CLOCK_SPEED: String(clockSpeed),
     ...(setup.watchesLoop && { SOAK_WATCH_LOOP: '1' }),
+    ...(setup.signsIn && signInSettings(port)),
   };
   const script = `ulimit -f ${fileSizeLimit} && exec "$@"${setup.logFile ? ` 2>${setup.logFile}` : ''}`;
   const command = ['-c', script, 'sh', ...node, 'dist/main.js', ...flags, ...args];

@@ -1,7 +1,7 @@
 // Thousands of waits held at once on one HTTP process.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Call, Client, ERAS, timeOrdinaryCalls } from './client.js';
-import { announceShortKeepAlive, atRest, checkNoGrowth, SHORT_KEEP_ALIVE } from './leftovers.js';
+import { type Call, connectAll, timeOrdinaryCalls } from './client.js';
+import { announceShortKeepAlive, atRest, checkNoGrowth, withShortKeepAlive } from './leftovers.js';
 import { inLanes, KiB, MiB, percentile, type Run, until } from './run.js';
 import { addCallers, withRig } from './server.js';
 import { HttpWire } from './wire.js';
@@ -16,7 +16,7 @@ export function waits(run: Run): Promise<void> {
     const fresh = await rig.vitals();
     const wire = new HttpWire(rig.url);
     const tokens = addCallers(gitlab, CALLERS);
-    const clients = await Promise.all(tokens.map((token, index) => Client.connect(wire, token, ERAS[index % 2])));
+    const clients = await connectAll(wire, tokens);
     const crossed: string[] = [];
     let polls = 0;
     announceShortKeepAlive(rig);
@@ -26,7 +26,7 @@ export function waits(run: Run): Promise<void> {
       if (headers.authorization !== `Bearer ${tokens[id % CALLERS]}`) crossed.push(`#${id} was read as another caller`);
       polls++;
       gitlab.requests.length = 0;
-      return { json: { id, status: 'running' }, headers: SHORT_KEEP_ALIVE };
+      return withShortKeepAlive({ json: { id, status: 'running' } });
     });
 
     const hold = async (size: number): Promise<{ calls: Call[]; frames: number[] }> => {

@@ -39,9 +39,14 @@ export class HttpWire implements Wire {
 
   constructor(private readonly url: string) {}
 
-  send(message: Message | string, headers = {}, { onMessage, onHead }: Listener = {}): Sent {
+  send(message: Message | string, headers = {}, listener?: Listener): Sent {
+    return this.exchange('POST', headers, listener, textOf(message));
+  }
+
+  /** GET opens a session's own stream, and DELETE ends the session. */
+  exchange(method: string, headers: Record<string, string>, { onMessage, onHead }: Listener = {}, body?: string): Sent {
     const outgoing = request(this.url, {
-      method: 'POST',
+      method,
       agent: this.agent,
       headers: { 'content-type': 'application/json', accept: 'application/json, text/event-stream', ...headers },
     });
@@ -59,7 +64,7 @@ export class HttpWire implements Wire {
         onHead?.(incoming);
       });
     });
-    outgoing.end(textOf(message));
+    outgoing.end(body);
     return { response, disconnect: () => outgoing.destroy() };
   }
 

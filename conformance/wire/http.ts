@@ -65,7 +65,7 @@ export class HttpWire implements Wire {
     const modern = revision !== undefined && eraOf(revision) === 2026;
     const headers: Record<string, string> = { 'content-type': 'application/json' };
     if (modern && message.method) {
-      const name = message.params?.name ?? message.params?.taskId;
+      const name = message.params?.name ?? message.params?.uri ?? message.params?.taskId;
       headers['mcp-method'] = message.method;
       if (typeof name === 'string') headers['mcp-name'] = headerSafe(name);
     }

@@ -57,7 +57,7 @@ export class Browser {
     const headers = { ...(isOurs && { cookie }), ...this.setup.headers, ...init.headers };
     const response = await fetch(target, { ...init, headers, redirect: 'manual' });
     const setCookies = response.headers.getSetCookie();
-    for (const [, name, value] of setCookies.map((line) => /^(.*?)=([^;]*)/.exec(line)!))
+    for (const [, name = '', value] of setCookies.map((line) => /^(.*?)=([^;]*)/.exec(line)!))
       if (value) this.cookies.set(name, value);
       else this.cookies.delete(name);
     const text = await response.text();
@@ -69,7 +69,7 @@ export class Browser {
 
   /** Answers the consent page. */
   answer(page: { url: string; text: string }, answer = 'allow', changes: object = {}, origin = this.origin) {
-    const csrf = /name="csrf" value="(.*?)"/.exec(page.text)![1];
+    const csrf = /name="csrf" value="(.*?)"/.exec(page.text)![1]!;
     return this.fetch(page.url, {
       method: 'POST',
       headers: { origin },
@@ -128,7 +128,7 @@ export async function newClient(url: string, setup: ClientSetup = {}) {
       method: 'POST',
       body: defined({ client_id, client_secret, ...setup.credentials?.(), ...fields }),
     });
-  async function getTokens(fields: object) {
+  async function getTokens(fields: object): ReturnType<Browser['fetch']> {
     const reply = await postForm('/oauth/token', fields);
     if (reply.status === 200) Object.assign(client, { token: reply.body.access_token, tokens: reply.body });
     return reply;
@@ -158,8 +158,12 @@ export async function newClient(url: string, setup: ClientSetup = {}) {
         resource: setup.params?.resource,
         ...changes,
       }),
-    refresh: (refresh_token: string = client.tokens.refresh_token, changes: object = {}) =>
-      getTokens({ grant_type: 'refresh_token', refresh_token, ...changes }),
+    refresh: (refresh_token?: string, changes: object = {}): ReturnType<Browser['fetch']> =>
+      getTokens({
+        grant_type: 'refresh_token',
+        refresh_token: refresh_token ?? client.tokens.refresh_token,
+        ...changes,
+      }),
     revoke: (token: string) => postForm('/oauth/revoke', { token }),
   };
   return client;
