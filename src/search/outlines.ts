@@ -10,7 +10,9 @@ const LEFT_OUT = new Set(['keywords', 'graphql', 'secrets']);
 export function outlinesOf(actions: readonly Action[]): string {
   const keysByParam = new Map<string, number>();
   const jsonOf = (value: object): string =>
-    JSON.stringify(value, (_name, member: unknown) => (member instanceof Param ? { $param: keyOf(member) } : member));
+    JSON.stringify(value, (_name, member: unknown) =>
+      member instanceof Param ? { $param: keyOf(member as Param) } : member,
+    );
   const keyOf = ({ spec }: Param): number => {
     const json = jsonOf(spec);
     if (!keysByParam.has(json)) keysByParam.set(json, keysByParam.size);

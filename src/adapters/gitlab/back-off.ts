@@ -1,3 +1,4 @@
+import type { CancelSignal } from '../../core/common/cancellation.js';
 import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
 
@@ -92,7 +93,7 @@ export class BackOff {
   }
 
   /** Resolves when the request may be sent. */
-  turnOf(request: HeldRequest, signal: AbortSignal): Promise<void> {
+  turnOf(request: HeldRequest, signal: CancelSignal): Promise<void> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       const cancel = (): void => {

@@ -1,9 +1,11 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import type { CancelSignal } from '../../core/common/cancellation.js';
 import { ActionError } from '../../core/common/errors.js';
 import { holdsMoreValuesThan, nestsDeeperThan } from '../../core/common/json.js';
 import type { Clock } from '../../core/ports/clock.js';
 import {
   type Access,
+  cancelSignalOf,
   GitLab,
   type GitLabReply,
   type GitLabRequest,
@@ -95,11 +97,9 @@ export class HttpGitLab extends GitLab {
   }
 
   /** One attempt: the request, and the redirects that it leads to. */
-  private async follow(
-    request: GitLabRequest,
-    { token, signal, trace }: Access,
-    isDownload: boolean,
-  ): Promise<OpenResponse> {
+  private async follow(request: GitLabRequest, access: Access, isDownload: boolean): Promise<OpenResponse> {
+    const { token, trace } = access;
+    const signal = cancelSignalOf(access);
     const connector = (this.home ??= await this.connections.connectorFor(this.instance, this.options));
     const path = (request.outsideApi ? this.root : this.apiRoot) + request.path + queryString(request.query);
     const { extraHeaders } = this.options;
@@ -107,7 +107,7 @@ export class HttpGitLab extends GitLab {
     const kind = request.upload ? 'upload' : hop.isRead && !isDownload ? 'read' : 'other';
 
     for (let redirects = 0; ; redirects++) {
-      const answer = await this.send(request, hop, signal, SILENCE_LIMIT_MS[kind]);
+      const answer = await this.send(request, hop, signal, SILENCE_LIMIT_MS[kind], isDownload);
       const { roundTrip, response, status } = answer;
       if (status < 300 || status === 304) {
         if (roundTrip.unsent === 0) return answer;
@@ -127,14 +127,16 @@ export class HttpGitLab extends GitLab {
   private async send(
     request: GitLabRequest,
     hop: Hop,
-    signal: AbortSignal,
+    signal: CancelSignal,
     silenceLimitMs: number,
+    isDownload: boolean,
   ): Promise<OpenResponse> {
     signal.throwIfAborted();
     const body = request.upload ?? (request.json && JSON.stringify(request.json));
     const headers: OutgoingHttpHeaders = {
       'user-agent': 'nestjs-gitlab-mcp',
-      'accept-encoding': 'identity',
+      // A download's progress counts the bytes of the file itself.
+      'accept-encoding': isDownload ? 'identity' : 'gzip',
       ...hop.trace,
       ...hop.extraHeaders,
     };

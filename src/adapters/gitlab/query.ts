@@ -2,9 +2,10 @@ import { isObject, type JsonObject } from '../../core/common/json.js';
 
 /** A query as Rails reads it, with its `?`; empty if there is nothing to send. */
 export function queryString(query: JsonObject = {}): string {
-  const params = new URLSearchParams();
-  for (const name in query) append(params, name, query[name]);
-  return params.size > 0 ? `?${params.toString()}` : '';
+  let params: URLSearchParams | undefined;
+  for (const name in query)
+    if (query[name] !== undefined) append((params ??= new URLSearchParams()), name, query[name]);
+  return params?.size ? `?${params.toString()}` : '';
 }
 
 function append(params: URLSearchParams, name: string, value: unknown): void {

@@ -1,6 +1,7 @@
+import type { CancelSignal } from '../../core/common/cancellation.js';
 import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
-import { type Access, type GitLabRequest, isRead } from '../../core/ports/gitlab.js';
+import { type Access, cancelSignalOf, type GitLabRequest, isRead } from '../../core/ports/gitlab.js';
 import { BackOff, backOffMs } from './back-off.js';
 import { endpointOf } from './limit-scope.js';
 
@@ -19,7 +20,9 @@ export class Retries {
 
   constructor(private readonly clock: Clock) {}
 
-  async run<Reply>(request: GitLabRequest, { token, signal }: Access, attempt: () => Promise<Reply>): Promise<Reply> {
+  async run<Reply>(request: GitLabRequest, access: Access, attempt: () => Promise<Reply>): Promise<Reply> {
+    const { token } = access;
+    const signal = cancelSignalOf(access);
     const deadline = this.clock.now() + RETRY_WINDOW_MS;
     for (let attempts = 1; ; attempts++) {
       const backOff = this.backOffOf(token);
@@ -68,7 +71,7 @@ function mayRepeat(request: GitLabRequest, { kind, fault }: GitLabError): boolea
 }
 
 /** Ends early on a cancel, which the next attempt then reports. */
-function pause(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
+function pause(clock: Clock, ms: number, signal: CancelSignal): Promise<void> {
   signal.throwIfAborted();
   return new Promise((resolve) => {
     const wake = (): void => {

@@ -1,10 +1,12 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
-import pLimit from 'p-limit';
+import type { CancelSignal } from '../../core/common/cancellation.js';
+import { messageOf } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
 import type { Upload } from '../../core/ports/gitlab.js';
 import { keepReadingAfterFailedWrite } from './early-answer.js';
+import { inflate, LARGE_TEXT_BYTES, largeTexts } from './large-texts.js';
 
 /** How far an exchange had come. Only while `connecting` is it certain that the server saw nothing. */
 export type Stage = 'connecting' | 'waiting' | 'reading';
@@ -21,10 +23,6 @@ export class NetworkFault extends Error {
 }
 
 const CONNECT_LIMIT_MS = 10_000;
-
-/** A text is held whole, so few large ones are read at once. The others wait in their connections. */
-const LARGE_TEXT_BYTES = 2 ** 19;
-const largeTexts = pLimit(2);
 
 /** One request and its reply, ended by a cancel or by silence. */
 export class RoundTrip {
@@ -48,7 +46,7 @@ export class RoundTrip {
 
   constructor(
     private readonly request: ClientRequest,
-    private readonly signal: AbortSignal,
+    private readonly signal: CancelSignal,
     private readonly clock: Clock,
     private readonly silenceLimitMs: number,
   ) {
@@ -77,16 +75,27 @@ export class RoundTrip {
     });
   }
 
-  /** The reply's whole body, or `undefined` if it has more than `limit` bytes. */
-  text(response: IncomingMessage, limit: number): Promise<string | undefined> {
+  /** The reply's whole body, or `undefined` if it has more than `limit` bytes, as sent or once inflated. */
+  async text(response: IncomingMessage, limit: number): Promise<string | undefined> {
+    const bytes = await this.bytes(response, limit);
+    if (!bytes?.length || !/^(x-)?gzip$/i.test(response.headers['content-encoding'] ?? '')) return bytes?.toString();
+    try {
+      return (await inflate(bytes, limit, this.signal))?.toString();
+    } catch (error) {
+      this.signal.throwIfAborted();
+      throw new NetworkFault('reading', `damaged gzip: ${messageOf(error)}`);
+    }
+  }
+
+  private bytes(response: IncomingMessage, limit: number): Promise<Buffer | undefined> {
     return new Promise((resolve, reject) => {
       if (this.failure) return reject(this.failure);
       this.reject = reject;
       const chunks: Buffer[] = [];
       let size = 0;
-      const finish = (text?: string): void => {
+      const finish = (bytes?: Buffer): void => {
         this.end();
-        resolve(text);
+        resolve(bytes);
       };
       response.on('data', (chunk: Buffer) => {
         this.lastActivity = this.clock.now();
@@ -95,7 +104,7 @@ export class RoundTrip {
         chunks.push(chunk);
         if (wasSmall && size > LARGE_TEXT_BYTES) this.awaitTurn(response);
       });
-      response.on('end', () => finish(Buffer.concat(chunks).toString()));
+      response.on('end', () => finish(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
     });
   }
 
@@ -124,6 +133,7 @@ export class RoundTrip {
     this.endTurn?.();
   }
 
+  /** The reply waits in its connection meanwhile. */
   private awaitTurn(response: IncomingMessage): void {
     response.pause();
     this.awaitsTurn = true;

@@ -1,9 +1,10 @@
-import type { Server, Transport } from '@modelcontextprotocol/server';
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { Injectable } from '@nestjs/common';
 import { type Caller, tokenCaller } from '../../core/common/caller.js';
 import { Log } from '../../core/ports/log.js';
 import { type Channel, showsForms, showsViews } from './peer.js';
+import type { EraServer } from './era-server.js';
 import type { Era } from './eras.js';
 import { withListenRenamed } from './listen.js';
 import { checkClaim } from './revisions.js';
@@ -28,24 +29,32 @@ export class GitLabMcpServer {
     const gone = new AbortController();
     const notify: Channel['notify'] = (notification) => transport.send({ jsonrpc: '2.0', ...notification });
     const channel = { closed: gone.signal, isOpen: true, notify };
-    const createServer = ({ era }: { era: Era }): Server => {
-      const server: Server = this.factory.create(era, 'connection', () => ({
-        caller,
-        showsForms: showsForms(server.getClientCapabilities()),
-        showsViews: showsViews(server.getClientCapabilities()),
-        framesRaceResult: true,
-        notify,
-        channel,
-      }));
+    // The SDK drops a server that has only been asked what it offers, if the client then chooses the other era.
+    let chosen: EraServer | undefined;
+    const createServer = ({ era }: { era: Era }): EraServer => {
+      const server: EraServer = this.factory.create(era, 'connection', () => {
+        chosen = server;
+        const capabilities = server.getClientCapabilities();
+        return {
+          caller,
+          showsForms: showsForms(capabilities),
+          showsViews: showsViews(capabilities),
+          framesRaceResult: true,
+          notify,
+          channel,
+        };
+      });
+      if (era === 'legacy') chosen = server;
       return server;
     };
     const onerror = (error: Error): void => this.log.write('debug', 'transport error', { error: error.message });
-    return serveStdio(createServer, { transport: checkingClaims(transport, () => gone.abort()), onerror });
+    const take = (message: JSONRPCMessage): boolean => chosen?.takePlainCall(message, transport) ?? false;
+    return serveStdio(createServer, { transport: forSdk(transport, take, () => gone.abort()), onerror });
   }
 }
 
-/** The same connection, on which a request in a revision that we do not speak is refused before the SDK sees it. */
-function checkingClaims(wire: Transport, onClose: () => void): Transport {
+/** The same connection, without what `take` takes, and without requests in a revision that we do not speak. */
+function forSdk(wire: Transport, take: (message: JSONRPCMessage) => boolean, onClose: () => void): Transport {
   const checked: Transport = {
     start: () => wire.start(),
     send: (message, options) => wire.send(message, options),
@@ -58,6 +67,7 @@ function checkingClaims(wire: Transport, onClose: () => void): Transport {
   };
   wire.onerror = (error) => checked.onerror?.(error);
   wire.onmessage = (message, extra) => {
+    if (take(message)) return;
     try {
       checkClaim(message);
     } catch (error) {

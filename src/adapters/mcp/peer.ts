@@ -3,9 +3,9 @@ import {
   type ClientCapabilities,
   type Notification,
   type RequestId,
-  type ServerContext,
 } from '@modelcontextprotocol/server';
 import type { Caller } from '../../core/common/caller.js';
+import type { CallContext } from './call-context.js';
 
 export interface HttpRequest {
   readonly headers: Readonly<Record<string, unknown>>;
@@ -64,12 +64,12 @@ export function showsViews(capabilities: ClientCapabilities | undefined): boolea
 }
 
 /** What a client of 2026-07-28 declares in this request. */
-export function capabilitiesIn({ mcpReq }: ServerContext): ClientCapabilities | undefined {
+export function capabilitiesIn({ mcpReq }: CallContext): ClientCapabilities | undefined {
   const envelope = mcpReq.envelope as Record<string, ClientCapabilities | undefined> | undefined;
   return envelope?.[CLIENT_CAPABILITIES_META_KEY];
 }
 
 /** In either era. */
-export function wantsViews(peer: Peer, context: ServerContext): boolean {
+export function wantsViews(peer: Peer, context: CallContext): boolean {
   return peer.showsViews || showsViews(capabilitiesIn(context));
 }

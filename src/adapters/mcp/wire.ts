@@ -7,7 +7,7 @@ import {
   ProtocolErrorCode,
   type RequestId,
 } from '@modelcontextprotocol/server';
-import { holdsMoreValuesThan, INPUT_LIMITS, isObject, nestsDeeperThan } from '../../core/common/json.js';
+import { holdsMoreValuesThan, INPUT_LIMITS, isObject } from '../../core/common/json.js';
 import { shorten } from '../../core/common/text.js';
 
 /** Bytes that may wait for a client that is not reading. Past that its frames are dropped. */
@@ -67,15 +67,16 @@ export function checkValueCount(json: string): void {
 export function checkShape(body: unknown): void {
   if (Array.isArray(body) && (body.length === 0 || body.length > MAX_BATCH))
     throw invalid(`A batch holds at least one message and at most ${MAX_BATCH} messages.`);
-  if (nestsDeeperThan(body, INPUT_LIMITS.nesting))
-    throw invalid(`The message nests more than ${INPUT_LIMITS.nesting} levels deep.`);
-  if (hasWideObject(body)) throw invalid(`An object in the message has more than ${MAX_KEYS} keys.`);
+  checkValue(body, INPUT_LIMITS.nesting);
 }
 
-function hasWideObject(value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
+function checkValue(value: unknown, levelsLeft: number): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (levelsLeft === 0) throw invalid(`The message nests more than ${INPUT_LIMITS.nesting} levels deep.`);
   const members = Object.values(value);
-  return (members.length > MAX_KEYS && !Array.isArray(value)) || members.some(hasWideObject);
+  if (members.length > MAX_KEYS && !Array.isArray(value))
+    throw invalid(`An object in the message has more than ${MAX_KEYS} keys.`);
+  for (const member of members) checkValue(member, levelsLeft - 1);
 }
 
 export function invalid(message: string): Rejection {

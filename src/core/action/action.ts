@@ -125,7 +125,7 @@ export function defineAction(declared: ActionInfo & { params?: Params } & Handle
     showsCiOutput: domain === 'job' || domain === 'pipeline',
     ...info,
     ...(steps && usesWithSteps(declared, steps)),
-    run: (input, call) => declared.run(input, call, bindSteps(steps ?? {}, call)),
+    run: (input, call) => declared.run(input, call, steps ? bindSteps(steps, call) : {}),
     domain,
     name,
     tool,

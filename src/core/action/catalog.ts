@@ -15,6 +15,7 @@ export type ActionsImport = () => Promise<{ default: readonly Action[] }>;
 export class Catalog {
   private readonly loaded = new Map<ActionsImport, Promise<Map<string, Action>>>();
   private readonly added = new Map<string, Action>();
+  private readonly found = new Map<string, Action>();
   private whole?: Promise<{ all: ActionSet; listed: ActionSet }>;
 
   constructor(
@@ -34,6 +35,10 @@ export class Catalog {
     return [...this.added.values()].filter((action) => this.isListed(action));
   }
 
+  isProvided({ id }: Action): boolean {
+    return this.added.has(id);
+  }
+
   /** The actions that clients may call. */
   async listed(): Promise<readonly Action[]> {
     return (await this.sets()).listed.actions;
@@ -45,19 +50,26 @@ export class Catalog {
   }
 
   async find(id: string): Promise<Action | undefined> {
-    if (this.added.has(id)) return this.added.get(id);
+    const known = this.known(id);
+    if (known) return known;
     const [domain = ''] = id.split('.');
     // The last import has most of a domain's actions, so its workflows are seldom loaded for one.
     for (const part of Object.hasOwn(this.domains, domain) ? this.domains[domain]!.toReversed() : []) {
       const action = (await this.load(part)).get(id);
-      if (action) return action;
+      if (!action) continue;
+      this.found.set(id, action);
+      return action;
     }
     return undefined;
   }
 
+  private known(id: string): Action | undefined {
+    return this.added.get(id) ?? this.found.get(id);
+  }
+
   /** The action of exactly that id, if clients may call it. */
   async findListed(id: string): Promise<Action | undefined> {
-    const action = await this.find(id);
+    const action = this.known(id) ?? (await this.find(id));
     return action && this.isListed(action) ? action : undefined;
   }
 

@@ -1,6 +1,7 @@
 // From a declaration and its checked input to the request for GitLab.
 import { ActionError } from '../common/errors.js';
 import { isObject, type JsonObject } from '../common/json.js';
+import { memoized } from '../common/memoized.js';
 import { quote } from '../common/text.js';
 import type { Footprint, Place, Reach } from '../gitlab/footprint.js';
 import { decodedOnce, fillPath, namesInPath } from '../gitlab/path.js';
@@ -19,23 +20,20 @@ export interface Endpoint extends Pick<ActionInfo, 'kind' | 'reach'> {
 
 /** The parameters that are not in the path go in the query or the body, and `extra` goes beside them. */
 export function requestFor(endpoint: Endpoint, input: JsonObject, extra?: JsonObject): GitLabRequest {
-  const request = withoutValues(endpoint, input);
+  const { method, path, reads, footprint } = withoutValues(endpoint, input);
   const inPath = namesInPath(endpoint.route);
-  const inQuery = isSafeMethod(request.method) || request.method === 'DELETE';
-  const outside = Object.entries(input).filter(([name, value]) => {
+  const inQuery = isSafeMethod(method) || method === 'DELETE';
+  const sent: JsonObject = {};
+  for (const name in input) {
+    const value = input[name];
     const isEmptyFilter = inQuery && Array.isArray(value) && value.length === 0;
-    return !inPath.includes(name) && name !== 'quick_actions' && !isEmptyFilter;
-  });
-  const sent = Object.fromEntries(outside);
-  const values = { ...toGitLab(sent, endpoint.params), ...extra };
-  if (inQuery) return { ...request, query: values };
-  if (request.reads) return { ...request, json: values };
-  const write = {
-    ...endpoint,
-    input: { ...sent, quick_actions: input.quick_actions },
-    isUpdate: request.method !== 'POST',
-  };
-  return { ...request, json: values, compare: (reply) => notApplied(write, reply) };
+    if (!inPath.includes(name) && name !== 'quick_actions' && !isEmptyFilter) sent[name] = value;
+  }
+  const values = Object.assign(toGitLab(sent, endpoint.params), extra);
+  if (inQuery) return { method, path, reads, footprint, query: values };
+  if (reads) return { method, path, reads, footprint, json: values };
+  const write = { ...endpoint, input: { ...sent, quick_actions: input.quick_actions }, isUpdate: method !== 'POST' };
+  return { method, path, reads, footprint, json: values, compare: (reply) => notApplied(write, reply) };
 }
 
 /** For a route whose body is a file or a form. */
@@ -45,12 +43,17 @@ export function uploadRequestFor(endpoint: Endpoint, input: JsonObject, upload: 
 
 /** As declared. By default `owned` if the route's first variable names a place, and else `instance`. */
 export function reachOf({ reach, route, params }: Omit<Endpoint, 'kind'>): Reach {
-  const [, owner = ''] = /^\w+ \/\w+\/:(\w+)/.exec(route) ?? [];
-  return reach ?? (params[owner]?.spec.place ? 'owned' : 'instance');
+  return reach ?? (params[partsOf(route).owner]?.spec.place ? 'owned' : 'instance');
 }
 
+const partsOf = memoized((route: Route) => {
+  const [method, template] = route.split(' ') as [Method, string];
+  const [, owner = ''] = /^\/\w+\/:(\w+)/.exec(template) ?? [];
+  return { method, template, owner };
+});
+
 function withoutValues(endpoint: Endpoint, input: JsonObject): GitLabRequest {
-  const [method, template] = endpoint.route.split(' ') as [Method, string];
+  const { method, template } = partsOf(endpoint.route);
   if (method === 'POST') refuseEncodedNewName(template, input);
   return {
     method,
@@ -71,18 +74,20 @@ function refuseEncodedNewName(template: string, input: JsonObject): void {
 function footprintOf(endpoint: Endpoint, input: JsonObject): Footprint {
   const places: Place[] = [];
   const notPlaces: string[] = [];
-  for (const [name, value] of Object.entries(input)) {
+  for (const name in input) {
+    const value = input[name] as string | number | string[] | undefined;
     const spec = endpoint.params[name]?.spec;
     if (spec?.place === false) notPlaces.push(spec.sendAs ?? name);
     else if (spec?.place && value !== undefined)
-      for (const id of [value as string | number | string[]].flat()) places.push({ kind: spec.place, id: String(id) });
+      for (const id of Array.isArray(value) ? value : [value]) places.push({ kind: spec.place, id: String(id) });
   }
   return { reach: reachOf(endpoint), places, notPlaces };
 }
 
 function toGitLab(input: JsonObject, params: Params): JsonObject {
   const values: JsonObject = {};
-  for (const [name, value] of Object.entries(input)) {
+  for (const name in input) {
+    const value = input[name];
     const spec = params[name]?.spec;
     if (value === undefined || spec?.sendAs === null) continue;
     const members = spec?.members ?? spec?.items?.spec.members;

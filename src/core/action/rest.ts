@@ -13,7 +13,7 @@ import { withRoleNames } from '../result/roles.js';
 import { fieldsParam, locateFields, pickFields, type View } from '../result/view.js';
 import { listParams, readList } from './lists/read-list.js';
 import type { ListPage, PagePosition } from './lists/walk-pages.js';
-import { requestFor } from './request.js';
+import { type Endpoint, requestFor } from './request.js';
 
 export interface RestAction<
   P extends Params,
@@ -78,45 +78,53 @@ export function rest(declared: RestAction<Params>): Action {
     ...(list && kind === 'read' && listParams),
     ...(show && fieldsParam),
   };
+  const endpoint = { kind, reach, route, params, show };
   return defineAction<Params>({
     ...declared,
     params,
     rest: { route, show, list, fixed },
     async run(given: JsonObject, call) {
-      const input = { ...given, ...(await declared.prepare?.(given, call)) };
-      const send = async (
-        position?: PagePosition,
-      ): Promise<{ request: GitLabRequest; reply: GitLabReply<unknown> }> => {
-        const { page_token, ...values } = position ? { ...input, ...position } : input;
-        const cursor = list && page_token ? pageTokenQuery(page_token as string) : {};
-        const request = requestFor({ kind, reach, route, params, show }, list ? values : input, {
-          ...fixed,
-          ...cursor,
-        });
-        const raw = await call.gitlab.request(request).catch(async (error: unknown) => {
-          throw await explained(error, declared.explain, input, call);
-        });
-        if (!declared.reshape) return { request, reply: raw };
-        return { request, reply: { ...raw, body: await declared.reshape(raw.body ?? undefined, input, call) } };
-      };
+      const input: JsonObject = Object.assign({}, given, await declared.prepare?.(given, call));
       if (!list) {
-        const { request, reply } = await send();
-        return objectResult(reply, request, show, input, call);
+        const request = requestFor(endpoint, input, fixed);
+        return objectResult(await send(request, declared, input, call), request, show, input, call);
       }
       const readPage = async (position: PagePosition, mayCorrect = true): Promise<ListPage> => {
-        if (paging === 'none') return { rows: rowsIn((await send()).reply) };
-        const { request, reply } = await send(position);
+        const request = pageRequest(endpoint, Object.assign({}, input, paging !== 'none' && position), fixed);
+        const reply = await send(request, declared, input, call);
+        if (paging === 'none') return { rows: rowsIn(reply) };
         const page = { rows: rowsIn(reply), pagination: paginationOf(reply, request.query ?? {}) };
         const isEmpty = page.rows.length === 0 && (page.pagination.page === 1 || page.pagination.total_items === 0);
-        const changes = (isEmpty && mayCorrect && (await declared.whenEmpty?.(input, call))) || {};
-        if (Object.keys(changes).length === 0) return page;
+        const changes = isEmpty && mayCorrect && (await declared.whenEmpty?.(input, call));
+        if (!changes || Object.keys(changes).length === 0) return page;
         Object.assign(input, changes);
         return readPage(position, false);
       };
       const view = (rows: unknown[]): unknown[] => applyView(rows, show, input, call);
-      return readList({ name: list, readPage, view, secrets: declared.secrets }, input, call);
+      return await readList({ name: list, readPage, view, secrets: declared.secrets }, input, call);
     },
   });
+}
+
+function pageRequest(endpoint: Endpoint, input: JsonObject, fixed: JsonObject | undefined): GitLabRequest {
+  if (input.page_token === undefined) return requestFor(endpoint, input, fixed);
+  const { page_token, ...values } = input;
+  return requestFor(endpoint, values, { ...fixed, ...(page_token ? pageTokenQuery(page_token as string) : {}) });
+}
+
+async function send(
+  request: GitLabRequest,
+  declared: RestAction<Params>,
+  input: JsonObject,
+  call: Call,
+): Promise<GitLabReply<unknown>> {
+  let reply: GitLabReply<unknown>;
+  try {
+    reply = await call.gitlab.request(request);
+  } catch (error) {
+    throw await explained(error, declared.explain, input, call);
+  }
+  return declared.reshape ? { ...reply, body: await declared.reshape(reply.body ?? undefined, input, call) } : reply;
 }
 
 /** Applies a view and the caller's `fields`. */

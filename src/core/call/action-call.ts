@@ -1,5 +1,6 @@
 import type { Call, StepOptions } from '../action/call.js';
 import type { Caller } from '../common/caller.js';
+import type { CancelSignal } from '../common/cancellation.js';
 import type { Settings } from '../common/settings.js';
 import { GitLabApi } from '../gitlab/api.js';
 import type { Clock } from '../ports/clock.js';
@@ -23,17 +24,30 @@ const NO_DIALOGUE: Dialogue = {
   conclude: () => Promise.resolve(),
 };
 
-/** A class, because V8 keeps all that an object literal's getter can reach until its next full collection. */
+/** Its signal is made when it is first read. A copy by `{ ...access }` reads it, and has no `cancellation`. */
 class CallAccess implements Access {
+  declare readonly signal: AbortSignal;
+  private static readonly signalProperty = {
+    enumerable: true,
+    get(this: CallAccess): AbortSignal {
+      return this.running.signal.abortSignal;
+    },
+  };
+
   constructor(
-    private readonly caller: Caller,
-    readonly signal: AbortSignal,
+    private readonly running: RunningCall,
     readonly trace?: TraceHeaders,
-  ) {}
+  ) {
+    Object.defineProperty(this, 'signal', CallAccess.signalProperty);
+  }
+
+  get cancellation(): CancelSignal {
+    return this.running.signal;
+  }
 
   /** Read for each request: the token may be refreshed while a question is open. */
   get token(): string {
-    return this.caller.token;
+    return this.running.request.caller.token;
   }
 }
 
@@ -42,7 +56,6 @@ export class ActionCall implements Call {
   readonly caller: Caller;
   readonly request: unknown;
   readonly settings: Settings;
-  readonly signal: AbortSignal;
   readonly waitingSince?: number;
   readonly gitlab: GitLabApi;
   readonly files: Files;
@@ -68,10 +81,10 @@ export class ActionCall implements Call {
     this.caller = caller;
     this.request = request;
     this.settings = running.settings;
-    this.signal = running.signal;
     this.waitingSince = waitingSince;
-    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(caller, running.signal, trace), {
-      ...polling,
+    this.gitlab = new GitLabApi(ports.gitlab, new CallAccess(running, trace), {
+      retry: polling?.retry,
+      poller: polling?.poller,
       note: (text) => this.note(text),
     });
     this.files = ports.files;
@@ -86,6 +99,10 @@ export class ActionCall implements Call {
     this.gitlabHas = services.gitlabHas;
     this.secretFieldsAt = services.secretFieldsAt;
     this.takeTurn = services.takeTurn;
+  }
+
+  get signal(): AbortSignal {
+    return this.running.signal.abortSignal;
   }
 
   get windingDown(): boolean {

@@ -26,7 +26,8 @@ export async function admit(
   if (denial) throw new ActionError('refused', denial);
   if (isMisplaced) throw new ActionError('refused', `${action.id} changes data. ${onlyReads}`);
   const named = withOurNames(invocation.input, action.params);
-  const given = { ...named, ...action.preset, ...action.implied?.(named, settings) };
+  const { preset, implied } = action;
+  const given = preset || implied ? { ...named, ...preset, ...implied?.(named, settings) } : named;
   const { values, lookUps } = readLinks(given, action, settings);
   if (!invocation.parent) fillFromCheckout(values, action, call);
   invocation.input = readInput(values, action, call);

@@ -49,7 +49,7 @@ export async function callResult(
   }
   return {
     data: part.data,
-    notes: [...bounded(notes), ...part.notes],
+    notes: bounded(notes).concat(part.notes),
     nextSteps: bounded(nextSteps),
     attachments: running.attachments,
     whole: cursor === undefined,
@@ -60,6 +60,8 @@ export async function callResult(
 
 /** Notes and next steps are outside the size cap, and may quote the input. */
 function bounded(remarks: ReadonlySet<string>): string[] {
-  const shown = [...remarks].slice(0, MAX_REMARKS).map((remark) => shorten(remark, MAX_REMARK_LENGTH));
-  return remarks.size > MAX_REMARKS ? [...shown, `${remarks.size - MAX_REMARKS} more are left out.`] : shown;
+  const shown: string[] = [];
+  for (const remark of remarks) if (shown.length < MAX_REMARKS) shown.push(shorten(remark, MAX_REMARK_LENGTH));
+  if (remarks.size > MAX_REMARKS) shown.push(`${remarks.size - MAX_REMARKS} more are left out.`);
+  return shown;
 }

@@ -1,10 +1,11 @@
 import { type Action, changesData } from '../action/action.js';
+import type { CancelSignal } from '../common/cancellation.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
 import { listed } from '../common/text.js';
 import type { Availability } from '../policy/availability.js';
 import type { Confinement } from '../policy/confinement/confinement.js';
-import { confirmDeclaredDangers, requireConfirmation } from '../policy/confirm.js';
+import { confirmDeclaredDangers, mayNeedConfirmation, requireConfirmation } from '../policy/confirm.js';
 import { cutTextDanger } from '../policy/cut-texts.js';
 import type { Policy } from '../policy/policy.js';
 import { commandsPublished, effectsOfAll, keepCommandsAsText } from '../policy/quick-actions.js';
@@ -28,24 +29,35 @@ export class Executor {
     private readonly confinement?: Confinement,
   ) {}
 
-  async execute(invocation: Invocation, request: CallRequest): Promise<JsonObject> {
-    const { action, input, call, parent } = invocation;
+  async execute(invocation: Invocation, request: CallRequest, cancel: CancelSignal): Promise<JsonObject> {
+    const { action, input, call } = invocation;
     if (this.isPreviewed(action)) return withoutSecrets(previewOf(action, input), call.caller.token);
 
     if (input.quick_actions === true) this.confinement?.refuseQuickActions('Leave quick_actions out');
-    return this.availability.guard(invocation, async () => {
-      await refuseMarkedText(invocation, request);
-      await confirmDeclaredDangers(invocation, request);
-      const loss = changesData(action) && !parent && (await cutTextDanger(this.store, invocation));
-      if (loss) await requireConfirmation(invocation, request, loss);
-      if (action.publishes) await this.admitPublished(invocation, request);
-      await keepCommandsAsText(invocation);
-      call.signal.throwIfAborted();
-      const result = await runOnNamed(invocation).catch(async (error: unknown) => {
-        throw await withProjectsOffered(error, invocation);
-      });
-      return presentResult(result, invocation);
-    });
+    return await this.availability.guard(invocation, () => this.run(invocation, request, cancel));
+  }
+
+  private async run(invocation: Invocation, request: CallRequest, cancel: CancelSignal): Promise<JsonObject> {
+    const { action } = invocation;
+    if (changesData(action) || mayNeedConfirmation(action)) await this.guardChange(invocation, request);
+    cancel.throwIfAborted();
+    let result: object;
+    try {
+      result = await runOnNamed(invocation);
+    } catch (error) {
+      throw await withProjectsOffered(error, invocation);
+    }
+    return presentResult(result, invocation);
+  }
+
+  private async guardChange(invocation: Invocation, request: CallRequest): Promise<void> {
+    const { action, parent } = invocation;
+    await refuseMarkedText(invocation, request);
+    await confirmDeclaredDangers(invocation, request);
+    const loss = changesData(action) && !parent && (await cutTextDanger(this.store, invocation));
+    if (loss) await requireConfirmation(invocation, request, loss);
+    if (action.publishes) await this.admitPublished(invocation, request);
+    await keepCommandsAsText(invocation);
   }
 
   /** The quick actions in a draft meet the same guards as those of a call. */

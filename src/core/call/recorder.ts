@@ -1,5 +1,6 @@
 import type { Action } from '../action/action.js';
 import type { CallOutcome, CallRecord } from './record.js';
+import type { CancelSignal } from '../common/cancellation.js';
 import { ActionError, type ErrorKind, GitLabError } from '../common/errors.js';
 import { namesInPath } from '../gitlab/path.js';
 import type { HookChain } from './hook-chain.js';
@@ -59,10 +60,8 @@ export class CallRecorder {
     const { id: caller, token } = origin.caller;
     const target = targetOf(action, input, token);
     const durationMs = this.clock.now() - startedAt;
-    this.publish(
-      { caller, action: action.id, kind: action.kind, via: (parent ?? batch)?.id, target, durationMs, ...ending },
-      origin,
-    );
+    const via = (parent ?? batch)?.id;
+    this.publish({ caller, action: action.id, kind: action.kind, via, target, durationMs, ...ending }, origin);
   }
 
   private publish(record: CallRecord, origin: CallOrigin): void {
@@ -71,7 +70,7 @@ export class CallRecorder {
   }
 }
 
-function failureOf(error: unknown, cancel: AbortSignal): Ending {
+function failureOf(error: unknown, cancel: CancelSignal): Ending {
   if (cancel.aborted) return { outcome: 'cancelled' };
   if (error instanceof GitLabError) return { outcome: OUTCOMES[error.kind], status: error.fault.status };
   return { outcome: error instanceof ActionError ? OUTCOMES[error.kind] : 'failed' };
@@ -85,7 +84,8 @@ function idsOf({ id, iid }: JsonObject): CallRecord['result'] {
 function targetOf(action: Action, values: JsonObject, token: string): CallRecord['target'] {
   const inRoute = action.rest ? namesInPath(action.rest.route) : [];
   const target: Record<string, string | number> = {};
-  for (const [name, value] of Object.entries(values)) {
+  for (const name in values) {
+    const value = values[name];
     if (!Object.hasOwn(action.params, name) || !(NAMES_A_TARGET.test(name) || inRoute.includes(name))) continue;
     if (action.params[name]?.spec.secret) continue;
     if (typeof value === 'number') target[name] = value;

@@ -1,5 +1,6 @@
 import type { Action } from '../action/action.js';
 import type { Caller } from '../common/caller.js';
+import type { CancelSignal } from '../common/cancellation.js';
 import type { JsonObject } from '../common/json.js';
 import type { Dialogue } from '../ports/dialogue.js';
 import type { GitLabRequest, TraceHeaders } from '../ports/gitlab.js';
@@ -26,7 +27,7 @@ export interface CallRequest {
   /** The web framework's request. Absent without HTTP. */
   readonly request?: unknown;
   /** Aborts when the client cancels. */
-  readonly signal: AbortSignal;
+  readonly signal: CancelSignal;
   /** Without it, progress is dropped. */
   readonly sink?: ProgressSink;
   /** Without it, the call cannot ask questions. */

@@ -116,7 +116,7 @@ export class Runner {
     try {
       const lookUps = await admit(invocation, request, this.policy, this.settings);
       const hasNames = this.hasNames(invocation);
-      let execute = (): Promise<JsonObject> => this.executor.execute(invocation, request);
+      let execute = (): Promise<JsonObject> => this.executor.execute(invocation, request, running.signal);
       const settleInput = async (): Promise<void> => {
         const { input } = invocation;
         for (const lookUp of lookUps) Object.assign(input, await lookUp(input, call));
@@ -222,7 +222,7 @@ export class Runner {
 
 /** A write cannot be repeated for the rest of its result, so there `continue_at` stays, and is refused as unknown. */
 function withoutCursor(action: Action, params: JsonObject): JsonObject {
-  if (changesData(action)) return params;
+  if (changesData(action) || !('continue_at' in params)) return params;
   return Object.fromEntries(Object.entries(params).filter(([name]) => name !== 'continue_at'));
 }
 

@@ -1,4 +1,5 @@
 import type { Attachment } from '../action/call.js';
+import { Cancellation } from '../common/cancellation.js';
 import { ActionError } from '../common/errors.js';
 import type { Settings } from '../common/settings.js';
 import { formatDuration } from '../common/text.js';
@@ -8,7 +9,6 @@ import { Reporter } from '../progress/reporter.js';
 import type { CallRequest } from './request.js';
 import type { Turn } from './turn.js';
 
-/** One shared reason: the default one captures a stack trace at the end of every call. */
 const ENDED = new Error('The call has ended.');
 
 /** Time for a stopped action to remove its temporary files. */
@@ -19,7 +19,7 @@ export class RunningCall {
   readonly notes = new Set<string>();
   readonly nextSteps = new Set<string>();
   readonly attachments: Attachment[] = [];
-  readonly signal: AbortSignal;
+  readonly signal = new Cancellation();
   readonly reporter: Reporter;
   windingDown = false;
   unfinished?: string;
@@ -30,9 +30,8 @@ export class RunningCall {
   /** Set by `Call.takeTurn`. From then on its steps reach GitLab through it. */
   turn?: Turn;
 
-  private readonly controller = new AbortController();
   /** Ends each pause and bounded piece of work under way. */
-  private readonly interrupts = new Set<() => void>();
+  private interrupts?: Set<() => void>;
   private stopTimeout: () => void;
   private abandon?: (reason: unknown) => void;
   /** Bound: V8 takes an arrow assigned to a property for long-lived, and keeps the call until a full collection. */
@@ -44,7 +43,6 @@ export class RunningCall {
     private readonly clock: Clock,
     log: Log,
   ) {
-    this.signal = this.controller.signal;
     this.reporter = new Reporter(request.sink, this.signal, log);
     this.stopTimeout = clock.after(settings.actionTimeout, () => {
       const limit = formatDuration(settings.actionTimeout);
@@ -82,7 +80,7 @@ export class RunningCall {
 
   windDown(): void {
     this.windingDown = true;
-    for (const interrupt of this.interrupts) interrupt();
+    this.interruptAll();
   }
 
   /** Settles as `work` does, unless that outlasts a `stop`: an application's code may ignore the signal. */
@@ -110,8 +108,12 @@ export class RunningCall {
   }
 
   private abort(reason: unknown): void {
-    this.controller.abort(reason);
-    for (const interrupt of this.interrupts) interrupt();
+    this.signal.abort(reason);
+    this.interruptAll();
+  }
+
+  private interruptAll(): void {
+    this.interrupts?.forEach((interrupt) => interrupt());
   }
 
   private cancel(): void {
@@ -121,14 +123,14 @@ export class RunningCall {
   private interruptAfter(ms: number, callback: () => void): () => void {
     const release = (): void => {
       stopTimer();
-      this.interrupts.delete(interrupt);
+      this.interrupts?.delete(interrupt);
     };
     const interrupt = (): void => {
       release();
       callback();
     };
     const stopTimer = this.clock.after(ms, interrupt);
-    this.interrupts.add(interrupt);
+    (this.interrupts ??= new Set()).add(interrupt);
     return release;
   }
 }

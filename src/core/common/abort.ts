@@ -1,5 +1,7 @@
+import type { CancelSignal } from './cancellation.js';
+
 /** An abort ends only the waiting, for work that others share. */
-export function unlessAborted<Value>(signal: AbortSignal, work: () => Promise<Value>): Promise<Value> {
+export function unlessAborted<Value>(signal: CancelSignal, work: () => Promise<Value>): Promise<Value> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const onAbort = (): void => reject(signal.reason as Error);

@@ -18,11 +18,12 @@ export class GitLabApi {
     return new GitLabApi(this.port, { token, trace, signal }, { ...this.defaults, retry: false, poller });
   }
 
-  async request({ compare, ...request }: GitLabRequest): Promise<GitLabReply<unknown>> {
+  async request(request: GitLabRequest): Promise<GitLabReply<unknown>> {
     const { retry, poller } = this.defaults;
-    const reply = await this.port.request({ retry, poller, ...request }, this.access);
+    const sent = retry === undefined && !poller ? request : { retry, poller, ...request };
+    const reply = await this.port.request(sent, this.access);
     // After a 202 the work is still to be done.
-    const warning = reply.status !== 202 && isObject(reply.body) && compare?.(reply.body);
+    const warning = reply.status !== 202 && isObject(reply.body) && request.compare?.(reply.body);
     if (warning) this.defaults.note?.(warning);
     return reply;
   }

@@ -25,11 +25,12 @@ const CURSOR_NAMES = ['cursor', 'id_after', 'id_before'];
 
 export function paginationOf({ headers }: GitLabReply<unknown>, query: JsonObject): Pagination {
   const count = (name: string): number | undefined => (headers[name] ? Number(headers[name]) : undefined);
-  const next = nextLinkQuery(headers.link);
+  const numbered = count('x-next-page');
   // The link to a numbered page repeats the filters, and `id_after` is one of those too.
-  const token = next && !count('x-next-page') ? pageTokenOf(next) : undefined;
-  const nextPage = count('x-next-page') ?? (token ? 0 : Number(next?.get('page') ?? 0));
-  return {
+  const next = numbered ? undefined : nextLinkQuery(headers.link);
+  const token = next && pageTokenOf(next);
+  const nextPage = numbered ?? (token ? 0 : Number(next?.get('page') ?? 0));
+  const pagination: Pagination = {
     page: count('x-page') ?? Number(query.page ?? 1),
     per_page: count('x-per-page') ?? Number(query.per_page ?? DEFAULT_PAGE_SIZE),
     total_items: count('x-total') ?? null,
@@ -37,8 +38,9 @@ export function paginationOf({ headers }: GitLabReply<unknown>, query: JsonObjec
     next_page: nextPage,
     prev_page: count('x-prev-page') ?? 0,
     has_more: nextPage > 0 || token !== undefined,
-    ...(token && { next_page_token: token }),
   };
+  if (token) pagination.next_page_token = token;
+  return pagination;
 }
 
 /** The query that asks for the page behind a `next_page_token`. */

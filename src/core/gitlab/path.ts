@@ -1,4 +1,5 @@
 import { ActionError } from '../common/errors.js';
+import { memoized } from '../common/memoized.js';
 import { quote } from '../common/text.js';
 
 /** A path below `/api/v4` whose variable parts are encoded. Only `path` and `fillPath` make one. */
@@ -18,17 +19,29 @@ export function fillPath(
   values: Record<string, unknown>,
   escapesDots?: (name: string) => boolean | undefined,
 ): ApiPath {
-  return template.replace(/([:*])(\w+)/g, (_match, kind: string, name: string) => {
+  const { start, variables } = parsed(template);
+  let filled = start;
+  for (const { name, keepsSlashes, after } of variables) {
     const value = values[name] as string | number | undefined;
     if (value === undefined) throw new ActionError('input', `${name} is required.`);
-    const part = encodePart(kind === '*' ? String(value).split('/') : value);
-    return escapesDots?.(name) ? part.replaceAll('.', '%2E') : part;
-  }) as ApiPath;
+    const part = encodePart(keepsSlashes ? String(value).split('/') : value);
+    filled += (escapesDots?.(name) ? part.replaceAll('.', '%2E') : part) + after;
+  }
+  return filled as ApiPath;
 }
 
-export function namesInPath(template: string): string[] {
-  return template.match(/(?<=[:*])\w+/g) ?? [];
+export function namesInPath(template: string): readonly string[] {
+  return parsed(template).names;
 }
+
+const parsed = memoized((template: string) => {
+  const variables = [...template.matchAll(/([:*])(\w+)(.*?)(?=[:*]\w|$)/g)].map(([, kind, name = '', after = '']) => ({
+    name,
+    keepsSlashes: kind === '*',
+    after,
+  }));
+  return { start: template.replace(/[:*]\w.*/, ''), variables, names: variables.map(({ name }) => name) };
+});
 
 /** `team%2Fapp` as `team/app`; a name with a real slash was not encoded. A branch or file may truly have a `%2F`. */
 export function decodedOnce(name: string): string {
@@ -45,6 +58,7 @@ function encodePart(part: PathPart): string {
 }
 
 function encodeSegment(segment: string): string {
+  if (/^[\w-]+$/.test(segment)) return segment;
   // URL parsers and proxies collapse dot segments, even encoded ones.
   if (segment === '' || /(^|\/)\.\.?(\/|$)/.test(decodedOnce(segment)) || /\p{Surrogate}/u.test(segment)) {
     throw new ActionError(

@@ -18,10 +18,13 @@ export class SharedPolls extends GitLab {
     super();
   }
 
-  request({ poller, ...request }: GitLabRequest, access: Access): Promise<GitLabReply<unknown>> {
+  request(request: GitLabRequest, access: Access): Promise<GitLabReply<unknown>> {
+    return request.poller ? this.poll(request, request.poller, access) : this.inner.request(request, access);
+  }
+
+  private poll(request: GitLabRequest, poller: Poller, access: Access): Promise<GitLabReply<unknown>> {
     const { method, path, query = {}, outsideApi, runnerToken } = request;
-    if (!poller || method !== 'GET' || poller.signal.aborted || access.signal.aborted)
-      return this.inner.request(request, access);
+    if (method !== 'GET' || poller.signal.aborted || access.signal.aborted) return this.inner.request(request, access);
 
     const group = this.join(
       poller,

@@ -42,10 +42,13 @@ export class Availability {
   }
 
   /** Runs `work` unless GitLab is known to lack what the call needs. A refusal then names the tier, which may be why. */
-  async guard<Value>({ action, input, call }: Invocation, work: () => Promise<Value>): Promise<Value> {
+  guard<Value>({ action, input, call }: Invocation, work: () => Promise<Value>): Promise<Value> {
     const needs = needsOf(action, input);
-    if (needs.length === 0) return work();
-    const edition = needs.some(isOfEdition) ? await this.editionFor(call.caller) : {};
+    return needs.length === 0 ? work() : this.guardNeeds(needs, call.caller, work);
+  }
+
+  private async guardNeeds<Value>(needs: Need[], caller: Caller, work: () => Promise<Value>): Promise<Value> {
+    const edition = needs.some(isOfEdition) ? await this.editionFor(caller) : {};
     const unmet = needs.filter((need) => !meets(edition, need));
     if (unmet.length > 0)
       throw new ActionError('refused', `${explain(unmet)} This is ${describeEdition(edition)}. Nothing was changed.`);
@@ -97,8 +100,12 @@ function explain(needs: readonly Need[]): string {
 }
 
 function needsOf({ id, needs, params }: Action, input: JsonObject): Need[] {
-  const ofParams = Object.entries(input).flatMap(([name, value]) => needsOfValue(value, params[name]?.spec, name));
-  return needs ? [{ ...needs, subject: id }, ...ofParams] : ofParams;
+  const all: Need[] = needs ? [{ ...needs, subject: id }] : [];
+  for (const name in input) {
+    const spec = params[name]?.spec;
+    if (spec?.needs ?? spec?.items ?? spec?.members) all.push(...needsOfValue(input[name], spec, name));
+  }
+  return all;
 }
 
 function needsOfValue(value: unknown, spec: ParamSpec | undefined, name: string): Need[] {

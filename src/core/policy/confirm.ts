@@ -1,28 +1,27 @@
 import { hash } from 'node:crypto';
 import type { Action } from '../action/action.js';
 import { asBoolean } from '../action/input/coerce.js';
+import type { Params } from '../action/input/param.js';
 import type { Invocation } from '../call/hook.js';
 import type { CallRequest } from '../call/request.js';
 import { ActionError } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
+import { memoized } from '../common/memoized.js';
 import type { Dialogue } from '../ports/dialogue.js';
 
 /** Whether some call of the action needs confirmation. */
 export function mayNeedConfirmation({ kind, confirms, publishes, params }: Action): boolean {
-  return (
-    kind === 'destructive' ||
-    confirms === true ||
-    publishes !== undefined ||
-    Object.values(params).some(({ spec }) => spec.danger)
-  );
+  return kind === 'destructive' || confirms === true || publishes !== undefined || dangerousIn(params).length > 0;
 }
 
 /** What the values of its parameters would do that needs confirmation. */
 export function dangersIn(input: JsonObject, { params }: Action): string[] {
-  return Object.entries(params).flatMap(
-    ([name, { spec }]) => (input[name] !== undefined && spec.danger?.(input[name] as never)) || [],
+  return dangerousIn(params).flatMap(
+    (name) => (input[name] !== undefined && params[name]?.spec.danger?.(input[name] as never)) || [],
   );
 }
+
+const dangerousIn = memoized((params: Params) => Object.keys(params).filter((name) => params[name]?.spec.danger));
 
 /** Before an action runs: the confirmation that its kind, or the value of a parameter, calls for. */
 export async function confirmDeclaredDangers(invocation: Invocation, request: CallRequest): Promise<void> {

@@ -9,10 +9,11 @@ const MAX_CHARACTERS = 32_768;
 /** Refuses a name, path or filter that is too long to be one. Working on it would stall the others. */
 export function checkNameLengths({ kind, rest }: Action, input: JsonObject): void {
   const inPath = rest ? namesInPath(rest.route) : [];
-  const hasBody = rest ? /^P/.test(rest.route) : kind !== 'read';
-  for (const [name, value] of Object.entries(input)) {
+  const hasBody = rest ? rest.route.startsWith('P') : kind !== 'read';
+  for (const name in input) {
+    const value = input[name];
     const isName = name === 'fields' || inPath.includes(name) || (!hasBody && (rest || typeof value === 'string'));
-    if (isName && (JSON.stringify(value) ?? '').length > MAX_CHARACTERS)
+    if (isName && (typeof value === 'string' ? value : (JSON.stringify(value) ?? '')).length > MAX_CHARACTERS)
       throw new ActionError(
         'input',
         `${name} has more than ${MAX_CHARACTERS} characters. Give a shorter one, or fewer.`,

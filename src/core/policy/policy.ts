@@ -63,7 +63,7 @@ export class Policy {
 
   /** For parameters as they were sent, since reading them is part of the work. Search and an application set their own limits. */
   checkLengths(action: Action, params: JsonObject): void {
-    const isExempt = action.tool === FIND_TOOL || this.catalog.provided.some(({ id }) => id === action.id);
+    const isExempt = action.tool === FIND_TOOL || this.catalog.isProvided(action);
     if (!isExempt) checkNameLengths(action, withOurNames(params, action.params));
   }
 

@@ -1,5 +1,6 @@
 import type { ApiPath } from '../gitlab/path.js';
 import type { Footprint } from '../gitlab/footprint.js';
+import type { CancelSignal } from '../common/cancellation.js';
 import type { JsonObject } from '../common/json.js';
 
 export type Method = 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -63,8 +64,14 @@ export interface TraceHeaders {
 export interface Access {
   readonly token: string;
   readonly signal: AbortSignal;
+  /** Where present, it follows `signal`, and is cheaper to get. */
+  readonly cancellation?: CancelSignal;
   /** Like the token, it goes to GitLab and to no other origin. */
   readonly trace?: TraceHeaders;
+}
+
+export function cancelSignalOf(access: Access): CancelSignal {
+  return access.cancellation ?? access.signal;
 }
 
 export interface GitLabReply<Body> {

@@ -1,3 +1,4 @@
+import type { CancelSignal } from '../common/cancellation.js';
 import { messageOf } from '../common/errors.js';
 import type { Log } from '../ports/log.js';
 import type { Frame, ProgressSink } from '../ports/progress-sink.js';
@@ -14,7 +15,7 @@ export class Reporter implements Progress {
 
   constructor(
     private sink: ProgressSink | undefined,
-    private readonly signal: AbortSignal,
+    private readonly signal: CancelSignal,
     private readonly log: Log,
   ) {
     this.last = sink?.resumeAfter ?? -Infinity;

@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { ActionError } from '../common/errors.js';
 import { isObject, type JsonObject } from '../common/json.js';
 import { quote } from '../common/text.js';
-import { capSize, type Cut, type Cuttable, type Position } from './size-cap.js';
+import { capSize, type Cut, type Cuttable, fits, MAX_RESULT_BYTES, type Position } from './size-cap.js';
 
 const MAX_CUTS_DESCRIBED = 3;
 
@@ -33,6 +33,7 @@ export function partOf(
   cursor?: string,
   again = 'call again with the same parameters',
 ): ResultPart {
+  if (!cursor && fits(result, MAX_RESULT_BYTES)) return { data: result, notes: [], cuts: [], path: [] };
   const { bookmark, cut } = splitCursor(cursor);
   const { whole, path, offset, hasChanged } = cut === undefined ? startOf(result) : resume(result, cut);
   const cursorFor = (each: Cut): string => `${bookmark ? `${bookmark}|` : ''}${cursorOf(each, result)}`;

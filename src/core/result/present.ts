@@ -5,7 +5,6 @@ import type { Invocation } from '../call/hook.js';
 import type { JsonObject } from '../common/json.js';
 import type { Log } from '../ports/log.js';
 import { shorten } from '../common/text.js';
-import { withRoleNames } from './roles.js';
 import { masked } from './secret-mask.js';
 import { type Removal, removalNotes, withoutSecrets, withoutToken } from './secrets.js';
 import { MAX_RESULT_BYTES } from './size-cap.js';
@@ -17,12 +16,12 @@ export function presentResult(result: object | undefined, { action, input, call 
     : ((result as JsonObject | undefined) ?? { status: 'success' });
   // Each of its calls has been presented by that call's own rules, which may reveal a secret.
   if (action.delegates) return data;
-  const revealed = [...(action.reveals ?? []), ...(input.reveal === true ? ['value'] : [])];
+  const revealed = input.reveal === true ? [...(action.reveals ?? []), 'value'] : action.reveals;
   const removed = new Set<Removal>();
-  const rules = { revealed, declared: action.secrets, isCiOutput: action.showsCiOutput };
+  const rules = { revealed, declared: action.secrets, isCiOutput: action.showsCiOutput, namesRoles: !!action.rest };
   const cleaned = withoutSecrets(data, call.caller.token, rules, removed);
-  for (const note of removalNotes(removed, 'reveal' in action.params)) call.note(note);
-  return action.rest ? withRoleNames(cleaned) : cleaned;
+  if (removed.size > 0) for (const note of removalNotes(removed, 'reveal' in action.params)) call.note(note);
+  return cleaned;
 }
 
 /** An `ActionError` keeps its message. Any other error is logged and masked. */

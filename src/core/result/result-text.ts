@@ -9,18 +9,21 @@ const MIN_ROWS_TO_SHARE = 3;
 /** Rows that each have their own keys would give a table of rows × rows cells. */
 const MAX_COLUMNS = 150;
 
-/** A value under its dotted name: a scalar, a list of scalars, or a list of objects. */
-type Flat = Map<string, unknown>;
+/** Takes a value under its dotted name: a scalar, a list of scalars, or a list of objects. */
+type Take = (name: string, value: unknown) => void;
 
-export function resultText({ pagination, ...data }: JsonObject): string {
+export function resultText(result: JsonObject): string {
+  const { pagination } = result;
   const paging = isPagination(pagination) ? pagination : undefined;
-  const entries = Object.entries(data);
-  const [[name = '', rows] = []] = entries;
-  const isEmptyList = entries.length === 1 && Array.isArray(rows) && rows.length === 0;
-  const lines = isEmptyList ? [emptyListLine(name.replaceAll('_', ' '), paging)] : recordLines(flatten(data, false), 2);
-  if (paging) lines.push('', pageLine(paging));
-  else if (pagination !== undefined) lines.push(`pagination: ${JSON.stringify(pagination)}`);
-  return lines.join('\n').trim();
+  const data: JsonObject = {};
+  for (const name in result) if (name !== 'pagination') data[name] = result[name];
+  const names = Object.keys(data);
+  const rows = data[names[0] ?? ''];
+  const isEmptyList = names.length === 1 && Array.isArray(rows) && rows.length === 0;
+  let text = isEmptyList ? emptyListLine(names.join().replaceAll('_', ' '), paging) : recordText(data, false, 2);
+  if (paging) text += `\n\n${pageLine(paging)}`;
+  else if (pagination !== undefined) text += `\npagination: ${JSON.stringify(pagination)}`;
+  return text.trim();
 }
 
 /** GitLab hides some rows after paging, and a page may lie past the end. Neither means that there are none. */
@@ -31,28 +34,28 @@ function emptyListLine(noun: string, paging?: Pagination): string {
 
 function pageLine({ page, per_page, total_items, total_pages, has_more }: Pagination): string {
   const position = total_pages ? `Page ${page} of ${total_pages}` : `Page ${page}${has_more ? '' : ' (the last)'}`;
-  return [position, ...(total_items === null ? [] : [`${total_items} items total`]), `${per_page} per page`].join(
-    ' | ',
-  );
+  return `${position}${total_items === null ? '' : ` | ${total_items} items total`} | ${per_page} per page`;
 }
 
-function flatten(object: JsonObject, inRow: boolean, prefix = '', flat: Flat = new Map()): Flat {
+function flatten(object: JsonObject, inRow: boolean, prefix: string, take: Take): void {
   for (const key in object) {
     const value = object[key];
-    if (value === undefined) continue;
-    if (isObject(value) && Object.keys(value).length > 0) flatten(value, inRow, `${prefix}${key}.`, flat);
-    else if (!inRow || !Array.isArray(value) || value.length > 0) {
-      // `[{username}, {username}]` reads best as `assignees.username: a, b`.
-      const only = (inRow || Object.keys(object).length > 1) && isRows(value) ? onlyKey(value) : undefined;
-      if (only === undefined) flat.set(prefix + key, value);
-      else
-        flat.set(
-          `${prefix}${key}.${only}`,
-          (value as JsonObject[]).map((row) => row[only]),
-        );
-    }
+    const name = prefix + key;
+    if (typeof value !== 'object' || value === null) {
+      if (value !== undefined) take(name, value);
+    } else if (Array.isArray(value)) takeList(value, name, inRow, inRow || Object.keys(object).length > 1, take);
+    else if (Object.keys(value).length > 0) flatten(value as JsonObject, inRow, `${name}.`, take);
+    else take(name, value);
   }
-  return flat;
+}
+
+/** `[{username}, {username}]` reads best as `assignees.username: a, b`. */
+function takeList(list: unknown[], name: string, inRow: boolean, mayShorten: boolean, take: Take): void {
+  if (inRow && list.length === 0) return;
+  const only = mayShorten && isRows(list) ? onlyKey(list) : undefined;
+  if (only === undefined) return take(name, list);
+  const values = (list as JsonObject[]).map((row) => row[only]);
+  take(`${name}.${only}`, values);
 }
 
 function isRows(value: unknown): value is JsonObject[] {
@@ -70,46 +73,77 @@ function isBlock(value: unknown): boolean {
   return isRows(value) || (typeof value === 'string' && /[\r\n]/.test(value));
 }
 
-function recordLines(flat: Flat, depth: number): string[] {
-  const lines: string[] = [];
-  const blocks: string[] = [];
-  for (const [key, value] of flat) {
+/** Each line starts with its line break, here and below. */
+function recordText(object: JsonObject, inRow: boolean, depth: number): string {
+  let lines = '';
+  let blocks = '';
+  flatten(object, inRow, '', (key, value) => {
     const name = inline(key);
     if (isRows(value))
-      blocks.push('', `${'#'.repeat(depth)} ${name} (${value.length})`, ...rowLines(name, value, depth + 1));
-    else if (isBlock(value)) blocks.push(`${name}:`, fenced(value as string));
-    else lines.push(`${name}: ${inline(value)}`);
+      blocks += `\n\n${'#'.repeat(depth)} ${name} (${value.length})${rowsText(name, value, depth + 1)}`;
+    else if (isBlock(value)) blocks += `\n${name}:\n${fenced(value as string)}`;
+    else lines += `\n${name}: ${inline(value)}`;
+  });
+  return lines + blocks;
+}
+
+function rowsText(name: string, rows: JsonObject[], depth: number): string {
+  if (rows.length === 1) return recordText(rows[0]!, true, depth);
+  const columns = columnsOf(rows);
+  if (columns) return tableText(columns, rows.length);
+  const heading = `\n${'#'.repeat(depth)} ${name}`;
+  return rows.map((row, index) => `${heading} ${index + 1}${recordText(row, true, depth + 1)}`).join('');
+}
+
+interface Column {
+  readonly name: string;
+  readonly cells: string[];
+}
+
+/** `undefined` where the rows make no table. */
+function columnsOf(rows: JsonObject[]): Column[] | undefined {
+  const columns: Column[] = [];
+  let row = 0;
+  let next = 0;
+  let isTable = true;
+  const take: Take = (name, value) => {
+    const text = cell(value);
+    // Most rows have their fields in the same order.
+    let index = columns[next]?.name === name ? next : columns.findIndex((column) => column.name === name);
+    if (index < 0 && columns.length < MAX_COLUMNS) index = columns.push({ name, cells: rows.map(() => '') }) - 1;
+    if (index < 0 || text === undefined) isTable = false;
+    else columns[index]!.cells[row] = text;
+    next = index + 1;
+  };
+  for (; row < rows.length && isTable; row++, next = 0) flatten(rows[row]!, true, '', take);
+  return isTable ? columns : undefined;
+}
+
+function tableText(columns: Column[], rowCount: number): string {
+  const shared: string[] = [];
+  const varying = columns.filter(({ name, cells }, index) => {
+    const isShared = index > 0 && rowCount >= MIN_ROWS_TO_SHARE && cells.every((text) => text === cells[0]);
+    if (isShared) shared.push(`${escaped(name)}=${cells[0]}`);
+    return !isShared;
+  });
+  let text = shared.length > 0 ? `\nIn every row: ${shared.join(' | ')}\n` : '';
+  text += `\n${varying.map(({ name }) => escaped(name)).join('|')}\n${'-|'.repeat(varying.length).slice(0, -1)}`;
+  for (let row = 0; row < rowCount; row++) {
+    text += '\n';
+    for (let index = 0; index < varying.length; index++) text += (index > 0 ? '|' : '') + varying[index]!.cells[row];
   }
-  return [...lines, ...blocks];
+  return text;
 }
 
-function rowLines(name: string, objects: JsonObject[], depth: number): string[] {
-  const rows = objects.map((row) => flatten(row, true));
-  const names = new Set(rows.flatMap((row) => [...row.keys()]));
-  const isTable = rows.length > 1 && names.size <= MAX_COLUMNS && !rows.some((row) => [...row.values()].some(isBlock));
-  if (isTable) return tableLines(rows, names);
-  if (rows.length === 1) return rows.flatMap((row) => recordLines(row, depth));
-  return rows.flatMap((row, index) => [`${'#'.repeat(depth)} ${name} ${index + 1}`, ...recordLines(row, depth + 1)]);
-}
-
-function tableLines(rows: Flat[], names: ReadonlySet<string>): string[] {
-  const columns = [...names].map((name) => ({ name: cell(name), cells: rows.map((row) => cell(row.get(name))) }));
-  const isShared = ({ cells }: { cells: string[] }, index: number): boolean =>
-    index > 0 && cells.length >= MIN_ROWS_TO_SHARE && cells.every((text) => text === cells[0]);
-  const shared = columns.filter(isShared).map(({ name, cells }) => `${name}=${cells[0]}`);
-  const varying = columns.filter((column, index) => !isShared(column, index));
-  return [
-    ...(shared.length > 0 ? [`In every row: ${shared.join(' | ')}`, ''] : []),
-    varying.map(({ name }) => name).join('|'),
-    varying.map(() => '-').join('|'),
-    ...rows.map((_row, index) => varying.map(({ cells }) => cells[index]).join('|')),
-  ];
-}
-
-function cell(value: unknown): string {
-  if (typeof value === 'boolean' || typeof value === 'number') return String(value);
+/** `undefined` for a value that takes several lines. */
+function cell(value: unknown): string | undefined {
+  if (typeof value === 'boolean' || typeof value === 'number') return `${value}`;
   if (typeof value === 'string' && !/[\\|\r\n]/.test(value)) return value;
-  return value === undefined ? '' : inline(value).replace(/[\\|]/g, '\\$&');
+  return isBlock(value) ? undefined : escaped(value);
+}
+
+function escaped(value: unknown): string {
+  return inline(value).replace(/[\\|]/g, '\\$&');
 }
 
 /** On one line. Where plain text would be ambiguous, JSON is used. */

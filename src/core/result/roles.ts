@@ -1,4 +1,4 @@
-import { isObject } from '../common/json.js';
+import { isObject, type JsonObject } from '../common/json.js';
 
 /** GitLab's number for each role. */
 export const ROLES = {
@@ -15,16 +15,21 @@ export const ROLES = {
 
 const NAMES = new Map<unknown, string>(Object.entries(ROLES).map(([name, level]) => [level, name]));
 
-/** Puts `role` after each `access_level`, and `group_role` after `group_access_level`, unless GitLab has named it. */
+/** Adds to `copy` the `role` of an `access_level`, or the `group_role` of a `group_access_level`, unless GitLab has named it. */
+export function nameRole(copy: JsonObject, original: JsonObject, key: string): void {
+  const role = key.endsWith('access_level') && NAMES.get(original[key]);
+  if (!role) return;
+  const roleKey = key.replace(/access_level$/, 'role');
+  if (!(roleKey in original || `${key}_description` in original)) copy[roleKey] = role;
+}
+
 export function withRoleNames<Value>(value: Value): Value {
   if (Array.isArray(value)) return value.map(withRoleNames) as Value;
   if (!isObject(value)) return value;
-  const entries = Object.entries(value).flatMap(([key, child]): [string, unknown][] => {
-    const role = key.endsWith('access_level') && NAMES.get(child);
-    if (!role) return [[key, withRoleNames(child)]];
-    const roleKey = key.replace(/access_level$/, 'role');
-    const isNamed = roleKey in value || `${key}_description` in value;
-    return isNamed ? [[key, child]] : Object.entries({ [key]: child, [roleKey]: role });
-  });
-  return Object.fromEntries(entries) as Value;
+  const copy: JsonObject = {};
+  for (const key of Object.keys(value)) {
+    if (key !== '__proto__') copy[key] = withRoleNames(value[key]);
+    nameRole(copy, value, key);
+  }
+  return copy as Value;
 }

@@ -1,4 +1,5 @@
-import { isObject, type JsonObject } from '../common/json.js';
+import type { JsonObject } from '../common/json.js';
+import { nameRole } from './roles.js';
 import { masked, REDACTED } from './secret-mask.js';
 
 /** Removed from every result, so that an action that declares no `secrets`, such as a host's, leaks none of these. */
@@ -25,7 +26,8 @@ const URL_USER = /^([a-z][a-z\d+.-]{0,20}:\/\/)(?!git@)[^/?#\s]+@/i;
 const SECRET_QUERY_VALUE = /([?&][\w-]{0,40}(?:token|secret|key|password|signature|sig|credential)=)[^&#\s]+/gi;
 
 export function withoutToken(text: string, token: string): string {
-  return token.length >= MIN_TOKEN_LENGTH && text.includes(token) ? text.replaceAll(token, REDACTED) : text;
+  const mayHold = token.length >= MIN_TOKEN_LENGTH && text.length >= token.length;
+  return mayHold && text.includes(token) ? text.replaceAll(token, REDACTED) : text;
 }
 
 /** The removals that get a note, since the caller could not tell them from GitLab's own answer. */
@@ -39,42 +41,64 @@ export interface SecretRules {
   readonly declared?: readonly string[];
   /** All its text is masked as a job's log is. */
   readonly isCiOutput?: boolean;
+  /** Roles are named on the same walk. */
+  readonly namesRoles?: boolean;
 }
 
 /** A copy of a result without secret fields, variables' values, credentials in URLs, or the caller's own token. */
 export function withoutSecrets(
   result: JsonObject,
   token: string,
-  { revealed = [], declared = [], isCiOutput = false }: SecretRules = {},
+  rules: SecretRules = {},
   removed?: Set<Removal>,
 ): JsonObject {
-  const cleanText = (text: string, name: string, masks: boolean): string => {
-    const tokenless = withoutToken(text, token);
-    if (tokenless !== text) removed?.add('own token');
-    const plain = name.endsWith('url') ? cleanUrl(tokenless) : tokenless;
-    const cleaned = masks ? masked(plain) : plain;
-    if (cleaned !== tokenless) removed?.add('masked');
-    return cleaned;
-  };
-  const clean = (value: unknown, name: string, masks: boolean): unknown => {
-    if (typeof value === 'string') return cleanText(value, name, masks);
-    if (Array.isArray(value)) return value.map((item) => clean(item, name, masks));
-    if (!isObject(value) || value instanceof Date) return value;
+  return new Cleaner(token, rules, removed).value(result, '', rules.isCiOutput === true) as JsonObject;
+}
+
+class Cleaner {
+  constructor(
+    private readonly token: string,
+    private readonly rules: SecretRules,
+    private readonly removed?: Set<Removal>,
+  ) {}
+
+  value(value: unknown, name: string, masks: boolean): unknown {
+    if (typeof value === 'string') return this.text(value, name, masks);
+    if (typeof value !== 'object' || value === null || value instanceof Date) return value;
+    if (Array.isArray(value)) return value.map((item) => this.value(item, name, masks));
+    const object = value as JsonObject;
     const copy: JsonObject = {};
-    for (const key of Object.keys(value)) {
-      // Custom attributes have the shape of variables, and are plain labels.
-      const isValue = key === 'value' && 'key' in value && name !== 'custom_attributes';
-      const isHidden = (isValue || SECRET_FIELDS.has(key) || declared.includes(key)) && !revealed.includes(key);
-      if (isHidden && isValue) removed?.add('variable value');
-      if (key === '__proto__' || isHidden) continue;
-      const isBase64 = key === 'content' && value.encoding === 'base64';
-      const isCiText =
-        (masks || CI_FIELDS.has(key)) && !revealed.includes(key) && !isBase64 && !OPAQUE_FIELDS.test(key);
-      copy[key] = clean(value[key], key, isCiText);
+    for (const key of Object.keys(object)) {
+      if (this.isHidden(key, object, name)) continue;
+      const child = object[key];
+      copy[key] = this.value(child, key, (masks || CI_FIELDS.has(key)) && this.mayMask(key, object));
+      if (typeof child === 'number' && this.rules.namesRoles) nameRole(copy, object, key);
     }
     return copy;
-  };
-  return clean(result, '', isCiOutput) as JsonObject;
+  }
+
+  private isHidden(key: string, object: JsonObject, objectName: string): boolean {
+    // Custom attributes have the shape of variables, and are plain labels.
+    const isValue = key === 'value' && 'key' in object && objectName !== 'custom_attributes';
+    if (!isValue && !SECRET_FIELDS.has(key) && !this.rules.declared?.includes(key)) return key === '__proto__';
+    if (this.rules.revealed?.includes(key)) return false;
+    if (isValue) this.removed?.add('variable value');
+    return true;
+  }
+
+  private mayMask(key: string, object: JsonObject): boolean {
+    const isBase64 = key === 'content' && object.encoding === 'base64';
+    return !this.rules.revealed?.includes(key) && !isBase64 && !OPAQUE_FIELDS.test(key);
+  }
+
+  private text(text: string, name: string, masks: boolean): string {
+    const tokenless = withoutToken(text, this.token);
+    if (tokenless !== text) this.removed?.add('own token');
+    const plain = name.endsWith('url') ? cleanUrl(tokenless) : tokenless;
+    const cleaned = masks ? masked(plain) : plain;
+    if (cleaned !== tokenless) this.removed?.add('masked');
+    return cleaned;
+  }
 }
 
 export function removalNotes(removed: ReadonlySet<Removal>, canReveal: boolean): string[] {

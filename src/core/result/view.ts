@@ -12,12 +12,21 @@ export function fields<Entity extends object = object>(names: string): View<Enti
 
 export const fieldsParam = { fields: list(text(), 'More GitLab fields to show; ["*"] for all').notSent() };
 
-type Tree = Map<string, Tree | true>;
+/** A field to keep: whole, or with only some of its own. */
+interface Field {
+  readonly key: string;
+  readonly members?: readonly Field[];
+  /** The caller named it or something in it, so it is shown even if it is null. */
+  readonly isAsked: boolean;
+}
 
 /** Keeps the view's fields and those that the caller adds. Absent and null fields are left out unless asked for. */
 export function pickFields<Value>(value: Value, view: View, fields: readonly string[] = []): Value {
   if (fields.includes('*')) return value;
-  return pick(value, fields.length > 0 ? treeOf([...view, ...fields]) : treeFor(view), treeOf(fields)) as Value;
+  return pick(
+    value,
+    fields.length > 0 ? fieldsIn(treeOf([...view, ...fields]), treeOf(fields)) : fieldsOf(view),
+  ) as Value;
 }
 
 /** Where the caller's fields are in a reply. Those that are `missing` get a note, so that a slip does not pass for an empty value. */
@@ -39,13 +48,15 @@ function asColumn(rows: readonly unknown[], path: string): string {
   return name && (isList || name === 'username') ? `${path}.${name}` : path;
 }
 
-const trees = new WeakMap<View, Tree>();
+const byView = new WeakMap<View, Field[]>();
 
-function treeFor(view: View): Tree {
-  const tree = trees.get(view) ?? treeOf(view);
-  trees.set(view, tree);
-  return tree;
+function fieldsOf(view: View): Field[] {
+  let kept = byView.get(view);
+  if (!kept) byView.set(view, (kept = fieldsIn(treeOf(view))));
+  return kept;
 }
+
+type Tree = Map<string, Tree | true>;
 
 function treeOf(paths: readonly string[]): Tree {
   const root: Tree = new Map();
@@ -63,16 +74,21 @@ function treeOf(paths: readonly string[]): Tree {
 }
 
 /** `asked` is the part of `tree` that the caller added. */
-function pick(value: unknown, tree: Tree, asked: Tree | true | undefined): unknown {
-  if (Array.isArray(value)) return value.map((item) => pick(item, tree, asked));
+function fieldsIn(tree: Tree, asked?: Tree | true): Field[] {
+  return [...tree].map(([key, branch]) => {
+    const askedBelow = asked === true || asked?.get(key);
+    return { key, members: branch === true ? undefined : fieldsIn(branch, askedBelow), isAsked: Boolean(askedBelow) };
+  });
+}
+
+function pick(value: unknown, tree: readonly Field[]): unknown {
+  if (Array.isArray(value)) return value.map((item) => pick(item, tree));
   if (!isObject(value)) return value;
   // A variable's value is known for a secret by the key beside it, so it never leaves without one.
-  const picked: JsonObject = tree.has('value') && 'key' in value ? { key: value.key } : {};
-  for (const [key, branch] of tree) {
+  const picked: JsonObject = 'key' in value && tree.some(({ key }) => key === 'value') ? { key: value.key } : {};
+  for (const { key, members, isAsked } of tree) {
     const child = Object.hasOwn(value, key) ? value[key] : undefined;
-    const askedBelow = asked === true || asked?.get(key);
-    if (child === undefined || (child === null && !askedBelow)) continue;
-    picked[key] = branch === true ? child : pick(child, branch, askedBelow);
+    if (child !== undefined && (child !== null || isAsked)) picked[key] = members ? pick(child, members) : child;
   }
   return picked;
 }

@@ -1,6 +1,7 @@
-import { inputResponse, type ServerContext, type StandardSchemaV1 } from '@modelcontextprotocol/server';
+import { inputResponse, type StandardSchemaV1 } from '@modelcontextprotocol/server';
 import { ActionError } from '../../../core/common/errors.js';
 import { type Answer, ANSWER_LIMIT_MS, type Dialogue, type Form } from '../../../core/ports/dialogue.js';
+import type { CallContext } from '../call-context.js';
 import type { Peer } from '../peer.js';
 import { elicitation, NO_FORMS } from './form.js';
 
@@ -21,7 +22,7 @@ const ANSWER: StandardSchemaV1<unknown, Answer> = {
 /** Before 2026-07-28: a question is a request to the client, and the call waits for its answer. */
 export class LiveDialogue implements Dialogue {
   constructor(
-    private readonly context: ServerContext,
+    private readonly context: CallContext,
     private readonly peer: Peer,
   ) {}
 

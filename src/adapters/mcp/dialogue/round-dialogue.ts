@@ -1,15 +1,11 @@
 import { createHash, randomUUID } from 'node:crypto';
-import {
-  inputRequired,
-  type InputRequiredResult,
-  inputResponse,
-  type ServerContext,
-} from '@modelcontextprotocol/server';
+import { inputRequired, type InputRequiredResult, inputResponse } from '@modelcontextprotocol/server';
 import { ActionError, Suspension } from '../../../core/common/errors.js';
 import { isObject } from '../../../core/common/json.js';
 import type { Clock } from '../../../core/ports/clock.js';
 import type { Cluster } from '../../../core/ports/cluster.js';
 import { type Answer, ANSWER_LIMIT_MS, type Dialogue, type Form } from '../../../core/ports/dialogue.js';
+import type { CallContext } from '../call-context.js';
 import { capabilitiesIn, showsForms } from '../peer.js';
 import type { Signer } from '../signer.js';
 import { elicitation, NO_FORMS } from './form.js';
@@ -69,7 +65,7 @@ export class RoundDialogue implements Dialogue {
 
   /** `subject` is whatever the answers are good for: other arguments or another caller start afresh. */
   constructor(
-    private readonly context: ServerContext,
+    private readonly context: CallContext,
     private readonly subject: unknown,
     private readonly services: RoundServices,
   ) {}

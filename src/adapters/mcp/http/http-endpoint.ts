@@ -215,9 +215,10 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
   }
 
   private async connect(era: Era): Promise<Multiplexer> {
-    const multiplexer = new Multiplexer();
     const serving = this.config.stateless ? 'stateless' : 'sessions';
-    await this.factory.create(era, serving, (context) => multiplexer.replyTo(context.mcpReq.id)).connect(multiplexer);
+    const server = this.factory.create(era, serving, (context) => multiplexer.replyTo(context.mcpReq.id));
+    const multiplexer: Multiplexer = new Multiplexer((message) => server.takePlainCall(message, multiplexer));
+    await server.connect(multiplexer);
     // Two first requests may race; the loser's server is never used.
     return (this.multiplexers[era] ??= multiplexer);
   }

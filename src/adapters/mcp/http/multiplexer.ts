@@ -33,6 +33,9 @@ export class Multiplexer implements Transport {
   private readonly questions = new Map<string, { id: string; sdkId: RequestId; reply: PostReply }>();
   private lastId = 0;
 
+  /** `takePlainCall` is the server's, and gets each request and cancel before the SDK does. */
+  constructor(private readonly takePlainCall: (message: JSONRPCMessage) => boolean) {}
+
   async start(): Promise<void> {}
 
   close(): Promise<void> {
@@ -52,7 +55,7 @@ export class Multiplexer implements Transport {
 
   /** Hands it to the server, unless it has been cancelled. */
   run(id: RequestId, request: JSONRPCRequest): void {
-    if (this.pending.has(id)) this.onmessage?.({ ...request, id });
+    if (this.pending.has(id)) this.deliver({ ...request, id });
   }
 
   replyTo(id: RequestId): PostReply {
@@ -65,7 +68,7 @@ export class Multiplexer implements Transport {
   abort(id: RequestId, reason?: Rejection): void {
     const pending = this.release(id);
     if (!pending) return;
-    this.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
+    this.deliver({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: id } });
     if (reason) pending.reply.settle(reason.toResponse(pending.clientId));
     else pending.reply.cancel(pending.clientId);
   }
@@ -106,6 +109,10 @@ export class Multiplexer implements Transport {
     }
     const pending = this.pending.get(options?.relatedRequestId ?? '');
     return pending?.reply.push(this.forClient(message, pending)) ? Promise.resolve() : Promise.reject(NO_CHANNEL);
+  }
+
+  private deliver(message: JSONRPCMessage): void {
+    if (!this.takePlainCall(message)) this.onmessage?.(message);
   }
 
   private forClient(message: Exclude<JSONRPCMessage, JSONRPCResponse>, pending: PendingRequest): JSONRPCMessage {

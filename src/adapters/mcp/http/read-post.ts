@@ -7,6 +7,7 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/server';
 import { type Era, MODERN_REVISION } from '../eras.js';
+import { eraOfPlainCall, type PlainCall } from '../plain-call.js';
 import { requireRevision } from '../revisions.js';
 import { checkShape, Rejection } from '../wire.js';
 
@@ -28,12 +29,14 @@ export function header(request: IncomingMessage, name: string): string | undefin
 export function classify(request: IncomingMessage, body: unknown): { era: Era; messages: JSONRPCMessage[] } {
   checkShape(body);
   const protocolVersionHeader = header(request, 'mcp-protocol-version');
-  const route = classifyInboundRequest({
-    httpMethod: 'POST',
-    protocolVersionHeader,
-    mcpMethodHeader: header(request, 'mcp-method'),
-    body,
-  });
+  const mcpMethodHeader = header(request, 'mcp-method');
+  const era = eraOfPlainCall(body);
+  if (era && era === eraOfCallHeaders(protocolVersionHeader, mcpMethodHeader)) {
+    if (era === 'modern') checkRoutingHeaders(request, body as PlainCall);
+    return { era, messages: [body as PlainCall] };
+  }
+
+  const route = classifyInboundRequest({ httpMethod: 'POST', protocolVersionHeader, mcpMethodHeader, body });
   if (route.kind === 'reject') throw new Rejection(route.httpStatus, route.code, route.message, { data: route.data });
 
   if (route.kind === 'modern') {
@@ -43,6 +46,12 @@ export function classify(request: IncomingMessage, body: unknown): { era: Era; m
     requireRevision(protocolVersionHeader, SUPPORTED_PROTOCOL_VERSIONS);
   }
   return { era: route.kind, messages: [body].flat() as JSONRPCMessage[] };
+}
+
+/** The era in which a tool call has exactly these headers. */
+function eraOfCallHeaders(revision: string | undefined, method: string | undefined): Era | undefined {
+  if (revision === MODERN_REVISION) return method === 'tools/call' ? 'modern' : undefined;
+  return revision === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(revision) ? 'legacy' : undefined;
 }
 
 /** Gateways route and authorise by these headers, so they must say what the body does. The SDK keeps its check private. */

@@ -111,7 +111,9 @@ export class Reservation {
       pool?.holds.add(this);
       if (this.isAwaitingClient) pool?.awaitingClient.add(this);
     }
-    [this.pool, this.bytes, this.owner] = [pool, bytes, owner];
+    this.pool = pool;
+    this.bytes = bytes;
+    this.owner = owner;
     pool?.count(owner, bytes);
   }
 }

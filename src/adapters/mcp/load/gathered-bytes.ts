@@ -1,10 +1,12 @@
+const EMPTY = Buffer.alloc(0);
+
 /** Pieces copied into one buffer as they come. A list of them would cost some 200 bytes for each, however short. */
 export class GatheredBytes {
   length = 0;
-  private buffer: Buffer = Buffer.alloc(0);
+  private buffer: Buffer = EMPTY;
 
   get bytes(): Buffer {
-    return this.buffer.subarray(0, this.length);
+    return this.length === this.buffer.length ? this.buffer : this.buffer.subarray(0, this.length);
   }
 
   add(piece: Buffer): void {

@@ -21,8 +21,7 @@ export function weightOf(message: unknown): number {
   if (typeof message === 'string') return message.length * BYTE_WEIGHT + commasIn(message) * VALUE_WEIGHT;
   if (typeof message !== 'object' || message === null) return 0;
   let weight = 0;
-  for (const [key, value] of Object.entries(message))
-    weight += VALUE_WEIGHT + key.length * BYTE_WEIGHT + weightOf(value);
+  for (const key in message) weight += VALUE_WEIGHT + key.length * BYTE_WEIGHT + weightOf(message[key as never]);
   return weight;
 }
 

@@ -13,6 +13,7 @@ import { isObject } from '../../../core/common/json.js';
 import { MODERN_REVISION } from '../eras.js';
 import type { Budget, Reservation } from '../load/budget.js';
 import { CALL_WEIGHT, RESULT_WEIGHT, weightOf } from '../load/weight.js';
+import { eraOfPlainCall } from '../plain-call.js';
 import { checkBatch, claimedRevision, negotiatedBy } from '../revisions.js';
 import {
   cancelledBy,
@@ -25,7 +26,9 @@ import {
   requestIdOf,
   tooLarge,
 } from '../wire.js';
-import { idAtEitherEnd, type Line, linesOf } from './lines.js';
+import { idAtEitherEnd, type Line, LineSplitter } from './lines.js';
+
+const NOT_JSON_RPC = 'The message is not valid JSON-RPC for MCP.';
 
 /** The responses to a batch leave together, as an array. */
 interface Batch {
@@ -51,9 +54,9 @@ export class LineTransport implements Transport {
   /** A list, since a client may use an id twice. */
   private readonly unanswered = new Map<RequestId | undefined, OpenRequest[]>();
   private onAllAnswered?: () => void;
-  private reading?: Promise<void>;
-  /** Resolves once the event loop has turned since the last request. */
-  private turn?: Promise<void>;
+  private reading = Promise.resolve();
+  /** A request has been taken since the event loop last turned. */
+  private isTurnSpent = false;
   private revision?: string;
   private isClosed = false;
 
@@ -65,7 +68,17 @@ export class LineTransport implements Transport {
   ) {}
 
   start(): Promise<void> {
-    this.reading = this.read().catch((error: Error) => this.onerror?.(error));
+    const splitter = new LineSplitter(this.maxLineBytes);
+    this.input.on('data', (chunk: Buffer) => {
+      // With nothing behind it, the chunk has just arrived, and has this turn to itself.
+      this.isTurnSpent = this.input.readableLength > 0;
+      this.reading = this.read(splitter.split(chunk));
+    });
+    this.input.once('end', () => {
+      const last = splitter.finish();
+      if (last) this.reading = this.reading.then(() => this.read([last]));
+    });
+    this.input.on('error', (error) => this.onerror?.(error));
     return Promise.resolve();
   }
 
@@ -94,65 +107,71 @@ export class LineTransport implements Transport {
     return this.output.writableLength > MAX_BACKLOG_BYTES;
   }
 
-  private async read(): Promise<void> {
-    for await (const line of linesOf(this.input, this.maxLineBytes)) {
-      if (this.isClosed) return;
-      let body: unknown;
-      try {
-        body = this.parse(line);
-      } catch (error) {
-        const isMalformed = error instanceof Rejection && error.code === PARSE_ERROR;
-        await this.pace();
-        this.refuse(error, isMalformed ? undefined : idAtEitherEnd(line.bytes));
-        continue;
+  private async read(lines: readonly Line[]): Promise<void> {
+    try {
+      for (const line of lines) {
+        const body = this.parse(line);
+        const batch = Array.isArray(body) ? { responses: [], hold: this.budget.hold(), awaited: 1 } : undefined;
+        for (const value of batch ? (body as unknown[]) : [body]) {
+          const message = value instanceof Rejection ? undefined : validMessage(value);
+          const isAnswered = !message || ('method' in message && 'id' in message);
+          if (isAnswered && (this.isTurnSpent || this.isBehind)) await this.awaitTurn();
+          if (this.isClosed) return;
+          this.isTurnSpent ||= isAnswered;
+          if (message) this.deliver(message, batch);
+          else this.refuseInvalid(value, line, batch);
+        }
+        if (batch) this.quietly(this.respond(undefined, batch));
       }
-      if (!Array.isArray(body)) await this.deliver(body);
-      else {
-        const batch = { responses: [], hold: this.budget.hold(), awaited: 1 };
-        for (const member of body) await this.deliver(member, batch);
-        this.quietly(this.respond(undefined, batch));
-      }
+    } catch (error) {
+      this.onerror?.(error as Error);
     }
-  }
-
-  private parse({ bytes, isOversized }: Line): unknown {
-    if (isOversized) throw tooLarge(this.maxLineBytes, '--stdio-max-line-bytes');
-    const body = parseJson(bytes);
-    checkShape(body);
-    if (Array.isArray(body)) checkBatch(body, this.revision);
-    return body;
+    if (this.input.isPaused()) this.input.resume();
   }
 
   /** One request a turn. A result cannot be dropped, so new requests wait in the pipe until the client has caught up. */
-  private async pace(): Promise<void> {
-    await this.turn;
+  private async awaitTurn(): Promise<void> {
+    this.input.pause();
+    await nextImmediate();
     if (this.isBehind) await once(this.output, 'drain');
-    this.turn = nextImmediate();
   }
 
-  private async deliver(value: unknown, batch?: Batch): Promise<void> {
-    let message: JSONRPCMessage;
+  /** What the line holds, or the `Rejection` that it gets. */
+  private parse({ bytes, isOversized }: Line): unknown {
+    if (isOversized) return tooLarge(this.maxLineBytes, '--stdio-max-line-bytes');
     try {
-      message = parseJSONRPCMessage(value);
+      const body = parseJson(bytes);
+      checkShape(body);
+      if (Array.isArray(body)) checkBatch(body, this.revision);
+      return body;
     } catch (error) {
-      await this.pace();
-      // A notification is never answered, not even a malformed one.
-      const isNotification = isObject(value) && typeof value.method === 'string' && !('id' in value);
-      return isNotification ? undefined : this.refuse(error, requestIdOf(value), batch);
+      return error instanceof Rejection ? error : invalid(NOT_JSON_RPC);
     }
+  }
+
+  private refuseInvalid(value: unknown, line: Line, batch?: Batch): void {
+    if (value instanceof Rejection)
+      return this.refuse(value, value.code === PARSE_ERROR ? undefined : idAtEitherEnd(line.bytes));
+    // A notification is never answered, not even a malformed one.
+    const isNotification = isObject(value) && typeof value.method === 'string' && !('id' in value);
+    if (!isNotification) this.refuse(invalid(NOT_JSON_RPC), requestIdOf(value), batch);
+  }
+
+  private deliver(message: JSONRPCMessage, batch?: Batch): void {
     if ('method' in message && 'id' in message) {
-      await this.pace();
       const hold = this.budget.hold();
       try {
         batch?.hold.resize(batch.hold.bytes + RESULT_WEIGHT);
         hold.resize(CALL_WEIGHT + weightOf(message));
       } catch (error) {
-        return this.refuse(error, message.id, batch);
+        return this.refuse(error as Rejection, message.id, batch);
       }
       if (batch) batch.awaited++;
-      this.unanswered.set(message.id, [...(this.unanswered.get(message.id) ?? []), { hold, batch }]);
+      const sameId = this.unanswered.get(message.id);
+      if (sameId) sameId.push({ hold, batch });
+      else this.unanswered.set(message.id, [{ hold, batch }]);
       if (message.method === 'initialize') this.revision = negotiatedBy(message);
-      else if (claimedRevision(message) === MODERN_REVISION) this.revision ??= MODERN_REVISION;
+      else if (!this.revision && claimedRevision(message) === MODERN_REVISION) this.revision = MODERN_REVISION;
     }
     const cancelled = cancelledBy(message);
     if (cancelled !== undefined) this.quietly(this.settle(cancelled));
@@ -165,13 +184,12 @@ export class LineTransport implements Transport {
     const { hold, batch } = open?.pop() ?? {};
     if (open?.length === 0) this.unanswered.delete(id);
     hold?.release();
-    const sent = this.respond(response, batch);
+    const sent = response && !batch ? this.write(jsonOf(response)) : this.respond(response, batch);
     if (this.unanswered.size === 0) this.onAllAnswered?.();
     return sent;
   }
 
-  private refuse(error: unknown, id: RequestId | undefined, batch?: Batch): void {
-    const rejection = error instanceof Rejection ? error : invalid('The message is not valid JSON-RPC for MCP.');
+  private refuse(rejection: Rejection, id: RequestId | undefined, batch?: Batch): void {
     if (batch) batch.awaited++;
     this.quietly(this.respond(rejection.toResponse(id), batch));
   }
@@ -202,5 +220,14 @@ export class LineTransport implements Transport {
 
   private quietly(sending: Promise<void>): void {
     sending.catch((failure: Error) => this.onerror?.(failure));
+  }
+}
+
+function validMessage(value: unknown): JSONRPCMessage | undefined {
+  if (eraOfPlainCall(value)) return value as JSONRPCMessage;
+  try {
+    return parseJSONRPCMessage(value);
+  } catch {
+    return undefined;
   }
 }

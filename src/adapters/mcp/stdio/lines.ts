@@ -2,6 +2,7 @@ import type { RequestId } from '@modelcontextprotocol/server';
 import { GatheredBytes } from '../load/gathered-bytes.js';
 
 const NEWLINE = 0x0a;
+const OPENING_BRACE = 0x7b;
 
 /** How much of each end of an oversized line is kept, to find its id. */
 const END_BYTES = 256;
@@ -12,30 +13,44 @@ export interface Line {
   readonly isOversized: boolean;
 }
 
-/** The lines of a stream that are not blank. It reads no further than the line that was asked for. */
-export async function* linesOf(input: AsyncIterable<Buffer>, maxBytes: number): AsyncGenerator<Line> {
-  let gathered = new GatheredBytes();
-  let ends: Buffer | undefined;
-  const add = (piece: Buffer): void => {
-    if (!ends && gathered.length + piece.length <= maxBytes) return gathered.add(piece);
-    ends = endsOf(Buffer.concat([ends ?? gathered.bytes, piece]));
-    gathered = new GatheredBytes();
-  };
-  const finish = (): Line[] => {
-    const line = { bytes: ends ?? gathered.bytes, isOversized: ends !== undefined };
-    [gathered, ends] = [new GatheredBytes(), undefined];
-    return line.bytes.length < END_BYTES && !line.isOversized && line.bytes.toString().trim() === '' ? [] : [line];
-  };
-  for await (const chunk of input) {
+/** Cuts a stream's chunks into the lines that are not blank. */
+export class LineSplitter {
+  private gathered = new GatheredBytes();
+  private ends?: Buffer;
+
+  constructor(private readonly maxBytes: number) {}
+
+  /** The lines that this chunk completes. */
+  split(chunk: Buffer): Line[] {
+    const lines: Line[] = [];
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      if (end > start) add(chunk.subarray(start, end));
-      if (ends || gathered.length > 0) yield* finish();
+      if (end > start) this.add(chunk.subarray(start, end));
+      const line = this.finish();
+      if (line) lines.push(line);
       start = end + 1;
     }
-    if (start < chunk.length) add(chunk.subarray(start));
+    if (start < chunk.length) this.add(chunk.subarray(start));
+    return lines;
   }
-  yield* finish();
+
+  /** The line so far, for a stream that ends without a line break. */
+  finish(): Line | undefined {
+    const { ends, gathered } = this;
+    if (!ends && gathered.length === 0) return undefined;
+    this.gathered = new GatheredBytes();
+    this.ends = undefined;
+    if (ends) return { bytes: ends, isOversized: true };
+    const { bytes } = gathered;
+    const isBlank = bytes[0] !== OPENING_BRACE && bytes.length < END_BYTES && bytes.toString().trim() === '';
+    return isBlank ? undefined : { bytes, isOversized: false };
+  }
+
+  private add(piece: Buffer): void {
+    if (!this.ends && this.gathered.length + piece.length <= this.maxBytes) return this.gathered.add(piece);
+    this.ends = endsOf(Buffer.concat([this.ends ?? this.gathered.bytes, piece]));
+    this.gathered = new GatheredBytes();
+  }
 }
 
 function endsOf(line: Buffer): Buffer {

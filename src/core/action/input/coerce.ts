@@ -58,7 +58,7 @@ function asText(value: unknown, { enum: choices, place, takesId }: ParamSpec, na
   // Parsing has made 2.0 into 2, and 1e3 into 1000. Only an id means the same however its number was written.
   const isId = Number.isSafeInteger(value) && (Boolean(place ?? takesId) || NUMERIC_ID.test(ownName(name)));
   if (typeof value === 'number' && !isId && !choices) throw numberAsText(name);
-  if (text.trim() === `<${ownName(name)}>`)
+  if (text.includes('<') && text.trim() === `<${ownName(name)}>`)
     throw new ActionError(
       'input',
       `${name} is the placeholder ${text.trim()} of an example. Put the real value there.`,

@@ -50,16 +50,36 @@ export function readLinks(
   { gitlabUrl, defaultProject }: Settings,
 ): { values: JsonObject; lookUps: LookUp[] } {
   const project = projectParamOf(action.params);
-  const owner = [project, 'group_id', ...(action.graphql ? ['full_path'] : [])].find((name) => action.params[name]);
+  const owner = ownerParamOf(action, project);
   // Without GitLab, a project_id is the application's own.
   if (!gitlabUrl) return { values: given, lookUps: [] };
   if (!owner) return { values: action.params.snippet_id ? withSnippetId(given, gitlabUrl) : given, lookUps: [] };
   const values = { ...given };
+  const lookUps = mayHoldLink(given) ? followLinks(values, action, owner, gitlabUrl) : [];
+  if (isBlank(values[project]) && action.params[project]?.spec.required) values[project] = defaultProject;
+  if (action.params.work_item_iid && isBlank(values.full_path)) values.full_path = defaultProject;
+  return { values, lookUps };
+}
+
+function ownerParamOf({ params, graphql }: Action, project: string): string | undefined {
+  if (params[project]) return project;
+  if (params.group_id) return 'group_id';
+  return graphql && params.full_path ? 'full_path' : undefined;
+}
+
+/** Every address has a dot or a colon, and every reference a sigil. */
+function mayHoldLink(given: JsonObject): boolean {
+  return Object.values(given).some((value) => typeof value === 'string' && /[.:#!%&$]/.test(value));
+}
+
+/** Puts what the links in `values` say in their place. */
+function followLinks(values: JsonObject, action: Action, owner: string, gitlabUrl: string): LookUp[] {
+  const project = projectParamOf(action.params);
   const lookUps: LookUp[] = [];
   const takes = (name: string): boolean =>
     Object.hasOwn(action.params, name) && (ONLY_IN_DOMAIN[name] ?? action.domain) === action.domain;
 
-  const sshAddress = typeof given[project] === 'string' && foreignSshAddressIn(given[project], gitlabUrl);
+  const sshAddress = typeof values[project] === 'string' && foreignSshAddressIn(values[project], gitlabUrl);
   if (sshAddress) {
     values[project] = sshAddress.path;
     lookUps.push((_input, call) => checkSshHost(sshAddress, call).then(() => ({})));
@@ -90,9 +110,7 @@ export function readLinks(
       throw new ActionError('input', `${holder} is a URL without ${page ? `/${page}/<number>` : 'that'} in it.`);
     }
   }
-  if (isBlank(values[project]) && action.params[project]?.spec.required) values[project] = defaultProject;
-  if (isBlank(values.full_path) && action.params.work_item_iid) values.full_path = defaultProject;
-  return { values, lookUps };
+  return lookUps;
 }
 
 /** A personal snippet's address has no project, and snippets are numbered across the instance. */

@@ -52,7 +52,8 @@ export function projectParamOf(params: Params): string {
 /** Gives each value under our name. One whose parameter is given too keeps its name, and is then refused as unknown. */
 export function withOurNames(given: JsonObject, params: Params): JsonObject {
   const values = { ...given };
-  for (const [name, value] of Object.entries(given)) {
+  for (const name in given) {
+    const value = given[name];
     const ours = Object.hasOwn(params, name) ? undefined : ourNameFor(name, value, params);
     if (!ours || !isBlank(values[ours])) continue;
     delete values[name];

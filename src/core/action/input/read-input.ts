@@ -1,5 +1,6 @@
 import { ActionError } from '../../common/errors.js';
 import { isObject, type JsonObject } from '../../common/json.js';
+import { memoized } from '../../common/memoized.js';
 import { didYouMean, quote } from '../../common/text.js';
 import { coerce, isBlank } from './coerce.js';
 import { withOurNames } from './other-names.js';
@@ -39,7 +40,8 @@ class Reader {
 
   members(given: JsonObject, params: Params, prefix: string): JsonObject {
     const values: JsonObject = {};
-    for (const [name, value] of Object.entries(given)) {
+    for (const name of Object.keys(given)) {
+      const value = given[name];
       const spec = Object.hasOwn(params, name) ? params[name]?.spec : undefined;
       if (!spec) this.unknown(name, params, prefix);
       else if (!isBlank(value) || (value === '' && spec.keepsEmpty)) {
@@ -47,11 +49,9 @@ class Reader {
         if (read !== undefined) values[name] = read;
       }
     }
-    for (const name in params) {
-      if (params[name]?.spec.required && !(name in values)) this.problems.push(`${prefix}${name} is required.`);
-    }
+    for (const name of requiredIn(params)) if (!(name in values)) this.problems.push(`${prefix}${name} is required.`);
     const { input, problems } = validate(values, params, prefix);
-    this.problems.push(...problems);
+    for (const problem of problems) this.problems.push(problem);
     return input;
   }
 
@@ -81,6 +81,8 @@ class Reader {
   }
 }
 
+const requiredIn = memoized((params: Params) => Object.keys(params).filter((name) => params[name]?.spec.required));
+
 function hasType(value: unknown, { type }: ParamSpec): boolean {
   if (type === 'array') return Array.isArray(value);
   if (type === 'object') return isObject(value);
@@ -91,6 +93,7 @@ function combinationProblems(
   input: JsonObject,
   { exactlyOne = [], atMostOne = [], atLeastOne = [] }: Combinations,
 ): string[] {
+  if (exactlyOne.length + atMostOne.length + atLeastOne.length === 0) return [];
   const present = (names: readonly string[]): string[] => names.filter((name) => input[name] !== undefined);
   // An empty string beside its alternative is a model filling in every field.
   const filled = (names: readonly string[]): string[] => present(names).filter((name) => input[name] !== '');

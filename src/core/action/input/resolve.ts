@@ -5,7 +5,7 @@ import type { NameContext, Params, ParamSpec } from './param.js';
 
 /** Whether `resolveNames` has anything to do. */
 export function holdsNames(values: JsonObject, params: Params): boolean {
-  return Object.entries(values).some(([name, value]) => holdsName(value, params[name]?.spec));
+  return Object.keys(values).some((name) => holdsName(values[name], params[name]?.spec));
 }
 
 function holdsName(value: unknown, spec: ParamSpec | undefined): boolean {

@@ -2,6 +2,7 @@ import { IsArray, IsBoolean, IsIn, IsInt, IsNumber, IsObject, IsString, Matches,
 import { isArray, isBoolean, isIn, isInt, isNumber, isObject, isString, matches, max, min } from 'class-validator';
 import { validateSync } from 'class-validator';
 import type { JsonObject } from '../../common/json.js';
+import { memoized } from '../../common/memoized.js';
 import { quote } from '../../common/text.js';
 import type { Params, ParamSpec, ValueType } from './param.js';
 
@@ -37,11 +38,8 @@ export function validate(
   prefix: string,
 ): { input: JsonObject; problems: string[] } {
   const isAuthored = authored.has(params);
-  if (
-    !isAuthored &&
-    Object.entries(params).every(([name, { spec }]) => values[name] === undefined || fits(values[name], spec))
-  )
-    return { input: { ...values }, problems: [] };
+  if (!isAuthored && Object.keys(values).every((name) => fits(values[name], params[name]!.spec)))
+    return { input: values, problems: [] };
 
   const inputClass = authored.get(params) ?? classFor(params);
   const input = Object.assign(new inputClass(), values);
@@ -68,7 +66,7 @@ export function validate(
 function fits(value: unknown, spec: ParamSpec): boolean {
   const { items } = spec;
   return (
-    rulesFor(spec).every(([holds]) => holds(value)) &&
+    rulesFor(spec).every((rule) => rule[0](value)) &&
     (!items || (Array.isArray(value) && value.every((item) => fits(item, items.spec))))
   );
 }
@@ -91,7 +89,7 @@ function decoratorsFor(spec: ParamSpec, each: boolean): PropertyDecorator[] {
   return spec.items ? [...own, ...decoratorsFor(spec.items.spec, true)] : own;
 }
 
-function rulesFor({ type, enum: choices, minimum, maximum, pattern }: ParamSpec): ValueRule[] {
+const rulesFor = memoized(({ type, enum: choices, minimum, maximum, pattern }: ParamSpec): ValueRule[] => {
   const rules = [TYPE_RULES[type]];
   // Past the safe range a number is no longer the one that was sent.
   const most = maximum ?? (type === 'integer' ? Number.MAX_SAFE_INTEGER : undefined);
@@ -104,4 +102,4 @@ function rulesFor({ type, enum: choices, minimum, maximum, pattern }: ParamSpec)
     rules.push([(value) => matches(value as string, regex), (options) => Matches(regex, { ...options, message })]);
   }
   return rules;
-}
+});

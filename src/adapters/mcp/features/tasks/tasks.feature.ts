@@ -20,11 +20,12 @@ import { Runner } from '../../../../core/call/runner.js';
 import { Clock } from '../../../../core/ports/clock.js';
 import { Cluster } from '../../../../core/ports/cluster.js';
 import { CallSpan } from '../../../telemetry/call-span.js';
+import type { CallContext } from '../../call-context.js';
 import { Drain } from '../../drain.js';
 import type { Era } from '../../eras.js';
 import { Signer } from '../../signer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
-import type { Peer } from '../../peer.js';
+import { capabilitiesIn, type Peer } from '../../peer.js';
 import { errorResult, successResult } from '../tools/tool-result.js';
 import { type TaskEnding, TaskEndings } from './task-endings.js';
 
@@ -59,13 +60,14 @@ export class TasksFeature implements McpFeature {
     private readonly clock: Clock,
   ) {}
 
-  /** A task in place of an unfinished outcome, for a client that follows tasks. */
+  /** A task in place of a call whose outcome is `unfinished`, for a client that follows tasks. */
   async offer(
-    context: ServerContext,
+    context: CallContext,
     call: Pick<CallRequest, 'action' | 'params' | 'caller'> & { startedAt: number },
-    { unfinished }: CallResult,
+    unfinished: string,
   ): Promise<CallToolResult | undefined> {
-    if (unfinished === undefined || call.action.kind !== 'read' || !declaresTasksExtension(context)) return undefined;
+    const followsTasks = capabilitiesIn(context)?.extensions?.[TASKS_EXTENSION_ID] !== undefined;
+    if (call.action.kind !== 'read' || !followsTasks) return undefined;
     // While the replicas' store is out of reach, the plain timed-out result serves as well.
     const generation = await this.cluster.generation().catch(() => undefined);
     if (generation === undefined) return undefined;

@@ -1,5 +1,7 @@
-import type { ProgressToken, ServerContext } from '@modelcontextprotocol/server';
+import { type ProgressToken, specTypeSchemas } from '@modelcontextprotocol/server';
 import type { Frame, ProgressSink } from '../../../../core/ports/progress-sink.js';
+import type { CallContext } from '../../call-context.js';
+import type { Peer } from '../../peer.js';
 
 /** A client that does not answer pings delays each result that follows frames by this much. */
 const PING_LIMIT_MS = 1000;
@@ -10,10 +12,10 @@ export class FrameSink implements ProgressSink {
   private lastSend?: Promise<void>;
 
   constructor(
-    private readonly context: ServerContext,
+    private readonly context: CallContext,
     private readonly progressToken: ProgressToken,
     readonly resumeAfter?: number,
-    private readonly notify = context.mcpReq.notify,
+    private readonly notify?: Peer['notify'],
   ) {
     this.lastProgress = resumeAfter;
   }
@@ -26,7 +28,8 @@ export class FrameSink implements ProgressSink {
       ...(total !== undefined && { total }),
       ...(message !== undefined && { message }),
     };
-    return (this.lastSend = this.notify({ method: 'notifications/progress', params }));
+    const frame = { method: 'notifications/progress', params };
+    return (this.lastSend = this.notify ? this.notify(frame) : this.context.mcpReq.notify(frame));
   }
 
   /**
@@ -34,9 +37,11 @@ export class FrameSink implements ProgressSink {
    * as unknown. Its answer to a ping proves that it has handled every frame before it.
    */
   async awaitReceipt(): Promise<void> {
-    const { signal, send } = this.context.mcpReq;
-    if (!this.lastSend || signal.aborted) return;
+    const { mcpReq } = this.context;
+    if (!this.lastSend || mcpReq.signal.aborted) return;
     // The result goes out whatever happens here.
-    await this.lastSend.then(() => send({ method: 'ping' }, { timeout: PING_LIMIT_MS })).catch(() => {});
+    await this.lastSend
+      .then(() => mcpReq.send({ method: 'ping' }, specTypeSchemas.Result, { timeout: PING_LIMIT_MS }))
+      .catch(() => {});
   }
 }

@@ -11,19 +11,19 @@ export function successResult(
   { data, notes, nextSteps, attachments, whole }: CallResult,
   besideData?: JsonObject,
 ): CallToolResult {
-  const parts = [whole && action.render ? action.render(data) : resultText(data)];
-  if (notes.length > 0) parts.push(notes.map((note) => `Note: ${note}`).join('\n'));
-  if (nextSteps.length > 0) parts.push(['Next steps:', ...nextSteps].join('\n- '));
-  return {
-    content: [{ type: 'text', text: parts.join('\n\n') }, ...attachments, ...((whole && action.attach?.(data)) || [])],
+  let text = whole && action.render ? action.render(data) : resultText(data);
+  const structuredContent: JsonObject = Object.assign({}, data, besideData);
+  if (notes.length > 0) {
+    text += `\n\nNote: ${notes.join('\nNote: ')}`;
     // Not `notes`, which is GitLab's word for comments.
-    structuredContent: {
-      ...data,
-      ...besideData,
-      ...(notes.length > 0 && { warnings: notes }),
-      ...(nextSteps.length > 0 && { next_steps: nextSteps }),
-    },
-  };
+    structuredContent.warnings = notes;
+  }
+  if (nextSteps.length > 0) {
+    text += `\n\nNext steps:\n- ${nextSteps.join('\n- ')}`;
+    structuredContent.next_steps = nextSteps;
+  }
+  const content: CallToolResult['content'] = [{ type: 'text', text }];
+  return { content: content.concat(attachments, (whole && action.attach?.(data)) || []), structuredContent };
 }
 
 export function errorResult({ message }: ActionError): CallToolResult {

@@ -1,11 +1,8 @@
 import {
   type CallToolRequestParams,
   type CallToolResult,
-  type InputRequiredResult,
   ProtocolError,
   ProtocolErrorCode,
-  type Server,
-  type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
@@ -20,6 +17,8 @@ import { LiveDialogue } from '../../dialogue/live-dialogue.js';
 import { Question, RoundDialogue, type RoundServices, UnsignedState } from '../../dialogue/round-dialogue.js';
 import { FrameSink } from './frame-sink.js';
 import { type Peer, wantsViews } from '../../peer.js';
+import type { CallContext } from '../../call-context.js';
+import type { EraServer, ToolReply } from '../../era-server.js';
 import type { Era } from '../../eras.js';
 import { Signer } from '../../signer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
@@ -28,8 +27,6 @@ import { joined, Surface } from './surfaces/surface.js';
 import { TasksFeature } from '../tasks/tasks.feature.js';
 import { ViewTools } from '../views/view-tools.js';
 import { errorResult, successResult } from './tool-result.js';
-
-type ToolReply = CallToolResult | InputRequiredResult;
 
 const UNKNOWN_TOOL = new ActionError('input', 'Unknown tool.');
 
@@ -53,38 +50,38 @@ export class ToolsFeature implements McpFeature {
     this.surfaceWithViews = joined(surface, views);
   }
 
-  register(server: Server, peerOf: PeerOf, era: Era): void {
+  register(server: EraServer, peerOf: PeerOf, era: Era): void {
     server.registerCapabilities({ tools: {} });
     server.setRequestHandler('tools/list', async ({ params }, context) => {
       refuseCursor(params, 'tools');
       return { tools: await this.list(context, peerOf(context)) };
     });
-    server.setRequestHandler('tools/call', ({ params }, context) => this.call(params, context, peerOf(context), era));
+    server.setToolHandler((params, context) => this.call(params, context, peerOf(context), era));
   }
 
-  private surfaceFor(context: ServerContext, peer: Peer): Surface {
+  private surfaceFor(context: CallContext, peer: Peer): Surface {
     return wantsViews(peer, context) ? this.surfaceWithViews : this.surface;
   }
 
-  private list(context: ServerContext, peer: Peer): Promise<Tool[]> {
+  private list(context: CallContext, peer: Peer): Promise<Tool[]> {
     return this.surfaceFor(context, peer).tools(peer.caller).catch(throwAsProtocolError);
   }
 
-  private call(params: CallToolRequestParams, context: ServerContext, peer: Peer, era: Era): Promise<ToolReply> {
+  private call(params: CallToolRequestParams, context: CallContext, peer: Peer, era: Era): Promise<ToolReply> {
     const span = new CallSpan('tools/call', context.mcpReq._meta, peer.request?.headers);
     return span.during(() => this.answer(params, context, peer, era, span));
   }
 
   private async answer(
     params: CallToolRequestParams,
-    context: ServerContext,
+    context: CallContext,
     peer: Peer,
     era: Era,
     span: CallSpan,
   ): Promise<ToolReply> {
     const { caller, request } = peer;
     const { signal, _meta } = context.mcpReq;
-    const origin = { caller, request, signal, ...span.origin };
+    const { trace, onRecord } = span.origin;
     const startedAt = this.services.clock.now();
     let isRunning = false;
     let lacksScope = false;
@@ -98,33 +95,43 @@ export class ToolsFeature implements McpFeature {
       this.policy.checkLengths(target.action, target.params);
       if (era === 'modern')
         rounds = new RoundDialogue(context, [caller.id, target.action.id, target.params], this.services);
-      const resumeAfter = await rounds?.resume();
+      const resumeAfter = rounds && (await rounds.resume());
       if (_meta?.progressToken !== undefined)
         sink = new FrameSink(context, _meta.progressToken, resumeAfter, peer.notify);
       const dialogue = rounds ?? new LiveDialogue(context, peer);
       isRunning = true;
-      // Spreads come last: in Node 20, `{ ...a, b }` makes a new hidden class each time.
+      const { action, confirmed, confirmAs, onlyReads } = target;
       const outcome = await this.runner.run({
+        action,
+        params: target.params,
         tool: params.name,
+        confirmed,
+        confirmAs,
+        onlyReads,
+        caller,
+        request,
+        signal,
         sink,
         dialogue,
+        trace,
         onScopeRefusal,
-        ...target,
-        ...origin,
+        onRecord,
       });
-      const task = await this.tasks.offer(context, { caller, startedAt, ...target }, outcome);
-      return task ?? successResult(target.action, outcome, target.besideData);
+      const { unfinished } = outcome;
+      const task = unfinished && (await this.tasks.offer(context, { caller, startedAt, ...target }, unfinished));
+      return task || successResult(action, outcome, target.besideData);
     } catch (error) {
+      const origin = { caller, request, signal, onRecord };
       if (!isRunning) this.runner.recordUnrun(origin, error instanceof ProtocolError ? UNKNOWN_TOOL : error);
       if (lacksScope) peer.askForMoreScope?.();
       if (error instanceof Question && rounds) return await rounds.nextRound(error, sink?.lastProgress).catch(asResult);
       return error instanceof UnsignedState ? throwAsProtocolError(error) : asResult(error);
     } finally {
-      if (era === 'legacy' && peer.framesRaceResult) await sink?.awaitReceipt();
+      if (sink && era === 'legacy' && peer.framesRaceResult) await sink.awaitReceipt();
     }
   }
 
-  private async refuseTool(name: string, context: ServerContext, peer: Peer): Promise<never> {
+  private async refuseTool(name: string, context: CallContext, peer: Peer): Promise<never> {
     const names = (await this.list(context, peer)).map((tool) => tool.name);
     const hint = didYouMeanToRun(name, names);
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool ${quote(name)}.${hint}`);

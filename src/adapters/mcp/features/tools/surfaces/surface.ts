@@ -65,8 +65,8 @@ export function ownTool(action: Action, settings: Settings): Tool {
   };
 }
 
-export function ownToolCall(tool: string, action: Action, { confirm, ...params }: JsonObject): ResolvedCall {
-  return { action, params, confirmed: asBoolean(confirm) === true, confirmAs: tool };
+export function ownToolCall(tool: string, action: Action, args: JsonObject): ResolvedCall {
+  return { action, params: withoutConfirm(args), confirmed: asBoolean(args.confirm) === true, confirmAs: tool };
 }
 
 export function actionNameIn(args: JsonObject, advice: string): string {
@@ -83,13 +83,27 @@ export async function nestedCall(named: Action, args: JsonObject, catalog: Catal
   const action = saves ? await catalog.get(named.savedBy.id) : named;
   // Sent as text, they have passed the transport unseen.
   if (Object.keys(given).length > MAX_KEYS) throw new ActionError('input', `params has more than ${MAX_KEYS} keys.`);
-  // Ignoring these would read without any filter, use the default project, or write something other than was meant.
-  const misplaced = Object.keys(args)
-    .filter((key) => action.kind !== 'read' || Object.keys(given).length === 0 || key === 'project_id')
-    .filter((key) => key !== 'action' && key !== 'params' && Object.hasOwn(action.params, key) && !(key in given));
-  if (misplaced.length > 0) throw new ActionError('input', `Put ${misplaced.join(', ')} inside params, not beside it.`);
+  refuseMisplaced(args, given, action);
   if (args.each !== undefined)
     throw new ActionError('input', 'To run it for each item, call batch.run with params {action, params, each}.');
-  const { confirm, ...params } = given;
-  return { action, params, confirmed: asBoolean(args.confirm ?? confirm) === true };
+  const confirm = args.confirm ?? given.confirm;
+  return { action, params: withoutConfirm(given), confirmed: confirm !== undefined && asBoolean(confirm) === true };
+}
+
+/** Ignoring these would read without any filter, use the default project, or write something other than was meant. */
+function refuseMisplaced(args: JsonObject, given: JsonObject, { kind, params }: Action): void {
+  const misplaced = Object.keys(args).filter(
+    (key) =>
+      key !== 'action' &&
+      key !== 'params' &&
+      Object.hasOwn(params, key) &&
+      !(key in given) &&
+      (kind !== 'read' || Object.keys(given).length === 0 || key === 'project_id'),
+  );
+  if (misplaced.length > 0) throw new ActionError('input', `Put ${misplaced.join(', ')} inside params, not beside it.`);
+}
+
+function withoutConfirm(args: JsonObject): JsonObject {
+  if (!('confirm' in args)) return args;
+  return Object.fromEntries(Object.entries(args).filter(([name]) => name !== 'confirm'));
 }
