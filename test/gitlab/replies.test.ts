@@ -1,4 +1,5 @@
 import { text } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
 import nock from 'nock';
 import { path } from '../../src/core/gitlab/path.js';
 import { adapterFor, failureOf, TOKEN } from './setup.js';
@@ -108,6 +109,50 @@ describe('an error', () => {
       .get('/user')
       .reply(200, Buffer.alloc(32 * 2 ** 20 + 1, ' '));
     expect((await failureOf(adapterFor(GITLAB).request())).message).toContain('limit of 32 MiB');
+  });
+});
+
+describe('gzip', () => {
+  const GZIP = { 'Content-Encoding': 'gzip' };
+  const gzipped = (value) => gzipSync(JSON.stringify(value));
+
+  it.each([10, 2 ** 19, 3 * 2 ** 20])('is asked for, and a text of %i characters arrives whole', async (length) => {
+    const body = { text: 'é'.repeat(length) };
+    api().matchHeader('accept-encoding', 'gzip').get('/user').reply(200, gzipped(body), GZIP);
+    expect((await adapterFor(GITLAB).request()).body).toEqual(body);
+  });
+
+  it('is not asked for in a download, whose bytes are counted', async () => {
+    api().matchHeader('accept-encoding', 'identity').get('/user').reply(200, 'file');
+    expect(await text((await adapterFor(GITLAB).open()).body)).toBe('file');
+  });
+
+  it('may not inflate past the limit for JSON', async () => {
+    const small = gzipSync(Buffer.alloc(32 * 2 ** 20 + 1, ' '));
+    api().get('/user').reply(200, small, GZIP);
+    expect((await failureOf(adapterFor(GITLAB).request())).message).toContain('limit of 32 MiB');
+  });
+
+  it("is read in a refusal, up to a refusal's limit", async () => {
+    api().get('/user').reply(400, gzipped({ message: 'name is taken' }), GZIP);
+    expect((await failureOf(adapterFor(GITLAB).request())).message).toContain('name is taken');
+    api().get('/user').reply(400, gzipped({ message: 'long '.repeat(20_000) }), GZIP);
+    const { message, fault } = await failureOf(adapterFor(GITLAB).request());
+    expect([fault.status, message.includes('long')]).toEqual([400, false]);
+  });
+
+  it('may label a reply that has no body', async () => {
+    api().delete('/user').reply(204, '', GZIP);
+    expect(await adapterFor(GITLAB).request({ method: 'DELETE' })).toMatchObject({ status: 204, body: undefined });
+  });
+
+  it('that is damaged has a read repeated, and never a write', async () => {
+    const cut = gzipped({ id: 1 }).subarray(0, -6);
+    api().get('/user').reply(200, cut, GZIP).get('/user').reply(200, gzipped({ id: 1 }), GZIP);
+    expect((await adapterFor(GITLAB).request()).body).toEqual({ id: 1 });
+    api().post('/user').twice().reply(201, cut, GZIP);
+    expect((await failureOf(adapterFor(GITLAB).request({ method: 'POST' }))).message).toContain('damaged gzip');
+    expect(nock.pendingMocks()).toHaveLength(1);
   });
 });
 
