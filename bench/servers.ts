@@ -63,27 +63,29 @@ export interface Setting {
   readonly tokenFor?: (url: string) => Promise<string>;
 }
 
-/** Runs `work` on a new server, once the handshake is over. */
+/** Runs `work` on a new server, once the handshake is over. Over HTTP, `nextClient` is another one, with an address of its own. */
 export async function withServer<Value>(
   lab: Lab,
   contender: Contender,
   { http, revision = LEGACY, env, tokenFor }: Setting,
-  work: (client: Client, server: ServerProcess) => Promise<Value>,
+  work: (client: Client, server: ServerProcess, nextClient: () => Promise<Client>) => Promise<Value>,
 ): Promise<Value> {
   const port = http ? await freePort() : undefined;
   const server = contender.launch(lab, port, env);
-  const agent = new Agent({ keepAlive: true });
+  const agents: Agent[] = [];
   try {
     if (port) await listening(server, port);
     const url = `http://127.0.0.1:${port}/mcp`;
     const headers = { authorization: `Bearer ${(await tokenFor?.(url)) ?? lab.gitlab.token}` };
-    const client = new Client(
-      port ? (self) => new HttpWire(new URL(url), headers, self, agent) : stdioWire(server),
-      revision,
-    );
-    return await work(await client.connect(), server);
+    const overHttp = (): Promise<Client> => {
+      const agent = new Agent({ keepAlive: true, localAddress: `127.0.0.${agents.length + 1}` });
+      agents.push(agent);
+      return new Client((self) => new HttpWire(new URL(url), headers, self, agent), revision).connect();
+    };
+    const client = await (port ? overHttp() : new Client(stdioWire(server), revision).connect());
+    return await work(client, server, port ? overHttp : () => Promise.resolve(client));
   } finally {
-    agent.destroy();
+    for (const agent of agents) agent.destroy();
     server.signal('SIGKILL');
     await server.ended;
   }

@@ -134,9 +134,13 @@ describe('gzip', () => {
   });
 
   it("is read in a refusal, up to a refusal's limit", async () => {
-    api().get('/user').reply(400, gzipped({ message: 'name is taken' }), GZIP);
+    api()
+      .get('/user')
+      .reply(400, gzipped({ message: 'name is taken' }), GZIP);
     expect((await failureOf(adapterFor(GITLAB).request())).message).toContain('name is taken');
-    api().get('/user').reply(400, gzipped({ message: 'long '.repeat(20_000) }), GZIP);
+    api()
+      .get('/user')
+      .reply(400, gzipped({ message: 'long '.repeat(20_000) }), GZIP);
     const { message, fault } = await failureOf(adapterFor(GITLAB).request());
     expect([fault.status, message.includes('long')]).toEqual([400, false]);
   });
@@ -148,7 +152,11 @@ describe('gzip', () => {
 
   it('that is damaged has a read repeated, and never a write', async () => {
     const cut = gzipped({ id: 1 }).subarray(0, -6);
-    api().get('/user').reply(200, cut, GZIP).get('/user').reply(200, gzipped({ id: 1 }), GZIP);
+    api()
+      .get('/user')
+      .reply(200, cut, GZIP)
+      .get('/user')
+      .reply(200, gzipped({ id: 1 }), GZIP);
     expect((await adapterFor(GITLAB).request()).body).toEqual({ id: 1 });
     api().post('/user').twice().reply(201, cut, GZIP);
     expect((await failureOf(adapterFor(GITLAB).request({ method: 'POST' }))).message).toContain('damaged gzip');

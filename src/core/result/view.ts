@@ -13,9 +13,9 @@ export function fields<Entity extends object = object>(names: string): View<Enti
 export const fieldsParam = { fields: list(text(), 'More GitLab fields to show; ["*"] for all').notSent() };
 
 /** A field to keep: whole, or with only some of its own. */
-interface Field {
+interface KeptField {
   readonly key: string;
-  readonly members?: readonly Field[];
+  readonly members?: readonly KeptField[];
   /** The caller named it or something in it, so it is shown even if it is null. */
   readonly isAsked: boolean;
 }
@@ -48,9 +48,9 @@ function asColumn(rows: readonly unknown[], path: string): string {
   return name && (isList || name === 'username') ? `${path}.${name}` : path;
 }
 
-const byView = new WeakMap<View, Field[]>();
+const byView = new WeakMap<View, KeptField[]>();
 
-function fieldsOf(view: View): Field[] {
+function fieldsOf(view: View): KeptField[] {
   let kept = byView.get(view);
   if (!kept) byView.set(view, (kept = fieldsIn(treeOf(view))));
   return kept;
@@ -74,14 +74,14 @@ function treeOf(paths: readonly string[]): Tree {
 }
 
 /** `asked` is the part of `tree` that the caller added. */
-function fieldsIn(tree: Tree, asked?: Tree | true): Field[] {
+function fieldsIn(tree: Tree, asked?: Tree | true): KeptField[] {
   return [...tree].map(([key, branch]) => {
     const askedBelow = asked === true || asked?.get(key);
     return { key, members: branch === true ? undefined : fieldsIn(branch, askedBelow), isAsked: Boolean(askedBelow) };
   });
 }
 
-function pick(value: unknown, tree: readonly Field[]): unknown {
+function pick(value: unknown, tree: readonly KeptField[]): unknown {
   if (Array.isArray(value)) return value.map((item) => pick(item, tree));
   if (!isObject(value)) return value;
   // A variable's value is known for a secret by the key beside it, so it never leaves without one.

@@ -3,18 +3,18 @@ import { ActionError, quote } from '../../core/action/index.js';
 
 /** The first thread and the first row of the diff that have not been shown. A part that is complete is absent. */
 export interface Cursor {
-  readonly thread?: Place;
+  readonly thread?: ListPlace;
   readonly file?: FilePlace;
 }
 
-export interface Place {
+export interface ListPlace {
   /** In GitLab's list, so that the pages before it need not be read. */
   readonly position: number;
   /** Of what stood there. Anything else shows that the list has changed. */
   readonly digest?: string;
 }
 
-export interface FilePlace extends Place {
+export interface FilePlace extends ListPlace {
   readonly row: number;
   /** The position of the last file that the caller named. */
   readonly last?: number;

@@ -3,7 +3,7 @@ import { type ChangedFile, type Changes, isWithheld } from '../../actions/diff/c
 import type { DiffLine, Hunk } from '../../actions/diff/hunks.js';
 import type { ResultBudget } from './budget.js';
 import { digestOf, type FilePlace } from './cursor.js';
-import type { Selection } from './selection.js';
+import type { FileSelection } from './selection.js';
 
 const LINE_LENGTH = 2000;
 
@@ -11,7 +11,7 @@ const LINE_LENGTH = 2000;
 export async function diffPage(
   changes: Changes,
   start: FilePlace,
-  { selection, budget, atLeastOne }: { selection: Selection; budget: ResultBudget; atLeastOne: boolean },
+  { selection, budget, atLeastOne }: { selection: FileSelection; budget: ResultBudget; atLeastOne: boolean },
 ): Promise<{ files: JsonObject[]; next?: FilePlace }> {
   const { list, refs } = changes;
   const { names, last } = selection;

@@ -11,7 +11,7 @@ const LOCK_FILE =
   /(\.lock|\.lockb|\.lockfile|[-.]lock\.(json|ya?ml|hcl)|(^|\/)(go\.sum|npm-shrinkwrap\.json|Package\.resolved))$/;
 const GENERATED_FILE = /(\.min\.(js|css)|\.(js|css)\.map|\.pb\.(go|cc|h)|_pb2(_grpc)?\.py|\.generated\.\w+)$/;
 
-export interface Selection {
+export interface FileSelection {
   /** The paths that the caller gave, if any. */
   readonly names: readonly string[];
   /** With `names`: the position of the last of their files. */
@@ -19,7 +19,7 @@ export interface Selection {
   has(file: ChangedFile): boolean;
 }
 
-export async function selectionOf(changes: Changes, names: readonly string[], from: FilePlace): Promise<Selection> {
+export async function selectionOf(changes: Changes, names: readonly string[], from: FilePlace): Promise<FileSelection> {
   if (names.length === 0) return { names, has: (file) => !reasonToSetAside(file) };
   // The first result has checked the names, and the files before the cursor are not read again.
   if (from.digest !== undefined) {
@@ -35,7 +35,7 @@ export async function selectionOf(changes: Changes, names: readonly string[], fr
 /** A file that is set aside is named once: by the first result, or past its overview by the one that passes it. */
 export function filesNotShown(
   { list }: Changes,
-  selection: Selection,
+  selection: FileSelection,
   { isFirst, next, budget }: { isFirst: boolean; next?: FilePlace; budget: ResultBudget },
 ): JsonObject {
   const { names, last = Infinity } = selection;

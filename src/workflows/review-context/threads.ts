@@ -3,13 +3,13 @@ import type { Thread } from '../../actions/entities/note.js';
 import type { PagedList } from '../../actions/diff/paged-list.js';
 import { isOpen, threadList } from '../../actions/mr_review/read-threads.js';
 import type { ResultBudget } from './budget.js';
-import { digestOf, type Place } from './cursor.js';
+import { digestOf, type ListPlace } from './cursor.js';
 
 const NOTE_LENGTH = 600;
 const LATEST_REPLIES = 3;
 
 /** All from a place on. If an earlier one was deleted the others have moved up, and to go on would skip one. */
-export async function readThreadsFrom(call: Call, input: JsonObject, from: Place): Promise<PagedList<Thread>> {
+export async function readThreadsFrom(call: Call, input: JsonObject, from: ListPlace): Promise<PagedList<Thread>> {
   const list = threadList(call, input, from.position);
   const [first] = await list.all();
   if (from.digest === undefined || from.digest === digestOf(first?.id)) return list;
@@ -21,7 +21,7 @@ export async function readThreadsFrom(call: Call, input: JsonObject, from: Place
 export function threadsPage(
   { rows, positions }: PagedList<Thread>,
   { head, budget, atLeastOne }: { head: string; budget: ResultBudget; atLeastOne: boolean },
-): { threads: JsonObject[]; next?: Place; leftOut?: number } {
+): { threads: JsonObject[]; next?: ListPlace; leftOut?: number } {
   const threads: JsonObject[] = [];
   for (const [index, thread] of rows.entries()) {
     if (!isOpen(thread)) continue;
