@@ -50,6 +50,38 @@ test('runs items on different objects side by side', async () => {
   expect(data.succeeded).toBe(20);
 });
 
+test('runs 16 items at once', async () => {
+  const held = issues(16).map(({ issue_iid }) => gitlab.hold('PUT', `/projects/42/issues/${issue_iid}`));
+  const call = server.call('batch.run', closing(issues(17)));
+  await Promise.all(held.map(({ arrived }) => arrived));
+  expect(writes(gitlab)).toHaveLength(16);
+  for (const { release } of held) release();
+  expect((await call).data.succeeded).toBe(17);
+});
+
+test('items on different threads run side by side, between those on the whole merge request', async () => {
+  const [a, b] = ['a', 'b'].map((letter) => letter.repeat(40));
+  gitlab.on('*', '/projects/42/merge_requests/1*', { json: { id: 1 } });
+  const first = gitlab.hold('POST', `*/discussions/${a}/notes`);
+  const reply = (discussion_id) => ({ action: 'mr_review.discussion_reply', discussion_id, body: 'Done.' });
+  const whole = { action: 'merge_request.get' };
+  const each = [
+    whole,
+    reply(a),
+    { action: 'mr_review.discussion_resolve', discussion_id: a, resolved: true },
+    reply(b),
+    whole,
+  ];
+  const sent = () =>
+    gitlab.requests.filter(({ path }) => path.includes('/merge_requests/')).map(({ method }) => method);
+  let whileHeld;
+  const onFrame = ({ progress }) =>
+    progress === 2 && void first.arrived.then(() => ((whileHeld = sent()), first.release()));
+  await server.call('batch.run', { params: { project_id: 42, merge_request_iid: 1 }, each }, { onFrame });
+  expect(whileHeld).toEqual(['GET', 'POST', 'POST']);
+  expect(sent()).toEqual(['GET', 'POST', 'POST', 'PUT', 'GET']);
+});
+
 test('makes a branch before the commit to it, and opens the merge request after that', async () => {
   gitlab.on('POST', '/projects/42/*', { status: 201, json: { iid: 5, name: 'fix', file_path: 'a' } });
   const each = [

@@ -12,6 +12,16 @@ const PARTS = ['discussion_id', 'note_id'];
 /** Parameters that name a branch or tag that a call only starts from. */
 const SOURCES = ['ref', 'start_branch', 'source_branch', 'target_branch'];
 
+type Use = 'read' | 'write' | 'read a thread' | 'write a thread';
+
+/** The uses of one object that need no order among them. A thread is also an object of its own. */
+const GOES_BESIDE: Record<Use, Use[]> = {
+  read: ['read', 'read a thread'],
+  write: [],
+  'read a thread': ['read', 'read a thread', 'write a thread'],
+  'write a thread': ['read a thread', 'write a thread'],
+};
+
 /** For each item, the indexes of the earlier ones that must end first. */
 export function prerequisitesOf(items: readonly CheckedCall[]): number[][] {
   const places = items.map(({ input }) =>
@@ -21,27 +31,31 @@ export function prerequisitesOf(items: readonly CheckedCall[]): number[][] {
   );
   // An id and a path may be the same project.
   const canTellPlaces = new Set(places.map((place) => /^\d+$/.test(place))).size === 1;
-  const lastWrite = new Map<string, number>();
-  const readsSince = new Map<string, number[]>();
+  // For each object: its last write, if any, and the uses since.
+  const histories = new Map<string, { index: number; use: Use }[]>();
 
-  return items.map((item, index) => {
-    const keyOf = (object: string): string => `${canTellPlaces ? places[index] : ''} ${object}`;
-    const own = objectOf(item);
-    const written = item.action.kind === 'read' || own === undefined ? undefined : keyOf(own);
-    const sources = SOURCES.flatMap((name) => (typeof item.input[name] === 'string' ? `ref=${item.input[name]}` : []));
-    const used = [...(own === undefined ? [] : [own]), ...sources].map(keyOf);
-    const earlier = [
-      ...used.flatMap((key) => lastWrite.get(key) ?? []),
-      ...((written && readsSince.get(written)) || []),
-    ];
-
-    for (const key of used) readsSince.set(key, key === written ? [] : [...(readsSince.get(key) ?? []), index]);
-    if (written) lastWrite.set(written, index);
-    return earlier;
-  });
+  return items.map((item, index) =>
+    [...usesOf(item)].flatMap(([object, use]) => {
+      const key = `${canTellPlaces ? places[index] : ''} ${object}`;
+      const history = histories.get(key) ?? [];
+      histories.set(key, [...(use === 'write' ? [] : history), { index, use }]);
+      return history.filter((earlier) => !GOES_BESIDE[use].includes(earlier.use)).map((earlier) => earlier.index);
+    }),
+  );
 }
 
-/** Two items on different threads or comments of one object keep their order, but neither depends on the other. */
+function usesOf(item: CheckedCall): Map<string, Use> {
+  const { action, input } = item;
+  const sources = SOURCES.flatMap((name) => (typeof input[name] === 'string' ? `ref=${input[name]}` : []));
+  const uses = new Map<string, Use>(sources.map((source) => [source, 'read']));
+  const object = objectOf(item);
+  if (object === undefined) return uses;
+  const use = action.kind === 'read' ? 'read' : 'write';
+  if (typeof input.discussion_id !== 'string') return uses.set(object, use);
+  return uses.set(object, `${use} a thread`).set(`${object} ${input.discussion_id}`, use);
+}
+
+/** Of two items on different threads or comments of one object, neither fails with the other. */
 export function areOnDifferentParts(one: CheckedCall, other: CheckedCall): boolean {
   const part = PARTS.find((name) => one.input[name] !== undefined && other.input[name] !== undefined);
   return part !== undefined && one.input[part] !== other.input[part];

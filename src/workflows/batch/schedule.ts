@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { ActionError, type Call, type CheckedCall, hasStatus } from '../../core/action/index.js';
 import { areOnDifferentParts, prerequisitesOf } from './order.js';
 
-const ITEMS_AT_ONCE = 8;
+const ITEMS_AT_ONCE = 16;
 
 /**
  * A request sits out a short 429 by itself, and a batch one of a whole minute, by which GitLab counts. A longer wait is
