@@ -1,7 +1,10 @@
-import pLimit from 'p-limit';
+import { setMaxListeners } from 'node:events';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { ActionError, type Call, shorten } from '../core/action/index.js';
 
-const AT_ONCE = 6;
+const AT_ONCE = 16;
+/** For all the items of a batch together. */
+const AT_ONCE_IN_CALL = 48;
 const MAX_NOTED = 4;
 
 /** Gives up on `read` at `deadline`. What it still has under way stops with the call. */
@@ -23,16 +26,20 @@ export async function readBy<Value>(deadline: number, call: Call, read: () => Pr
  */
 export class SideReads {
   private readonly limit = pLimit(AT_ONCE);
+  private readonly callLimit: LimitFunction;
   private readonly missed: string[] = [];
 
   constructor(
     readonly call: Call,
     private readonly deadline: number,
-  ) {}
+  ) {
+    this.callLimit = call.once('side reads', () => pLimit(AT_ONCE_IN_CALL));
+    setMaxListeners(4 * AT_ONCE_IN_CALL, call.signal);
+  }
 
   async attempt<Value>(what: string, read: () => Promise<Value>): Promise<Value | undefined> {
     try {
-      return await this.limit(() => readBy(this.deadline, this.call, read));
+      return await this.limit(() => this.callLimit(() => readBy(this.deadline, this.call, read)));
     } catch (error) {
       if (this.call.signal.aborted || !(error instanceof ActionError)) throw error;
       this.missed.push(`Could not read ${what}: ${shorten(error.message, 160)}`);

@@ -6,6 +6,8 @@ import { SideReads } from './side-reads.js';
 export class Survey extends SideReads {
   private plan = { count: 0, noun: '' };
   private done = 0;
+  private announce!: () => void;
+  private readonly announced = new Promise<void>((resolve) => (this.announce = resolve));
 
   constructor(call: Call, opening: string) {
     // Clients give up after a while, so it answers by then with what it has read.
@@ -13,14 +15,15 @@ export class Survey extends SideReads {
     call.progress.report({ progress: 1, message: opening });
   }
 
-  /** Call it once, before `counted`. */
+  /** Call it once. Work may start earlier, but is counted only from here on. */
   expect(count: number, noun: string): void {
     this.plan = { count, noun };
     this.report();
+    this.announce();
   }
 
   async counted<Value>(work: Promise<Value>): Promise<Value> {
-    const value = await work;
+    const [value] = await Promise.all([work, this.announced]);
     this.done++;
     this.report();
     return value;
@@ -52,6 +55,13 @@ export async function firstRows<Row>(
     rows.push(row);
   }
   return { rows, isCut: false };
+}
+
+/** Unlike `firstRows`, it reads no page to learn whether more follow. */
+export async function take<Row>(list: AsyncIterable<Row>, limit: number): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const row of list) if (rows.push(row) === limit) break;
+  return rows;
 }
 
 /** People's text, so that it cannot pass for further rows of a result. */

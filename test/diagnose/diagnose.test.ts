@@ -180,9 +180,9 @@ test('logs are read side by side, and their order changes neither frames nor res
   expect(await diagnose({ pipeline_id: 41560 }, { onFrame })).toEqual(usual);
 });
 
-test('six logs are read at a time, and a cancel stops them all', async () => {
+test('16 logs are read at a time, and a cancel stops them all', async () => {
   addPipeline(gitlab, 50, Array(20).fill(broken()));
-  const holds = Array.from({ length: 6 }, () => gitlab.hold('GET', '*/trace', { afterBytes: 10 }));
+  const holds = Array.from({ length: 16 }, () => gitlab.hold('GET', '*/trace', { afterBytes: 10 }));
   const cancel = new AbortController();
   const call = diagnose({ pipeline_id: 50 }, { signal: cancel.signal });
   await Promise.all(holds.map(({ arrived }) => arrived));
@@ -190,7 +190,7 @@ test('six logs are read at a time, and a cancel stops them all', async () => {
   await expect(call).rejects.toThrow();
   await Promise.all(holds.map(({ aborted }) => aborted));
   await diagnose({ pipeline_id: 41558 });
-  expect(traces()).toHaveLength(6);
+  expect(traces()).toHaveLength(16);
 });
 
 describe('under --allowed-projects', () => {

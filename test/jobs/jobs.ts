@@ -107,9 +107,11 @@ const closeStale: Job = {
       fields: ['iid', 'title'],
     };
     const { issues } = await read('issue.list', { project_id, ...filter });
-    const each = issues.map(({ iid }: Row) => ({ issue_iid: iid }));
+    const each = issues.flatMap(({ iid }: Row) => [
+      { issue_iid: iid },
+      { action: 'issue.update', issue_iid: iid, state_event: 'close' },
+    ]);
     await write('batch.run', { action: 'issue.note_create', params: { project_id, body: FAREWELL }, each });
-    await write('batch.run', { action: 'issue.update', params: { project_id, state_event: 'close' }, each });
   },
   async check(look) {
     assert.deepEqual(iids(await look(`/issues?state=closed&updated_after=${daysAgo(1)}`)), from(3, 45));
@@ -151,9 +153,13 @@ const sprintStatus: Job = {
   name: 'Sprint status',
   ask: 'How is the running sprint of platform/shop going? What is done, what is blocked, and what waits for review?',
   async run({ read }) {
-    const { issues } = await read('issue.list', { project_id, milestone: 'Started', max_rows: 500 });
+    const each = [
+      { action: 'issue.list', max_rows: 500 },
+      { action: 'merge_request.list', state: 'opened' },
+    ];
+    const { results } = await read('batch.run', { params: { project_id, milestone: 'Started' }, each });
+    const [{ issues }, { merge_requests }] = results;
     const milestone = issues[0].milestone.title;
-    const { merge_requests } = await read('merge_request.list', { project_id, milestone, state: 'opened' });
     return {
       milestone,
       done: iids(issues.filter(({ state }: Row) => state === 'closed')),

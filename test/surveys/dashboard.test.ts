@@ -71,7 +71,7 @@ test('a read that stalls is given up at the wait timeout', async () => {
   expect(text).toContain('Could not read platform/shop!5: GitLab did not answer in time');
 });
 
-test('40 cost at most 2,000 tokens, are read six at a time, and a cut is named', async () => {
+test('40 cost at most 2,000 tokens, are read 16 at a time, and a cut is named', async () => {
   const statuses = ['mergeable', 'not_approved', 'conflict', 'draft_status', 'discussions_not_resolved', 'need_rebase'];
   shop(gitlab).mergeRequests = times(41, (n) => mergeRequest(n, { detailed_merge_status: statuses[n % 6] }));
   let [running, most] = [0, 0];
@@ -84,5 +84,19 @@ test('40 cost at most 2,000 tokens, are read six at a time, and a cut is named',
   expect(data.merge_requests.map((row) => row.title)).toEqual(times(40, title).reverse());
   expect(text).toContain('these are the 40 most recently updated');
   expect(tokens(text)).toBeLessThanOrEqual(2000);
-  expect(most).toBeLessThanOrEqual(6);
+  expect(most).toBeLessThanOrEqual(16);
+});
+
+test('the dashboards of one batch have 48 reads under way among them', async () => {
+  shop(gitlab).mergeRequests = times(20, (n) => mergeRequest(n));
+  const reads = () => gitlab.requests.filter(({ path }) => path.includes('/merge_requests/'));
+  const held = times(49, () => gitlab.hold('GET', '/projects/30/merge_requests/*'));
+  const each = times(5, () => ({ project_id: 30 }));
+  const call = server.call('batch.run', { action: 'merge_request.dashboard', each });
+  await held[47].arrived;
+  // Any further request that had set out would arrive before this one's answer.
+  await server.call('project.get', { project_id: 30 });
+  expect(reads()).toHaveLength(48);
+  for (const { release } of held) release();
+  expect((await call).data.succeeded).toBe(5);
 });

@@ -1,7 +1,9 @@
+import { answerFrom } from '../catalogue/graphql/schema-gitlab.js';
+import { hasSchemas, newestSchema, oldSchema } from '../catalogue/graphql/schemas.js';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
 import { tokens } from '../support/tokens.js';
-import { daysAgo, FORBIDDEN, framesOf, times, title } from './rows.js';
+import { daysAgo, FORBIDDEN, framesOf, shop, times, title } from './rows.js';
 
 const gitlab = useGitLab();
 const server = useEmbedded(gitlab);
@@ -51,7 +53,43 @@ test('a retry that passes is flaky; a fix in a later commit, an allowed failure 
   expect(gitlab.requests.find(({ path }) => path.endsWith('/jobs'))?.query).toMatchObject({ include_retried: 'true' });
 });
 
+const ofOnePipeline = () =>
+  gitlab.requests.map(({ path }) => path).filter((path) => /pipelines\/\d+(\/jobs)?$/.test(path));
+
+test.each([
+  ['is refused', FORBIDDEN],
+  ['times out', { json: { data: null, errors: [{ message: 'Timeout on Pipeline.jobs' }] } }],
+])('GraphQL spares the requests for each pipeline, and where it %s REST gives the same', async (_how, reply) => {
+  const { pipelines, jobs } = shop(gitlab);
+  const inFirst = { stage: 'test', pipeline_id: pipelines[0].id, statuses: ['failed'] };
+  jobs.push(
+    { ...inFirst, id: 1, name: 'build', retried: true },
+    { ...inFirst, id: 2, name: 'trigger', downstream: null },
+  );
+  const { data } = await insights();
+  expect([ofOnePipeline(), data.flaky_job_count]).toEqual([[], 2]);
+  gitlab.on('POST', '/api/graphql', reply);
+  expect((await insights()).data).toEqual(data);
+  expect(ofOnePipeline()).toHaveLength(13);
+});
+
+test('a pipeline with more jobs than GraphQL is asked for is read whole, without a warning', async () => {
+  const shard = (id: number) => ({ id, name: `unit ${id}`, stage: 'test', pipeline_id: 52002, statuses: ['success'] });
+  shop(gitlab).jobs.push(...times(60, shard));
+  const { data } = await insights({ project_id: shop(gitlab).id });
+  expect([data.warnings, data.failing_jobs]).toEqual([undefined, [{ name: 'e2e', pipelines: 3 }]]);
+  expect(ofOnePipeline()).toEqual([expect.stringContaining('/52002/jobs')]);
+});
+
+(hasSchemas ? test : test.skip)("its query fits GitLab's oldest and newest schema", async () => {
+  await insights({ ref: 'main' });
+  const { body } = gitlab.requests.find(({ path }) => path === '/api/graphql');
+  for (const schema of [oldSchema(), newestSchema()])
+    expect(answerFrom(schema, body as any, { enterprise: false }).problems).toEqual([]);
+});
+
 test('jobs that cannot be read leave the failure rate, and are not counted', async () => {
+  gitlab.on('POST', '/api/graphql', FORBIDDEN);
   gitlab.on('GET', '/projects/:id/pipelines/52002/jobs', FORBIDDEN);
   const { data } = await insights();
   expect(data).toMatchObject({ failed: 3, jobs_from: 7, warnings: [expect.stringContaining('pipeline 52002')] });

@@ -34,13 +34,14 @@ async function packageIdOf(
 ): Promise<number | undefined> {
   const { project_id, package_name, package_version } = version;
   // Hidden packages are listed only when asked for, and the name filter is fuzzy.
-  for (const status of statuses) {
+  const idWith = async (status?: string): Promise<number | undefined> => {
     const query = { package_type: 'generic', package_name, package_version, status };
     for await (const row of call.gitlab.all<Package>(path`/projects/${project_id}/packages`, query)) {
       if (row.name === package_name && row.version === package_version) return row.id;
     }
-  }
-  return undefined;
+    return undefined;
+  };
+  return (await Promise.all(statuses.map(idWith))).find((id) => id !== undefined);
 }
 
 export function sha256In(file: Partial<PackageFile>): string | undefined {

@@ -44,9 +44,15 @@ export function pipelineObject(call: RouteCall, pipeline: PipelineRecord): Json 
   return {
     ...timesOf(shown),
     ...{ id: gid('Ci::Pipeline', pipeline.id), ref: shown.ref, sha: shown.sha, createdAt: shown.created_at },
-    jobs({ statuses, retried, ...page }: PageArgs & { statuses?: string[]; retried?: boolean }) {
+    jobs({
+      jobKind,
+      statuses,
+      retried,
+      ...page
+    }: PageArgs & { jobKind?: string; statuses?: string[]; retried?: boolean }) {
       const jobs = projectOf(call)
         .jobs.filter((job) => job.pipeline_id === pipeline.id)
+        .filter((job) => !jobKind || (jobKind === 'BUILD') === (job.downstream === undefined))
         .filter((job) => retried === undefined || retried === (job.retried === true))
         .filter((job) => statuses?.includes(statusOf(job).toUpperCase()) ?? true);
       return connectionOf(jobs.reverse(), (job) => jobObject(call, job), page);

@@ -27,9 +27,11 @@ export function connectionOf<Row>(
 ): Json {
   const start = after ? Number(atob(after)) : 0;
   const end = Math.min(start + Math.min(first, 100), rows.length);
+  const nodes = rows.slice(start, end).map((row) => show(row));
   return {
     count: rows.length,
-    nodes: rows.slice(start, end).map((row) => show(row)),
+    nodes,
+    edges: () => nodes.map((node) => ({ node })),
     pageInfo: { hasNextPage: end < rows.length, endCursor: end > start ? btoa(String(end)) : null },
   };
 }

@@ -7,7 +7,7 @@ const ISSUES = `
   state: IssuableState, labelName: [String], assigneeUsernames: [String!], milestoneWildcardId: MilestoneWildcardId
   updatedBefore: Time, dueBefore: Time, ${PAGE}`;
 
-const CONNECTED = `CiJob Commit Issue LinkedWorkItemType MergeRequest MergeRequestAssignee MergeRequestReviewer Pipeline
+const CONNECTED = `Commit Issue LinkedWorkItemType MergeRequest MergeRequestAssignee MergeRequestReviewer Pipeline
   Project Release Todo`.split(/\s+/);
 
 const CI_STATUSES = 'CREATED PENDING RUNNING SUCCESS FAILED CANCELED SKIPPED MANUAL';
@@ -107,6 +107,9 @@ export const PROJECT_SCHEMA = `
 
   enum PipelineStatusEnum { ${CI_STATUSES} }
   enum CiJobStatus { ${CI_STATUSES} }
+  enum CiJobKind { BUILD BRIDGE }
+  ${connection('CiJob', 'edges: [CiJobEdge]')}
+  type CiJobEdge { node: CiJob }
   type Pipeline {
     id: ID!
     ref: String
@@ -115,7 +118,7 @@ export const PROJECT_SCHEMA = `
     createdAt: Time!
     duration: Int
     queuedDuration: Duration
-    jobs(statuses: [CiJobStatus!], retried: Boolean, ${PAGE}): CiJobConnection
+    jobs(jobKind: CiJobKind, statuses: [CiJobStatus!], retried: Boolean, ${PAGE}): CiJobConnection
   }
   type CiJob {
     id: JobID

@@ -6,7 +6,8 @@ import { type DiagnoseInput, locate, readPipeline } from './locate.js';
 import { retryCall, retryOrFix } from './remedy.js';
 import { describeGroups, groupAlike, namesOf, placeOf } from './report.js';
 import { readBy, SideReads } from '../side-reads.js';
-import { type Findings, Walk } from './walk.js';
+import { ahead } from '../ahead.js';
+import { type Findings, listJobs, Walk } from './walk.js';
 
 const MAX_REJECTED = 3;
 
@@ -16,12 +17,14 @@ export async function diagnosePipeline(target: DiagnoseInput, call: Call): Promi
   const { waitTimeout } = call.settings;
   const deadline = call.clock.now() + waitTimeout;
   const root = await readBy(deadline, call, () => locate(target, call));
+  // The jobs of another project wait until the hooks have seen it.
+  const jobs = root.project === target.project_id ? ahead(listJobs(root, call)) : undefined;
   const about = await readBy(deadline, call, () => readPipeline(root, call));
   call.progress.report({ progress: 1, message: `Looking for the failed jobs of pipeline ${root.id}` });
 
   // A downstream pipeline that stalls must leave time for the logs.
   const [searches, reads] = [new SideReads(call, deadline - waitTimeout / 2), new SideReads(call, deadline)];
-  const findings = await new Walk(call, searches).from(root, about, deadline);
+  const findings = await new Walk(call, searches).from(root, about, deadline, jobs);
   const groups = groupAlike(await examine(findings.failed, call, reads));
   searches.noteMissed();
   reads.noteMissed();

@@ -32,17 +32,34 @@ export interface Findings {
   readonly rejected: { pipeline: VisitedPipeline; errors: string }[];
 }
 
-interface Visit {
-  readonly pipeline: VisitedPipeline;
-  readonly about: Partial<Pipeline>;
+interface JobLists {
+  /** Only the failed ones. */
   readonly jobs: TriggerJob[];
   readonly triggers: TriggerJob[];
+}
+
+interface Visit extends JobLists {
+  readonly pipeline: VisitedPipeline;
+  readonly about: Partial<Pipeline>;
 }
 
 interface Branch {
   readonly pipeline: VisitedPipeline;
   /** Its trigger job, if that failed. */
   readonly trigger?: FailedJob;
+}
+
+/** GitLab leaves old attempts out of both lists. */
+export async function listJobs({ project, id }: PipelineRef, call: Call): Promise<JobLists> {
+  const list = async (kind: string, query?: JsonObject): Promise<TriggerJob[]> => {
+    const rows = new Map<number, TriggerJob>();
+    const route = path`/projects/${project}/pipelines/${id}/${kind}`;
+    // By id: a job that fails meanwhile pushes a row onto the next page too.
+    for await (const row of call.gitlab.all<TriggerJob>(route, query)) rows.set(row.id, row);
+    return [...rows.values()].sort((a, b) => a.id - b.id);
+  };
+  const [jobs, triggers] = await Promise.all([list('jobs', { scope: ['failed'] }), list('bridges')]);
+  return { jobs, triggers };
 }
 
 /** Goes down from a pipeline through all that it triggered, a level at a time, and collects what failed. */
@@ -56,10 +73,17 @@ export class Walk {
     private readonly reads: SideReads,
   ) {}
 
-  async from(address: PipelineRef, about: Partial<Pipeline>, deadline: number): Promise<Findings> {
+  async from(
+    address: PipelineRef,
+    about: Partial<Pipeline>,
+    deadline: number,
+    early?: Promise<JobLists>,
+  ): Promise<Findings> {
     this.seen.add(address.id);
     const root = { ...address, via: [], failsRoot: true };
-    let branches = this.record(await this.explained(await readBy(deadline, this.call, () => this.visit(root, about))));
+    let branches = this.record(
+      await this.explained(await readBy(deadline, this.call, () => this.visit(root, about, early))),
+    );
     while (branches.length > 0) {
       // What fails the root goes first, in case the limit is reached.
       const level = branches.sort((a, b) => Number(!a.trigger) - Number(!b.trigger));
@@ -107,17 +131,13 @@ export class Walk {
     return { ...visit, about: { ...about, yaml_errors } };
   }
 
-  private async visit(pipeline: VisitedPipeline, about: Partial<Pipeline>): Promise<Visit> {
-    // GitLab leaves old attempts out of both lists.
-    const list = async (kind: string, query?: JsonObject): Promise<TriggerJob[]> => {
-      const rows = new Map<number, TriggerJob>();
-      const route = path`/projects/${pipeline.project}/pipelines/${pipeline.id}/${kind}`;
-      // By id: a job that fails meanwhile pushes a row onto the next page too.
-      for await (const row of this.call.gitlab.all<TriggerJob>(route, query)) rows.set(row.id, row);
-      return [...rows.values()].sort((a, b) => a.id - b.id);
-    };
-    const [jobs, triggers] = await Promise.all([list('jobs', { scope: ['failed'] }), list('bridges')]);
-    return { pipeline, about, jobs, triggers };
+  /** `early` was read beside `about`, and so may be from just before the pipeline failed. */
+  private async visit(pipeline: VisitedPipeline, about: Partial<Pipeline>, early?: Promise<JobLists>): Promise<Visit> {
+    const lists = await early;
+    const hasFailure =
+      lists && [...lists.jobs, ...lists.triggers].some((job) => job.status === 'failed' && !job.allow_failure);
+    const isCurrent = lists && (hasFailure || about.status !== 'failed');
+    return { pipeline, about, ...(isCurrent ? lists : await listJobs(pipeline, this.call)) };
   }
 
   /** Returns the pipelines to go on to. */

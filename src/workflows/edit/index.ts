@@ -5,7 +5,7 @@ import { createMergeRequest } from '../../actions/merge_request/merge-requests.j
 import { createCommit } from '../../actions/repository/commits.js';
 import { commitParams, startsBranch } from '../../actions/repository/params.js';
 import { editParams, fileEditsOf } from './edits.js';
-import { mergeRequestParams, planMergeRequest, startOfNewBranch } from './merge-request.js';
+import { mergeRequestParams, planMergeRequest } from './merge-request.js';
 import { planCommit } from './plan.js';
 import { pathsToRead, readStoredFiles } from './stored-files.js';
 
@@ -36,10 +36,10 @@ const edit = defineAction({
     const reportRead = (count: number): void => report(count, `Read ${count} of ${paths.size} files`);
 
     reportRead(0);
-    const start_branch = input.start_branch ?? (wanted && (await startOfNewBranch(call, input, wanted)));
+    const plan = wanted && (await planMergeRequest(call, input, wanted));
+    const { start_branch } = plan ?? input;
     const stored = await readStoredFiles(call, project_id, start_branch ?? branch, paths, reportRead);
     const { changes, diff } = await planCommit(call, edits, stored);
-    const plan = wanted && (await planMergeRequest(call, { ...input, start_branch }, wanted));
 
     const details = { start_branch, commit_message, author_name, author_email };
     const commit: Partial<Commit> = await steps.createCommit({ project_id, branch, ...details, actions: changes });

@@ -1,5 +1,7 @@
 import { bounded, type Call, defineAction, inProject, type InputOf, path, text } from '../../core/action/index.js';
-import { dayOf, firstRows, Survey } from '../survey.js';
+import { ahead } from '../ahead.js';
+import { dayOf, Survey, take } from '../survey.js';
+import { readDetails } from './details.js';
 import { figuresOf, type Insights } from './figures.js';
 import { flakyTests, readOutcomes, reportsWorthReading } from './flaky-tests.js';
 import { renderInsights } from './render.js';
@@ -36,14 +38,15 @@ export async function measure(
   const survey = new Survey(call, 'Listing the pipelines');
   const query = { ref, per_page: Math.min(100, last) };
   const list = call.gitlab.all<ListedPipeline>(path`/projects/${project_id}/pipelines`, query);
-  const { rows } = await firstRows(list, last);
+  const details = ahead(readDetails(call, project_id, ref, last));
+  const rows = await take(list, last);
   // One that was cancelled or still runs has no verdict.
   const decided = rows.filter(({ status }) => status === 'success' || status === 'failed');
   const reported = reportsWorthReading(call, decided);
 
   survey.expect(decided.length + reported.length, 'pipelines and test reports');
   const [runs, outcomes] = await Promise.all([
-    Promise.all(decided.map((pipeline) => survey.counted(readRun(survey, project_id, pipeline)))),
+    Promise.all(decided.map((pipeline) => survey.counted(readRun(survey, project_id, pipeline, details)))),
     Promise.all(reported.map((pipeline) => survey.counted(readOutcomes(survey, project_id, pipeline)))),
   ]);
   survey.noteMissed();

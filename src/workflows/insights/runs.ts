@@ -1,7 +1,7 @@
-import { path } from '../../core/action/index.js';
-import type { Job } from '../../actions/entities/job.js';
+import { type Call, path } from '../../core/action/index.js';
 import type { PipelineSummary } from '../../actions/entities/pipeline.js';
 import { firstRows, type Survey } from '../survey.js';
+import type { PipelineDetails, TimedJob } from './details.js';
 
 const MAX_JOBS = 1000;
 
@@ -9,12 +9,6 @@ const MAX_JOBS = 1000;
 export interface ListedPipeline extends PipelineSummary {
   sha?: string;
   created_at?: string;
-}
-
-/** @route GET /projects/:id/pipelines/:pipeline_id/jobs */
-interface TimedJob extends Job {
-  duration?: number | null;
-  queued_duration?: number | null;
 }
 
 /** One try of a job. */
@@ -37,25 +31,32 @@ export interface PipelineRun {
   readonly attempts?: JobAttempt[];
 }
 
-export async function readRun(survey: Survey, project: string, pipeline: ListedPipeline): Promise<PipelineRun> {
+/** Asks REST for what `details` lacks. */
+export async function readRun(
+  survey: Survey,
+  project: string,
+  { id, sha, status }: ListedPipeline,
+  details: Promise<ReadonlyMap<number, PipelineDetails>>,
+): Promise<PipelineRun> {
   const { call } = survey;
-  const { id, sha, status } = pipeline;
-  const [attempts, details] = await Promise.all([
-    survey.attempt(`the jobs of pipeline ${id}`, async () => {
-      const list = call.gitlab.all<TimedJob>(path`/projects/${project}/pipelines/${id}/jobs`, {
-        include_retried: true,
-      });
-      const { rows, isCut } = await firstRows(list, MAX_JOBS);
-      if (isCut) call.note(`Only ${MAX_JOBS} jobs of each pipeline were read.`);
-      return attemptsOf(rows, sha);
-    }),
+  const found = (await details).get(id);
+  // They were read at another moment than the list.
+  const known = found?.status === status ? found : undefined;
+  const at = path`/projects/${project}/pipelines/${id}`;
+  const [jobs, timed] = await Promise.all([
+    known?.jobs ?? survey.attempt(`the jobs of pipeline ${id}`, () => readJobs(call, project, id)),
     status === 'success'
-      ? survey.attempt(`pipeline ${id}`, () =>
-          call.gitlab.get<{ duration?: number | null }>(path`/projects/${project}/pipelines/${id}`),
-        )
+      ? (known ?? survey.attempt(`pipeline ${id}`, () => call.gitlab.get<{ duration?: number | null }>(at)))
       : undefined,
   ]);
-  return { id, hasFailed: status === 'failed', seconds: details?.duration, attempts };
+  return { id, hasFailed: status === 'failed', seconds: timed?.duration, attempts: jobs && attemptsOf(jobs, sha) };
+}
+
+async function readJobs(call: Call, project: string, pipeline: number): Promise<TimedJob[]> {
+  const at = path`/projects/${project}/pipelines/${pipeline}/jobs`;
+  const { rows, isCut } = await firstRows(call.gitlab.all<TimedJob>(at, { include_retried: true }), MAX_JOBS);
+  if (isCut) call.note(`Only ${MAX_JOBS} jobs of each pipeline were read.`);
+  return rows;
 }
 
 function attemptsOf(jobs: TimedJob[], sha: string | undefined): JobAttempt[] {

@@ -41,9 +41,13 @@ const context = defineAction({
   async run(input, call) {
     const { project_id, issue_iid, cursor } = input;
     const survey = new Survey(call, `Reading issue #${issue_iid}`);
-    const issue = await call.gitlab.get<Issue>(path`/projects/${project_id}/issues/${issue_iid}`);
-    survey.expect(cursor ? 1 : 4, 'parts');
-    const [notes, relations] = await Promise.all([
+    const readIssue = async (): Promise<Issue> => {
+      const issue = await call.gitlab.get<Issue>(path`/projects/${project_id}/issues/${issue_iid}`);
+      survey.expect(cursor ? 1 : 4, 'parts');
+      return issue;
+    };
+    const [issue, notes, relations] = await Promise.all([
+      readIssue(),
       survey.counted(readNotes(survey, input, cursor)),
       cursor ? undefined : readRelations(survey, input),
     ]);

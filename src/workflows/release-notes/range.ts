@@ -1,7 +1,8 @@
 // The commits that one ref has and another lacks.
 import { ActionError, type Call, hasStatus, path, quote } from '../../core/action/index.js';
 import type { Commit } from '../../actions/entities/commit.js';
-import { firstRows } from '../survey.js';
+import { ahead } from '../ahead.js';
+import { type FirstRows, firstRows } from '../survey.js';
 
 const MAX_COMMITS = 2000;
 const MAX_TAGS = 500;
@@ -35,15 +36,27 @@ export async function readRange(
   call: Call,
   { project_id: project, ...refs }: { project_id: string; from?: string; to?: string },
 ): Promise<CommitRange> {
+  const head = ahead(resolve(call, project, refs.to ?? 'HEAD'));
+  const given = refs.from ? ahead(resolve(call, project, refs.from)) : undefined;
+  const tags = given
+    ? undefined
+    : ahead(firstRows(call.gitlab.all<NamedCommit>(path`/projects/${project}/repository/tags`), MAX_TAGS));
   const { default_branch } = await call.gitlab.get<{ default_branch?: string }>(path`/projects/${project}`);
   const name = refs.to ?? default_branch;
   if (!name) throw new ActionError('input', 'The project has no default branch that you can read. Give to.');
-  const to = await resolve(call, project, name);
-  const from = refs.from ? await resolve(call, project, refs.from) : await previousTag(call, project, to.commit);
+  const to = await head;
 
-  const ref_name = from ? `${from.commit.id}..${to.commit.id}` : to.commit.id;
-  const list = call.gitlab.all<RangeCommit>(path`/projects/${project}/repository/commits`, { ref_name });
-  const { rows: commits, isCut } = await firstRows(list, MAX_COMMITS);
+  const commitsSince = (start?: NamedCommit): Promise<FirstRows<RangeCommit>> => {
+    const ref_name = start ? `${start.commit.id}..${to.commit.id}` : to.commit.id;
+    const list = call.gitlab.all<RangeCommit>(path`/projects/${project}/repository/commits`, { ref_name });
+    return firstRows(list, MAX_COMMITS);
+  };
+  const earlier = tags && tagsBefore(await tags, to.commit);
+  // Mostly the newest tag is the one, so its commits are listed while that is checked.
+  const likely = earlier ? earlier.rows[0] : await given;
+  const sinceLikely = ahead(commitsSince(likely));
+  const from = earlier ? await previousTag(call, project, earlier, to.commit) : likely;
+  const { rows: commits, isCut } = await (from === likely ? sinceLikely : commitsSince(from));
   if (isCut)
     throw new ActionError('refused', `That is over ${MAX_COMMITS} commits. Give a later from, and take it in parts.`);
   if (commits.length === 0 && from && from.commit.id !== to.commit.id)
@@ -62,15 +75,23 @@ async function resolve(call: Call, project: string, name: string): Promise<Named
   }
 }
 
-/** The newest tag in the history of `to`. A newer one may be on another branch, as a patch release is. */
-async function previousTag(call: Call, project: string, to: RangeCommit): Promise<NamedCommit | undefined> {
-  const list = call.gitlab.all<NamedCommit>(path`/projects/${project}/repository/tags`);
-  const { rows, isCut } = await firstRows(list, MAX_TAGS);
+/** Newest first. */
+function tagsBefore({ rows, isCut }: FirstRows<NamedCommit>, to: RangeCommit): FirstRows<NamedCommit> {
   const earlier = rows
     .filter(({ commit }) => commit && commit.id !== to.id && timeOf(commit) <= timeOf(to))
     .sort((a, b) => timeOf(b.commit) - timeOf(a.commit));
-  for (const tag of earlier.slice(0, MAX_TAGS_TRIED)) if (await isAncestor(call, project, tag.commit, to)) return tag;
-  if (!isCut && earlier.length <= MAX_TAGS_TRIED) return undefined;
+  return { rows: earlier.slice(0, MAX_TAGS_TRIED), isCut: isCut || earlier.length > MAX_TAGS_TRIED };
+}
+
+/** The newest tag in the history of `to`. A newer one may be on another branch, as a patch release is. */
+async function previousTag(
+  call: Call,
+  project: string,
+  tags: FirstRows<NamedCommit>,
+  to: RangeCommit,
+): Promise<NamedCommit | undefined> {
+  for (const tag of tags.rows) if (await isAncestor(call, project, tag.commit, to)) return tag;
+  if (!tags.isCut) return undefined;
   throw new ActionError('input', 'None of the newest tags is in the history of to. Give from.');
 }
 

@@ -61,12 +61,13 @@ export async function planFor(
 ): Promise<ReleasePlan> {
   const { project_id, tag_name } = input;
   const tagPath = path`/projects/${project_id}/repository/tags/${tag_name}`;
-  const [tag, release] = await Promise.all([
+  const version = versionFor(input, project);
+  const [tag, release, stored] = await Promise.all([
     ifThere<Tag>(call, tagPath),
     ifThere<Release>(call, path`/projects/${project_id}/releases/${tag_name}`),
+    storedFiles(call, version),
   ]);
-  const version = versionFor(input, project);
-  const [stored] = await Promise.all([storedFiles(call, version), checkTag(call, input, tag)]);
+  await checkTag(call, input, tag);
   if (release) checkRelease(call, input, release);
 
   // New links name the project by number, which outlasts a move. An existing link by path counts as the same link.
