@@ -3,9 +3,11 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { ActionError, type Call, shorten } from '../core/action/index.js';
 
 const AT_ONCE = 16;
-/** For all the items of a batch together. */
-const AT_ONCE_IN_CALL = 48;
+const AT_ONCE_FOR_CALLER = 48;
 const MAX_NOTED = 4;
+
+/** Each item of a batch is a call of its own, so without this their limits would multiply. */
+const callerLimits = new WeakMap<Call['caller'], LimitFunction>();
 
 /** Gives up on `read` at `deadline`. What it still has under way stops with the call. */
 export async function readBy<Value>(deadline: number, call: Call, read: () => Promise<Value>): Promise<Value> {
@@ -26,20 +28,21 @@ export async function readBy<Value>(deadline: number, call: Call, read: () => Pr
  */
 export class SideReads {
   private readonly limit = pLimit(AT_ONCE);
-  private readonly callLimit: LimitFunction;
+  private readonly callerLimit: LimitFunction;
   private readonly missed: string[] = [];
 
   constructor(
     readonly call: Call,
     private readonly deadline: number,
   ) {
-    this.callLimit = call.once('side reads', () => pLimit(AT_ONCE_IN_CALL));
-    setMaxListeners(4 * AT_ONCE_IN_CALL, call.signal);
+    this.callerLimit = callerLimits.get(call.caller) ?? pLimit(AT_ONCE_FOR_CALLER);
+    callerLimits.set(call.caller, this.callerLimit);
+    setMaxListeners(4 * AT_ONCE, call.signal);
   }
 
   async attempt<Value>(what: string, read: () => Promise<Value>): Promise<Value | undefined> {
     try {
-      return await this.limit(() => this.callLimit(() => readBy(this.deadline, this.call, read)));
+      return await this.limit(() => readBy(this.deadline, this.call, () => this.callerLimit(read)));
     } catch (error) {
       if (this.call.signal.aborted || !(error instanceof ActionError)) throw error;
       this.missed.push(`Could not read ${what}: ${shorten(error.message, 160)}`);

@@ -1,5 +1,6 @@
 import { PROMPT_TOKENS } from '../../src/adapters/mcp/features/prompts/report-text.js';
 import { estimateTokens } from '../../src/core/result/tokens.js';
+import { isQuery } from '../catalogue/graphql/made-up.js';
 import { startInProcess } from '../support/in-process.js';
 import { useGitLab, writes } from '../support/server.js';
 import { tokens } from '../support/tokens.js';
@@ -52,7 +53,7 @@ describe('prompts', () => {
       expect(tokens(outsideData(text))).toBeLessThan(300);
     }
     expect(faults).toEqual([]);
-    expect(writes(gitlab)).toEqual([]);
+    expect(writes(gitlab).filter((request) => !isQuery(request))).toEqual([]);
   });
 
   it('holds the budget on long lists, gives each its share, and says what was cut', async () => {

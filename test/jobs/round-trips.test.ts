@@ -12,9 +12,7 @@ const edits = [{ file_path: 'README.md', old_text: '3000', new_text: '3001' }];
 
 /** No request for one of the paths is answered before all have come. */
 async function callWith(paths: string[], action: string, params: object) {
-  const held = paths.map((path, at) =>
-    gitlab.hold('GET', SHOP + path, { skip: paths.slice(0, at).filter((other) => other === path).length }),
-  );
+  const held = paths.map((path) => gitlab.hold('GET', SHOP + path));
   const call = server.call(action, { project_id: 'platform/shop', ...params });
   await Promise.race([
     Promise.all(held.map(({ arrived }) => arrived)),

@@ -1,5 +1,3 @@
-import { answerFrom } from '../catalogue/graphql/schema-gitlab.js';
-import { hasSchemas, newestSchema, oldSchema } from '../catalogue/graphql/schemas.js';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
 import { tokens } from '../support/tokens.js';
@@ -79,13 +77,6 @@ test('a pipeline with more jobs than GraphQL is asked for is read whole, without
   const { data } = await insights({ project_id: shop(gitlab).id });
   expect([data.warnings, data.failing_jobs]).toEqual([undefined, [{ name: 'e2e', pipelines: 3 }]]);
   expect(ofOnePipeline()).toEqual([expect.stringContaining('/52002/jobs')]);
-});
-
-(hasSchemas ? test : test.skip)("its query fits GitLab's oldest and newest schema", async () => {
-  await insights({ ref: 'main' });
-  const { body } = gitlab.requests.find(({ path }) => path === '/api/graphql');
-  for (const schema of [oldSchema(), newestSchema()])
-    expect(answerFrom(schema, body as any, { enterprise: false }).problems).toEqual([]);
 });
 
 test('jobs that cannot be read leave the failure rate, and are not counted', async () => {

@@ -10,6 +10,7 @@ import {
   text,
 } from '../../core/action/index.js';
 import type { Issue } from '../../actions/entities/issue.js';
+import { ahead } from '../ahead.js';
 import { ResultBudget } from '../review-context/budget.js';
 import { Survey } from '../survey.js';
 import { attachmentsIn, commentsPage, readNotes } from './comments.js';
@@ -47,7 +48,7 @@ const context = defineAction({
       return issue;
     };
     const [issue, notes, relations] = await Promise.all([
-      readIssue(),
+      ahead(readIssue()),
       survey.counted(readNotes(survey, input, cursor)),
       cursor ? undefined : readRelations(survey, input),
     ]);

@@ -14,7 +14,7 @@ export const mutationOf = ({ graphql }: any) => graphql?.mutation?.match(/^\w+/)
 /** It declares a query or a mutation, or runs an action that does. */
 export const usesGraphql = ({ id, graphql, uses = [], usesWith = {} }: any): boolean =>
   graphql !== undefined ||
-  id === 'api.query' ||
+  ['api.query', 'pipeline.insights'].includes(id) ||
   [...uses, ...Object.values(usesWith)].some((id) => actionsById.get(id as string)?.graphql);
 
 export const valueNamed = (name: string, owner: string) =>
