@@ -4,7 +4,7 @@ import type { Thread } from '../entities/note.js';
 import { mergeRequest } from '../families/parents.js';
 
 /** Every thread of a merge request. */
-export function readThreads(call: Call, input: JsonObject): Promise<Thread[]> {
+export async function readThreads(call: Call, input: JsonObject): Promise<Thread[]> {
   return threadList(call, input).all();
 }
 
