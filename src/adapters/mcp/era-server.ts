@@ -110,7 +110,7 @@ class PlainRequest implements ContextRequest {
     readonly _meta: ContextRequest['_meta'],
     era: Era,
   ) {
-    this.envelope = era === 'modern' ? (_meta as ContextRequest['envelope']) : undefined;
+    this.envelope = era === 'modern' ? _meta : undefined;
   }
 
   /** A later round of a dialogue is not a plain call. */

@@ -4,7 +4,8 @@ import type { CancelSignal } from './cancellation.js';
 export function unlessAborted<Value>(signal: CancelSignal, work: () => Promise<Value>): Promise<Value> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const onAbort = (): void => reject(signal.reason as Error);
+    const fail: (reason: unknown) => void = reject;
+    const onAbort = (): void => fail(signal.reason);
     signal.addEventListener('abort', onAbort);
     work()
       .finally(() => signal.removeEventListener('abort', onAbort))

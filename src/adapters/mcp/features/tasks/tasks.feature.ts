@@ -15,7 +15,6 @@ import { Catalog } from '../../../../core/action/catalog.js';
 import { ActionError, GitLabError, hasStatus } from '../../../../core/common/errors.js';
 import type { JsonObject } from '../../../../core/common/json.js';
 import type { CallRequest } from '../../../../core/call/request.js';
-import type { CallResult } from '../../../../core/call/call-result.js';
 import { Runner } from '../../../../core/call/runner.js';
 import { Clock } from '../../../../core/ports/clock.js';
 import { Cluster } from '../../../../core/ports/cluster.js';
