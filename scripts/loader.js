@@ -21,9 +21,11 @@ function load(name) {
   const filename = join('chunks', name);
   if (loaded.has(filename)) return loaded.get(filename).module.exports;
 
-  const source = readFileSync(join(DIST, filename), 'utf8');
+  // As bytes: Node reads a text in small pieces, and would encode it again for the hash.
+  const source = readFileSync(join(DIST, filename));
   const cache = join(CACHE, `${process.version}-${process.arch}-${hash('sha256', source)}`);
-  const script = new Script(source, { filename, cachedData: existsSync(cache) ? readFileSync(cache) : undefined });
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const script = new Script(source.toString(), { filename, cachedData });
   const module = { exports: {} };
   loaded.set(filename, { script, cache, module });
   script.runInThisContext()(link, module, join(DIST, filename));
