@@ -20,6 +20,7 @@ test.each([
   '[ERROR] Failed to execute goal on project app: Could not transfer artifact a:b:jar:1 from/to central: status code: 502, reason phrase: Bad Gateway (502)\n[ERROR] -> [Help 1]',
   "> Task :compileJava FAILED\n* What went wrong:\n> Could not GET 'https://repo.example/a.pom'.\n   > Read timed out\nBUILD FAILED in 31s",
   'main.go:5:2: example.com/a@v1.0.0: Get "https://proxy.example/a.zip": net/http: TLS handshake timeout',
+  'main.go:5:2: example.com/a@v1.0.0: Get "https://proxy.example/a.zip": unexpected EOF',
   'Gem::RemoteFetcher::UnknownHostError: timed out\nSocketError: getaddrinfo: Name or service not known',
   'error NU1301: Unable to load the service index.\nResponse status code does not indicate success: 429 (Too Many Requests).',
   'Err:1 http://deb.example stable InRelease\n  Temporary failure resolving deb.example\nE: Unable to locate package jq',

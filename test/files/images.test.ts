@@ -85,6 +85,7 @@ describe.each(['https://git.example.com', 'https://example.com/gitlab'])('a link
     [`//other.example/acme/shop${url}`, 'is on other.example'],
     [`other.example/acme/shop${url}`, 'must start with /uploads/'],
     [`${site}/-/group/3${url}`, "group's attachment"],
+    [`${site}/groups/platform/tools/-${url}`, "group's attachment"],
     [`${url} /uploads/${'0'.repeat(32)}/b.png`, 'several'],
     [`${url}/../../../user`, "must be an attachment's link"],
   ])('%j is refused', (pasted, why) => expect(() => readUploadLink(pasted, site)).toThrow(why));

@@ -33,7 +33,8 @@ function partsOf(link: string, gitlabUrl: string): UploadLink {
 }
 
 function projectIn(before: string, gitlabUrl: string): string | undefined {
-  if (/\/-\/group\/\d+$|(^|\/)groups\/.+\/-$/.test(before))
+  const isUnderGroupPath = before.endsWith('/-') && /(^|\/)groups\/./.test(before.slice(0, -2));
+  if (isUnderGroupPath || /\/-\/group\/\d+$/.test(before))
     throw new ActionError('input', "That is a group's attachment, and this action reads only a project's.");
   const { protocol, origin, pathname } = new URL(gitlabUrl);
   if (['', '.', gitlabUrl].includes(before)) return undefined;

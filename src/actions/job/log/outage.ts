@@ -26,7 +26,8 @@ const NETWORK = anyOf(
   /i\/o timeout|(?:handshake|read|connect|socket|operation|request) time(?:d )?out|Client\.Timeout|timeout was reached/,
   /early EOF|unexpected disconnect|hung up unexpectedly|RPC failed|transfer closed|empty reply from server/,
   /(?:closed|lost|terminated) (?:the )?connection|use of closed network|stream error|IncompleteRead|premature end of/,
-  /\b(?:SSL|TLS)[ _](?:error|connect|read|syscall)|gnutls_handshake|https?:\S+ (?:unexpected )?EOF|server misbehaving/,
+  /\b(?:SSL|TLS)[ _](?:error|connect|read|syscall)|gnutls_handshake|server misbehaving/,
+  / EOF(?<=https?:\S+ (?:unexpected )?EOF)/,
 );
 const SERVICE = anyOf(
   'i',

@@ -10,7 +10,7 @@ import { isFragment } from './selection.js';
 
 const MAX_MESSAGE_LENGTH = 400;
 
-const IS_DENIED = /does not exist or you don't have permission|insufficient.*(scope|permission)|access denied/i;
+const IS_DENIED = /does not exist or you don't have permission|insufficient.{0,80}(scope|permission)|access denied/i;
 const IS_A_BREAKDOWN = /timeout|timed out|internal server error|cannot return null/i;
 const IS_NOT_IN_SCHEMA = /doesn't exist on type|doesn't accept argument|is not defined on|No such type|isn't a defined/;
 
