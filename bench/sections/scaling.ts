@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MODERN } from '../client.js';
+import type { ServerProcess } from '../../conformance/wire/process.js';
+import { type Client, MODERN } from '../client.js';
 import { SCALES, sizesAt, writeSmallFiles } from '../inputs.js';
 import { executable, firstLine, helperScript, type Lab } from '../lab.js';
 import { cpuMs, interleaved, median, timed } from '../measure.js';
@@ -20,6 +21,8 @@ interface Cost {
 /** A square would be 100. The margin over 10 is for noise. */
 const MAX_GROWTH = 20;
 
+const HEAD = ['Work', 'stdio', 'stdio, 10×', 'HTTP', 'HTTP, 10×', 'Its CPU', 'Growth', `Must: ${MAX_GROWTH}`];
+
 const STDIO: Setting = { revision: MODERN };
 const HTTP: Setting = { ...STDIO, http: true };
 const SIGNED_IN: Setting = { ...HTTP, tokenFor: async (url) => (await signIn(url)).token! };
@@ -31,23 +34,8 @@ export async function scaling(lab: Lab): Promise<void> {
   const stdio = await costsOf(lab, FEATURES, ours, STDIO);
   const http = await costsOf(lab, FEATURES, ours, HTTP);
   const [signedIn] = await costsOf(lab, [SIGNED_IN_CALLS], withSignIn, SIGNED_IN);
-  printTable(
-    'Usual and ten-times inputs, in ms',
-    [
-      'Work',
-      'stdio',
-      'stdio, 10×',
-      'HTTP',
-      'HTTP, 10×',
-      "Server's CPU, 10×",
-      'Growth',
-      `Must be at most ${MAX_GROWTH}`,
-    ],
-    [
-      ...FEATURES.map((feature, at) => rowOf(feature, stdio[at], http[at]!)),
-      rowOf(SIGNED_IN_CALLS, undefined, signedIn!),
-    ],
-  );
+  const rows = FEATURES.map((feature, at) => rowOf(feature, stdio[at], http[at]!));
+  printTable('Usual and ten-times inputs, in ms', HEAD, [...rows, rowOf(SIGNED_IN_CALLS, undefined, signedIn!)]);
   await gate(lab);
 }
 
@@ -56,32 +44,33 @@ const releaseFolder = (lab: Lab, scale: number): string => join(lab.folder, `rel
 /** For each feature, its cost at each scale. Each scale has a GitLab and a server of its own. */
 async function costsOf(lab: Lab, features: Feature[], contender: Contender, setting: Setting): Promise<Cost[][]> {
   const costs = features.map((): Cost[] => []);
+  const env = { GITLAB_MCP_ALLOWED_UPLOAD_DIRS: lab.folder };
   for (const scale of SCALES) {
     const standIn = lab.node([helperScript('gitlab'), `${scale}`]);
-    const env = { GITLAB_MCP_ALLOWED_UPLOAD_DIRS: lab.folder };
-    await withServer(
-      { ...lab, gitlab: await firstLine(standIn) },
-      contender,
-      { ...setting, env },
-      async (client, server) => {
-        for (const [at, [name, size, work]] of features.entries()) {
-          const n = sizesAt(scale)[size];
-          let round = 0;
-          const trial = async (): Promise<Record<keyof Cost, number>> => {
-            const [bench, before] = [{ client, folder: releaseFolder(lab, scale), round: ++round }, cpuMs(server)];
-            const ms = await timed(async () => assert.equal(await work(n, bench), n, nameAt(name, n)));
-            return { ms, cpuMs: cpuMs(server) - before };
-          };
-          // The first run loads the feature's code.
-          await trial();
-          const samples = await interleaved(lab.rounds(5), { trial });
-          costs[at]!.push({ ms: median(samples('trial', 'ms')), cpuMs: median(samples('trial', 'cpuMs')) });
-        }
-      },
-    );
+    const team = { ...lab, gitlab: await firstLine<Lab['gitlab']>(standIn) };
+    await withServer(team, contender, { ...setting, env }, async (client, server) => {
+      for (const [at, feature] of features.entries())
+        costs[at]!.push(await costOf(lab, feature, scale, client, server));
+    });
     await standIn.stop();
   }
   return costs;
+}
+
+async function costOf(lab: Lab, feature: Feature, scale: number, client: Client, server: ServerProcess): Promise<Cost> {
+  const [name, size, work] = feature;
+  const [n, folder] = [sizesAt(scale)[size], releaseFolder(lab, scale)];
+  const runs: Cost[] = [];
+  for (let round = 1; round <= 1 + lab.rounds(5); round++) {
+    const before = cpuMs(server);
+    const ms = await timed(async () => {
+      const count = await work(n, { client, folder, round });
+      assert.equal(count, n, `${nameAt(name, n)}: ${String(count)} came back.`);
+    });
+    // The first run loads the feature's code.
+    if (round > 1) runs.push({ ms, cpuMs: cpuMs(server) - before });
+  }
+  return { ms: median(runs.map((run) => run.ms)), cpuMs: median(runs.map((run) => run.cpuMs)) };
 }
 
 const nameAt = (name: string, n: number): string => name.replace('{n}', `${n}`);

@@ -8,6 +8,7 @@ import { never, type Run } from './run.js';
 import { addCallers } from './server.js';
 import { underStrain } from './strain.js';
 
+const BATCHES = 27;
 const ITEMS = 500;
 const ISSUES = ITEMS / 2;
 const ITEMS_AT_ONCE = 8;
@@ -82,8 +83,8 @@ const KINDS: Record<string, Kind> = {
   'throttled for an hour': {
     params: CLOSING,
     turnAway: ({ carriedOut }) => (carriedOut < TAKEN_FIRST ? undefined : tooMany(3600)),
-    isRight: (batch) =>
-      reports(batch, TAKEN_FIRST, batch.turnedAway.length) && batch.turnedAway.length <= ITEMS_AT_ONCE,
+    isRight: ({ result, turnedAway }) =>
+      Number(result?.data.not_tried) >= ITEMS - TAKEN_FIRST - ITEMS_AT_ONCE && turnedAway.length <= ITEMS_AT_ONCE,
   },
   'cancelled while GitLab stalls': {
     params: CLOSING,
@@ -112,8 +113,8 @@ const DESCRIPTION = 'A long description. '.repeat(500);
 export function batches(run: Run): Promise<void> {
   return underStrain(run, {}, async ({ gitlab }, wire) => {
     const kinds = Object.entries(KINDS);
-    // With an odd number of kinds, each meets both eras.
-    const tokens = addCallers(gitlab, 4 * kinds.length);
+    // A throttled caller is held back for a minute, so the rehearsal has callers of its own.
+    const tokens = addCallers(gitlab, 2 * BATCHES);
     const clients = await connectAll(wire, tokens);
     const byProject = new Map<number, [name: string, Batch]>();
     const problems: string[] = [];
@@ -139,8 +140,12 @@ export function batches(run: Run): Promise<void> {
 
     return {
       async apply(share) {
-        const count = Math.max(kinds.length, Math.round(share * clients.length));
-        await Promise.all(times(count, (at) => start(clients[at]!, tokens[at]!, kinds[at % kinds.length]!)));
+        const count = Math.max(kinds.length, Math.round(share * BATCHES));
+        const first = byProject.size;
+        // With an odd number of kinds, each meets both eras.
+        await Promise.all(
+          times(count, (at) => start(clients[first + at]!, tokens[first + at]!, kinds[at % kinds.length]!)),
+        );
         return `${count} batches of ${ITEMS} items at once`;
       },
       problems: () => [

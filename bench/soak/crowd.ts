@@ -1,6 +1,7 @@
 // One caller does its worst to a server with the default limits, while a second makes ordinary calls.
 import { existsSync } from 'node:fs';
 import type { Redis } from 'ioredis';
+import { times } from '../inputs.js';
 import { Bystander, STALL_LIMIT_MS } from './bystander.js';
 import { Client, isUnclear } from './client.js';
 import { CROWD_CASES, type CrowdCase } from './crowd-cases.js';
@@ -14,9 +15,7 @@ const SETUP: Setup = { transport: 'http', hasLimits: true, watchesLoop: true };
 /** Each leaves an audit line. */
 const writes: CrowdCase = async ({ rig, wire }) => {
   const client = await Client.connect(wire, rig.gitlab.token);
-  return Promise.all(
-    Array.from({ length: 20 }, () => client.call('issue.create', { project_id: 1, title: 'Audited' })),
-  );
+  return Promise.all(times(20, () => client.call('issue.create', { project_id: 1, title: 'Audited' })));
 };
 
 export async function crowd(run: Run): Promise<void> {

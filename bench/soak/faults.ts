@@ -52,7 +52,11 @@ async function strike(
     rmSync(join(rig.folder, 'out'), { recursive: true, force: true });
     subject.prepare?.(gitlab.state);
   };
-  const call = (): Promise<Result> => client.call(subject.action, subject.params, subject);
+  // On the fast clock, the server waits only an eighth of a second for GitLab's version. It has done nothing by then.
+  const call = async (triesLeft = 10): Promise<Result> => {
+    const result = await client.call(subject.action, subject.params, subject);
+    return triesLeft > 0 && result.text.includes('its version in time') ? call(triesLeft - 1) : result;
+  };
   reset();
   const atStart = effectsOn(rig);
   const right = await call();
@@ -103,7 +107,8 @@ async function strike(
 
 /** Each request, as the how-manyth of its kind, in an order that does not depend on which came first. */
 function stepsOf(requests: LoggedRequest[]): { method: string; path: string; skip: number }[] {
-  const lines = requests.map(({ method, path }) => `${method} ${path}`).sort();
+  // The version is remembered, so most calls do not ask for it.
+  const lines = requests.flatMap(({ method, path }) => (path === '/version' ? [] : `${method} ${path}`)).sort();
   return lines.map((line, index) => {
     const [method = '', path = ''] = line.split(' ');
     return { method, path, skip: index - lines.indexOf(line) };

@@ -5,7 +5,8 @@ import { MiB, type Run, until } from './run.js';
 import type { Rig } from './server.js';
 import type { HttpWire } from './wire.js';
 
-const REST_LIMIT_MS = 30_000;
+/** In a session, a wizard whose client has gone waits for its answer: half a minute on the clock of `mixed`. */
+const REST_LIMIT_MS = 60_000;
 
 /** A short idle limit, so that the server's pool empties in seconds and not in a minute. */
 export const withShortKeepAlive = (reply: Reply): Reply => ({

@@ -1,5 +1,5 @@
 // Every action that takes several requests or moves a file, with what it needs in order to succeed.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JsonObject } from '../../src/core/common/json.js';
@@ -18,7 +18,7 @@ export interface LongAction {
 
 export const CONTENT = Buffer.alloc(70 * KiB, 'Not the same in any two chunks. 0123456789');
 export const PACKAGE = { project_id: 1, package_name: 'tool', package_version: '1.0.0' };
-export const sha256 = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
+export const sha256 = (bytes: Buffer): string => hash('sha256', bytes);
 
 const MERGE_REQUEST = { project_id: 2, merge_request_iid: 1 };
 

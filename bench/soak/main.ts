@@ -1,4 +1,4 @@
-// npm run soak -- [scenario...] [--scale=0.1]
+// npm run soak -- [scenario...] [--scale=0.1] [--mixed-calls=100000]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -40,11 +40,13 @@ program
   .name('npm run soak --')
   .addArgument(new Argument('[scenario...]', 'by default, all').choices(Object.keys(SCENARIOS)))
   .option('--scale <share>', 'of the full number of calls and cases, above 0 and up to 1', Number, 1)
+  .option('--mixed-calls <count>', 'how many calls mixed makes; more find a smaller leak', Number, 15_000)
   .parse();
-const { scale } = program.opts<{ scale: number }>();
+const { scale, mixedCalls } = program.opts<{ scale: number; mixedCalls: number }>();
+if (!(mixedCalls >= 1)) program.error('--mixed-calls must be a number above 0, such as 100000.');
 if (!(scale > 0 && scale <= 1)) program.error('--scale must be above 0 and at most 1, such as 0.1.');
 
-const run = new Run(scale, mkdtempSync(join(tmpdir(), 'gitlab-mcp-soak-')));
+const run = new Run(scale, mixedCalls, mkdtempSync(join(tmpdir(), 'gitlab-mcp-soak-')));
 process.on('exit', () => rmSync(run.folder, { recursive: true, force: true, maxRetries: 3 }));
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 

@@ -1,4 +1,5 @@
 // Messages that are too large, deep or wide, or malformed, to a server with a small heap.
+import { times } from '../inputs.js';
 import { Client, isUnclear, resultOf, timeOrdinaryCalls } from './client.js';
 import { MiB, type Run } from './run.js';
 import { withRig } from './server.js';
@@ -10,7 +11,7 @@ const ROOM = 4 * MiB - 1000;
 const filledWith = (unit: string, room = ROOM): string => unit.repeat(Math.floor(room / unit.length));
 const list = (item: string): string => `[${filledWith(`${item},`)}${item}]`;
 const nested = (depth: number): string => '['.repeat(depth) + ']'.repeat(depth);
-const manyKeys = (count: number): string => `{${Array.from({ length: count }, (_, key) => `"k${key}":0`).join()}}`;
+const manyKeys = (count: number): string => `{${times(count, (key) => `"k${key}":0`).join()}}`;
 const toolCall = (params: string): string => `{"jsonrpc":"2.0","id":"x","method":"tools/call","params":${params}}`;
 const execute = (params: string): string =>
   toolCall(`{"name":"gitlab_execute_action","arguments":{"action":"issue.create","params":${params}}}`);

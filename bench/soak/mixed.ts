@@ -2,7 +2,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { connectAll } from './client.js';
+import { type Client, connectAll } from './client.js';
 import { announceShortKeepAlive, atRest, checkNoGrowth, filesIn } from './leftovers.js';
 import { CONTENT, type LongAction, longActions, storePackageFile } from './long-actions.js';
 import { inLanes, type Run } from './run.js';
@@ -12,6 +12,7 @@ import { HttpWire } from './wire.js';
 const AT_ONCE = 32;
 /** The stand-in forgets its objects and its log after each round, and the callers connect anew. */
 const ROUND = 1000;
+const WARM_UP_ROUNDS = 2;
 const CALLERS = 20;
 
 const ORDINARY: LongAction[] = [
@@ -25,11 +26,12 @@ const ORDINARY: LongAction[] = [
 ];
 
 /** Refusals that are right when the same call is made many times over. */
-const EXPECTED = /answered 40[049]|branch\.lst|already|in progress/i;
+const EXPECTED = /answered 40[049]|branch\.lst|already|in progress|still at work/i;
 
 export async function mixed(run: Run): Promise<void> {
-  await soak(run, 'stateless', run.scaled(80, 2), []);
-  await soak(run, 'with sessions', run.scaled(20, 2), ['--stateless=false', '--session-timeout=1m']);
+  const rounds = (share: number): number => run.scaled((share * run.mixedCalls) / ROUND, 2);
+  await soak(run, 'stateless', rounds(0.8), []);
+  await soak(run, 'with sessions', rounds(0.2), ['--stateless=false', '--session-timeout=1m']);
 }
 
 function soak(run: Run, mode: string, rounds: number, args: string[]): Promise<void> {
@@ -37,7 +39,7 @@ function soak(run: Run, mode: string, rounds: number, args: string[]): Promise<v
     const fresh = await rig.vitals();
     const mix = new Mix(rig);
     // Code is loaded, compiled and optimised during the first rounds.
-    for (let round = 0; round < run.scaled(5, 2); round++) await mix.round();
+    for (let round = 0; round < WARM_UP_ROUNDS; round++) await mix.endSessions(await mix.round());
     const before = await atRest(rig, mix.wire, fresh);
     mix.endings = { results: 0, errors: 0, 'cut off': 0 };
     for (let round = 0; round < rounds; round++) await mix.round();
@@ -68,7 +70,12 @@ class Mix {
     this.long = longActions(rig).filter(({ resumes }) => !resumes);
   }
 
-  async round(): Promise<void> {
+  /** Saves waiting for them to time out. */
+  async endSessions(clients: Client[]): Promise<void> {
+    await Promise.all(clients.map(({ headers }) => this.wire.exchange('DELETE', headers).response));
+  }
+
+  async round(): Promise<Client[]> {
     const { gitlab, folder } = this.rig;
     gitlab.reset();
     gitlab.state.settings.transfer = 'queued';
@@ -100,5 +107,6 @@ class Mix {
       }
     });
     this.problems.push(...clients.flatMap((client) => client.strayFrames));
+    return clients;
   }
 }

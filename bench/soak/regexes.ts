@@ -8,12 +8,18 @@ const [SMALL, LARGE] = [1000, 8000];
 const MAX_GROWTH = 20;
 const NOTICEABLE_MS = 3;
 
-/** Only the operator's text reaches the first two, and a search query is cut short before it is read. */
-const NOT_EXPOSED = /^src\/(config\/|stand-in\/|core\/search\/query\.ts)/;
+const NOT_EXPOSED = [
+  // Only the operator's text reaches these.
+  /^src\/(config|stand-in)\//,
+  // A query is cut short before it is read.
+  /^src\/search\/(rewriting|words)\.ts/,
+  // These read declarations. `text` tries what a caller gives to a GraphQL action.
+  /^src\/core\/\w+\/graphql\/(arguments|graphql|request|selection)\.ts/,
+];
 
 export function regexes(run: Run): Promise<void> {
   const found = filesIn('src')
-    .filter((file) => !NOT_EXPOSED.test(file))
+    .filter((file) => !NOT_EXPOSED.some((pattern) => pattern.test(file)))
     .flatMap(literalsIn);
   const problems = run.sample(found).flatMap(({ place, regex }) => {
     for (const write of textsFor(regex)) {

@@ -11,6 +11,7 @@ export class Run {
 
   constructor(
     readonly scale: number,
+    readonly mixedCalls: number,
     readonly folder: string,
   ) {}
 

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { freePort } from '../../conformance/wire/free-port.js';
 import { type StandIn, startStandIn } from '../../src/stand-in/index.js';
+import { times } from '../inputs.js';
 import { signInSettings } from '../sign-in.js';
 import type { Vitals } from './probe.js';
 import { type Run, until } from './run.js';
@@ -106,7 +107,7 @@ function launch(setup: Setup, gitlab: StandIn, folder: string, port: number): Ch
 
 /** More tokens for the stand-in's first user. Each is a caller of its own to the server. */
 export function addCallers({ state }: StandIn, count: number): string[] {
-  const tokens = Array.from({ length: count }, (_, index) => `glpat-soak-caller-${index}`);
+  const tokens = times(count, (index) => `glpat-soak-caller-${index}`);
   state.tokens.push(...tokens.map((token) => ({ id: ++state.lastId, token, user_id: 1, scopes: ['api'] })));
   return tokens;
 }

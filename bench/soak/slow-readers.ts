@@ -3,6 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { times } from '../inputs.js';
 import { type Call, type CallOptions, Client, ERAS, timeOrdinaryCalls } from './client.js';
 import { STORED, storePackageFile } from './long-actions.js';
 import { inLanes, KiB, MiB, percentile, type Run, until } from './run.js';
@@ -44,7 +45,7 @@ async function overHttp(run: Run, rig: Rig): Promise<void> {
   const before = await rig.vitals();
 
   const unread: IncomingMessage[] = [];
-  const names = Array.from({ length: HTTP_CLIENTS }, (_, index) => `copy-${index}`);
+  const names = times(HTTP_CLIENTS, (index) => `copy-${index}`);
   const onHead = (response: IncomingMessage): void => void unread.push(response.pause());
   const calls = names.map((name, index) => download(clients[index % 2]!, name, { onHead }));
   const unsaved = (): string[] => names.filter((name) => !existsSync(join(rig.folder, name)));

@@ -14,6 +14,7 @@ const CALLERS = FOR_THE_PROCESS.limit / FOR_A_CALLER.limit;
 const PATIENCE_MS = 60_000;
 const SESSIONS = '--stateless=false';
 
+const VISITS = 1000;
 const ENDINGS = ['leaves', 'vanishes', 'vanishes at once', 'loses the pipeline', 'ends its session'] as const;
 
 export async function subscriptions(run: Run): Promise<void> {
@@ -22,7 +23,7 @@ export async function subscriptions(run: Run): Promise<void> {
 }
 
 function fullHouse(run: Run): Promise<void> {
-  return underStrain(run, { args: [SESSIONS], heapGrowthMiB: 4 }, (rig, wire) => {
+  return underStrain(run, { args: [SESSIONS] }, (rig, wire) => {
     const pipelines = new Pipelines(rig);
     const { problems } = pipelines;
     const [latecomer = '', ...tokens] = addCallers(rig.gitlab, CALLERS + 1);
@@ -72,11 +73,8 @@ function churn(run: Run): Promise<void> {
     const tokens = addCallers(rig.gitlab, 100);
 
     async function visit(serial: number): Promise<void> {
-      const [token, era, ending] = [
-        tokens[serial % tokens.length]!,
-        ERAS[serial % 2]!,
-        ENDINGS[serial % ENDINGS.length],
-      ];
+      const token = tokens[serial % tokens.length]!;
+      const [era, ending] = [ERAS[serial % 2]!, ENDINGS[serial % ENDINGS.length]];
       const watcher = await watcherOf(wire, token, era, pipelines.add(token, 2));
       const subscribing = watcher.subscribe();
       if (ending === 'vanishes at once')
@@ -96,7 +94,7 @@ function churn(run: Run): Promise<void> {
 
     return {
       async apply(share) {
-        const count = Math.round(1000 * share);
+        const count = Math.round(VISITS * share);
         await inLanes(count, 150, visit);
         return `${count} watchers who came and went`;
       },

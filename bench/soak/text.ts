@@ -88,6 +88,23 @@ const DOORS: Record<string, Door> = {
   'a suggestion': (suggestion, gitlab) => review(gitlab, { suggestion }),
   'a commented file': (file, gitlab) => review(gitlab, { file, body: 'a' }),
   'a search in a log': (search) => inProject('job.trace', { job_id: 9003, search }),
+  "an attachment's link": (text) =>
+    inProject('project.upload_get', { url: `/${text}/uploads/${'5f'.repeat(16)}/a.png` }),
+  'a raw path': (text) => ['api.get', { path: `/${text}` }],
+  'a raw query': (text) => ['api.query', { query: `{ currentUser { id } } ${text}` }],
+  'fields of a GraphQL list': (fields) => ['issue.work_item_list', { full_path: 'platform/shop', fields }],
+  'a GraphQL filter': (search) => ['issue.work_item_list', { full_path: 'platform/shop', search }],
+  'an edit that finds nothing': (text, gitlab) => {
+    gitlab.on('GET', '/projects/1/issues/1', { json: { iid: 1, description: text } });
+    return inProject('issue.update', {
+      issue_iid: 1,
+      edits: [{ old_text: `${text.slice(0, text.length / 2)}?`, new_text: 'a' }],
+    });
+  },
+  "GitLab's GraphQL error": (message, gitlab) => {
+    gitlab.on('POST', '/api/graphql', { json: { data: null, errors: [{ message }] } });
+    return ['api.query', { query: '{ currentUser { id } }' }];
+  },
   "GitLab's error": (text, gitlab) => {
     gitlab.on('GET', '/projects/1', { status: 400, text: text.slice(0, text.length / 4) });
     return inProject('project.get', {});

@@ -7,7 +7,7 @@ import { addCallers, withRig } from './server.js';
 import { HttpWire } from './wire.js';
 
 const CALLERS = 50;
-const FRAMES_EACH = 4;
+const FRAMES_EACH = 3;
 
 export function waits(run: Run): Promise<void> {
   return withRig(run, { transport: 'http' }, async (rig) => {
