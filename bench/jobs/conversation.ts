@@ -5,6 +5,7 @@ import type { Json } from '../../conformance/wire/messages.js';
 import { SCHEMA } from '../../src/stand-in/graphql/schema.js';
 import { complexityOf } from '../../test/catalogue/graphql/complexity.js';
 import type { Tools } from '../../test/jobs/jobs.js';
+import { signaturesIn } from '../../test/jobs/signatures.js';
 import type { Client, Result, ToolCall } from '../client.js';
 
 export const FIND = 'gitlab_find_action';
@@ -23,28 +24,15 @@ export class Conversation {
 }
 
 /** What a model would search for, where nothing that it has read names the action. */
-const SEARCHES: Record<string, string> = {
-  'issue.context': 'read an issue in full with its comments',
-  'issue.list': 'list issues',
-  'issue.note_create': 'comment on an issue',
-  'issue.update': 'update an issue',
-  'merge_request.dashboard': 'whom do the open merge requests wait on',
-  'merge_request.list': 'list merge requests',
-  'mr_review.discussion_list': 'list the unresolved threads of a merge request',
-  'package.publish_directory': 'publish a folder to the package registry',
-  'pipeline.insights': 'CI failure rate and trend',
-  'release.notes': 'write release notes',
-  'release.publish': 'release a folder of files',
-  'repository.edit': 'replace text in a file',
-  'repository.file_get': 'read a file',
-  'user.inbox': 'what needs me today',
-};
+const SEARCHES: Record<string, string> = { 'package.publish_directory': 'publish a folder to the package registry' };
 
-/** This server's tool list has no action's parameters, so each action is looked up before it is first used. */
+/** An action is looked up before its first use, unless the instructions show every parameter that the call has. */
 export function ourTools(conversation: Conversation): Tools {
   const known = new Set<string>();
-  const lookUp = async (id: string): Promise<void> => {
-    if (known.has(id)) return;
+  const signatures = signaturesIn(conversation.client.instructions);
+  const lookUp = async ([id, params]: Use): Promise<void> => {
+    const isShown = (name: string): boolean => name === 'project_id' || signatures.get(id)!.params.has(name);
+    if (known.has(id) || (signatures.has(id) && Object.keys(params).every(isShown))) return;
     known.add(id);
     const read = [conversation.client.instructions, ...conversation.turns.map(({ result }) => result.text)];
     const search = read.some((text) => text.includes(id)) ? { query: id, limit: 1 } : { query: SEARCHES[id] };
@@ -58,12 +46,22 @@ export function ourTools(conversation: Conversation): Tools {
   const through =
     (tool: string) =>
     async <Data>(action: string, params: object): Promise<Data> => {
-      const batch = params as { action?: string; each?: { action?: string }[] };
-      const used = [action, batch.action, ...(batch.each ?? []).map((item) => item.action)];
-      await Promise.all(used.filter((id) => id !== undefined).map(lookUp));
+      await Promise.all(usesIn(action, params).map(lookUp));
       return (await conversation.call(tool, { action, params })).data as Data;
     };
   return { read: through('gitlab_read_action'), write: through('gitlab_execute_action') };
+}
+
+type Use = [action: string, params: object];
+
+/** A call, and those of its items if it is a batch. The batch's `params` are those of its own action, if it has one. */
+function usesIn(action: string, params: object): Use[] {
+  const batch = params as { action?: string; params?: object; each?: { action?: string }[] };
+  const items = (batch.each ?? []).map(({ action = batch.action!, ...own }): Use => {
+    const isShared = action === (batch.action ?? action);
+    return [action, isShared ? { ...batch.params, ...own } : own];
+  });
+  return [[action, params], ...items];
 }
 
 export interface PeerTools {
