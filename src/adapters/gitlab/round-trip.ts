@@ -1,12 +1,13 @@
 import type { ClientRequest, IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
+import { unlessAborted } from '../../core/common/abort.js';
 import type { CancelSignal } from '../../core/common/cancellation.js';
 import { messageOf } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
 import type { Upload } from '../../core/ports/gitlab.js';
 import { keepReadingAfterFailedWrite } from './early-answer.js';
-import { inflate, LARGE_TEXT_BYTES, largeTexts } from './large-texts.js';
+import { inflate, LARGE_TEXT_BYTES, LargeTextTurn } from './large-texts.js';
 
 /** How far an exchange had come. Only while `connecting` is it certain that the server saw nothing. */
 export type Stage = 'connecting' | 'waiting' | 'reading';
@@ -39,7 +40,7 @@ export class RoundTrip {
   private reject?: (error: Error) => void;
   private resumeUpload?: () => void;
   private awaitsTurn = false;
-  private endTurn?: () => void;
+  private turn?: LargeTextTurn;
   // Bound: V8 takes an arrow assigned to a property for long-lived, and keeps the reply until a full collection.
   private readonly onAbort = this.cancel.bind(this);
   private readonly onError = this.broke.bind(this);
@@ -77,10 +78,18 @@ export class RoundTrip {
 
   /** The reply's whole body, or `undefined` if it has more than `limit` bytes, as sent or once inflated. */
   async text(response: IncomingMessage, limit: number): Promise<string | undefined> {
-    const bytes = await this.bytes(response, limit);
-    if (!bytes?.length || !/^(x-)?gzip$/i.test(response.headers['content-encoding'] ?? '')) return bytes?.toString();
     try {
-      return (await inflate(bytes, limit, this.signal))?.toString();
+      const bytes = await this.bytes(response, limit);
+      const isGzip = bytes?.length && /^(x-)?gzip$/i.test(response.headers['content-encoding'] ?? '');
+      return (isGzip ? await this.inflated(bytes, limit) : bytes)?.toString();
+    } finally {
+      this.turn?.end();
+    }
+  }
+
+  private async inflated(bytes: Buffer, limit: number): Promise<Buffer | undefined> {
+    try {
+      return await inflate(bytes, limit, () => unlessAborted(this.signal, () => this.takeTurn()));
     } catch (error) {
       this.signal.throwIfAborted();
       throw new NetworkFault('reading', `damaged gzip: ${messageOf(error)}`);
@@ -130,20 +139,22 @@ export class RoundTrip {
     this.signal.removeEventListener('abort', this.onAbort);
     if (!this.response?.readableEnded || this.unsent > 0 || this.request.writableLength > 0) this.request.destroy();
     this.resumeUpload?.();
-    this.endTurn?.();
   }
 
   /** The reply waits in its connection meanwhile. */
   private awaitTurn(response: IncomingMessage): void {
     response.pause();
     this.awaitsTurn = true;
-    void largeTexts(async () => {
+    void this.takeTurn().then(() => {
       if (this.ended) return;
       this.awaitsTurn = false;
       this.lastActivity = this.clock.now();
       response.resume();
-      await new Promise<void>((resolve) => (this.endTurn = resolve));
     });
+  }
+
+  private takeTurn(): Promise<void> {
+    return (this.turn ??= new LargeTextTurn()).take();
   }
 
   private cancel(): void {
