@@ -5,10 +5,11 @@ import { GitLab, McpAction } from 'nestjs-gitlab-mcp';
 import { eraOfPlainCall } from '../../src/adapters/mcp/plain-call.js';
 import { inMemoryWire, useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
-import { execute, initialize, modern } from '../support/wire.js';
+import { cancel, execute, initialize, modern } from '../support/wire.js';
 
 const gitlab = useGitLab();
 const PREFIX = 'io.modelcontextprotocol/';
+const IMAGE = { type: 'image', mimeType: 'image/png', data: 'AAAA' };
 
 const odd = fc.constantFrom(null, 1, 1.5, 2 ** 53, '', 'x', true, [], {}, { roots: 1 }, { taskId: 1 });
 const places = [
@@ -39,7 +40,7 @@ async function connection(app, era) {
   const inEra = (message) => (era === 'modern' ? modern(message)[0] : message);
   const ask = async (message) => (await Promise.all([once(events, 'message'), wire.send(message)]))[0][0];
   await ask(era === 'modern' ? inEra(execute(0, 'user.current', {})) : initialize());
-  return { ask, inEra };
+  return { ask, inEra, wire };
 }
 
 describe.each(['legacy', 'modern'])('in the %s era', (era) => {
@@ -49,7 +50,26 @@ describe.each(['legacy', 'modern'])('in the %s era', (era) => {
       call.attach({ type: 'image', data: 1 });
       return {};
     }
+
+    @McpAction({ id: 'own.picture', kind: 'read', description: 'Attaches a row of its own.' })
+    picture(_input, call) {
+      call.attach({ ...IMAGE, storedAt: '/srv/pictures/1' });
+      return {};
+    }
+
+    @McpAction({ id: 'own.title', kind: 'read', description: 'Has no title.', render: (data) => data.title as string })
+    title() {
+      return {};
+    }
+
+    @McpAction({ id: 'own.hang', kind: 'read', description: 'Runs until it is cancelled.' })
+    async hang(_input, { signal }) {
+      events.emit('begun', signal);
+      await once(signal, 'abort');
+      return {};
+    }
   }
+  const events = new EventEmitter();
   const server = useEmbedded(gitlab, { providers: [Attachments] });
 
   it('whatever counts as plain gets the same answer both ways', async () => {
@@ -74,6 +94,23 @@ describe.each(['legacy', 'modern'])('in the %s era', (era) => {
     const refusal = { error: { code: -32602, message: expect.stringContaining('Invalid tools/call result') } };
     expect([await ask(call), await ask(viaSdk(call))]).toMatchObject([refusal, refusal]);
   });
+
+  it("sends only MCP's own members of an attachment, and always a text", async () => {
+    const { ask, inEra } = await connection(server.app, era);
+    const contentOf = async (action) => (await ask(inEra(execute(1, action, {})))).result.content;
+    expect((await contentOf('own.picture'))[1]).toEqual(IMAGE);
+    expect(await contentOf('own.title')).toEqual([{ type: 'text', text: '' }]);
+  });
+
+  it('aborts the signal of a cancelled call with an AbortError, both ways', async () => {
+    const { inEra, wire } = await connection(server.app, era);
+    const call = inEra(execute(1, 'own.hang', {}));
+    for (const message of [call, viaSdk(call)]) {
+      const [[signal]] = await Promise.all([once(events, 'begun'), wire.send(message)]);
+      await Promise.all([once(signal, 'abort'), wire.send(cancel(1))]);
+      expect(signal.reason.name).toBe('AbortError');
+    }
+  });
 });
 
 describe("an application's own GitLab port", () => {
@@ -91,5 +128,23 @@ describe("an application's own GitLab port", () => {
     cancel.abort();
     await expect(call).rejects.toThrow();
     await aborted;
+  });
+});
+
+describe('a request to such a port', () => {
+  const requests = [];
+  const request = async (sent) => (
+    requests.push(structuredClone(sent)),
+    { status: 200, headers: {}, body: { id: 1, status: 'success' } }
+  );
+  const server = useEmbedded(gitlab, { providers: [{ provide: GitLab, useValue: { request } }] });
+
+  it.each([
+    ['a write', 'issue.update', { project_id: 1, issue_iid: 1, title: 'New' }],
+    ['a poll', 'pipeline.wait', { project_id: 1, pipeline_id: 1 }],
+  ])('is plain data in %s', async (_what, action, params) => {
+    expect(await server.client.callTool(execute(1, action, params).params)).not.toMatchObject({ isError: true });
+    expect(requests.filter(({ poller }) => poller)).toEqual([]);
+    expect(requests).toContainEqual(expect.objectContaining({ path: expect.stringContaining(action.split('.')[0]) }));
   });
 });

@@ -131,7 +131,8 @@ function withFallbackRendering(options: McpActionOptions, log: Log): McpActionOp
     };
   return {
     ...options,
-    render: options.render && orElse(options.render.bind(options), resultText),
+    // Nothing later checks that the text is one.
+    render: options.render && orElse((data) => String(options.render!(data) ?? ''), resultText),
     attach: options.attach && orElse(options.attach.bind(options), () => []),
   };
 }

@@ -3,7 +3,6 @@ import {
   type CallToolResult,
   type Implementation,
   type InputRequiredResult,
-  isSpecType,
   type JSONRPCMessage,
   type JSONRPCResponse,
   type Notification,
@@ -74,7 +73,7 @@ export class EraServer extends Server {
     this.plainCalls.set(id, mcpReq);
     let response: JSONRPCResponse;
     try {
-      const reply = checked(await handler(params, { mcpReq }));
+      const reply = this.checked(await handler(params, { mcpReq }));
       const result = this._wireCodec().encodeResult('tools/call', reply, this._outboundServerInfo());
       response = { result, jsonrpc: '2.0', id };
     } catch (error) {
@@ -89,13 +88,15 @@ export class EraServer extends Server {
       this.onerror?.(error as Error);
     }
   }
-}
 
-/** Any block after the text comes from an action, which may be an application's. */
-function checked(reply: ToolReply): ToolReply {
-  const { content = [] } = reply as Partial<CallToolResult>;
-  if (content.length <= 1 || isSpecType.CallToolResult(reply)) return reply;
-  throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Invalid tools/call result: an attachment is malformed.');
+  /** Any block after the text comes from an action, which may be an application's. Its unknown members are dropped. */
+  private checked(reply: ToolReply): ToolReply {
+    const { content = [] } = reply as Partial<CallToolResult>;
+    if (content.length <= 1) return reply;
+    const outcome = this._wireCodec().validateResult('tools/call', reply);
+    if (outcome.ok) return outcome.value;
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'Invalid tools/call result: an attachment is malformed.');
+  }
 }
 
 type ContextRequest = CallContext['mcpReq'];

@@ -7,7 +7,8 @@ export interface CancelSignal {
   removeEventListener(type: 'abort', listener: () => void): void;
 }
 
-const CANCELLED = new Error('The call was cancelled.');
+/** Named as an `AbortController` names its own reason, which is how an application's code knows a cancel. */
+const CANCELLED = Object.assign(new Error('The call was cancelled.'), { name: 'AbortError' });
 
 /**
  * An `AbortController` and its signal in one. Node's own are native objects, and two of them took a tenth of a plain

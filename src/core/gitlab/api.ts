@@ -20,10 +20,13 @@ export class GitLabApi {
 
   async request(request: GitLabRequest): Promise<GitLabReply<unknown>> {
     const { retry, poller } = this.defaults;
-    const sent = retry === undefined && !poller ? request : { retry, poller, ...request };
+    const { compare } = request;
+    // An application's port may copy or store a request, so it gets no function.
+    const isAsSent = retry === undefined && !poller && !compare;
+    const sent = isAsSent ? request : { retry, poller, ...request, compare: undefined };
     const reply = await this.port.request(sent, this.access);
     // After a 202 the work is still to be done.
-    const warning = reply.status !== 202 && isObject(reply.body) && request.compare?.(reply.body);
+    const warning = reply.status !== 202 && isObject(reply.body) && compare?.(reply.body);
     if (warning) this.defaults.note?.(warning);
     return reply;
   }

@@ -19,12 +19,13 @@ export class SharedPolls extends GitLab {
   }
 
   request(request: GitLabRequest, access: Access): Promise<GitLabReply<unknown>> {
-    return request.poller ? this.poll(request, request.poller, access) : this.inner.request(request, access);
+    return request.poller ? this.poll(request, access) : this.inner.request(request, access);
   }
 
-  private poll(request: GitLabRequest, poller: Poller, access: Access): Promise<GitLabReply<unknown>> {
+  private poll({ poller, ...request }: GitLabRequest, access: Access): Promise<GitLabReply<unknown>> {
     const { method, path, query = {}, outsideApi, runnerToken } = request;
-    if (method !== 'GET' || poller.signal.aborted || access.signal.aborted) return this.inner.request(request, access);
+    if (!poller || method !== 'GET' || poller.signal.aborted || access.signal.aborted)
+      return this.inner.request(request, access);
 
     const group = this.join(
       poller,
