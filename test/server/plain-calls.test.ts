@@ -102,6 +102,18 @@ describe.each(['legacy', 'modern'])('in the %s era', (era) => {
     expect(await contentOf('own.title')).toEqual([{ type: 'text', text: '' }]);
   });
 
+  it('ends one call for each cancel, where an id was used both ways', async () => {
+    const { ask, inEra, wire } = await connection(server.app, era);
+    const call = inEra(execute(1, 'own.hang', {}));
+    const begin = async (message) => (await Promise.all([once(events, 'begun'), wire.send(message)]))[0][0];
+    const signals = [await begin(viaSdk(call)), await begin(call)];
+    for (const firstIsAborted of [false, true]) {
+      await wire.send(cancel(1));
+      await ask(viaSdk(inEra(execute(2, 'user.current', {}))));
+      expect(signals.map(({ aborted }) => aborted)).toEqual([firstIsAborted, true]);
+    }
+  });
+
   it('aborts the signal of a cancelled call with an AbortError, both ways', async () => {
     const { inEra, wire } = await connection(server.app, era);
     const call = inEra(execute(1, 'own.hang', {}));

@@ -59,8 +59,10 @@ export class EraServer extends Server {
       return true;
     }
     const cancelled = cancelledBy(message);
-    if (cancelled !== undefined) this.plainCalls.get(cancelled)?.signal.abort();
-    return false;
+    if (cancelled === undefined) return false;
+    this.plainCalls.get(cancelled)?.signal.abort();
+    // A cancel ends one call, so the SDK must not end another that has the same id.
+    return this.plainCalls.delete(cancelled);
   }
 
   protected override _onclose(): void {
