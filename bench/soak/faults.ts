@@ -55,7 +55,9 @@ async function strike(
   // On the fast clock, the server waits only an eighth of a second for GitLab's version. It has done nothing by then.
   const call = async (triesLeft = 10): Promise<Result> => {
     const result = await client.call(subject.action, subject.params, subject);
-    return triesLeft > 0 && result.text.includes('its version in time') ? call(triesLeft - 1) : result;
+    if (triesLeft === 0 || !result.text.includes('its version in time')) return result;
+    gitlab.requests.length = 0;
+    return call(triesLeft - 1);
   };
   reset();
   const atStart = effectsOn(rig);

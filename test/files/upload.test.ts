@@ -182,6 +182,11 @@ describe('package.publish_and_link', () => {
       ...params,
     });
 
+  it('warns if GitLab takes the link without returning it', async () => {
+    gitlab.on('POST', '*/assets/links', { status: 201 });
+    expect((await link()).data.warnings).toEqual([expect.stringContaining('did not return it')]);
+  });
+
   it.each([
     [{}, { name: 'a.txt', link_type: 'package' }],
     [

@@ -51,6 +51,12 @@ async function expectRefusal(params, message) {
   expect([writes(gitlab), outcome.frames]).toEqual([[], []]);
 }
 
+it('warns if GitLab makes the release without returning it', async () => {
+  gitlab.on('POST', RELEASES, (_request, usual) => usual().then(() => ({ status: 201 })));
+  expect((await publish()).data.warnings).toEqual([expect.stringContaining('did not return it')]);
+  expectOneWholeRelease();
+});
+
 it('tags, uploads in one byte series, adds SHA256SUMS, and then creates the release with its links', async () => {
   disk.write('dist/.env');
   const { data, frames } = await publish();

@@ -87,6 +87,13 @@ test('publishes nothing if the head moves while it drafts', async () => {
   expect([notesIn(gitlab), reviewIn(gitlab).approvers]).toEqual([[], []]);
 });
 
+test('stops if GitLab makes a draft without returning it, and the same call finishes', async () => {
+  gitlab.on('POST', `${MR}/draft_notes`, (_request, usual) => usual().then(() => ({ status: 201 })), { times: 1 });
+  expect((await submit()).text).toMatch(/did not return the new draft[^]*Published: none/);
+  await submit();
+  expectOneWholeReview();
+});
+
 test.each(['before', 'during'])('leaves alone a draft that the user wrote %s the call', async (when) => {
   if (when === 'before') addOlderDraft();
   else gitlab.on('POST', `${MR}/draft_notes`, () => void addOlderDraft(), { times: 1 });

@@ -22,7 +22,9 @@ export async function addLink(
   link: NewLink,
 ): Promise<Partial<ReleaseLink>> {
   try {
-    return await create({ project_id, tag_name, ...link });
+    const added = await create({ project_id, tag_name, ...link });
+    if (!added.id) call.note('GitLab took a link, but did not return it. release.link_list shows it.');
+    return added;
   } catch (error) {
     if (!hasStatus(error, 400, 409, 422)) throw error;
     const route = path`/projects/${project_id}/releases/${tag_name}/assets/links`;

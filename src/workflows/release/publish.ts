@@ -111,7 +111,9 @@ async function carryOut(
     }
     // With its links in one request, so that nobody sees the release without its files.
     const details = { name, description, milestones, released_at, links: plan.links };
-    return { tag, release: await steps.createRelease({ project_id, tag_name, ...details }) };
+    const release = await steps.createRelease({ project_id, tag_name, ...details });
+    if (!release.name) call.note('GitLab took the release, but did not return it. release.get shows it.');
+    return { tag, release };
   } catch (error) {
     if (!(error instanceof ActionError)) throw error;
     const advice = 'It is safe to call release.publish again with the same parameters: it does only what is missing.';

@@ -8,6 +8,7 @@ import {
   type InputOf,
   type JsonObject,
   listed,
+  MAY_HAVE_SUCCEEDED,
   type StepFunctions,
 } from '../../core/action/index.js';
 import { diffRefsOf } from '../../actions/diff/changes.js';
@@ -148,8 +149,11 @@ export class Submission {
   /** One after the other, since GitLab publishes them in the order in which they were made. */
   private async draft(open: Item[], before: ReviewState): Promise<number[]> {
     const drafted = this.plan.matcher.drafted(before.drafts);
-    const create = async ({ draft }: Item): Promise<number> =>
-      Number((await this.steps.createDraft({ ...this.plan.input, ...draft })).id);
+    const create = async ({ draft }: Item): Promise<number> => {
+      const { id } = await this.steps.createDraft({ ...this.plan.input, ...draft });
+      if (id) return Number(id);
+      throw new ActionError('gitlab', `GitLab did not return the new draft. ${MAY_HAVE_SUCCEEDED}`);
+    };
     const ids: number[] = [];
     const { length } = this.comments;
     for (const item of open) {
