@@ -11,7 +11,7 @@ import { underStrain } from './strain.js';
 const BATCHES = 27;
 const ITEMS = 500;
 const ISSUES = ITEMS / 2;
-const ITEMS_AT_ONCE = 8;
+const ITEMS_AT_ONCE = 16;
 /** GitLab takes this many of a batch's requests before it stalls or throttles. */
 const TAKEN_FIRST = 100;
 

@@ -34,7 +34,8 @@ export class Run {
 
   none(what: string, problems: string[]): void {
     this.judge(problems.length === 0, `${what}: ${problems.length}`);
-    for (const problem of [...new Set(problems)].slice(0, PROBLEMS_SHOWN)) this.say(`- ${problem.slice(0, 400)}`);
+    for (const problem of [...new Set(problems)].slice(0, PROBLEMS_SHOWN))
+      this.say(`- ${problem.slice(0, 400).replaceAll('\n', ' ')}`);
   }
 
   private judge(isMet: boolean, line: string): void {

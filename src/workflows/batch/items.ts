@@ -1,4 +1,6 @@
 // From a batch's input to its calls, all checked before the first is made.
+import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import {
   ActionError,
   type Call,
@@ -15,6 +17,9 @@ const MAX_PROBLEMS_SHOWN = 10;
 /** Every item gets a copy of the shared parameters. */
 const MAX_COPIED_BYTES = 16 * 2 ** 20;
 const LONGEST_TURN_MS = 20;
+
+/** One batch checks items in each round of the event loop, so that many together hold up other calls no longer than one. */
+const turns = pLimit(1);
 
 interface BatchInput {
   readonly action?: string;
@@ -48,11 +53,11 @@ export async function checkItems({ action, params = {}, each }: BatchInput, call
   };
 
   const checked: (CheckedCall | ActionError)[] = [];
-  let turnBegan = call.clock.now();
+  let turnBegan = -Infinity;
   for (const item of each) {
     if (call.clock.now() - turnBegan > LONGEST_TURN_MS) {
-      // Other callers get their turn.
-      await call.pause(1);
+      await turns(() => setImmediate());
+      call.signal.throwIfAborted();
       turnBegan = call.clock.now();
     }
     try {
