@@ -6,6 +6,7 @@ import {
   type ServerContext,
   SUBSCRIPTION_ID_META_KEY,
 } from '@modelcontextprotocol/server';
+import pLimit from 'p-limit';
 import { ActionError, LimitReached, messageOf } from '../../../../core/common/errors.js';
 import { quote } from '../../../../core/common/text.js';
 import type { Clock } from '../../../../core/ports/clock.js';
@@ -23,6 +24,9 @@ const WATCH_END = 'io.github.jmrplens/watch-end';
 
 /** In an acknowledgement: the URIs that it leaves out, each with the reason. */
 const DECLINED = 'nestjs-gitlab-mcp/declined';
+
+/** Of one listen. Starting a hundred reads in one go would hold up other callers. */
+const OPENED_AT_ONCE = 20;
 
 const SHUTDOWN: WatchEnd = { reason: 'shutdown', detail: 'The server is shutting down. Subscribe again.' };
 
@@ -112,7 +116,8 @@ export class Subscriptions {
         if (!(error instanceof ProtocolError) || error.code === Number(ProtocolErrorCode.InternalError)) throw error;
         failures.set(watch.uri, error);
       });
-    await Promise.all(watches.map(open));
+    const limit = pLimit(OPENED_AT_ONCE);
+    await Promise.all(watches.map((watch) => limit(open, watch)));
     if (failures.size > 0 && failures.size === watches.length) throw failures.get(watches[0]!.uri);
     return new Map([...failures].map(([uri, error]) => [uri, messageOf(error)]));
   }
