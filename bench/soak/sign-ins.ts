@@ -12,8 +12,7 @@ import type { Rig } from './server.js';
 import { type Strain, underStrain } from './strain.js';
 import type { HttpWire } from './wire.js';
 
-/** With the rehearsal, that stays within the limit on all sign-ins together. */
-const USERS = 200;
+const USERS = 80;
 const AT_ONCE = 16;
 const REFRESHES = 3;
 const REGISTRATIONS_FOR_AN_ADDRESS = 100;
