@@ -1,7 +1,10 @@
+import { mkdirSync } from 'node:fs';
 import { execFileSync } from 'node:child_process';
 import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, win32 } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { setImmediate } from 'node:timers/promises';
+import { resolveLinks } from '../../src/adapters/files/real-path.js';
 import { isInside } from '../../src/adapters/files/allowed-folders.js';
 import { useGitLab, useServer } from '../support/server.js';
 import { failure, PACKAGE, useDisk } from './setup.js';
@@ -16,6 +19,16 @@ const USES = [
   ['package.publish_directory', 'directory_path', PACKAGE],
   ['package.download', 'output_path', { ...PACKAGE, file_name: 'a', overwrite: true }],
 ] as const;
+
+test('a folder that is made while a path in it is resolved is not taken for a broken link', async () => {
+  for (let round = 0; round < 100; round++) {
+    const folder = disk.at(`new-${round}`);
+    const resolving = resolveLinks(folder);
+    await setImmediate();
+    mkdirSync(folder);
+    expect(await resolving).toBe(folder);
+  }
+});
 
 describe('on stdio', () => {
   const server = useServer(gitlab, { env: { ...disk.env, HOME: disk.root } });

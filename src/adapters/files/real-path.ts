@@ -6,13 +6,16 @@ import path from 'node:path';
 export async function resolveLinks(absolute: string): Promise<string | undefined> {
   const missing: string[] = [];
   for (let known = absolute; ; known = path.dirname(known)) {
-    try {
-      return path.join(await realpath(known), ...missing);
-    } catch {
-      const entry = await lstat(known).catch(() => undefined);
-      if (entry || known === path.dirname(known)) return undefined;
-      missing.unshift(path.basename(known));
-    }
+    const resolve = (): Promise<string | undefined> =>
+      realpath(known).then(
+        (real) => path.join(real, ...missing),
+        () => undefined,
+      );
+    const resolved = await resolve();
+    if (resolved || known === path.dirname(known)) return resolved;
+    // What is there and cannot be resolved is such a link, unless another call has made it only now.
+    if (await lstat(known).catch(() => undefined)) return resolve();
+    missing.unshift(path.basename(known));
   }
 }
 
