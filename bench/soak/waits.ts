@@ -10,7 +10,8 @@ const CALLERS = 50;
 const FRAMES_EACH = 3;
 
 export function waits(run: Run): Promise<void> {
-  return withRig(run, { transport: 'http' }, async (rig) => {
+  // By default, a heap of 512 MiB takes about 4,000 calls at once.
+  return withRig(run, { transport: 'http', args: ['--max-in-flight-bytes=512MB'] }, async (rig) => {
     const { gitlab } = rig;
     const count = run.scaled(5000, 500);
     const fresh = await rig.vitals();
