@@ -14,6 +14,7 @@ import { Client } from '../wire/client.js';
 import { listTools } from '../wire/handshake.js';
 import { type Json, objectOf } from '../wire/messages.js';
 import { UnspokenRevision } from '../wire/wire.js';
+import { sampleArguments } from './sample-arguments.js';
 import { CONFIG_VERSION } from './schema.js';
 
 export interface InitOptions {
@@ -28,7 +29,6 @@ export interface InitOptions {
 }
 
 const DESCRIPTION_CHARACTERS = 100;
-const BLANKS: Record<string, unknown> = { string: '', number: 0, integer: 0, boolean: false, array: [], object: {} };
 
 async function toolsOf(server: Server, timeoutMs: number): Promise<Json[]> {
   const running = await launch(server, { timeoutMs });
@@ -54,18 +54,6 @@ async function toolsOf(server: Server, timeoutMs: number): Promise<Json[]> {
   } finally {
     await running.stop();
   }
-}
-
-/** The arguments that are required or have a default, each with the likeliest value that its schema gives. */
-function sampleArguments({ properties, required }: Json): Json {
-  const fields = Object.entries(objectOf(properties)).flatMap(([name, schema]): [string, unknown][] => {
-    const { default: usual, examples, enum: choices, minimum, type } = objectOf(schema);
-    const [example, choice] = [examples, choices].map((list): unknown => [list].flat()[0]);
-    const value = usual ?? example ?? choice ?? minimum ?? BLANKS[String([type].flat()[0])] ?? null;
-    const hasDefault = usual !== undefined && usual !== null;
-    return hasDefault || [required].flat().includes(name) ? [[name, value]] : [];
-  });
-  return Object.fromEntries(fields);
 }
 
 function toolLines({ name, description, inputSchema, annotations }: Json, on: boolean): string[] {

@@ -3,7 +3,9 @@ import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { parse } from 'yaml';
+import { z } from 'zod';
 import { parseConfig } from '../../conformance/config/load.js';
+import { sampleArguments } from '../../conformance/config/sample-arguments.js';
 import { configJsonSchema } from '../../conformance/config/schema.js';
 import { runGate } from '../../conformance/index.js';
 import { FAULTY, GATE, newFile, newPath, newSession, node } from './gate.js';
@@ -188,6 +190,19 @@ test.concurrent(
     expect((await runGate(file)).text).toContain('Conforms');
   },
 );
+
+test.each([
+  ['any integer', z.number().int(), 1],
+  ['any number', z.number(), 1],
+  ['a count from 0', z.number().int().min(0), 1],
+  ['a count from 10', z.number().int().min(10).max(50), 10],
+  ['a count above 10', z.number().int().gt(10), 11],
+  ['a negative integer', z.number().int().negative(), -1],
+  ['a share', z.number().gt(0).lt(1), 0.5],
+  ['a count with a default', z.number().int().default(7), 7],
+])('init gives %s a small value that its schema allows', (_what, count, sample) => {
+  expect(sampleArguments(z.toJSONSchema(z.object({ count })))).toEqual({ count: sample });
+});
 
 test.concurrent('init writes a variable for each credential', async () => {
   const { cwd, run } = newProject();
