@@ -65,6 +65,7 @@ describe('an error', () => {
     ['POST', 400, { message: { base: ['No stages'], a: { b: ['is deep'] } } }, /400: No stages; a b is deep\./],
     ['POST', 409, { message: ['Another open merge request exists: !1'] }, /409: Another open merge request exists: !1/],
     ['POST', 400, { message: { error: 'Spam' } }, /400: Spam\./],
+    ['POST', 400, { message: { name: ['is too long (maximum is 400 characters)'] } }, /maximum is 400 characters/],
     ['POST', 400, { error: 'title is missing' }, /400: title is missing\./],
     [
       'GET',
@@ -202,6 +203,11 @@ describe('retries', () => {
   it('a long Retry-After is passed on, not waited for', async () => {
     api().get('/user').reply(429, 'Retry later', { 'Retry-After': '600' });
     expect((await failureOf(adapterFor(GITLAB).request())).message).toMatch(/rate limit\. Try again in 600 s/);
+  });
+
+  it('a Retry-After of 0 is not passed on as a minute', async () => {
+    api().get('/user').times(4).reply(429, 'Retry later', { 'Retry-After': '0' });
+    expect((await failureOf(adapterFor(GITLAB).request())).message).toMatch(/rate limit\. Try again in 1 s/);
   });
 
   it('a poll gets one attempt, and what it needs to plan the next', async () => {

@@ -1,6 +1,7 @@
 import type { CancelSignal } from '../../core/common/cancellation.js';
 import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
 import type { Clock } from '../../core/ports/clock.js';
+import { rateLimitAdvice } from './faults.js';
 
 const FIRST_BACK_OFF_MS = 200;
 const LONGEST_BACK_OFF_MS = 5000;
@@ -137,7 +138,6 @@ export class BackOff {
 }
 
 function notSent(retryAfterMs?: number): GitLabError {
-  const when = retryAfterMs === undefined ? 'a minute' : `${Math.max(1, Math.ceil(retryAfterMs / 1000))} s`;
-  const message = `GitLab answered 429 to an earlier request, so this one was not sent. That is its rate limit. Try again in ${when}.`;
+  const message = `GitLab answered 429 to an earlier request, so this one was not sent. ${rateLimitAdvice(retryAfterMs)}`;
   return new GitLabError('gitlab', message, { status: 429, transient: true, retryAfterMs });
 }

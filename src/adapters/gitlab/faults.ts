@@ -62,7 +62,8 @@ export function refusal(sent: SentRequest, response: IncomingMessage, text: stri
   const certificateProblem = isPage && CERTIFICATE_PAGE.exec(text)?.[0];
   if (certificateProblem) return certificateRefusal(sent, certificateProblem);
   const body = isPage ? undefined : parsed(text);
-  const detail = shorten(withoutCredentials(detailOf(body), sent), MAX_DETAIL_LENGTH).replace(`${status} `, '');
+  const words = detailOf(body).replace(new RegExp(`^${status} `), '');
+  const detail = shorten(withoutCredentials(words, sent), MAX_DETAIL_LENGTH);
   const what = isPage ? ' with an HTML page' : detail && `: ${detail.replace(/\.$/, '')}`;
   const advice =
     isPage && status < 500 && ![407, 413, 414, 429].includes(status)
@@ -103,6 +104,11 @@ export function networkError(sent: SentRequest, fault: NetworkFault): GitLabErro
   const isHttp = !fault.code.startsWith('HPE_');
   const advice = sent.isRead ? (isHttp ? 'Try again.' : CHECK_URL) : MAY_HAVE_SUCCEEDED;
   return new GitLabError('gitlab', `${what} (${cause}). ${advice}`, { transient: isHttp });
+}
+
+export function rateLimitAdvice(retryAfterMs: number | undefined): string {
+  const when = retryAfterMs === undefined ? 'a minute' : `${Math.max(1, Math.ceil(retryAfterMs / 1000))} s`;
+  return `That is its rate limit. Try again in ${when}.`;
 }
 
 export function isHtml(response: IncomingMessage): boolean {
@@ -155,9 +161,7 @@ function adviceFor({ method, isRead }: SentRequest, status: number, body: unknow
   if (error === 'insufficient_scope' || error === 'insufficient_granular_scope') {
     return `Use a token with the scope ${shorten(flatten(scope) || 'that this needs', 80)}.`;
   }
-  if (status === 429) {
-    return `That is its rate limit. Try again in ${retryAfterMs ? `${Math.ceil(retryAfterMs / 1000)} s` : 'a minute'}.`;
-  }
+  if (status === 429) return rateLimitAdvice(retryAfterMs);
   if (status >= 500) return isRead ? 'Try again later.' : MAY_HAVE_SUCCEEDED;
   if (status === 405) {
     // GitLab redirects only a GET to a project's new path.
