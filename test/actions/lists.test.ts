@@ -119,7 +119,11 @@ describe('max_rows', () => {
     expect((await list({ max_rows: 300, continue_at })).text).toContain('shrunk from 300 to 290');
   });
 
-  test.each([{ max_rows: 5, continue_at: '@x' }, { continue_at: '@1.1.0.1' }])('refuses %j', async (params) => {
+  test.each([
+    { max_rows: 5, continue_at: '@x' },
+    { continue_at: '@1.1.0.1' },
+    { max_rows: 5, continue_at: '@7.0.0.1' },
+  ])('refuses %j', async (params) => {
     serve(issues(3));
     expect(await list(params)).toMatchObject({ isError: true, text: expect.stringContaining('continue_at') });
   });

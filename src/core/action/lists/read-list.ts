@@ -3,7 +3,7 @@ import { unescape } from 'node:querystring';
 import { ActionError } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import { quote } from '../../common/text.js';
-import type { Pagination } from '../../gitlab/paging.js';
+import { DEFAULT_PAGE_SIZE, type Pagination } from '../../gitlab/paging.js';
 import { withRoleNames } from '../../result/roles.js';
 import { withoutSecrets } from '../../result/secrets.js';
 import { MAX_RESULT_BYTES, sizeOf } from '../../result/size-cap.js';
@@ -20,6 +20,8 @@ const ROW_BYTES = MAX_RESULT_BYTES - 500;
 
 /** Counting needs every page, so several are asked for at once. */
 const PAGES_AT_ONCE = 4;
+
+const NEEDS_ITS_MAX_ROWS = 'This continue_at goes with the max_rows of the call that gave it.';
 
 export const listParams = {
   max_rows: bounded('Follow pages', 1, MAX_ROWS).notSent(),
@@ -51,8 +53,7 @@ interface Bookmark {
 export async function readList(source: ListSource, input: ListInput, call: Call): Promise<JsonObject> {
   if (input.count_by?.length) return countRows(source, input.count_by, input, call);
   if (input.max_rows !== undefined) return gatherRows(source, input.max_rows, input, call);
-  if (call.bookmark)
-    throw new ActionError('input', 'This continue_at goes with the max_rows of the call that gave it.');
+  if (call.bookmark) throw new ActionError('input', NEEDS_ITS_MAX_ROWS);
   const { rows, pagination } = await source.readPage({});
   return pagination ? { [source.name]: source.view(rows), pagination } : { [source.name]: source.view(rows) };
 }
@@ -83,6 +84,7 @@ async function gatherRows(source: ListSource, limit: number, input: ListInput, c
   const start = startOf(input, limit);
   const from = call.bookmark === undefined ? undefined : readBookmark(call.bookmark);
   const wanted = limit - (from?.given ?? 0);
+  if (wanted <= 0) throw new ActionError('input', NEEDS_ITS_MAX_ROWS);
   const gathered: unknown[] = [];
   let skip = from?.skip ?? 0;
   let room = ROW_BYTES;
@@ -117,7 +119,11 @@ async function gatherRows(source: ListSource, limit: number, input: ListInput, c
 
 /** A later `page` keeps its usual size, since the size decides where it starts. */
 function startOf({ page, per_page, page_token }: ListInput, limit: number): PagePosition {
-  return { page, page_token, per_page: per_page ?? (page !== undefined && page > 1 ? 20 : Math.min(100, limit)) };
+  return {
+    page,
+    page_token,
+    per_page: per_page ?? (page !== undefined && page > 1 ? DEFAULT_PAGE_SIZE : Math.min(100, limit)),
+  };
 }
 
 function totalOf(pagination: Pagination | true | undefined): number | undefined {
