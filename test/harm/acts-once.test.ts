@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Store } from 'nestjs-gitlab-mcp';
 import { SystemClock } from '../../src/adapters/clock/system-clock.js';
 import { MemoryStore } from '../../src/adapters/cluster/memory-store.js';
-import { Locks } from '../../src/core/call/turn.js';
+import { Locks } from '../../src/core/call/locks.js';
 import { head_sha, MR, mr, notesIn, reviewIn } from '../review/setup.js';
 import { useEdition } from '../support/editions.js';
 import { useEmbedded } from '../support/embedded.js';

@@ -1,4 +1,4 @@
-import { changesData } from '../action/action.js';
+import { type Action, changesData } from '../action/action.js';
 import { fillFromCheckout } from '../action/input/checkout.js';
 import type { LookUp } from '../action/input/file-links.js';
 import { readLinks } from '../action/input/links.js';
@@ -35,4 +35,10 @@ export async function admit(
   if (changesData(action)) refuseNewCredential(invocation);
   if (action.readsAnything) await policy.checkRawRead(action, invocation.input);
   return lookUps;
+}
+
+/** A write cannot be repeated for the rest of its result, so there `continue_at` stays, and is refused as unknown. */
+export function withoutCursor(action: Action, params: JsonObject): JsonObject {
+  if (changesData(action) || !('continue_at' in params)) return params;
+  return Object.fromEntries(Object.entries(params).filter(([name]) => name !== 'continue_at'));
 }

@@ -1,4 +1,5 @@
 import { type Action, changesData } from '../action/action.js';
+import { holdsNames } from '../action/input/resolve.js';
 import type { CancelSignal } from '../common/cancellation.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
@@ -69,6 +70,11 @@ export class Executor {
     this.confinement?.refuseQuickActions(`Take ${named} out of the draft`);
     await this.policy.checkInput(action, input, effectsOfAll(commands, action));
     await requireConfirmation(invocation, request, `run the quick actions of a draft (${named})`);
+  }
+
+  /** A preview asks nothing of GitLab, and shows the names as given. */
+  hasNames({ action, input }: Invocation): boolean {
+    return !this.isPreviewed(action) && holdsNames(input, action.params);
   }
 
   isPreviewed(action: Action): boolean {

@@ -1,17 +1,16 @@
-import { type Action, changesData } from '../action/action.js';
-import type { Call, CheckedCall, StepOptions, TakenParams } from '../action/call.js';
+import type { Action } from '../action/action.js';
+import type { Call, StepOptions } from '../action/call.js';
 import type { Catalog } from '../action/catalog.js';
 import { explainCheckout } from '../action/input/checkout.js';
-import { withOurNames } from '../action/input/other-names.js';
-import { holdsNames, resolveNames, withChanges } from '../action/input/resolve.js';
-import { ActionError, Suspension } from '../common/errors.js';
+import { resolveNames, withChanges } from '../action/input/resolve.js';
+import { Suspension } from '../common/errors.js';
 import type { JsonObject } from '../common/json.js';
 import type { Settings } from '../common/settings.js';
 import { gitlabFor } from '../gitlab/renewing-gitlab.js';
 import { SharedPolls } from '../gitlab/shared-polls.js';
 import { Availability } from '../policy/availability.js';
 import { Confinement } from '../policy/confinement/confinement.js';
-import { confirmForAction, dangersIn } from '../policy/confirm.js';
+import { confirmForAction } from '../policy/confirm.js';
 import type { Policy } from '../policy/policy.js';
 import { overlapOf } from '../policy/raw-reads.js';
 import type { Clock } from '../ports/clock.js';
@@ -22,15 +21,16 @@ import type { Store } from '../ports/store.js';
 import { presentError } from '../result/present.js';
 import { ActionCall, type RunnerServices } from './action-call.js';
 import { ActiveCalls } from './active-calls.js';
-import { admit } from './admission.js';
+import { admit, withoutCursor } from './admission.js';
+import { BatchItems, takenParamsOf } from './batch-items.js';
 import { type CallResult, callResult } from './call-result.js';
 import { Executor } from './executor.js';
 import type { HookChain } from './hook-chain.js';
-import type { Invocation } from './hook.js';
+import { Locks } from './locks.js';
 import { CallRecorder } from './recorder.js';
 import type { CallOrigin, CallRequest } from './request.js';
 import { RunningCall } from './running-call.js';
-import { Locks, Turn } from './turn.js';
+import { Turn } from './turn.js';
 
 export interface Ports {
   readonly gitlab: GitLab;
@@ -49,6 +49,7 @@ export class Runner {
   private readonly availability: Availability;
   private readonly confinement?: Confinement;
   private readonly executor: Executor;
+  private readonly batchItems: BatchItems;
 
   constructor(
     private readonly catalog: Catalog,
@@ -64,6 +65,7 @@ export class Runner {
     this.availability = new Availability(ports.gitlab, ports.clock, settings.tier);
     if (settings.allowedProjects.length > 0) this.confinement = new Confinement(settings.allowedProjects);
     this.executor = new Executor(policy, settings, ports.store, this.availability, this.confinement);
+    this.batchItems = new BatchItems(policy, settings, hooks, this.executor, (item) => this.run(item));
   }
 
   /** Throws an `ActionError`, a `Suspension`, or after a cancel the signal's reason. */
@@ -115,7 +117,7 @@ export class Runner {
     const invocation = { action, input: params, call, parent, batch: parent ? undefined : request.batch };
     try {
       const lookUps = await admit(invocation, request, this.policy, this.settings);
-      const hasNames = this.hasNames(invocation);
+      const hasNames = this.executor.hasNames(invocation);
       let execute = (): Promise<JsonObject> => this.executor.execute(invocation, request, running.signal);
       const settleInput = async (): Promise<void> => {
         const { input } = invocation;
@@ -148,50 +150,6 @@ export class Runner {
     }
   }
 
-  /** An item of a batch is a call of its own, so nothing that is let through for a step is let through for it. */
-  private async checkItem(batch: RunningCall, call: Call, action: Action, params: JsonObject): Promise<CheckedCall> {
-    const { caller, request, trace, tool, confirmed, onlyReads, onScopeRefusal } = batch.request;
-    if (action.delegates) throw new ActionError('input', 'A batch cannot hold a batch.');
-    const item = { action, params, caller, request, trace, tool, onlyReads, batch: batch.request.action };
-    const invocation = { action, input: withoutCursor(action, params), call };
-    const readsAgain = batch.request.params.continue_at ? 'Only a batch of reads takes continue_at.' : undefined;
-    await admit(invocation, { onlyReads: onlyReads ?? readsAgain, onScopeRefusal }, this.policy, this.settings);
-    batch.delegatesWrites ||= changesData(action);
-    const ids = this.hasNames(invocation) ? await this.idsOfItem({ ...invocation, batch: item.batch }) : {};
-    const dangers = dangersIn(withChanges(invocation.input, ids), action);
-    const isDangerous = action.kind === 'destructive' || dangers.length > 0;
-    return {
-      action,
-      input: invocation.input,
-      dangers,
-      isDangerous: isDangerous && !this.executor.isPreviewed(action),
-      run: () =>
-        this.run({
-          ...item,
-          params: withChanges({ ...params }, ids),
-          signal: batch.signal,
-          confirmed: confirmed === true || isDangerous,
-        }),
-    };
-  }
-
-  /** Looked up on the batch's own call, so that all items share each read. */
-  private async idsOfItem(invocation: Invocation): Promise<JsonObject> {
-    const { action, input, call } = invocation;
-    try {
-      return await resolveNames(input, action.params, { call, input });
-    } catch (error) {
-      // As in a single call, an application's guards come before the error.
-      await this.hooks.around(invocation, () => Promise.reject(error as Error));
-      throw error;
-    }
-  }
-
-  /** A preview asks nothing of GitLab, and shows the names as given. */
-  private hasNames({ action, input }: Invocation): boolean {
-    return !this.executor.isPreviewed(action) && holdsNames(input, action.params);
-  }
-
   private callFor(running: RunningCall, action: Action, parent: Action | undefined, options: StepOptions): Call {
     const port = gitlabFor(running.request.caller, running.turn ?? this.ports.gitlab);
     const gitlab = this.confinement?.confine(port, running.request.caller.id, (text) => call.note(text)) ?? port;
@@ -201,7 +159,7 @@ export class Runner {
         this.perform(running, await this.catalog.getStep(id), params, action, { progress, source }),
       checkCall: async (name, paramsFor) => {
         const item = await this.catalog.get(name);
-        return this.checkItem(running, call, item, paramsFor(takenParamsOf(item)));
+        return this.batchItems.check(running, call, item, paramsFor(takenParamsOf(item)));
       },
       confirm: (danger) => confirmForAction({ action, call, parent }, running.request, danger),
       gitlabHas: (requirement) => this.availability.has(requirement, call.caller),
@@ -211,25 +169,11 @@ export class Runner {
       },
       takeTurn: async (wanted) => {
         call.signal.throwIfAborted();
-        return (running.turn ??= new Turn(this.locks, this.ports.gitlab)).take(wanted, call);
+        return (running.turn ??= new Turn(this.locks, this.ports.gitlab, this.ports.clock)).take(wanted, call);
       },
     };
     const ports = gitlab === this.ports.gitlab ? this.ports : { ...this.ports, gitlab };
     const call: Call = new ActionCall(running, ports, services, options);
     return call;
   }
-}
-
-/** A write cannot be repeated for the rest of its result, so there `continue_at` stays, and is refused as unknown. */
-function withoutCursor(action: Action, params: JsonObject): JsonObject {
-  if (changesData(action) || !('continue_at' in params)) return params;
-  return Object.fromEntries(Object.entries(params).filter(([name]) => name !== 'continue_at'));
-}
-
-function takenParamsOf({ params }: Action): TakenParams {
-  return {
-    has: (name) => Object.hasOwn(params, name),
-    isPlace: (name) => Object.hasOwn(params, name) && Boolean(params[name]?.spec.place),
-    rename: (given) => withOurNames(given, params),
-  };
 }

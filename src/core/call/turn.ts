@@ -4,48 +4,16 @@ import { ActionError, hasStatus } from '../common/errors.js';
 import { formatDuration } from '../common/text.js';
 import type { Clock } from '../ports/clock.js';
 import { type Access, GitLab, type GitLabReply, type GitLabRequest, isRead, type Upload } from '../ports/gitlab.js';
-import type { Lock, Store } from '../ports/store.js';
+import type { Locks } from './locks.js';
 
-/** A crashed replica's lock runs out after this long. A living holder renews it. */
-const LEASE_MS = 30_000;
 const POLL_MS = 200;
 const POLLS_PER_FRAME = 10;
 /** So small that any frame of the work itself is higher. */
 const FRAME_STEP = 2 ** -20;
 /** How long after a cancel GitLab may take to answer a write. It stores a large upload before it answers. */
-const ANSWER_LIMIT_MS = 300_000;
+const LATE_ANSWER_LIMIT_MS = 300_000;
 /** A proxy that answers 504 has stopped waiting, but GitLab works on a request for up to a minute. */
 const AFTER_GATEWAY_TIMEOUT_MS = 60_000;
-
-/** The locks of this process. They are kept in the store too, for the other replicas, while that can be reached. */
-export class Locks {
-  private readonly held = new Set<string>();
-
-  constructor(
-    private readonly store: Store,
-    readonly clock: Clock,
-  ) {}
-
-  /** Gives the function that releases it, or `undefined` if another holds it. */
-  async tryLock(key: string): Promise<(() => void) | undefined> {
-    if (this.held.has(key)) return undefined;
-    this.held.add(key);
-    const shared: Lock | null | undefined = await this.store.tryLock(`turn:${key}`, LEASE_MS).catch(() => null);
-    if (shared === undefined) return void this.held.delete(key);
-
-    const renewLater = (): (() => void) =>
-      this.clock.after(LEASE_MS / 6, () => {
-        shared?.extend(LEASE_MS).catch(() => undefined);
-        stopRenewing = renewLater();
-      });
-    let stopRenewing = renewLater();
-    return () => {
-      stopRenewing();
-      shared?.release().catch(() => undefined);
-      this.held.delete(key);
-    };
-  }
-}
 
 /**
  * The locks of one call, and GitLab as its steps see it. GitLab carries out a write that it has received even if the
@@ -59,6 +27,7 @@ export class Turn extends GitLab {
   constructor(
     private readonly locks: Locks,
     private readonly gitlab: GitLab,
+    private readonly clock: Clock,
   ) {
     super();
   }
@@ -121,7 +90,7 @@ export class Turn extends GitLab {
       const onCancel = (): void => {
         reject(signal.reason as Error);
         if (upload?.isInTransit) hangUp();
-        else stopTimer = this.locks.clock.after(ANSWER_LIMIT_MS, hangUp);
+        else stopTimer = this.clock.after(LATE_ANSWER_LIMIT_MS, hangUp);
       };
       const answer = this.gitlab.request({ ...request, upload }, ownAccess);
       signal.addEventListener('abort', onCancel);
@@ -143,7 +112,7 @@ export class Turn extends GitLab {
 
   private keepFor(ms: number): void {
     this.openWrites++;
-    this.locks.clock.after(ms, () => {
+    this.clock.after(ms, () => {
       this.openWrites--;
       this.releaseIfIdle();
     });
