@@ -13,6 +13,8 @@ import { shorten } from '../../core/common/text.js';
 import { MODERN_REVISION } from './eras.js';
 import { invalid, Rejection } from './wire.js';
 
+export const ALL_REVISIONS = [MODERN_REVISION, ...SUPPORTED_PROTOCOL_VERSIONS];
+
 const BATCHING_REVISION = '2025-03-26';
 
 export function requireRevision(requested: string, supported: string[]): void {

@@ -1,16 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import {
-  isInitializeRequest,
-  type JSONRPCRequest,
-  ProtocolErrorCode,
-  SUPPORTED_PROTOCOL_VERSIONS,
-} from '@modelcontextprotocol/server';
+import { isInitializeRequest, type JSONRPCRequest } from '@modelcontextprotocol/server';
 import { type BeforeApplicationShutdown, Inject, Injectable } from '@nestjs/common';
 import type { Config } from '../../../config/options.js';
 import { CONFIG } from '../../../config/tokens.js';
 import { instanceUrl } from '../../../config/values.js';
 import type { Caller } from '../../../core/common/caller.js';
-import { messageOf } from '../../../core/common/errors.js';
 import { Clock } from '../../../core/ports/clock.js';
 import { Cluster } from '../../../core/ports/cluster.js';
 import { Log } from '../../../core/ports/log.js';
@@ -19,29 +13,24 @@ import { Drain } from '../drain.js';
 import { type Era, MODERN_REVISION } from '../eras.js';
 import { LISTEN } from '../listen.js';
 import { Budget } from '../load/budget.js';
-import { nextTurn } from '../load/turns.js';
 import { CALL_WEIGHT, CONNECTION_WEIGHT, RESULT_WEIGHT, weightOf } from '../load/weight.js';
-import { checkBatch, negotiatedBy, requireRevision } from '../revisions.js';
+import { ALL_REVISIONS, checkBatch, negotiatedBy, requireRevision } from '../revisions.js';
 import { McpServerFactory } from '../server-factory.js';
-import { jsonOf, Rejection, requestIdOf, TRANSPORT_ERROR } from '../wire.js';
-import { AuthError, Authenticator } from '../../auth/authenticator.js';
+import { Rejection, requestIdOf, TRANSPORT_ERROR } from '../wire.js';
+import { Authenticator } from '../../auth/authenticator.js';
 import { EventStream } from './event-stream.js';
 import { Exchange } from './exchange.js';
-import { PostReply, type PostReplyOptions, sendJson } from './post-reply.js';
+import { isOver, rejectionFor, sendRejection, turnAway } from './json-reply.js';
+import { PostReply, type PostReplyOptions } from './post-reply.js';
 import { OriginCheck } from './origin-check.js';
 import { discard, readBody } from './read-body.js';
-import { classify, header } from './read-post.js';
+import { acceptsEvents, classify, header } from './read-post.js';
 import { RelayLimits } from './relay-limits.js';
+import { runRequests } from './run-requests.js';
 import { SelfDescribingSessions, type Session, type Sessions, StoredSessions } from './sessions.js';
 import { CallRouter } from './call-router.js';
 import { Multiplexer } from './multiplexer.js';
 import { whenClosed } from './when-closed.js';
-
-const PUSHED_OUT = new Rejection(
-  503,
-  TRANSPORT_ERROR,
-  'The server is overloaded, and stopped this call to make room (--max-in-flight-bytes). A write may have taken effect: check before trying again.',
-);
 
 /** MCP's Streamable HTTP transport on Node's own request and response, so it mounts on any framework. */
 @Injectable()
@@ -84,11 +73,10 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
       body = await readBody(exchange, framework.body, this.config.maxRequestBodyBytes);
       await this.post(exchange, { caller, request: framework }, body);
     } catch (error) {
-      const rejection = isOver(response) ? undefined : this.rejectionFor(error);
+      const rejection = isOver(response) ? undefined : rejectionFor(error, this.log);
       // A connection that closes under a client who is still sending would take the advice to retry with it.
       if (rejection?.extra.headers?.['Retry-After'] && !response.shouldKeepAlive) await discard(request);
-      if (rejection && !isOver(response))
-        sendJson(response, rejection.status, jsonOf(rejection.toResponse(requestIdOf(body))), rejection.extra.headers);
+      if (rejection && !isOver(response)) sendRejection(response, rejection, requestIdOf(body));
     } finally {
       this.arriving.delete(response);
     }
@@ -165,7 +153,7 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
       scopeChallenge: Array.isArray(body) ? undefined : this.authenticator.scopeChallenge?.(caller),
     });
     this.arriving.delete(response);
-    await run(requests, multiplexer, reply, exchange);
+    await runRequests(requests, multiplexer, reply, exchange);
   }
 
   /** An `initialize` that the SDK is going to refuse gets none. */
@@ -190,7 +178,7 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
   ): Promise<void> {
     const { sessions } = this;
     const revision = header(request, 'mcp-protocol-version');
-    if (revision !== undefined) requireRevision(revision, [MODERN_REVISION, ...SUPPORTED_PROTOCOL_VERSIONS]);
+    if (revision !== undefined) requireRevision(revision, ALL_REVISIONS);
     const isStored = sessions instanceof StoredSessions && revision !== MODERN_REVISION;
     if (!isStored || (request.method !== 'GET' && request.method !== 'DELETE')) {
       throw new Rejection(405, TRANSPORT_ERROR, 'Method not allowed: send MCP messages by POST.', {
@@ -222,50 +210,4 @@ export class HttpEndpoint implements BeforeApplicationShutdown {
     // Two first requests may race; the loser's server is never used.
     return (this.multiplexers[era] ??= multiplexer);
   }
-
-  private rejectionFor(error: unknown): Rejection {
-    if (error instanceof Rejection) return error;
-    if (error instanceof AuthError)
-      return new Rejection(error.status, TRANSPORT_ERROR, error.message, { headers: error.headers });
-    this.log.write('error', 'an HTTP request failed unexpectedly', { error: messageOf(error) });
-    return new Rejection(500, ProtocolErrorCode.InternalError, "Internal error. The cause is in the server's log.");
-  }
-}
-
-/** The members of a batch start in turns, each only if the results so far have left room. */
-async function run(
-  requests: JSONRPCRequest[],
-  multiplexer: Multiplexer,
-  reply: PostReply,
-  exchange: Exchange,
-): Promise<void> {
-  const { hold, response } = exchange;
-  const ids = requests.map(({ id }) => multiplexer.open(id, reply));
-  exchange.stop = () => ids.forEach((id) => multiplexer.abort(id, PUSHED_OUT));
-  // In 2026-07-28 that is the cancel. In stateless mode nobody could get the result.
-  if (!reply.session?.outlivesStreams) whenClosed(response, () => ids.forEach((id) => multiplexer.abort(id)));
-  for (const [index, id] of ids.entries()) {
-    if (index > 0) await nextTurn();
-    try {
-      if (index > 0) hold.resize(hold.bytes);
-    } catch (error) {
-      multiplexer.abort(id, error as Rejection);
-    }
-    multiplexer.run(id, requests[index]!);
-  }
-}
-
-function isOver(response: ServerResponse): boolean {
-  return response.destroyed || response.writableEnded || response.req.socket.destroyed;
-}
-
-function turnAway(response: ServerResponse): void {
-  if (response.headersSent) return;
-  const message = 'The server is shutting down. Nothing was done: send the request again.';
-  const rejection = new Rejection(503, TRANSPORT_ERROR, message);
-  sendJson(response, 503, jsonOf(rejection.toResponse(undefined)), { 'Retry-After': '1', Connection: 'close' });
-}
-
-function acceptsEvents(request: IncomingMessage): boolean {
-  return /text\/(event-stream|\*)|\*\/\*/i.test(header(request, 'accept') ?? '*/*');
 }

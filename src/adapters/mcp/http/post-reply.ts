@@ -1,4 +1,3 @@
-import type { ServerResponse } from 'node:http';
 import {
   type JSONRPCMessage,
   type JSONRPCResponse,
@@ -14,6 +13,7 @@ import type { Reservation } from '../load/budget.js';
 import { jsonOf, TRANSPORT_ERROR } from '../wire.js';
 import { EventStream } from './event-stream.js';
 import type { Exchange } from './exchange.js';
+import { sendJson } from './json-reply.js';
 import type { Session } from './sessions.js';
 
 /** A call that is over by then is answered in one write; any other gets its headers now. */
@@ -45,17 +45,6 @@ export interface PostReplyOptions {
   readonly clientRequestId?: RequestId;
   readonly cluster: Cluster;
   readonly scopeChallenge?: AuthError;
-}
-
-export function sendJson(
-  response: ServerResponse,
-  status: number,
-  text: string,
-  headers?: Record<string, string>,
-): void {
-  response
-    .writeHead(status, { ...headers, 'Content-Type': 'application/json', 'Content-Length': Buffer.byteLength(text) })
-    .end(text);
 }
 
 /** The reply to one POST that carries requests. It decides where the messages of those calls travel. */

@@ -25,6 +25,10 @@ export function header(request: IncomingMessage, name: string): string | undefin
   return request.headers[name] as string | undefined;
 }
 
+export function acceptsEvents(request: IncomingMessage): boolean {
+  return /text\/(event-stream|\*)|\*\/\*/i.test(header(request, 'accept') ?? '*/*');
+}
+
 /** The messages of a POST and their era, as the SDK judges them. */
 export function classify(request: IncomingMessage, body: unknown): { era: Era; messages: JSONRPCMessage[] } {
   checkShape(body);

@@ -1,11 +1,10 @@
 import { hash } from 'node:crypto';
-import { SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/server';
 import { Controller, Get, Inject, Options, Req, Res, type Type, VERSION_NEUTRAL } from '@nestjs/common';
 import type { Config } from '../../../config/options.js';
 import { CONFIG } from '../../../config/tokens.js';
 import { VERSION } from '../../../version.js';
 import { Authenticator, TokenAuthenticator } from '../../auth/authenticator.js';
-import { MODERN_REVISION } from '../eras.js';
+import { ALL_REVISIONS } from '../revisions.js';
 import { type FrameworkReply, type FrameworkRequest, takeOver } from './framework.js';
 import { ExcludeFromSwagger } from './mcp.controller.js';
 
@@ -60,7 +59,7 @@ function cardOf({ publicUrl, serverName, gitlabUrl }: Config, takesToken: boolea
   const remote = {
     type: 'streamable-http',
     url: publicUrl,
-    supportedProtocolVersions: [MODERN_REVISION, ...SUPPORTED_PROTOCOL_VERSIONS],
+    supportedProtocolVersions: ALL_REVISIONS,
     ...(takesToken && { headers: [TOKEN_HEADER] }),
   };
   return {
