@@ -1,6 +1,5 @@
-import type { CancelSignal } from '../../core/common/cancellation.js';
 import { GitLabError, type GitLabFault } from '../../core/common/errors.js';
-import type { Clock } from '../../core/ports/clock.js';
+import { type Clock, pause } from '../../core/ports/clock.js';
 import { type Access, cancelSignalOf, type GitLabRequest, isRead } from '../../core/ports/gitlab.js';
 import { BackOff, backOffMs } from './back-off.js';
 import { endpointOf } from './limit-scope.js';
@@ -39,6 +38,7 @@ export class Retries {
         if (status && status !== 429) backOff?.answered(endpointOf(request));
         const delay = retryAfterMs ?? backOffMs(attempts);
         if (attempts === MAX_ATTEMPTS || !mayRepeat(request, error) || this.clock.now() + delay > deadline) throw error;
+        // The next attempt reports a cancel.
         if (!isShared) await pause(this.clock, delay, signal);
       }
     }
@@ -68,18 +68,4 @@ export class Retries {
 function mayRepeat(request: GitLabRequest, { kind, fault }: GitLabError): boolean {
   if (request.retry === false || !fault.transient) return false;
   return isRead(request) || kind === 'unreachable' || fault.status === 429;
-}
-
-/** Ends early on a cancel, which the next attempt then reports. */
-function pause(clock: Clock, ms: number, signal: CancelSignal): Promise<void> {
-  signal.throwIfAborted();
-  return new Promise((resolve) => {
-    const wake = (): void => {
-      stopTimer();
-      signal.removeEventListener('abort', wake);
-      resolve();
-    };
-    const stopTimer = clock.after(ms, wake);
-    signal.addEventListener('abort', wake);
-  });
 }

@@ -3,6 +3,7 @@ import type { Config } from '../../config/options.js';
 import { CONFIG } from '../../config/tokens.js';
 import { Catalog } from '../../core/action/catalog.js';
 import { Policy } from '../../core/policy/policy.js';
+import { RoundServices } from './dialogue/round-dialogue.js';
 import { Drain } from './drain.js';
 import { CompletionsFeature } from './features/completions/completions.feature.js';
 import { MCP_FEATURES, type McpFeature } from './features/feature.js';
@@ -55,6 +56,7 @@ const SURFACES = { dynamic: DynamicSurface, meta: MetaSurface, individual: Indiv
     ViewTools,
     ViewResource,
     Signer,
+    RoundServices,
     TaskEndings,
     Drain,
     Budget,

@@ -3,6 +3,7 @@ import type { Settings } from '../common/settings.js';
 import { type Action, metaToolOf } from './action.js';
 
 type Naming = Pick<Settings, 'toolPrefix'>;
+type Exclusions = Naming & Pick<Settings, 'excludeTools'>;
 
 export const FIND_TOOL = 'gitlab_find_action';
 export const READ_TOOL = 'gitlab_read_action';
@@ -19,12 +20,14 @@ export function spellingsOf(declared: string, naming: Naming): string[] {
   return [declared, toolName(declared, naming)];
 }
 
+export function isToolExcluded(declared: string, settings: Exclusions): boolean {
+  return spellingsOf(declared, settings).some((name) => settings.excludeTools.includes(name));
+}
+
 /** Excluding the execute tool leaves no way to run the catalog's actions, so the read tool goes with it. */
-export function runningTools(settings: Naming & Pick<Settings, 'excludeTools'>): { read?: string; execute?: string } {
+export function runningTools(settings: Exclusions): { read?: string; execute?: string } {
   const unlessExcluded = (tool: string): string | undefined =>
-    spellingsOf(tool, settings).some((name) => settings.excludeTools.includes(name))
-      ? undefined
-      : toolName(tool, settings);
+    isToolExcluded(tool, settings) ? undefined : toolName(tool, settings);
   const execute = unlessExcluded(EXECUTE_TOOL);
   return { execute, read: execute && unlessExcluded(READ_TOOL) };
 }

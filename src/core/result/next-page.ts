@@ -1,11 +1,12 @@
 // What to tell a caller about the pages around the one that it got.
 import { hash } from 'node:crypto';
 import type { CallRequest } from '../call/request.js';
+import { HOUR_MS } from '../common/time.js';
 import type { Pagination } from '../gitlab/paging.js';
 import type { Store } from '../ports/store.js';
 
 /** How long a caller may take over one page. */
-const KEEP_MS = 3600_000;
+const KEEP_MS = HOUR_MS;
 
 /** The parameters that do not change which rows a list has. */
 const NOT_FILTERS = ['page', 'per_page', 'fields', 'continue_at'];

@@ -1,19 +1,25 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { inputRequired, type InputRequiredResult, inputResponse } from '@modelcontextprotocol/server';
+import { Injectable } from '@nestjs/common';
 import { ActionError, Suspension } from '../../../core/common/errors.js';
 import { isObject } from '../../../core/common/json.js';
-import type { Clock } from '../../../core/ports/clock.js';
-import type { Cluster } from '../../../core/ports/cluster.js';
+import { HOUR_MS } from '../../../core/common/time.js';
+import { Clock } from '../../../core/ports/clock.js';
+import { Cluster } from '../../../core/ports/cluster.js';
 import { type Answer, ANSWER_LIMIT_MS, type Dialogue, type Form } from '../../../core/ports/dialogue.js';
 import type { CallContext } from '../call-context.js';
 import { capabilitiesIn, showsForms } from '../peer.js';
-import type { Signer } from '../signer.js';
+import { Signer } from '../signer.js';
 import { elicitation, NO_FORMS } from './form.js';
 
-export interface RoundServices {
-  readonly signer: Signer;
-  readonly cluster: Cluster;
-  readonly clock: Clock;
+/** What the rounds of all calls share. */
+@Injectable()
+export class RoundServices {
+  constructor(
+    readonly signer: Signer,
+    readonly cluster: Cluster,
+    readonly clock: Clock,
+  ) {}
 }
 
 /** What the client carries from one round to the next. */
@@ -33,7 +39,7 @@ interface Flow {
 }
 
 /** No round is valid past this, so the replay guard need not remember a flow for longer. */
-const FLOW_LIFE_MS = 2 * 3600_000;
+const FLOW_LIFE_MS = 2 * HOUR_MS;
 
 const ASKED_AGAIN =
   'The server has restarted. If you already confirmed this once, check GitLab before you do so again.';

@@ -1,5 +1,5 @@
 // The link to a file or folder runs its ref and its path together: `/-/blob/feature/login/src/app.ts#L10-20`.
-import { ActionError, hasStatus } from '../../common/errors.js';
+import { ActionError } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import { quote } from '../../common/text.js';
 import { linesIn, refAndPathIn } from '../../gitlab/link-targets.js';
@@ -7,6 +7,7 @@ import { path } from '../../gitlab/path.js';
 import type { WebAddress } from '../../gitlab/web-url.js';
 import type { Action } from '../action.js';
 import type { Call } from '../call.js';
+import { unlessMissing } from '../stored.js';
 import { isBlank } from './coerce.js';
 
 /** Asks GitLab what a link does not show. Returns changes to the checked input. */
@@ -61,12 +62,8 @@ function possibleRefs(joined: string, needsPath: boolean): string[] {
 
 async function firstThatExists(refs: readonly string[], project: string, call: Call): Promise<string> {
   for (const ref of refs) {
-    try {
-      await call.gitlab.get(path`/projects/${project}/repository/commits/${ref}`, { stats: false });
-      return ref;
-    } catch (error) {
-      if (!hasStatus(error, 404)) throw error;
-    }
+    const commit = call.gitlab.get(path`/projects/${project}/repository/commits/${ref}`, { stats: false });
+    if (await unlessMissing(commit)) return ref;
   }
   // The action's own request then tells what is missing.
   return refs[0]!;

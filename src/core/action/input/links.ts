@@ -1,5 +1,5 @@
 // People paste a URL or a reference (`!12`, `team/app#3`) where an action wants a project and a number.
-import { ActionError, hasStatus } from '../../common/errors.js';
+import { ActionError } from '../../common/errors.js';
 import type { JsonObject } from '../../common/json.js';
 import type { Settings } from '../../common/settings.js';
 import { quote } from '../../common/text.js';
@@ -7,6 +7,7 @@ import { numberAs, pageFor, type Targets, targetsOf } from '../../gitlab/link-ta
 import { decodedOnce, fillPath } from '../../gitlab/path.js';
 import { foreignSshAddressIn, type WebAddress, webAddressIn } from '../../gitlab/web-url.js';
 import type { Action } from '../action.js';
+import { unlessMissing } from '../stored.js';
 import { isBlank } from './coerce.js';
 import { type LookUp, readFileLink } from './file-links.js';
 import { projectParamOf } from './other-names.js';
@@ -137,10 +138,8 @@ function linkIn(value: string, holder: string, owner: string, gitlabUrl: string)
 function expectId(owner: string, id: string, conflict: string): LookUp {
   const route = `/${owner === 'group_id' ? 'groups' : 'projects'}/:${owner}`;
   return async (input, { gitlab }) => {
-    const found = await gitlab.get<{ id?: number }>(fillPath(route, input)).catch((error: unknown) => {
-      // The action's own request then tells what is missing.
-      if (!hasStatus(error, 404)) throw error;
-    });
+    // The action's own request tells what is missing.
+    const found = await unlessMissing(gitlab.get<{ id?: number }>(fillPath(route, input)));
     if (found && String(found.id) !== id) throw new ActionError('input', conflict);
     return {};
   };

@@ -9,13 +9,10 @@ import type {
 import { Injectable } from '@nestjs/common';
 import { ActionError } from '../../../../core/common/errors.js';
 import { quote } from '../../../../core/common/text.js';
-import { Clock } from '../../../../core/ports/clock.js';
-import { Cluster } from '../../../../core/ports/cluster.js';
 import { LiveDialogue } from '../../dialogue/live-dialogue.js';
-import { Question, RoundDialogue, type RoundServices } from '../../dialogue/round-dialogue.js';
+import { Question, RoundDialogue, RoundServices } from '../../dialogue/round-dialogue.js';
 import type { Era } from '../../eras.js';
 import type { Peer } from '../../peer.js';
-import { Signer } from '../../signer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
 import { refuseCursor } from '../protocol-errors.js';
 import { answering } from '../reads.js';
@@ -25,16 +22,10 @@ import { Prompts } from './prompts.js';
 /** `prompts/list` and `prompts/get`. */
 @Injectable()
 export class PromptsFeature implements McpFeature {
-  private readonly services: RoundServices;
-
   constructor(
     private readonly prompts: Prompts,
-    signer: Signer,
-    cluster: Cluster,
-    clock: Clock,
-  ) {
-    this.services = { signer, cluster, clock };
-  }
+    private readonly services: RoundServices,
+  ) {}
 
   register(server: Server, peerOf: PeerOf, era: Era): void {
     server.registerCapabilities({ prompts: {} });

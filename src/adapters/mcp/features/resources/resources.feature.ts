@@ -6,6 +6,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
 import { hasStatus } from '../../../../core/common/errors.js';
+import { HOUR_MS } from '../../../../core/common/time.js';
 import type { Era } from '../../eras.js';
 import type { Peer } from '../../peer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
@@ -17,7 +18,7 @@ import { isTemplate, Resources } from './resources.js';
 /** Programs written for jmrplens/gitlab-mcp-server look for it under this key. */
 const SUBSCRIBABLE = { 'io.github.jmrplens/subscribable': true };
 
-const STATIC_HINT = { ttlMs: 3600_000, cacheScope: 'public' };
+const STATIC_HINT = { ttlMs: HOUR_MS, cacheScope: 'public' };
 
 /** `resources/list`, `resources/templates/list` and `resources/read`. */
 @Injectable()

@@ -1,6 +1,6 @@
 import type { CallOrigin } from '../../../../core/call/request.js';
 import { ActionError, GitLabError, hasStatus, LimitReached } from '../../../../core/common/errors.js';
-import type { Clock } from '../../../../core/ports/clock.js';
+import { type Clock, pause } from '../../../../core/ports/clock.js';
 import type { Poller } from '../../../../core/ports/gitlab.js';
 import type { Peer } from '../../peer.js';
 import type { ResourceMatch } from '../resources/resources.js';
@@ -83,7 +83,7 @@ export class Watch {
     let failures = 0;
     let wasDenied = false;
     for (;;) {
-      await this.pauseUntil(failures > 0 ? this.clock.now() + backOffMs(failures) : this.nextBeat());
+      await pause(this.clock, failures > 0 ? backOffMs(failures) : this.msToNextBeat(), this.signal);
       if (this.signal.aborted) return undefined;
       if (this.clock.now() >= this.endsAt) return EXPIRED;
       if (this.clock.now() < this.siblings.pausedUntil || !this.subscriber.isListening()) continue;
@@ -122,27 +122,17 @@ export class Watch {
     );
   }
 
-  private nextBeat(): number {
+  private msToNextBeat(): number {
     const now = this.clock.now();
-    return nextBeat(now, intervalMs(this.known.isBusy, now - this.changedAt), `${this.poller.callerId} ${this.uri}`);
+    return (
+      nextBeat(now, intervalMs(this.known.isBusy, now - this.changedAt), `${this.poller.callerId} ${this.uri}`) - now
+    );
   }
 
+  /** The client's own back-off holds one token for a minute at most. Watches can wait longer, and leave the limit to calls. */
   private pauseAll({ fault }: GitLabError): void {
     const until = this.clock.now() + Math.max(RATE_LIMIT_PAUSE_MS, fault.retryAfterMs ?? 0);
     this.siblings.pausedUntil = Math.max(this.siblings.pausedUntil, until);
-  }
-
-  private pauseUntil(time: number): Promise<void> {
-    if (this.signal.aborted) return Promise.resolve();
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        stopTimer();
-        this.signal.removeEventListener('abort', wake);
-        resolve();
-      };
-      const stopTimer = this.clock.after(time - this.clock.now(), wake);
-      this.signal.addEventListener('abort', wake);
-    });
   }
 }
 

@@ -14,6 +14,7 @@ import type { Caller } from '../../../../core/common/caller.js';
 import { Catalog } from '../../../../core/action/catalog.js';
 import { ActionError, GitLabError, hasStatus } from '../../../../core/common/errors.js';
 import type { JsonObject } from '../../../../core/common/json.js';
+import { DAY_MS } from '../../../../core/common/time.js';
 import type { CallRequest } from '../../../../core/call/request.js';
 import { Runner } from '../../../../core/call/runner.js';
 import { Clock } from '../../../../core/ports/clock.js';
@@ -40,7 +41,7 @@ interface TaskState {
   readonly startedAt: number;
 }
 
-const TASK_LIFE_MS = 24 * 3600_000;
+const TASK_LIFE_MS = DAY_MS;
 const POLL_INTERVAL_MS = 10_000;
 
 /**

@@ -10,17 +10,14 @@ import { ActionError } from '../../../../core/common/errors.js';
 import { Runner } from '../../../../core/call/runner.js';
 import { didYouMeanToRun, quote } from '../../../../core/common/text.js';
 import { Policy } from '../../../../core/policy/policy.js';
-import { Clock } from '../../../../core/ports/clock.js';
-import { Cluster } from '../../../../core/ports/cluster.js';
 import { CallSpan } from '../../../telemetry/call-span.js';
 import { LiveDialogue } from '../../dialogue/live-dialogue.js';
-import { Question, RoundDialogue, type RoundServices, UnsignedState } from '../../dialogue/round-dialogue.js';
+import { Question, RoundDialogue, RoundServices, UnsignedState } from '../../dialogue/round-dialogue.js';
 import { FrameSink } from './frame-sink.js';
 import { type Peer, wantsViews } from '../../peer.js';
 import type { CallContext } from '../../call-context.js';
 import type { EraServer, ToolReply } from '../../era-server.js';
 import type { Era } from '../../eras.js';
-import { Signer } from '../../signer.js';
 import type { McpFeature, PeerOf } from '../feature.js';
 import { refuseCursor, throwAsProtocolError } from '../protocol-errors.js';
 import { joined, Surface } from './surfaces/surface.js';
@@ -33,7 +30,6 @@ const UNKNOWN_TOOL = new ActionError('input', 'Unknown tool.');
 /** `tools/list` and `tools/call`: the surface says which action a tool call means, and the runner runs it. */
 @Injectable()
 export class ToolsFeature implements McpFeature {
-  private readonly services: RoundServices;
   private readonly surfaceWithViews: Surface;
 
   constructor(
@@ -42,11 +38,8 @@ export class ToolsFeature implements McpFeature {
     private readonly runner: Runner,
     private readonly tasks: TasksFeature,
     views: ViewTools,
-    signer: Signer,
-    cluster: Cluster,
-    clock: Clock,
+    private readonly services: RoundServices,
   ) {
-    this.services = { signer, cluster, clock };
     this.surfaceWithViews = joined(surface, views);
   }
 

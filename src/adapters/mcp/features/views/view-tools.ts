@@ -8,7 +8,7 @@ import { isBlank } from '../../../../core/action/input/coerce.js';
 import type { Params } from '../../../../core/action/input/param.js';
 import { choice, commaList, freeForm, integer, text } from '../../../../core/action/input/params.js';
 import { inputSchema } from '../../../../core/action/input/schema.js';
-import { runningTools, spellingsOf, toolName, VIEW_TOOLS } from '../../../../core/action/names.js';
+import { isToolExcluded, runningTools, toolName, VIEW_TOOLS } from '../../../../core/action/names.js';
 import type { Caller } from '../../../../core/common/caller.js';
 import { ActionError } from '../../../../core/common/errors.js';
 import type { JsonObject } from '../../../../core/common/json.js';
@@ -107,7 +107,7 @@ export class ViewTools implements Surface {
   }
 
   private isExcluded(tool: keyof typeof VIEW_TOOLS): boolean {
-    return spellingsOf(VIEW_TOOLS[tool], this.config).some((name) => this.config.excludeTools.includes(name));
+    return isToolExcluded(VIEW_TOOLS[tool], this.config);
   }
 
   private async resolveShow({ view, ...params }: JsonObject, caller: Caller): Promise<ResolvedCall> {
