@@ -74,7 +74,7 @@ export class HttpWire implements Wire {
 }
 
 /** A frame finds its request by the digits that its token starts with. Questions go to the latest request. */
-export class StdioWire implements Wire {
+class StdioWire implements Wire {
   private readonly open = new Map<unknown, Listener & { resolve: (response?: Message) => void }>();
   private latest: unknown;
 

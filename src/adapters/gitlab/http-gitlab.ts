@@ -75,7 +75,7 @@ export class HttpGitLab extends GitLab {
   request(request: GitLabRequest, access: Access): Promise<GitLabReply<unknown>> {
     return this.retries.run(request, access, async () => {
       const answer = await this.follow(request, access, false);
-      return replyOf(answer, await jsonOf(answer));
+      return replyOf(answer, await readJson(answer));
     });
   }
 
@@ -191,7 +191,7 @@ function asNetworkError(hop: Hop, error: unknown): unknown {
   return error instanceof NetworkFault ? networkError(hop, error) : error;
 }
 
-async function jsonOf({ hop, roundTrip, response, status }: OpenResponse): Promise<unknown> {
+async function readJson({ hop, roundTrip, response, status }: OpenResponse): Promise<unknown> {
   try {
     const text = await roundTrip.text(response, MAX_JSON_MIB * 2 ** 20);
     if (text === undefined) {

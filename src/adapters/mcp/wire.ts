@@ -47,7 +47,7 @@ export class Rejection extends Error {
 
 const utf8 = new TextDecoder();
 
-export function parseJson(bytes: Uint8Array): unknown {
+export function parseMessage(bytes: Uint8Array): unknown {
   const text = utf8.decode(bytes);
   checkValueCount(text);
   try {

@@ -4,7 +4,6 @@ import type { Call } from './call.js';
 import { GitLabError } from '../common/errors.js';
 import { objectIn, rowsIn, unexpected } from '../gitlab/api.js';
 import { pageTokenQuery, type Pagination, paginationOf } from '../gitlab/paging.js';
-
 import type { InputOf, Params } from './input/param.js';
 import { bounded, choice, integer, text } from './input/params.js';
 import { isObject, type JsonObject } from '../common/json.js';

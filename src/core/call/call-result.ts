@@ -49,8 +49,8 @@ export async function callResult(
   }
   return {
     data: part.data,
-    notes: bounded(notes).concat(part.notes),
-    nextSteps: bounded(nextSteps),
+    notes: cappedRemarks(notes).concat(part.notes),
+    nextSteps: cappedRemarks(nextSteps),
     attachments: running.attachments,
     whole: cursor === undefined,
     isCut: part.cuts.length > 0,
@@ -59,7 +59,7 @@ export async function callResult(
 }
 
 /** Notes and next steps are outside the size cap, and may quote the input. */
-function bounded(remarks: ReadonlySet<string>): string[] {
+function cappedRemarks(remarks: ReadonlySet<string>): string[] {
   const shown: string[] = [];
   for (const remark of remarks) if (shown.length < MAX_REMARKS) shown.push(shorten(remark, MAX_REMARK_LENGTH));
   if (remarks.size > MAX_REMARKS) shown.push(`${remarks.size - MAX_REMARKS} more are left out.`);

@@ -7,7 +7,7 @@ import { noRoom } from '../load/budget.js';
 import { GatheredBytes } from '../load/gathered-bytes.js';
 import { nextTurn } from '../load/turns.js';
 import { BYTE_WEIGHT } from '../load/weight.js';
-import { parseJson, Rejection, tooLarge, TRANSPORT_ERROR } from '../wire.js';
+import { parseMessage, Rejection, tooLarge, TRANSPORT_ERROR } from '../wire.js';
 import type { Exchange } from './exchange.js';
 import { header } from './read-post.js';
 
@@ -37,7 +37,7 @@ export async function readBody(exchange: Exchange, parsed: unknown, limit: numbe
   if (!isJsonContentType(header(request, 'content-type') ?? null))
     throw new Rejection(415, TRANSPORT_ERROR, 'Content-Type must be application/json.');
   checkSize(announcedBy(request), limit);
-  return parsed ?? readEarly.get(request) ?? parseJson(await readBytes(exchange, request, limit));
+  return parsed ?? readEarly.get(request) ?? parseMessage(await readBytes(exchange, request, limit));
 }
 
 /** `source` is the request, or what the application's hooks have made of it. */

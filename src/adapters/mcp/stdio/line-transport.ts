@@ -21,7 +21,7 @@ import {
   invalid,
   jsonOf,
   MAX_BACKLOG_BYTES,
-  parseJson,
+  parseMessage,
   Rejection,
   requestIdOf,
   tooLarge,
@@ -140,7 +140,7 @@ export class LineTransport implements Transport {
   private parse({ bytes, isOversized }: Line): unknown {
     if (isOversized) return tooLarge(this.maxLineBytes, '--stdio-max-line-bytes');
     try {
-      const body = parseJson(bytes);
+      const body = parseMessage(bytes);
       checkShape(body);
       if (Array.isArray(body)) checkBatch(body, this.revision);
       return body;

@@ -83,7 +83,7 @@ function holdsRoundedNumber(value: unknown): boolean {
 }
 
 function asObject(given: unknown, { members }: ParamSpec, name: string): unknown {
-  const value = typeof given === 'string' ? parseJson(given, name) : given;
+  const value = typeof given === 'string' ? jsonIn(given, name) : given;
   if (members || !holdsRoundedNumber(value)) return value;
   throw new ActionError('input', `${name} holds a number too long to arrive exactly. Send it in quotes.`);
 }
@@ -93,7 +93,7 @@ function asArray(value: unknown, spec: ParamSpec, name: string): unknown[] {
   if (typeof value !== 'string') return itemsIn(value, spec);
   // A label such as "[WIP] docs" or "[2.0] docs" starts with a bracket too, but not like JSON.
   if (spec.items?.spec.type === 'object' || /^\[\s*(["'{]|([\d-][^\]]*)?\]?$)/.test(value.trim()))
-    return itemsIn(parseJson(value, name), spec);
+    return itemsIn(jsonIn(value, name), spec);
   const items = value.split(',', INPUT_LIMITS.values + 1);
   if (items.length > INPUT_LIMITS.values) throw tooMany(name);
   return items.map((item) => item.trim());
@@ -112,7 +112,7 @@ function tooMany(name: string): ActionError {
 }
 
 /** JSON inside a text has passed the transport's limits unseen, so they apply again here. */
-function parseJson(text: string, name: string): unknown {
+function jsonIn(text: string, name: string): unknown {
   if (holdsMoreValuesThan(text, INPUT_LIMITS.values)) throw tooMany(name);
   let value: unknown;
   try {

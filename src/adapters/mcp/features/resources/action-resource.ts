@@ -39,7 +39,7 @@ function readingOf({ action, data, notes, nextSteps, attachments, isCut }: ReadR
   return { contents, _meta: { [PAGE_INFO]: pageInfo } };
 }
 
-export function partOf(attachment: Attachment): ResourcePart {
+function partOf(attachment: Attachment): ResourcePart {
   return attachment.type === 'resource'
     ? attachment.resource
     : { mimeType: attachment.mimeType, blob: attachment.data };
