@@ -93,7 +93,7 @@ export async function withServer<Value>(
 
 async function listening(server: ServerProcess, port: number): Promise<void> {
   server.child.stdout.resume();
-  while (server.child.exitCode === null) {
+  while (server.child.exitCode === null && server.child.signalCode === null) {
     const socket = connect(port, '127.0.0.1');
     if (await once(socket, 'connect').catch(() => undefined)) return void socket.destroy();
     await sleep(20);
