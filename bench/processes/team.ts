@@ -12,7 +12,7 @@ import type {
 } from '../../src/stand-in/records.js';
 import { failedJobLog } from '../../src/stand-in/runner-log.js';
 import { mergeRequest, review } from '../../src/stand-in/seeded-review.js';
-import { daysAgo } from '../../src/stand-in/seeded-shop.js';
+import { daysAgo } from '../../src/stand-in/days.js';
 import type { ProjectRecord } from '../../src/stand-in/state.js';
 import { type Sizes, TEAM, times } from '../inputs.js';
 

@@ -35,8 +35,6 @@ export interface Rig {
   readonly url: string;
   /** The server's temporary folder, and the only one that it may read or write. */
   readonly folder: string;
-  /** The lines of its log that tell of a fault in the server itself. */
-  readonly complaints: string[];
   vitals(collect?: boolean): Promise<Vitals>;
 }
 
@@ -49,6 +47,7 @@ export async function withRig<Value>(run: Run, setup: Setup, use: (rig: Rig) => 
   const port = setup.logFile || setup.signsIn ? await freePort() : 0;
   const child = launch(setup, gitlab, folder, port);
   const exited = once(child, 'close');
+  // The lines of its log that tell of a fault in the server itself.
   const complaints: string[] = [];
   const listening = new Promise<string>((resolve) => {
     if (setup.transport === 'stdio') resolve('');
@@ -64,10 +63,7 @@ export async function withRig<Value>(run: Run, setup: Setup, use: (rig: Rig) => 
   };
   const died = exited.then(() => Promise.reject(new Error(`The server died. ${complaints.join('\n')}`)));
   try {
-    const value = await Promise.race([
-      listening.then((url) => use({ gitlab, child, url, folder, complaints, vitals })),
-      died,
-    ]);
+    const value = await Promise.race([listening.then((url) => use({ gitlab, child, url, folder, vitals })), died]);
     if (complaints.length > 0) run.none('errors in the log', complaints);
     return value;
   } finally {

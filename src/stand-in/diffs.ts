@@ -1,18 +1,18 @@
 /** Shows a changed file as GitLab does, and judges a comment's position in it. */
 import type { Json } from './json.js';
 import { shaOf } from './git.js';
-import type { SeededFile } from './seeded-review.js';
+import type { DiffRecord } from './records.js';
 
 const CONTEXT = 3;
 
 type NumberedRow = { row: string; old: number; new: number };
 
-const isAll = ({ lines }: SeededFile, sign: string): boolean => lines.every((row) => row.startsWith(sign));
-const isNew = (file: SeededFile): boolean => file.added ?? (!file.deleted && isAll(file, '+'));
-const isGone = (file: SeededFile): boolean => file.deleted ?? (file.added === undefined && isAll(file, '-'));
+const isAll = ({ lines }: DiffRecord, sign: string): boolean => lines.every((row) => row.startsWith(sign));
+const isNew = (file: DiffRecord): boolean => file.added ?? (!file.deleted && isAll(file, '+'));
+const isGone = (file: DiffRecord): boolean => file.deleted ?? (file.added === undefined && isAll(file, '-'));
 const isChange = (row: string): boolean => !row.startsWith(' ');
 
-function numbered(file: SeededFile): NumberedRow[] {
+function numbered(file: DiffRecord): NumberedRow[] {
   let [before, after] = [isAll(file, '+') ? 0 : 1, isAll(file, '-') ? 0 : 1];
   return file.lines.map((row) => ({
     row,
@@ -21,7 +21,7 @@ function numbered(file: SeededFile): NumberedRow[] {
   }));
 }
 
-function unified(file: SeededFile): string {
+function unified(file: DiffRecord): string {
   const hunks: NumberedRow[][] = [[]];
   for (const [index, line] of numbered(file).entries()) {
     if (file.lines.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).some(isChange)) hunks.at(-1)?.push(line);
@@ -35,7 +35,7 @@ function unified(file: SeededFile): string {
   return texts.join('');
 }
 
-export function showDiff(file: SeededFile, expanded = false): Json {
+export function showDiff(file: DiffRecord, expanded = false): Json {
   const { new_path, old_path = new_path, generated_file = false, too_large = false } = file;
   const collapsed = file.collapsed === true && !expanded;
   return {
@@ -54,25 +54,25 @@ export function showDiff(file: SeededFile, expanded = false): Json {
 }
 
 /** As `git diff` prints it. */
-export function rawDiff(file: SeededFile): string {
+export function rawDiff(file: DiffRecord): string {
   const { new_path, old_path = new_path } = file;
   const [from, to] = [isNew(file) ? '/dev/null' : `a/${old_path}`, isGone(file) ? '/dev/null' : `b/${new_path}`];
   return `diff --git a/${old_path} b/${new_path}\n--- ${from}\n+++ ${to}\n${unified(file)}`;
 }
 
 /** The file after the change, or with `+` before it. */
-export const contentOf = ({ lines }: SeededFile, without = '-'): string =>
+export const contentOf = ({ lines }: DiffRecord, without = '-'): string =>
   lines.flatMap((row) => (row[0] === without ? [] : `${row.slice(1)}\n`)).join('');
 
 /** An added line has only its new number, a removed one only its old, and an unchanged one both. */
-export function isValidPosition(files: SeededFile[], refs: Json, position: Json): boolean {
+export function isValidPosition(files: DiffRecord[], refs: Json, position: Json): boolean {
   if (Object.entries(refs).some(([name, sha]) => position[name] !== sha)) return false;
   return files
     .filter(({ new_path, old_path = new_path }) => position.new_path === new_path && position.old_path === old_path)
     .some((file) => isIn(file, position));
 }
 
-function isIn(file: SeededFile, position: Json): boolean {
+function isIn(file: DiffRecord, position: Json): boolean {
   if (position.position_type === 'file') return true;
   const lines = file.too_large || !file.lines.some(isChange) ? [] : numbered(file);
   const lineAt = ({ old_line, new_line }: Json): NumberedRow | undefined =>

@@ -24,6 +24,12 @@ export const is =
   (row: object, value: string): boolean =>
     String((row as Json)[field]) === value;
 
+/** For a filter that `false` turns off. */
+export const only =
+  <Row>(test: (row: Row, call: RouteCall) => boolean) =>
+  (row: Row, value: string, call: RouteCall): boolean =>
+    value !== 'true' || test(row, call);
+
 export const holds = (texts: unknown[], term: string): boolean =>
   texts.some((text) => typeof text === 'string' && text.toLowerCase().includes(term.toLowerCase()));
 

@@ -7,7 +7,7 @@ import { given, list, now, oneOf, refuse, type RouteCall, text } from './route.j
 
 export const COMMON_PARAMS =
   'description labels add_labels remove_labels assignee_id assignee_ids milestone_id milestone';
-export const DRAFT_PREFIX = /^\s*(draft:|\[draft\]|\(draft\))/i;
+const DRAFT_PREFIX = /^\s*(draft:|\[draft\]|\(draft\))/i;
 
 function logChange(call: RouteCall, row: IssuableRecord, kind: string, more: Json): void {
   const event = { id: ++call.state.lastId, user: showUser(call), created_at: now(), resource_type: typeOf(row) };

@@ -1,4 +1,5 @@
 /** The filters of the lists of issues and of merge requests. */
+import { dayAt } from './days.js';
 import { holds, is, type Matchers, namesIn, ordered, period, where } from './filters.js';
 import type { Json } from './json.js';
 import { findUser, projectOf, rowsOf, within } from './lookup.js';
@@ -20,17 +21,15 @@ const has =
   (row: Json, wanted: string): boolean =>
     among(key ? [row[field] ?? []].flat().map((each) => (each as Json)[key]) : [row[field]].flat(), wanted);
 
-const day = (offset = 0): string => new Date(Date.now() + offset * 86_400_000).toISOString().slice(0, 10);
-
 const isNow = (span: unknown): boolean => {
   const { start_date, due_date } = (span ?? {}) as Record<string, string | undefined>;
-  return Boolean(start_date && start_date <= day() && (due_date ?? day()) >= day());
+  return Boolean(start_date && start_date <= dayAt() && (due_date ?? dayAt()) >= dayAt());
 };
 
 function inTimebox(row: IssuableRecord, wanted: string): boolean {
   const start = (row.milestone as Json | null)?.start_date as string | undefined;
   if (/^#?started$/i.test(wanted)) return isNow(row.milestone);
-  return /^#?upcoming$/i.test(wanted) ? (start ?? '') > day() : has('milestone', 'title')(row, wanted);
+  return /^#?upcoming$/i.test(wanted) ? (start ?? '') > dayAt() : has('milestone', 'title')(row, wanted);
 }
 
 function isDue({ due_date }: IssuableRecord, when: string): boolean {
@@ -39,12 +38,12 @@ function isDue({ due_date }: IssuableRecord, when: string): boolean {
   const nextMonth = new Date(Date.UTC(new Date().getUTCFullYear(), new Date().getUTCMonth() + 1)).toISOString();
   const spans: Record<string, boolean> = {
     any: true,
-    today: due_date === day(),
-    tomorrow: due_date === day(1),
-    overdue: due_date < day(),
-    week: due_date >= day(monday) && due_date <= day(monday + 6),
-    month: due_date.startsWith(day().slice(0, 7)),
-    next_month_and_previous_two_weeks: due_date >= day(-14) && due_date.slice(0, 7) <= nextMonth.slice(0, 7),
+    today: due_date === dayAt(),
+    tomorrow: due_date === dayAt(1),
+    overdue: due_date < dayAt(),
+    week: due_date >= dayAt(monday) && due_date <= dayAt(monday + 6),
+    month: due_date.startsWith(dayAt().slice(0, 7)),
+    next_month_and_previous_two_weeks: due_date >= dayAt(-14) && due_date.slice(0, 7) <= nextMonth.slice(0, 7),
   };
   return spans[when] ?? false;
 }

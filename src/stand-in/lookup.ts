@@ -5,8 +5,6 @@ import type { CommitRecord, StoredRow, UserRef } from './records.js';
 import { type RouteCall, found } from './route.js';
 import { type Namespace, type ProjectRecord, SEEDED_AT, type State, type UserRecord } from './state.js';
 
-export { shaOf } from './git.js';
-
 const names = (id: string | undefined, number: number, path: string): boolean =>
   id === String(number) || id?.toLowerCase() === path.toLowerCase();
 
@@ -52,7 +50,7 @@ export const HOLDERS: [at: string, find: (call: RouteCall) => Holder][] = [
 ];
 
 /** A project or group, and the namespaces that it inherits from. */
-export const withAncestors = (state: State, holder: Holder): Holder[] =>
+const withAncestors = (state: State, holder: Holder): Holder[] =>
   'kind' in holder ? lineage(state, holder.id) : [holder, ...lineage(state, holder.namespace_id)];
 
 export const projectsIn = (state: State, holder: Holder): ProjectRecord[] =>

@@ -1,4 +1,4 @@
-/** Issues, merge requests, notes and commits, as the stand-in keeps them. */
+/** Issues, merge requests, notes, reviews and commits, as the stand-in keeps them. */
 import type { Json } from './json.js';
 
 export type StoredRow = Json & { id: number };
@@ -37,6 +37,42 @@ export type IssueTies = {
   mentionedBy: number[];
   closedBy: number[];
 };
+
+export interface DiffRecord {
+  new_path: string;
+  old_path?: string;
+  /** The whole file, each line behind `+`, `-` or a space. */
+  lines: string[];
+  /** Without these, a file is new if all its lines are added, and deleted if all are removed. */
+  added?: boolean;
+  deleted?: boolean;
+  generated_file?: boolean;
+  collapsed?: boolean;
+  too_large?: boolean;
+}
+
+export type Draft = {
+  id: number;
+  author_id: number;
+  note: string;
+  position?: Json;
+  discussion_id?: string;
+  resolve_discussion?: boolean;
+};
+export type VersionRecord = DiffRefsRecord & { created_at: string; files: DiffRecord[] };
+
+export interface Review {
+  files: DiffRecord[];
+  pushed_at: string;
+  discussions: ThreadRecord[];
+  drafts: Draft[];
+  approvers: number[];
+  rule?: { name: string; required: number; eligible: number[] };
+  /** By user id: `reviewed` or `requested_changes`. */
+  verdicts?: Record<number, string>;
+  /** Newest first. */
+  versions?: VersionRecord[];
+}
 
 export type BlobRecord = { bytes: Buffer; executable?: boolean };
 export type FileTree = ReadonlyMap<string, BlobRecord>;

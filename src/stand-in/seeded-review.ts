@@ -1,42 +1,5 @@
 /** The merge request platform/tools/cli!1: twelve files, of each kind that a review meets. */
-import type { Json } from './json.js';
-import type { DiffRefsRecord, MergeRequestRecord, ThreadRecord } from './records.js';
-
-export interface SeededFile {
-  new_path: string;
-  old_path?: string;
-  /** The whole file, each line behind `+`, `-` or a space. */
-  lines: string[];
-  /** Without these, a file is new if all its lines are added, and deleted if all are removed. */
-  added?: boolean;
-  deleted?: boolean;
-  generated_file?: boolean;
-  collapsed?: boolean;
-  too_large?: boolean;
-}
-
-export type Draft = {
-  id: number;
-  author_id: number;
-  note: string;
-  position?: Json;
-  discussion_id?: string;
-  resolve_discussion?: boolean;
-};
-export type VersionRecord = DiffRefsRecord & { created_at: string; files: SeededFile[] };
-
-export interface Review {
-  files: SeededFile[];
-  pushed_at: string;
-  discussions: ThreadRecord[];
-  drafts: Draft[];
-  approvers: number[];
-  rule?: { name: string; required: number; eligible: number[] };
-  /** By user id: `reviewed` or `requested_changes`. */
-  verdicts?: Record<number, string>;
-  /** Newest first. */
-  versions?: VersionRecord[];
-}
+import type { DiffRecord, MergeRequestRecord, Review } from './records.js';
 
 const PUSHED_AT = '2026-03-02T09:15:00.000Z';
 
@@ -49,7 +12,7 @@ const diff_refs = {
 const constants = (from: number, to: number): string[] =>
   Array.from({ length: to - from + 1 }, (_, index) => ` export const LIMIT_${from + index} = ${from + index};`);
 
-const command = (name: string): SeededFile => ({
+const command = (name: string): DiffRecord => ({
   new_path: `src/commands/${name}.ts`,
   lines: [
     "-import { send } from '../http.js';",
@@ -62,7 +25,7 @@ const command = (name: string): SeededFile => ({
   ],
 });
 
-const files = (): SeededFile[] => [
+const files = (): DiffRecord[] => [
   { new_path: 'README.md', lines: [' # cli', ' ', '+Requests that fail are tried three times.'] },
   { new_path: 'package-lock.json', lines: [' {', '-  "version": "1.0.0"', '+  "version": "1.1.0"', ' }'] },
   { new_path: 'src/api-types.ts', generated_file: true, lines: [' // Generated.', '+export type Attempt = number;'] },

@@ -1,6 +1,7 @@
 /** The project platform/shop: a team's last weeks, to try an inbox, a dashboard, release notes and insights on. */
 import type { Json } from './json.js';
 import type { JobRecord, PipelineRecord } from './ci-records.js';
+import { dayAt, daysAgo } from './days.js';
 import { shaOf as sha } from './git.js';
 import type { CommitRecord, IssuableRecord, IssueTies, MergeRequestRecord, NoteRecord, UserRef } from './records.js';
 
@@ -9,9 +10,6 @@ const PATH = 'platform/shop';
 
 const demo = { id: 1, username: 'demo' };
 const reviewer = { id: 2, username: 'reviewer' };
-
-/** Counted from now, so that what is due or idle stays so. */
-export const daysAgo = (days: number): string => new Date(Date.now() - days * 86_400_000).toISOString();
 
 function issuable(id: number, iid: number, title: string, idleDays: number): IssuableRecord {
   const times = { created_at: daysAgo(idleDays + 2), updated_at: daysAgo(idleDays) };
@@ -70,9 +68,9 @@ const issues = (): IssuableRecord[] => [
       'Add an item as a guest, then sign in: the cart is empty.\n\n![cart](/uploads/5f2b8c1d9e7a4036b1c2d3e4f5a6b7c8/cart.png)',
     labels: ['bug'],
     assignees: [demo],
-    due_date: daysAgo(2).slice(0, 10),
+    due_date: dayAt(-2),
   }),
-  issue(2, 'Launch guest checkout', { labels: ['feature'], assignees: [demo], due_date: daysAgo(-3).slice(0, 10) }),
+  issue(2, 'Launch guest checkout', { labels: ['feature'], assignees: [demo], due_date: dayAt(3) }),
 ];
 
 const QUESTION = '@demo can this go out before the launch?';

@@ -2,7 +2,7 @@
 import type { Json } from './json.js';
 import type { JobRecord, PipelineRecord, PlannedJob, RunRecord } from './ci-records.js';
 import type { RepositoryRecord } from './git.js';
-import type { FileTree, IssuableRecord, IssueTies, MergeRequestRecord } from './records.js';
+import type { FileTree, IssuableRecord, IssueTies, MergeRequestRecord, Review } from './records.js';
 import * as failedPipeline from './failed-pipeline.js';
 import * as seededReview from './seeded-review.js';
 import * as seededShop from './seeded-shop.js';
@@ -55,7 +55,7 @@ export interface ProjectRecord extends RepositoryRecord {
   issues: IssuableRecord[];
   mergeRequests: MergeRequestRecord[];
   /** By the merge request's iid. */
-  reviews: Record<number, seededReview.Review>;
+  reviews: Record<number, Review>;
   /** By the issue's iid. */
   issueTies: Record<number, IssueTies>;
   /** The jobs that a commit's files lead to. Without it, a push starts no pipeline. */

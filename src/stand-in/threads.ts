@@ -3,9 +3,8 @@ import { addTodo, logEvent, settleTodos, typeOf } from './activity.js';
 import { shaOf } from './git.js';
 import type { Json } from './json.js';
 import { findUser, projectOf, showUser } from './lookup.js';
-import type { IssuableRecord, IssueTies, NoteRecord, ThreadRecord } from './records.js';
+import type { IssuableRecord, IssueTies, NoteRecord, Review, ThreadRecord } from './records.js';
 import { now, refuse, type RouteCall } from './route.js';
-import type { Review } from './seeded-review.js';
 import type { ProjectRecord } from './state.js';
 
 export const tiesOf = (project: ProjectRecord, { iid }: IssuableRecord): IssueTies =>
@@ -13,6 +12,9 @@ export const tiesOf = (project: ProjectRecord, { iid }: IssuableRecord): IssueTi
 
 export const reviewFor = (project: ProjectRecord, { iid }: IssuableRecord): Review =>
   (project.reviews[iid] ??= { files: [], pushed_at: now(), discussions: [], drafts: [], approvers: [] });
+
+export const reviewerState = ({ approvers, verdicts }: Review, userId: number): string =>
+  approvers.includes(userId) ? 'approved' : (verdicts?.[userId] ?? 'unreviewed');
 
 /** Oldest first. */
 export function threadsOf(project: ProjectRecord, row: IssuableRecord): ThreadRecord[] {

@@ -1,8 +1,7 @@
 /** Compares and merges the files of commits. */
 import { createHash } from 'node:crypto';
 import { applyPatch, diffArrays, structuredPatch } from 'diff';
-import type { BlobRecord, FileTree } from './records.js';
-import type { SeededFile } from './seeded-review.js';
+import type { BlobRecord, DiffRecord, FileTree } from './records.js';
 
 export const textOf = (blob: BlobRecord | undefined): string => blob?.bytes.toString() ?? '';
 export const linesOf = (blob: BlobRecord | undefined): string[] =>
@@ -22,11 +21,11 @@ export const markedLines = (before?: BlobRecord, after?: BlobRecord): string[] =
   );
 
 /** A file counts as renamed only if its content is the same. */
-export function changesBetween(before: FileTree, after: FileTree): SeededFile[] {
+export function changesBetween(before: FileTree, after: FileTree): DiffRecord[] {
   const gone = new Set([...before.keys()].filter((path) => !after.has(path)));
   const changes = pathsIn(after)
     .filter((path) => !same(before.get(path), after.get(path)))
-    .map((new_path): SeededFile => {
+    .map((new_path): DiffRecord => {
       const blob = after.get(new_path);
       const moved = before.has(new_path) ? undefined : [...gone].find((path) => same(before.get(path), blob));
       const old_path = moved ?? new_path;

@@ -1,5 +1,5 @@
 // Lists as a busy project has them: every row differs, so nothing is saved by naming a shared value once.
-import { shaOf } from '../../src/stand-in/lookup.js';
+import { shaOf } from '../../src/stand-in/git.js';
 import { useGitLab, useServer } from '../support/server.js';
 import { tokens } from '../support/tokens.js';
 

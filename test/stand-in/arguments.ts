@@ -1,5 +1,5 @@
 // What a user of the demo would pass to a read.
-import { shaOf } from '../../src/stand-in/lookup.js';
+import { shaOf } from '../../src/stand-in/git.js';
 
 const BY_NAME = {
   ...{ project_id: 'platform/shop', group_id: 'platform', user_id: 3, id: 'platform', remote_url: 'platform/shop' },

@@ -1,4 +1,4 @@
-import { shaOf } from '../../src/stand-in/lookup.js';
+import { shaOf } from '../../src/stand-in/git.js';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
 import { tokens } from '../support/tokens.js';

@@ -1,10 +1,10 @@
 /** The issues of platform/shop: #3 to #47 are stale, #48 to #107 are bugs to triage, and the rest are the sprint's. */
 import type { Json } from '../json.js';
-import { daysAgo } from '../seeded-shop.js';
+import { dayAt, daysAgo } from '../days.js';
 import type { ProjectRecord, UserRecord } from '../state.js';
 import { tiesOf } from '../threads.js';
 import { STAFF } from './people.js';
-import { dayAt, iteration, MILESTONES } from './planning.js';
+import { iteration, MILESTONES } from './planning.js';
 
 const { demo, reviewer, maintainer, backend, frontend, tester, support } = STAFF;
 

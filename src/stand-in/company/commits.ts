@@ -2,7 +2,7 @@
 import { filesOf, moveBranch } from '../git.js';
 import { signature } from '../lookup.js';
 import type { CommitRecord } from '../records.js';
-import { daysAgo } from '../seeded-shop.js';
+import { daysAgo } from '../days.js';
 import type { ProjectRecord, UserRecord } from '../state.js';
 import { textOf } from '../trees.js';
 

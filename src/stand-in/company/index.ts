@@ -1,10 +1,11 @@
 /** The company that `--demo` shows, built on the seed. It keeps the seed's ids, and counts its dates from now. */
 import { targeting } from '../activity.js';
+import { daysAgo } from '../days.js';
 import { branchTip, idOf } from '../git.js';
 import type { Json } from '../json.js';
 import { byId, projectPath, rowsOf } from '../lookup.js';
 import type { CommitRecord, IssuableRecord } from '../records.js';
-import { daysAgo, ID } from '../seeded-shop.js';
+import { ID } from '../seeded-shop.js';
 import type { ProjectRecord, State } from '../state.js';
 import { addBacklog } from './backlog.js';
 import { addOperations } from './operations.js';

@@ -3,7 +3,7 @@ import { idOf, resolve } from '../git.js';
 import type { Json } from '../json.js';
 import { rowsOf } from '../lookup.js';
 import type { CommitRecord, StoredRow } from '../records.js';
-import { daysAgo } from '../seeded-shop.js';
+import { daysAgo } from '../days.js';
 import type { ProjectRecord, State } from '../state.js';
 import { STAFF } from './people.js';
 import { NIGHTLY } from './shop-ci.js';

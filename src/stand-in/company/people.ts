@@ -1,6 +1,6 @@
 /** Who works at the company, and where. */
 import { byId, type Holder, rowsOf } from '../lookup.js';
-import { daysAgo } from '../seeded-shop.js';
+import { daysAgo } from '../days.js';
 import type { State, UserRecord } from '../state.js';
 
 const person = (id: number, username: string, name: string, job_title: string): UserRecord => ({

@@ -1,13 +1,11 @@
 /** The labels, milestones and iteration of platform/shop and its group. */
 import { byId, rowsOf } from '../lookup.js';
 import type { StoredRow } from '../records.js';
-import { daysAgo } from '../seeded-shop.js';
+import { dayAt, daysAgo } from '../days.js';
 import type { ProjectRecord, State } from '../state.js';
 
 export const MILESTONES = { last: 3601, running: 3602, next: 3603, ofGroup: 3604 };
-export const AREAS = ['cart', 'checkout', 'payments', 'search', 'accounts', 'orders'];
-
-export const dayAt = (days: number): string => daysAgo(-days).slice(0, 10);
+const AREAS = ['cart', 'checkout', 'payments', 'search', 'accounts', 'orders'];
 
 const span = (from: number, to: number): object => ({
   ...{ start_date: dayAt(from), due_date: dayAt(to) },

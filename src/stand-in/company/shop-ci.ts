@@ -3,7 +3,7 @@ import type { PipelineRecord, PlannedJob, TestRecord } from '../ci-records.js';
 import { ancestry, branchTip, filesOf } from '../git.js';
 import type { CommitRecord, FileTree } from '../records.js';
 import { failedJobLog } from '../runner-log.js';
-import { daysAgo } from '../seeded-shop.js';
+import { daysAgo, daysSince } from '../days.js';
 import type { ProjectRecord } from '../state.js';
 import { textOf } from '../trees.js';
 import { STAFF } from './people.js';
@@ -126,7 +126,7 @@ export function addPipelines(shop: ProjectRecord): void {
   const branches = ['keep-cart', 'delivery-dates', 'cents', 'coupons', 'wish-list', 'update-fastify', 'free-shipping'];
   for (const [index, ref] of branches.entries()) {
     const commit = branchTip(shop, ref) as CommitRecord;
-    const days = (Date.now() - Date.parse(commit.date ?? '')) / 86_400_000;
+    const days = daysSince(commit.date ?? '');
     const user_id = Object.values(STAFF).find(({ name }) => name === commit.author?.name)?.id;
     record(shop, { id: 52007 + index, ref, user_id }, commit, days, ref === 'keep-cart');
   }

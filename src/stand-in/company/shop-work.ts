@@ -3,7 +3,7 @@ import { branchTip, idOf, shaOf } from '../git.js';
 import type { Json } from '../json.js';
 import { mergedFiles, takeDiff } from '../merging.js';
 import type { CommitRecord, MergeRequestRecord, NoteRecord } from '../records.js';
-import { daysAgo } from '../seeded-shop.js';
+import { daysAgo } from '../days.js';
 import type { ProjectRecord, UserRecord } from '../state.js';
 import { reviewFor } from '../threads.js';
 import { commitOn, type FileChanges } from './commits.js';

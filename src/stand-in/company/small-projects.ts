@@ -1,12 +1,11 @@
 /** Files and commits for demo/app and platform/tools/cli, under the SHAs that the seed gives their refs. */
+import { daysSince } from '../days.js';
 import { contentOf } from '../diffs.js';
 import type { MergeRequestRecord } from '../records.js';
 import { SEEDED_AT, type ProjectRecord } from '../state.js';
 import { reviewFor } from '../threads.js';
 import { commitOn, type FileChanges } from './commits.js';
 import { STAFF } from './people.js';
-
-const seededDaysAgo = (): number => (Date.now() - Date.parse(SEEDED_AT)) / 86_400_000;
 
 const APP_FILES = {
   'README.md': '# app\n\nA project to try things on.\n',
@@ -17,7 +16,7 @@ const APP_FILES = {
 };
 
 export function fillApp(app: ProjectRecord): void {
-  const [by, days] = [STAFF.demo, seededDaysAgo()];
+  const [by, days] = [STAFF.demo, daysSince(SEEDED_AT)];
   const others = app.branches.filter((name) => name !== 'main');
   const first = commitOn(app, 'main', undefined, {
     name: 'v1.0.0',
@@ -47,7 +46,7 @@ export function fillApp(app: ProjectRecord): void {
 }
 
 export function fillCli(cli: ProjectRecord): void {
-  const [by, days] = [STAFF.reviewer, seededDaysAgo()];
+  const [by, days] = [STAFF.reviewer, daysSince(SEEDED_AT)];
   const mr = cli.mergeRequests[0] as MergeRequestRecord;
   const [before, after]: [FileChanges, FileChanges] = [{}, {}];
   for (const file of reviewFor(cli, mr).files) {

@@ -9,7 +9,7 @@ import type { CommitRecord, IssuableRecord, MergeRequestRecord, StoredRow } from
 import type { RouteCall } from '../route.js';
 import { commitsOf } from '../routes/merge-requests.js';
 import type { ProjectRecord } from '../state.js';
-import { reviewFor, threadsOf, tiesOf } from '../threads.js';
+import { reviewerState, reviewFor, threadsOf, tiesOf } from '../threads.js';
 import { pipelineObject } from './ci-objects.js';
 import { connectionOf, gid, type PageArgs } from './conventions.js';
 import { HEALTH, itemObject, labelsOf, milestoneObject, noteObject, threadObject, userObject } from './objects.js';
@@ -66,8 +66,7 @@ export function issueObject(outer: RouteCall, issue: IssuableRecord): Json {
 export function mergeRequestObject(outer: RouteCall, mr: IssuableRecord): Json {
   const call = within(outer, mr.project_id);
   const project = projectOf(call);
-  const { approvers, verdicts, discussions } = reviewFor(project, mr);
-  const stateOf = (id: number): string => (approvers.includes(id) ? 'approved' : (verdicts?.[id] ?? 'unreviewed'));
+  const review = reviewFor(project, mr);
   const pipeline = mr.head_pipeline as StoredRow | null | undefined;
   return {
     ...shared(call, 'MergeRequest', mr),
@@ -76,11 +75,11 @@ export function mergeRequestObject(outer: RouteCall, mr: IssuableRecord): Json {
     reviewers: () =>
       connectionOf(mr.reviewers ?? [], ({ id, username }) => ({
         username,
-        mergeRequestInteraction: { reviewState: stateOf(id).toUpperCase() },
+        mergeRequestInteraction: { reviewState: reviewerState(review, id).toUpperCase() },
       })),
     headPipeline: () => pipeline && pipelineObject(call, byId(project.pipelines, pipeline.id)),
     commits: (page: PageArgs) => connectionOf(commitsOf(project, mr as MergeRequestRecord), commitObject, page),
-    discussions: (page: PageArgs) => connectionOf(discussions, (thread) => threadObject(call, mr, thread), page),
+    discussions: (page: PageArgs) => connectionOf(review.discussions, (thread) => threadObject(call, mr, thread), page),
   };
 }
 

@@ -1,6 +1,6 @@
 /** Reading pipelines and jobs. */
 import type { JobRecord, PipelineRecord, RunRecord } from '../ci-records.js';
-import { is, type Matchers, namesIn, ordered, period, where } from '../filters.js';
+import { is, type Matchers, namesIn, only, ordered, period, where } from '../filters.js';
 import { idOf, resolve } from '../git.js';
 import { MERGE_REQUEST, mergeRequestOf } from '../issuables.js';
 import type { Json } from '../json.js';
@@ -88,7 +88,7 @@ const FILTERS: Matchers<Json> = {
   scope: ({ status, tag, finished_at }, scope) =>
     ({ finished: Boolean(finished_at), branches: !tag, tags: Boolean(tag) })[scope] ?? status === scope,
   username: ({ user }, name) => (user as Json).username === name,
-  yaml_errors: ({ yaml_errors }, wanted) => wanted !== 'true' || yaml_errors !== null,
+  yaml_errors: only(({ yaml_errors }) => yaml_errors !== null),
   ...period('created'),
   ...period('updated'),
 };

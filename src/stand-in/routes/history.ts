@@ -18,10 +18,9 @@ import { inBrief, listed } from '../issuables.js';
 import type { Json } from '../json.js';
 import { projectOf, showCommit, webUrl } from '../lookup.js';
 import { page } from '../paging.js';
-import type { CommitRecord, MergeRequestRecord } from '../records.js';
+import type { CommitRecord, DiffRecord, MergeRequestRecord } from '../records.js';
 import { type RouteCall, flag, found, list, ok, route, text } from '../route.js';
 import { commitOf, statusOf } from '../runs.js';
-import type { SeededFile } from '../seeded-review.js';
 import { SEEDED_AT } from '../state.js';
 import { changesBetween } from '../trees.js';
 import { commitsOf } from './merge-requests.js';
@@ -31,7 +30,7 @@ const AT = '/projects/:id/repository';
 export const commitAt = (call: RouteCall, ref = call.at.sha, what = 'Commit'): CommitRecord =>
   found(resolve(projectOf(call), ref), what);
 
-const changesOf = (call: RouteCall, commit: CommitRecord): SeededFile[] =>
+const changesOf = (call: RouteCall, commit: CommitRecord): DiffRecord[] =>
   changesBetween(filesOf(parentsOf(projectOf(call), commit)[0]), filesOf(commit));
 
 export function withStats(call: RouteCall, commit: CommitRecord): Json {

@@ -11,7 +11,8 @@ import { tiesOf } from '../threads.js';
 const PLAIN = 'confidential due_date start_date issue_type weight discussion_locked';
 const WRITE = `${COMMON_PARAMS} ${PLAIN} epic_id`;
 
-function checkType(call: RouteCall): void {
+/** Refuses an unknown type, and reads an empty due date as none. */
+function checkWrite(call: RouteCall): void {
   oneOf(call, 'issue_type', ['issue', 'incident', 'test_case', 'task']);
   if (call.params.due_date === '') call.params.due_date = null;
 }
@@ -37,14 +38,14 @@ export const issues = [
   route(`GET ${ISSUE}`, '', (call) => ok(showIssuable(call, issueOf(call)))),
 
   route('POST /projects/:id/issues', `title* created_at ${WRITE}`, (call) => {
-    checkType(call);
+    checkWrite(call);
     const defaults = { confidential: false, due_date: null, issue_type: 'issue' };
     return created(showIssuable(call, open(call, projectOf(call).issues, defaults, `${PLAIN} created_at`)));
   }),
 
   route(`PUT ${ISSUE}`, `title state_event ${WRITE}`, (call) => {
     const issue = issueOf(call);
-    checkType(call);
+    checkWrite(call);
     change(call, issue, PLAIN);
     return ok(showIssuable(call, issue));
   }),

@@ -20,6 +20,10 @@ export function allMembers(state: State, holder: Holder): StoredRow[] {
   return [...new Map(rows.map((row) => [row.id, row])).values()].sort((a, b) => a.id - b.id);
 }
 
+/** The caller's access level there, or 0. */
+export const roleAt = ({ state, user }: RouteCall, holder: Holder): number =>
+  Number(allMembers(state, holder).find(({ id }) => id === user.id)?.access_level ?? 0);
+
 const show = (call: RouteCall, row: StoredRow): Json => ({
   ...showUser(call, byId(call.state.users, row.id)),
   expires_at: null,

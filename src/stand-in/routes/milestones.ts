@@ -1,5 +1,6 @@
 /** Milestones, and iterations, which can only be read. */
 import { collection } from '../collection.js';
+import { dayAt } from '../days.js';
 import { is, type Matchers, mentions, period, where } from '../filters.js';
 import { nextIid } from '../issuable-changes.js';
 import { inBrief, listed } from '../issuables.js';
@@ -7,9 +8,7 @@ import type { Json } from '../json.js';
 import { byId, fullPath, type Holder, HOLDERS, inherited, projectPath, projectsIn, rowsOf } from '../lookup.js';
 import { page } from '../paging.js';
 import type { StoredRow } from '../records.js';
-import { flag, given, list, now, oneOf, refuse, route, type RouteCall } from '../route.js';
-
-const today = (): string => now().slice(0, 10);
+import { flag, given, list, oneOf, refuse, route, type RouteCall } from '../route.js';
 
 const FILTERS: Matchers<StoredRow> = {
   state: (row, state) => state === 'all' || row.state === state,
@@ -32,7 +31,7 @@ export function showMilestone(call: RouteCall, row: StoredRow): Json {
   const home = row.group_id
     ? `groups/${fullPath(state, Number(row.group_id))}`
     : projectPath(state, byId(state.projects, Number(row.project_id)));
-  const expired = typeof row.due_date === 'string' && row.due_date < today();
+  const expired = typeof row.due_date === 'string' && row.due_date < dayAt();
   return { ...row, expired, web_url: `${url}/${home}/-/milestones/${Number(row.iid)}` };
 }
 

@@ -1,11 +1,11 @@
-import { is, type Matchers, mentions, namesIn, ordered, where } from '../filters.js';
+import { is, type Matchers, mentions, namesIn, only, ordered, where } from '../filters.js';
 import type { Json } from '../json.js';
 import { byId, findNamespace, fullPath, groupOf, type Holder, lineage, rowsOf } from '../lookup.js';
 import { page } from '../paging.js';
 import type { Reply } from '../reply.js';
 import { badParameter, type RouteCall, created, found, given, list, now, ok, refuse, route, text } from '../route.js';
 import { type Namespace, SEEDED_AT } from '../state.js';
-import { allMembers } from './members.js';
+import { roleAt } from './members.js';
 import { advanceTransfer, startTransfer } from './transfers.js';
 
 export function addOwner({ state, user: { id, username, name } }: RouteCall, holder: Holder): void {
@@ -36,14 +36,13 @@ const showGroup = (call: RouteCall, group: Namespace): Json => ({
   ...group.settings,
 });
 
-const roleIn = ({ state, user }: RouteCall, { id }: Json): number =>
-  Number(allMembers(state, byId(state.namespaces, Number(id))).find((each) => each.id === user.id)?.access_level ?? 0);
+const roleIn = (call: RouteCall, { id }: Json): number => roleAt(call, byId(call.state.namespaces, Number(id)));
 
 const FILTERS: Matchers<Json> = {
   search: mentions('name', 'full_path'),
   visibility: is('visibility'),
-  top_level_only: ({ parent_id }, wanted) => wanted !== 'true' || parent_id === null,
-  owned: (row, wanted, call) => wanted !== 'true' || roleIn(call, row) === 50,
+  top_level_only: only(({ parent_id }) => parent_id === null),
+  owned: only((row, call) => roleIn(call, row) === 50),
   min_access_level: (row, level, call) => roleIn(call, row) >= Number(level),
   skip_groups: ({ id }, _one, call) => !list(call, 'skip_groups')?.includes(String(id)),
 };
@@ -73,7 +72,7 @@ export const namespaces = [
   ),
 
   route('GET /groups/:id', 'with_projects with_custom_attributes', (call) =>
-    ok(showGroup(call, advanceTransfer(call.state, groupOf(call, call.at.id)))),
+    ok(showGroup(call, advanceTransfer(call.state, groupOf(call)))),
   ),
 
   route('GET /groups', LIST, (call) => listGroups(call, () => true)),
@@ -119,7 +118,7 @@ export const namespaces = [
   }),
 
   route('POST /groups/:id/transfer', 'group_id', (call) => {
-    const group = groupOf(call, call.at.id);
+    const group = groupOf(call);
     const parentId = text(call, 'group_id');
     if (parentId !== undefined && !/^\d+$/.test(parentId)) badParameter('group_id is invalid');
     const parent = parentId === undefined ? null : groupOf(call, parentId).id;

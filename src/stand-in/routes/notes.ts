@@ -66,7 +66,7 @@ export const threadOf = (call: RouteCall, row: IssuableRecord, id = call.at.thre
     'Discussion',
   );
 
-/** The one quick action that the stand-in runs: REST has no route for it. */
+/** The one quick action that a REST note runs here, since no route does its work. */
 function requestChanges(call: RouteCall, row: IssuableRecord): Reply {
   const review = reviewFor(projectOf(call), row);
   if (row.reviewers?.some(({ id }) => id === call.user.id)) {

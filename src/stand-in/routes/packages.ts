@@ -1,7 +1,7 @@
 import type { Json } from '../json.js';
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { projectOf } from '../lookup.js';
+import { byId, projectOf } from '../lookup.js';
 import { page } from '../paging.js';
 import { badParameter, type RouteCall, created, found, now, ok, oneOf, refuse, route, text } from '../route.js';
 import type { PackageRecord, PackageFileRecord } from '../state.js';
@@ -76,8 +76,7 @@ export const packages = [
   }),
 
   route('GET /projects/:id/packages/:package/package_files', LIST, (call) => {
-    const match = projectOf(call).packages.find(({ id }) => String(id) === call.at.package);
-    const { id, files } = found(match, 'Package');
+    const { id, files } = byId(projectOf(call).packages, call.at.package, 'Package');
     return page(call, files, (file) => showFile(id, file));
   }),
 ];

@@ -1,4 +1,4 @@
-import { is, holds, type Matchers, namesIn, ordered, period, where } from '../filters.js';
+import { is, holds, type Matchers, namesIn, only, ordered, period, where } from '../filters.js';
 import type { Json } from '../json.js';
 import { byId, groupOf, projectOf, projectsIn, rowsOf } from '../lookup.js';
 import { page } from '../paging.js';
@@ -6,19 +6,12 @@ import type { Reply } from '../reply.js';
 import { flag, route, type RouteCall } from '../route.js';
 import type { ProjectRecord } from '../state.js';
 import { languagesOf } from './files.js';
-import { allMembers } from './members.js';
+import { roleAt } from './members.js';
 import { showProject } from './projects.js';
 import { userOf } from './users.js';
 
 const recordOf = (call: RouteCall, { id }: Json): ProjectRecord => byId(call.state.projects, Number(id));
-const roleIn = (call: RouteCall, row: Json): number =>
-  Number(allMembers(call.state, recordOf(call, row)).find(({ id }) => id === call.user.id)?.access_level ?? 0);
-
-/** For a filter that `false` turns off. */
-const only =
-  (test: (row: Json, call: RouteCall) => boolean) =>
-  (row: Json, value: string, call: RouteCall): boolean =>
-    value !== 'true' || test(row, call);
+const roleIn = (call: RouteCall, row: Json): number => roleAt(call, recordOf(call, row));
 
 const FILTERS: Matchers<Json> = {
   search: (row, term, call) =>

@@ -1,4 +1,5 @@
 import { discard } from '../collection.js';
+import { dayAt } from '../days.js';
 import type { Json } from '../json.js';
 import { findNamespace, fullPath, projectOf, projectPath, rowsOf, within } from '../lookup.js';
 import { addCommit, push } from '../push.js';
@@ -150,7 +151,7 @@ export const projects = [
     } else {
       if (isMarked) refuse(400, 'Project has already been marked for deletion');
       for (const key of ['name', 'path'] as const) project[key] += scheduledSuffix(project);
-      project.settings.marked_for_deletion_on = now().slice(0, 10);
+      project.settings.marked_for_deletion_on = dayAt();
     }
     return { status: 202, json: { message: '202 Accepted' } };
   }),

@@ -9,8 +9,8 @@ import { approvalsLeft } from '../merging.js';
 import { page } from '../paging.js';
 import type { Reply } from '../reply.js';
 import { type RouteCall, created, flag, NO_CONTENT, ok, refuse, route, text } from '../route.js';
-import type { Draft, Review, VersionRecord } from '../seeded-review.js';
-import { addReply, resolveNotes, reviewFor } from '../threads.js';
+import type { Draft, Review, VersionRecord } from '../records.js';
+import { addReply, resolveNotes, reviewerState, reviewFor } from '../threads.js';
 import { commitsOf } from './merge-requests.js';
 import { positionIn, startThread, threadOf } from './notes.js';
 
@@ -116,9 +116,12 @@ export const reviews = [
   }),
 
   route(`GET ${AT}/reviewers`, 'page per_page', (call) => {
-    const [{ reviewers = [], created_at }, { approvers, verdicts }] = [mergeRequestOf(call), reviewOf(call)];
-    const stateOf = (id: number): string => (approvers.includes(id) ? 'approved' : (verdicts?.[id] ?? 'unreviewed'));
-    return page(call, reviewers, (user) => ({ user: showUser(call, user), state: stateOf(user.id), created_at }));
+    const [{ reviewers = [], created_at }, review] = [mergeRequestOf(call), reviewOf(call)];
+    return page(call, reviewers, (user) => ({
+      user: showUser(call, user),
+      state: reviewerState(review, user.id),
+      created_at,
+    }));
   }),
 
   route(`GET ${AT}/draft_notes`, '', (call) => ok(ownDrafts(call).map(showDraft))),

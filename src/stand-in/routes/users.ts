@@ -1,4 +1,4 @@
-import { type Matchers, mentions, namesIn, ordered, where } from '../filters.js';
+import { type Matchers, mentions, namesIn, only, ordered, where } from '../filters.js';
 import type { Json } from '../json.js';
 import { findUser, projectOf, showUser } from '../lookup.js';
 import { page } from '../paging.js';
@@ -21,9 +21,9 @@ const USER_FILTERS: Matchers<UserRecord> = {
   username: ({ username }, wanted) => username === wanted.toLowerCase(),
   // GitLab takes only `true` for these. Everyone here is active, and nobody external.
   active: () => true,
-  blocked: (_user, wanted) => wanted !== 'true',
-  external: (_user, wanted) => wanted !== 'true',
-  humans: ({ profile }, wanted) => wanted !== 'true' || !profile?.bot,
+  blocked: only(() => false),
+  external: only(() => false),
+  humans: only(({ profile }) => !profile?.bot),
 };
 
 const EVENT_FILTERS: Matchers<Json> = {
