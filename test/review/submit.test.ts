@@ -94,6 +94,35 @@ test('stops if GitLab makes a draft without returning it, and the same call fini
   expectOneWholeReview();
 });
 
+test('does not speak of drafts if the head moves before a summary alone', async () => {
+  gitlab.on('GET', `${MR}/draft_notes`, () => void push(gitlab), { times: 1 });
+  expect((await submit({ comments: [] })).text).toMatch(/The head is now[^]*Not written: the summary.\nNot approved.$/);
+  expect(writes(gitlab)).toEqual([]);
+});
+
+test('names its threads and its summary, and does not read back a summary that GitLab has returned', async () => {
+  const { data } = await submit({ approve: false });
+  const [first, second] = reviewIn(gitlab).discussions.slice(1);
+  const written = {
+    threads: [
+      { on: 'src/retry.ts:7', discussion_id: first.id },
+      { on: 'src/limits.ts:-30', discussion_id: second.id },
+    ],
+    summary_note_id: notesIn(gitlab)[2].id,
+  };
+  expect(data).toMatchObject(written);
+  expect(gitlab.requests.at(-1)).toBe(writes(gitlab).at(-1));
+  expect((await submit({ approve: false })).data).toMatchObject(written);
+});
+
+test('looks for a summary that GitLab does not return, and approves only if it is there', async () => {
+  gitlab.on('POST', `${MR}/notes`, { status: 201 }, { times: 1 });
+  expect((await submit()).text).toContain('Not written: the summary.\nNot approved.');
+  gitlab.on('POST', `${MR}/notes`, (_request, usual) => usual().then(() => ({ status: 201 })));
+  expect((await submit()).data.summary_note_id).toBe(notesIn(gitlab)[2].id);
+  expectOneWholeReview();
+});
+
 test.each(['before', 'during'])('leaves alone a draft that the user wrote %s the call', async (when) => {
   if (when === 'before') addOlderDraft();
   else gitlab.on('POST', `${MR}/draft_notes`, () => void addOlderDraft(), { times: 1 });

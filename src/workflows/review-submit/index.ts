@@ -1,8 +1,8 @@
-import { ActionError, defineAction, flag, inMergeRequest, list, object, path, text } from '../../core/action/index.js';
+import { ActionError, defineAction, flag, inMergeRequest, list, object, text } from '../../core/action/index.js';
 import { Changes, readMergeRequestOnce } from '../../actions/diff/changes.js';
 import { DRAFTS_ON_LINES } from '../../actions/mr_review/drafts.js';
 import { hasRequestedChanges, REQUESTS_CHANGES } from '../../actions/mr_review/request-changes.js';
-import type { User } from '../../actions/entities/user.js';
+import { currentUser } from '../../actions/params/lookups.js';
 import { commentParams, type Item, itemsOf, reviewText } from './items.js';
 import { Matcher, readReviewState } from './review-state.js';
 import { HeadMoved, REVIEW_STEPS, Submission } from './submission.js';
@@ -42,7 +42,7 @@ const submit = defineAction({
   async run(input, call, steps) {
     call.progress.report({ progress: 1, message: `Checking the review of merge request !${input.merge_request_iid}` });
     const { project_id, merge_request_iid, comments = [] } = input;
-    const user = call.once('current user', () => call.gitlab.get<User>(path`/user`));
+    const user = currentUser(call);
     const [{ id: userId }, read, asDrafts] = await Promise.all([
       user,
       readMergeRequestOnce(call, input),

@@ -1,5 +1,5 @@
 // What GitLab holds of a review. It is always read, never remembered, so a second run finds the work of the first.
-import { type Call, fillPath, hasStatus, type JsonObject, listed } from '../../core/action/index.js';
+import { type Call, fillPath, type JsonObject, listed, unlessMissing } from '../../core/action/index.js';
 import { mergeRequest } from '../../actions/families/parents.js';
 import type { DraftNote, Note } from '../../actions/entities/note.js';
 import type { User } from '../../actions/entities/user.js';
@@ -88,12 +88,7 @@ function keyOfNote(note: Note): string {
 
 /** When the head was pushed. `NaN` if GitLab does not say, so that no note counts as earlier. */
 async function lastPush(call: Call, input: JsonObject): Promise<number> {
-  try {
-    const path = fillPath(`${mergeRequest.path}/versions`, input);
-    const [latest] = await call.gitlab.page<DiffVersion>(path, { per_page: 1 });
-    return Date.parse(latest?.created_at ?? '');
-  } catch (error) {
-    if (hasStatus(error, 404)) return NaN;
-    throw error;
-  }
+  const path = fillPath(`${mergeRequest.path}/versions`, input);
+  const versions = await unlessMissing(call.gitlab.page<DiffVersion>(path, { per_page: 1 }));
+  return Date.parse(versions?.[0]?.created_at ?? '');
 }

@@ -18,6 +18,7 @@ import { mergeRequest } from '../../actions/families/parents.js';
 import { createDraft, publishAllDrafts, publishDraft } from '../../actions/mr_review/drafts.js';
 import { hasRequestedChanges, requestChanges } from '../../actions/mr_review/request-changes.js';
 import { approve } from '../../actions/merge_request/approvals.js';
+import type { Note } from '../../actions/entities/note.js';
 import type { User } from '../../actions/entities/user.js';
 import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
 import type { Item } from './items.js';
@@ -74,8 +75,9 @@ export class HeadMoved extends ActionError {
 export class Submission {
   private readonly comments: Item[];
   private readonly summary?: Item;
-  /** Whether the verdict stood already when the last write was read back. */
+  /** Whether the verdict stood already when the review was read back. */
   private hadVerdict?: boolean;
+  private hasDrafts = false;
 
   constructor(
     private readonly call: Call,
@@ -87,12 +89,19 @@ export class Submission {
   }
 
   async run(before: ReviewState): Promise<JsonObject> {
+    const { comments, summary } = this;
     const { items, matcher, approve, requestChanges, head } = this.plan;
     const already = matcher.published(before);
     const open = items.filter(({ key }) => !already.has(key));
+    const openComments = open.filter((item) => item !== summary);
     this.report(0, 'Checked the review');
     try {
-      const published = await this.write(open, before);
+      const threads = openComments.length > 0 ? await this.writeComments(openComments, before) : already;
+      if (comments.length > 0) this.report(2 * comments.length, `Published ${comments.length} of ${comments.length}`);
+      // Writing comments has checked the head.
+      if (open.length > 0 && openComments.length === 0) await this.checkHead();
+      const summaryId = summary && (already.get(summary.key)?.id ?? (await this.postSummary(summary)));
+      if (summary) this.report(2 * comments.length + 1, 'Posted the summary');
       if (approve) await this.approve();
       if (requestChanges) await this.requestChanges();
       return {
@@ -101,33 +110,24 @@ export class Submission {
         ...(open.length < items.length && { already_published: items.length - open.length }),
         approved: approve,
         ...(requestChanges && { requested_changes: true }),
-        threads: items.map(({ label, key }) => ({ on: label, discussion_id: published.get(key)?.discussion_id })),
+        threads: comments.map(({ label, key }) => ({ on: label, discussion_id: threads.get(key)?.discussion_id })),
+        summary_note_id: summaryId,
       };
     } catch (error) {
       throw error instanceof ActionError && !this.call.signal.aborted ? await this.withCurrentState(error) : error;
     }
   }
 
-  private async write(open: Item[], before: ReviewState): Promise<Map<string, FirstNote>> {
-    const { comments, summary, plan } = this;
-    const { length } = comments;
-    let published = plan.matcher.published(before);
-    const openComments = open.filter((item) => item !== summary);
-    if (openComments.length > 0) {
-      if (plan.asDrafts) await this.publish(await this.draft(openComments, before));
-      else await this.startThreads(openComments);
-      published = await this.verify(comments);
-    }
-    if (length > 0) this.report(2 * length, `Published ${length} of ${length}`);
-    if (!summary) return published;
+  private async writeComments(open: Item[], before: ReviewState): Promise<Map<string, FirstNote>> {
+    if (this.plan.asDrafts) await this.publish(await this.draft(open, before));
+    else await this.startThreads(open);
+    return this.verify(this.comments);
+  }
 
-    if (open.includes(summary)) {
-      if (openComments.length === 0) await this.checkHead();
-      await this.steps.createNote({ ...plan.input, body: summary.body });
-      published = await this.verify(plan.items);
-    }
-    this.report(2 * length + 1, 'Posted the summary');
-    return published;
+  /** Gives the id of its note. GitLab answers with the note only once that is stored, so that needs no read. */
+  private async postSummary({ body, key }: Item): Promise<number> {
+    const { id }: Partial<Note> = await this.steps.createNote({ ...this.plan.input, body });
+    return id ?? (await this.verify(this.plan.items)).get(key)!.id;
   }
 
   private async startThreads(open: Item[]): Promise<void> {
@@ -146,7 +146,7 @@ export class Submission {
     if (head !== this.plan.head) throw new HeadMoved(this.plan.head, head);
   }
 
-  /** One after the other, since GitLab publishes them in the order in which they were made. */
+  /** One after the other, since GitLab publishes them in the order of their ids. */
   private async draft(open: Item[], before: ReviewState): Promise<number[]> {
     const drafted = this.plan.matcher.drafted(before.drafts);
     const create = async ({ draft }: Item): Promise<number> => {
@@ -158,6 +158,7 @@ export class Submission {
     const { length } = this.comments;
     for (const item of open) {
       ids.push(drafted.get(item.key) ?? (await create(item)));
+      this.hasDrafts = true;
       const done = length - open.length + ids.length;
       this.report(done, `Drafted ${done} of ${length}`);
     }
@@ -184,11 +185,7 @@ export class Submission {
   /** GitLab answers 204 even where it could not make a note of a draft, and drops the draft. */
   private async verify(items: Item[]): Promise<Map<string, FirstNote>> {
     const { input, user, matcher } = this.plan;
-    const isLast = items.length === this.plan.items.length;
-    const [notes, hadVerdict] = await Promise.all([
-      readOwnNotes(this.call, input, user),
-      isLast ? this.hasVerdict() : undefined,
-    ]);
+    const [notes, hadVerdict] = await Promise.all([readOwnNotes(this.call, input, user), this.hasVerdict()]);
     this.hadVerdict = hadVerdict;
     const published = matcher.published({ notes });
     if (items.every(({ key }) => published.has(key))) return published;
@@ -231,9 +228,9 @@ export class Submission {
     );
     const next =
       error instanceof HeadMoved
-        ? 'These drafts are about the old head: discard them with mr_review.draft_note_delete.'
+        ? this.hasDrafts && 'These drafts are about the old head: discard them with mr_review.draft_note_delete.'
         : `${error.kind === 'refused' ? 'Once that is allowed, the' : 'The'} same call again finishes the review, and repeats nothing.`;
-    return new ActionError(error.kind, [error.message, ...stands, next].join('\n'));
+    return new ActionError(error.kind, [error.message, ...stands, next].filter(Boolean).join('\n'));
   }
 
   /** Each comment counts once as a draft and once when published. Then come the summary and the verdict. */
