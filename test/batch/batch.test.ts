@@ -59,6 +59,16 @@ test('runs 16 items at once', async () => {
   expect((await call).data.succeeded).toBe(17);
 });
 
+test('looks up the names of different items side by side, and each name once', async () => {
+  const held = [gitlab.hold('GET', '/users'), gitlab.hold('GET', '/users')];
+  const each = issues(4).map((issue, index) => ({ ...issue, assignees: [index % 2 ? 'demo' : 'reviewer'] }));
+  const call = server.call('batch.run', closing(each));
+  await Promise.all(held.map(({ arrived }) => arrived));
+  for (const { release } of held) release();
+  expect((await call).data.succeeded).toBe(4);
+  expect(gitlab.requests.filter(({ path }) => path === '/users')).toHaveLength(2);
+});
+
 test('items on different threads run side by side, between those on the whole merge request', async () => {
   const [a, b] = ['a', 'b'].map((letter) => letter.repeat(40));
   gitlab.on('*', '/projects/42/merge_requests/1*', { json: { id: 1 } });

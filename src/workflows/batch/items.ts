@@ -1,10 +1,12 @@
 // From a batch's input to its calls, all checked before the first is made.
+import { setMaxListeners } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import {
   ActionError,
   type Call,
   type CheckedCall,
+  groupBy,
   isObject,
   type JsonObject,
   listed,
@@ -17,6 +19,8 @@ const MAX_PROBLEMS_SHOWN = 10;
 /** Every item gets a copy of the shared parameters. */
 const MAX_COPIED_BYTES = 16 * 2 ** 20;
 const LONGEST_TURN_MS = 20;
+/** A check may wait for GitLab to look up a name. */
+const CHECKS_AT_ONCE = 16;
 
 /** One batch checks items in each round of the event loop, so that many together hold up other calls no longer than one. */
 const turns = pLimit(1);
@@ -27,6 +31,11 @@ interface BatchInput {
   readonly each: readonly JsonObject[];
 }
 
+interface Item {
+  readonly action?: string;
+  readonly params: JsonObject;
+}
+
 export async function checkItems({ action, params = {}, each }: BatchInput, call: Call): Promise<CheckedCall[]> {
   if (each.length === 0 || each.length > MAX_ITEMS)
     throw new ActionError('input', `each must have 1 to ${MAX_ITEMS} items, and has ${each.length}.`);
@@ -34,13 +43,11 @@ export async function checkItems({ action, params = {}, each }: BatchInput, call
     throw new ActionError('input', 'params is too large to copy to so many items (16 MiB in all). Split the batch.');
 
   const unused = new Set(Object.keys(params));
-  const check = (item: JsonObject): Promise<CheckedCall> => {
-    const own = readItem(item);
-    const name = own.action ?? action;
+  const check = async ({ action: name, params: own }: Item): Promise<CheckedCall> => {
     if (!name) throw new ActionError('input', 'action is required, for the batch or in the item.');
     return call.checkCall(name, (taken) => {
       // Items of different actions share what they have in common, such as the project.
-      const given = taken.rename(own.params);
+      const given = taken.rename(own);
       const shared = Object.entries(params).filter(([key, value]) => {
         const [ours = key] = Object.keys(taken.rename({ [key]: value }));
         // Dropped in silence, a project's number would give way to the default project.
@@ -52,21 +59,8 @@ export async function checkItems({ action, params = {}, each }: BatchInput, call
     });
   };
 
-  const checked: (CheckedCall | ActionError)[] = [];
-  let turnBegan = -Infinity;
-  for (const item of each) {
-    if (call.clock.now() - turnBegan > LONGEST_TURN_MS) {
-      await turns(() => setImmediate());
-      call.signal.throwIfAborted();
-      turnBegan = call.clock.now();
-    }
-    try {
-      checked.push(await check(item));
-    } catch (error) {
-      if (!(error instanceof ActionError)) throw error;
-      checked.push(error);
-    }
-  }
+  const items = each.map((item) => ({ action, ...readItem(item) }));
+  const checked = await checkSideBySide(items, check, call);
   const errors = checked.filter((item) => item instanceof ActionError);
   const problems = [...numbersBy(checked.map((item) => (item instanceof ActionError ? [item.message] : [])))].map(
     ([message, numbers]) => `${itemsNamed(numbers)}: ${message}`,
@@ -76,8 +70,44 @@ export async function checkItems({ action, params = {}, each }: BatchInput, call
   throw new ActionError(errors[0]?.kind ?? 'input', `No item was run.\n${listed(problems, MAX_PROBLEMS_SHOWN, '\n')}`);
 }
 
+/** One action at a time, so that the catalog loads its modules one by one. The outcomes are in the items' order. */
+async function checkSideBySide(
+  items: readonly Item[],
+  check: (item: Item) => Promise<CheckedCall>,
+  call: Call,
+): Promise<(CheckedCall | ActionError)[]> {
+  setMaxListeners(4 * CHECKS_AT_ONCE, call.signal);
+  const limit = pLimit(CHECKS_AT_ONCE);
+  const giveWay = pacer(call);
+  const outcomes: (CheckedCall | ActionError)[] = [];
+  const checkInTurn = async ([index, item]: [number, Item]): Promise<void> => {
+    await giveWay();
+    outcomes[index] = await check(item).catch((error: unknown) => {
+      if (!(error instanceof ActionError)) throw error;
+      return error;
+    });
+  };
+  for (const alike of groupBy(items.entries(), ([, { action }]) => action).values())
+    await Promise.all(alike.map((entry) => limit(checkInTurn, entry))).finally(() => limit.clearQueue());
+  return outcomes;
+}
+
+/** Gives a function to await before each check. Once the batch's turn is over, that waits for its next. */
+function pacer(call: Call): () => Promise<void> {
+  let turn = Promise.resolve();
+  let endsAt = -Infinity;
+  return async () => {
+    if (call.clock.now() > endsAt) {
+      endsAt = Infinity;
+      turn = turns(() => setImmediate()).then(() => void (endsAt = call.clock.now() + LONGEST_TURN_MS));
+    }
+    await turn;
+    call.signal.throwIfAborted();
+  };
+}
+
 /** A few actions have a parameter called `action`, whose values have no dot. */
-function readItem(item: JsonObject): { action?: string; params: JsonObject } {
+function readItem(item: JsonObject): Item {
   const { params, ...flat } = item;
   const { action, ...others } = flat;
   const namesAction = typeof action === 'string' && (isObject(params) || action.includes('.'));
