@@ -144,6 +144,17 @@ describe('with merge_request', () => {
     expect([repository.texts().a, repository.texts('topic').a]).toEqual(['one', 'three']);
   });
 
+  test('the files are read while it is looked for', async () => {
+    const repository = serveRepository(gitlab, { a: 'one' });
+    await edit([swap('one', 'two')], onTopic);
+    const held = ['merge_requests', 'repository/files/*'].map((tail) => gitlab.hold('GET', `/projects/:id/${tail}`));
+    const call = edit([swap('two', 'three')], { branch: 'topic', merge_request: {} });
+    await Promise.all(held.map(({ arrived }) => arrived));
+    for (const { release } of held) release();
+    expect((await call).frames.map(({ progress }) => progress)).toEqual([0, 1, 2, 3]);
+    expect(repository.texts('topic').a).toBe('three');
+  });
+
   test("it targets the default branch, is not a fork's, and runs no quick action", async () => {
     const { mergeRequests } = serveRepository(gitlab, { a: 'one' });
     mergeRequests.push({ source_branch: 'topic', target_branch: 'x', source_project_id: 2, target_project_id: 1 });

@@ -4,10 +4,11 @@ import type { Commit } from '../../actions/entities/commit.js';
 import { createMergeRequest } from '../../actions/merge_request/merge-requests.js';
 import { createCommit } from '../../actions/repository/commits.js';
 import { commitParams, startsBranch } from '../../actions/repository/params.js';
+import { ahead } from '../ahead.js';
 import { editParams, fileEditsOf } from './edits.js';
 import { mergeRequestParams, planMergeRequest } from './merge-request.js';
 import { planCommit } from './plan.js';
-import { pathsToRead, readStoredFiles } from './stored-files.js';
+import { type FileAtRef, pathsToRead, readStoredFiles } from './stored-files.js';
 
 const edit = defineAction({
   id: 'repository.edit',
@@ -36,16 +37,24 @@ const edit = defineAction({
     const reportRead = (count: number): void => report(count, `Read ${count} of ${paths.size} files`);
 
     reportRead(0);
-    const plan = wanted && (await planMergeRequest(call, input, wanted));
+    const planning = wanted && planMergeRequest(call, input, wanted);
+    const readAt = (ref: string): Promise<FileAtRef[]> =>
+      readStoredFiles(call, project_id, ref, paths, async (count) => {
+        await planning;
+        reportRead(count);
+      });
+    // The files are read beside the plan, and again if that finds the branch to be new.
+    const early = ahead(readAt(input.start_branch ?? branch));
+    const plan = await planning;
     const { start_branch } = plan ?? input;
-    const stored = await readStoredFiles(call, project_id, start_branch ?? branch, paths, reportRead);
+    const stored = await (start_branch && start_branch !== input.start_branch ? readAt(start_branch) : early);
     const { changes, diff } = await planCommit(call, edits, stored);
 
     const details = { start_branch, commit_message, author_name, author_email };
     const commit: Partial<Commit> = await steps.createCommit({ project_id, branch, ...details, actions: changes });
     report(paths.size + 1, 'Committed');
     const result = { ...pickFields({ ...commit }, ['id', 'title', 'web_url', 'stats']), branch, diff };
-    if (!plan) return result;
+    if (!wanted || !plan) return result;
 
     const { target_branch, open } = plan;
     const { title = commit_message.trim().split(/\r?\n/, 1)[0]! } = wanted;

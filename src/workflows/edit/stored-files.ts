@@ -40,7 +40,7 @@ export async function readStoredFiles(
   project_id: string,
   branch: string,
   paths: ReadonlyMap<string, boolean>,
-  onRead: (count: number) => void,
+  onRead: (count: number) => Promise<void>,
 ): Promise<FileAtRef[]> {
   const limit = pLimit(READS_AT_ONCE);
   let [count, bytes] = [0, 0];
@@ -49,7 +49,7 @@ export async function readStoredFiles(
       limit(async () => {
         const file = await readStoredFile(call, project_id, branch, path, isEdited);
         expectCommitSize((bytes += file.content?.length ?? 0));
-        onRead(++count);
+        await onRead(++count);
         return file;
       }),
     ),
