@@ -26,6 +26,22 @@ test('it says what needs me, why, and since when', async () => {
   expect(frames).toEqual(framesOf('Listing your merge requests, to-dos and issues', 3, 'details'));
 });
 
+test('no list waits for who I am', async () => {
+  const held = [gitlab.hold('GET', '/user'), gitlab.hold('GET', '/merge_requests', { skip: 2 })];
+  const call = inbox();
+  await Promise.all(held.map(({ arrived }) => arrived));
+  for (const { release } of held) release();
+  expect((await call).data.reviews.count).toBe(1);
+});
+
+test('a GitLab without the scope reviews_for_me gives the same inbox', async () => {
+  const usual = (await inbox()).data;
+  const refusal = { status: 400, json: { error: 'scope does not have a valid value' } };
+  gitlab.on('GET', '/merge_requests', ({ query }) => (query.scope === 'reviews_for_me' ? refusal : undefined));
+  expect((await inbox()).data).toEqual(usual);
+  expect(gitlab.requests.filter(({ query }) => query.reviewer_id)).toHaveLength(1);
+});
+
 test('a review is over once I have approved, even where GitLab still calls me unreviewed', async () => {
   gitlab.on('GET', '/projects/30/merge_requests/4/approvals', { json: { approved_by: [{ user: me }] } });
   expect((await inbox()).data.reviews).toEqual({ count: 0, items: [] });

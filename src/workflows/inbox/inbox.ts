@@ -1,7 +1,8 @@
-import { type Call, path } from '../../core/action/index.js';
+import type { Call } from '../../core/action/index.js';
 import type { Issue } from '../../actions/entities/issue.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import type { User } from '../../actions/entities/user.js';
+import { currentUser } from '../../actions/params/lookups.js';
 import { readReviews, readStanding, referenceOf, type Standing } from '../standing.js';
 import { dayOf, oneLine, Survey } from '../survey.js';
 import { activityOf, projectsToName, readProjectPath } from './activity.js';
@@ -16,8 +17,7 @@ type Own = Standing & { readonly listed: MergeRequest };
 /** The work of `user.inbox`. */
 export async function readInbox(call: Call, limit: number, since: string | undefined): Promise<Inbox> {
   const survey = new Survey(call, 'Listing your merge requests, to-dos and issues');
-  const me = await call.gitlab.get<User>(path`/user`);
-  const lists = await readLists(survey, me, since);
+  const [me, lists] = await Promise.all([currentUser(call), readLists(survey, since)]);
   const { toReview = [], own = [], todos = [], pushes = [], events = [] } = lists;
 
   const refs = pushedRefs(call, pushes, own);
