@@ -2,7 +2,7 @@ import { shaOf } from '../../src/stand-in/git.js';
 import { useEmbedded } from '../support/embedded.js';
 import { useGitLab } from '../support/server.js';
 import { tokens } from '../support/tokens.js';
-import { FORBIDDEN, framesOf, mergeRequest, shop, times } from './rows.js';
+import { daysAgo, FORBIDDEN, framesOf, mergeRequest, shop, times } from './rows.js';
 
 const gitlab = useGitLab();
 const server = useEmbedded(gitlab);
@@ -57,6 +57,30 @@ test('without the list of merge requests the answer is the same, and an unchecke
   expect((await notes()).data).toEqual({ ...usual, warnings: [expect.stringContaining('Could not read')] });
   gitlab.on('GET', `/projects/:id/repository/commits/${shaOf('readme')}/merge_requests`, FORBIDDEN);
   expect((await notes()).data).toMatchObject({ loose_commits: [], unchecked_commits: usual.loose_commits });
+});
+
+test('the merge requests are listed beside the commits, once', async () => {
+  const held = ['merge_requests', 'repository/commits'].map((tail) => gitlab.hold('GET', `/projects/:id/${tail}`));
+  const call = notes();
+  await Promise.all(held.map(({ arrived }) => arrived));
+  for (const { release } of held) release();
+  expect((await call).data.groups).toHaveLength(2);
+  expect(gitlab.requests.filter(({ query }) => query.state === 'merged')).toHaveLength(1);
+});
+
+test('a merge request from long before the tag is found if its commit is in the range', async () => {
+  const commit = { id: shaOf('old'), title: 'old', committed_date: daysAgo(400) };
+  gitlab.on('GET', '/projects/:id/repository/commits', { json: [commit] });
+  shop(gitlab).mergeRequests = [merged(0, { squash_commit_sha: commit.id, updated_at: daysAgo(399) })];
+  const { data, frames } = await notes();
+  expect([iidsIn(data), frames.at(-1).message]).toEqual([[0], 'Read 0 of 0 commits']);
+});
+
+test('more merge requests than a page holds are all listed', async () => {
+  line(...times(120, (n) => `squash-${n}`));
+  shop(gitlab).mergeRequests = times(120, (n) => merged(n, { squash_commit_sha: shaOf(`squash-${n}`) }));
+  const { data, frames } = await notes();
+  expect([iidsIn(data).length, frames.at(-1).message]).toEqual([120, 'Read 1 of 1 commits']);
 });
 
 test('labels chooses the groups, and a title stays text', async () => {

@@ -1,10 +1,9 @@
 // Which merge requests brought a range's commits. Dates cannot tell: a merge request may have gone to another branch.
-import { DAY_MS, path } from '../../core/action/index.js';
+import { path } from '../../core/action/index.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
-import { type FirstRows, firstRows, type Survey } from '../survey.js';
-import { type CommitRange, type RangeCommit, timeOf } from './range.js';
+import type { FirstRows, Survey } from '../survey.js';
+import type { CommitRange, RangeCommit } from './range.js';
 
-const MAX_LISTED = 1000;
 const MAX_LOOKUPS = 300;
 
 type CommitGraph = ReadonlyMap<string, RangeCommit>;
@@ -17,7 +16,11 @@ export interface Attribution {
 }
 
 /** One list of merge requests explains most commits. GitLab is asked about each of the rest. */
-export async function attribute(survey: Survey, range: CommitRange): Promise<Attribution> {
+export async function attribute(
+  survey: Survey,
+  range: CommitRange,
+  listed?: FirstRows<MergeRequest>,
+): Promise<Attribution> {
   const { call } = survey;
   const graph: CommitGraph = new Map(range.commits.map((commit) => [commit.id, commit]));
   const belongs = (each: MergeRequest): boolean => {
@@ -27,7 +30,6 @@ export async function attribute(survey: Survey, range: CommitRange): Promise<Att
     return each.source_branch !== range.defaultBranch || each.source_project_id !== each.project_id;
   };
 
-  const listed = await listMerged(survey, range);
   const merged = new Map<number, MergeRequest>();
   const explained = new Set<string>();
   for (const each of listed?.rows.filter(belongs) ?? []) {
@@ -53,15 +55,6 @@ export async function attribute(survey: Survey, range: CommitRange): Promise<Att
     loose: rest.filter((commit, index) => found[index]?.length === 0 && !isMerge(commit)).reverse(),
     unchecked: rest.filter((_commit, index) => !found[index]).reverse(),
   };
-}
-
-/** A merge updates its merge request, so none that matters was last updated before the oldest commit. */
-async function listMerged(survey: Survey, range: CommitRange): Promise<FirstRows<MergeRequest> | undefined> {
-  if (range.commits.length === 0) return undefined;
-  const updated_after = new Date(Math.min(...range.commits.map(timeOf)) - DAY_MS).toJSON() ?? undefined;
-  const query = { state: 'merged', updated_after, order_by: 'updated_at', sort: 'asc' };
-  const list = survey.call.gitlab.all<MergeRequest>(path`/projects/${range.project}/merge_requests`, query);
-  return survey.attempt('the merged merge requests', () => firstRows(list, MAX_LISTED));
 }
 
 function mergeRequestsOf(survey: Survey, range: CommitRange, sha: string): Promise<MergeRequest[] | undefined> {

@@ -2,7 +2,8 @@ import { commaList, defineAction, groupBy, inProject, text } from '../../core/ac
 import { oneLine, Survey } from '../survey.js';
 import { attribute } from './attribute.js';
 import { labelChooser } from './labels.js';
-import { type RangeCommit, readRange } from './range.js';
+import { guessMerged, listMerged } from './merged.js';
+import { type RangeCommit, readEnds, readRange } from './range.js';
 import { type NotedCommit, type ReleaseNotes, renderNotes } from './render.js';
 
 const TITLE_LENGTH = 255;
@@ -32,8 +33,10 @@ const notes = defineAction({
   },
   async run(input, call): Promise<ReleaseNotes> {
     const survey = new Survey(call, 'Listing the commits and merge requests');
-    const range = await readRange(call, input);
-    const { merged, loose, unchecked } = await attribute(survey, range);
+    const ends = await readEnds(call, input);
+    const guess = guessMerged(call, ends);
+    const range = await readRange(call, ends);
+    const { merged, loose, unchecked } = await attribute(survey, range, await listMerged(survey, range, guess));
     survey.noteMissed();
 
     const { order, labelOf } = labelChooser(merged, input.labels);

@@ -32,10 +32,21 @@ interface NamedCommit {
 
 export const timeOf = ({ committed_date = '' }: RangeCommit): number => Date.parse(committed_date);
 
-export async function readRange(
+/** Where a range ends, and where it probably starts. */
+export interface RangeEnds {
+  readonly project: string;
+  readonly defaultBranch?: string;
+  readonly to: NamedCommit;
+  /** The ref that was given, or else the first of `tags`. */
+  readonly likelyFrom?: NamedCommit;
+  /** If no ref was given: the tags that may be the start. */
+  readonly tags?: FirstRows<NamedCommit>;
+}
+
+export async function readEnds(
   call: Call,
   { project_id: project, ...refs }: { project_id: string; from?: string; to?: string },
-): Promise<CommitRange> {
+): Promise<RangeEnds> {
   const head = ahead(resolve(call, project, refs.to ?? 'HEAD'));
   const given = refs.from ? ahead(resolve(call, project, refs.from)) : undefined;
   const tags = given
@@ -44,24 +55,28 @@ export async function readRange(
   const { default_branch } = await call.gitlab.get<{ default_branch?: string }>(path`/projects/${project}`);
   const name = refs.to ?? default_branch;
   if (!name) throw new ActionError('input', 'The project has no default branch that you can read. Give to.');
-  const to = await head;
+  const to = { name, commit: (await head).commit };
+  const earlier = tags && tagsBefore(await tags, to.commit);
+  const likelyFrom = earlier ? earlier.rows[0] : await given;
+  return { project, defaultBranch: default_branch, to, likelyFrom, tags: earlier };
+}
 
+export async function readRange(call: Call, ends: RangeEnds): Promise<CommitRange> {
+  const { project, defaultBranch, to, likelyFrom, tags } = ends;
   const commitsSince = (start?: NamedCommit): Promise<FirstRows<RangeCommit>> => {
     const ref_name = start ? `${start.commit.id}..${to.commit.id}` : to.commit.id;
     const list = call.gitlab.all<RangeCommit>(path`/projects/${project}/repository/commits`, { ref_name });
     return firstRows(list, MAX_COMMITS);
   };
-  const earlier = tags && tagsBefore(await tags, to.commit);
   // Mostly the newest tag is the one, so its commits are listed while that is checked.
-  const likely = earlier ? earlier.rows[0] : await given;
-  const sinceLikely = ahead(commitsSince(likely));
-  const from = earlier ? await previousTag(call, project, earlier, to.commit) : likely;
-  const { rows: commits, isCut } = await (from === likely ? sinceLikely : commitsSince(from));
+  const sinceLikely = ahead(commitsSince(likelyFrom));
+  const from = tags ? await previousTag(call, project, tags, to.commit) : likelyFrom;
+  const { rows: commits, isCut } = await (from === likelyFrom ? sinceLikely : commitsSince(from));
   if (isCut)
     throw new ActionError('refused', `That is over ${MAX_COMMITS} commits. Give a later from, and take it in parts.`);
   if (commits.length === 0 && from && from.commit.id !== to.commit.id)
-    call.note(`${quote(from.name)} already has every commit of ${quote(name)}. Are from and to swapped?`);
-  return { project, defaultBranch: default_branch, from: from?.name, to: name, commits };
+    call.note(`${quote(from.name)} already has every commit of ${quote(to.name)}. Are from and to swapped?`);
+  return { project, defaultBranch, from: from?.name, to: to.name, commits };
 }
 
 /** GitLab lists no commits for a ref that it lacks, which would pass for "no changes". */
