@@ -33,7 +33,8 @@ export class SideReads {
 
   constructor(
     readonly call: Call,
-    private readonly deadline: number,
+    // Clients give up after a while, so the call answers by then with what it has read.
+    private readonly deadline = call.clock.now() + call.settings.waitTimeout,
   ) {
     this.callerLimit = callerLimits.get(call.caller) ?? pLimit(AT_ONCE_FOR_CALLER);
     callerLimits.set(call.caller, this.callerLimit);

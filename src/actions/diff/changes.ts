@@ -15,6 +15,7 @@ import type { DiffRefs, MergeRequest } from '../entities/merge-request.js';
 import type { Commit } from '../entities/commit.js';
 import { type Hunk, parseHunks, type Side } from './hunks.js';
 import { PagedList } from './paged-list.js';
+import { isWithheld } from './withheld.js';
 
 /** A row of GitLab's list of diffs, with what it may leave out filled in. */
 export interface ChangedFile extends FileDiff {
@@ -190,14 +191,6 @@ export async function readMergeRequestOnce(call: Call, input: JsonObject): Promi
 export function diffRefsOf({ diff_refs }: MergeRequest): DiffRefs | undefined {
   const { base_sha, start_sha, head_sha } = diff_refs ?? {};
   return base_sha && start_sha && head_sha ? { base_sha, start_sha, head_sha } : undefined;
-}
-
-/** Whether GitLab left the diff out. Before 18.4 GitLab has no flags to tell an empty file from a large one. */
-export function isWithheld(file: FileDiff): boolean {
-  if (file.diff) return false;
-  if (file.collapsed || file.too_large) return true;
-  if (file.new_file || file.deleted_file) return file.too_large === undefined;
-  return !file.renamed_file && file.a_mode === file.b_mode;
 }
 
 function changedFile(row: FileDiff): ChangedFile {

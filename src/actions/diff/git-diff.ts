@@ -1,5 +1,6 @@
 import { listed } from '../../core/action/index.js';
-import { type ChangedFile, type Changes, isWithheld } from './changes.js';
+import type { ChangedFile, Changes } from './changes.js';
+import { isWithheld } from './withheld.js';
 
 /** The changes as git prints them, without its `index` lines, a file at a time. */
 export async function* gitDiffOf(changes: Changes): AsyncGenerator<string, void> {

@@ -10,7 +10,8 @@ import {
   object,
   text,
 } from '../../core/action/index.js';
-import { type ChangedFile, type Changes, isWithheld } from './changes.js';
+import type { ChangedFile, Changes } from './changes.js';
+import { isWithheld } from './withheld.js';
 import { type DiffLine, locate, type Side } from './hunks.js';
 
 export const placeParams = {

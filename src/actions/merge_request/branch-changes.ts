@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createPatch } from 'diff';
 import { type Call, path, unlessMissing } from '../../core/action/index.js';
-import { isWithheld } from '../diff/changes.js';
+import { isWithheld } from '../diff/withheld.js';
 import type { FileDiff, RefComparison } from '../entities/diff.js';
 import { readUpTo } from '../repository/read-up-to.js';
 

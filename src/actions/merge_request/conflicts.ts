@@ -12,7 +12,7 @@ import {
 } from '../../core/action/index.js';
 import { parseHunks } from '../diff/hunks.js';
 import { collisionsOf } from '../diff/three-way.js';
-import { isWithheld } from '../diff/changes.js';
+import { isWithheld } from '../diff/withheld.js';
 import type { FileDiff } from '../entities/diff.js';
 import type { MergeRequest } from '../entities/merge-request.js';
 import { mergeRequest } from '../families/parents.js';

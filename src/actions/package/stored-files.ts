@@ -1,5 +1,5 @@
 // What one version of a generic package holds.
-import { type Call, decodedOnce, path } from '../../core/action/index.js';
+import { type Call, decodedOnce, findRow, path } from '../../core/action/index.js';
 import type { PackageVersion } from '../transfer/generic-package.js';
 import type { Package, PackageFile } from '../entities/package.js';
 
@@ -36,10 +36,8 @@ async function packageIdOf(
   // Hidden packages are listed only when asked for, and the name filter is fuzzy.
   const idWith = async (status?: string): Promise<number | undefined> => {
     const query = { package_type: 'generic', package_name, package_version, status };
-    for await (const row of call.gitlab.all<Package>(path`/projects/${project_id}/packages`, query)) {
-      if (row.name === package_name && row.version === package_version) return row.id;
-    }
-    return undefined;
+    const rows = call.gitlab.all<Package>(path`/projects/${project_id}/packages`, query);
+    return (await findRow(rows, (row) => row.name === package_name && row.version === package_version))?.id;
   };
   return (await Promise.all(statuses.map(idWith))).find((id) => id !== undefined);
 }

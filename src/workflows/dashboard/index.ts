@@ -15,7 +15,9 @@ import {
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import { usernameFilter } from '../../actions/params/lookups.js';
 import { readStanding, referenceOf, STANDING_USES } from '../standing.js';
-import { firstRows, oneLine, Survey } from '../survey.js';
+import { firstRows } from '../first-rows.js';
+import { Survey } from '../survey.js';
+import { oneLine } from '../wording.js';
 import { type DashboardRow, renderDashboard } from './render.js';
 
 const ROWS = 50;

@@ -1,18 +1,19 @@
 import { type Call, shorten } from '../../core/action/index.js';
 import { SETTLED } from '../../actions/entities/ci-status.js';
-import { counted, examine } from './evidence.js';
+import { examine } from './evidence.js';
 import { ADVICE, type Fault } from './fault.js';
-import { type DiagnoseInput, locate, readPipeline } from './locate.js';
+import { type PipelineTarget, locate, readPipeline } from './locate.js';
 import { retryCall, retryOrFix } from './remedy.js';
 import { describeGroups, groupAlike, namesOf, placeOf } from './report.js';
 import { readBy, SideReads } from '../side-reads.js';
 import { ahead } from '../ahead.js';
+import { countOf } from '../wording.js';
 import { type Findings, listJobs, Walk } from './walk.js';
 
 const MAX_REJECTED = 3;
 
 /** The work of `pipeline.diagnose`: find the pipeline, walk to its failed jobs, read their evidence, report. */
-export async function diagnosePipeline(target: DiagnoseInput, call: Call): Promise<object> {
+export async function diagnosePipeline(target: PipelineTarget, call: Call): Promise<object> {
   // Clients give up after a while, so it answers by the deadline with what it has read.
   const { waitTimeout } = call.settings;
   const deadline = call.clock.now() + waitTimeout;
@@ -62,9 +63,9 @@ export async function diagnosePipeline(target: DiagnoseInput, call: Call): Promi
 function summaryOf(status: string, { failed, rejected }: Findings): string {
   const hidden = [...failed, ...rejected].filter(({ pipeline }) => !pipeline.failsRoot).length;
   const sentences = [
-    rejected.length > 0 && `GitLab rejected the CI configuration of ${counted(rejected.length, 'pipeline')}.`,
-    failed.length > 0 && `${counted(failed.length, 'job')} failed.`,
-    hidden > 0 && `${counted(hidden, 'failure')} downstream did not fail this pipeline: the trigger job passed.`,
+    rejected.length > 0 && `GitLab rejected the CI configuration of ${countOf(rejected.length, 'pipeline')}.`,
+    failed.length > 0 && `${countOf(failed.length, 'job')} failed.`,
+    hidden > 0 && `${countOf(hidden, 'failure')} downstream did not fail this pipeline: the trigger job passed.`,
   ].filter(Boolean);
   if (sentences.length > 0) return sentences.join(' ');
   if (status !== 'failed') return `No job has failed it. Its status is ${status}.`;

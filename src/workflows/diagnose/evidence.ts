@@ -4,6 +4,7 @@ import { LogCleaner } from '../../actions/job/log/cleaner.js';
 import { readLog } from '../../actions/job/log/read-log.js';
 import type { TestCase, TestReport } from '../../actions/entities/test-report.js';
 import type { SideReads } from '../side-reads.js';
+import { countOf } from '../wording.js';
 import type { FailedJob, VisitedPipeline } from './walk.js';
 
 const MAX_LOGS = 30;
@@ -35,7 +36,7 @@ export async function examine(jobs: FailedJob[], call: Call, reads: SideReads): 
   // Steps 1 and 2 are the search's start and its end.
   const report = (message: string): void =>
     call.progress.report({ progress: 2 + read, total: 2 + chosen.length, message });
-  report(`Found ${counted(jobs.length, 'failed job')}`);
+  report(`Found ${countOf(jobs.length, 'failed job')}`);
 
   const causes = new Map<FailedJob, Cause | undefined>();
   const suites = new Map<VisitedPipeline, Suite[] | undefined>();
@@ -46,7 +47,7 @@ export async function examine(jobs: FailedJob[], call: Call, reads: SideReads): 
     }),
     ...chosen.map(async (job) => {
       await reads.attempt(`the log of job ${job.id}`, async () => causes.set(job, await readCause(job, call)));
-      report(`Read ${++read} of ${counted(chosen.length, 'log')}`);
+      report(`Read ${++read} of ${countOf(chosen.length, 'log')}`);
     }),
   ]);
   return jobs.map((job) => ({
@@ -55,10 +56,6 @@ export async function examine(jobs: FailedJob[], call: Call, reads: SideReads): 
     isUnread: !job.isTrigger && !causes.has(job),
     suite: suites.get(job.pipeline)?.find(({ name }) => name === job.name || name === familyOf(job.name)),
   }));
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** The name without what `parallel` adds: `unit 3/8` and `unit: [node, 22]` are both `unit`. */

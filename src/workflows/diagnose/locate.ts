@@ -8,7 +8,7 @@ import {
 import type { Job } from '../../actions/entities/job.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 
-export interface DiagnoseInput {
+export interface PipelineTarget {
   project_id: string;
   pipeline_id?: number;
   ref?: string;
@@ -22,11 +22,11 @@ export interface PipelineRef {
 }
 
 /** The pipeline that the caller means. */
-export async function locate(target: DiagnoseInput, call: Call): Promise<PipelineRef> {
+export async function locate(target: PipelineTarget, call: Call): Promise<PipelineRef> {
   const { project_id: project, pipeline_id: id, ref, merge_request_iid: iid, job_id: job } = target;
   if (id) return { project, id };
-  const found = (pipeline: PipelineSummary | null | undefined, otherwise: string): PipelineRef => {
-    const address = pipelineRefOf(pipeline, project, call);
+  const found = (pipeline: PipelineSummary | null | undefined, otherwise: string, projectId?: number): PipelineRef => {
+    const address = pipelineRefOf(pipeline, { name: project, id: projectId }, call);
     if (address) return address;
     throw new ActionError('failed', `${otherwise} pipeline.list shows the project's pipelines.`);
   };
@@ -38,8 +38,7 @@ export async function locate(target: DiagnoseInput, call: Call): Promise<Pipelin
     // The pipeline of a merge request from a fork runs in the fork.
     const request = await call.gitlab.get<MergeRequest>(path`/projects/${project}/merge_requests/${iid}`);
     if (await hasOutdatedPipeline(call.gitlab, project, request)) call.note(OUTDATED_PIPELINE);
-    const head = found(request.head_pipeline, `Merge request !${iid} has no pipeline that you can see.`);
-    return head.project === String(request.project_id) ? { ...head, project } : head;
+    return found(request.head_pipeline, `Merge request !${iid} has no pipeline that you can see.`, request.project_id);
   }
   // Not `pipelines/latest`: that has nothing when the branch is gone or its last commit ran no pipeline.
   const query = { ref, per_page: 1 };
@@ -51,17 +50,21 @@ export async function locate(target: DiagnoseInput, call: Call): Promise<Pipelin
   return { ...found(newest, `No pipeline has run for ${quote(ref)}.`), project };
 }
 
-/** Where a pipeline is that another object refers to. Older servers name its project only in the link. */
+/**
+ * Where a pipeline is that an object of the project `near` refers to. If it is in that project, it keeps the caller's
+ * name for it. Older servers name its project only in the link.
+ */
 export function pipelineRefOf(
   pipeline: PipelineSummary | null | undefined,
-  near: string,
+  near: { name: string; id?: number | null },
   { settings }: Call,
 ): PipelineRef | undefined {
   if (pipeline?.id === undefined) return undefined;
   const { id, web_url: link } = pipeline;
   const linked = (): string =>
-    link?.startsWith(`${settings.gitlabUrl}/`) ? parseWebUrl(link, settings.gitlabUrl).path : near;
-  return { id, project: String(pipeline.project_id ?? linked()) };
+    link?.startsWith(`${settings.gitlabUrl}/`) ? parseWebUrl(link, settings.gitlabUrl).path : near.name;
+  const project = String(pipeline.project_id ?? linked());
+  return { id, project: project === String(near.id) ? near.name : project };
 }
 
 /** A step, so that a hook which vetoes a project also sees the projects of downstream pipelines. */

@@ -152,14 +152,12 @@ export class Walk {
       const reason = row.failure_reason ?? 'unknown_failure';
       const job = { id: row.id, name, reason, pipeline, isTrigger: triggers.includes(row) };
       const hasFailed = row.status === 'failed';
-      const below = pipelineRefOf(row.downstream_pipeline, pipeline.project, this.call);
+      const below = pipelineRefOf(row.downstream_pipeline, { name: pipeline.project, id: about.project_id }, this.call);
       if (row.allow_failure === true) {
         if (hasFailed || row.downstream_pipeline?.status === 'failed') allowed.push(name);
       } else if (below) {
-        const project = below.project === String(about.project_id) ? pipeline.project : below.project;
         const next = {
-          id: below.id,
-          project,
+          ...below,
           via: [...pipeline.via, name],
           failsRoot: pipeline.failsRoot && row.status !== 'success',
         };

@@ -2,7 +2,8 @@
 import { groupBy, path } from '../../core/action/index.js';
 import type { Project } from '../../actions/entities/project.js';
 import type { UserEvent } from '../../actions/entities/user-event.js';
-import { oneLine, type Survey } from '../survey.js';
+import type { Survey } from '../survey.js';
+import { oneLine } from '../wording.js';
 import { type InboxItem, TITLE_LENGTH } from './render.js';
 
 /** Further projects are shown by number. */

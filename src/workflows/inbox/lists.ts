@@ -5,7 +5,9 @@ import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import type { User } from '../../actions/entities/user.js';
 import type { UserEvent } from '../../actions/entities/user-event.js';
 import { currentUser } from '../../actions/params/lookups.js';
-import { dayOf, firstRows, type Survey } from '../survey.js';
+import { firstRows } from '../first-rows.js';
+import type { Survey } from '../survey.js';
+import { dayOf } from '../wording.js';
 
 const MAX_MERGE_REQUESTS = 30;
 const MAX_ROWS = 300;

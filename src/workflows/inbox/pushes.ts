@@ -3,7 +3,8 @@ import { type Call, groupBy, path, webAddressIn } from '../../core/action/index.
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import type { PipelineSummary } from '../../actions/entities/pipeline.js';
 import type { UserEvent } from '../../actions/entities/user-event.js';
-import { dayOf, oneLine, type Survey } from '../survey.js';
+import type { Survey } from '../survey.js';
+import { dayOf, oneLine } from '../wording.js';
 import { type InboxItem, TITLE_LENGTH } from './render.js';
 
 const MAX_REFS = 20;

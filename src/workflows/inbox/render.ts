@@ -31,12 +31,12 @@ export function renderInbox(data: JsonObject): string {
   const inbox = data as Inbox;
   const sections = Object.entries(HEADINGS).flatMap(([name, heading]) => {
     const section = inbox[name as keyof typeof HEADINGS];
-    return section ? [`## ${heading}: ${countOf(section)}`, ...section.items.map(lineOf)] : [];
+    return section ? [`## ${heading}: ${tallyOf(section)}`, ...section.items.map(lineOf)] : [];
   });
   return [`Inbox of ${inbox.username} on ${inbox.today}`, ...sections].join('\n');
 }
 
-function countOf({ count, items, incomplete }: InboxSection): string {
+function tallyOf({ count, items, incomplete }: InboxSection): string {
   if (count === 0) return incomplete ? 'not known' : 'none';
   return `${items.length < count ? `${items.length} of ` : ''}${count}${incomplete ? ' or more' : ''}`;
 }

@@ -1,8 +1,7 @@
 // The durations and jobs of many pipelines at once. In REST they take two requests for each pipeline.
-import { ActionError, type Call, fullPathOf, graphqlAll, under } from '../../core/action/index.js';
+import { ActionError, type Call, collect, fullPathOf, graphqlAll, under } from '../../core/action/index.js';
 import type { Job } from '../../actions/entities/job.js';
 import { readBy } from '../side-reads.js';
-import { take } from '../survey.js';
 
 /** So that one request is for at most 2,500 jobs. */
 const PIPELINES_IN_PAGE = 50;
@@ -50,7 +49,7 @@ export async function readDetails(
     const values = { path: await fullPathOf(call, 'project', project), ref, first: Math.min(count, PIPELINES_IN_PAGE) };
     const gitlab = call.gitlab.singleAttempt(call.signal);
     const nodes = graphqlAll<PipelineNode>(call, 'project(fullPath: $path).pipelines', values, view, { gitlab });
-    for (const node of await take(nodes, count)) details.set(node.id, detailsOf(node));
+    for (const node of await collect(nodes, count)) details.set(node.id, detailsOf(node));
   };
   try {
     await readBy(call.clock.now() + call.settings.waitTimeout * SHARE_OF_TIME, call, read);

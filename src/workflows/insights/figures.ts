@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/action/index.js';
-import { oneLine } from '../survey.js';
+import { oneLine } from '../wording.js';
 import type { JobAttempt, PipelineRun } from './runs.js';
 
 export const TOP = 5;

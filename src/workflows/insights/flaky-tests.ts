@@ -1,7 +1,8 @@
 // A test report holds only the last try of each job, so a test shows as flaky only across pipelines of one commit.
 import { type Call, groupBy, path } from '../../core/action/index.js';
 import type { TestReport } from '../../actions/entities/test-report.js';
-import { oneLine, type Survey } from '../survey.js';
+import type { Survey } from '../survey.js';
+import { oneLine } from '../wording.js';
 import { type FlakyTests, TOP } from './figures.js';
 import type { ListedPipeline } from './runs.js';
 

@@ -1,6 +1,16 @@
-import { bounded, type Call, defineAction, inProject, type InputOf, path, text } from '../../core/action/index.js';
+import {
+  bounded,
+  type Call,
+  collect,
+  defineAction,
+  inProject,
+  type InputOf,
+  path,
+  text,
+} from '../../core/action/index.js';
 import { ahead } from '../ahead.js';
-import { dayOf, Survey, take } from '../survey.js';
+import { Survey } from '../survey.js';
+import { dayOf } from '../wording.js';
 import { readDetails } from './details.js';
 import { figuresOf, type Insights } from './figures.js';
 import { flakyTests, readOutcomes, reportsWorthReading } from './flaky-tests.js';
@@ -39,7 +49,7 @@ export async function measure(
   const query = { ref, per_page: Math.min(100, last) };
   const list = call.gitlab.all<ListedPipeline>(path`/projects/${project_id}/pipelines`, query);
   const details = ahead(readDetails(call, project_id, ref, last));
-  const rows = await take(list, last);
+  const rows = await collect(list, last);
   // One that was cancelled or still runs has no verdict.
   const decided = rows.filter(({ status }) => status === 'success' || status === 'failed');
   const reported = reportsWorthReading(call, decided);

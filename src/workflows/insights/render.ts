@@ -1,4 +1,5 @@
 import { formatDuration, type JsonObject } from '../../core/action/index.js';
+import { countOf } from '../wording.js';
 import type { Insights, Period, Spread } from './figures.js';
 
 export function renderInsights(data: JsonObject): string {
@@ -16,7 +17,7 @@ export function renderInsights(data: JsonObject): string {
     `## Flaky jobs: ${rest.flaky_job_count}`,
     ...rest.flaky_jobs.map(({ name, commits, of_commits }) => `${name}: ${commits} of ${of_commits} commits`),
     `## Flaky tests: ${rest.flaky_test_count}, in ${rest.test_reports_compared} reports of commits that ran again`,
-    ...rest.flaky_tests.map(({ name, commits }) => `${name}: ${commits} commit${commits === 1 ? '' : 's'}`),
+    ...rest.flaky_tests.map(({ name, commits }) => `${name}: ${countOf(commits, 'commit')}`),
     '## Slowest jobs',
     ...orNone(rest.slowest_jobs.map((job) => `${job.name}: ${timesOf(job)}`)),
   ].join('\n');

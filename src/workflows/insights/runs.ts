@@ -1,6 +1,7 @@
 import { type Call, path } from '../../core/action/index.js';
 import type { PipelineSummary } from '../../actions/entities/pipeline.js';
-import { firstRows, type Survey } from '../survey.js';
+import { firstRows } from '../first-rows.js';
+import type { Survey } from '../survey.js';
 import type { PipelineDetails, TimedJob } from './details.js';
 
 const MAX_JOBS = 1000;

@@ -2,8 +2,9 @@ import { ActionError, type Call, type InputOf, type inIssue, MAX_RESULT_BYTES, p
 import { PagedList } from '../../actions/diff/paged-list.js';
 import type { Note } from '../../actions/entities/note.js';
 import { uploadLinksIn } from '../../actions/project/upload-link.js';
-import type { ResultBudget } from '../review-context/budget.js';
-import { dayOf, type Survey } from '../survey.js';
+import type { ResultBudget } from '../result-budget.js';
+import type { Survey } from '../survey.js';
+import { dayOf } from '../wording.js';
 
 const MAX_NOTES = 2000;
 const PER_PAGE = 100;

@@ -10,8 +10,7 @@ import {
   text,
 } from '../../core/action/index.js';
 import type { Issue } from '../../actions/entities/issue.js';
-import { ahead } from '../ahead.js';
-import { ResultBudget } from '../review-context/budget.js';
+import { fittedDescription, ResultBudget } from '../result-budget.js';
 import { Survey } from '../survey.js';
 import { attachmentsIn, commentsPage, readNotes } from './comments.js';
 import { parentOf, readRelations } from './relations.js';
@@ -48,7 +47,7 @@ const context = defineAction({
       return issue;
     };
     const [issue, notes, relations] = await Promise.all([
-      ahead(readIssue()),
+      readIssue(),
       survey.counted(readNotes(survey, input, cursor)),
       cursor ? undefined : readRelations(survey, input),
     ]);
@@ -78,11 +77,7 @@ function overviewOf(
   call: Call,
 ): JsonObject {
   budget.take(facts, true);
-  const description = budget.share(SHARES.description).takeText(whole);
-  if (description.length < whole.length)
-    call.note(
-      `The description is cut after ${description.length} of ${whole.length} characters. issue.get has it all.`,
-    );
+  const description = fittedDescription(call, whole, budget.share(SHARES.description), 'issue.get');
   const fitted = Object.entries(lists).flatMap(([name, rows]) =>
     rows ? [[name, budget.share(SHARES.list).takeNames(rows)] as const] : [],
   );

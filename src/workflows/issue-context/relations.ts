@@ -4,12 +4,12 @@ import type { Issue, LinkedIssue } from '../../actions/entities/issue.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import type { Note } from '../../actions/entities/note.js';
 import { referenceOf } from '../standing.js';
-import { firstRows, oneLine, type Survey } from '../survey.js';
+import { firstRows } from '../first-rows.js';
+import type { Survey } from '../survey.js';
+import { oneLine } from '../wording.js';
 
 const MAX_ROWS = 100;
 const TITLE_LENGTH = 80;
-
-type Related = MergeRequest & Pick<MergeRequest, 'head_pipeline'>;
 
 /** Counts three parts. A list that could not be read is absent. */
 export async function readRelations(
@@ -25,8 +25,8 @@ export async function readRelations(
   };
   const [links, related, closing] = await Promise.all([
     read<LinkedIssue>('the linked issues', 'links'),
-    read<Related>('the related merge requests', 'related_merge_requests'),
-    read<Related>('the merge requests that close it', 'closed_by'),
+    read<MergeRequest>('the related merge requests', 'related_merge_requests'),
+    read<MergeRequest>('the merge requests that close it', 'closed_by'),
   ]);
 
   const closers = new Set(closing?.map(({ id }) => id));
@@ -38,7 +38,7 @@ function linkLine({ link_type = 'relates_to', references, iid, state, title }: L
   return `${link_type.replaceAll('_', ' ')} ${references?.full ?? `#${iid}`} (${state}): ${oneLine(title, TITLE_LENGTH)}`;
 }
 
-function mergeRequestLine(row: Related, closesIt: boolean): string {
+function mergeRequestLine(row: MergeRequest, closesIt: boolean): string {
   const facts = [row.state, closesIt && 'closes it', row.head_pipeline && `pipeline ${row.head_pipeline.status}`];
   return `${referenceOf(row)} (${facts.filter(Boolean).join(', ')}): ${oneLine(row.title, TITLE_LENGTH)}`;
 }

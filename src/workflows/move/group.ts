@@ -1,15 +1,6 @@
-import {
-  applyView,
-  defineAction,
-  fieldsParam,
-  inGroup,
-  inProject,
-  integer,
-  path,
-  requestFor,
-} from '../../core/action/index.js';
+import { defineAction, fieldsParam, inGroup, inProject, integer, path, requestFor } from '../../core/action/index.js';
 import { type Group, groupView } from '../../actions/entities/group.js';
-import { type Project, projectView } from '../../actions/entities/project.js';
+import type { Project } from '../../actions/entities/project.js';
 import { projectMove, transfer } from './move.js';
 
 const groupTransfer = {
@@ -31,15 +22,15 @@ const transferGroup = defineAction({
   keywords: 'nest under top-level',
   rest: { route: groupTransfer.route },
   ...groupTransfer,
-  async run(input, call) {
-    const { state, queued } = await transfer<Group>(call, {
+  run(input, call) {
+    return transfer<Group>(call, input, {
       subject: 'group',
       request: requestFor(groupTransfer, input),
       readBack: (id) => ({ path: path`/groups/${id}`, query: { with_projects: false } }),
       hasLanded: (group) => (group.parent_id ?? undefined) === input.parent_id,
       frame: 'Waiting for GitLab to move the group',
+      view: groupView,
     });
-    return { ...applyView(state, groupView, input, call), ...(queued && { transfer_queued: true }) };
   },
 });
 
@@ -56,13 +47,12 @@ const transferProject = defineAction({
   rest: { route: projectTransfer.route },
   ...projectTransfer,
   async run(input, call) {
-    const { state, queued } = await transfer(call, {
+    return transfer(call, input, {
       ...projectMove(input.group_id),
       request: requestFor(projectTransfer, input),
       // GitLab answers with the group.
       before: await call.gitlab.get<Project>(path`/projects/${input.project_id}`),
     });
-    return { ...applyView(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
   },
 });
 

@@ -1,6 +1,7 @@
 import {
   ActionError,
   type ApiPath,
+  applyView,
   type Call,
   type GitLabApi,
   type GitLabRequest,
@@ -8,8 +9,9 @@ import {
   objectIn,
   path,
   poll,
+  type View,
 } from '../../core/action/index.js';
-import type { Project } from '../../actions/entities/project.js';
+import { type Project, projectView } from '../../actions/entities/project.js';
 import type { Group } from '../../actions/entities/group.js';
 import type { Todo } from '../../actions/entities/todo.js';
 
@@ -22,6 +24,7 @@ export interface Move<Moved> {
   readBack(id: number): { path: ApiPath; query?: JsonObject };
   hasLanded(state: Moved): boolean;
   readonly frame: string;
+  readonly view: View;
 }
 
 const FOLLOW_MS = 45_000;
@@ -41,18 +44,21 @@ export function projectMove(namespace: string): Omit<Move<Project>, 'request'> {
       String(project.namespace?.id) === namespace ||
       project.namespace?.full_path?.toLowerCase() === namespace.toLowerCase(),
     frame: `Waiting for GitLab to move the project to ${namespace}`,
+    view: projectView,
   };
 }
 
 /** Asks for a move and follows it. Newer GitLabs queue it, and report a later failure only by a to-do. */
 export async function transfer<Moved extends Project | Group>(
   call: Call,
+  input: JsonObject,
   move: Move<Moved>,
-): Promise<{ state: Moved; queued: boolean }> {
+): Promise<object> {
+  const shown = (state: Moved): object => applyView(state, move.view, input, call);
   const reply = await call.gitlab.request(move.request);
   const first = move.before ?? objectIn<Moved>(reply);
   const { id } = first;
-  if (id !== undefined && move.hasLanded(first)) return { state: first, queued: false };
+  if (id !== undefined && move.hasLanded(first)) return shown(first);
 
   if (id !== undefined) {
     const since = (Date.parse(reply.headers.date ?? '') || call.clock.now()) - CLOCK_SLACK_MS;
@@ -70,12 +76,12 @@ export async function transfer<Moved extends Project | Group>(
       // The move goes on whether or not we can watch it.
       tolerates: () => true,
     });
-    if (settled && state) return { state, queued: false };
+    if (settled && state) return shown(state);
   }
   call.suggest(
     `GitLab has queued the move, and it is not confirmed yet. Do not ask again: check later with ${move.subject}.get.`,
   );
-  return { state: first, queued: true };
+  return { ...shown(first), transfer_queued: true };
 }
 
 async function throwIfFailed(

@@ -1,5 +1,4 @@
-import { applyView, defineAction, fieldsParam, idOrPath, inProject, requestFor } from '../../core/action/index.js';
-import { projectView } from '../../actions/entities/project.js';
+import { defineAction, fieldsParam, idOrPath, inProject, requestFor } from '../../core/action/index.js';
 import { projectMove, transfer } from './move.js';
 
 const endpoint = {
@@ -18,12 +17,11 @@ const transferProject = defineAction({
   keywords: 'change namespace owner into',
   rest: { route: endpoint.route },
   ...endpoint,
-  async run(input, call) {
-    const { state, queued } = await transfer(call, {
+  run(input, call) {
+    return transfer(call, input, {
       ...projectMove(input.namespace),
       request: requestFor(endpoint, input),
     });
-    return { ...applyView(state, projectView, input, call), ...(queued && { transfer_queued: true }) };
   },
 });
 

@@ -1,7 +1,8 @@
 // Which merge requests brought a range's commits. Dates cannot tell: a merge request may have gone to another branch.
 import { path } from '../../core/action/index.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
-import type { FirstRows, Survey } from '../survey.js';
+import type { FirstRows } from '../first-rows.js';
+import type { Survey } from '../survey.js';
 import type { CommitRange, RangeCommit } from './range.js';
 
 const MAX_LOOKUPS = 300;

@@ -1,5 +1,6 @@
 import { commaList, defineAction, groupBy, inProject, text } from '../../core/action/index.js';
-import { oneLine, Survey } from '../survey.js';
+import { Survey } from '../survey.js';
+import { oneLine } from '../wording.js';
 import { attribute } from './attribute.js';
 import { labelChooser } from './labels.js';
 import { guessMerged, listMerged } from './merged.js';

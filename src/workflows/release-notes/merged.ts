@@ -2,7 +2,8 @@
 import { type Call, DAY_MS, path } from '../../core/action/index.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
 import { ahead } from '../ahead.js';
-import { type FirstRows, firstRows, type Survey } from '../survey.js';
+import { type FirstRows, firstRows } from '../first-rows.js';
+import type { Survey } from '../survey.js';
 import { type CommitRange, type RangeEnds, timeOf } from './range.js';
 
 const MAX_LISTED = 1000;

@@ -1,8 +1,8 @@
 // The commits that one ref has and another lacks.
-import { ActionError, type Call, hasStatus, path, quote } from '../../core/action/index.js';
+import { ActionError, type Call, hasStatus, path, quote, unlessMissing } from '../../core/action/index.js';
 import type { Commit } from '../../actions/entities/commit.js';
 import { ahead } from '../ahead.js';
-import { type FirstRows, firstRows } from '../survey.js';
+import { type FirstRows, firstRows } from '../first-rows.js';
 
 const MAX_COMMITS = 2000;
 const MAX_TAGS = 500;
@@ -111,12 +111,8 @@ async function previousTag(
 }
 
 async function isAncestor(call: Call, project: string, commit: Commit, of: Commit): Promise<boolean> {
-  try {
-    const refs = [commit.id, of.id];
-    return (await call.gitlab.get<Commit>(path`/projects/${project}/repository/merge_base`, { refs })).id === commit.id;
-  } catch (error) {
-    // They share no history.
-    if (hasStatus(error, 404)) return false;
-    throw error;
-  }
+  const refs = [commit.id, of.id];
+  // There is none if they share no history.
+  const base = await unlessMissing(call.gitlab.get<Commit>(path`/projects/${project}/repository/merge_base`, { refs }));
+  return base?.id === commit.id;
 }

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../core/action/index.js';
+import { countOf } from '../wording.js';
 
 export interface NotedCommit {
   readonly sha: string;
@@ -30,7 +31,7 @@ export function renderNotes(data: JsonObject): string {
   ].filter(({ lines }) => lines.length > 0);
   const span = `${from ? `from ${asText(from)}` : 'from the start'} to ${asText(to)}`;
   return [
-    `${commit_count} commit${commit_count === 1 ? '' : 's'} ${span}.`,
+    `${countOf(commit_count, 'commit')} ${span}.`,
     ...sections.map(({ heading, lines }) => [`### ${asText(heading)}`, ...lines].join('\n')),
   ].join('\n\n');
 }

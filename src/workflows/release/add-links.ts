@@ -1,6 +1,7 @@
 import {
   ActionError,
   type Call,
+  collect,
   hasStatus,
   type InputOf,
   listed,
@@ -28,13 +29,7 @@ export async function addLink(
   } catch (error) {
     if (!hasStatus(error, 400, 409, 422)) throw error;
     const route = path`/projects/${project_id}/releases/${tag_name}/assets/links`;
-    const links = await call
-      .once(route, async () => {
-        const rows: ReleaseLink[] = [];
-        for await (const row of call.gitlab.all<ReleaseLink>(route)) rows.push(row);
-        return rows;
-      })
-      .catch(() => []);
+    const links = await call.once(route, () => collect(call.gitlab.all<ReleaseLink>(route))).catch(() => []);
     const same = links.find((one) => isSameLink(one, link));
     if (!same) throw error;
     call.note('A link that the release already had was not added again.');

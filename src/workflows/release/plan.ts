@@ -1,14 +1,5 @@
 // Compares the release that is wanted with what GitLab has, before anything is written.
-import {
-  ActionError,
-  type ApiPath,
-  type Call,
-  hasStatus,
-  type InputOf,
-  listed,
-  path,
-  quote,
-} from '../../core/action/index.js';
+import { ActionError, type Call, type InputOf, listed, path, quote, unlessMissing } from '../../core/action/index.js';
 import { folderParams } from '../../actions/transfer/folder.js';
 import { inPackage, packageFileUrl, type PackageVersion } from '../../actions/transfer/generic-package.js';
 import { inRelease, type NewLink, newTagParams, releaseParams } from '../../actions/release/params.js';
@@ -63,8 +54,8 @@ export async function planFor(
   const tagPath = path`/projects/${project_id}/repository/tags/${tag_name}`;
   const version = versionFor(input, project);
   const [tag, release, stored] = await Promise.all([
-    ifThere<Tag>(call, tagPath),
-    ifThere<Release>(call, path`/projects/${project_id}/releases/${tag_name}`),
+    unlessMissing(call.gitlab.get<Tag>(tagPath)),
+    unlessMissing(call.gitlab.get<Release>(path`/projects/${project_id}/releases/${tag_name}`)),
     storedFiles(call, version),
   ]);
   await checkTag(call, input, tag);
@@ -84,15 +75,6 @@ export async function planFor(
   };
 }
 
-async function ifThere<Entity extends object>(call: Call, object: ApiPath): Promise<Entity | undefined> {
-  try {
-    return await call.gitlab.get<Entity>(object);
-  } catch (error) {
-    if (hasStatus(error, 404)) return undefined;
-    throw error;
-  }
-}
-
 function refuse(reason: string): never {
   throw new ActionError('refused', `Nothing was changed: ${reason}`);
 }
@@ -101,7 +83,8 @@ async function checkTag(call: Call, { project_id, tag_name, ref }: PublishInput,
   if (!tag && ref === undefined) refuse(`there is no tag ${quote(tag_name)}. Give ref, the branch or commit to tag.`);
   if (!tag || ref === undefined) return;
   const tagged = tag.commit?.id;
-  const wanted = (await ifThere<Commit>(call, path`/projects/${project_id}/repository/commits/${ref}`))?.id;
+  const refPath = path`/projects/${project_id}/repository/commits/${ref}`;
+  const wanted = (await unlessMissing(call.gitlab.get<Commit>(refPath)))?.id;
   if (wanted && wanted === tagged) return;
   refuse(
     `the tag ${quote(tag_name)} is on commit ${tagged}, but ref ${quote(ref)} ${wanted ? `is at ${wanted}` : 'does not exist'}. To release the tag where it is, leave out ref; otherwise choose another tag_name.`,

@@ -1,7 +1,8 @@
 import { ActionError, cutAt, type JsonObject, shortenWithMark } from '../../core/action/index.js';
-import { type ChangedFile, type Changes, isWithheld } from '../../actions/diff/changes.js';
+import type { ChangedFile, Changes } from '../../actions/diff/changes.js';
+import { isWithheld } from '../../actions/diff/withheld.js';
 import type { DiffLine, Hunk } from '../../actions/diff/hunks.js';
-import type { ResultBudget } from './budget.js';
+import type { ResultBudget } from '../result-budget.js';
 import { digestOf, type FilePlace } from './cursor.js';
 import type { FileSelection } from './selection.js';
 

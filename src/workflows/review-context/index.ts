@@ -20,7 +20,7 @@ import { hasOutdatedPipeline, OUTDATED_PIPELINE } from '../../actions/pipeline/h
 import type { Thread } from '../../actions/entities/note.js';
 import type { Approvals, MergeRequest } from '../../actions/entities/merge-request.js';
 import { isOpen } from '../../actions/mr_review/read-threads.js';
-import { ResultBudget } from './budget.js';
+import { fittedDescription, ResultBudget } from '../result-budget.js';
 import { type Cursor, readCursor, refuseIfHeadMoved, START, writeCursor } from './cursor.js';
 import { diffPage } from './diff.js';
 import { filesNotShown, OVERVIEW_FILES, selectionOf } from './selection.js';
@@ -138,12 +138,8 @@ function overviewOf(read: MergeRequest, { approvals, threads }: Parts, budget: R
   budget.take(facts, true);
   if (read.head_pipeline?.status === 'failed') call.suggest('pipeline.diagnose says why its pipeline failed.');
 
-  const whole = read.description ?? '';
-  const description = budget.share(SHARES.description).takeText(whole);
-  if (description.length < whole.length)
-    call.note(
-      `The description is cut after ${description.length} of ${whole.length} characters. merge_request.get has it all.`,
-    );
+  const room = budget.share(SHARES.description);
+  const description = fittedDescription(call, read.description ?? '', room, 'merge_request.get');
   return { ...facts, description };
 }
 

@@ -1,7 +1,7 @@
 // Which of the changed files a review is shown, and what it is told of the others.
 import { type ChangedFile, type Changes, plainPath } from '../../actions/diff/changes.js';
 import type { JsonObject } from '../../core/action/index.js';
-import type { ResultBudget } from './budget.js';
+import type { ResultBudget } from '../result-budget.js';
 import type { FilePlace } from './cursor.js';
 
 /** The first result looks this far ahead, to name the files that it does not show. That takes two round trips. */

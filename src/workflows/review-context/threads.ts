@@ -2,7 +2,7 @@ import { type Call, type JsonObject, shortenWithMark } from '../../core/action/i
 import type { Thread } from '../../actions/entities/note.js';
 import type { PagedList } from '../../actions/diff/paged-list.js';
 import { isOpen, threadList } from '../../actions/mr_review/read-threads.js';
-import type { ResultBudget } from './budget.js';
+import type { ResultBudget } from '../result-budget.js';
 import { digestOf, type ListPlace } from './cursor.js';
 
 const NOTE_LENGTH = 600;

@@ -1,6 +1,7 @@
 // One look at a merge request's security scans, and at GitLab's comparison of them with the target branch.
 import {
   type Call,
+  collect,
   EnumValue,
   fields,
   type GitLabApi,
@@ -96,16 +97,15 @@ export class SecurityReader {
 
   private async scansOf(pipeline: ScannedPipeline, levels: number): Promise<PipelineScans[]> {
     const at = { path: pipeline.project?.full_path ?? this.mergeRequest.path, iid: pipeline.iid };
-    const scans = [{ ...(await this.get<Omit<PipelineScans, 'pipeline'>>(PIPELINE, at, scansView)), pipeline }];
-    if (levels === 0) return scans;
-    const options = { gitlab: this.gitlab };
-    for await (const child of graphqlAll<ScannedPipeline>(
-      this.call,
-      `${PIPELINE}.downstream`,
-      at,
-      pipelineView,
-      options,
-    ))
+    const { call, gitlab } = this;
+    const [own, downstream] = await Promise.all([
+      this.get<Omit<PipelineScans, 'pipeline'>>(PIPELINE, at, scansView),
+      levels > 0
+        ? collect(graphqlAll<ScannedPipeline>(call, `${PIPELINE}.downstream`, at, pipelineView, { gitlab }))
+        : [],
+    ]);
+    const scans = [{ ...own, pipeline }];
+    for (const child of downstream)
       if (child.project?.full_path === at.path) scans.push(...(await this.scansOf(child, levels - 1)));
     return scans;
   }

@@ -12,8 +12,9 @@ import {
   shorten,
   sizeOf,
 } from '../../core/action/index.js';
-import { type DiagnoseInput, locate, type PipelineRef, pipelineRefOf, readPipeline } from '../diagnose/locate.js';
-import { firstRows, oneLine } from '../survey.js';
+import { type PipelineTarget, locate, type PipelineRef, pipelineRefOf, readPipeline } from '../diagnose/locate.js';
+import { firstRows } from '../first-rows.js';
+import { oneLine } from '../wording.js';
 import type { Graph, GraphJob, GraphStage } from './shapes.js';
 
 const MAX_ATTEMPTS = 2000;
@@ -32,7 +33,7 @@ interface Timed {
 type StagedJob = TriggerJob & Timed & { stage?: string; commit?: { title?: string }; isTrigger: boolean };
 
 /** One pipeline. Those that it triggered are only named: the view reads each with a call of its own. */
-export async function readGraph(target: DiagnoseInput, call: Call): Promise<Graph> {
+export async function readGraph(target: PipelineTarget, call: Call): Promise<Graph> {
   const address = await find(target, call);
   // The pipeline is read first. The other way round, it might have ended while its jobs were shown as running.
   const about: Partial<Pipeline> & Timed & { name?: string | null } = await readPipeline(address, call);
@@ -65,7 +66,7 @@ export async function readGraph(target: DiagnoseInput, call: Call): Promise<Grap
   };
 }
 
-async function find(target: DiagnoseInput, call: Call): Promise<PipelineRef> {
+async function find(target: PipelineTarget, call: Call): Promise<PipelineRef> {
   const { project_id, pipeline_id, ref, merge_request_iid, job_id } = target;
   if (pipeline_id ?? ref ?? merge_request_iid ?? job_id) return locate(target, call);
   // A step, so that exclusions and guards on the list hold.
@@ -96,7 +97,7 @@ function stagesOf(attempts: StagedJob[], show: (job: StagedJob) => GraphJob): Gr
 
 function showJob(job: StagedJob, { project }: PipelineRef, about: Partial<Pipeline>, call: Call): GraphJob {
   const hasFailed = job.status === 'failed';
-  const below = pipelineRefOf(job.downstream_pipeline, project, call);
+  const below = pipelineRefOf(job.downstream_pipeline, { name: project, id: about.project_id }, call);
   return {
     id: job.id,
     name: oneLine(job.name, 100),
@@ -107,7 +108,7 @@ function showJob(job: StagedJob, { project }: PipelineRef, about: Partial<Pipeli
     ...(job.isTrigger && { trigger: true }),
     ...(below && {
       downstream: {
-        project_id: below.project === String(about.project_id) ? project : below.project,
+        project_id: below.project,
         pipeline_id: below.id,
         status: job.downstream_pipeline?.status,
       },

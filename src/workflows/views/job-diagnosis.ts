@@ -17,7 +17,7 @@ export async function diagnoseJob(input: { project_id: string; job_id: number },
 
   const pipeline = { project, id: job.pipeline.id, via: [], failsRoot: true };
   const failed = { id, name: job.name ?? '', reason: job.failure_reason ?? 'unknown_failure', pipeline };
-  const reads = new SideReads(call, call.clock.now() + call.settings.waitTimeout);
+  const reads = new SideReads(call);
   const group = groupAlike(await examine([{ ...failed, isTrigger: false }], call, reads))[0]!;
   reads.noteMissed();
 

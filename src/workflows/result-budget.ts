@@ -1,4 +1,4 @@
-import { cutAt, estimateTokens, MAX_RESULT_BYTES } from '../../core/action/index.js';
+import { type Call, cutAt, estimateTokens, MAX_RESULT_BYTES } from '../core/action/index.js';
 
 /** The room left in a result: in tokens for the caller, and in bytes so that the runner never has to cut it. */
 export class ResultBudget {
@@ -50,4 +50,12 @@ export class ResultBudget {
     this.bytes -= bytes;
     this.whole?.spend(tokens, bytes);
   }
+}
+
+/** As much of a description as fits. If that is not all, a warning names the action that has the rest. */
+export function fittedDescription(call: Call, whole: string, budget: ResultBudget, getter: string): string {
+  const kept = budget.takeText(whole);
+  if (kept.length < whole.length)
+    call.note(`The description is cut after ${kept.length} of ${whole.length} characters. ${getter} has it all.`);
+  return kept;
 }
