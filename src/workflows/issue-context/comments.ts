@@ -40,7 +40,11 @@ export interface Notes {
   readonly count?: number;
 }
 
-export function readNotes(survey: Survey, issue: InputOf<typeof inIssue>, cursor?: string): Promise<Notes | undefined> {
+export async function readNotes(
+  survey: Survey,
+  issue: InputOf<typeof inIssue>,
+  cursor?: string,
+): Promise<Notes | undefined> {
   const address = {
     path: path`/projects/${issue.project_id}/issues/${issue.issue_iid}/notes`,
     query: { order_by: 'created_at', sort: 'desc' },
