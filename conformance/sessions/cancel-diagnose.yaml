@@ -18,8 +18,8 @@ gitlab:
     log: { request: GET /projects/demo%2Fapp/jobs/9003/trace, after_bytes: 2000 }
     report: { request: GET /projects/demo%2Fapp/pipelines/41559/test_report }
   requests:
-    - GET /projects/demo%2Fapp/pipelines/41559
     - any_order:
+        - GET /projects/demo%2Fapp/pipelines/41559
         - GET /projects/demo%2Fapp/pipelines/41559/jobs
         - GET /projects/demo%2Fapp/pipelines/41559/bridges
     - any_order:

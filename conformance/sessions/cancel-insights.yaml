@@ -7,12 +7,11 @@ calls:
     steps:
       - { progress: 1, message: 'Listing the pipelines' }
       - { progress: 2, total: 4, message: Read 0 of 2 pipelines and test reports }
-      - { progress: 3, total: 4, message: Read 1 of 2 pipelines and test reports }
-      - { held: last }
+      - { held: jobs }
       - cancel
-      - { aborted: last }
+      - { aborted: jobs }
       - { watch_seconds: 0.5 } # Reads that were already on their way arrive in this session, not the next.
       - { result: none }
 gitlab:
   holds:
-    last: { request: GET /projects/30/pipelines/52007/jobs }
+    jobs: { request: POST /api/graphql }

@@ -18,8 +18,8 @@ gitlab:
   holds:
     first-log: { request: GET /projects/demo%2Fapp/jobs/9012/trace }
   requests:
-    - GET /projects/demo%2Fapp/pipelines/41560
     - any_order:
+        - GET /projects/demo%2Fapp/pipelines/41560
         - GET /projects/demo%2Fapp/pipelines/41560/jobs
         - GET /projects/demo%2Fapp/pipelines/41560/bridges
     - GET /projects/demo%2Fapp/pipelines/41561

@@ -20,8 +20,8 @@ const DEAF: Mutation = [
 ];
 const KEEPS_REQUESTS: Mutation = [
   'src/core/call/action-call.ts',
-  '(caller, running.signal,',
-  '(caller, new AbortController().signal,',
+  'new CallAccess(running, trace)',
+  '{ token: caller.token, signal: new AbortController().signal }',
 ];
 const UNGUARDED: Mutation = ['src/core/progress/reporter.ts', ' || this.signal.aborted', ''];
 
