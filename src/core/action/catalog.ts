@@ -94,10 +94,9 @@ export class Catalog {
   }
 
   private async loadAll(): Promise<Action[]> {
-    const builtIn: [string, Action][] = [];
-    // One at a time: in an application's tests, jest cannot link modules that share an import side by side.
-    for (const part of Object.values(this.domains).flat()) builtIn.push(...(await this.load(part)));
-    return [...new Map([...builtIn, ...this.added]).values()];
+    const parts = Object.values(this.domains).flat();
+    const builtIn = await Promise.all(parts.map((part) => this.load(part)));
+    return [...new Map([...builtIn, this.added].flatMap((actions) => [...actions])).values()];
   }
 
   /** Whether `--actions` lets clients reach it. */
@@ -122,9 +121,18 @@ export class Catalog {
   }
 
   private load(part: ActionsImport): Promise<Map<string, Action>> {
-    if (!this.loaded.has(part)) this.loaded.set(part, part().then(byId));
+    if (!this.loaded.has(part)) this.loaded.set(part, importInTurn(part).then(byId));
     return this.loaded.get(part)!;
   }
+}
+
+let lastImport: Promise<unknown> = Promise.resolve();
+
+/** In an application's tests, jest cannot link modules that share an import side by side. */
+function importInTurn(part: ActionsImport): ReturnType<ActionsImport> {
+  const imported = lastImport.then(part);
+  lastImport = imported.catch(() => undefined);
+  return imported;
 }
 
 const byId = (module: { default: readonly Action[] }): Map<string, Action> =>

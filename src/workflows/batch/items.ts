@@ -6,7 +6,6 @@ import {
   ActionError,
   type Call,
   type CheckedCall,
-  groupBy,
   isObject,
   type JsonObject,
   listed,
@@ -70,8 +69,8 @@ export async function checkItems({ action, params = {}, each }: BatchInput, call
   throw new ActionError(errors[0]?.kind ?? 'input', `No item was run.\n${listed(problems, MAX_PROBLEMS_SHOWN, '\n')}`);
 }
 
-/** One action at a time, so that the catalog loads its modules one by one. The outcomes are in the items' order. */
-async function checkSideBySide(
+/** The outcomes are in the items' order. */
+function checkSideBySide(
   items: readonly Item[],
   check: (item: Item) => Promise<CheckedCall>,
   call: Call,
@@ -79,17 +78,14 @@ async function checkSideBySide(
   setMaxListeners(4 * CHECKS_AT_ONCE, call.signal);
   const limit = pLimit(CHECKS_AT_ONCE);
   const giveWay = pacer(call);
-  const outcomes: (CheckedCall | ActionError)[] = [];
-  const checkInTurn = async ([index, item]: [number, Item]): Promise<void> => {
+  const checkInTurn = async (item: Item): Promise<CheckedCall | ActionError> => {
     await giveWay();
-    outcomes[index] = await check(item).catch((error: unknown) => {
+    return check(item).catch((error: unknown) => {
       if (!(error instanceof ActionError)) throw error;
       return error;
     });
   };
-  for (const alike of groupBy(items.entries(), ([, { action }]) => action).values())
-    await Promise.all(alike.map((entry) => limit(checkInTurn, entry))).finally(() => limit.clearQueue());
-  return outcomes;
+  return Promise.all(items.map((item) => limit(checkInTurn, item))).finally(() => limit.clearQueue());
 }
 
 /** Gives a function to await before each check. Once the batch's turn is over, that waits for its next. */
