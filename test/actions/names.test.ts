@@ -85,6 +85,15 @@ describe('a name becomes an id', () => {
     expect(sent()).toEqual([{ name: 'v*', allowed_to_create: [{ user_id: 12 }] }]);
   });
 
+  test('different parameters are looked up side by side, and the first one that fails is named', async () => {
+    const [users, milestones] = ['/users', '/projects/:id/milestones'].map((route) => gitlab.hold('GET', route));
+    const call = server.call('issue.update', { ...issue, assignees: ['nobody'], milestone: 'Never' });
+    await Promise.all([users.arrived, milestones.arrived]);
+    milestones.release();
+    users.release();
+    expect([(await call).text, sent()]).toEqual([expect.stringMatching(/username "nobody"/), []]);
+  });
+
   test('a user whom GitLab drops is reported', async () => {
     gitlab.on('PUT', '/projects/*', { json: { iid: 1, assignees: [] } });
     expect((await server.call('issue.update', { ...issue, assignees: ['bob'] })).text).toMatch(/did not apply/);

@@ -24,6 +24,7 @@ export { applyView, PAGING_PARAMS, rest, type RestAction } from './rest.js';
 export type { StepFunction, StepFunctions } from './steps.js';
 export { confirmAny, storedAt, unlessMissing } from './stored.js';
 export { defineWizard, type WizardValues } from './wizard.js';
+export { ahead } from '../common/ahead.js';
 export { collect, findRow } from '../common/async-rows.js';
 export { ActionError, GitLabError, hasStatus, MAY_HAVE_SUCCEEDED } from '../common/errors.js';
 export { groupBy } from '../common/group-by.js';

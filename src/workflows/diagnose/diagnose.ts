@@ -1,4 +1,4 @@
-import { type Call, shorten } from '../../core/action/index.js';
+import { ahead, type Call, shorten } from '../../core/action/index.js';
 import { SETTLED } from '../../actions/entities/ci-status.js';
 import { examine } from './evidence.js';
 import { ADVICE, type Fault } from './fault.js';
@@ -6,7 +6,6 @@ import { type PipelineTarget, locate, readPipeline } from './locate.js';
 import { retryCall, retryOrFix } from './remedy.js';
 import { describeGroups, groupAlike, namesOf, placeOf } from './report.js';
 import { readBy, SideReads } from '../side-reads.js';
-import { ahead } from '../ahead.js';
 import { countOf } from '../wording.js';
 import { type Findings, listJobs, Walk } from './walk.js';
 

@@ -1,10 +1,9 @@
 // All is read and checked before the first write, which is the one commit.
-import { ActionError, defineAction, inProject, list, object, pickFields } from '../../core/action/index.js';
+import { ActionError, ahead, defineAction, inProject, list, object, pickFields } from '../../core/action/index.js';
 import type { Commit } from '../../actions/entities/commit.js';
 import { createMergeRequest } from '../../actions/merge_request/merge-requests.js';
 import { createCommit } from '../../actions/repository/commits.js';
 import { commitParams, startsBranch } from '../../actions/repository/params.js';
-import { ahead } from '../ahead.js';
 import { editParams, fileEditsOf } from './edits.js';
 import { mergeRequestParams, planMergeRequest } from './merge-request.js';
 import { planCommit } from './plan.js';

@@ -1,5 +1,6 @@
 // The merge request for an edit's branch.
 import {
+  ahead,
   type Call,
   commaList,
   type InputOf,
@@ -12,7 +13,6 @@ import {
 import type { Project } from '../../actions/entities/project.js';
 import { newMergeRequestParams } from '../../actions/merge_request/merge-requests.js';
 import { refusal } from '../../actions/edit/replace.js';
-import { ahead } from '../ahead.js';
 
 export const mergeRequestParams = {
   title: text("Default: the commit message's first line"),

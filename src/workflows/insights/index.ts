@@ -1,4 +1,5 @@
 import {
+  ahead,
   bounded,
   type Call,
   collect,
@@ -8,7 +9,6 @@ import {
   path,
   text,
 } from '../../core/action/index.js';
-import { ahead } from '../ahead.js';
 import { Survey } from '../survey.js';
 import { dayOf } from '../wording.js';
 import { readDetails } from './details.js';

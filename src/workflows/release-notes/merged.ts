@@ -1,7 +1,6 @@
 // The merged merge requests that may have brought a range's commits.
-import { type Call, DAY_MS, path } from '../../core/action/index.js';
+import { ahead, type Call, DAY_MS, path } from '../../core/action/index.js';
 import type { MergeRequest } from '../../actions/entities/merge-request.js';
-import { ahead } from '../ahead.js';
 import { type FirstRows, firstRows } from '../first-rows.js';
 import type { Survey } from '../survey.js';
 import { type CommitRange, type RangeEnds, timeOf } from './range.js';

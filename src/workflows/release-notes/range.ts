@@ -1,7 +1,6 @@
 // The commits that one ref has and another lacks.
-import { ActionError, type Call, hasStatus, path, quote, unlessMissing } from '../../core/action/index.js';
+import { ActionError, ahead, type Call, hasStatus, path, quote, unlessMissing } from '../../core/action/index.js';
 import type { Commit } from '../../actions/entities/commit.js';
-import { ahead } from '../ahead.js';
 import { type FirstRows, firstRows } from '../first-rows.js';
 
 const MAX_COMMITS = 2000;

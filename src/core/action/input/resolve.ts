@@ -1,4 +1,5 @@
 // People know names, and GitLab wants ids. A parameter that declares `resolving` is looked up before its action runs.
+import { ahead } from '../../common/ahead.js';
 import { ActionError } from '../../common/errors.js';
 import { isObject, type JsonObject } from '../../common/json.js';
 import type { NameContext, Params, ParamSpec } from './param.js';
@@ -27,8 +28,10 @@ export async function resolveNames(values: JsonObject, params: Params, context: 
       if ([value].flat().some(Boolean))
         throw new ActionError('input', `${name} and ${standsFor} cannot be used together. Give one of them.`);
       changes[name] = undefined;
-    } else Object.assign(changes, { [name]: undefined, [standsFor]: await resolved(value, spec, context) });
+    } else Object.assign(changes, { [name]: undefined, [standsFor]: ahead(resolved(value, spec, context)) });
   }
+  // They are looked up side by side, and awaited in order, so that the error does not depend on which is quicker.
+  for (const name of Object.keys(changes)) changes[name] = await changes[name];
   return changes;
 }
 
