@@ -1,6 +1,5 @@
 // From a batch's input to its calls, all checked before the first is made.
 import { setMaxListeners } from 'node:events';
-import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import {
   ActionError,
@@ -11,18 +10,15 @@ import {
   listed,
 } from '../../core/action/index.js';
 import { itemsNamed, numbersBy } from './numbers.js';
+import { pacer } from './pacer.js';
 
 export const MAX_ITEMS = 500;
 const MAX_PROBLEMS_SHOWN = 10;
 
 /** Every item gets a copy of the shared parameters. */
 const MAX_COPIED_BYTES = 16 * 2 ** 20;
-const LONGEST_TURN_MS = 20;
 /** A check may wait for GitLab to look up a name. */
 const CHECKS_AT_ONCE = 16;
-
-/** One batch checks items in each round of the event loop, so that many together hold up other calls no longer than one. */
-const turns = pLimit(1);
 
 interface BatchInput {
   readonly action?: string;
@@ -86,20 +82,6 @@ function checkSideBySide(
     });
   };
   return Promise.all(items.map((item) => limit(checkInTurn, item))).finally(() => limit.clearQueue());
-}
-
-/** Gives a function to await before each check. Once the batch's turn is over, that waits for its next. */
-function pacer(call: Call): () => Promise<void> {
-  let turn = Promise.resolve();
-  let endsAt = -Infinity;
-  return async () => {
-    if (call.clock.now() > endsAt) {
-      endsAt = Infinity;
-      turn = turns(() => setImmediate()).then(() => void (endsAt = call.clock.now() + LONGEST_TURN_MS));
-    }
-    await turn;
-    call.signal.throwIfAborted();
-  };
 }
 
 /** A few actions have a parameter called `action`, whose values have no dot. */

@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import { ActionError, type Call, type CheckedCall, hasStatus } from '../../core/action/index.js';
 import { areOnDifferentParts, prerequisitesOf } from './order.js';
+import { pacer } from './pacer.js';
 
 const ITEMS_AT_ONCE = 16;
 
@@ -24,11 +25,13 @@ export type ItemOutcome =
 export async function runItems(items: readonly CheckedCall[], call: Call): Promise<ItemOutcome[]> {
   setMaxListeners(4 * ITEMS_AT_ONCE, call.signal);
   const limit = pLimit(ITEMS_AT_ONCE);
+  const giveWay = pacer(call);
   let resumeAt = 0;
   let readBytes = 0;
   let stopReason: string | undefined;
 
   const attempt = async (item: CheckedCall, tries = 1): Promise<ItemOutcome> => {
+    await giveWay();
     while (call.clock.now() < resumeAt && !call.windingDown) await call.pause(resumeAt - call.clock.now());
     call.signal.throwIfAborted();
     const untried = call.windingDown ? 'the server is shutting down' : stopReason;
