@@ -26,7 +26,7 @@ interface BatchInput {
   readonly each: readonly JsonObject[];
 }
 
-interface Item {
+interface UncheckedItem {
   readonly action?: string;
   readonly params: JsonObject;
 }
@@ -38,7 +38,7 @@ export async function checkItems({ action, params = {}, each }: BatchInput, call
     throw new ActionError('input', 'params is too large to copy to so many items (16 MiB in all). Split the batch.');
 
   const unused = new Set(Object.keys(params));
-  const check = async ({ action: name, params: own }: Item): Promise<CheckedCall> => {
+  const check = async ({ action: name, params: own }: UncheckedItem): Promise<CheckedCall> => {
     if (!name) throw new ActionError('input', 'action is required, for the batch or in the item.');
     return call.checkCall(name, (taken) => {
       // Items of different actions share what they have in common, such as the project.
@@ -67,14 +67,14 @@ export async function checkItems({ action, params = {}, each }: BatchInput, call
 
 /** The outcomes are in the items' order. */
 function checkSideBySide(
-  items: readonly Item[],
-  check: (item: Item) => Promise<CheckedCall>,
+  items: readonly UncheckedItem[],
+  check: (item: UncheckedItem) => Promise<CheckedCall>,
   call: Call,
 ): Promise<(CheckedCall | ActionError)[]> {
   setMaxListeners(4 * CHECKS_AT_ONCE, call.signal);
   const limit = pLimit(CHECKS_AT_ONCE);
   const giveWay = pacer(call);
-  const checkInTurn = async (item: Item): Promise<CheckedCall | ActionError> => {
+  const checkInTurn = async (item: UncheckedItem): Promise<CheckedCall | ActionError> => {
     await giveWay();
     return check(item).catch((error: unknown) => {
       if (!(error instanceof ActionError)) throw error;
@@ -85,7 +85,7 @@ function checkSideBySide(
 }
 
 /** A few actions have a parameter called `action`, whose values have no dot. */
-function readItem(item: JsonObject): Item {
+function readItem(item: JsonObject): UncheckedItem {
   const { params, ...flat } = item;
   const { action, ...others } = flat;
   const namesAction = typeof action === 'string' && (isObject(params) || action.includes('.'));
