@@ -3,7 +3,6 @@
 // and compiling it: Node 20 has no such cache of its own. A cache file is named after its source and its Node, so a
 // stale one is never read, and V8 itself refuses one made under other flags. Without one, the source is compiled.
 import { createRequire } from 'node:module';
-import { mapStackTraces } from './stack-traces.js';
 
 // An import of a built-in module evaluates all its lazy exports, such as fs.promises and Web Crypto.
 const require = createRequire(import.meta.url);
@@ -44,5 +43,4 @@ export function saveCache() {
   for (const { script, cache } of loaded.values()) writeFileSync(cache, script.createCachedData());
 }
 
-mapStackTraces(DIST, (file) => loaded.has(file));
 load('main.js');

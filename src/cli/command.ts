@@ -1,4 +1,5 @@
 import { JsonLog } from '../adapters/telemetry/json-log.js';
+import { withSourceFrames } from '../adapters/telemetry/source-frames.js';
 import { readCommandLine } from '../config/command-line.js';
 import { ConfigError } from '../config/config.js';
 import type { Config } from '../config/options.js';
@@ -10,6 +11,7 @@ import { helpText } from './help.js';
 export async function runCommand(args: string[], serve: (config: Config) => Promise<void>): Promise<void> {
   // Unheard, a failed write ends the process: the log's reader has gone, or its disk is full.
   process.stderr.on('error', () => {});
+  process.on('uncaughtExceptionMonitor', mapStackOfCrash);
   if (args.some((arg) => /^--?(h|help)$/.test(arg))) return void process.stdout.write(helpText());
   if (args.some((arg) => /^--?version$/.test(arg))) return void process.stdout.write(`${VERSION}\n`);
   try {
@@ -29,6 +31,11 @@ export async function runCommand(args: string[], serve: (config: Config) => Prom
 /** Once all that was written to stdout has left. */
 export function exit(code: number): void {
   process.stdout.write('', () => process.exit(code));
+}
+
+/** Node prints the stack next, and exits. */
+function mapStackOfCrash(thrown: unknown): void {
+  if (thrown instanceof Error && thrown.stack) thrown.stack = withSourceFrames(thrown.stack);
 }
 
 /** One call's stray promise must not end the calls of everyone else. */

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -55,19 +55,42 @@ test('the tables of resources, prompts and completions are not loaded for a clie
   expect(output.toString()).toContain('"name":"gitlab_read_action"');
 });
 
-test('a stack trace names the line of TypeScript, and no source map is read before one is wanted', () => {
-  // Looks at the stack from inside the server's first write to stdout.
-  const trace = `data:text/javascript,
+/** What the server prints on stderr, when `code` runs inside its first write to stdout. */
+function stderrWith(code: string) {
+  const preload = `data:text/javascript,
+    import fs from 'node:fs';
+    const { readFileSync } = fs;
+    fs.readFileSync = (file, ...rest) => {
+      if (String(file).endsWith('.map')) fs.writeSync(2, 'A map was read. ');
+      return readFileSync(file, ...rest);
+    };
     const write = process.stdout.write;
-    process.stdout.write = () => { process.stdout.write = write; process.stdout.write(new Error('Here').stack); };`;
-  const stack = execFileSync(process.execPath, ['--import', trace, join(root, 'dist/main.js'), '--version'], {
-    env: cleanEnv(),
-  }).toString();
-  const [, file, line, column] = /^Error: Here\n.*\n +at .*?(src\/[\w/.-]+\.ts):(\d+):(\d+)/.exec(stack) ?? [stack];
-  expect(stack).not.toContain('chunks');
+    process.stdout.write = (...args) => {
+      process.stdout.write = write;
+      const error = new Error('Here');
+      ${code};
+      return process.stdout.write(...args);
+    };`;
+  const args = ['--import', preload, join(root, 'dist/main.js'), '--demo'];
+  return spawnSync(process.execPath, args, { input, env: cleanEnv(), encoding: 'utf8' }).stderr;
+}
+
+test.each([
+  ['in the log', 'Promise.reject(error)'],
+  ['of a crash', 'process.nextTick(() => { throw error; })'],
+])('a stack trace %s names the line of TypeScript', (_where, code) => {
+  const stderr = stderrWith(code);
+  expect(stderr).toContain('A map was read.');
+  expect(stderr).not.toContain('chunks/');
+  const [, file, line, column] = /(src\/[\w/.-]+\.ts):(\d+):(\d+)/.exec(stderr) ?? [stderr];
   const lines = readFileSync(file, 'utf8').split('\n');
   expect(lines[+line - 1].slice(+column - 1)).toMatch(/^write\(/);
+});
 
-  for (const map of filesIn('dist/chunks').filter((name) => name.endsWith('.map'))) rmSync(map);
-  expect(serverName()).toBe('nestjs-gitlab-mcp');
+test('no source map is read for an error that only ends a stream, as when a client hangs up', () => {
+  const stderr = stderrWith(`
+    const stream = new (process.getBuiltinModule('node:stream').Writable)();
+    stream.on('error', () => fs.writeSync(2, 'The stream ended.')).destroy(error)`);
+  expect(stderr).toContain('The stream ended.');
+  expect(stderr).not.toContain('A map was read.');
 });

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../core/common/json.js';
 import { isLogged, Log, type LogLevel } from '../../core/ports/log.js';
+import { withSourceFrames } from './source-frames.js';
 
 /** What may wait for a reader of stderr that has fallen behind. Past that, lines are dropped. */
 const MAX_BACKLOG_BYTES = 4 * 1024 * 1024;
@@ -26,5 +27,10 @@ export class JsonLog extends Log {
 }
 
 function line(level: LogLevel, message: string, fields?: JsonObject): string {
-  return `${JSON.stringify({ time: new Date().toISOString(), level, message, ...fields })}\n`;
+  const entry = { time: new Date().toISOString(), level, message, ...fields };
+  return `${JSON.stringify(entry, level === 'error' ? mapStacks : undefined)}\n`;
+}
+
+function mapStacks(_key: string, value: unknown): unknown {
+  return typeof value === 'string' ? withSourceFrames(value) : value;
 }
