@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { VIEW_READS, type ViewContext } from '../../src/adapters/mcp/features/views/contract.js';
 import type { Graph, PipelineAddress } from '../../src/workflows/views/shapes.js';
 import { callTool, canCallTools, messageOf, type WithWarnings } from '../host.js';
@@ -36,7 +36,8 @@ export function useGraph(view: ViewContext, address: PipelineAddress, first?: Wi
   const { graph, failures, forcedReads, dueAt } = state;
   const isLive = useInSight() && canCallTools() && failures < MAX_FAILURES && (forcedReads > 0 || !graph?.settled);
 
-  useEffect(() => {
+  // A plain effect is cleaned up only after the next paint, which would let one more poll go.
+  useLayoutEffect(() => {
     if (!isLive) return;
     const stop = new AbortController();
     const params = { project_id: address.project_id, pipeline_id: address.pipeline_id };
