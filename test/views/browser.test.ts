@@ -1,11 +1,10 @@
 // The view in Chromium, through a small host, on the real server and the stand-in.
 import type { Browser, Locator } from 'playwright-core';
 import { Catalog } from '../../src/core/action/catalog.js';
-import { launchBrowser } from '../support/browser.js';
 import { useEmbedded } from '../support/embedded.js';
 import { describeWith } from '../support/programs.js';
 import { useGitLab, writes } from '../support/server.js';
-import { CLI, type Host, type Look, openView, startHost, type View } from './host.js';
+import { CLI, type Host, launchHostBrowser, type Look, openView, startHost, type View } from './host.js';
 import { addPipeline, holdTime, manyJobs } from './scenes.js';
 
 const DEMO = { view: 'pipeline', ...CLI };
@@ -19,7 +18,7 @@ describeWith(['Chromium'], 'the view', () => {
   let view: View;
 
   beforeAll(async () => {
-    browser = await launchBrowser();
+    browser = await launchHostBrowser();
     host = await startHost(browser, { reducedMotion: 'reduce' });
   });
   afterAll(() => browser.close());
@@ -53,11 +52,19 @@ describeWith(['Chromium'], 'the view', () => {
     await Promise.all([appeared, skipping()]);
   }
 
+  const callCount = async () => (await view.asked()).calls.length;
+
+  /** Skips ahead until the view calls again. A call under way must end first, however long that takes. */
+  async function nextCall() {
+    const before = await callCount();
+    while ((await callCount()) === before) await view.skip(2);
+  }
+
   /** How many calls the view makes in the next minute. */
   async function callsInAMinute() {
-    const before = (await view.asked()).calls.length;
+    const before = await callCount();
     for (let left = 60; left > 0; left -= LONGEST_PAUSE) await view.skip(LONGEST_PAUSE);
-    return (await view.asked()).calls.length - before;
+    return (await callCount()) - before;
   }
 
   it('follows a pipeline that runs, fails, is diagnosed, and passes when retried', async () => {
@@ -103,14 +110,14 @@ describeWith(['Chromium'], 'the view', () => {
     holdTime(gitlab);
     await show(DEMO);
     await polling(true).waitFor();
-    expect(await callsInAMinute()).toBeGreaterThan(0);
+    await nextCall();
 
     await view.page.evaluate(() => scrollTo(0, 1500));
     await polling(false).waitFor();
     expect(await callsInAMinute()).toBe(0);
     await view.page.evaluate(() => scrollTo(0, 0));
     await polling(true).waitFor();
-    expect(await callsInAMinute()).toBeGreaterThan(0);
+    await nextCall();
 
     // A headless browser never hides a tab.
     const hide = (value: boolean) =>

@@ -1,6 +1,7 @@
 // A small MCP Apps host: it reads the view from the server, shows it in Chromium, and passes its calls on.
 import { buildSync } from 'esbuild';
 import type { Browser, BrowserContextOptions } from 'playwright-core';
+import { launchBrowser } from '../support/browser.js';
 
 export interface Look {
   width?: number;
@@ -16,6 +17,12 @@ const PAGE = `<style>body { margin: 0 0 3000px } iframe { display: block; width:
 <div id="chat"></div>`;
 
 const ALL_CAPABILITIES = { serverTools: {}, openLinks: {}, updateModelContext: { text: {} } };
+
+/**
+ * Keeps the view's frame in the page's process. In a process of its own, the view can start before Playwright has
+ * replayed the clock's earlier jumps there, and those then time out its first request.
+ */
+export const launchHostBrowser = (...flags: string[]) => launchBrowser('--disable-site-isolation-trials', ...flags);
 
 /** One page for any number of views, one at a time: a new page costs more than most tests. */
 export async function startHost(browser: Browser, options: BrowserContextOptions) {

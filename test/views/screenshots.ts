@@ -1,9 +1,8 @@
 // `npm run screenshots`: each state of the view in build/screenshots, and the README's picture in docs/.
 import { copyFileSync } from 'node:fs';
 import { startStandIn } from '../../src/stand-in/index.js';
-import { launchBrowser } from '../support/browser.js';
 import { startServer } from '../support/server.js';
-import { CLI, type Look, openView, startHost, type View } from './host.js';
+import { CLI, launchHostBrowser, type Look, openView, startHost, type View } from './host.js';
 import { addPipeline, holdTime, manyJobs } from './scenes.js';
 
 const FOLDER = 'build/screenshots';
@@ -17,7 +16,7 @@ const LOOKS: Record<string, Look> = {
 const gitlab = await startStandIn({ demo: true });
 const server = await startServer(gitlab, { views: true });
 // A sandboxed frame has a process of its own, which the page's scale does not reach.
-const browser = await launchBrowser('--force-device-scale-factor=2');
+const browser = await launchHostBrowser('--force-device-scale-factor=2');
 
 /** The demo's pipeline, that many seconds after its start. */
 async function demoAfter(seconds: number, { show }: View, yetToPass = 0) {
