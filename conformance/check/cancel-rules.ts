@@ -10,10 +10,15 @@ const isFinal = ({ progress, total }: Frame): boolean => total !== undefined && 
 const firstFrameAt = (call: Call): number => workFrames(call)[0]?.at ?? 0;
 const frameSpan = (call: Call): number => (call.frames.at(-1)?.at ?? 0) - firstFrameAt(call);
 
-/** For how long after its first frame the tool goes on reporting. The median is proof against one stalled call. */
+/**
+ * For how long after its first frame the tool goes on reporting. The median is proof against one stalled call, and the
+ * control against a tool that has become quicker since.
+ */
 function usualSpan(evidence: Evidence): number {
   const spans = callsWithFrames(evidence).map((call) => (workFrames(call).length > 0 ? frameSpan(call) : 0));
-  return spans.toSorted((a, b) => a - b)[Math.floor((spans.length - 1) / 2)] ?? 0;
+  const median = spans.toSorted((a, b) => a - b)[Math.floor((spans.length - 1) / 2)] ?? 0;
+  const { control } = evidence;
+  return control?.result?.outcome === 'ok' ? Math.min(median, frameSpan(control)) : median;
 }
 
 const isSlowEnough = (evidence: Evidence): boolean => usualSpan(evidence) > 1.5 * evidence.inFlightMs;
@@ -33,6 +38,14 @@ export function cancelCameLate(evidence: Evidence): boolean {
 export function workedBeforeReadingCancel({ cancelled: call, inFlightMs }: Evidence): boolean {
   const lastAt = call?.frames.at(-1)?.at ?? 0;
   return !!call && lastAt > call.inFlightUntil(inFlightMs) && lastAt <= (call.cancelReadAt ?? 0) + inFlightMs;
+}
+
+/** The final frame came right after the cancel. Either the cancel brought it on, or the tool has become quicker. */
+export function endedInFlight(evidence: Evidence): boolean {
+  const { cancelled: call, inFlightMs } = evidence;
+  const final = call?.frames.find(isFinal);
+  if (!call || !final || !isSlowEnough(evidence) || cancelCameLate(evidence)) return false;
+  return final.at > (call.cancelledAt ?? Infinity) && final.at <= call.inFlightUntil(inFlightMs);
 }
 
 const CANCELLED_TOO_LATE = cannotShow(

@@ -13,6 +13,8 @@ export interface Evidence {
   tokenless?: Call;
   together: Call[];
   cancelled?: Call;
+  /** Made last, if the cancelled call ended at once: it shows whether the tool now does so by itself. */
+  control?: Call;
   /** Calls that the server was allowed to run as tasks. */
   tasks: Call[];
 }

@@ -7,8 +7,9 @@ import { directToLoopback, type Server, type Variables } from '../server/server.
 import type { Call } from '../wire/call.js';
 import { Client } from '../wire/client.js';
 import { Breakdown } from '../wire/wire.js';
+import { endedInFlight } from './cancel-rules.js';
 import type { Evidence } from './evidence.js';
-import { ONE_BY_ONE, probe, SIDE_BY_SIDE, type Tool } from './probe.js';
+import { CONTROL, ONE_BY_ONE, probe, SIDE_BY_SIDE, type Tool } from './probe.js';
 
 export interface Subject {
   server: Server;
@@ -75,7 +76,10 @@ export async function examine(plan: Plan, subject: Subject, sideBySide: boolean)
     const watchesUpstream = subject.server.upstreams.some(({ url }) => url);
     const found = (evidence = { clients, inFlightMs, watchesUpstream, alone: [], together: [], tasks: [] });
     await allOf(clients.map((client) => client.connect()));
-    await allOf(clients.map((client, i) => probe(found, client, lanes[i] ?? [], { tool: subject.tool, timeoutMs })));
+    const options = { tool: subject.tool, timeoutMs };
+    await allOf(clients.map((client, i) => probe(found, client, lanes[i] ?? [], options)));
+    // On the connection that made the cancel, since its server may be a process of its own.
+    if (endedInFlight(found)) await probe(found, clients.at(-1)!, CONTROL, options);
     return { evidence };
   } catch (error) {
     if (!(error instanceof Breakdown)) throw error;

@@ -67,6 +67,11 @@ class Prober {
     }
   }
 
+  async control(): Promise<void> {
+    this.evidence.control = this.start('gate-control');
+    await this.drive(this.evidence.control);
+  }
+
   async task(): Promise<void> {
     const { client } = this;
     const usual = client.calls.find(({ result }) => result)?.result;
@@ -146,6 +151,7 @@ export const SIDE_BY_SIDE: Probe[][] = [
   [together, cancelled],
 ];
 export const ONE_BY_ONE: Probe[][] = [[string, integer, zero, tokenless, together, cancelled, task, cancelledTask]];
+export const CONTROL: Probe[] = [(prober) => prober.control()];
 
 export async function probe(
   evidence: Evidence,

@@ -13,7 +13,7 @@ export function warnOfCalls({ tools, servers, revisions }: Plan): void {
   const names = tools.map(({ label }) => printable(label)).join(', ');
   console.log(
     `This calls ${tools.length > 1 ? 'each of ' : ''}${names} up to ${times} times, several at once, and more often if it runs ` +
-      'as a task or if those calls disturb each other.\nWhatever a tool does, it will do that often.',
+      'as a task, if a cancel needs a second look, or if those calls disturb each other.\nWhatever a tool does, it will do that often.',
   );
 }
 

@@ -34,6 +34,7 @@ test.concurrent.each(FAULTS.filter(([, transport]) => transport === 'stdio'))(ti
 test.concurrent.each([
   ['reads no cancel while it works', onStdio('blocking'), {}, 'none-after-cancel'],
   ['hides its frames after a cancel, but then sends the result', onHttp('finishes-silently'), {}, 'none-after-cancel'],
+  ['rushes through its steps after a cancel', onHttp('rushes'), {}, 'no-final-after-cancel'],
   ['shares a counter between calls', onHttp('shared-counter'), {}, 'no-crossing'],
   ['prints as it exits', onStdio('farewell'), QUICK, 'json-rpc-only'],
   ['answers twice', onHttp('two-results'), QUICK, 'message-shape'],
@@ -62,6 +63,11 @@ testAll(
 test.concurrent.each(['cached', 'once-only'])('a tool that is %s is not judged, and not blamed', async (oddity) => {
   const { code, text } = await judge(onHttp(oddity), QUICK);
   expect([code, text]).toEqual([2, expect.stringContaining('only the first call sent frames')]);
+});
+
+test.concurrent('a tool that has become too quick to cancel is not judged, and not blamed', async () => {
+  const { code, rows } = await judge(onStdio('warms-up'));
+  expect([code, rows('fail'), rows('unjudged')]).toEqual([2, [], ['none-after-cancel', 'no-final-after-cancel']]);
 });
 
 test.concurrent('a tool without frames is not judged', async () => {

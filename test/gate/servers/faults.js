@@ -37,6 +37,7 @@ export function faulty(fault, { revisions, env = process.env, onCall } = {}) {
     if (calls.started++ > 0 && fault === 'cached') return send({ id, result: { content: [] } });
     if (calls.started > 1 && fault === 'once-only') return refuse('It exists already');
     if (calls.running > 1 && fault === 'one-at-a-time') return refuse('Busy');
+    const isWarm = fault === 'warms-up' && calls.started > 2;
     function frame(progress, total = STEPS) {
       const progressToken = {
         'token-echo': token === undefined ? token : String(token),
@@ -62,7 +63,7 @@ export function faulty(fault, { revisions, env = process.env, onCall } = {}) {
       if (signal.aborted && fault === 'no-final-after-cancel') frame(STEPS);
       if (signal.aborted && fault === 'growing-total') frame(step); // In flight.
       if (signal.aborted && fault === 'cancel-receipt') send({ id, error: { code: 0, message: 'Cancelled' } });
-      if (signal.aborted && !deaf) return;
+      if (signal.aborted && !deaf && fault !== 'rushes') return;
       if (fault === 'increasing' && step === 2) frame(1);
       else if (fault === 'within-total' && step === STEPS) frame(STEPS + 1);
       else frame(step, ['none-after-cancel', 'none-after-result', 'blocking'].includes(fault) ? 10 : STEPS);
@@ -77,8 +78,8 @@ export function faulty(fault, { revisions, env = process.env, onCall } = {}) {
         send({ method: 'notifications/message', params: { level: 'info', data: 'x'.repeat(2 ** 19) } });
         await sleep(0);
       }
-      if (fault === 'blocking') {
-        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, step_ms);
+      if (fault === 'blocking' || isWarm) {
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, isWarm ? 10 : step_ms);
         continue;
       }
       // A cancel wakes the work at once.
