@@ -18,19 +18,20 @@ function usualSpan(evidence: Evidence): number {
   const spans = callsWithFrames(evidence).map((call) => (workFrames(call).length > 0 ? frameSpan(call) : 0));
   const median = spans.toSorted((a, b) => a - b)[Math.floor((spans.length - 1) / 2)] ?? 0;
   const { control } = evidence;
-  return control?.result?.outcome === 'ok' ? Math.min(median, frameSpan(control)) : median;
+  return control?.result?.outcome === 'ok' && !control.stalled ? Math.min(median, frameSpan(control)) : median;
 }
 
 const isSlowEnough = (evidence: Evidence): boolean => usualSpan(evidence) > 1.5 * evidence.inFlightMs;
 
 /** The tool is slow enough, but a stall let it finish before the cancel could take effect. */
 export function cancelCameLate(evidence: Evidence): boolean {
-  const { cancelled: call, inFlightMs } = evidence;
+  const { cancelled: call, control, inFlightMs } = evidence;
   if (!call || !isSlowEnough(evidence)) return false;
   const limit = call.inFlightUntil(inFlightMs);
   // On a loaded machine the other calls may have been slower than this one, so its frames count as well as the time.
-  const all = Math.min(...callsWithFrames(evidence).map(({ frames }) => frames.length));
-  const finished = call.stalled && call.frames.filter(({ at }) => at <= limit).length >= all;
+  const all = Math.min(...callsWithFrames(evidence).flatMap(({ result, frames }) => (result ? frames.length : [])));
+  const unawareUntil = call.stalled || control?.stalled ? limit : (call.cancelledAt ?? limit);
+  const finished = call.frames.filter(({ at }) => at <= unawareUntil).length >= all;
   return finished || limit >= firstFrameAt(call) + usualSpan(evidence);
 }
 

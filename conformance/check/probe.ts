@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Call } from '../wire/call.js';
 import type { Client } from '../wire/client.js';
 import type { Id, Json } from '../wire/messages.js';
+import { stallsDuring } from '../wire/stall.js';
 import { Breakdown } from '../wire/wire.js';
 import { cancelCameLate, workedBeforeReadingCancel } from './cancel-rules.js';
 import { type Evidence, workFrames } from './evidence.js';
@@ -68,8 +69,8 @@ class Prober {
   }
 
   async control(): Promise<void> {
-    this.evidence.control = this.start('gate-control');
-    await this.drive(this.evidence.control);
+    const call = (this.evidence.control = this.start('gate-control'));
+    call.stalled = await stallsDuring(() => this.drive(call));
   }
 
   async task(): Promise<void> {

@@ -81,7 +81,7 @@ export class Call {
   cancelledAt?: number;
   /** When the server had certainly read the cancel. */
   cancelReadAt?: number;
-  /** The gate itself was kept waiting until then, so the delay says nothing of the server. */
+  /** The gate itself was kept waiting while it timed the call or its cancel, so the delay says nothing of the server. */
   stalled = false;
   taskId?: string;
   /** Why the server would not cancel its task. */

@@ -34,7 +34,6 @@ test.concurrent.each(FAULTS.filter(([, transport]) => transport === 'stdio'))(ti
 test.concurrent.each([
   ['reads no cancel while it works', onStdio('blocking'), {}, 'none-after-cancel'],
   ['hides its frames after a cancel, but then sends the result', onHttp('finishes-silently'), {}, 'none-after-cancel'],
-  ['rushes through its steps after a cancel', onHttp('rushes'), {}, 'no-final-after-cancel'],
   ['shares a counter between calls', onHttp('shared-counter'), {}, 'no-crossing'],
   ['prints as it exits', onStdio('farewell'), QUICK, 'json-rpc-only'],
   ['answers twice', onHttp('two-results'), QUICK, 'message-shape'],
@@ -65,11 +64,6 @@ test.concurrent.each(['cached', 'once-only'])('a tool that is %s is not judged, 
   expect([code, text]).toEqual([2, expect.stringContaining('only the first call sent frames')]);
 });
 
-test.concurrent('a tool that has become too quick to cancel is not judged, and not blamed', async () => {
-  const { code, rows } = await judge(onStdio('warms-up'));
-  expect([code, rows('fail'), rows('unjudged')]).toEqual([2, [], ['none-after-cancel', 'no-final-after-cancel']]);
-});
-
 test.concurrent('a tool without frames is not judged', async () => {
   const { code, rows, text } = await judge(onHttp('silent'), QUICK);
   expect([code, rows('pass')]).toEqual([2, []]);
@@ -81,16 +75,6 @@ test.concurrent('a tool that fails after its frames is not judged, and its trace
   const { code, rows, text } = await judge(onHttp('fails-late'), { ...QUICK, waivers });
   expect([code, rows('pass'), rows('waived')]).toEqual([2, [], []]);
   expect(text).toMatch(/the call failed.*\n {2}│ Traceback.*\n {2}│ {3}File "work.py", line 3\n {2}│ KeyError\n/);
-});
-
-test.concurrent('a quick tool on a server that misses cancels is not judged, unless the rules are waived', async () => {
-  const options = { tools: [{ name: 'work', arguments: { step_ms: 0 } }] };
-  const { code, rows, text } = await judge(onHttp('work-stops'), options);
-  expect([code, rows('unjudged')]).toEqual([2, NEED_TIME]);
-  expect(text).toMatch(/make it report for over 300 ms, or waive the rule\n.*make it run for over 400 ms/);
-  const waivers = NEED_TIME.map((rule) => ({ rule, reason: 'It is quick' }));
-  const waived = await judge(onHttp('work-stops'), { ...options, waivers });
-  expect([waived.code, waived.rows('waived')]).toEqual([0, NEED_TIME]);
 });
 
 test.concurrent.each(['2025-06-18', MODERN])('%s must be spoken if it is asked for by name', async (revision) => {
@@ -305,4 +289,26 @@ test('a machine that stalls while each cancel is on its way leaves the rule open
   const { outcomes, timelines } = await run('check', plan);
   expect(outcomes.find(({ row }) => row === 'none-after-cancel')).toMatchObject({ status: 'unjudged' });
   expect(timelines.filter(({ title }) => title.includes('gate-cancel'))).toHaveLength(3);
+});
+
+// Each runs alone: beside the others this process stalls, and the gate cannot tell a quick tool from a slow one.
+
+test('a quick tool on a server that misses cancels is not judged, unless the rules are waived', async () => {
+  const options = { tools: [{ name: 'work', arguments: { step_ms: 0 } }] };
+  const { code, rows, text } = await judge(onHttp('work-stops'), options);
+  expect([code, rows('unjudged')]).toEqual([2, NEED_TIME]);
+  expect(text).toMatch(/make it report for over 300 ms, or waive the rule\n.*make it run for over 400 ms/);
+  const waivers = NEED_TIME.map((rule) => ({ rule, reason: 'It is quick' }));
+  const waived = await judge(onHttp('work-stops'), { ...options, waivers });
+  expect([waived.code, waived.rows('waived')]).toEqual([0, NEED_TIME]);
+});
+
+test('a tool that has become too quick to cancel is not judged, and not blamed', async () => {
+  const { code, rows, outcome } = await judge(onStdio('warms-up'));
+  expect([code, rows('fail'), outcome('no-final-after-cancel').status]).toEqual([2, [], 'unjudged']);
+});
+
+test('a server that rushes through its steps after a cancel fails', async () => {
+  const { code, rows } = await judge(onHttp('rushes'));
+  expect([code, rows('fail')]).toEqual([1, ['no-final-after-cancel']]);
 });
