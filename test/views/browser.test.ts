@@ -54,16 +54,14 @@ describeWith(['Chromium'], 'the view', () => {
 
   const callCount = async () => (await view.asked()).calls.length;
 
-  /** Skips ahead until the view calls again. A call under way must end first, however long that takes. */
-  async function nextCall() {
-    const before = await callCount();
-    while ((await callCount()) === before) await view.skip(2);
+  async function skipAMinute() {
+    for (let left = 60; left > 0; left -= LONGEST_PAUSE) await view.skip(LONGEST_PAUSE);
   }
 
   /** How many calls the view makes in the next minute. */
   async function callsInAMinute() {
     const before = await callCount();
-    for (let left = 60; left > 0; left -= LONGEST_PAUSE) await view.skip(LONGEST_PAUSE);
+    await skipAMinute();
     return (await callCount()) - before;
   }
 
@@ -110,14 +108,18 @@ describeWith(['Chromium'], 'the view', () => {
     holdTime(gitlab);
     await show(DEMO);
     await polling(true).waitFor();
-    await nextCall();
+    await skipAMinute();
+    expect(await callCount()).toBeGreaterThan(0);
 
     await view.page.evaluate(() => scrollTo(0, 1500));
     await polling(false).waitFor();
     expect(await callsInAMinute()).toBe(0);
+    // Counted before it is back in sight, since an overdue poll goes at once.
+    const before = await callCount();
     await view.page.evaluate(() => scrollTo(0, 0));
     await polling(true).waitFor();
-    await nextCall();
+    await skipAMinute();
+    expect(await callCount()).toBeGreaterThan(before);
 
     // A headless browser never hides a tab.
     const hide = (value: boolean) =>
