@@ -22,7 +22,7 @@ const ALL_CAPABILITIES = { serverTools: {}, openLinks: {}, updateModelContext: {
  * Keeps the view's frame in the page's process. In a process of its own, the view can start before Playwright has
  * replayed the clock's earlier jumps there, and those then time out its first request.
  */
-export const launchHostBrowser = (...flags: string[]) => launchBrowser('--disable-site-isolation-trials', ...flags);
+export const launchHostBrowser = () => launchBrowser('--disable-site-isolation-trials');
 
 /** One page for any number of views, one at a time: a new page costs more than most tests. */
 export async function startHost(browser: Browser, options: BrowserContextOptions) {

@@ -15,8 +15,7 @@ const LOOKS: Record<string, Look> = {
 
 const gitlab = await startStandIn({ demo: true });
 const server = await startServer(gitlab, { views: true });
-// A sandboxed frame has a process of its own, which the page's scale does not reach.
-const browser = await launchHostBrowser('--force-device-scale-factor=2');
+const browser = await launchHostBrowser();
 
 /** The demo's pipeline, that many seconds after its start. */
 async function demoAfter(seconds: number, { show }: View, yetToPass = 0) {
